@@ -1,0 +1,99 @@
+package kinds
+
+// CClass groups the C types that take the same values.
+type CClass uint8
+
+// The classes of C type.
+const (
+	CSigned CClass = iota
+	CUnsigned
+	CFloat
+	// CString is `char *`: text, bytes or null.
+	CString
+	// CPointer is `void *`: an address or null.
+	CPointer
+	// CBase64 is a pointer to bytes that are written in base64.
+	CBase64
+	// CNull is a null pointer, whatever the argument says.
+	CNull
+	// CVoid is no result.
+	CVoid
+)
+
+// CType is a token of `arg_types` or `restype`.
+type CType struct {
+	Name  string
+	Class CClass
+	// Bits is the width of a number; 0 is the platform's `long`.
+	Bits int
+	// Argument and Result say where the token may stand.
+	Argument, Result bool
+	// Addition marks what the Theseus tools cannot run.
+	Addition bool
+	Doc      string
+}
+
+// CTypes lists every C type.
+var CTypes = []CType{
+	{Name: "int", Class: CSigned, Bits: 64, Argument: true, Doc: "An integer, passed at full register width."},
+	{Name: "size_t", Class: CUnsigned, Bits: 64, Argument: true, Doc: "A size, passed at full register width."},
+	{Name: "bytes_b64", Class: CBase64, Argument: true, Doc: "A pointer to bytes written in base64, with a zero byte after them."},
+	{Name: "null", Class: CNull, Argument: true, Doc: "A null pointer."},
+	cType("c_int", CSigned, 32, "int"),
+	cType("c_uint", CUnsigned, 32, "unsigned int"),
+	cType("c_long", CSigned, 0, "long"),
+	cType("c_ulong", CUnsigned, 0, "unsigned long"),
+	cType("c_char_p", CString, 64, "char *"),
+	cType("c_void_p", CPointer, 64, "void *"),
+	addedCType("c_double", CFloat, 64, "double"),
+	addedCType("c_float", CFloat, 32, "float"),
+	addedCType("c_size_t", CUnsigned, 64, "size_t"),
+	addedCType("c_ssize_t", CSigned, 64, "ssize_t"),
+	addedCType("c_int8", CSigned, 8, "int8_t"),
+	addedCType("c_int16", CSigned, 16, "int16_t"),
+	addedCType("c_int32", CSigned, 32, "int32_t"),
+	addedCType("c_int64", CSigned, 64, "int64_t"),
+	addedCType("c_uint8", CUnsigned, 8, "uint8_t"),
+	addedCType("c_uint16", CUnsigned, 16, "uint16_t"),
+	addedCType("c_uint32", CUnsigned, 32, "uint32_t"),
+	addedCType("c_uint64", CUnsigned, 64, "uint64_t"),
+	{Name: "void", Class: CVoid, Result: true, Addition: true, Doc: "No result."},
+}
+
+// LookupCType returns the C type of that name, or nil.
+func LookupCType(name string) *CType {
+	for i := range CTypes {
+		if CTypes[i].Name == name {
+			return &CTypes[i]
+		}
+	}
+	return nil
+}
+
+// ArgumentType and ResultType are the types of an `arg_types` entry and of
+// `restype`. An unquoted `null` in `arg_types` is the token "null".
+var (
+	ArgumentType = cTypeChoice(func(t CType) bool { return t.Argument })
+	ResultType   = cTypeChoice(func(t CType) bool { return t.Result })
+	cellType     = cTypeChoice(func(t CType) bool { return t.Argument && t.Result })
+)
+
+func cType(name string, class CClass, bits int, inC string) CType {
+	return CType{Name: name, Class: class, Bits: bits, Argument: true, Result: true, Doc: "C's `" + inC + "`."}
+}
+
+func addedCType(name string, class CClass, bits int, inC string) CType {
+	t := cType(name, class, bits, inC)
+	t.Addition = true
+	return t
+}
+
+func cTypeChoice(fits func(CType) bool) *Type {
+	var names []string
+	for _, t := range CTypes {
+		if fits(t) {
+			names = append(names, t.Name)
+		}
+	}
+	return choice(names...)
+}

@@ -1,0 +1,127 @@
+// Package kinds is the one table of backends, header keys, kinds and fields.
+// The checker, the language server, `zsdl explain`, the reference pages and the
+// JSON Schema all read it, so a new kind is one row here and one handler in the
+// runtime.
+package kinds
+
+import "slices"
+
+// Kind is one way to check a library.
+type Kind struct {
+	Name string
+	// On holds the families that can run it.
+	On Family
+	// Doc says when it passes, in one sentence.
+	Doc string
+	Record
+	// Addition marks what the Theseus tools cannot run.
+	Addition bool
+	Example  Example
+}
+
+// Example is an invariant that passes. It runs as a test.
+type Example struct {
+	// Backend is the header's backend, such as "ctypes(z)".
+	Backend string
+	// Header holds further top-level sections that the invariant needs.
+	Header string
+	// Fields are the invariant's lines after `kind`, unindented.
+	Fields string
+}
+
+// Record is a mapping with known keys.
+type Record struct {
+	Fields []Field
+	// OneOf holds groups of fields of which exactly one must be given.
+	OneOf [][]string
+}
+
+// Field is one key of a record. Null in an optional field means "not given".
+type Field struct {
+	Name string
+	// Alias is a second spelling with the same meaning.
+	Alias    string
+	Type     *Type
+	Required bool
+	// Addition marks what the Theseus tools cannot run.
+	Addition bool
+	Doc      string
+	// Example is a value as it would be written after the key.
+	Example string
+}
+
+// Field returns the field that has name as either spelling, or nil.
+func (r *Record) Field(name string) *Field {
+	for i := range r.Fields {
+		if field := &r.Fields[i]; field.Name == name || field.Alias == name && name != "" {
+			return field
+		}
+	}
+	return nil
+}
+
+// Names returns every spelling of every field.
+func (r *Record) Names() []string {
+	var names []string
+	for _, field := range r.Fields {
+		names = append(names, field.Name)
+		if field.Alias != "" {
+			names = append(names, field.Alias)
+		}
+	}
+	return names
+}
+
+// All lists the kinds in the order of the reference. Each has its own fields,
+// then Timeout.
+var All = withTimeout(slices.Concat(pythonKinds, hashKinds, cKinds, commandKinds, nodeKinds, outcomeKinds))
+
+// Timeout is the field that every kind takes.
+var Timeout = optional("timeout", seconds, "Seconds that the invariant may take; 10 by default.", "30")
+
+// Lookup returns the kind of that name, or nil.
+func Lookup(name string) *Kind {
+	for _, kind := range All {
+		if kind.Name == name {
+			return kind
+		}
+	}
+	return nil
+}
+
+func withTimeout(all []*Kind) []*Kind {
+	for _, kind := range all {
+		kind.Fields = append(slices.Clip(kind.Fields), Timeout)
+	}
+	return all
+}
+
+func required(name string, t *Type, doc, example string) Field {
+	return Field{Name: name, Type: t, Required: true, Doc: doc, Example: example}
+}
+
+func optional(name string, t *Type, doc, example string) Field {
+	return Field{Name: name, Type: t, Doc: doc, Example: example}
+}
+
+func (f Field) or(alias string) Field {
+	f.Alias = alias
+	return f
+}
+
+func (f Field) added() Field {
+	f.Addition = true
+	return f
+}
+
+func fields(all ...Field) Record { return Record{Fields: all} }
+
+func (r Record) with(more ...Field) Record {
+	r.Fields = slices.Concat(r.Fields, more)
+	return r
+}
+
+func (r Record) oneOf(names ...string) Record {
+	r.OneOf = append(slices.Clip(r.OneOf), names)
+	return r
+}

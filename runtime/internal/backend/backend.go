@@ -1,0 +1,162 @@
+// Package backend is the contract between the scheduler and the drivers that
+// reach Python, Node, C libraries, commands and models.
+package backend
+
+import (
+	"context"
+	"time"
+
+	"github.com/zsdl-lang/zsdl/internal/spec"
+	"github.com/zsdl-lang/zsdl/internal/value"
+)
+
+// Environment says what a spec runs against.
+type Environment struct {
+	// Python is the interpreter; by default the active virtual environment's,
+	// then python3.
+	Python string
+	// Node is the node executable; by default the one on PATH.
+	Node string
+	// LibDirs are searched first for C libraries.
+	LibDirs []string
+	// Dir is where targets run; by default the working directory.
+	Dir string
+	// Root is the project root, which holds `cleanroom`; by default Dir.
+	Root string
+}
+
+// Target is one library of one spec.
+type Target struct {
+	Spec    *spec.Spec
+	Library spec.Library
+	// Environment has Dir and Root filled in, as absolute paths.
+	Environment
+	// Timeout applies to invariants and calls with none of their own.
+	Timeout time.Duration
+}
+
+// Driver opens sessions on one family of libraries. It is safe for concurrent
+// use, and may keep processes warm until it is closed.
+type Driver interface {
+	// Open loads the library. It returns a *MissingError if that is absent.
+	Open(ctx context.Context, target Target) (Session, error)
+	Close()
+}
+
+// Session is a loaded library, used by one goroutine at a time. When the target
+// crashes, hangs or exits, that is one verdict or answer, and the session goes
+// on in a new process. An error means that it cannot go on, or that ctx ended.
+type Session interface {
+	// Version returns the library's version, or "" if it is unknown.
+	Version(ctx context.Context) string
+	// Run checks valid invariants in order and reports each as it ends. The
+	// scheduler handles `skip_if`, `constant_eq` and `outcome` itself.
+	Run(ctx context.Context, invariants []*spec.Invariant, report func(index int, verdict Verdict)) error
+	// Ask makes calls in order and reports what each gave.
+	Ask(ctx context.Context, calls []Call, report func(index int, answer Answer)) error
+	// Symbols lists the public names under a dotted path; "" is the library.
+	Symbols(ctx context.Context, path string) ([]Symbol, error)
+	// Close ends every process that the session started.
+	Close()
+}
+
+// Verdict is the outcome of one invariant.
+type Verdict struct {
+	Passed   bool
+	Message  string
+	Duration time.Duration
+	Evidence *Evidence
+}
+
+// Evidence explains a result. Any field may be empty. The texts come from the
+// spec or the target: escape them wherever they are shown.
+type Evidence struct {
+	// Call is what was run, in the target's own language.
+	Call     string
+	Mismatch *Mismatch
+	// Trace is the target's traceback or stack.
+	Trace string
+	// Output is the end of what the target printed.
+	Output string
+	// Signal names the signal that killed the target, such as "SIGSEGV".
+	Signal string
+	// Warning is shown even when the invariant passes.
+	Warning string
+}
+
+// Mismatch is an expected value beside the actual one.
+type Mismatch struct {
+	// Expected and Actual are in the plain form. An actual value that no spec
+	// could state, or that is too large, is text that describes it.
+	Expected, Actual value.Value
+	// Field names the field that would pass if it held Actual, or is "".
+	Field string
+}
+
+// Call is one call of an `outcome` function, with its binding applied.
+type Call struct {
+	// Function is the name in the target: an access path, a Node path, a C
+	// symbol or a model's function. A command has none.
+	Function string
+	// Args and Stdin are in the rich form. Stdin is nil, text or bytes.
+	Args  []value.Value
+	Stdin value.Value
+	// ArgTypes and ResultType are tokens of kinds.CTypes.
+	ArgTypes   []string
+	ResultType string
+	// Timeout is the Target's if zero.
+	Timeout time.Duration
+}
+
+// Ending is how a call ended.
+type Ending uint8
+
+// The endings of a call.
+const (
+	Returned Ending = iota
+	// Rejected is an exception or a non-zero exit status.
+	Rejected
+	// Crashed is a signal, a time-out, or a worker that left.
+	Crashed
+	// Unbound means that the function does not exist or cannot take the arguments.
+	Unbound
+)
+
+// Answer is what one call gave.
+type Answer struct {
+	Ending Ending
+	// Value is the result in the rich form. Opaque marks one that is not data,
+	// and Value is then text that describes it.
+	Value  value.Value
+	Opaque bool
+	// Message explains any ending but Returned; from a model, it is the marker.
+	Message string
+	// Unspecified names the `unspecified` marker that a model passed, if any.
+	Unspecified string
+	Duration    time.Duration
+	Evidence    *Evidence
+}
+
+// Symbol is one public name of a library.
+type Symbol struct {
+	Name string
+	// Kind is "function", "class", "module" or "value".
+	Kind      string
+	Signature string
+	Doc       string
+}
+
+// MissingError says that a library or its interpreter is not installed.
+type MissingError struct {
+	// What is the thing looked for, such as `Python module "yaml"`.
+	What string
+	// Where says where it was looked for, and Advice how to get it.
+	Where, Advice string
+	// Family is "Python module", "npm package", "C library" or the like, so
+	// that a summary can count by it.
+	Family string
+}
+
+func (e *MissingError) Error() string {
+	return e.What + " was not found; looked in " + e.Where + ". " + e.Advice
+}

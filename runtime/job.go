@@ -1,0 +1,39 @@
+// Package runtime runs checked specs against real libraries. It takes specs and
+// reads no spec file; targets run in worker processes, so that none can take
+// the caller down.
+package runtime
+
+import (
+	"time"
+
+	"github.com/zsdl-lang/zsdl/internal/spec"
+	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+)
+
+// Job is one spec to run.
+type Job struct {
+	Spec *spec.Spec
+	// Invariants selects some of the spec's; nil runs them all.
+	Invariants []*spec.Invariant
+	// Implementation is a key of the spec's `implementations`, or "" for the
+	// header's library.
+	Implementation string
+	Environment    Environment
+}
+
+// Environment says what a spec runs against. Its zero value is usable.
+type Environment = backend.Environment
+
+// Options apply to a whole run. The zero value is usable.
+type Options struct {
+	// Jobs is how many specs run at once; by default, the number of CPUs.
+	Jobs int
+	// Timeout applies to invariants with none of their own; 10 s by default.
+	Timeout time.Duration
+	// Isolate gives every invariant a fresh process.
+	Isolate bool
+	// OnResult is called as each invariant ends, and OnSpec as each job ends,
+	// in the order of the jobs. Calls never overlap.
+	OnResult func(job int, result Result)
+	OnSpec   func(job int, result SpecResult)
+}
