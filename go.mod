@@ -1,6 +1,6 @@
 module github.com/zsdl-lang/zsdl
 
-go 1.26.8
+go 1.26.0
 
 require (
 	github.com/Masterminds/semver/v3 v3.5.0 // indirect

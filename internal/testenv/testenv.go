@@ -51,3 +51,16 @@ func WriteFiles(t testing.TB, files map[string]string) string {
 	}
 	return dir
 }
+
+// PythonWith returns an interpreter that can import module. Debian's packages
+// serve the system's Python, which may not be the first on PATH.
+func PythonWith(t testing.TB, module string) string {
+	t.Helper()
+	for _, python := range []string{"python3", "/usr/bin/python3"} {
+		if exec.Command(python, "-c", "import "+module).Run() == nil {
+			return python
+		}
+	}
+	t.Fatalf("this test needs Python's %s module; `make test` installs it", module)
+	return ""
+}

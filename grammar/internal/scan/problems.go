@@ -1,0 +1,190 @@
+package scan
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/zsdl-lang/zsdl/grammar/source"
+)
+
+// fail abandons the block; Block recovers the diagnostic.
+func (s *Scanner) fail(span source.Span, code, message string) {
+	s.failWithFix(span, code, message, nil)
+}
+
+func (s *Scanner) failWithFix(span source.Span, code, message string, fix *source.Fix) {
+	panic(&source.Diagnostic{Span: span, Severity: source.Error, Code: code, Message: message, Fix: fix})
+}
+
+func (s *Scanner) limitDepth() {
+	if len(s.indents)+len(s.flows) > MaxDepth {
+		s.fail(s.span(1), "limit", fmt.Sprintf("values are nested more than %d deep", MaxDepth))
+	}
+}
+
+func (s *Scanner) refuseControls(start int) {
+	text := s.text[start:s.at]
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		if c >= ' ' && c < 0x7f || isBlank(c) {
+			continue
+		}
+		if r, size := utf8.DecodeRuneInString(text[i:]); r < 0xa0 {
+			message := fmt.Sprintf(`the control character U+%04X cannot stand in a spec; in double quotes, write it as \x%02x`, r, r)
+			s.fail(source.Span{Start: start + i, End: start + i + size}, "syntax", message)
+		}
+	}
+}
+
+func (s *Scanner) refuseTab(offset int) {
+	if offset >= 0 {
+		s.failTab(offset)
+	}
+}
+
+func (s *Scanner) failTab(offset int) {
+	s.failWithFix(source.Span{Start: offset, End: offset + 1}, "tab-indent",
+		"a tab cannot indent a line; use spaces", tabFix(s.text, offset))
+}
+
+// tabFix replaces the leading tabs from the line of offset to the end of text.
+// That is safe where no line mixes them with spaces.
+func tabFix(text string, offset int) *source.Fix {
+	fix := &source.Fix{Title: "Indent with spaces", Safe: true}
+	at := strings.LastIndexAny(text[:offset], "\r\n") + 1
+	if strings.TrimLeft(text[at:offset], " ") != "" {
+		return nil
+	}
+	previous := text[strings.LastIndexByte(text[:max(at-1, 0)], '\n')+1 : at]
+	fix.Safe = !strings.HasPrefix(previous, " ")
+	for line := range strings.Lines(text[at:]) {
+		lead := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+		if strings.Contains(lead, "\t") {
+			fix.Edits = append(fix.Edits, source.Edit{Span: source.Span{Start: at, End: at + len(lead)}, Text: strings.ReplaceAll(lead, "\t", "  ")})
+		}
+		fix.Safe = fix.Safe && !strings.Contains(lead, " ")
+		at += len(line)
+	}
+	return fix
+}
+
+func (s *Scanner) failUnclosed() {
+	at := s.flows[len(s.flows)-1].at
+	closer := map[byte]string{'[': "]", '{': "}"}[s.text[at]]
+	s.fail(source.Span{Start: at, End: at + 1}, "syntax", fmt.Sprintf("this `%c` is never closed; add its `%s`", s.text[at], closer))
+}
+
+// failUnclosedBefore explains a `- ` inside brackets, which most often starts the next row.
+func (s *Scanner) failUnclosedBefore() {
+	if s.lineStart >= s.last().Span.End {
+		s.failUnclosed()
+	}
+	s.failNeedsQuotes(s.at, "inside brackets, unquoted text cannot start with `- `")
+}
+
+func (s *Scanner) failUnclosedQuote(at int) {
+	s.fail(source.Span{Start: at, End: LineEnd(s.text, at)}, "syntax", fmt.Sprintf("this text has no closing `%c`", s.text[at]))
+}
+
+func (s *Scanner) failMissingColon() {
+	span := source.Span{Start: s.key.at, End: min(LineEnd(s.text, s.key.at), s.last().Span.End)}
+	message := "expected `key: value` here, but this line has no `:` after its key"
+	if line := s.text[span.Start:span.End]; strings.Contains(line, ":") {
+		message = "expected `key: value` here; put a space after the `:`"
+	}
+	s.fail(span, "syntax", message)
+}
+
+// failStrayColon explains a `: ` where no key can end.
+func (s *Scanner) failStrayColon() {
+	last := s.last()
+	if last.Span.Start < s.lineStart {
+		if s.key.required || s.key.at == last.Span.Start && len(s.tokens) == 1 {
+			s.failMissingColon()
+		}
+		line := s.text[s.lineStart:s.at]
+		span := source.Span{Start: s.at - len(strings.TrimLeft(line, " \t")), End: s.at}
+		s.fail(span, "syntax", "this key is indented as if it continued the value above; line it up with the other keys, or quote that value")
+	}
+	if last.Kind != Scalar || last.Mark != 0 {
+		s.fail(s.span(1), "syntax", "a second `:` cannot follow a value; start a nested mapping on the next line, or write it in `{ }`")
+	}
+	if strings.HasPrefix(last.Text, "“") || strings.HasPrefix(last.Text, "‘") {
+		s.fail(last.Span, "needs-quotes", "typographic (smart) quotes do not quote, so the `: ` in this text starts a mapping; use \" or '")
+	}
+	s.failNeedsQuotes(last.Span.Start, "unquoted text cannot hold `: `, which starts a mapping")
+}
+
+// failNeedsQuotes reports unquoted text that YAML takes for structure.
+func (s *Scanner) failNeedsQuotes(start int, cause string) {
+	panic(NeedsQuotes(s.text, start, len(s.flows) > 0, cause))
+}
+
+// NeedsQuotes returns the diagnostic for unquoted text, from start to the end
+// of its line or cell, that YAML takes for structure.
+func NeedsQuotes(text string, start int, inFlow bool, cause string) *source.Diagnostic {
+	meant, whole := meantText(text[start:LineEnd(text, start)], inFlow)
+	span := source.Span{Start: start, End: start + len(meant)}
+	quoted := "'" + strings.ReplaceAll(meant, "'", "''") + "'"
+	problem := &source.Diagnostic{Span: span, Severity: source.Error, Code: "needs-quotes", Message: cause + "; put the whole value in single quotes"}
+	if whole {
+		isCall := strings.HasSuffix(meant, ")") || strings.HasSuffix(strings.TrimRight(text[:start], " "), " call:")
+		problem.Fix = &source.Fix{Title: "Put it in single quotes", Edits: []source.Edit{{Span: span, Text: quoted}}, Safe: isCall}
+		if len(quoted) <= 60 {
+			problem.Message += ": " + quoted
+		}
+	}
+	return problem
+}
+
+// meantText guesses how much of line its author took for one value, and
+// reports whether its brackets and quotes balance.
+func meantText(line string, inFlow bool) (meant string, balanced bool) {
+	depth, quote, end := 0, byte(0), 0
+scan:
+	for ; end < len(line); end++ {
+		switch c := line[end]; {
+		case quote != 0 && c == '\\':
+			end++
+		case quote != 0:
+			if c == quote {
+				quote = 0
+			}
+		case (c == '"' || c == '\'') && depth > 0:
+			quote = c
+		case c == '(' || c == '[' || c == '{':
+			depth++
+		case depth > 0 && (c == ')' || c == ']' || c == '}'):
+			depth--
+		case c == '#' && end > 0 && isSpace(line[end-1]), inFlow && depth == 0 && isFlowIndicator(c):
+			break scan
+		}
+	}
+	return strings.TrimRight(line[:min(end, len(line))], " \t"), depth == 0 && quote == 0
+}
+
+func (s *Scanner) failEscape(quote int) {
+	_, size := utf8.DecodeRuneInString(s.text[s.at+1:])
+	span := s.span(1 + size)
+	escape := s.text[span.Start:span.End]
+	message := fmt.Sprintf("unknown escape `%s` in double quotes; use single quotes, which keep backslashes, or write `\\%s`", escape, escape)
+	fix := &source.Fix{Title: "Double the backslash", Edits: []source.Edit{{Span: s.span(0), Text: `\`}}}
+
+	rest := s.text[quote+1 : LineEnd(s.text, quote)]
+	if body, _, closed := strings.Cut(rest, `"`); closed && !strings.HasSuffix(body, `\`) && !strings.Contains(body, `\\`) {
+		whole := source.Span{Start: quote, End: quote + len(body) + 2}
+		edit := source.Edit{Span: whole, Text: "'" + strings.ReplaceAll(body, "'", "''") + "'"}
+		fix = &source.Fix{Title: "Use single quotes", Edits: []source.Edit{edit}, Safe: !hasValidEscape(body)}
+	}
+	s.failWithFix(span, "bad-escape", message, fix)
+}
+
+func hasValidEscape(text string) bool {
+	for i := range len(text) {
+		if _, size := escapedRune(text[i:]); size > 0 {
+			return true
+		}
+	}
+	return false
+}

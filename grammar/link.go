@@ -1,0 +1,175 @@
+package grammar
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/grammar/internal/scan"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/scalar"
+	"github.com/zsdl-lang/zsdl/internal/suggest"
+)
+
+// What aliases may add to a file, so that a small one cannot expand without bound.
+const (
+	maxAliasNodes = 1_000_000
+	maxAliasBytes = 64 << 20
+)
+
+// tagShapes holds every known tag with the shape of node that takes it.
+var tagShapes = map[string]NodeKind{
+	"!b64": ScalarNode, "!hex": ScalarNode, "!ascii": ScalarNode, "!tuple": SequenceNode,
+	"!!str": ScalarNode, "!!int": ScalarNode, "!!float": ScalarNode, "!!bool": ScalarNode, "!!null": ScalarNode,
+	"!!seq": SequenceNode, "!!map": MappingNode,
+}
+
+var shapeNames = map[NodeKind]string{ScalarNode: "text", SequenceNode: "a list", MappingNode: "a mapping"}
+
+// linker finishes a tree: it ties aliases to anchors, and reports the nodes
+// that parse but have no value.
+type linker struct {
+	tree    *Tree
+	spilled map[int][]*Node
+	anchors map[string]*anchored
+	added   weight
+	// overBudget is set once the alias limit has been reported.
+	overBudget bool
+}
+
+type anchored struct {
+	node *Node
+	// weight is zero until the node's end.
+	weight weight
+}
+
+// weight is the size of a node with its aliases expanded.
+type weight struct{ nodes, bytes, depth int }
+
+func (w *weight) add(child weight) {
+	w.nodes += child.nodes
+	w.bytes += child.bytes
+	w.depth = max(w.depth, child.depth+1)
+}
+
+func link(tree *Tree, spilled map[int][]*Node) {
+	l := linker{tree: tree, spilled: spilled}
+	for _, block := range tree.Blocks {
+		l.pair(Pair{block.Key, block.Value}, 1, &weight{})
+	}
+}
+
+func (l *linker) node(n *Node, depth int) weight {
+	if n.Kind == AliasNode {
+		return l.alias(n, depth)
+	}
+	var anchor *anchored
+	if n.Properties != nil {
+		l.tag(n)
+		anchor = l.anchor(n)
+	}
+	if len(n.Text) > scalar.MaxDigits && n.Style == PlainStyle && n.Tag() == "" && strings.Trim(n.Text, "+-_:0123456789") == "" {
+		l.report(n.Span, "limit", fmt.Sprintf("a number has more than %d digits", scalar.MaxDigits))
+	}
+	if l.spilled != nil && n.Kind == SequenceNode && n.Style == BlockStyle {
+		n.Items = append(l.spilled[n.Span.Start], n.Items...)
+	}
+
+	total := weight{nodes: 1, bytes: len(n.Text)}
+	for _, item := range n.Items {
+		total.add(l.node(item, depth+1))
+	}
+	for _, pair := range n.Pairs {
+		l.pair(pair, depth+1, &total)
+	}
+	if anchor != nil {
+		anchor.weight = total
+	}
+	return total
+}
+
+func (l *linker) pair(pair Pair, depth int, total *weight) {
+	total.add(l.node(pair.Key, depth))
+	total.add(l.node(pair.Value, depth))
+	if key := pair.Key.Resolved(); key.Kind == SequenceNode || key.Kind == MappingNode {
+		l.report(pair.Key.Span, "syntax", "a key cannot be "+shapeNames[key.Kind]+"; if this is meant as text, put it in quotes")
+	}
+	if !pair.IsMerge() {
+		return
+	}
+	merged := []*Node{pair.Value}
+	if list := pair.Value.Resolved(); list.Kind == SequenceNode {
+		merged = list.Items
+	}
+	if slices.ContainsFunc(merged, func(n *Node) bool { return n.Resolved().Kind == ScalarNode || n.Resolved().Kind == SequenceNode }) {
+		l.report(pair.Value.Span, "syntax", "`<<` merges a mapping, or a list of mappings")
+	}
+}
+
+func (l *linker) anchor(n *Node) *anchored {
+	if n.Properties.Anchor == "" {
+		return nil
+	}
+	if l.anchors == nil {
+		l.anchors = map[string]*anchored{}
+	}
+	anchor := &anchored{node: n}
+	l.anchors[n.Properties.Anchor] = anchor
+	return anchor
+}
+
+func (l *linker) alias(n *Node, depth int) weight {
+	switch anchor := l.anchors[n.Text]; {
+	case anchor == nil:
+		l.reportUnknown(n.Span, "undefined-alias", "no anchor `&"+n.Text+"` comes before this alias", "*", n.Text, slices.Sorted(maps.Keys(l.anchors)))
+	case anchor.weight.nodes == 0:
+		l.report(n.Span, "undefined-alias", "this alias stands inside its own anchor, and a value cannot hold itself")
+	case depth+anchor.weight.depth > scan.MaxDepth:
+		l.report(n.Span, "limit", fmt.Sprintf("with this alias, values are nested more than %d deep", scan.MaxDepth))
+	case l.added.nodes+anchor.weight.nodes > maxAliasNodes || l.added.bytes+anchor.weight.bytes > maxAliasBytes:
+		if !l.overBudget {
+			l.report(n.Span, "limit", fmt.Sprintf("aliases add more than the limit of one million nodes or %d MiB to this file", maxAliasBytes>>20))
+		}
+		l.overBudget = true
+	default:
+		l.added.add(anchor.weight)
+		n.Properties.Target = anchor.node
+		return anchor.weight
+	}
+	return weight{nodes: 1}
+}
+
+func (l *linker) tag(n *Node) {
+	tag, span := n.Properties.Tag, n.Properties.TagSpan
+	if tag == "" || tag == "!" {
+		return
+	}
+	switch shape, known := tagShapes[tag]; {
+	case !known:
+		l.reportUnknown(span, "bad-tag", "unknown tag `"+tag+"` (put text that starts with `!` in quotes)", "", tag, slices.Sorted(maps.Keys(tagShapes)))
+	case shape != n.Kind:
+		l.report(span, "bad-tag", "`"+tag+"` goes before "+shapeNames[shape]+", not "+shapeNames[n.Kind])
+	case shape == ScalarNode && strings.HasPrefix(tag, "!!"):
+		if _, ok := scalar.ResolveAs(tag, n.Text); !ok {
+			l.report(n.Extent(), "bad-tag", "this text cannot be read as `"+tag+"`")
+		}
+	}
+}
+
+func (l *linker) reportUnknown(span source.Span, code, message, sigil, name string, known []string) {
+	if len(l.tree.Errors) >= maxErrors {
+		known = nil // Searching for each of a flood of errors takes quadratic time.
+	}
+	near, ok := suggest.Closest(name, known)
+	if !ok {
+		l.report(span, code, message)
+		return
+	}
+	l.report(span, code, message+"; did you mean `"+sigil+near+"`?")
+	l.tree.Errors[len(l.tree.Errors)-1].Fix = &source.Fix{Title: "Change to `" + sigil + near + "`", Edits: []source.Edit{{Span: span, Text: sigil + near}}}
+}
+
+func (l *linker) report(span source.Span, code, message string) {
+	l.tree.Errors = append(l.tree.Errors, source.Diagnostic{File: l.tree.File, Span: span, Severity: source.Error, Code: code, Message: message})
+}
