@@ -91,7 +91,7 @@ type Pair struct {
 
 // IsMerge reports whether the pair is a `<<` merge.
 func (p Pair) IsMerge() bool {
-	return p.Key.Text == "<<" && p.Key.Kind == ScalarNode && p.Key.Style == PlainStyle && p.Key.Tag() == ""
+	return p.Key.Text == "<<" && p.Key.Kind == ScalarNode && p.Key.Style == PlainStyle && (p.Key.Tag() == "" || p.Key.Tag() == "!")
 }
 
 // Properties holds what few nodes have, to keep the rest small.

@@ -91,7 +91,7 @@ var cKinds = []*Kind{
 		Doc: "Calls a function that returns a C string, which must start with a prefix.",
 		Record: fields(
 			optional("function", text, "The symbol; by default `version_function`, then `NAMEVersion`, then `NAME_version`.", "zlibVersion"),
-			optional("expected_prefix", needle(text), "The prefix.", `"1."`),
+			optional("expected_prefix", needle(text), "The prefix.", `"1."`).pageOnly(),
 			optional("expected_prefix_b64", needle(base64), "The prefix, as bytes.", "MS4="),
 		).oneOf("expected_prefix", "expected_prefix_b64"),
 		Example: zlibExample("function: zlibVersion\nexpected_prefix: \"1.\""),
@@ -100,7 +100,7 @@ var cKinds = []*Kind{
 		Name: "roundtrip", On: C,
 		Doc: "zlib's `uncompress` must undo its `compress`.",
 		Record: fields(
-			optional("data_b64", base64, "One input.", "YWJj"),
+			optional("data_b64", base64, "One input.", "YWJj").pageOnly(),
 			optional("inputs", needle(listOf(structOf(fields(
 				optional("label", word, "A name for the input in messages.", "run"), zlibInput, repeat,
 			)))), "Several inputs.", "[{label: run, data_b64: QQ==, repeat: 1000}]"),

@@ -33,7 +33,7 @@ var commandKinds = []*Kind{
 		Doc: "Runs the command and compares its standard output.",
 		Record: commandRun.with(
 			optional("expected", text, "The output, less trailing white space.", "hello"),
-			optional("expected_output", text, "The output, exactly.", `"hello\n"`),
+			optional("expected_output", text, "The output, exactly.", `"hello\n"`).pageOnly(),
 			tolerance,
 		).oneOf("expected", "expected_output"),
 		Example: shellExample("args: [-c, echo hello]\nexpected: hello"),

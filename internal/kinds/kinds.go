@@ -45,6 +45,9 @@ type Field struct {
 	Required bool
 	// Addition marks what the Theseus tools cannot run.
 	Addition bool
+	// PageOnly is the spelling, if any, that the Theseus reference page shows
+	// but its tools do not read.
+	PageOnly string
 	Doc      string
 	// Example is a value as it would be written after the key.
 	Example string
@@ -104,8 +107,20 @@ func optional(name string, t *Type, doc, example string) Field {
 	return Field{Name: name, Type: t, Doc: doc, Example: example}
 }
 
+// or adds the spelling of the Theseus reference page.
 func (f Field) or(alias string) Field {
+	f.Alias, f.PageOnly = alias, alias
+	return f
+}
+
+// also adds a spelling that the Theseus tools read too.
+func (f Field) also(alias string) Field {
 	f.Alias = alias
+	return f
+}
+
+func (f Field) pageOnly() Field {
+	f.PageOnly = f.Name
 	return f
 }
 

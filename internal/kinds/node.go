@@ -63,8 +63,8 @@ var nodeKinds = []*Kind{
 		Name: "node_factory_call_eq", On: Node,
 		Doc: "Calls a factory, calls a method of what it made and compares the result.",
 		Record: nodeKind(fields(
-			optional("factory", text, "A dotted path to the factory; without it, the module itself is called.", "createHash").or("function"),
-			optional("factory_args", listOf(data), "The factory's arguments.", "[md5]").or("args"),
+			optional("factory", text, "A dotted path to the factory; without it, the module itself is called.", "createHash").also("function"),
+			optional("factory_args", listOf(data), "The factory's arguments.", "[md5]").also("args"),
 			required("method", text, "The method to call.", "digest"),
 			optional("method_args", listOf(data), "The method's arguments.", "[hex]"),
 		)),

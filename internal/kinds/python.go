@@ -42,7 +42,7 @@ var pythonKinds = []*Kind{
 			required("encode_fn", accessPath, "The function that encodes.", "b32encode").or("encode_function"),
 			required("decode_fn", accessPath, "The function that decodes.", "b32decode").or("decode_function"),
 			optional("inputs_b64", needle(listOf(base64)), "The inputs, as bytes.", `["", "Zg=="]`),
-			optional("input", pythonValue, "One input of any type.", "!ascii hello"),
+			optional("input", pythonValue, "One input of any type.", "!ascii hello").pageOnly(),
 		).oneOf("inputs_b64", "input"),
 		Example: Example{Backend: "python_module(base64)", Fields: "encode_fn: b32encode\ndecode_fn: b32decode\ninputs_b64: [\"\", \"Zg==\", \"AP8=\"]"},
 	},
@@ -72,7 +72,7 @@ var pythonKinds = []*Kind{
 		Record: fields(
 			required("attribute", accessPath, "An access path to the collection.", "kwlist").or("set_attr"),
 			optional("must_contain", needle(listOf(pythonValue)), "The values.", "[lambda, yield]"),
-			optional("value", pythonValue, "One value.", "lambda"),
+			optional("value", pythonValue, "One value.", "lambda").pageOnly(),
 		).oneOf("must_contain", "value"),
 		Example: Example{Backend: "python_module(keyword)", Fields: "attribute: kwlist\nmust_contain: [lambda, yield]"},
 	},

@@ -26,6 +26,12 @@ func Closest(name string, candidates []string) (string, bool) {
 	return best, best != ""
 }
 
+// IsTypo reports whether written is so near meant that a tool may correct it unasked.
+func IsTypo(written, meant string) bool {
+	a, b := []rune(strings.ToLower(written)), []rune(strings.ToLower(meant))
+	return len(a) <= longest && distance(a, b) <= min(len(b)/4, 2)
+}
+
 // distance counts insertions, deletions, replacements and swaps of neighbours.
 func distance(a, b []rune) int {
 	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
