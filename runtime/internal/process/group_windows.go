@@ -1,0 +1,45 @@
+package process
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+func exitOf(state *os.ProcessState) Exit { return Exit{Code: state.ExitCode()} }
+
+// startGroup puts the process in a job object, which Windows kills when the
+// last handle to it closes: on Kill, or when this process ends.
+func startGroup(cmd *exec.Cmd, _ token) (kill func(), err error) {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	if err == nil {
+		detach(cmd)
+		err = cmd.Start()
+	}
+	if err != nil {
+		_ = windows.CloseHandle(job)
+		return nil, err
+	}
+	// Joining fails for a process that has ended already.
+	_ = cmd.Process.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
+	return func() {
+		_ = cmd.Process.Kill()
+		_ = windows.CloseHandle(job)
+	}, nil
+}
+
+// killGroup leaves the janitor nothing to do: job objects die with their owner.
+func killGroup(int) {}
+
+func detach(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
+}

@@ -1,0 +1,228 @@
+package worker
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/zsdl-lang/zsdl/runtime/internal/process"
+)
+
+// Requests are sent ahead until either of these limits is reached.
+const (
+	window      = 256
+	windowBytes = 4 << 20
+)
+
+// lastWords is how long a worker that has closed its replies may take to exit,
+// and one that has exited to close them.
+const lastWords = time.Second
+
+// Files are a worker's ends of its pipes: descriptors 3, 4 and 5.
+type Files struct{ Requests, Replies, Output *os.File }
+
+// Starter starts a worker on the files, which its caller closes.
+type Starter func(ctx context.Context, files Files) (*process.Group, error)
+
+// conn is one process.
+type conn struct {
+	group    *process.Group
+	drain    *process.Drain
+	printed  transcript
+	requests *os.File
+	replies  *os.File
+	outbox   chan []byte
+	inbox    chan arrival
+	closed   chan struct{}
+	timer    *time.Timer
+
+	pending      []Request
+	pendingBytes int
+	unsent       []byte
+	// answered counts Hello too.
+	answered int
+	// since is when the worker could start on the first pending request.
+	since time.Time
+}
+
+type arrival struct {
+	payload []byte
+	at      time.Time
+	err     error
+}
+
+func dial(ctx context.Context, start Starter) (*conn, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	c := &conn{outbox: make(chan []byte, window), inbox: make(chan arrival, 4), closed: make(chan struct{}), timer: time.NewTimer(0)}
+	var theirs Files
+	var err error
+	if c.drain, err = process.NewDrain(&c.printed); err != nil {
+		return nil, err
+	}
+	theirs.Output = c.drain.Input
+	if theirs.Requests, c.requests, err = os.Pipe(); err == nil {
+		c.replies, theirs.Replies, err = os.Pipe()
+	}
+	if err == nil {
+		c.group, err = start(ctx, theirs)
+	}
+	closeFiles(theirs.Requests, theirs.Replies, theirs.Output)
+	if err != nil {
+		c.close()
+		return nil, err
+	}
+	go c.writeRequests()
+	go c.readReplies()
+	return c, nil
+}
+
+func closeFiles(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close() // It may be nil or closed already.
+	}
+}
+
+func (c *conn) writeRequests() {
+	for frames := range c.outbox {
+		_, _ = c.requests.Write(frames) // A worker that reads no more sends no reply.
+	}
+}
+
+func (c *conn) readReplies() {
+	reader := bufio.NewReader(c.replies)
+	for {
+		payload, err := ReadFrame(reader, MaxReply)
+		select {
+		case c.inbox <- arrival{payload, time.Now(), err}:
+		case <-c.closed:
+			return
+		}
+		if err != nil {
+			return
+		}
+	}
+}
+
+// alive reports whether an idle worker is still there, and has said nothing unasked.
+func (c *conn) alive() bool {
+	select {
+	case <-c.group.Done():
+		return false
+	default:
+		return len(c.inbox) == 0
+	}
+}
+
+// wantsMore holds requests back until they are worth a write.
+func (c *conn) wantsMore() bool { return len(c.pending) <= window/2 }
+
+// hasRoom lets the first request after Hello travel alone, so that nothing else
+// has run when it is judged.
+func (c *conn) hasRoom() bool {
+	return len(c.pending) == 0 || c.answered > 1 && len(c.pending) < window && c.pendingBytes < windowBytes
+}
+
+func (c *conn) send(request Request) {
+	if len(c.pending) == 0 {
+		c.since = time.Now()
+	}
+	c.pending = append(c.pending, request)
+	c.pendingBytes += len(request.Payload)
+	c.unsent = AppendFrame(c.unsent, request.Payload)
+}
+
+// receive waits for the reply to the first pending request.
+func (c *conn) receive(ctx context.Context) (Reply, error) {
+	if len(c.unsent) > 0 {
+		c.outbox <- c.unsent
+		c.unsent = nil
+	}
+	request := c.pending[0]
+	got, crash := c.await(ctx, request.Timeout)
+	if err := ctx.Err(); err != nil {
+		return Reply{}, err
+	}
+	if crash != nil {
+		c.group.Kill()
+		got = arrival{at: time.Now()}
+	}
+	reply := Reply{Payload: got.payload, Crash: crash, Duration: max(0, got.at.Sub(c.since)), Fresh: c.answered == 1, from: c, index: c.answered}
+	c.pending, c.pendingBytes = c.pending[1:], c.pendingBytes-len(request.Payload)
+	c.answered, c.since = c.answered+1, got.at
+	request.release()
+	return reply, nil
+}
+
+func (c *conn) await(ctx context.Context, timeout time.Duration) (arrival, *Crash) {
+	c.timer.Reset(timeout)
+	for ended := c.group.Done(); ; {
+		select {
+		case got := <-c.inbox:
+			return got, c.explain(got.err)
+		case <-ended:
+			// Its last replies may be unread, and its children may hold the pipe open.
+			c.group.Kill()
+			c.timer.Reset(lastWords)
+			ended = nil
+		case <-c.timer.C:
+			if len(c.inbox) > 0 {
+				c.timer.Reset(lastWords)
+			} else if ended == nil {
+				return arrival{}, c.death()
+			} else {
+				return arrival{}, &Crash{Message: fmt.Sprintf("timed out after %s", timeout)}
+			}
+		case <-ctx.Done():
+			return arrival{}, nil
+		}
+	}
+}
+
+func (c *conn) explain(readError error) *Crash {
+	if readError == nil {
+		return nil
+	}
+	if errors.Is(readError, errTooLarge) {
+		return &Crash{Message: fmt.Sprintf("the target's process sent a reply of more than %d MiB", MaxReply>>20)}
+	}
+	select {
+	case <-c.group.Done():
+		return c.death()
+	case <-time.After(lastWords):
+		return &Crash{Message: "the target closed the descriptor that its process replies on"}
+	}
+}
+
+func (c *conn) death() *Crash {
+	exit := c.group.Kill()
+	return &Crash{Message: "the target's process " + exit.String(), Signal: exit.Signal}
+}
+
+func (c *conn) output(index int) (text string) {
+	c.drain.Sync(func() { text = c.printed.during(index) })
+	return text
+}
+
+func (c *conn) close() {
+	if c.group != nil {
+		c.group.Kill()
+	}
+	close(c.closed)
+	close(c.outbox)
+	closeFiles(c.requests, c.replies)
+	c.drain.Close()
+	for _, request := range c.pending {
+		request.release()
+	}
+}
+
+func (r Request) release() {
+	if r.Release != nil {
+		r.Release()
+	}
+}

@@ -1,0 +1,22 @@
+//go:build unix
+
+package worker
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+func (f Files) attach(cmd *exec.Cmd) {
+	cmd.Stdout, cmd.Stderr = f.Output, f.Output
+	cmd.ExtraFiles = []*os.File{f.Requests, f.Replies, f.Output}
+}
+
+func inherited() Files {
+	open := func(fd int) *os.File {
+		syscall.CloseOnExec(fd)
+		return os.NewFile(uintptr(fd), "worker")
+	}
+	return Files{Requests: open(3), Replies: open(4), Output: open(5)}
+}

@@ -1,0 +1,29 @@
+package worker
+
+import (
+	"encoding/binary"
+	"errors"
+	"io"
+)
+
+var errTooLarge = errors.New("the frame is too large")
+
+// AppendFrame appends payload after its length.
+func AppendFrame(out, payload []byte) []byte {
+	return append(binary.LittleEndian.AppendUint32(out, uint32(len(payload))), payload...)
+}
+
+// ReadFrame reads a payload of at most limit bytes.
+func ReadFrame(r io.Reader, limit uint32) ([]byte, error) {
+	var header [4]byte
+	if _, err := io.ReadFull(r, header[:]); err != nil {
+		return nil, err
+	}
+	size := binary.LittleEndian.Uint32(header[:])
+	if size > limit {
+		return nil, errTooLarge
+	}
+	payload := make([]byte, size)
+	_, err := io.ReadFull(r, payload)
+	return payload, err
+}

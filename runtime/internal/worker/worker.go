@@ -1,0 +1,155 @@
+// Package worker sends batches of requests to a process that may crash, hang or
+// leave at any of them, and starts another when it does.
+//
+// A worker reads requests from descriptor 3 and writes one reply for each to
+// descriptor 4. Both are frames: a length in four little-endian bytes, then that
+// many bytes. Its standard input is empty, and its standard output and error are
+// captured. Descriptor 5 leads to the same capture: a worker that writes
+// OutputMark there before each reply has its output told apart by request.
+// Windows hands down only three streams, so there they are the requests, the
+// replies and the capture.
+package worker
+
+import (
+	"context"
+	"time"
+
+	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+)
+
+// MaxReply bounds a reply. A worker that sends more has crashed.
+const MaxReply = 32 << 20
+
+// Worker is a succession of processes. One goroutine uses it at a time.
+type Worker struct {
+	Start Starter
+	// Hello is the first request to each process; it loads the library. If
+	// Greeted returns an error for the reply, the Worker cannot go on.
+	Hello   Request
+	Greeted func(Reply) error
+
+	current *conn
+}
+
+// Request is one thing for a worker to do.
+type Request struct {
+	Payload []byte
+	// Timeout counts from the reply before this one.
+	Timeout time.Duration
+	// Release, if set, is called once the request is answered or abandoned.
+	Release func()
+}
+
+// Reply is what came of a request.
+type Reply struct {
+	Payload []byte
+	// Crash is set in place of Payload if the process died, hung or broke the protocol.
+	Crash    *Crash
+	Duration time.Duration
+	// Fresh says that the process had served only Hello before.
+	Fresh bool
+
+	from  *conn
+	index int
+}
+
+// Crash says why there is no reply.
+type Crash struct {
+	// Message is a clause such as "timed out after 2s".
+	Message string
+	Signal  string
+}
+
+// Output returns the end of what the target printed during the request. It is
+// valid only in the function that is given the Reply.
+func (r Reply) Output() string { return r.from.output(r.index) }
+
+// Evidence returns the output and the signal, with the call that led to them.
+func (r Reply) Evidence(call string) *backend.Evidence {
+	evidence := &backend.Evidence{Call: call, Output: r.Output()}
+	if r.Crash != nil {
+		evidence.Signal = r.Crash.Signal
+	}
+	return evidence
+}
+
+// Next says how a batch goes on after a reply.
+type Next uint8
+
+const (
+	// Continue goes on to the next request.
+	Continue Next = iota
+	// RetryFresh sends the same request again, to a new process.
+	RetryFresh
+)
+
+// Ready starts and greets a process, unless one is running.
+func (w *Worker) Ready(ctx context.Context) error {
+	if w.current != nil && w.current.alive() {
+		return nil
+	}
+	w.Close()
+	c, err := dial(ctx, w.Start)
+	if err != nil {
+		return err
+	}
+	c.send(w.Hello)
+	reply, err := c.receive(ctx)
+	if err == nil {
+		err = w.Greeted(reply)
+	}
+	if err != nil {
+		c.close()
+		return err
+	}
+	w.current = c
+	return nil
+}
+
+// Do sends count requests in order and reports each reply. It sends ahead, so
+// after a crash or a retry it asks again for the requests that were abandoned.
+// An error means that ctx ended or that no process could be made Ready.
+func (w *Worker) Do(ctx context.Context, count int, request func(index int) Request, report func(index int, reply Reply) Next) error {
+	for next := 0; next < count; {
+		if w.current == nil || len(w.current.pending) == 0 {
+			if err := w.Ready(ctx); err != nil {
+				return err
+			}
+		}
+		c := w.current
+		if c.wantsMore() {
+			for next+len(c.pending) < count && c.hasRoom() {
+				c.send(request(next + len(c.pending)))
+			}
+		}
+		reply, err := c.receive(ctx)
+		if err != nil {
+			w.Close()
+			return err
+		}
+		retry := report(next, reply) == RetryFresh
+		if retry || reply.Crash != nil {
+			w.Close()
+		}
+		if !retry {
+			next++
+		}
+	}
+	return nil
+}
+
+// Call sends one request and hands its reply to use.
+func (w *Worker) Call(ctx context.Context, request Request, use func(Reply)) error {
+	return w.Do(ctx, 1, func(int) Request { return request }, func(_ int, reply Reply) Next {
+		use(reply)
+		return Continue
+	})
+}
+
+// Close kills the process and all that it started. The next request starts another.
+func (w *Worker) Close() {
+	if w.current != nil {
+		w.current.close()
+		w.current = nil
+	}
+}
