@@ -4,7 +4,23 @@ var answer = fields(
 	optional("expected", pythonValue, "The value that the function returns.", "true"),
 	optional("accepts", boolean, "The function returns, whatever the value.", "true"),
 	optional("rejects", boolean, "The function raises, throws or exits with a non-zero status.", "true"),
-).oneOf("expected", "accepts", "rejects")
+)
+
+// Difference describes the known other answer of one implementation.
+var Difference = answer.with(optional("crashes", boolean, "The function crashes or times out.", "true")).oneOf("expected", "accepts", "rejects", "crashes")
+
+// CaseNotes describes what a corpus line of any kind may say about itself.
+var CaseNotes = fields(
+	optional("source", text, "Where the case comes from: the oracle and its version, a marker, or an author to credit.", `"ctypes(c) 2.36"`),
+	optional("note", text, "What a reviewer should know about the case.", `"POSIX leaves this open."`),
+)
+
+var exceptions = fields(
+	optional("differs", mapOf(structOf(Difference)), "The known other answers of implementations. Each must keep giving its own, so a difference that goes away is reported.", "{tomllib: {rejects: true}}"),
+	optional("unspecified", text, "Why the standard leaves this outcome open. Another implementation may then answer as it likes, but not crash.", `"integers beyond 64 bits"`),
+	optional("standard", &Type{Form: VersionRange}, "The versions of the standard in which this outcome holds. It does not bind an implementation whose `standard` is outside them.", `">=1.1"`),
+	optional("skip", either(needle(text), mapOf(needle(text))), "Why the case is not run: one reason, or a reason for each implementation that skips it.", `{tomllib: "cannot take bytes"}`),
+)
 
 // Binding describes how an implementation provides one of the spec's functions.
 var Binding = fields(
@@ -20,6 +36,7 @@ var implementation = structOf(fields(
 	optional("esm", boolean, "Load the Node package with `import()`.", "true"),
 	optional("version_function", text, "The C function that returns its version.", "gnu_get_libc_version"),
 	optional("version_args", listOf(word), "The arguments that make the command print its version.", `["--version"]`),
+	optional("standard", text, "The version of the standard that it follows, for cases that name theirs.", `"1.0"`),
 	optional("functions", mapOf(either(text, structOf(Binding))), "For each of the spec's functions, its name or binding here.", "{parse: loads}"),
 ))
 
@@ -30,7 +47,7 @@ var outcomeKinds = []*Kind{
 		Record: fields(
 			required("function", text, "The function, by the spec's name for it.", "parse"),
 			optional("args", listOf(pythonValue), "Its arguments.", `["a = 1"]`),
-		).with(answer.Fields...).with(tolerance).oneOf("expected", "accepts", "rejects"),
+		).with(answer.Fields...).with(tolerance).with(exceptions.Fields...).with(CaseNotes.Fields...).oneOf("expected", "accepts", "rejects"),
 		Example: Example{Backend: "python_module(json)", Fields: "function: loads\nargs: [\"[1,\"]\nrejects: true"},
 	},
 }
