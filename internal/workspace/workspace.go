@@ -19,41 +19,28 @@ const (
 
 // Find returns the files that paths name, in their order and each once. A file
 // is taken whatever its name. A folder gives, in order of name, the files below
-// it that end in one of extensions, less what Skips leaves out. Symbolic links
-// are followed. What could be found is returned even with an error.
+// it that end in one of extensions, less hidden ones and node_modules. Symbolic
+// links are followed. What could be found is returned even with an error.
 func Find(paths []string, extensions ...string) ([]string, error) {
-	f := newFinder(extensions)
+	f := &finder{extensions: extensions, seen: map[string]bool{}, resolved: map[string]string{}}
 	for _, path := range paths {
 		f.argument(path)
 	}
 	return f.files, errors.Join(f.errs...)
 }
 
-// Folders returns the folders that Find searches for paths.
-func Folders(paths []string) []string {
-	f := newFinder(nil)
-	for _, path := range paths {
-		f.argument(path)
-	}
-	return f.folders
-}
-
-// Skips reports whether a search passes over the entry of that name:
+// skips reports whether a search passes over the entry of that name:
 // node_modules, and hidden folders and files, such as an editor's lock files.
-func Skips(name string) bool { return name == "node_modules" || strings.HasPrefix(name, ".") }
+func skips(name string) bool { return name == "node_modules" || strings.HasPrefix(name, ".") }
 
 type finder struct {
 	extensions []string
 	// seen holds real paths, so that a link neither repeats a file nor loops.
 	seen map[string]bool
 	// resolved saves following a folder's links again for each file named in it.
-	resolved       map[string]string
-	files, folders []string
-	errs           []error
-}
-
-func newFinder(extensions []string) *finder {
-	return &finder{extensions: extensions, seen: map[string]bool{}, resolved: map[string]string{}}
+	resolved map[string]string
+	files    []string
+	errs     []error
 }
 
 func (f *finder) argument(path string) {
@@ -84,13 +71,12 @@ func (f *finder) folder(path string) {
 		return
 	}
 	f.seen[realPath] = true
-	f.folders = append(f.folders, path)
 	entries, err := os.ReadDir(path)
 	if err != nil {
 		f.fail(path, err)
 	}
 	for _, entry := range entries {
-		if name := entry.Name(); !Skips(name) {
+		if name := entry.Name(); !skips(name) {
 			f.entry(join(path, name), filepath.Join(realPath, name), entry.Type())
 		}
 	}
