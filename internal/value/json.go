@@ -49,7 +49,7 @@ func appendJSON(out []byte, v Value, depth int) []byte {
 	case *big.Int:
 		return v.Append(out, 10)
 	case string:
-		return appendJSONString(out, v)
+		return AppendJSONString(out, v)
 	case float64:
 		if !math.IsNaN(v) && !math.IsInf(v, 0) {
 			return append(out, FormatFloat(v)...)
@@ -63,7 +63,7 @@ func appendJSON(out []byte, v Value, depth int) []byte {
 	case *Map:
 		out = append(out, '{')
 		for i := range v.Len() {
-			out = append(appendJSONString(appendSeparator(out, i, inner), v.entries[i].Key), ':')
+			out = append(AppendJSONString(appendSeparator(out, i, inner), v.entries[i].Key), ':')
 			if depth >= 0 {
 				out = append(out, ' ')
 			}
@@ -97,7 +97,8 @@ func appendCloser(out []byte, closer byte, items, depth int) []byte {
 	return append(out, closer)
 }
 
-func appendJSONString(out []byte, text string) []byte {
+// AppendJSONString appends text in quotes, with UTF-8 left unescaped.
+func AppendJSONString(out []byte, text string) []byte {
 	out = append(out, '"')
 	copied := 0
 	for i := 0; i < len(text); {

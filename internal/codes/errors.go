@@ -1,0 +1,180 @@
+package codes
+
+import "github.com/zsdl-lang/zsdl/grammar/source"
+
+// What cannot run, or would lose a check.
+var (
+	MissingHeader = &Code{Name: "missing-header", Severity: source.Error,
+		Summary: "The header lacks `spec`, `version`, `backend` or `provenance`.",
+		Doc:     "The fix inserts the field with a likely value, which you should review. A spec with an error in its header does not run.",
+		Bad:     nameAndVersion + "backend: python_module(math)\n\n" + floor,
+		Good:    onPython + floor,
+	}
+	NestedHeader = &Code{Name: "nested-header", Severity: source.Error,
+		Summary: "Header fields are nested under a key.",
+		Doc:     "The header has no key of its own: its fields start in the first column.",
+		Bad:     "header:\n  spec: example\n  version: \">=1\"\n  backend: python_module(math)\n" + provenance + floor,
+		Good:    onPython + floor,
+	}
+	UnknownBackend = &Code{Name: "unknown-backend", Severity: source.Error,
+		Summary: "`backend` is not a known backend with a name in parentheses.",
+		Doc:     "Write, for example, `python_module(hashlib)`, `ctypes(z)`, `cli(git)` or `node(semver)`.",
+		Bad:     nameAndVersion + "backend: python_modul(math)\n" + provenance + floor,
+		Good:    onPython + floor,
+	}
+	BadVersionRange = &Code{Name: "bad-version-range", Severity: source.Error, Tolerable: true,
+		Summary: "`version` is not a range of versions.",
+		Doc:     "Join clauses such as `>=3.9`, `<4`, `==1.2.*` or `~=1.4` with commas or spaces. Write `N/A` for a library with no version.",
+		Bad:     "spec: example\nversion: \">=1.x\"\nbackend: python_module(math)\n" + provenance + floor,
+		Good:    onPython + floor,
+	}
+	NoInvariants = &Code{Name: "no-invariants", Severity: source.Error, Tolerable: true,
+		Summary: "A spec or a table has nothing to check.",
+		Doc:     "A run that checks nothing must not look like one that passed.",
+		Bad:     onPython + table + "  rows: []\n",
+		Good:    onPython + table + "  rows:\n    - [half, [1.5], 1]\n",
+	}
+	UnknownBlock = &Code{Name: "unknown-block", Severity: source.Error,
+		Summary: "A block looks like a check, but would never run.",
+		Doc:     "A check starts in the first column with `invariant NAME:` or `table NAME:`, and its fields are indented under it.",
+		Bad:     onPython + "invarient floor.half:\n  call: floor(1.5)\n  eq: 1\n",
+		Good:    onPython + floor,
+	}
+	DuplicateKey = &Code{Name: "duplicate-key", Severity: source.Error, Tolerable: true,
+		Summary: "A mapping has the same key twice.",
+		Doc:     "Most YAML readers keep the last value and say nothing, which loses the first. So does zsdl where this error is silenced.",
+		Bad:     onPython + floor + "  eq: 2\n",
+		Good:    onPython + floor,
+	}
+	DuplicateID = &Code{Name: "duplicate-id", Severity: source.Error, Tolerable: true,
+		Summary: "Two invariants have the same id.",
+		Doc:     "Baselines, `--id` and editors find an invariant by its id. Rename one, or give each table an `id_prefix` of its own.",
+		Bad:     onPython + table + "  rows:\n    - [half, [1.5], 1]\n    - [half, [-1.5], -2]\n",
+		Good:    onPython + table + "  rows:\n    - [half, [1.5], 1]\n    - [negative, [-1.5], -2]\n",
+	}
+	UnknownKind = &Code{Name: "unknown-kind", Severity: source.Error,
+		Summary: "`kind` names no kind.",
+		Doc:     "`zsdl explain KIND` describes each kind.",
+		Bad:     onPython + "invariant floor.half:\n  kind: python_cal_eq\n  function: floor\n  args: [1.5]\n  expected: 1\n",
+		Good:    onPython + longFloor + "  args: [1.5]\n  expected: 1\n",
+	}
+	WrongBackend = &Code{Name: "wrong-backend", Severity: source.Error,
+		Summary: "The spec's backend cannot run this kind.",
+		Doc:     "Each kind belongs to Python, C, commands or Node. `call:` is short for a Python kind.",
+		Bad:     onNode + "invariant extname.txt:\n  kind: python_call_eq\n  function: extname\n  args: [a.txt]\n  expected: .txt\n",
+		Good:    onNode + "invariant extname.txt:\n  kind: node_module_call_eq\n  function: extname\n  args: [a.txt]\n  expected: .txt\n",
+	}
+	MissingField = &Code{Name: "missing-field", Severity: source.Error,
+		Summary: "A required field is not given.",
+		Doc:     "To expect Python's `None` or JavaScript's `null`, write `expected: null`.",
+		Bad:     onPython + longFloor + "  args: [1.5]\n",
+		Good:    onPython + longFloor + "  args: [1.5]\n  expected: 1\n",
+	}
+	WrongType = &Code{Name: "wrong-type", Severity: source.Error,
+		Summary: "A field's value has the wrong type.",
+		Doc:     "A list of one still needs its brackets. Names such as `on`, `no` and `1.10` need quotes to be text.",
+		Bad:     onPython + longFloor + "  args: 1.5\n  expected: 1\n",
+		Good:    onPython + longFloor + "  args: [1.5]\n  expected: 1\n",
+	}
+	UnknownChoice = &Code{Name: "unknown-choice", Severity: source.Error,
+		Summary: "A field that takes one of a few words has another.",
+		Doc:     "This covers the C types of `arg_types` and `restype`, Node's `entry`, and `produce_via`.",
+		Bad:     onZlib + crc + "  args: [0, YWJj, 3]\n  arg_types: [int, byte_b64, int]\n",
+		Good:    onZlib + crc + "  args: [0, YWJj, 3]\n  arg_types: [int, bytes_b64, int]\n",
+	}
+	ConflictingFields = &Code{Name: "conflicting-fields", Severity: source.Error,
+		Summary: "Two fields are given where only one can count.",
+		Doc:     "They may be two spellings of one field, or two outcomes of one check. Write a second invariant to check a second thing.",
+		Bad:     onPython + floor + "  raises: TypeError\n",
+		Good:    onPython + floor,
+	}
+	ArgumentCount = &Code{Name: "argument-count", Severity: source.Error,
+		Summary: "`args` and `arg_types` differ in length.",
+		Doc:     "A C library does not say what its functions take, so each argument needs its type.",
+		Bad:     onZlib + crc + "  args: [0, YWJj, 3]\n  arg_types: [int, bytes_b64]\n",
+		Good:    onZlib + crc + "  args: [0, YWJj, 3]\n  arg_types: [int, bytes_b64, int]\n",
+	}
+	RowLength = &Code{Name: "row-length", Severity: source.Error,
+		Summary: "A row does not have one cell for each column.",
+		Doc:     "Write `~` for a cell with no value. After its last cell, a row may have one mapping of further fields.",
+		Bad:     onPython + table + "  rows:\n    - [half, [1.5]]\n",
+		Good:    onPython + table + "  rows:\n    - [half, [1.5], 1]\n",
+	}
+	UndefinedColumn = &Code{Name: "undefined-column", Severity: source.Error,
+		Summary: "`describe` or `id_from` names a column that the table lacks.",
+		Doc:     "`describe` can use the columns and the table's shared fields.",
+		Bad:     onPython + table + "  describe: \"floor({arg[0]})\"\n  rows:\n    - [half, [1.5], 1]\n",
+		Good:    onPython + table + "  describe: \"floor({args[0]})\"\n  rows:\n    - [half, [1.5], 1]\n",
+	}
+	UndefinedCapture = &Code{Name: "undefined-capture", Severity: source.Error,
+		Summary: "A C chain uses a name that no earlier step defines.",
+		Doc:     "A step names its result with `capture`, and an out-parameter or buffer with `as`.",
+		Bad:     onZlib + versionChain + "verison}], arg_types: [c_void_p]}\n",
+		Good:    onZlib + versionChain + "version}], arg_types: [c_void_p]}\n",
+	}
+	UndefinedConstant = &Code{Name: "undefined-constant", Severity: source.Error,
+		Summary: "A name is not among the spec's `constants`.",
+		Doc:     "A C library does not export its macros, so the spec states their values.",
+		Bad:     onZlib + okIsZero,
+		Good:    onZlib + "constants:\n  codes: {Z_OK: 0}\n\n" + okIsZero,
+	}
+	BadBytes = &Code{Name: "bad-bytes", Severity: source.Error,
+		Summary: "Text that stands for bytes is not valid base64, hex or ASCII.",
+		Doc:     "Fields that end in `_b64` take base64. Surplus or missing padding is accepted; other characters are not.",
+		Bad:     onZlib + "invariant roundtrip.abc:\n  kind: roundtrip\n  data_b64: \"a, b, c\"\n",
+		Good:    onZlib + "invariant roundtrip.abc:\n  kind: roundtrip\n  data_b64: YWJj\n",
+	}
+	BadRegex = &Code{Name: "bad-regex", Severity: source.Error,
+		Summary: "A regular expression is not valid.",
+		Doc:     "The syntax is that of Python's `re`.",
+		Bad:     onShell + matches + "  pattern: '(42'\n",
+		Good:    onShell + matches + "  pattern: '(42)'\n",
+	}
+	BadCall = &Code{Name: "bad-call", Severity: source.Error,
+		Summary: "`call` is not a Python call with literal arguments.",
+		Doc:     "Arguments are strings, bytes, numbers, `None`, `True`, `False`, lists, tuples and dicts. Nothing in a call is evaluated.",
+		Bad:     onPython + "invariant floor.half:\n  call: floor(x)\n  eq: 1\n",
+		Good:    onPython + floor,
+	}
+	BadAccessPath = &Code{Name: "bad-access-path", Severity: source.Error,
+		Summary: "`function`, `method` or the like is not an access path.",
+		Doc:     "An access path is names joined by dots, with calls and subscripts that have literal arguments: `modf(1.5)[0].is_integer`.",
+		Bad:     onPython + "invariant pi.whole:\n  kind: python_call_eq\n  function: pi..is_integer\n  expected: false\n",
+		Good:    onPython + "invariant pi.whole:\n  kind: python_call_eq\n  function: pi.is_integer\n  expected: false\n",
+	}
+	BadSkipIf = &Code{Name: "bad-skip-if", Severity: source.Error,
+		Summary: "`skip_if` is not a valid condition.",
+		Doc: "A condition can use `platform`, `lib_version`, `semver_satisfies`, literals, comparisons, `in`, `and`, `or`, `not`, " +
+			"`.startswith` and `.endswith`. It is never run as code.",
+		Bad:  onPython + floor + "  skip_if: platform = \"win32\"\n",
+		Good: onPython + floor + "  skip_if: platform == \"win32\"\n",
+	}
+	BadPythonCheck = &Code{Name: "bad-python-check", Severity: source.Error,
+		Summary: "`python_check` is not a valid condition.",
+		Doc:     "It can use `data`, `adler32_of_input`, integers, bytes, indexing, slices, operators, `len` and `struct.unpack`. It is never run as code.",
+		Bad:     onZlib + wireCheck + "bytes[0] == 120\n",
+		Good:    onZlib + wireCheck + "data[0] == 120\n",
+	}
+	BadSandboxPath = &Code{Name: "bad-sandbox-path", Severity: source.Error,
+		Summary: "A path would lead out of the sandbox.",
+		Doc:     "Paths in `setup` and `sandbox_path` are relative and hold no `..`.",
+		Bad:     onShell + catFile + "../a.txt, content: a}]\n",
+		Good:    onShell + catFile + "a.txt, content: a}]\n",
+	}
+	BadCorpus = &Code{Name: "bad-corpus", Severity: source.Error,
+		Summary: "The file that `rows_from` names is missing, empty or holds a bad case.",
+		Doc:     "The path is relative to the spec. A replay that has no cases must not look like one that passed.",
+	}
+	BadModel = &Code{Name: "bad-model", Severity: source.Error,
+		Summary: "A model is missing, has a mistake, or leaves the subset of Starlark that models may use.",
+		Doc:     "The path is relative to the spec. Checking reads the model and does not run it.",
+	}
+)
+
+const (
+	okIsZero     = "invariant codes.ok:\n  kind: constant_eq\n  name: Z_OK\n  expected_value: 0\n"
+	catFile      = "invariant cat.file:\n  kind: cli_stdout_eq\n  args: [-c, cat a.txt]\n  expected: a\n  setup: [{path: "
+	wireCheck    = "invariant header.first_byte:\n  kind: wire_bytes\n  produce_via: compress\n  produce_args: {data_b64: YWJj}\n  assertions:\n    - python_check: "
+	versionChain = "invariant version.major:\n  kind: ctypes_chain_eq\n  expected: 1\n  chain:\n" +
+		"    - {function: zlibVersion, restype: c_void_p, capture: version}\n    - {function: atoi, args: [{capture: "
+)

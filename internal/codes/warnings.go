@@ -1,0 +1,74 @@
+package codes
+
+import "github.com/zsdl-lang/zsdl/grammar/source"
+
+// What runs, but is probably not what was meant.
+var (
+	UnknownField = &Code{Name: "unknown-field", Severity: source.Warning,
+		Summary: "A field means nothing here.",
+		Doc:     "The check runs without it, and so may check less than it seems to. Free text belongs in `notes` or a comment.",
+		Bad:     onPython + floor + "  catgory: rounding\n",
+		Good:    onPython + floor + "  category: rounding\n",
+	}
+	IgnoredField = &Code{Name: "ignored-field", Severity: source.Warning,
+		Summary: "A known field has no effect without another.",
+		Doc:     "`method_chain` applies to the result of `method`, `then_args` to `then_call`, and `function`, `class` and `factory` each to one `entry`.",
+		Bad:     onPython + longFloor + "  args: [1.5]\n  method_chain: bit_length\n  expected: 1\n",
+		Good:    onPython + longFloor + "  args: [1.5]\n  method: bit_length\n  expected: 1\n",
+	}
+	CannotFail = &Code{Name: "cannot-fail", Severity: source.Warning,
+		Summary: "A check passes whatever the library does.",
+		Doc:     "Every text holds the empty text and starts with it, and an empty list of inputs has no input that fails.",
+		Bad:     onShell + matches + "  pattern: '\\d*'\n",
+		Good:    onShell + matches + "  pattern: '\\d+'\n",
+	}
+	AlwaysSkipped = &Code{Name: "always-skipped", Severity: source.Warning,
+		Summary: "`skip_if` is true on every platform and version.",
+		Doc:     "Two `!=` joined by `or` are the usual cause.",
+		Bad:     onPython + floor + "  skip_if: platform != \"linux\" or platform != \"darwin\"\n",
+		Good:    onPython + floor + "  skip_if: platform not in (\"linux\", \"darwin\")\n",
+	}
+	UnknownPlatform = &Code{Name: "unknown-platform", Severity: source.Warning,
+		Summary: "`skip_if` compares `platform` with a name that it never has.",
+		Doc:     "Platform names are lower case, with no version: `linux`, `darwin`, `freebsd`, `win32`.",
+		Bad:     onPython + floor + "  skip_if: platform != \"Linux\"\n",
+		Good:    onPython + floor + "  skip_if: platform != \"linux\"\n",
+	}
+	SurprisingScalar = &Code{Name: "surprising-scalar", Severity: source.Warning,
+		Summary: "YAML 1.1 reads unquoted text otherwise than most people do.",
+		Doc:     "`no` and `off` are false, `yes` and `on` are true, `010` is 8, `1:30` is 90, `1.10` is 1.1, and `1e3` is text.",
+		Bad:     onPython + longFloor + "  args: [010]\n  expected: 10\n",
+		Good:    onPython + longFloor + "  args: [10]\n  expected: 10\n",
+	}
+	SmartQuotes = &Code{Name: "smart-quotes", Severity: source.Warning,
+		Summary: "Text is in typographic quotes, which become part of it.",
+		Doc:     "Word processors and chat programs put them in place of `\"` and `'`.",
+		Bad:     onPython + floor + "  category: “rounding”\n",
+		Good:    onPython + floor + "  category: \"rounding\"\n",
+	}
+	NameMismatch = &Code{Name: "name-mismatch", Severity: source.Warning,
+		Summary: "`spec` differs from the stem of the file's name.",
+		Doc:     "Reports use the one and compiled files the other. It often means that a spec was copied and not renamed.",
+		Bad:     "spec: sample\nversion: \">=1\"\nbackend: python_module(math)\n" + provenance + floor,
+		Good:    onPython + floor,
+	}
+	SectionOrder = &Code{Name: "section-order", Severity: source.Warning,
+		Summary: "A section is out of order.",
+		Doc:     "The header comes first, then the doc sections, then the invariants and tables. `synthesis` may stand anywhere.",
+		Bad:     onPython + floor + "\nerror_model: python_exceptions\n",
+		Good:    onPython + "error_model: python_exceptions\n\n" + floor,
+	}
+	BadIgnore = &Code{Name: "bad-ignore", Severity: source.Warning,
+		Summary: "An ignore comment is malformed, names no code, or silences nothing.",
+		Doc: "`# zsdl: ignore[code, …]` applies to its own line, or to the next if it stands alone. " +
+			"If a top-level block starts on that line, it applies to the whole block.",
+		Bad:  onPython + floor + "  owner: maths  # zsdl: ignore[unknown-feild]\n",
+		Good: onPython + floor + "  owner: maths  # zsdl: ignore[unknown-field]\n",
+	}
+	NotPortable = &Code{Name: "not-portable", Severity: source.Warning,
+		Summary: "The Theseus tools cannot run this.",
+		Doc:     "Only `zsdl check --compat` reports it. It covers zsdl's additions, and the spellings that only the Theseus reference page has.",
+		Bad:     onPython + floor + "  tolerance: 0.1\n",
+		Good:    onPython + floor,
+	}
+)
