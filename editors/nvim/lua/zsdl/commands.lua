@@ -1,0 +1,89 @@
+--- The :Zsdl commands. Each is a command of the server.
+local M = {}
+
+local levels = vim.log.levels
+
+--- The server of the current buffer; without one, tells the user why not.
+---@return vim.lsp.Client?
+local function attached_client()
+  local client = vim.lsp.get_clients({ name = 'zsdl', bufnr = 0 })[1]
+  if not client then
+    local reason = vim.bo.filetype == 'zsdl' and 'The zsdl server is not running. See :checkhealth zsdl'
+      or 'This buffer is not a ZSDL spec.'
+    vim.notify(reason, levels.WARN)
+  end
+  return client
+end
+
+---@param client vim.lsp.Client
+---@param command string
+---@param argument table
+---@param on_result fun(result: any)
+local function execute(client, command, argument, on_result)
+  client:request('workspace/executeCommand', { command = command, arguments = { argument } }, function(err, result)
+    if err then
+      vim.notify(err.message, levels.WARN)
+    else
+      on_result(result)
+    end
+  end, vim.api.nvim_get_current_buf())
+end
+
+---@param summary { failed: integer, message: string, problems: { message: string }[] }
+local function report(summary)
+  if #summary.problems > 0 then
+    for _, problem in ipairs(summary.problems) do
+      vim.notify(problem.message, levels.WARN)
+    end
+  elseif summary.failed > 0 then
+    require('zsdl.outcomes').list_failures()
+    vim.notify(summary.message .. ' (:copen lists the failures)', levels.WARN)
+  else
+    vim.notify(summary.message)
+  end
+end
+
+--- Runs a selection, as docs/lsp.md describes it.
+---@param client vim.lsp.Client
+---@param selection table
+function M.run_selection(client, selection)
+  execute(client, 'zsdl.run', selection, report)
+end
+
+--- Runs what is at the cursor, or with the scope "file", the whole spec.
+---@param scope string
+function M.run(scope)
+  if scope ~= '' and scope ~= 'file' then
+    vim.notify(':ZsdlRun takes no argument, or the word "file".', levels.WARN)
+    return
+  end
+  local client = attached_client()
+  if client then
+    local cursor = vim.lsp.util.make_position_params(0, client.offset_encoding)
+    M.run_selection(client, { uri = cursor.textDocument.uri, position = scope == '' and cursor.position or nil })
+  end
+end
+
+--- Stops every run.
+function M.cancel()
+  for _, client in ipairs(vim.lsp.get_clients({ name = 'zsdl' })) do
+    execute(client, 'zsdl.cancel', vim.empty_dict(), function() end)
+  end
+end
+
+--- Opens the current spec's compiled JSON in a scratch window.
+function M.show_compiled()
+  local client = attached_client()
+  if client then
+    execute(client, 'zsdl.compile', { uri = vim.uri_from_bufnr(0) }, function(json)
+      local bufnr = vim.api.nvim_create_buf(false, true)
+      vim.api.nvim_buf_set_lines(bufnr, 0, -1, true, vim.split(json, '\n', { trimempty = true }))
+      vim.api.nvim_open_win(bufnr, true, { vertical = true })
+      vim.bo[bufnr].filetype = 'json'
+      vim.bo[bufnr].bufhidden = 'wipe'
+      vim.bo[bufnr].modifiable = false
+    end)
+  end
+end
+
+return M

@@ -1,0 +1,27 @@
+local M = {}
+
+local KEEP = -1
+
+--- Whether the next line belongs inside this one: it ends with a key's colon,
+--- an open bracket or the head of a block scalar.
+---@param line string
+---@return boolean
+local function opens_block(line)
+  local code = line:gsub('^%s*#.*', ''):gsub('%s+#.*', ''):gsub('%s+$', '')
+  return code:find('[:%[{]$') ~= nil or code:find(':%s+[|>][-+%d]*$') ~= nil
+end
+
+--- The 'indentexpr'. Indentation is meaning, so a line that has text keeps its own.
+---@param lnum integer
+---@return integer
+function M.at(lnum)
+  if vim.fn.getline(lnum):find('%S') then
+    return KEEP
+  end
+  local previous = vim.fn.getline(vim.fn.prevnonblank(lnum - 1))
+  -- In `- key: value`, the mapping starts after the dash.
+  local margin = (previous .. ' '):match('^(%s*%-%s+)[%w_]+:%s') or previous:match('^%s*')
+  return #margin + (opens_block(previous) and vim.fn.shiftwidth() or 0)
+end
+
+return M

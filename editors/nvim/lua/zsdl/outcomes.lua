@@ -1,0 +1,123 @@
+--- Shows how invariants ended: as signs, as virtual text and in the quickfix list.
+local M = {}
+
+---@class zsdl.Result
+---@field id string
+---@field status 'pass'|'fail'|'skip'|'error'
+---@field message string
+---@field location lsp.Location
+---@field failureLocation? lsp.Location
+
+local namespace = vim.api.nvim_create_namespace('zsdl.outcomes')
+
+local looks = {
+  pass = { sign = '✓', group = 'ZsdlPass', link = 'DiagnosticOk' },
+  fail = { sign = '✗', group = 'ZsdlFail', link = 'DiagnosticError' },
+  error = { sign = '!', group = 'ZsdlFail', link = 'DiagnosticError' },
+  skip = { sign = '○', group = 'ZsdlSkip', link = 'DiagnosticHint' },
+}
+for _, look in pairs(looks) do
+  vim.api.nvim_set_hl(0, look.group, { link = look.link, default = true })
+end
+
+-- A failure is also a diagnostic, whose sign has a priority of up to 14.
+local SIGN_PRIORITY = 20
+
+---@type table<string, { results: zsdl.Result[], encoding: string }> by the spec's URI
+local specs = {}
+
+---@type integer? the quickfix list that holds the failures
+local quickfix_id
+
+---@param bufnr integer
+---@param result zsdl.Result
+local function mark(bufnr, result)
+  local look = looks[result.status]
+  vim.api.nvim_buf_set_extmark(bufnr, namespace, result.location.range.start.line, 0, {
+    sign_text = look.sign,
+    sign_hl_group = look.group,
+    priority = SIGN_PRIORITY,
+    virt_text = result.status ~= 'pass' and { { result.message, look.group } } or nil,
+    hl_mode = 'combine',
+    strict = false,
+  })
+end
+
+---@param uri string
+---@return string
+local function path_of(uri)
+  return vim.fs.normalize(vim.uri_to_fname(uri))
+end
+
+--- Draws the results that lie in a buffer, which may be a spec or its rows_from file.
+---@param bufnr integer
+local function draw(bufnr)
+  vim.api.nvim_buf_clear_namespace(bufnr, namespace, 0, -1)
+  local path = path_of(vim.uri_from_bufnr(bufnr))
+  local is_here = vim.defaulttable(function(uri)
+    return path_of(uri) == path
+  end)
+  for _, spec in pairs(specs) do
+    for _, result in ipairs(spec.results) do
+      if is_here[result.location.uri] then
+        mark(bufnr, result)
+      end
+    end
+  end
+end
+
+vim.api.nvim_create_autocmd('BufReadPost', {
+  group = vim.api.nvim_create_augroup('zsdl.outcomes', {}),
+  desc = 'Show results in a rows_from file that is opened after the run',
+  callback = function(event)
+    draw(event.buf)
+  end,
+})
+
+---@return vim.quickfix.entry[]
+local function failures()
+  local items = {}
+  for _, spec in vim.spairs(specs) do
+    for _, result in ipairs(spec.results) do
+      if result.status == 'fail' or result.status == 'error' then
+        local item = vim.lsp.util.locations_to_items({ result.failureLocation or result.location }, spec.encoding)[1]
+        table.insert(items, vim.tbl_extend('force', item, { type = 'E', text = result.id .. ': ' .. result.message }))
+      end
+    end
+  end
+  return items
+end
+
+--- Makes the failures the current quickfix list. Other lists stay in the history.
+function M.list_failures()
+  if vim.fn.getqflist({ id = 0 }).id ~= quickfix_id then
+    vim.fn.setqflist({}, ' ', { title = 'zsdl failures', items = failures(), nr = '$' })
+    quickfix_id = vim.fn.getqflist({ id = 0 }).id
+  end
+end
+
+--- Replaces all that is known of one spec's results.
+---@param uri string
+---@param results zsdl.Result[]
+---@param client vim.lsp.Client
+function M.replace(uri, results, client)
+  local touched = {}
+  for _, list in ipairs({ results, vim.tbl_get(specs, uri, 'results') }) do
+    for _, result in ipairs(list) do
+      touched[result.location.uri] = true
+    end
+  end
+  specs[uri] = { results = results, encoding = client.offset_encoding }
+
+  for file in pairs(touched) do
+    local bufnr = vim.uri_to_bufnr(file)
+    if vim.api.nvim_buf_is_loaded(bufnr) then
+      draw(bufnr)
+    end
+  end
+  if quickfix_id then
+    vim.fn.setqflist({}, 'r', { id = quickfix_id, items = failures() })
+  end
+end
+
+return M

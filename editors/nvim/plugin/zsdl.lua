@@ -1,0 +1,55 @@
+if vim.g.loaded_zsdl then
+  return
+end
+vim.g.loaded_zsdl = true
+
+if vim.fn.has('nvim-0.11') == 0 then
+  vim.notify('The zsdl plugin needs Neovim 0.11 or later.', vim.log.levels.WARN)
+  return
+end
+
+vim.api.nvim_create_user_command('ZsdlRun', function(command)
+  require('zsdl.commands').run(command.args)
+end, {
+  desc = 'Run the invariant, row or table at the cursor, or the file',
+  nargs = '?',
+  complete = function()
+    return { 'file' }
+  end,
+})
+
+vim.api.nvim_create_user_command('ZsdlCancel', function()
+  require('zsdl.commands').cancel()
+end, { desc = 'Stop the invariants that are running' })
+
+vim.api.nvim_create_user_command('ZsdlCompile', function()
+  require('zsdl.commands').show_compiled()
+end, { desc = 'Show the JSON that this spec compiles to' })
+
+local group = vim.api.nvim_create_augroup('zsdl', {})
+
+vim.api.nvim_create_autocmd('FileType', {
+  group = group,
+  pattern = 'zsdl',
+  desc = 'Explain a missing or broken zsdl program',
+  callback = function()
+    require('zsdl.program').warn_if_unusable()
+  end,
+})
+
+-- An autocommand rather than `on_attach`, which a user's own would replace.
+vim.api.nvim_create_autocmd('LspAttach', {
+  group = group,
+  desc = 'Show the lenses of a spec, and expand the snippets that its completions hold',
+  callback = function(event)
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if client and client.name == 'zsdl' then
+      require('zsdl.lenses').attach(client, event.buf)
+      vim.lsp.completion.enable(true, client.id, event.buf)
+    end
+  end,
+})
+
+if vim.g.zsdl_auto_enable ~= false and vim.g.zsdl_auto_enable ~= 0 then
+  vim.lsp.enable('zsdl')
+end

@@ -1,0 +1,51 @@
+// The server's additions to LSP. docs/lsp.md describes them.
+import { type Location, NotificationType, type Position, RequestType } from "vscode-languageclient";
+
+export interface Selection {
+  uri: string;
+  ids?: string[];
+  table?: string;
+  position?: Position;
+}
+
+export interface Summary {
+  message: string;
+  problems: { uri: string; message: string }[];
+}
+
+export interface Spec {
+  uri: string;
+  name: string;
+  items: Item[];
+}
+
+export interface Item {
+  kind: "invariant" | "table" | "row";
+  id: string;
+  location: Location;
+  description?: string;
+  children?: Item[];
+}
+
+export interface Result {
+  uri: string;
+  id: string;
+  status: "pass" | "fail" | "skip" | "error";
+  message: string;
+  durationMs: number;
+  location: Location;
+  failureLocation?: Location;
+  expected?: string;
+  actual?: string;
+  output?: string;
+}
+
+export const runCommand = "zsdl.run";
+export const compileCommand = "zsdl.compile";
+
+export const invariantsRequest = new RequestType<{ uri?: string }, Spec[], void>("zsdl/invariants");
+export const runRequest = new RequestType<{ token: string; selections: Selection[] }, Summary, void>("zsdl/run");
+
+export const resultsEvent = new NotificationType<{ token: string; results: Result[] }>("zsdl/results");
+export const outcomesEvent = new NotificationType<{ uri: string; results: Result[] }>("zsdl/outcomes");
+export const invariantsChangedEvent = new NotificationType<{ uri: string }>("zsdl/invariantsChanged");

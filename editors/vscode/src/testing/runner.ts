@@ -1,0 +1,141 @@
+// Runs tests through the server, and reports each result as it arrives.
+import { randomUUID } from "node:crypto";
+import * as vscode from "vscode";
+import * as protocol from "../protocol";
+import type { Server } from "../server";
+import { forNotification, forTerminal, messageOf } from "../text";
+import { canonical, childrenOf, specOf, type TestTree, toLocation } from "./tree";
+
+export class TestRunner {
+  constructor(
+    private readonly controller: vscode.TestController,
+    private readonly tree: TestTree,
+    private readonly server: Server,
+  ) {}
+
+  /** Runs what was asked for in the Testing view or the gutter. */
+  async runRequest(request: vscode.TestRunRequest): Promise<void> {
+    const excluded = new Set(request.exclude?.flatMap((test) => [...this.tree.invariants(test).values()]));
+    const wanted = new Map<vscode.TestItem, Map<string, vscode.TestItem>>();
+    for (const test of request.include ?? this.tree.specs()) {
+      wanted.set(specOf(test), this.tree.invariants(test, wanted.get(specOf(test))));
+    }
+
+    const run = this.controller.createTestRun(request);
+    const selections: protocol.Selection[] = [];
+    for (const [spec, invariants] of wanted) {
+      const chosen = [...invariants].filter(([, test]) => !excluded.has(test));
+      chosen.forEach(([, test]) => run.enqueued(test));
+      if (chosen.length === this.tree.invariants(spec).size) {
+        selections.push({ uri: spec.id });
+      } else if (chosen.length > 0) {
+        selections.push({ uri: spec.id, ids: chosen.map(([id]) => id) });
+      }
+    }
+    await this.run(run, selections);
+  }
+
+  /** Runs what a lens, a code action or a command selects, and leaves the focus in the editor. */
+  async runSelection(selection: protocol.Selection, profile: vscode.TestRunProfile): Promise<void> {
+    await this.tree.update(selection.uri);
+    const spec = this.tree.spec(selection.uri);
+    const request = new vscode.TestRunRequest(spec ? this.selected(spec, selection) : [], [], profile, false, true);
+    await this.run(this.controller.createTestRun(request), [selection]);
+  }
+
+  /** Greys out the results in a spec that an edit has overtaken. */
+  retireAllBut(uri: string, standing: protocol.Result[]): void {
+    const spec = this.tree.spec(uri);
+    if (spec) {
+      const invariants = this.tree.invariants(spec);
+      standing.forEach(({ id }) => invariants.delete(id));
+      this.controller.invalidateTestResults([...invariants.values()]);
+    }
+  }
+
+  /** The tests that "Rerun Last Run" should repeat. */
+  private selected(spec: vscode.TestItem, { ids, table, position }: protocol.Selection): vscode.TestItem[] {
+    const isSelected = (test: vscode.TestItem): boolean => {
+      const item = this.tree.item(test);
+      if (position) {
+        const { uri, range } = test;
+        return uri?.toString() === spec.id && !!range && range.start.line <= position.line && position.line <= range.end.line;
+      }
+      return item?.kind === "table" ? item.id === table : !!item && !!ids?.includes(item.id);
+    };
+    const innermost = (test: vscode.TestItem): vscode.TestItem[] => {
+      const inside = childrenOf(test.children).flatMap(innermost);
+      return inside.length === 0 && isSelected(test) ? [test] : inside;
+    };
+    const tests = innermost(spec);
+    return tests.length > 0 ? tests : [spec];
+  }
+
+  private async run(run: vscode.TestRun, selections: protocol.Selection[]): Promise<void> {
+    const token = randomUUID();
+    const invariantsOf = new Map<string, Map<string, vscode.TestItem>>();
+    for (const { uri } of selections) {
+      const spec = this.tree.spec(uri);
+      invariantsOf.set(canonical(uri), spec ? this.tree.invariants(spec) : new Map<string, vscode.TestItem>());
+    }
+    const listener = this.server.results.event((params) => {
+      for (const result of params.token === token ? params.results : []) {
+        report(run, invariantsOf.get(canonical(result.uri))?.get(result.id), result);
+      }
+    });
+    try {
+      const client = await this.server.ready();
+      this.finish(run, await client.sendRequest(protocol.runRequest, { token, selections }, run.token));
+    } catch (error) {
+      if (!run.token.isCancellationRequested) {
+        void vscode.window.showErrorMessage(forNotification(messageOf(error)));
+      }
+    } finally {
+      listener.dispose();
+      run.end();
+    }
+  }
+
+  private finish(run: vscode.TestRun, { message, problems }: protocol.Summary): void {
+    for (const problem of problems) {
+      const spec = this.tree.spec(problem.uri);
+      if (spec) {
+        run.errored(spec, new vscode.TestMessage(problem.message));
+      }
+      run.appendOutput(forTerminal(problem.message));
+    }
+    run.appendOutput(forTerminal(message));
+    if (problems[0]) {
+      const others = problems.length > 1 ? ` (Test Results lists all ${problems.length} specs that could not run.)` : "";
+      void vscode.window.showErrorMessage(forNotification(problems[0].message + others));
+    }
+  }
+}
+
+function report(run: vscode.TestRun, test: vscode.TestItem | undefined, result: protocol.Result): void {
+  if (result.status !== "pass") {
+    const heading = `${result.status.toUpperCase()} ${result.id}: ${result.message}`;
+    run.appendOutput(forTerminal(`${heading}\n${result.output ?? ""}`), undefined, test);
+  }
+  if (!test) {
+    return;
+  }
+  switch (result.status) {
+    case "pass":
+      return run.passed(test, result.durationMs);
+    case "skip":
+      return run.skipped(test);
+    case "fail":
+      return run.failed(test, failure(result), result.durationMs);
+    case "error":
+      return run.errored(test, failure(result), result.durationMs);
+  }
+}
+
+function failure(result: protocol.Result): vscode.TestMessage {
+  const message = new vscode.TestMessage(result.message);
+  message.expectedOutput = result.expected;
+  message.actualOutput = result.actual;
+  message.location = toLocation(result.failureLocation ?? result.location);
+  return message;
+}

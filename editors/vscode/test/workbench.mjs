@@ -1,0 +1,184 @@
+// Real VS Code for the tests: code-server with the packaged extension, shown in Chromium.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "playwright-core";
+
+const deadlineMs = 120_000;
+const testdata = path.join(import.meta.dirname, "../../testdata");
+
+const quietSettings = {
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "extensions.ignoreRecommendations": true,
+  "files.autoSave": "off",
+  "files.hotExit": "off",
+  "git.enabled": false,
+  "security.workspace.trust.startupPrompt": "never",
+  "telemetry.telemetryLevel": "off",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.startupEditor": "none",
+};
+
+function fromMake(name) {
+  if (!process.env[name]) {
+    throw new Error(`${name} is not set. \`make test-editors\` installs what the tests need and sets it.`);
+  }
+  return process.env[name];
+}
+
+function findChromium() {
+  const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+    process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, name)),
+  );
+  return process.env.CHROMIUM ?? candidates.find(existsSync) ?? fromMake("CHROMIUM");
+}
+
+/** Waits until `condition` gives something truthy, and returns that. */
+export async function until(what, condition) {
+  for (const deadline = Date.now() + deadlineMs; Date.now() < deadline; await sleep(100)) {
+    const result = await condition();
+    if (result) {
+      return result;
+    }
+  }
+  throw new Error(`gave up waiting for ${what}`);
+}
+
+export class Workbench {
+  home = realpathSync(mkdtempSync(path.join(tmpdir(), "zsdl-vscode-")));
+  folder = path.join(this.home, "my specs");
+
+  constructor() {
+    cpSync(testdata, this.folder, { recursive: true });
+  }
+
+  /** Starts VS Code on the folder, which is trusted unless `untrusted` is set. */
+  async start({ untrusted = false, settings = {}, viewport = { width: 1280, height: 900 } } = {}) {
+    this.write("../data/User/settings.json", JSON.stringify({ ...quietSettings, ...settings }));
+    const address = await this.#startServer(untrusted ? [] : ["--disable-workspace-trust"]);
+    this.browser = await chromium.launch({
+      executablePath: findChromium(),
+      args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    });
+    this.page = await this.browser.newPage({ viewport, reducedMotion: "reduce" });
+    this.page.setDefaultTimeout(deadlineMs);
+    await this.page.goto(`${address}?folder=${encodeURIComponent(this.folder)}`);
+    await this.page.getByRole("treeitem", { name: "math.zspec.zsdl" }).waitFor();
+  }
+
+  async #startServer(flags) {
+    const prefix = fromMake("CODE_SERVER");
+    const node = path.join(prefix, "bin/node");
+    const args = [
+      path.join(prefix, "share/code-server/out/node/entry.js"),
+      ...["--config", path.join(this.home, "config.yaml"), "--user-data-dir", path.join(this.home, "data")],
+    ];
+    const env = { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: this.home, TMPDIR: this.home };
+    execFileSync(node, [...args, "--install-extension", fromMake("VSIX")], { env, timeout: deadlineMs });
+
+    args.push("--bind-addr", "127.0.0.1:0", "--auth", "none", ...flags);
+    args.push("--disable-telemetry", "--disable-update-check", "--disable-proxy");
+    // Its own process group holds the extension host and zsdl too, so that they all end together.
+    this.server = spawn(node, args, { env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+    process.once("exit", () => this.#killServer());
+    let log = "";
+    this.server.stdout.on("data", (chunk) => (log += chunk));
+    this.server.stderr.on("data", (chunk) => (log += chunk));
+    return until("code-server to listen", () => {
+      if (this.server.exitCode !== null) {
+        throw new Error(`code-server ended:\n${log}`);
+      }
+      return log.match(/listening on (http:\/\/127\.0\.0\.1:\d+\/)/)?.[1];
+    });
+  }
+
+  #killServer() {
+    if (this.server?.exitCode === null && this.server.signalCode === null) {
+      process.kill(-this.server.pid, "SIGKILL");
+      return true;
+    }
+  }
+
+  async stop() {
+    await this.browser?.close();
+    if (this.#killServer()) {
+      await once(this.server, "exit");
+    }
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  path(name) {
+    return path.join(this.folder, name);
+  }
+
+  write(name, text, options) {
+    mkdirSync(path.dirname(this.path(name)), { recursive: true });
+    writeFileSync(this.path(name), text, options);
+  }
+
+  /** Types into Quick Open, and picks the entry with that label. */
+  async #pick(query, label) {
+    const widget = this.page.locator(".quick-input-widget");
+    const entry = widget.locator(".label-name").getByText(label, { exact: true }).first();
+    await this.retry(`"${label}" in Quick Open`, async (timeout) => {
+      await this.page.keyboard.press("F1");
+      await widget.locator("input[type=text]").fill(query, { timeout });
+      await entry.click({ timeout });
+    });
+  }
+
+  /** Repeats a gesture whose effect depends on work that the screen does not show. */
+  async retry(what, gesture) {
+    await until(what, () =>
+      gesture(5000).then(
+        () => true,
+        (error) => (error.name === "TimeoutError" ? this.page.keyboard.press("Escape") : Promise.reject(error)),
+      ),
+    );
+  }
+
+  command(title) {
+    return this.#pick(`>${title}`, title);
+  }
+
+  async open(name) {
+    await this.#pick(name, name);
+    await this.page.locator(`.editor-instance .monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
+  }
+
+  /** The line of the open editors that holds the text. */
+  line(text) {
+    return this.page.locator(".editor-instance .view-line", { hasText: text }).first();
+  }
+
+  /** Puts the cursor in the token that holds the text. */
+  async goTo(text) {
+    await this.line(text).getByText(text).last().click({ force: true });
+  }
+
+  /** The lens that stands directly above the line with the text. */
+  async lensAbove(text, title) {
+    return until(`a lens ${title} above "${text}"`, async () => {
+      const line = await this.line(text).boundingBox();
+      for (const lens of await this.page.locator(".codelens-decoration a", { hasText: title }).elementHandles()) {
+        const box = await lens.boundingBox();
+        if (box && line && box.y < line.y && line.y - box.y < 1.5 * line.height) {
+          return lens;
+        }
+      }
+    });
+  }
+
+  /** A row of the Testing view; its accessible name is its label and then its state. */
+  testRow(name) {
+    return this.page.locator(".test-explorer").getByRole("treeitem", { name });
+  }
+
+  notification(text) {
+    return this.page.locator(".notification-list-item-message", { hasText: text }).first();
+  }
+}
