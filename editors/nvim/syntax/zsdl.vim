@@ -38,7 +38,7 @@ execute 'syntax region zsdlString start=/''/ skip=/''''/ end=/''/ end=/' . s:nex
 syntax match zsdlEscape /\\\%(x\x\{2}\|u\x\{4}\|U\x\{8}\|.\)/ contained
 syntax match zsdlQuotedKey /\%("\%([^"\\]\|\\.\)*"\|'[^']*'\)\s*:/ nextgroup=zsdlBlockScalar skipwhite
 execute 'syntax region zsdlFlow matchgroup=zsdlBracket start=/[[{]/ end=/[]}]/ end=/' . s:nextBlock . '/'
-      \ 'contains=zsdlFlow.*,zsdlString,zsdlQuotedKey,zsdlComment,zsdlTag,zsdlAnchor,zsdlExpressionKey,zsdlBackendKey'
+      \ 'contains=zsdlFlow,zsdlFlow.*,zsdlString,zsdlQuotedKey,zsdlComment,zsdlTag,zsdlAnchor,zsdlExpressionKey,zsdlBackendKey'
 
 " The text lasts while lines are indented as deep as its first.
 syntax match zsdlBlockScalar /[|>][-+0-9]*\%(\s\+#.*\|\s*\)$/ contained contains=zsdlComment
@@ -51,16 +51,16 @@ syntax match zsdlType /\h[[:alnum:]_.]*/ contained
 syntax match zsdlBackendKey /backend:\ze\s/ nextgroup=zsdlBackend skipwhite
 syntax match zsdlBackend /\w\+([^()]*)/ contained contains=zsdlFunction
 syntax match zsdlExpressionKey /\%(call\|skip_if\|python_check\):\ze\s/ nextgroup=zsdlExpression,zsdlBlockScalar skipwhite
-syntax match zsdlExpression /\%(\%(^\s*\w\+:\s\+\)\@<=\)[[:alpha:]_(].\{-}\ze\%(\s\+#\|\s*$\)/ contained contains=@zsdlExpression
+syntax match zsdlExpression /[[:alpha:]_(].\{-}\ze\%(\s\+#\|\s*$\)/ contained contains=@zsdlExpression
 syntax region zsdlExpression matchgroup=zsdlString start=/'/ skip=/''/ end=/'/ contained keepend oneline contains=@zsdlExpression
 syntax region zsdlExpression matchgroup=zsdlString start=/"/ skip=/\\./ end=/"/ contained keepend oneline contains=@zsdlExpression
 
-syntax cluster zsdlExpression contains=zsdlFunction,zsdlLiteral.*,zsdlOperator
 syntax match zsdlFunction /\<\h\w*\ze(/ contained
 syntax match zsdlLiteralString /\%(\<[bBrR]\{1,2}\)\=\%(\\".\{-}\\"\|''[^', )].\{-}''\|"\%([^"\\]\|\\.\)*"\|'\%([^'\\]\|\\.\)*'\)/ contained
 syntax match zsdlLiteralNumber /\<\d\%([eE][-+]\d\|[[:alnum:]_.]\)*/ contained
 syntax keyword zsdlLiteralName None True False contained
 syntax keyword zsdlOperator and or not in contained
+syntax cluster zsdlExpression contains=zsdlFunction,zsdlLiteral.*,zsdlOperator
 
 syntax match zsdlHeading /^\%(invariant\|table\)\ze\s\+\S.*:\%(\s\|$\)/ nextgroup=zsdlId skipwhite
 syntax match zsdlId /\S.\{-}:\ze\%(\s\|$\)/ contained

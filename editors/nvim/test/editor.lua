@@ -2,7 +2,7 @@
 local Editor = {}
 Editor.__index = Editor
 
-local DEADLINE_MS = 60000
+local DEADLINE_MS = 8000
 
 local plugin = vim.fs.normalize(vim.fn.fnamemodify(debug.getinfo(1, 'S').source:sub(2), ':p:h:h'))
 local testdata = vim.fs.joinpath(vim.fs.dirname(plugin), 'testdata')
@@ -88,7 +88,9 @@ function Editor:diagnostics()
 end
 
 function Editor:quickfix()
-  return self:lua('return vim.iter(vim.fn.getqflist()):map(function(q) return q.lnum .. ": " .. q.text end):join("\\n")')
+  return self:lua([[
+    return vim.iter(vim.fn.getqflist()):map(function(item) return item.lnum .. ': ' .. item.text end):join('\n')
+  ]])
 end
 
 --- The titles of the lenses, each after its line number.

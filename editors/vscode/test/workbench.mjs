@@ -173,6 +173,49 @@ export class Workbench {
     });
   }
 
+  async clickLensAbove(text) {
+    // Lenses are drawn anew at any time, which detaches the one that was found.
+    await until(`a click on the lens above "${text}"`, async () => {
+      const lens = await this.lensAbove(text, /Run/);
+      return lens.click({ timeout: 5000 }).then(() => true, () => false);
+    });
+  }
+
+  /** Waits until the completion list has that entry selected. */
+  suggestion(label) {
+    return this.retry(`the suggestion ${label}`, async (timeout) => {
+      const list = this.page.locator(".suggest-widget.visible");
+      if (!(await list.isVisible())) {
+        await this.page.keyboard.press("Control+Space");
+      }
+      await list.locator(".monaco-list-row.focused", { hasText: label }).waitFor({ timeout });
+    });
+  }
+
+  /** Opens the Testing view on the tests whose labels hold the text. */
+  async showTests(filter) {
+    await this.command("Testing: Focus on Test Explorer View");
+    await this.page.locator(".testing-filter-wrapper .monaco-editor").click();
+    await this.page.keyboard.press("Control+a");
+    await this.page.keyboard.insertText(filter);
+  }
+
+  async clickInTestRow(name, action) {
+    await this.retry(`"${action}"`, async (timeout) => {
+      await this.testRow(name).hover({ timeout });
+      await this.testRow(name).getByLabel(action).click({ timeout });
+    });
+  }
+
+  /** Closes every editor, and drops its unsaved changes. */
+  async reset() {
+    const tabs = this.page.locator(".tabs-container .tab");
+    for (let open = await tabs.count(); open > 0; open--) {
+      await this.command("View: Revert and Close Editor");
+      await until("the editor to close", async () => (await tabs.count()) < open);
+    }
+  }
+
   /** A row of the Testing view; its accessible name is its label and then its state. */
   testRow(name) {
     return this.page.locator(".test-explorer").getByRole("treeitem", { name });
