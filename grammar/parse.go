@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -20,7 +21,13 @@ const (
 	maxErrors = 1000
 )
 
-var scanners = sync.Pool{New: func() any { return new(scan.Scanner) }}
+// buffers are what one parse leaves for the next to reuse.
+type buffers struct {
+	scanner scan.Scanner
+	feed    feed
+}
+
+var bufferPool = sync.Pool{New: func() any { return new(buffers) }}
 
 // Parse always returns a tree. A syntax error costs the block that it is in:
 // that block's value is a BadNode, and parsing goes on at the next top-level key.
@@ -30,13 +37,13 @@ func Parse(file *source.File) *Tree {
 		tree.Errors = append(tree.Errors, *problem)
 		return tree
 	}
-	p := &parser{tree: tree, text: file.Text, scanner: scanners.Get().(*scan.Scanner), rootColumn: -1}
+	p := &parser{tree: tree, text: file.Text, buffers: bufferPool.Get().(*buffers), rootColumn: -1}
 	p.scanner.Reset(file.Text)
 	p.scanner.Spill = p.spill
 	p.document()
 	tree.Comments = p.scanner.Comments
 	p.scanner.Reset("")
-	scanners.Put(p.scanner)
+	bufferPool.Put(p.buffers)
 
 	link(tree, p.spilled)
 	slices.SortStableFunc(tree.Errors, func(a, b source.Diagnostic) int { return a.Span.Start - b.Span.Start })
@@ -44,9 +51,9 @@ func Parse(file *source.File) *Tree {
 }
 
 type parser struct {
-	tree    *Tree
-	text    string
-	scanner *scan.Scanner
+	*buffers
+	tree *Tree
+	text string
 	// rootColumn is where top-level keys start, or -1 before the first.
 	rootColumn int
 	started    bool
@@ -131,7 +138,7 @@ func (p *parser) read(limit int) ([]scan.Token, *source.Diagnostic) {
 	start, _ := p.scanner.Next()
 	tokens, problem := p.scanner.Block(limit)
 	if problem == nil {
-		lex := newLexer(tokens)
+		lex := p.feed.load(tokens)
 		pairs, err := p.topLevelPairs(lex)
 		if problem = p.explain(tokens, whole(lex, err)); problem == nil {
 			for _, pair := range pairs {
@@ -151,7 +158,10 @@ func (p *parser) read(limit int) ([]scan.Token, *source.Diagnostic) {
 // topLevelPairs reads one pair, or all of a spec that is one flow mapping.
 func (p *parser) topLevelPairs(lex *lexer.PeekingLexer) ([]Pair, error) {
 	if kindOf(lex.Peek()) != scan.OpenBrace || len(p.tree.Blocks) > 0 {
-		pair, err := parse(productions().pair, lex, (*pair).build)
+		pair, err := parsePair(lex)
+		if errors.Is(err, participle.NextMatch) {
+			err = whole(lex, nil)
+		}
 		return []Pair{pair}, err
 	}
 	root, err := parseNode(lex)
@@ -164,7 +174,7 @@ func (p *parser) topLevelPairs(lex *lexer.PeekingLexer) ([]Pair, error) {
 }
 
 func (p *parser) spill(sequenceStart int, tokens []scan.Token) *source.Diagnostic {
-	lex := newLexer(tokens)
+	lex := p.feed.load(tokens)
 	items, err := parse(productions().entries, lex, (*entries).build)
 	if p.spilled == nil {
 		p.spilled = map[int][]*Node{}
@@ -185,7 +195,7 @@ func (p *parser) addBadBlock(span source.Span, tokens []scan.Token) {
 	span.End = max(span.End, span.Start)
 	key, rest := emptyAt(span.Start), span
 	if len(tokens) > 0 && tokens[0].Kind == scan.Key {
-		key = scalarNode(newLexer(tokens[:1]).Peek())
+		key = scalarNode(p.feed.load(tokens[:1]).Peek())
 		rest.Start = key.Span.End + len(":")
 	}
 	p.addBlock(Pair{key, &Node{Kind: BadNode, Span: rest}}, span)

@@ -1,6 +1,8 @@
 package grammar
 
 import (
+	"errors"
+
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 
@@ -8,34 +10,38 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 )
 
-// The grammar. A top-level block is one pair.
+// The grammar. A top-level block is one pair. Where it has a choice, a Parseable
+// picks the production by the next token, which is several times faster than
+// letting participle try each in turn.
 
-type pair struct {
-	Name     lexer.Token `parser:"(  @Key"`
-	Named    node        `parser:"   @@"`
-	Explicit node        `parser:" | Question @@"`
-	Value    node        `parser:"   ( Colon @@ )? )"`
+type namedPair struct {
+	Value node `parser:"Key @@"`
+}
+
+type explicitPair struct {
+	Key   node `parser:"Question @@"`
+	Value node `parser:"( Colon @@ )?"`
 }
 
 type blockMapping struct {
-	Pairs []*pair `parser:"MappingStart @@+ BlockEnd"`
+	Pairs []pairs `parser:"MappingStart @@+ BlockEnd"`
 }
 
 type blockSequence struct {
-	Items []node `parser:"SequenceStart ( Dash @@ )+ BlockEnd"`
+	Items []items `parser:"SequenceStart ( Dash @@ )+ BlockEnd"`
 }
 
-// entries is a run out of a long block sequence; see scan.Scanner.Spill.
+// entries is a stretch out of a long block sequence; see scan.Scanner.Spill.
 type entries struct {
-	Items []node `parser:"( Dash @@ )+"`
+	Items []items `parser:"( Dash @@ )+"`
 }
 
 type flowSequence struct {
-	Members []member `parser:"OpenBracket ( @@ ( Comma @@ )* )? CloseBracket"`
+	Members []members `parser:"OpenBracket ( @@ ( Comma @@ )* )? CloseBracket"`
 }
 
 type flowMapping struct {
-	Members []member `parser:"OpenBrace ( @@ ( Comma @@ )* )? CloseBrace"`
+	Members []members `parser:"OpenBrace ( @@ ( Comma @@ )* )? CloseBrace"`
 }
 
 type decorated struct {
@@ -43,8 +49,7 @@ type decorated struct {
 	Content    node          `parser:"@@"`
 }
 
-// node is any value, or none. Choosing its production by the next token is
-// several times faster than letting participle try each in turn.
+// node is any value, or none.
 type node struct{ *Node }
 
 func (n *node) Parse(lex *lexer.PeekingLexer) (err error) {
@@ -54,16 +59,61 @@ func (n *node) Parse(lex *lexer.PeekingLexer) (err error) {
 	return err
 }
 
-// member is what stands between two commas: a pair, or a Key with no Value.
-type member struct{ Pair }
+// pairs is one pair of a block mapping, or a run of `key: scalar` lines.
+type pairs struct{ all []Pair }
 
-func (m *member) Parse(lex *lexer.PeekingLexer) (err error) {
-	if kind := kindOf(lex.Peek()); kind == scan.Key || kind == scan.Question {
-		m.Pair, err = parse(productions().pair, lex, (*pair).build)
-	} else if m.Key, err = parseNode(lex); m.Key == nil && err == nil {
+func (p *pairs) Parse(lex *lexer.PeekingLexer) error {
+	if p.all = fieldRun(lex); p.all != nil {
+		return nil
+	}
+	pair, err := parsePair(lex)
+	p.all = []Pair{pair}
+	return err
+}
+
+// items is one item of a block sequence, or a run of scalar ones.
+type items struct{ all []*Node }
+
+func (i *items) Parse(lex *lexer.PeekingLexer) error {
+	if i.all = scalarRun(lex, scan.Dash); i.all != nil {
+		return nil
+	}
+	var item node
+	err := item.Parse(lex)
+	i.all = []*Node{item.Node}
+	return err
+}
+
+// members is what stands between commas: a pair, a value, or a run of scalars.
+type members struct {
+	pair   Pair
+	values []*Node
+}
+
+func (m *members) Parse(lex *lexer.PeekingLexer) (err error) {
+	if m.values = scalarRun(lex, scan.Comma); m.values != nil {
+		return nil
+	}
+	if m.pair, err = parsePair(lex); !errors.Is(err, participle.NextMatch) {
+		return err
+	}
+	value, err := parseNode(lex)
+	if value == nil && err == nil {
 		return participle.NextMatch
 	}
+	m.values = []*Node{value}
 	return err
+}
+
+func parsePair(lex *lexer.PeekingLexer) (Pair, error) {
+	switch first := lex.Peek(); kindOf(first) {
+	case scan.Key:
+		value, err := parse(productions().namedPair, lex, (*namedPair).build)
+		return Pair{scalarNode(first), value}, err
+	case scan.Question:
+		return parse(productions().explicitPair, lex, (*explicitPair).build)
+	}
+	return Pair{}, participle.NextMatch
 }
 
 // parseNode returns nil if no value starts at the next token.
@@ -113,74 +163,4 @@ func parseDecorated(lex *lexer.PeekingLexer) (*Node, error) {
 		}
 	}
 	return content, nil
-}
-
-func (p *pair) build() Pair {
-	switch {
-	case p.Named.Node != nil:
-		return Pair{scalarNode(&p.Name), p.Named.Node}
-	case p.Value.Node != nil:
-		return Pair{p.Explicit.Node, p.Value.Node}
-	}
-	return Pair{p.Explicit.Node, emptyAt(p.Explicit.Span.End)}
-}
-
-func (m *blockMapping) build() *Node {
-	built := &Node{Kind: MappingNode, Style: BlockStyle, Pairs: make([]Pair, len(m.Pairs))}
-	for i, p := range m.Pairs {
-		built.Pairs[i] = p.build()
-	}
-	built.Span.End = built.Pairs[len(built.Pairs)-1].Value.Span.End
-	return built
-}
-
-func (s *blockSequence) build() *Node {
-	items := (*entries)(s).build()
-	return &Node{Kind: SequenceNode, Style: BlockStyle, Items: items, Span: source.Span{End: items[len(items)-1].Span.End}}
-}
-
-func (e *entries) build() []*Node {
-	items := make([]*Node, len(e.Items))
-	for i, item := range e.Items {
-		items[i] = item.Node
-	}
-	return items
-}
-
-func (s *flowSequence) build() *Node {
-	built := &Node{Kind: SequenceNode, Style: FlowStyle, Items: make([]*Node, len(s.Members))}
-	for i, m := range s.Members {
-		built.Items[i] = m.Key
-		if m.Value != nil {
-			span := source.Span{Start: m.Key.Extent().Start, End: m.Value.Span.End}
-			built.Items[i] = &Node{Kind: MappingNode, Style: FlowStyle, Span: span, Pairs: []Pair{m.Pair}}
-		}
-	}
-	return built
-}
-
-func (s *flowMapping) build() *Node {
-	built := &Node{Kind: MappingNode, Style: FlowStyle, Pairs: make([]Pair, len(s.Members))}
-	for i, m := range s.Members {
-		if m.Value == nil {
-			m.Value = emptyAt(m.Key.Span.End)
-		}
-		built.Pairs[i] = m.Pair
-	}
-	return built
-}
-
-func scalarNode(token *lexer.Token) *Node {
-	return &Node{Kind: ScalarNode, Style: styleOf(token), Span: spanOf(token), Text: token.Value}
-}
-
-func emptyAt(offset int) *Node {
-	return &Node{Kind: ScalarNode, Span: source.Span{Start: offset, End: offset}}
-}
-
-func emptyAfter(token *lexer.Token) *Node {
-	if kindOf(token) == scan.Key {
-		return emptyAt(spanOf(token).End + len(":"))
-	}
-	return emptyAt(spanOf(token).End)
 }

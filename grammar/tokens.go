@@ -14,7 +14,8 @@ import (
 )
 
 type parsers struct {
-	pair          *participle.Parser[pair]
+	namedPair     *participle.Parser[namedPair]
+	explicitPair  *participle.Parser[explicitPair]
 	blockMapping  *participle.Parser[blockMapping]
 	blockSequence *participle.Parser[blockSequence]
 	entries       *participle.Parser[entries]
@@ -27,7 +28,8 @@ var productions = sync.OnceValue(func() *parsers {
 	// The size of the file is the limit on a collection's length.
 	participle.MaxIterations = math.MaxInt
 	return &parsers{
-		production[pair](), production[blockMapping](), production[blockSequence](), production[entries](),
+		production[namedPair](), production[explicitPair](),
+		production[blockMapping](), production[blockSequence](), production[entries](),
 		production[flowSequence](), production[flowMapping](), production[decorated](),
 	}
 })
@@ -63,26 +65,41 @@ func (definition) Lex(string, io.Reader) (lexer.Lexer, error) {
 	return nil, errors.New("the grammar is fed one block at a time, through ParseFromLexer")
 }
 
-// feed hands scanned tokens to participle. Its tokens have no end, and ours
-// need no line or column, so Column carries the end and Line a scalar's mark.
+// feed hands scanned tokens to participle. It refills one PeekingLexer in place,
+// since growing a new one for every block costs a fifth of the parse.
 type feed struct {
-	tokens []scan.Token
-	end    int
+	lex  lexer.PeekingLexer
+	size int
 }
 
-func newLexer(tokens []scan.Token) *lexer.PeekingLexer {
-	lex, _ := lexer.Upgrade(&feed{tokens, tokens[len(tokens)-1].Span.End}) // A feed cannot fail.
-	return lex
-}
-
-func (f *feed) Next() (lexer.Token, error) {
-	if len(f.tokens) == 0 {
-		return lexer.EOFToken(lexer.Position{Offset: f.end, Column: f.end}), nil
+// load returns a lexer over tokens that is valid until the next load. Participle's
+// tokens have no end, and ours need no line or column, so Column carries the end
+// and Line a scalar's mark.
+func (f *feed) load(tokens []scan.Token) *lexer.PeekingLexer {
+	if f.size <= len(tokens) {
+		f.size = len(tokens) + len(tokens)/4 + 256
+		grown, _ := lexer.Upgrade(&blanks{left: f.size}) // Blanks cannot fail.
+		f.lex = *grown
 	}
-	token := &f.tokens[0]
-	f.tokens = f.tokens[1:]
-	at := lexer.Position{Offset: token.Span.Start, Column: token.Span.End, Line: int(token.Mark)}
-	return lexer.Token{Type: lexer.TokenType(token.Kind), Value: token.Text, Pos: at}, nil
+	slots := f.lex.Range(0, lexer.RawCursor(len(tokens)+1))
+	for i, token := range tokens {
+		at := lexer.Position{Offset: token.Span.Start, Column: token.Span.End, Line: int(token.Mark)}
+		slots[i] = lexer.Token{Type: lexer.TokenType(token.Kind), Value: token.Text, Pos: at}
+	}
+	end := tokens[len(tokens)-1].Span.End
+	slots[len(tokens)] = lexer.EOFToken(lexer.Position{Offset: end, Column: end})
+	f.lex.LoadCheckpoint(lexer.Checkpoint{})
+	return &f.lex
+}
+
+// blanks makes a PeekingLexer allocate its slots.
+type blanks struct{ left int }
+
+func (b *blanks) Next() (lexer.Token, error) {
+	if b.left--; b.left < 0 {
+		return lexer.EOFToken(lexer.Position{}), nil
+	}
+	return lexer.Token{}, nil
 }
 
 func kindOf(token *lexer.Token) scan.Kind { return scan.Kind(token.Type) }

@@ -57,7 +57,6 @@ type pendingKey struct {
 
 // Reset starts on a new text, keeping the scanner's buffers.
 func (s *Scanner) Reset(text string) {
-	clear(s.tokens[:cap(s.tokens)])
 	*s = Scanner{text: text, tokens: s.tokens[:0], indents: s.indents[:0], flows: s.flows[:0]}
 }
 
