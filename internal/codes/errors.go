@@ -169,6 +169,10 @@ var (
 		Summary: "A model is missing, has a mistake, or leaves the subset of Starlark that models may use.",
 		Doc:     "The path is relative to the spec. Checking reads the model and does not run it.",
 	}
+	Config = &Code{Name: "config", Severity: source.Error,
+		Summary: "`zsdl.toml` has a mistake.",
+		Doc:     "It is not valid TOML, or has an unknown key or rule, or a value of the wrong type.",
+	}
 )
 
 const (

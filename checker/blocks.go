@@ -1,0 +1,224 @@
+package checker
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/codes"
+	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/internal/spec"
+	"github.com/zsdl-lang/zsdl/internal/value"
+)
+
+// part is one of the three parts of a spec, in their order, or none of them.
+type part uint8
+
+const (
+	anywhere part = iota
+	headerPart
+	docPart
+	invariantPart
+)
+
+// block is a top-level block with the errors found in its raw text.
+type block struct {
+	*grammar.Block
+	name string
+	part part
+	// faults are sorted by position.
+	faults []source.Diagnostic
+	// overridden marks a block whose key comes again later.
+	overridden bool
+}
+
+func (b *block) isBad() bool { return b.Value.Kind == grammar.BadNode }
+
+func (c *checker) sourceSpec() {
+	c.tree = grammar.Parse(c.file)
+	for _, problem := range c.tree.Errors {
+		c.reportUnreadable(problem)
+	}
+	if c.file.Problem() != nil {
+		c.spec.Problems = c.takeProblems()
+		return
+	}
+	c.takeProblems()
+	c.readIgnores()
+
+	blocks := c.blocks()
+	c.header(blocks)
+	for _, b := range blocks {
+		c.block(b)
+	}
+	c.standInForLooseErrors()
+	if len(c.spec.Invariants) == 0 && !slices.ContainsFunc(blocks, func(b *block) bool { return b.Kind == grammar.TableBlock }) {
+		c.reportf(codes.NoInvariants, c.topOfFile(), "this spec checks nothing; add an `invariant NAME:` or a `table NAME:` block")
+	}
+	c.reportUnusedIgnores()
+}
+
+// blocks returns the blocks in the order that counts: where a key is repeated,
+// the last block takes the place of the first.
+func (c *checker) blocks() []*block {
+	all := make([]block, len(c.tree.Blocks))
+	ordered := make([]*block, len(all))
+	firstAt := make(map[string]int, len(all))
+	latest := anywhere
+	for i, parsed := range c.tree.Blocks {
+		b := &all[i]
+		*b = block{Block: parsed, name: value.Key(parsed.Key), part: partOf(parsed)}
+		ordered[i] = b
+		c.problems = within(c.tree.Errors, b.Span)
+		if first, repeated := firstAt[b.name]; repeated && !b.isBad() {
+			c.reportDuplicateKey(c.file, b.Key, ordered[first].Key)
+			ordered[first].overridden = true
+			ordered[first], ordered[i] = b, ordered[first]
+		} else if !repeated {
+			firstAt[b.name] = i
+		}
+		if b.part != anywhere && b.part < latest {
+			c.reportOutOfOrder(b, latest)
+		}
+		latest = max(latest, b.part)
+		c.lintBlock(b)
+		b.faults = c.takeProblems()
+		slices.SortStableFunc(b.faults, func(x, y source.Diagnostic) int { return x.Span.Start - y.Span.Start })
+	}
+	return ordered
+}
+
+func partOf(b *grammar.Block) part {
+	switch name := b.Key.Text; {
+	case b.Kind != grammar.SectionBlock:
+		return invariantPart
+	case kinds.Header.Field(name) != nil:
+		return headerPart
+	case kinds.Sections.Field(name) != nil && name != annotationKey:
+		return docPart
+	}
+	return anywhere
+}
+
+func (c *checker) reportOutOfOrder(b *block, latest part) {
+	after := map[part]string{docPart: "a doc section", invariantPart: "an invariant"}[latest]
+	c.reportf(codes.SectionOrder, place{c.file, b.Key.Span},
+		"`%s` comes after %s; the order is the header, then the doc sections, then the invariants", b.name, after)
+}
+
+// block expands a block that is not part of the header.
+func (c *checker) block(b *block) {
+	if b.part == headerPart {
+		return
+	}
+	before := len(c.spec.Invariants)
+	c.problems = nil
+	switch {
+	case b.isBad() || b.Kind == grammar.SectionBlock:
+		c.problems = b.faults
+	case b.ID == "":
+		c.reportf(codes.MissingField, place{c.file, b.Key.Span}, "this block has no id; write `%s NAME:`", b.name)
+	case b.Value.Resolved().Kind != grammar.MappingNode:
+		c.reportf(codes.WrongType, place{c.file, b.Key.Span}, "`%s` has no fields; indent them under it as `key: value` lines", b.name)
+		c.problems = slices.Concat(b.faults, c.problems)
+	case b.Kind == grammar.TableBlock:
+		c.table(b)
+	default:
+		c.standalone(b)
+	}
+	c.standIn(c.blockID(b), c.origin(b))
+	if b.overridden {
+		c.spec.Invariants = c.spec.Invariants[:before]
+	}
+}
+
+func (c *checker) blockID(b *block) string {
+	if b.ID != "" {
+		return b.ID
+	}
+	if _, id, ok := strings.Cut(b.name, " "); ok {
+		return id
+	}
+	return b.name
+}
+
+func (c *checker) origin(b *block) spec.Origin {
+	head := b.IDSpan
+	if b.Kind == grammar.SectionBlock {
+		head = b.Key.Span
+	}
+	return spec.Origin{File: c.file, Span: b.Span, Head: head, Block: b.Block}
+}
+
+// standIn gives the pending problems an invariant, so that no run is green
+// while a part of its spec is broken.
+func (c *checker) standIn(id string, origin spec.Origin) {
+	if len(c.problems) == 0 {
+		return
+	}
+	if id == "" {
+		id = "line " + value.Str(int64(origin.File.LineAt(origin.Span.Start)))
+	}
+	c.spec.Invariants = append(c.spec.Invariants, &spec.Invariant{
+		ID: id, Category: defaultCategory, Origin: origin, Problems: c.takeProblems(), Placeholder: true,
+	})
+}
+
+// standInForLooseErrors covers the syntax errors that lie between blocks.
+func (c *checker) standInForLooseErrors() {
+	blocks := c.tree.Blocks
+	for _, problem := range c.tree.Errors {
+		for len(blocks) > 0 && blocks[0].Span.End < problem.Span.Start {
+			blocks = blocks[1:]
+		}
+		if len(blocks) == 0 || problem.Span.Start < blocks[0].Span.Start {
+			c.problems = append(c.problems, problem)
+			c.standIn("", spec.Origin{File: c.file, Span: problem.Span, Head: problem.Span})
+		}
+	}
+}
+
+func (c *checker) topOfFile() place {
+	if c.tree != nil && len(c.tree.Blocks) > 0 {
+		return place{c.file, c.tree.Blocks[0].Key.Span}
+	}
+	return place{file: c.file}
+}
+
+// unknownBlock reports a top-level key that means nothing. It is an error if
+// the block looks like a check, which would be lost.
+func (c *checker) unknownBlock(b *block, absent []string) {
+	at := place{c.file, b.Key.Span}
+	keyword := b.name
+	if end := strings.IndexAny(keyword, " \t\u00a0._"); end > 0 {
+		keyword = keyword[:end]
+	}
+	near, isNear := c.closest(keyword, []string{"invariant", "table"})
+	switch {
+	case strings.HasPrefix(b.name, "\u00a0"):
+		c.reportf(codes.UnknownBlock, at, "this line is indented with no-break spaces (U+00A0), which count as text; use plain spaces")
+	case isNear && strings.HasPrefix(b.name, keyword+" "):
+		d := diagnostic(codes.UnknownBlock, at, "unknown block keyword `%s`; did you mean `%s`?", keyword, near)
+		d.Span.End = min(d.Span.End, d.Span.Start+strings.Index(c.file.Slice(at.span), keyword)+len(keyword))
+		d.Fix = renameFix(at, keyword, near)
+		c.report(d)
+	case isNear || keyword == "invariant" || keyword == "table" || looksLikeCheck(b.Value):
+		c.reportf(codes.UnknownBlock, at, "`%s` is no block keyword, so nothing under it would run; write `invariant NAME:` or `table NAME:` for each check", b.name)
+	case isInvariantField(b.name):
+		c.reportf(codes.UnknownBlock, at, "`%s` is a field of an invariant, but it is not indented under one", b.name)
+	default:
+		c.reportUnknown(diagnostic(codes.UnknownField, at, "unknown top-level key `%s` is ignored", b.name), b.name, absent, "")
+	}
+}
+
+func looksLikeCheck(node *grammar.Node) bool {
+	return slices.ContainsFunc(node.Resolved().Pairs, func(p grammar.Pair) bool {
+		return p.Key.Text == "call" || p.Key.Text == "rows" || p.Key.Text == "kind"
+	}) && (node.Properties == nil || node.Properties.Anchor == "") // An anchored one is a template.
+}
+
+func isInvariantField(name string) bool {
+	return name == "kind" || name == "skip_if" || kinds.Shorthand.Field(name) != nil || kinds.Table.Field(name) != nil ||
+		name == "args" || name == "kwargs" || strings.HasPrefix(name, "expected")
+}

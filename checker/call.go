@@ -1,0 +1,156 @@
+package checker
+
+import (
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/internal/codes"
+	"github.com/zsdl-lang/zsdl/internal/expr"
+	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/internal/value"
+)
+
+// callFields are the fields that `call:` stands for.
+var callFields = []string{"function", "args", "kwargs", "method", "method_args", "method_chain", "method_chain_args"}
+
+// expandCall replaces `call` and its `eq` or `raises` by a kind and its fields.
+// It returns false if they are too broken for that.
+func (c *checker) expandCall(d *draft) bool {
+	call := d.fields.given("call")
+	if c.tree == nil || call == nil {
+		if d.table != nil && d.fields.find("call") != nil {
+			// A table may mix rows that use the shorthand with rows that do not.
+			d.fields = slices.DeleteFunc(d.fields, func(e entry) bool { return e.value == nil && kinds.Shorthand.Field(e.name) != nil })
+		}
+		return true
+	}
+	path, parsed := c.callPath(*call)
+	outcome, kind, decided := c.callOutcome(d)
+	if !parsed || !decided {
+		return false
+	}
+	if d.table != nil {
+		c.notPortable(call.keyPlace(), "`call` in a table")
+	}
+
+	derive := func(name string, v value.Value) entry {
+		return entry{name: name, value: v, file: call.file, key: call.key, node: call.node, shared: call.shared, derived: true}
+	}
+	expanded := entries{derive("kind", kind)}
+	for name, v := range splitCall(path).All() {
+		expanded = append(expanded, derive(name, v))
+	}
+	if function := expanded.find("function"); c.options.Compat {
+		c.accessPath(*function)
+	}
+	expanded = append(expanded, outcome)
+	for _, e := range d.fields {
+		switch clash := expanded.find(e.name) != nil || slices.Contains(callFields, e.name); {
+		case kinds.Shorthand.Field(e.name) != nil, clash && e.value == nil, e.name == "kind" && e.value == kind:
+		case e.name == "kind":
+			c.reportf(codes.ConflictingFields, e.place(), "`call` with `%s` is the kind `%s`, not `%s`; remove `kind`", outcome.key.Text, kind, e.written())
+		case clash:
+			c.reportf(codes.ConflictingFields, e.keyPlace(), "`%s` cannot be given beside `call` and `%s`, which stand for it", e.name, outcome.key.Text)
+		default:
+			expanded = append(expanded, e)
+		}
+	}
+	d.fields = expanded
+	return true
+}
+
+func (c *checker) callPath(call entry) (expr.Path, bool) {
+	text, isText := call.value.(string)
+	if !isText {
+		c.reportf(codes.WrongType, call.place(), "`call` must be a Python call such as `floor(1.5)`, not %s; if it holds `: ` or starts with a bracket, put it in single quotes", value.TypeName(call.value))
+		return nil, false
+	}
+	path, problem := expr.ParsePath(text)
+	if problem != nil {
+		c.reportInExpression(codes.BadCall, call, problem)
+	}
+	return path, problem == nil
+}
+
+// callOutcome returns `eq` or `raises` under its long name, and the kind it implies.
+func (c *checker) callOutcome(d *draft) (outcome entry, kind string, ok bool) {
+	eq, raises := d.fields.find("eq"), d.fields.given("raises")
+	switch {
+	case raises != nil && eq != nil && (eq.value != nil || d.table == nil):
+		c.reportf(codes.ConflictingFields, ownFirst(*raises, *eq).keyPlace(), "a call either gives a value or raises: keep one of `eq` and `raises`")
+	case raises != nil:
+		outcome, kind = *raises, "python_call_raises"
+		outcome.name = "expected_exception"
+	case eq != nil:
+		outcome, kind = *eq, "python_call_eq"
+		outcome.name = "expected"
+	default:
+		c.reportMissingOutcome(d)
+	}
+	return outcome, kind, kind != ""
+}
+
+func (c *checker) reportMissingOutcome(d *draft) {
+	const message = "`call` needs `eq` for the value it gives, or `raises` for the exception"
+	problem := diagnostic(codes.MissingField, d.fields.find("call").keyPlace(), message)
+	for _, e := range d.fields {
+		meant, known := map[string]string{"expected": "eq", "equals": "eq", "expected_exception": "raises"}[e.name]
+		if !known {
+			meant, known = c.closest(e.name, []string{"eq", "raises"})
+		}
+		if known {
+			problem = diagnostic(codes.MissingField, e.keyPlace(), "%s; write `%s` in place of `%s`", message, meant, e.name)
+			problem.Fix = replaceFix("Change to `"+meant+"`", e.key.Span, meant, true)
+		}
+	}
+	c.report(problem)
+}
+
+// splitCall spreads a path over `function`, `method` and `method_chain`, or
+// puts all but its last call into `function` where those cannot hold it.
+func splitCall(path expr.Path) *value.Map {
+	end := slices.IndexFunc(path, func(step expr.Step) bool { return step.Kind != expr.Attribute })
+	if end > 0 && isPlainCall(path[end]) {
+		fields := functionFields(path[:end], path[end])
+		if rest := takeMethod(fields, "method_chain", takeMethod(fields, "method", path[end+1:])); len(rest) == 0 {
+			return fields
+		}
+	}
+	if last := len(path) - 1; isPlainCall(path[last]) {
+		return functionFields(path[:last], path[last])
+	}
+	return functionFields(path, expr.Step{})
+}
+
+func functionFields(function expr.Path, call expr.Step) *value.Map {
+	fields := value.NewMap()
+	fields.Set("function", function.String())
+	fields.Set("args", value.Encode(value.List(call.Args)))
+	if call.Kwargs.Len() > 0 {
+		kwargs := value.NewMap()
+		for name, v := range call.Kwargs.All() {
+			kwargs.Set(name, value.Encode(v))
+		}
+		fields.Set("kwargs", kwargs)
+	}
+	return fields
+}
+
+// takeMethod moves an attribute, and a call of it with no keywords, into a field.
+func takeMethod(fields *value.Map, name string, path expr.Path) (rest expr.Path) {
+	if len(path) == 0 || path[0].Kind != expr.Attribute {
+		return path
+	}
+	fields.Set(name, path[0].Name)
+	if len(path) == 1 || !isPlainCall(path[1]) || path[1].Kwargs.Len() > 0 {
+		return path[1:]
+	}
+	if len(path[1].Args) > 0 {
+		fields.Set(name+"_args", value.Encode(value.List(path[1].Args)))
+	}
+	return path[2:]
+}
+
+// isPlainCall reports whether a step is a call whose arguments JSON can hold.
+func isPlainCall(step expr.Step) bool {
+	return step.Kind == expr.Call && !step.HasDict()
+}

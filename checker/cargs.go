@@ -1,0 +1,169 @@
+package checker
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/codes"
+	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/internal/value"
+)
+
+// cChain is what the steps of a C chain have defined so far.
+type cChain struct {
+	captures  map[string]bool
+	sandboxed bool
+}
+
+func (c *checker) cRules(kind *kinds.Kind, d draft) {
+	if kind.Field("arg_types") != nil {
+		c.cArguments(d.fields, nil)
+	}
+	if steps := d.fields.given("chain"); steps != nil && kind.Field("chain") != nil {
+		c.cChain(*steps, d.fields, &cChain{captures: map[string]bool{}, sandboxed: kind.Field("setup") != nil})
+	}
+	c.repeatedSize(d.fields, "src_b64", "src_repeat")
+	if args := d.fields.given("produce_args"); args != nil {
+		c.repeatedSize(args.members(), "data_b64", "repeat")
+	}
+	if inputs := d.fields.given("inputs"); inputs != nil {
+		for _, input := range inputs.items() {
+			c.repeatedSize(input.members(), "data_b64", "repeat")
+		}
+	}
+}
+
+func (c *checker) repeatedSize(fields entries, dataName, repeatName string) {
+	times, _ := fields.getOr(repeatName, nil).(int64)
+	data, _ := value.DecodeBase64(fields.text(dataName))
+	if times <= kinds.MaxBuffer && times*int64(len(data)) > kinds.MaxBuffer {
+		c.reportf(codes.Limit, fields.find(repeatName).place(), "repeated %d times, the data is more than the limit of %d MiB", times, kinds.MaxBuffer>>20)
+	}
+}
+
+func (c *checker) cChain(steps entry, fields entries, chain *cChain) {
+	if list, isList := steps.value.(value.List); isList && len(list) == 0 {
+		c.reportf(codes.MissingField, steps.place(), "`chain` needs at least one call")
+	}
+	compared := fields.given("compare_capture")
+	for _, step := range steps.items() {
+		members := step.members()
+		c.cArguments(members, chain)
+		if name := members.text("capture"); name != "" {
+			chain.captures[name] = true
+		}
+		if compare := members.truthy("compare"); compare != nil {
+			c.exclusive(compared, compare, "each choose the result to compare; a chain compares one")
+			compared = compare
+		}
+	}
+	c.capture(fields.given("compare_capture"), chain)
+	c.capture(fields.given("compare_length"), chain)
+}
+
+// capture checks a name that must be defined by an earlier step, if e is one.
+func (c *checker) capture(e *entry, chain *cChain) {
+	if e != nil && e.text() != "" && !chain.captures[e.text()] {
+		d := diagnostic(codes.UndefinedCapture, e.place(), "no earlier step captures `%s`", e.text())
+		c.reportUnknown(d, e.text(), slices.Sorted(maps.Keys(chain.captures)), "add `capture: "+e.text()+"` to the step that makes it")
+	}
+}
+
+// cArguments checks `args` against `arg_types`; chain is nil outside a chain.
+func (c *checker) cArguments(fields entries, chain *cChain) {
+	args, argsOK := listField(fields, "args")
+	types, typesOK := listField(fields, "arg_types")
+	if !argsOK || !typesOK {
+		return
+	}
+	if len(args) != len(types) {
+		c.reportArgumentCount(fields.given("args"), fields.given("arg_types"), len(args), len(types))
+	}
+	var named []string
+	for i, arg := range args {
+		_, _, isTyped := value.AsTyped(arg.value)
+		if reference, isMapping := arg.value.(*value.Map); isMapping && !isTyped && chain != nil {
+			c.cReference(arg, chain)
+			named = append(named, reference.Text("as"))
+		} else if len(args) == len(types) {
+			c.cArgument(arg, types[i])
+		}
+	}
+	for _, name := range named {
+		if name != "" {
+			chain.captures[name] = true
+		}
+	}
+}
+
+// listField returns a list's items; ok is false if the field is something else.
+func listField(fields entries, name string) (items entries, ok bool) {
+	e := fields.given(name)
+	if e == nil {
+		return nil, true
+	}
+	_, ok = e.value.(value.List)
+	return e.items(), ok
+}
+
+func (c *checker) reportArgumentCount(args, types *entry, argCount, typeCount int) {
+	switch {
+	case types == nil:
+		c.reportf(codes.ArgumentCount, args.keyPlace(), "`args` has %s, so `arg_types` must give the C type of each", count(argCount, "value"))
+	case args == nil:
+		c.reportf(codes.ArgumentCount, types.place(), "`arg_types` has %s, but there are no `args`", count(typeCount, "type"))
+	default:
+		at, other := *types, *args
+		if types.shared && !args.shared {
+			at, other = other, at
+		}
+		d := diagnostic(codes.ArgumentCount, at.place(), "`args` has %s, but `arg_types` has %s", count(argCount, "value"), count(typeCount, "type"))
+		d.Notes = []source.Note{other.place().note("`" + other.name + "` is given here")}
+		c.report(d)
+	}
+}
+
+func (c *checker) cReference(arg entry, chain *cChain) {
+	members := arg.members()
+	c.record(&kinds.CReference, members, holder{name: "args", at: arg.place()})
+	c.capture(members.given("capture"), chain)
+	c.capture(members.given("address_of"), chain)
+	if path := members.given("sandbox_path"); path != nil && !chain.sandboxed {
+		c.reportf(codes.BadSandboxPath, path.keyPlace(), "`sandbox_path` needs a sandbox; use the kind `ctypes_sandbox_chain_eq`")
+	}
+}
+
+func (c *checker) cArgument(arg, token entry) {
+	ctype := kinds.LookupCType(token.text())
+	if ctype == nil {
+		return
+	}
+	rich, _ := value.DecodeData(arg.value)
+	_, isInteger := value.BigInt(rich)
+	_, isNumber := value.Float(rich)
+	_, isText := rich.(string)
+	_, isBytes := rich.(value.Bytes)
+	_, isBool := rich.(bool)
+
+	ok, wanted := true, ""
+	switch ctype.Class {
+	case kinds.CSigned, kinds.CUnsigned:
+		ok, wanted = isInteger || isBool, "an integer"
+	case kinds.CFloat:
+		ok, wanted = isNumber, "a number"
+	case kinds.CString:
+		ok, wanted = isText || isBytes || rich == nil, "text, bytes or null"
+	case kinds.CPointer:
+		ok, wanted = isInteger || isText || isBytes || rich == nil, "an address, bytes or null"
+	case kinds.CBase64:
+		if !isBytes && rich != nil {
+			c.value(&kinds.Type{Form: kinds.Base64}, arg)
+		}
+	}
+	if !ok {
+		d := diagnostic(codes.WrongType, arg.place(), "an argument of type `%s` must be %s, not %s", ctype.Name, wanted, value.TypeName(rich))
+		d.Notes = []source.Note{token.place().note("its type is given here")}
+		c.report(d)
+	}
+}

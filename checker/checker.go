@@ -1,0 +1,122 @@
+// Package checker gives a parsed file its meaning: it expands tables and
+// `call:`, binds fields to their kinds, and reports mistakes. It starts no
+// process and runs no code.
+package checker
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/spec"
+	"github.com/zsdl-lang/zsdl/internal/value"
+)
+
+// Spec is a checked spec, to be handed to the compiler or the runtime. Of its
+// fields, only Name and each invariant's ID are a stable API.
+type Spec = spec.Spec
+
+// Options change how a file is checked. The zero value is usable.
+type Options struct {
+	// QualifiedIDs puts the spec's name before each row's id, as the Theseus tools do.
+	QualifiedIDs bool
+	// Compat also reports what the Theseus tools cannot run.
+	Compat bool
+	// Compiled reads the file as compiled JSON even if its name does not end in ".json".
+	Compiled bool
+	// Rules sets the severity of diagnostic codes; "off" drops one.
+	Rules map[string]source.Severity
+	// ReadFile loads the corpora and models that a spec names; source.Read by default.
+	ReadFile func(path string) (*source.File, error)
+}
+
+// Result is everything known about one file.
+type Result struct {
+	// Tree is nil for a compiled spec.
+	Tree *grammar.Tree
+	// Spec is never nil: it holds whatever could be understood.
+	Spec *Spec
+	// Diagnostics are in source order, the spec's own file first.
+	Diagnostics []source.Diagnostic
+	// Reads lists the other files that the result depends on.
+	Reads []string
+
+	unreadable bool
+}
+
+// HasErrors reports whether any diagnostic is an error.
+func (r *Result) HasErrors() bool {
+	return slices.ContainsFunc(r.Diagnostics, func(d source.Diagnostic) bool { return d.Severity == source.Error })
+}
+
+// HasSyntaxErrors reports whether some of the text could not be read at all, so
+// that Spec lacks a part of it.
+func (r *Result) HasSyntaxErrors() bool { return r.unreadable }
+
+// Check parses and checks a spec, from source or from compiled JSON.
+func Check(file *source.File, options Options) *Result {
+	c := &checker{
+		file:    file,
+		options: options,
+		spec:    &Spec{File: file, Document: value.NewMap()},
+		ids:     map[string]*spec.Invariant{},
+	}
+	if options.Compiled || strings.EqualFold(filepath.Ext(file.Name), ".json") {
+		c.compiledSpec()
+	} else {
+		c.sourceSpec()
+	}
+
+	slices.SortStableFunc(c.diagnostics, func(a, b source.Diagnostic) int {
+		return cmp.Or(strings.Compare(c.fileRank(a.File), c.fileRank(b.File)), a.Span.Start-b.Span.Start)
+	})
+	return &Result{Tree: c.tree, Spec: c.spec, Diagnostics: c.diagnostics, Reads: c.reads, unreadable: c.unreadable}
+}
+
+// checker is the state of one Check.
+type checker struct {
+	file    *source.File
+	options Options
+	// tree is nil for a compiled spec.
+	tree       *grammar.Tree
+	spec       *Spec
+	reads      []string
+	unreadable bool
+
+	diagnostics []source.Diagnostic
+	reported    map[finding]bool
+	ignores     []*ignore
+	// problems are the errors found since the last takeProblems.
+	problems []source.Diagnostic
+
+	ids map[string]*spec.Invariant
+	// constants maps each of the spec's constants to true, once one is needed.
+	constants map[string]bool
+	// shared remembers the problems of what a table gives to every row.
+	shared map[sharedCheck][]source.Diagnostic
+}
+
+func (c *checker) fileRank(file *source.File) string {
+	if file == c.file {
+		return ""
+	}
+	return file.Name
+}
+
+// read loads a file that the spec names by a path relative to itself.
+func (c *checker) read(relative string) (*source.File, error) {
+	path := filepath.FromSlash(relative)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(c.file.Name), path)
+	}
+	if !slices.Contains(c.reads, path) {
+		c.reads = append(c.reads, path)
+	}
+	if c.options.ReadFile != nil {
+		return c.options.ReadFile(path)
+	}
+	return source.Read(path)
+}

@@ -1,0 +1,96 @@
+package checker
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/zsdl-lang/zsdl/internal/codes"
+	"github.com/zsdl-lang/zsdl/internal/value"
+)
+
+// template is a parsed `describe`.
+type template []segment
+
+// segment is literal text, then a reference such as {args[0]}, if it has a name.
+type segment struct {
+	literal, name string
+	subscripts    []string
+	// start and end place the reference in the template's text.
+	start, end int
+}
+
+// Braces that hold anything else, such as a dict, stay as they are.
+var referencePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{([A-Za-z_]\w*)((?:\[-?\w+\])*)\}`) })
+
+func (c *checker) describeTemplate(t *table) {
+	text := t.own.text("describe")
+	if text == "" {
+		return
+	}
+	var names []string
+	for _, e := range slices.Concat(t.columns, t.fields) {
+		names = append(names, e.name)
+	}
+	done := 0
+	for _, match := range referencePattern().FindAllStringSubmatchIndex(text, -1) {
+		s := segment{literal: text[done:match[0]], name: text[match[2]:match[3]], start: match[0], end: match[1]}
+		s.subscripts = strings.FieldsFunc(text[match[4]:match[5]], func(r rune) bool { return r == '[' || r == ']' })
+		t.describe, done = append(t.describe, s), match[1]
+
+		if !slices.Contains(names, s.name) && !t.extras[s.name] && t.own.given("rows_from") == nil {
+			d := diagnostic(codes.UndefinedColumn, t.own.find("describe").inText(match[2], match[3]), "`describe` names `%s`, which is not a column", s.name)
+			c.reportUnknown(d, s.name, names, "the columns are "+t.columnNames())
+		}
+	}
+	t.describe = append(t.describe, segment{literal: text[done:]})
+}
+
+// describeRow fills in the template. A reference that this row cannot answer
+// stays as it is written.
+func (t *table) describeRow(given entries) string {
+	var out strings.Builder
+	for _, s := range t.describe {
+		out.WriteString(s.literal)
+		if text, ok := s.fill(given, t); ok {
+			out.WriteString(text)
+		} else {
+			out.WriteString(t.own.text("describe")[s.start:s.end])
+		}
+	}
+	return out.String()
+}
+
+func (s segment) fill(given entries, t *table) (text string, ok bool) {
+	e := given.find(s.name)
+	if e == nil {
+		e = t.fields.find(s.name)
+	}
+	if e == nil {
+		return "", false
+	}
+	v := e.value
+	for _, subscript := range s.subscripts {
+		if v, ok = element(v, subscript); !ok {
+			return "", false
+		}
+	}
+	return value.Str(v), true
+}
+
+func element(v value.Value, subscript string) (value.Value, bool) {
+	if m, isMapping := v.(*value.Map); isMapping {
+		return m.Lookup(subscript)
+	}
+	list, _ := v.(value.List)
+	index, err := strconv.Atoi(subscript)
+	if index < 0 {
+		index += len(list)
+	}
+	if err != nil || index < 0 || index >= len(list) {
+		return nil, false
+	}
+	return list[index], true
+}

@@ -1,0 +1,159 @@
+package checker
+
+import (
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/value"
+)
+
+// entry is a named value with the place where it is written. Blocks, rows,
+// `call:`, corpus lines and compiled JSON all become entries, and the checks
+// see nothing else.
+type entry struct {
+	name  string
+	value value.Value
+	file  *source.File
+	// key is where the name is written: a mapping's key or a column's heading.
+	key  *grammar.Node
+	node *grammar.Node
+	// shared marks what a table gives to all its rows.
+	shared bool
+	// derived marks what `call:` stands for, which is valid by construction.
+	derived bool
+}
+
+// place is a span in a file.
+type place struct {
+	file *source.File
+	span source.Span
+}
+
+func (p place) note(message string) source.Note {
+	return source.Note{File: p.file, Span: p.span, Message: message}
+}
+
+// place returns where the value is, or where its key is if it is left out.
+func (e entry) place() place {
+	if extent := e.node.Extent(); extent.Start < extent.End || e.key == nil {
+		return place{e.file, extent}
+	}
+	return e.keyPlace()
+}
+
+func (e entry) keyPlace() place {
+	if e.key == nil {
+		return place{e.file, e.node.Extent()}
+	}
+	return place{e.file, e.key.Span}
+}
+
+func (e entry) text() string {
+	text, _ := e.value.(string)
+	return text
+}
+
+// written returns a scalar as its author wrote it, so `no` is not false.
+func (e entry) written() string {
+	if node := e.node.Resolved(); node.Kind == grammar.ScalarNode {
+		return node.Text
+	}
+	return value.Str(e.value)
+}
+
+// items returns the entries of a list, each under the list's own name.
+func (e entry) items() entries {
+	list, _ := e.value.(value.List)
+	nodes := e.node.Resolved().Items
+	items := make(entries, len(list))
+	for i, v := range list {
+		items[i] = entry{name: e.name, value: v, file: e.file, node: e.node}
+		if len(nodes) == len(list) {
+			items[i].node = nodes[i]
+		}
+	}
+	return items
+}
+
+// members returns the entries of a mapping.
+func (e entry) members() entries {
+	m, _ := e.value.(*value.Map)
+	members := make(entries, 0, m.Len())
+	for name, v := range m.All() {
+		members = append(members, entry{name: name, value: v, file: e.file, node: e.node})
+	}
+	pairs := value.Merged(e.node)
+	for i, pair := range pairs {
+		if len(pairs) != len(members) {
+			i = members.index(value.Key(pair.Key)) // A key is repeated or overridden.
+		}
+		if i >= 0 {
+			members[i].key, members[i].node = pair.Key, pair.Value
+		}
+	}
+	return members
+}
+
+// entries is an ordered set of entries.
+type entries []entry
+
+func pairEntry(file *source.File, pair grammar.Pair) entry {
+	return entry{name: value.Key(pair.Key), value: value.FromNode(pair.Value), file: file, key: pair.Key, node: pair.Value}
+}
+
+func nodeEntry(file *source.File, name string, node *grammar.Node) entry {
+	return entry{name: name, value: value.FromNode(node), file: file, node: node}
+}
+
+func (es entries) index(name string) int {
+	for i := range es {
+		if es[i].name == name {
+			return i
+		}
+	}
+	return -1
+}
+
+// find returns the entry of that name, or nil.
+func (es entries) find(name string) *entry {
+	if i := es.index(name); i >= 0 {
+		return &es[i]
+	}
+	return nil
+}
+
+// given is find, but takes null for absence.
+func (es entries) given(name string) *entry {
+	if e := es.find(name); e != nil && e.value != nil {
+		return e
+	}
+	return nil
+}
+
+func (es entries) text(name string) string {
+	if e := es.find(name); e != nil {
+		return e.text()
+	}
+	return ""
+}
+
+// set adds e, or puts it in the place of the entry of the same name.
+func (es *entries) set(e entry) {
+	if old := es.find(e.name); old != nil {
+		*old = e
+	} else {
+		*es = append(*es, e)
+	}
+}
+
+// take removes the entry of that name and reports whether there was one.
+func (es *entries) take(name string) (entry, bool) {
+	i := es.index(name)
+	if i < 0 {
+		return entry{}, false
+	}
+	e := (*es)[i]
+	*es = slices.Delete(*es, i, i+1)
+	return e, true
+}

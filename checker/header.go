@@ -1,0 +1,219 @@
+package checker
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/codes"
+	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/internal/value"
+)
+
+// annotationKey is the section that other tools write and ZSDL drops.
+const annotationKey = "synthesis"
+
+// header checks the header and the doc sections, and compiles them into the
+// spec's Document. It adds to the faults of the blocks outside the header.
+func (c *checker) header(blocks []*block) {
+	var top entries
+	var unknown []*block
+	present := map[string]bool{annotationKey: true}
+	for _, b := range blocks {
+		field := kinds.Header.Field(b.name)
+		if field == nil {
+			field = kinds.Sections.Field(b.name)
+		}
+		c.problems = b.faults
+		switch {
+		case b.Kind != grammar.SectionBlock || b.name == annotationKey || b.overridden:
+		case b.isBad():
+			present[b.name] = true
+		case c.nestedHeader(b, present):
+			b.part = headerPart
+		case field == nil:
+			unknown = append(unknown, b)
+		default:
+			present[b.name] = true
+			top = append(top, c.headerEntry(b, field))
+		}
+		if b.faults = c.takeProblems(); b.part == headerPart {
+			c.spec.Problems = append(c.spec.Problems, b.faults...)
+		}
+	}
+
+	absent := slices.DeleteFunc(slices.Concat(kinds.Header.Names(), kinds.Sections.Names()), func(name string) bool { return present[name] })
+	for _, b := range unknown {
+		c.problems = b.faults
+		c.unknownBlock(b, absent)
+		b.faults = c.takeProblems()
+	}
+	c.identify(top)
+	c.library(top)
+	c.spec.Document = c.document(top)
+	c.requireHeader(absent, unknown)
+	c.spec.Problems = append(c.spec.Problems, c.takeProblems()...)
+}
+
+func (c *checker) headerEntry(b *block, field *kinds.Field) entry {
+	e := pairEntry(c.file, grammar.Pair{Key: b.Key, Value: b.Value})
+	if _, isNumber := value.Float(e.value); isNumber && (e.name == "version" || e.name == "min_version_prefix") {
+		d := diagnostic(codes.SurprisingScalar, e.place(), "YAML reads the version `%s` as the number %s; put it in quotes", e.written(), value.Str(e.value))
+		d.Fix = quoteFix(e, true)
+		c.report(d)
+		e.value = e.written()
+	}
+	c.field(field, e)
+	switch e.name {
+	case "provenance":
+		c.provenance(e)
+	case "error_model":
+		c.errorModelKeys(e)
+	}
+	return e
+}
+
+func (c *checker) provenance(e entry) {
+	members := e.members()
+	for _, member := range members {
+		if field := kinds.Provenance.Field(member.name); field != nil {
+			c.field(field, member)
+		} else if near, ok := c.closest(member.name, []string{"derived_from", "not_derived_from"}); ok && members.find(near) == nil {
+			d := diagnostic(codes.UnknownField, member.keyPlace(), "`%s` is not a usual key of `provenance`", member.name)
+			c.reportUnknown(d, member.name, []string{near}, "")
+		}
+	}
+}
+
+func (c *checker) identify(top entries) {
+	c.spec.Name, c.spec.Versions = top.text("spec"), top.text("version")
+	base := filepath.Base(c.file.Name)
+	stem := fileStem(base)
+	if c.spec.Name == "" || c.spec.Name == stem || !strings.HasSuffix(base, ".zsdl") {
+		return
+	}
+	name := top.find("spec")
+	d := diagnostic(codes.NameMismatch, name.place(), "the spec is named `%s`, but its file is named for `%s`", c.spec.Name, stem)
+	d.Fix = replaceFix("Name the spec `"+stem+"`", name.node.Span, plainOrQuoted(stem), false)
+	c.report(d)
+}
+
+func fileStem(base string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(base, filepath.Ext(base)), ".zspec")
+}
+
+func plainOrQuoted(text string) string {
+	if value.FromPlain(text) == text && !strings.ContainsAny(text, " :#'\"[]{}&*!|>%@`,\\") {
+		return text
+	}
+	return value.Source(text)
+}
+
+// nestedHeader reports a block that holds the header's fields, and counts them
+// as present.
+func (c *checker) nestedHeader(b *block, present map[string]bool) bool {
+	isRequired := func(p grammar.Pair) bool { return p.Key.Text == "spec" || p.Key.Text == "backend" }
+	if b.part != anywhere && b.name != "spec" || !slices.ContainsFunc(b.Value.Pairs, isRequired) {
+		return false
+	}
+	var names []string
+	for _, pair := range b.Value.Pairs {
+		if name := pair.Key.Text; kinds.Header.Field(name) != nil && !c.hasBlock(name, b) {
+			names = append(names, name)
+			present[name] = true
+		}
+	}
+	if len(names) == 0 {
+		return false
+	}
+	present[b.name] = true
+	d := diagnostic(codes.NestedHeader, place{c.file, b.Key.Span},
+		"header fields stand at the top level, not under `%s:`; unindent %s", b.name, listing(names, "and"))
+	d.Fix = c.unindentFix(b)
+	c.report(d)
+	return true
+}
+
+func (c *checker) hasBlock(name string, except *block) bool {
+	return slices.ContainsFunc(c.tree.Blocks, func(b *grammar.Block) bool { return b.Key.Text == name && b != except.Block })
+}
+
+func (c *checker) unindentFix(b *block) *source.Fix {
+	between := c.file.Text[b.Key.Span.End:b.Value.Span.Start]
+	if b.Value.Style != grammar.BlockStyle || strings.Trim(between, ": \r\n") != "" {
+		return nil
+	}
+	indent := strings.Repeat(" ", c.file.Position(b.Value.Span.Start).Column-c.file.Position(b.Span.Start).Column)
+	return replaceFix("Move the fields to the top level", b.Span, strings.ReplaceAll(c.file.Slice(b.Value.Span), "\n"+indent, "\n"), true)
+}
+
+func (c *checker) requireHeader(absent []string, unknown []*block) {
+	for _, field := range kinds.Header.Fields {
+		if !field.Required || !slices.Contains(absent, field.Name) {
+			continue
+		}
+		code := codes.MissingHeader
+		d := diagnostic(code, c.topOfFile(), "the header has no `%s`; add `%s`", field.Name, c.headerLine(field.Name))
+		d.Fix = c.insertHeaderFix(field.Name)
+		for _, b := range unknown {
+			if _, ok := c.closest(b.name, []string{field.Name}); ok {
+				d = diagnostic(code, place{c.file, b.Key.Span}, "the header has no `%s`; is `%s` meant to be it?", field.Name, b.name)
+				d.Fix = renameFix(place{c.file, b.Key.Span}, b.name, field.Name)
+			}
+		}
+		c.report(d)
+	}
+}
+
+// headerLine returns a line for a missing header field, as likely as can be told.
+func (c *checker) headerLine(name string) string {
+	subject := c.spec.Name
+	if subject == "" {
+		subject = fileStem(filepath.Base(c.file.Name))
+	}
+	switch name {
+	case "spec":
+		return "spec: " + plainOrQuoted(subject)
+	case "version":
+		return `version: ">=0"`
+	case "backend":
+		return "backend: " + c.likelyBackend().Name + "(" + subject + ")"
+	}
+	return "provenance: {derived_from: [], not_derived_from: []}"
+}
+
+func (c *checker) likelyBackend() *kinds.Backend {
+	for _, b := range c.tree.Blocks {
+		for _, pair := range b.Value.Pairs {
+			if kind := kinds.Lookup(pair.Value.Text); kind != nil && pair.Key.Text == "kind" {
+				return backendsOf(kind)[0]
+			}
+		}
+	}
+	return kinds.PythonModule
+}
+
+// insertHeaderFix adds a field before the first block that should follow it.
+func (c *checker) insertHeaderFix(name string) *source.Fix {
+	rank := func(key string) int {
+		return slices.IndexFunc(kinds.Header.Fields, func(f kinds.Field) bool { return f.Name == key })
+	}
+	newline := c.file.Newline()
+	line := strings.NewReplacer(": {", ":"+newline+"  ", ", ", newline+"  ", "}", "").Replace(c.headerLine(name))
+	at, text := 0, line+newline
+	for i, b := range c.tree.Blocks {
+		if c.file.Position(b.Span.Start).Column != 1 {
+			return nil
+		}
+		if before := rank(b.Key.Text); before < 0 || before > rank(name) {
+			if i == 0 {
+				at = b.Span.Start
+			}
+			break
+		}
+		at, text = c.file.Line(c.file.LineAt(b.Span.End)).End, newline+line
+	}
+	return replaceFix("Add `"+name+"`", source.Span{Start: at, End: at}, text, true)
+}

@@ -1,0 +1,163 @@
+package checker
+
+import (
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/codes"
+	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/internal/spec"
+	"github.com/zsdl-lang/zsdl/internal/value"
+)
+
+const defaultCategory = "general"
+
+// draft is an invariant before its fields are bound: the one form that a block,
+// a row, a corpus line and a compiled invariant all take.
+type draft struct {
+	id     string
+	origin spec.Origin
+	fields entries
+	// owner is where a missing field is reported.
+	owner place
+	// table is nil unless the draft is a row.
+	table *table
+}
+
+// isOwn reports whether a field belongs to the invariant itself, not to its kind.
+func isOwn(name string) bool {
+	return name == "kind" || name == "description" || name == "category" || name == "rfc" || name == "skip_if"
+}
+
+func (c *checker) standalone(b *block) {
+	c.problems = b.faults
+	pairs := value.Merged(b.Value)
+	d := draft{id: b.ID, origin: c.origin(b), owner: place{c.file, b.IDSpan}, fields: make(entries, 0, len(pairs))}
+	for _, pair := range pairs {
+		d.fields.set(pairEntry(c.file, pair))
+	}
+	c.invariant(d)
+}
+
+// invariant binds a draft and adds it to the spec, with the pending problems.
+func (c *checker) invariant(d draft) {
+	inv := &spec.Invariant{ID: d.id, Origin: d.origin}
+	c.claimID(inv)
+	expanded := c.expandCall(&d)
+
+	kind, hasKind := d.fields.take("kind")
+	inv.KindName = kind.text()
+	inv.Description = c.ownText(&d, "description", "")
+	inv.Category = c.ownText(&d, "category", defaultCategory)
+	inv.RFC = c.ownText(&d, "rfc", "")
+	inv.SkipIf = c.ownText(&d, "skip_if", "")
+	if inv.Description == "" {
+		inv.Description = inv.KindName + ": " + inv.ID
+	}
+
+	switch {
+	case hasKind && kind.value != nil:
+		inv.Kind = c.kind(kind)
+	case expanded:
+		c.reportMissingKind(d)
+	}
+	if inv.Kind != nil && expanded && c.runsHere(inv.Kind, kind) {
+		c.record(&inv.Kind.Record, d.fields, holder{name: inv.Kind.Name, at: d.owner, draft: &d})
+		c.kindRules(inv.Kind, d)
+	}
+
+	inv.Fields = make([]spec.Field, len(d.fields))
+	for i, e := range d.fields {
+		inv.Fields[i] = spec.Field{Name: e.name, Value: e.value, Node: e.node, Shared: e.shared}
+	}
+	inv.Problems = c.takeProblems()
+	c.spec.Invariants = append(c.spec.Invariants, inv)
+}
+
+func (c *checker) ownText(d *draft, name, fallback string) string {
+	e, ok := d.fields.take(name)
+	if !ok || e.value == nil {
+		return fallback
+	}
+	if name != "skip_if" && e.node.Resolved().Kind == grammar.ScalarNode && e.text() == "" {
+		return e.written() // A label such as `no` or `4.10` is meant as it is written.
+	}
+	c.field(kinds.Common.Field(name), e)
+	return value.Str(e.value)
+}
+
+func (c *checker) claimID(inv *spec.Invariant) {
+	first, taken := c.ids[inv.ID]
+	if !taken {
+		c.ids[inv.ID] = inv
+		return
+	}
+	if was, is := first.Origin.Block, inv.Origin.Block; was != is && was != nil && was.Key.Text == is.Key.Text {
+		return // Reported as a duplicate key.
+	}
+	later, earlier := inv.Origin, first.Origin
+	d := diagnostic(codes.DuplicateID, place{later.File, later.Head}, "the id `%s` is already used on line %d", inv.ID, earlier.File.LineAt(earlier.Head.Start))
+	if earlier.File != later.File {
+		d.Message += " of " + earlier.File.Name
+	}
+	d.Notes = []source.Note{place{earlier.File, earlier.Head}.note("first used here")}
+	c.report(d)
+}
+
+func (c *checker) kind(e entry) *kinds.Kind {
+	kind := kinds.Lookup(e.text())
+	if kind == nil {
+		c.once(e, nil, func() {
+			d := diagnostic(codes.UnknownKind, e.place(), "unknown kind `%s`", e.written())
+			names := c.kindNames()
+			c.reportUnknown(d, e.written(), names, "this backend has "+listing(names, "and"))
+		})
+	} else if kind.Addition {
+		c.notPortable(e.place(), "the kind `"+kind.Name+"`")
+	}
+	return kind
+}
+
+func (c *checker) kindNames() []string {
+	runnable := kinds.All
+	if backend := c.spec.Library.Backend; backend != nil {
+		runnable = backend.Kinds()
+	}
+	names := make([]string, len(runnable))
+	for i, kind := range runnable {
+		names[i] = kind.Name
+	}
+	return names
+}
+
+func (c *checker) runsHere(kind *kinds.Kind, e entry) bool {
+	backend := c.spec.Library.Backend
+	if backend == nil || backend.Runs&kind.On != 0 {
+		return true
+	}
+	subject, at := "`"+kind.Name+"`", e.place()
+	if e.derived {
+		subject, at = "`call:`", e.keyPlace()
+	}
+	d := diagnostic(codes.WrongBackend, at, "%s needs a `%s` backend, but this spec's is `%s`", subject, backendsOf(kind)[0].Name, backend.Name)
+	if near, ok := c.closest(kind.Name, c.kindNames()); ok && !e.derived {
+		d.Message += "; did you mean `" + near + "`?"
+	}
+	c.report(d)
+	return false
+}
+
+func (c *checker) reportMissingKind(d draft) {
+	problem := diagnostic(codes.MissingField, d.owner, "this check has neither a `kind` nor a `call`")
+	for _, e := range d.fields {
+		if near, ok := c.closest(e.name, []string{"kind", "call"}); ok {
+			problem = diagnostic(codes.MissingField, e.keyPlace(), "this check has no `%s`; is `%s` meant to be it?", near, e.name)
+			problem.Fix = renameFix(e.keyPlace(), e.name, near)
+		}
+	}
+	if slices.ContainsFunc(d.fields, func(e entry) bool { return e.name == "rows" }) {
+		problem.Message += "; a block with `rows` starts with `table`"
+	}
+	c.report(problem)
+}

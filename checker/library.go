@@ -1,0 +1,93 @@
+package checker
+
+import (
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/codes"
+	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/internal/spec"
+	"github.com/zsdl-lang/zsdl/internal/value"
+)
+
+// library binds the header's library and the other implementations.
+func (c *checker) library(top entries) {
+	c.spec.Library = c.bindLibrary(top)
+	c.spec.Library.Blocks = c.blockedPackage(top.text("blocks"))
+	if implementations := top.given("implementations"); implementations != nil {
+		c.implementations(*implementations)
+	}
+}
+
+// bindLibrary reads `backend` and the fields that go with it.
+func (c *checker) bindLibrary(fields entries) spec.Library {
+	library := libraryOptions(fields)
+	if backend := fields.find("backend"); backend != nil && backend.text() != "" {
+		library.Backend, library.Name = c.backend(*backend)
+	}
+	return library
+}
+
+func libraryOptions(fields entries) spec.Library {
+	library := spec.Library{VersionFunction: fields.text("version_function"), MinVersionPrefix: fields.text("min_version_prefix")}
+	if esm := fields.find("esm"); esm != nil {
+		library.ESM = esm.value == true
+	}
+	if args := fields.find("version_args"); args != nil {
+		for _, arg := range args.items() {
+			library.VersionArgs = append(library.VersionArgs, value.Str(arg.value))
+		}
+	}
+	return library
+}
+
+func (c *checker) blockedPackage(written string) string {
+	if backend := c.spec.Library.Backend; written != "" || backend == nil || backend.Cleanroom == "" {
+		return written
+	}
+	return strings.TrimPrefix(c.spec.Name, "theseus_")
+}
+
+// backend reads "name(argument)".
+func (c *checker) backend(e entry) (*kinds.Backend, string) {
+	name, rest, _ := strings.Cut(e.text(), "(")
+	argument, closed := strings.CutSuffix(strings.TrimSpace(rest), ")")
+	name, argument = strings.TrimSpace(name), strings.TrimSpace(argument)
+
+	backend := kinds.LookupBackend(name)
+	if backend == nil {
+		var names []string
+		for _, known := range kinds.Backends {
+			names = append(names, known.Name)
+		}
+		start := strings.Index(e.text(), name)
+		d := diagnostic(codes.UnknownBackend, e.inText(start, start+len(name)), "unknown backend `%s`", name)
+		c.reportUnknown(d, name, names, "the backends are "+listing(names, "and"))
+		return nil, argument
+	}
+	if !closed || argument == "" {
+		c.reportf(codes.UnknownBackend, e.place(), "name the %s in parentheses: `%s(NAME)`", backend.Argument, name)
+		return nil, argument
+	}
+	if backend.Addition {
+		c.notPortable(e.place(), "the `"+name+"` backend")
+	}
+	return backend, argument
+}
+
+// backendsOf returns the backends that run kind.
+func backendsOf(kind *kinds.Kind) []*kinds.Backend {
+	var backends []*kinds.Backend
+	for _, backend := range kinds.Backends {
+		if backend.Runs&kind.On != 0 {
+			backends = append(backends, backend)
+		}
+	}
+	return backends
+}
+
+// notPortable reports, under Compat, something that the Theseus tools lack.
+func (c *checker) notPortable(at place, what string) {
+	if c.options.Compat {
+		c.reportf(codes.NotPortable, at, "the Theseus tools cannot run %s", what)
+	}
+}

@@ -1,0 +1,211 @@
+package checker
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/codes"
+	"github.com/zsdl-lang/zsdl/internal/kinds"
+)
+
+// holder is what a record's fields belong to, for messages.
+type holder struct {
+	// name is a kind's, or that of the field which holds the record.
+	name string
+	// at is where a missing field is reported.
+	at place
+	// draft is nil unless the record is an invariant's.
+	draft *draft
+}
+
+func (h holder) String() string {
+	if h.draft == nil {
+		return "this entry of `" + h.name + "`"
+	}
+	return "`" + h.name + "`"
+}
+
+// sharedCheck names one check of something that a table gives to every row.
+type sharedCheck struct {
+	node    *grammar.Node
+	against any
+}
+
+// once runs check, but only for the first row where e is shared; later rows get
+// the same problems without the work.
+func (c *checker) once(e entry, against any, check func()) {
+	if !e.shared {
+		check()
+		return
+	}
+	key := sharedCheck{e.node, against}
+	if problems, done := c.shared[key]; done {
+		c.problems = append(c.problems, problems...)
+		return
+	}
+	before := len(c.problems)
+	check()
+	if c.shared == nil {
+		c.shared = map[sharedCheck][]source.Diagnostic{}
+	}
+	c.shared[key] = slices.Clone(c.problems[before:])
+}
+
+// record checks fields against their declarations.
+func (c *checker) record(record *kinds.Record, fields entries, h holder) {
+	for _, e := range fields {
+		switch field := record.Field(e.name); {
+		case field != nil:
+			c.field(field, e)
+		case h.draft != nil && kinds.Common.Field(e.name) != nil:
+			c.field(kinds.Common.Field(e.name), e)
+		default:
+			heading := entry{node: e.key, shared: h.draft != nil && h.draft.table != nil}
+			c.once(heading, record, func() { c.unknownField(record, fields, e, h) })
+		}
+	}
+	for i := range record.Fields {
+		field := &record.Fields[i]
+		if field.Alias != "" {
+			c.exclusive(fields.given(field.Name), fields.given(field.Alias), "are two spellings of one field; keep one")
+		}
+		if field.Required && spelling(fields, field) == nil {
+			c.reportMissing(record, fields, []string{field.Name}, h)
+		}
+	}
+	for _, group := range record.OneOf {
+		c.oneOf(record, group, fields, h)
+	}
+}
+
+// field checks one value against its declaration.
+func (c *checker) field(field *kinds.Field, e entry) {
+	if e.derived || e.value == nil && !field.Required {
+		return
+	}
+	c.once(e, field, func() {
+		if field.Addition {
+			c.notPortable(e.keyPlace(), "`"+e.name+"` here")
+		} else if field.PageOnly == e.name {
+			c.notPortable(e.keyPlace(), "`"+e.name+"`, though their reference page shows it")
+		}
+		c.value(field.Type, e)
+	})
+}
+
+// spelling returns the entry of a field under either of its names, or nil.
+func spelling(fields entries, field *kinds.Field) *entry {
+	e := fields.find(field.Name)
+	if field.Alias != "" && (e == nil || e.value == nil) && fields.find(field.Alias) != nil {
+		return fields.find(field.Alias)
+	}
+	return e
+}
+
+func (c *checker) oneOf(record *kinds.Record, group []string, fields entries, h holder) {
+	var chosen *entry
+	nullIsChosen := false
+	for _, name := range group {
+		field := record.Field(name)
+		switch e := spelling(fields, field); {
+		case e == nil:
+		case e.value == nil:
+			nullIsChosen = nullIsChosen || fits(field.Type, nil)
+		case chosen != nil:
+			c.exclusive(chosen, e, "exclude each other; keep one")
+		default:
+			chosen = e
+		}
+	}
+	if chosen == nil && !nullIsChosen {
+		c.reportMissing(record, fields, group, h)
+	}
+}
+
+// exclusive reports two fields that are both given, unless either is nil.
+func (c *checker) exclusive(a, b *entry, why string) {
+	if a == nil || b == nil {
+		return
+	}
+	earlier, later := *a, *b
+	if earlier.keyPlace().span.Start > later.keyPlace().span.Start {
+		earlier, later = later, earlier
+	}
+	d := diagnostic(codes.ConflictingFields, ownFirst(later, earlier).keyPlace(), "`%s` and `%s` %s", earlier.name, later.name, why)
+	d.Notes = []source.Note{earlier.keyPlace().note("`" + earlier.name + "` is given here")}
+	c.report(d)
+}
+
+// ownFirst returns a, unless only b is the row's own.
+func ownFirst(a, b entry) entry {
+	if a.shared && !b.shared {
+		return b
+	}
+	return a
+}
+
+func (c *checker) reportMissing(record *kinds.Record, fields entries, names []string, h holder) {
+	at := h.at
+	if h.draft != nil && h.draft.table.someRowGives(names) {
+		at = place{h.draft.origin.File, h.draft.origin.Head}
+	}
+	d := diagnostic(codes.MissingField, at, "%s needs %s", h, listing(names, "or"))
+	for _, e := range fields {
+		if record.Field(e.name) != nil {
+			continue
+		}
+		if near, ok := c.meantField(e.name, names); ok {
+			d.Message += "; is `" + e.name + "` meant to be it?"
+			d.Notes = []source.Note{e.keyPlace().note("this field is unknown")}
+			d.Fix = renameFix(e.keyPlace(), e.name, near)
+			break
+		}
+	}
+	c.report(d)
+}
+
+// synonyms are fields that authors bring over from the shorthand or another kind.
+var synonyms = map[string][]string{
+	"eq":        {"expected"},
+	"raises":    {"expected_exception"},
+	"exception": {"expected_exception"},
+	"arguments": {"args"},
+	"expected":  {"expected_value", "expected_exit", "expected_substring", "expected_hex", "expected_rows", "expected_min"},
+	"args":      {"entry_args"},
+	"platform":  {"skip_if"},
+}
+
+func (c *checker) meantField(name string, candidates []string) (string, bool) {
+	for _, synonym := range synonyms[name] {
+		if slices.Contains(candidates, synonym) {
+			return synonym, true
+		}
+	}
+	return c.closest(name, candidates)
+}
+
+func (c *checker) unknownField(record *kinds.Record, fields entries, e entry, h holder) {
+	candidates := record.Names()
+	if h.draft != nil {
+		candidates = append(candidates, kinds.Common.Names()...)
+		if h.draft.table != nil {
+			candidates = append(candidates, kinds.Table.Names()...)
+		}
+	}
+	candidates = slices.DeleteFunc(candidates, func(name string) bool { return fields.find(name) != nil })
+
+	d := diagnostic(codes.UnknownField, e.keyPlace(), "%s has no field `%s`, so it is ignored", h, e.name)
+	switch near, ok := c.meantField(e.name, candidates); {
+	case near == "skip_if" && e.name == "platform":
+		d.Message += "; to run on some platforms only, write `skip_if: 'platform != \"linux\"'`"
+	case record.Field("method_chain") != nil && strings.HasPrefix(e.name, "method_chain_") && !strings.HasPrefix(e.name, "method_chain_a"):
+		d.Message += "; write a longer chain as one access path, such as `method_chain: upper().split(\" \")[0]`"
+	case ok:
+		d = withSuggestion(d, e.name, near)
+	case e.value == nil && h.draft == nil:
+		d.Message += "; if it is the rest of the text before it, put that text in quotes"
+	}
+	c.report(d)
+}

@@ -1,0 +1,148 @@
+package checker
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/codes"
+	"github.com/zsdl-lang/zsdl/internal/suggest"
+	"github.com/zsdl-lang/zsdl/internal/value"
+)
+
+// off is the severity that drops a diagnostic.
+const off source.Severity = "off"
+
+// maxSuggestions stops the search for near names in a flood of mistakes.
+const maxSuggestions = 2000
+
+// finding identifies a diagnostic, so that a mistake that many rows share is
+// reported once.
+type finding struct {
+	place
+	code, message string
+}
+
+func diagnostic(code *codes.Code, at place, format string, args ...any) source.Diagnostic {
+	return source.Diagnostic{File: at.file, Span: at.span, Severity: code.Severity, Code: code.Name, Message: fmt.Sprintf(format, args...)}
+}
+
+func (c *checker) reportf(code *codes.Code, at place, format string, args ...any) {
+	c.report(diagnostic(code, at, format, args...))
+}
+
+// report records a diagnostic under the user's rules. An error that is silenced
+// still keeps its invariant from running, unless its code is tolerable.
+func (c *checker) report(d source.Diagnostic) {
+	if c.followsFromSyntaxError(d) {
+		return
+	}
+	shown := d
+	if severity, ok := c.options.Rules[d.Code]; ok {
+		shown.Severity = severity
+	}
+	if c.ignored(d) {
+		shown.Severity = off
+	}
+	if d.Severity == source.Error && (shown.Severity == source.Error || !codes.Lookup(d.Code).Tolerable) {
+		c.problems = append(c.problems, d)
+	}
+
+	key := finding{place{d.File, d.Span}, d.Code, d.Message}
+	if shown.Severity == off || c.reported[key] {
+		return
+	}
+	if c.reported == nil {
+		c.reported = map[finding]bool{}
+	}
+	c.reported[key] = true
+	c.diagnostics = append(c.diagnostics, shown)
+}
+
+// reportUnreadable records text that could not be read, which no rule silences.
+func (c *checker) reportUnreadable(d source.Diagnostic) {
+	c.unreadable = true
+	c.diagnostics = append(c.diagnostics, d)
+	c.problems = append(c.problems, d)
+}
+
+func (c *checker) takeProblems() []source.Diagnostic {
+	problems := c.problems
+	c.problems = nil
+	return slices.Clip(problems)
+}
+
+// followsFromSyntaxError reports whether d is about a value that a bad tag or
+// alias left without a meaning.
+func (c *checker) followsFromSyntaxError(d source.Diagnostic) bool {
+	return c.tree != nil && d.File == c.file && d.Code == codes.WrongType.Name && len(within(c.tree.Errors, d.Span)) > 0
+}
+
+// within returns those of the sorted diagnostics that start in span.
+func within(sorted []source.Diagnostic, span source.Span) []source.Diagnostic {
+	search := func(d source.Diagnostic, offset int) int { return d.Span.Start - offset }
+	from, _ := slices.BinarySearchFunc(sorted, span.Start, search)
+	to, _ := slices.BinarySearchFunc(sorted, span.End+1, search)
+	return sorted[from:to:to]
+}
+
+// closest is suggest.Closest within the budget of one file.
+func (c *checker) closest(name string, candidates []string) (string, bool) {
+	if len(c.diagnostics) > maxSuggestions {
+		return "", false
+	}
+	return suggest.Closest(name, candidates)
+}
+
+// reportUnknown reports a name that is none of the candidates. It offers the
+// nearest, or else adds the advice.
+func (c *checker) reportUnknown(d source.Diagnostic, name string, candidates []string, advice string) {
+	if near, ok := c.closest(name, candidates); ok {
+		d = withSuggestion(d, name, near)
+	} else if advice != "" {
+		d.Message += "; " + advice
+	}
+	c.report(d)
+}
+
+func withSuggestion(d source.Diagnostic, written, meant string) source.Diagnostic {
+	d.Message += "; did you mean `" + meant + "`?"
+	d.Fix = renameFix(place{d.File, d.Span}, written, meant)
+	return d
+}
+
+// renameFix changes a name where it is written in at, if it is there verbatim.
+func renameFix(at place, written, meant string) *source.Fix {
+	offset := strings.Index(at.file.Slice(at.span), written)
+	if offset < 0 || strings.HasPrefix(at.file.Slice(at.span), "*") {
+		return nil
+	}
+	span := source.Span{Start: at.span.Start + offset, End: at.span.Start + offset + len(written)}
+	return replaceFix("Change to `"+meant+"`", span, meant, suggest.IsTypo(written, meant))
+}
+
+func replaceFix(title string, span source.Span, text string, safe bool) *source.Fix {
+	return &source.Fix{Title: title, Edits: []source.Edit{{Span: span, Text: text}}, Safe: safe}
+}
+
+func quoteFix(e entry, safe bool) *source.Fix {
+	return replaceFix("Put it in quotes", e.node.Resolved().Span, value.Source(e.written()), safe)
+}
+
+// listing returns "`a`, `b` or `c`".
+func listing(names []string, conjunction string) string {
+	last := len(names) - 1
+	if last < 1 {
+		return "`" + strings.Join(names, "") + "`"
+	}
+	return "`" + strings.Join(names[:last], "`, `") + "` " + conjunction + " `" + names[last] + "`"
+}
+
+// count returns "1 cell" or "2 cells".
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

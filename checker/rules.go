@@ -1,0 +1,91 @@
+package checker
+
+import (
+	"cmp"
+
+	"github.com/zsdl-lang/zsdl/internal/codes"
+	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/internal/value"
+)
+
+// kindRules checks what no single field's type can say. The rules go by the
+// fields that a kind declares, so a new kind gets those that apply to it.
+func (c *checker) kindRules(kind *kinds.Kind, d draft) {
+	fields := d.fields
+	if kind.Field("method_chain") != nil {
+		c.needs(fields, "method_args", "method")
+		c.needs(fields, "method_chain", "method")
+		c.needs(fields, "method_chain_args", "method_chain")
+	}
+	switch kind.On {
+	case kinds.Node:
+		c.nodeRules(kind, d)
+	case kinds.C:
+		c.cRules(kind, d)
+	case kinds.Command:
+		c.exclusive(fields.given("stdin"), fields.given("stdin_b64"), "both give standard input; keep one")
+	}
+	if setup := fields.given("setup"); setup != nil && kind.Field("setup") != nil {
+		for _, item := range setup.items() {
+			members := item.members()
+			c.exclusive(members.given("content"), members.given("content_b64"), "both give the file's content; keep one")
+		}
+	}
+}
+
+// truthy returns the entry of that name unless it is absent, null, false or empty.
+func (es entries) truthy(name string) *entry {
+	if e := es.find(name); e != nil && value.Truthy(e.value) {
+		return e
+	}
+	return nil
+}
+
+// needs reports a field that has no effect without another. What a table shares
+// may be meant for some of its rows only.
+func (c *checker) needs(fields entries, name, other string) {
+	if e := fields.truthy(name); e != nil && fields.truthy(other) == nil && (!e.shared || fields.find(other) == nil) {
+		c.reportf(codes.IgnoredField, e.keyPlace(), "`%s` is ignored without `%s`", name, other)
+	}
+}
+
+// entryNames maps each `entry` to the field that names what it calls.
+var entryNames = map[string]string{"named": "function", "constructor": "class", "factory": "factory"}
+
+func (c *checker) nodeRules(kind *kinds.Kind, d draft) {
+	fields := d.fields
+	c.needs(fields, "expected_message", "expected_exception")
+	if kind.Field("then_call") != nil {
+		c.needs(fields, "then_args", "then_call")
+	}
+	if kind.Field("entry") != nil {
+		c.nodeEntry(d)
+	}
+	if chain := fields.given("chain"); chain != nil && kind.Field("chain") != nil {
+		for _, step := range chain.items() {
+			if m, _ := step.value.(*value.Map); !m.Has("method") && m.Len() > 1 {
+				c.needs(step.members(), "args", "method")
+				c.needs(step.members(), "tap", "method")
+			}
+		}
+	}
+}
+
+func (c *checker) nodeEntry(d draft) {
+	mode := cmp.Or(d.fields.text("entry"), "module")
+	if _, known := entryNames[mode]; !known && mode != "module" && mode != "bare" {
+		return
+	}
+	if mode == "named" && d.fields.given("function") == nil {
+		c.reportf(codes.MissingField, d.fields.find("entry").place(), "`entry: named` needs `function`")
+	}
+	modeIsFixed := d.table == nil || d.fields.find("entry") == nil || d.fields.find("entry").shared
+	for _, other := range []string{"named", "constructor", "factory"} {
+		if e := d.fields.truthy(entryNames[other]); e != nil && other != mode && (!e.shared || modeIsFixed) {
+			c.reportf(codes.IgnoredField, e.keyPlace(), "`%s` is ignored unless `entry` is `%s`; here it is `%s`", e.name, other, mode)
+		}
+	}
+	if args := d.fields.truthy("entry_args"); args != nil && mode == "bare" && (!args.shared || modeIsFixed) {
+		c.reportf(codes.IgnoredField, args.keyPlace(), "`entry_args` is ignored, since `entry: bare` calls nothing")
+	}
+}

@@ -1,0 +1,217 @@
+package checker
+
+import (
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/codes"
+	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/internal/value"
+)
+
+// table is a table block with its own keys read.
+type table struct {
+	*block
+	// own holds the keys of kinds.Table, but for the rows.
+	own entries
+	// fields are shared by all rows.
+	fields  entries
+	columns entries
+	rows    []*grammar.Node
+	// idColumn names the field that gives a row's id.
+	idColumn string
+	// prefix goes before each row's id, and includes its dot.
+	prefix   string
+	describe template
+	// extras holds the keys that some row gives outside the columns.
+	extras map[string]bool
+	// problems keep every row from running.
+	problems []source.Diagnostic
+	scratch  entries
+}
+
+func (c *checker) table(b *block) {
+	t, rows := c.readTable(b)
+	firstInvariant, firstDiagnostic := len(c.spec.Invariants), len(c.diagnostics)
+	usable := c.tableShape(t, rows)
+	t.problems = slices.Concat(c.takeProblems(), t.faultsOutsideRows())
+	if !usable {
+		c.problems = t.problems
+		return
+	}
+
+	c.spec.Invariants = slices.Grow(c.spec.Invariants, len(t.rows))
+	for i, row := range t.rows {
+		c.row(t, row, i)
+	}
+	if from := t.own.given("rows_from"); from != nil && from.text() != "" {
+		c.rowsFrom(t, *from)
+	}
+	c.blameSharedFields(t, len(c.spec.Invariants)-firstInvariant, firstDiagnostic)
+	if len(c.spec.Invariants) == firstInvariant {
+		c.problems = append(c.problems, t.problems...)
+	}
+}
+
+// readTable sorts a table's keys. It leaves the rows as nodes, since turning
+// them all into values at once would double their memory.
+func (c *checker) readTable(b *block) (t *table, rows *grammar.Pair) {
+	t = &table{block: b, idColumn: "id"}
+	for _, pair := range value.Merged(b.Value) {
+		if pair.Key.Text == "rows" {
+			rows, t.rows = &pair, pair.Value.Resolved().Items
+			continue
+		}
+		e := pairEntry(c.file, pair)
+		if field := kinds.Table.Field(e.name); field == nil {
+			e.shared = true
+			t.fields.set(e)
+		} else {
+			if e.name == "id_prefix" && e.value != nil && pair.Value.Kind == grammar.ScalarNode {
+				e.value = e.written()
+			}
+			c.field(field, e)
+			t.own.set(e)
+		}
+	}
+
+	if prefix := t.own.text("id_prefix"); prefix != "" {
+		t.prefix = prefix + "."
+	}
+	if from := t.own.text("id_from"); from != "" {
+		t.idColumn = from
+	}
+	if columns := t.own.given("columns"); columns != nil {
+		t.columns = columns.items()
+		for i := range t.columns {
+			t.columns[i].name = t.columns[i].written()
+		}
+	}
+	for _, row := range t.rows {
+		if extra := t.trailingMapping(row); extra != nil {
+			for _, pair := range value.Merged(extra) {
+				t.noteExtra(pair.Key.Text)
+			}
+		}
+	}
+	return t, rows
+}
+
+// tableShape checks the table's own keys together, and reports whether its rows
+// can be read.
+func (c *checker) tableShape(t *table, rows *grammar.Pair) (usable bool) {
+	c.describeTemplate(t)
+	switch {
+	case rows == nil && t.own.given("rows_from") != nil:
+		return true
+	case rows == nil:
+		c.reportMissingTableKey(t, "rows")
+		return false
+	case rows.Value.Resolved().Kind != grammar.SequenceNode:
+		c.reportWrongType(kinds.Table.Field("rows").Type, pairEntry(c.file, *rows))
+		return false
+	case len(t.rows) == 0 && t.own.given("rows_from") == nil:
+		c.reportf(codes.NoInvariants, place{c.file, rows.Key.Span}, "this table has no rows, so it checks nothing")
+		return false
+	case len(t.rows) > 0 && len(t.columns) == 0:
+		if len(c.problems) == 0 {
+			c.reportMissingTableKey(t, "columns")
+		}
+		return false
+	}
+	c.columns(t)
+	return true
+}
+
+func (c *checker) reportMissingTableKey(t *table, name string) {
+	c.reportMissing(&kinds.Table, t.fields, []string{name}, holder{name: "table " + t.ID, at: place{c.file, t.IDSpan}, draft: &draft{}})
+}
+
+func (c *checker) columns(t *table) {
+	if len(t.columns) == 0 {
+		return
+	}
+	names := make([]string, len(t.columns))
+	for i, column := range t.columns {
+		if first := t.columns.index(column.name); first < i {
+			d := diagnostic(codes.DuplicateKey, column.place(), "the column `%s` is there twice", column.name)
+			d.Notes = []source.Note{t.columns[first].place().note("first given here")}
+			c.report(d)
+		}
+		names[i] = column.name
+	}
+	switch from := t.own.given("id_from"); {
+	case slices.Contains(names, t.idColumn):
+	case from != nil:
+		c.reportUnknown(diagnostic(codes.UndefinedColumn, from.place(), "the table has no column `%s`", t.idColumn), t.idColumn, names, "")
+	default:
+		c.reportf(codes.MissingField, t.own.find("columns").place(), "the rows have no ids; add an `id` column, or name one with `id_from`")
+	}
+}
+
+func (t *table) trailingMapping(row *grammar.Node) *grammar.Node {
+	if cells := row.Resolved().Items; len(cells) == len(t.columns)+1 && cells[len(cells)-1].Resolved().Kind == grammar.MappingNode {
+		return cells[len(cells)-1]
+	}
+	return nil
+}
+
+func (t *table) noteExtra(name string) {
+	if t.extras == nil {
+		t.extras = map[string]bool{}
+	}
+	t.extras[name] = true
+}
+
+// someRowGives reports whether giving one of the fields is up to each row. A
+// nil table has no rows.
+func (t *table) someRowGives(names []string) bool {
+	return t != nil && slices.ContainsFunc(names, func(name string) bool { return t.extras[name] || t.columns.find(name) != nil })
+}
+
+func (t *table) faultsOutsideRows() []source.Diagnostic {
+	if len(t.faults) == 0 || len(t.rows) == 0 {
+		return t.faults
+	}
+	rows := source.Span{Start: t.rows[0].Extent().Start, End: t.rows[len(t.rows)-1].Span.End}
+	return slices.DeleteFunc(slices.Clone(t.faults), func(d source.Diagnostic) bool { return rows.Contains(d.Span.Start) })
+}
+
+// blameSharedFields moves a mistake that every row has to the shared field that
+// they all disagree with.
+func (c *checker) blameSharedFields(t *table, rows, firstDiagnostic int) {
+	found := c.diagnostics[firstDiagnostic:]
+	if rows < 2 || len(found) < rows {
+		return
+	}
+	blamed := func(d source.Diagnostic) (key finding, shared bool) {
+		if len(d.Notes) == 0 || d.Notes[0].File != c.file {
+			return key, false
+		}
+		key = finding{place{c.file, d.Notes[0].Span}, d.Code, d.Message}
+		isBlamed := func(e entry) bool { return e.node.Extent().Contains(key.span.Start) }
+		return key, slices.ContainsFunc(t.fields, isBlamed) || slices.ContainsFunc(t.own, isBlamed)
+	}
+	tally := map[finding]int{}
+	for _, d := range found {
+		if key, shared := blamed(d); shared {
+			tally[key]++
+		}
+	}
+	kept := c.diagnostics[:firstDiagnostic]
+	for _, d := range found {
+		key, _ := blamed(d)
+		switch tally[key] {
+		case -1:
+			continue
+		case rows:
+			tally[key] = -1
+			d.Notes = []source.Note{place{d.File, d.Span}.note("the first row")}
+			d.File, d.Span, d.Fix = key.file, key.span, nil
+			d.Message = "in every row: " + d.Message
+		}
+		kept = append(kept, d)
+	}
+	c.diagnostics = kept
+}
