@@ -27,8 +27,11 @@ type Result struct {
 	Status    Status
 	// Message says what happened, in one line.
 	Message string
-	// SkipReason is the `skip_if` expression that held.
+	// SkipReason is the `skip_if` expression that held, or another reason.
 	SkipReason string
+	// Difference is "known", "unspecified" or "other_version" for an `outcome`
+	// that passes although the implementation answers otherwise.
+	Difference string
 	Duration   time.Duration
 	// Evidence is nil where there is nothing to add to Message.
 	Evidence *Evidence

@@ -66,6 +66,8 @@ type Verdict struct {
 	Message  string
 	Duration time.Duration
 	Evidence *Evidence
+	// SkipReason and Difference are an `outcome` case's, as in runtime.Result.
+	SkipReason, Difference string
 }
 
 // Evidence explains a result. Any field may be empty. The texts come from the

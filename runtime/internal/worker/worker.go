@@ -14,6 +14,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/zsdl-lang/zsdl/internal/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
 )
 
@@ -70,6 +71,14 @@ func (r Reply) Evidence(call string) *backend.Evidence {
 	if r.Crash != nil {
 		evidence.Signal = r.Crash.Signal
 	}
+	return evidence
+}
+
+// Explained is Evidence for a worker whose reply has a trace and a warning.
+func (r Reply) Explained(call string, said *value.Map) *backend.Evidence {
+	const longest = 2000
+	evidence := r.Evidence(backend.Shorten(call, longest))
+	evidence.Trace, evidence.Warning = said.Text("trace"), said.Text("warning")
 	return evidence
 }
 

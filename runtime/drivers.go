@@ -1,0 +1,44 @@
+package runtime
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+	"github.com/zsdl-lang/zsdl/runtime/internal/node"
+	"github.com/zsdl-lang/zsdl/runtime/internal/process"
+	"github.com/zsdl-lang/zsdl/runtime/internal/python"
+)
+
+// drivers serve one run, or one Session. None starts a process until it is used.
+type drivers struct {
+	byFamily map[kinds.Family]backend.Driver
+	release  func()
+}
+
+func newDrivers() *drivers {
+	return &drivers{release: process.Hold(), byFamily: map[kinds.Family]backend.Driver{
+		kinds.Python: python.NewDriver(),
+		kinds.Node:   node.NewDriver(),
+	}}
+}
+
+func (d *drivers) open(ctx context.Context, target backend.Target) (backend.Session, error) {
+	family := target.Library.Backend.Runs
+	if family&kinds.Node != 0 {
+		family = kinds.Node
+	}
+	driver := d.byFamily[family]
+	if driver == nil {
+		return nil, fmt.Errorf("no driver runs %s", target.Library)
+	}
+	return driver.Open(ctx, target)
+}
+
+func (d *drivers) close() {
+	for _, driver := range d.byFamily {
+		driver.Close()
+	}
+	d.release()
+}

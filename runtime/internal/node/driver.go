@@ -1,0 +1,88 @@
+// Package node runs specs against npm packages and Node's built-in modules,
+// through the program in worker/.
+package node
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"os/exec"
+	"sync"
+
+	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+	"github.com/zsdl-lang/zsdl/runtime/internal/worker"
+)
+
+//go:embed worker/worker.js
+var source string
+
+type driver struct {
+	mutex sync.Mutex
+	// probes holds, for each Node, a process that found its module missing and
+	// so has loaded none. Where one package is missing many usually are, and
+	// asking it costs far less than starting Node for each.
+	probes map[string]*worker.Worker
+}
+
+// NewDriver returns the driver of the Node backends.
+func NewDriver() backend.Driver { return &driver{probes: map[string]*worker.Worker{}} }
+
+// Executable returns the path of the Node that specs run on.
+func Executable(env backend.Environment) (string, error) {
+	return backend.FindInterpreter("Node", cmp.Or(env.Node, "node"), "Install Node.js 18 or later, or name an executable with --node.")
+}
+
+func (d *driver) Open(ctx context.Context, target backend.Target) (backend.Session, error) {
+	executable, err := Executable(target.Environment)
+	if err != nil {
+		return nil, err
+	}
+	s := newSession(executable, target)
+	if d.knowsMissing(ctx, executable, s) {
+		return nil, s.notInstalled()
+	}
+	if err := s.Ready(ctx); err != nil {
+		return nil, err
+	}
+	if s.missing {
+		d.keepAsProbe(executable, &s.Worker)
+		return nil, s.notInstalled()
+	}
+	return s, nil
+}
+
+func (d *driver) knowsMissing(ctx context.Context, executable string, s *session) (missing bool) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if probe := d.probes[executable]; probe != nil {
+		// If the probe fails, the session finds out for itself.
+		_ = probe.Call(ctx, s.openRequest(false), func(reply worker.Reply) { missing = read(reply).Bool("missing") })
+	}
+	return missing
+}
+
+func (d *driver) keepAsProbe(executable string, w *worker.Worker) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if d.probes[executable] != nil {
+		w.Close()
+		return
+	}
+	d.probes[executable] = w
+}
+
+func (d *driver) Close() {
+	for _, probe := range d.probes {
+		probe.Close()
+	}
+}
+
+// command uses -e, which gives the target the process.argv that specs rely on.
+// The source travels in the environment, off the disk and out of process listings.
+func command(executable, dir string) *exec.Cmd {
+	const variable = "process.env.ZSDL_NODE"
+	cmd := exec.Command(executable, "-e", "eval(["+variable+", delete "+variable+"][0])")
+	cmd.Dir = dir
+	cmd.Env = append(cmd.Environ(), "ZSDL_NODE="+source)
+	return cmd
+}

@@ -1,0 +1,111 @@
+// Package python runs specs against Python modules. The program in worker/
+// makes the calls and compares the results, since `==` is Python's to define.
+package python
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+
+	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+	"github.com/zsdl-lang/zsdl/runtime/internal/process"
+	"github.com/zsdl-lang/zsdl/runtime/internal/worker"
+)
+
+//go:embed worker/*.py
+var sources embed.FS
+
+type driver struct {
+	mutex        sync.Mutex
+	interpreters map[interpreterKey]*interpreter
+}
+
+// interpreterKey has the folder because a version manager's shim, and a
+// relative PYTHONPATH, depend on it.
+type interpreterKey struct{ executable, dir string }
+
+// NewDriver returns the driver of the Python backends.
+func NewDriver() backend.Driver { return &driver{interpreters: map[interpreterKey]*interpreter{}} }
+
+func (d *driver) Open(ctx context.Context, target backend.Target) (backend.Session, error) {
+	python, err := d.interpreter(target.Environment)
+	if err != nil {
+		return nil, err
+	}
+	return open(ctx, python, target)
+}
+
+func (d *driver) Close() {
+	for _, python := range d.interpreters {
+		python.forker.close()
+	}
+}
+
+func (d *driver) interpreter(env backend.Environment) (*interpreter, error) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	key := interpreterKey{env.Python, env.Dir}
+	if d.interpreters[key] == nil {
+		executable, err := Executable(env)
+		if err != nil {
+			return nil, err
+		}
+		d.interpreters[key] = &interpreter{executable: executable, dir: env.Dir}
+	}
+	return d.interpreters[key], nil
+}
+
+// Executable returns the path of the interpreter that specs run on.
+func Executable(env backend.Environment) (string, error) {
+	name, inVirtualEnv := "python3", "bin/python"
+	if runtime.GOOS == "windows" {
+		name, inVirtualEnv = "python", "Scripts/python.exe"
+	}
+	if active := os.Getenv("VIRTUAL_ENV"); active != "" {
+		name = filepath.Join(active, inVirtualEnv)
+	}
+	return backend.FindInterpreter("Python", cmp.Or(env.Python, name), "Install Python 3.8 or later, or name an interpreter with --python.")
+}
+
+// interpreter starts the workers of one Python.
+type interpreter struct {
+	executable, dir string
+	first           sync.Once
+	forker          forker
+	distributions   distributions
+}
+
+// start forks from a warm parent, but for the first worker: a run that needs
+// only one is quicker without the parent.
+func (i *interpreter) start(ctx context.Context, files worker.Files) (*process.Group, error) {
+	direct := false
+	i.first.Do(func() { direct = true })
+	if !direct {
+		if group := i.forker.fork(ctx, files, func() *exec.Cmd { return i.command("forker") }); group != nil {
+			return group, nil
+		}
+	}
+	return worker.Command(func() *exec.Cmd { return i.command("worker") })(ctx, files)
+}
+
+// command hands over the worker's sources in the environment, which keeps them
+// off the disk and out of process listings. worker/boot.py takes them out again.
+func (i *interpreter) command(role string) *exec.Cmd {
+	const prefix = "ZSDL_PYTHON_"
+	cmd := exec.Command(i.executable, "-c", "exec(__import__('os').environ.pop('"+prefix+"BOOT'), {})")
+	cmd.Dir = i.dir
+	cmd.Env = append(cmd.Environ(), prefix+"ROLE="+role)
+	files, _ := fs.ReadDir(sources, "worker")
+	for _, file := range files {
+		source, _ := sources.ReadFile("worker/" + file.Name())
+		cmd.Env = append(cmd.Env, prefix+strings.ToUpper(strings.TrimSuffix(file.Name(), ".py"))+"="+string(source))
+	}
+	return cmd
+}

@@ -1,0 +1,16 @@
+package python
+
+import (
+	"context"
+	"os/exec"
+
+	"github.com/zsdl-lang/zsdl/runtime/internal/process"
+	"github.com/zsdl-lang/zsdl/runtime/internal/worker"
+)
+
+// forker declines every request, since Windows cannot fork.
+type forker struct{}
+
+func (*forker) fork(context.Context, worker.Files, func() *exec.Cmd) *process.Group { return nil }
+
+func (*forker) close() {}

@@ -1,0 +1,44 @@
+"""Starts the worker from sources in the environment, out of the target's reach.
+
+The worker's modules are in neither sys.modules nor sys.path, and have their own copy of
+the builtins. So a target cannot see them, shadow them or patch what they use.
+"""
+
+import builtins
+import os
+import sys
+
+PREFIX = "ZSDL_PYTHON_"
+
+Module = type(sys)
+sources = {key[len(PREFIX) :].lower(): os.environ.pop(key) for key in list(os.environ) if key.startswith(PREFIX)}
+modules = dict(sys.modules)
+real_import = builtins.__import__
+private_builtins = globals()["__builtins__"] = dict(vars(builtins))
+
+# The real __future__ is a file to find and read, where only this name is asked of it.
+modules["__future__"] = Module("__future__")
+vars(modules["__future__"])["annotations"] = None
+
+
+def private_import(name: str, *context: object) -> object:
+    if name in sources:
+        code = compile(sources.pop(name), f"<{name}>", "exec")
+        modules[name] = Module(name)
+        vars(modules[name])["__builtins__"] = private_builtins
+        exec(code, vars(modules[name]))
+    if name in modules and "." not in name:
+        return modules[name]
+    return real_import(name, *context)  # type: ignore[arg-type]
+
+
+private_builtins["__import__"] = private_import
+
+if sources.pop("role") == "forker":
+    for part in list(sources):
+        private_import(part)
+    modules["zsdl_forker"].fork_workers()
+elif os.name == "nt":
+    private_import("zsdl_windows")
+private_import("zsdl_main")
+modules["zsdl_main"].serve()

@@ -1,0 +1,74 @@
+"""Turns what a target made into something small and safe to send."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+MAX_DEPTH = 200
+MAX_TEXT = 2000
+ITEM_SIZE = 8
+
+
+class NotDataError(Exception):
+    """No spec could state the value."""
+
+
+class TooLargeError(NotDataError):
+    pass
+
+
+class Copier:
+    """Copies data into the exact built-in types, within a budget of bytes."""
+
+    def __init__(self, budget: int) -> None:
+        self.budget = budget
+
+    def spend(self, size: int) -> None:
+        self.budget -= size
+        if self.budget < 0:
+            raise TooLargeError
+
+    def copy(self, value: Any, depth: int = 0) -> Any:
+        self.spend(ITEM_SIZE)
+        kind = type(value)
+        if depth > MAX_DEPTH:
+            raise NotDataError
+        if value is None or kind is bool:
+            return value
+        if issubclass(kind, int):
+            self.spend(int.bit_length(value) // 4)
+            return int.__add__(value, 0)
+        if issubclass(kind, float):
+            return float.__mul__(value, 1.0)
+        if issubclass(kind, str):
+            self.spend(len(value))
+            return "".join((value, ""))
+        if issubclass(kind, (bytes, bytearray)):
+            self.spend(len(value))
+            return b"".join((value, b""))
+        if issubclass(kind, (list, tuple)):
+            items = [self.copy(item, depth + 1) for item in value]
+            return items if issubclass(kind, list) else tuple(items)
+        if issubclass(kind, dict) and all(isinstance(key, str) for key in value):
+            return {self.copy(key): self.copy(item, depth + 1) for key, item in value.items()}
+        raise NotDataError
+
+
+def export(value: Any, budget: int) -> dict[str, Any]:
+    """Returns {"value": data}, or {"opaque": text} for what is not data."""
+    try:
+        return {"value": Copier(budget).copy(value)}
+    except TooLargeError:
+        return {"opaque": f"<a value of type {type(value).__name__}, too large to show>"}
+    except Exception:
+        return {"opaque": show(value)}
+
+
+def show(value: Any, printer: Any = repr) -> str:
+    try:
+        text = "".join((printer(value), ""))
+    except BaseException as error:
+        return f"<a value of type {type(value).__name__} whose {printer.__name__}() raised {type(error).__name__}>"
+    return text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + "\u2026"

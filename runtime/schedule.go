@@ -1,0 +1,164 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/spec"
+	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+)
+
+// schedule takes one job's invariants in order. It settles those that need no
+// library, and hands the rest to the session in batches.
+type schedule struct {
+	session    *Session
+	conditions conditions
+	isolate    bool
+	// used says that the session's process has run an invariant.
+	used bool
+	// broken is why the library cannot be run any more.
+	broken error
+
+	invariants []*spec.Invariant
+	results    []Result
+	onResult   func(Result)
+	reported   int
+}
+
+func runJob(ctx context.Context, available *drivers, job Job, opts Options, onResult func(Result)) SpecResult {
+	result := SpecResult{Spec: job.Spec, Implementation: job.Implementation}
+	target, err := targetOf(job, opts)
+	if err != nil {
+		result.Err = err
+		return result
+	}
+	s := schedule{session: &Session{target: target, drivers: available}, isolate: opts.Isolate, invariants: job.Invariants, onResult: onResult}
+	defer s.session.unload()
+	if s.broken = s.session.load(ctx); s.broken == nil {
+		result.LibVersion = s.session.Version(ctx)
+	} else if _, present := errors.AsType[*backend.LoadError](s.broken); !present {
+		result.Err = s.broken
+		return result
+	}
+	if s.invariants == nil {
+		s.invariants = job.Spec.Invariants
+	}
+	s.conditions.version = result.LibVersion
+	result.Warnings = versionWarnings(target, result.LibVersion)
+	result.Results = s.run(ctx)
+	return result
+}
+
+func (s *schedule) run(ctx context.Context) []Result {
+	s.results = make([]Result, len(s.invariants))
+	var open []int
+	for i, inv := range s.invariants {
+		s.results[i] = s.settle(inv)
+		s.results[i].ID, s.results[i].Invariant = inv.ID, inv
+		if s.results[i].Status == "" {
+			open = append(open, i)
+		}
+	}
+	s.reportSettled()
+	for len(open) > 0 && ctx.Err() == nil {
+		size := s.batchSize(open)
+		s.runBatch(ctx, open[:size])
+		open = open[size:]
+	}
+	return s.results
+}
+
+// settle returns a result with no status for an invariant that needs the library.
+func (s *schedule) settle(inv *spec.Invariant) Result {
+	if len(inv.Problems) > 0 {
+		return Result{Status: Error, Message: inv.Problems[0].Message}
+	}
+	if inv.Kind == nil {
+		return Result{Status: Error, Message: fmt.Sprintf("there is no kind %q", inv.KindName)}
+	}
+	if result := s.conditions.decide(inv.SkipIf); result.Status != "" {
+		return result
+	}
+	if library := s.session.target.Library; inv.Kind.On&library.Backend.Runs == 0 {
+		reason := fmt.Sprintf("%s cannot run on %s", inv.KindName, library)
+		if library.Label == "" {
+			return Result{Status: Error, Message: reason}
+		}
+		return Result{Status: Skip, SkipReason: reason, Message: "skipped because " + reason}
+	}
+	if inv.KindName == "constant_eq" {
+		return compareConstant(s.session.target.Spec, inv)
+	}
+	return Result{}
+}
+
+func compareConstant(s *spec.Spec, inv *spec.Invariant) Result {
+	name, expected := inv.Text("name"), inv.Get("expected_value")
+	actual, declared := s.Constant(name)
+	switch {
+	case !declared:
+		return Result{Status: Error, Message: fmt.Sprintf("the spec declares no constant %s", name)}
+	case value.Equal(expected, actual):
+		return Result{Status: Pass, Message: "the spec's own constant is equal; the library was not asked"}
+	}
+	mismatch := &Mismatch{Expected: expected, Actual: actual, Field: "expected_value"}
+	return Result{Status: Fail, Message: mismatch.String(), Evidence: &Evidence{Call: name, Mismatch: mismatch}}
+}
+
+func (s *schedule) batchSize(open []int) int {
+	first, size := s.session.runnerFor(s.invariants[open[0]]), 1
+	for !s.isolate && size < len(open) && s.session.runnerFor(s.invariants[open[size]]) == first {
+		size++
+	}
+	return size
+}
+
+func (s *schedule) runBatch(ctx context.Context, indices []int) {
+	if s.isolate && s.used && s.broken == nil {
+		s.broken = s.session.load(ctx)
+	}
+	if s.broken == nil {
+		batch := make([]*spec.Invariant, len(indices))
+		for i, index := range indices {
+			batch[i] = s.invariants[index]
+		}
+		s.used = true
+		s.broken = s.session.run(ctx, batch, func(i int, verdict backend.Verdict) { s.record(indices[i], verdict) })
+	}
+	for _, index := range indices {
+		if s.results[index].Status == "" && ctx.Err() == nil {
+			s.record(index, notRun(s.broken))
+		}
+	}
+}
+
+func notRun(reason error) backend.Verdict {
+	if failed, ok := errors.AsType[*backend.LoadError](reason); ok {
+		return backend.Verdict{Message: failed.Error(), Evidence: failed.Evidence}
+	}
+	return backend.Verdict{Message: fmt.Sprint("could not run: ", reason)}
+}
+
+func (s *schedule) record(index int, verdict backend.Verdict) {
+	result := &s.results[index]
+	switch {
+	case verdict.SkipReason != "":
+		result.Status = Skip
+	case verdict.Passed:
+		result.Status = Pass
+	default:
+		result.Status = Fail
+	}
+	result.SkipReason, result.Difference = verdict.SkipReason, verdict.Difference
+	result.Message, result.Duration, result.Evidence = strings.ReplaceAll(verdict.Message, "\n", " "), verdict.Duration, verdict.Evidence
+	s.reportSettled()
+}
+
+func (s *schedule) reportSettled() {
+	for ; s.reported < len(s.results) && s.results[s.reported].Status != ""; s.reported++ {
+		s.onResult(s.results[s.reported])
+	}
+}
