@@ -19,7 +19,7 @@ var exceptions = fields(
 	optional("differs", mapOf(structOf(Difference)), "The known other answers of implementations. Each must keep giving its own, so a difference that goes away is reported.", "{tomllib: {rejects: true}}"),
 	optional("unspecified", text, "Why the standard leaves this outcome open. Another implementation may then answer as it likes, but not crash.", `"integers beyond 64 bits"`),
 	optional("standard", &Type{Form: VersionRange}, "The versions of the standard in which this outcome holds. It does not bind an implementation whose `standard` is outside them.", `">=1.1"`),
-	optional("skip", either(needle(text), mapOf(needle(text))), "Why the case is not run: one reason, or a reason for each implementation that skips it.", `{tomllib: "cannot take bytes"}`),
+	optional("skip", either(needle(text), mapOf(needle(text))), "Why the case is not run: one reason, or a reason for each implementation that skips it. Beside `skip_if`, one reason explains that condition and skips nothing more.", `{tomllib: "cannot take bytes"}`),
 )
 
 // Binding describes how an implementation provides one of the spec's functions.
@@ -27,8 +27,11 @@ var Binding = fields(
 	optional("symbol", text, "The function's name in this implementation.", "fnmatch"),
 	optional("args", listOf(data), "The arguments to pass: `{arg: N}` is the case's Nth argument, counted from 0, and anything else is passed as written.", "[{arg: 1}, {arg: 0}]"),
 	optional("stdin", integer, "For a command, the argument that becomes standard input, counted from 0.", "0"),
-	cArgTypes,
+	optional("output", choice("json", "text", "bytes", "status"), "For a command, what its result is: standard output as JSON, as text less trailing white space, or as bytes; or its exit status, which is then no rejection. By default, output is JSON if it parses and the function's `returns` is not `str` or `bytes`.", "text"),
+	optional("arg_types", listOf(ArgumentType), "For C, the type of each argument; by default `int`, `c_double` or `c_char_p`, by its value.", "[c_char_p, c_char_p, c_int]"),
 	cResult,
+	optional("results", mapOf(pythonValue), "Results to translate into the spec's terms; any other stays as it is.", "{0: true, 1: false}"),
+	optional("errors", listOf(pythonValue), "Results that mean a rejection, for functions that do not raise.", "[-1]"),
 )
 
 var implementation = structOf(fields(

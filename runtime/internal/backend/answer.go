@@ -1,0 +1,35 @@
+package backend
+
+import (
+	"github.com/zsdl-lang/zsdl/internal/corpus/outcome"
+	"github.com/zsdl-lang/zsdl/internal/value"
+)
+
+// Outcome returns the answer as a case would record it. It has no Kind if the
+// function could not be called.
+func (a Answer) Outcome() outcome.Outcome {
+	switch {
+	case a.Ending == Unbound:
+		return outcome.Outcome{}
+	case a.Ending == Crashed:
+		return outcome.Outcome{Kind: outcome.Crashes}
+	case a.Ending == Rejected:
+		return outcome.Outcome{Kind: outcome.Rejects}
+	case a.Opaque:
+		return outcome.Outcome{Kind: outcome.Accepts}
+	}
+	return outcome.Outcome{Kind: outcome.Returns, Value: a.Value}
+}
+
+// String describes the answer as a verb phrase, with the target's own reason.
+func (a Answer) String() string {
+	switch {
+	case a.Ending == Unbound:
+		return "cannot be called (" + a.Message + ")"
+	case a.Ending != Returned && a.Message != "":
+		return a.Outcome().String() + " (" + a.Message + ")"
+	case a.Opaque:
+		return "returns " + value.Str(a.Value)
+	}
+	return a.Outcome().String()
+}

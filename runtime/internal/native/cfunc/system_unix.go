@@ -1,0 +1,34 @@
+//go:build !windows
+
+package cfunc
+
+import (
+	"syscall"
+
+	"github.com/ebitengine/purego"
+)
+
+func openLibrary(path string) (uintptr, error) {
+	return purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
+}
+
+func lookUpSymbol(handle uintptr, name string) uintptr {
+	address, _ := purego.Dlsym(handle, name)
+	return address
+}
+
+// RestoreSignals gives signals the effect that they have in a C program. Go's
+// handlers would turn a crash into a goroutine dump and exit status 2, and its
+// preemption signal would cut a `sleep` short.
+func RestoreSignals() {
+	const defaultAction = 0
+	setAction := lookUpSymbol(purego.RTLD_DEFAULT, "signal")
+	for signal := syscall.SIGHUP; signal < 32; signal++ {
+		purego.SyscallN(setAction, uintptr(signal), defaultAction) //nolint:errcheck // SIGKILL and SIGSTOP refuse, as they should.
+	}
+}
+
+// FlushOutput writes what C's stdio has buffered.
+func FlushOutput() {
+	purego.SyscallN(lookUpSymbol(purego.RTLD_DEFAULT, "fflush"), 0) //nolint:errcheck // The output is only evidence.
+}

@@ -1,0 +1,119 @@
+// Package native runs specs against C libraries. The library is loaded only in
+// a worker, which is this program started again, so that no crash, hang or
+// `exit` in C can take the run down or pass for success.
+package native
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/zsdl-lang/zsdl/internal/spec"
+	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+	"github.com/zsdl-lang/zsdl/runtime/internal/native/soname"
+	"github.com/zsdl-lang/zsdl/runtime/internal/worker"
+)
+
+// loadTimeout is the least time that loading gets, however short the calls' is.
+const loadTimeout = 30 * time.Second
+
+type driver struct{}
+
+// NewDriver returns the driver for `ctypes`.
+func NewDriver() backend.Driver { return driver{} }
+
+func (driver) Close() {}
+
+func (driver) Open(ctx context.Context, target backend.Target) (backend.Session, error) {
+	dirs := make([]string, len(target.LibDirs))
+	for i, dir := range target.LibDirs {
+		dirs[i], _ = filepath.Abs(dir) // The worker starts in another folder.
+	}
+	search := soname.Find(append([]string{target.Library.Name}, target.Library.OtherNames...), dirs, target.Bases())
+	paths := search.Guesses
+	if search.Path != "" {
+		paths = []string{search.Path}
+	}
+	if len(paths) == 0 {
+		return nil, missing(target.Library.Name, search)
+	}
+
+	s := &session{target: target}
+	s.worker = worker.Worker{
+		Start: worker.Command(func() *exec.Cmd { return workerCommand(target.Dir, dirs) }),
+		Hello: worker.Request{
+			Payload: encode(loadOperation, listOf(paths), constantsOf(target.Spec), listOf(versionFunctions(target))),
+			Timeout: max(target.Timeout, loadTimeout),
+		},
+		Greeted: func(reply worker.Reply) error { return s.loaded(reply, search) },
+	}
+	if err := s.worker.Ready(ctx); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// workerCommand lets the loader find a library's dependencies in libDirs too.
+func workerCommand(dir string, libDirs []string) *exec.Cmd {
+	cmd := worker.Self(role)
+	cmd.Dir = dir
+	if len(libDirs) > 0 {
+		variable := soname.PathVariable()
+		path := slices.Concat(libDirs, filepath.SplitList(os.Getenv(variable)))
+		cmd.Env = append(cmd.Env, variable+"="+strings.Join(path, string(filepath.ListSeparator)))
+	}
+	return cmd
+}
+
+func (s *session) loaded(reply worker.Reply, search soname.Search) error {
+	result := decode(reply.Payload)
+	reason := cmp.Or(item[string](result, 1), garbled)
+	switch s.path = item[string](result, 0); {
+	case s.path != "":
+		return nil
+	case reply.Crash != nil:
+		reason = strings.TrimSpace(reply.Crash.Message + "\n" + reply.Output())
+	case search.Path == "":
+		return missing(s.target.Library.Name, search)
+	}
+	return fmt.Errorf("cannot load %s: %s", cmp.Or(search.Path, s.target.Library.Name), strings.TrimPrefix(reason, search.Path+": "))
+}
+
+func missing(name string, search soname.Search) error {
+	advice := "Install it, or name its folder with --lib-dir."
+	if len(search.Guesses) == 0 {
+		advice = "Build it, or correct the path."
+	}
+	return &backend.MissingError{What: fmt.Sprintf("C library %q", name), Where: search.Places, Advice: advice, Family: "C library"}
+}
+
+func constantsOf(s *spec.Spec) *value.Map {
+	constants := value.NewMap()
+	for _, name := range s.ConstantNames() {
+		v, _ := s.Constant(name)
+		constants.Set(name, v)
+	}
+	return constants
+}
+
+// versionFunctions lists where `version_prefix` looks when it names no function.
+func versionFunctions(target backend.Target) []string {
+	if declared := target.Library.VersionFunction; declared != "" {
+		return []string{declared}
+	}
+	var names []string
+	for _, name := range slices.Compact([]string{target.Library.Name, target.Spec.Name}) {
+		names = append(names, name+"Version", name+"_version")
+	}
+	if target.Library.Name == "z" && target.Spec.Name != "zlib" {
+		names = append(names, "zlibVersion")
+	}
+	return names
+}

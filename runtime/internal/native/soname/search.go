@@ -1,0 +1,221 @@
+// Package soname finds shared libraries by their short names, and reads what
+// they export, without loading them.
+package soname
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Search is the result of looking for a library.
+type Search struct {
+	// Path is the file that was found, or "".
+	Path string
+	// Guesses are names to hand to the loader when no file was found: it knows
+	// places that we do not, such as macOS's shared cache.
+	Guesses []string
+	// Places describes where the search looked.
+	Places string
+}
+
+// Find looks for a library that goes by any of names: in dirs, then where the
+// loader looks. A name with a slash is a path, relative to the first of bases
+// that has it.
+func Find(names, dirs, bases []string) Search {
+	if isPath(names[0]) {
+		return findPath(names[0], bases)
+	}
+	stems := stemsOf(names)
+	dirs = slices.Concat(dirs, filepath.SplitList(os.Getenv(PathVariable())))
+	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return dir == "" })
+	search := Search{Places: strings.Join(append(slices.Clip(dirs), "the system's library folders"), ", ")}
+
+	if search.Path = firstIn(dirs, stems); search.Path == "" {
+		search.Path = best(readLoaderCache(), stems)
+	}
+	if search.Path == "" {
+		search.Path = firstIn(systemFolders(stems), stems)
+	}
+	if search.Path == "" {
+		search.Guesses = guesses(stems)
+	}
+	return search
+}
+
+// PathVariable names the environment variable that the loader searches.
+func PathVariable() string {
+	switch runtime.GOOS {
+	case "darwin":
+		return "DYLD_LIBRARY_PATH"
+	case "windows":
+		return "PATH"
+	}
+	return "LD_LIBRARY_PATH"
+}
+
+func isPath(name string) bool { return strings.Contains(filepath.ToSlash(name), "/") }
+
+func findPath(name string, bases []string) Search {
+	if filepath.IsAbs(name) {
+		bases, name = []string{filepath.Dir(name)}, filepath.Base(name)
+	}
+	search := Search{Places: strings.Join(bases, ", ")}
+	for _, base := range bases {
+		path := filepath.Join(base, name)
+		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+			search.Path = path
+			break
+		}
+	}
+	return search
+}
+
+// stemsOf adds the names that a library's file may really have: `zlib` is libz,
+// and `libpng` is no liblibpng.
+func stemsOf(names []string) []string {
+	stems := slices.Clone(names)
+	for _, name := range names {
+		if short, ok := strings.CutPrefix(name, "lib"); ok && short != "" {
+			stems = append(stems, short)
+		}
+		switch {
+		case name == "zlib":
+			stems = append(stems, "z")
+		case runtime.GOOS == "windows" && name == "z":
+			stems = append(stems, "zlib")
+		case runtime.GOOS == "windows" && (name == "c" || name == "m"):
+			stems = append(stems, "ucrtbase")
+		}
+	}
+	return stems
+}
+
+func guesses(stems []string) []string {
+	var names []string
+	for _, stem := range stems {
+		switch runtime.GOOS {
+		case "darwin":
+			names = append(names, "/usr/lib/lib"+stem+".dylib", "/System/Library/Frameworks/"+stem+".framework/"+stem)
+		case "windows":
+			names = append(names, stem+".dll")
+		default:
+			names = append(names, "lib"+stem+".so")
+		}
+	}
+	return names
+}
+
+func systemFolders(stems []string) []string {
+	switch runtime.GOOS {
+	case "windows":
+		return nil // They are on PATH.
+	case "darwin":
+		dirs := []string{"/opt/homebrew/lib", "/usr/local/lib", "/opt/local/lib"}
+		for _, stem := range stems {
+			// Homebrew keeps what the system also has out of its own lib.
+			for _, formula := range []string{stem, "lib" + stem, stem + "lib"} {
+				dirs = append(dirs, "/opt/homebrew/opt/"+formula+"/lib", "/usr/local/opt/"+formula+"/lib")
+			}
+		}
+		return dirs
+	}
+	triplet := map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH] + "-linux-gnu"
+	return []string{"/usr/local/lib", "/usr/local/lib64", "/usr/lib/" + triplet, "/lib64", "/usr/lib64", "/lib", "/usr/lib"}
+}
+
+func firstIn(dirs, stems []string) string {
+	for _, dir := range dirs {
+		entries, _ := os.ReadDir(dir)
+		paths := make([]string, len(entries))
+		for i, entry := range entries {
+			paths[i] = filepath.Join(dir, entry.Name())
+		}
+		if path := best(paths, stems); path != "" {
+			return path
+		}
+	}
+	return ""
+}
+
+// best returns the library among paths whose name fits most closely, and of
+// those the newest.
+func best(paths, stems []string) string {
+	for _, stem := range stems {
+		fitting := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return distance(filepath.Base(path), stem) < 0 })
+		slices.SortStableFunc(fitting, func(a, b string) int {
+			a, b = filepath.Base(a), filepath.Base(b)
+			return cmp.Or(distance(a, stem)-distance(b, stem), slices.Compare(numbersIn(b), numbersIn(a)))
+		})
+		if i := slices.IndexFunc(fitting, isCandidate); i >= 0 {
+			return fitting[i]
+		}
+	}
+	return ""
+}
+
+// distance ranks a file name as a spelling of stem: libNAME.so, libNAME.so.N,
+// libNAME-N.so.N, libNAMEN.so.N. It is -1 for any other file.
+func distance(file, stem string) int {
+	rest, ok := strings.CutPrefix(file, stem)
+	if ok && rest == "" && (strings.Contains(stem, ".so") || filepath.Ext(stem) == ".dylib" || filepath.Ext(stem) == ".dll") {
+		return 0
+	}
+	if !ok || !strings.HasSuffix(rest, ".dll") {
+		rest, ok = strings.CutPrefix(file, "lib"+stem)
+	}
+	if !ok {
+		return -1
+	}
+	for _, ending := range []string{".so", ".dylib", ".dll"} {
+		before, after, ok := strings.Cut(rest, ending)
+		if !ok || strings.Trim(strings.TrimSuffix(before, "-x64")+after, "-.0123456789") != "" {
+			continue
+		}
+		switch {
+		case before+after == "":
+			return 0
+		case before == "" || before[0] == '.':
+			return 1
+		case before[0] == '-':
+			return 2
+		}
+		return 3
+	}
+	return -1
+}
+
+func numbersIn(name string) []int {
+	var numbers []int
+	for digits := range strings.FieldsFuncSeq(name, func(r rune) bool { return r < '0' || r > '9' }) {
+		n, _ := strconv.Atoi(digits)
+		numbers = append(numbers, n)
+	}
+	return numbers
+}
+
+// isCandidate passes over what a loader passes over: linker scripts such as
+// libm.so, and libraries for another machine. A damaged file stays a candidate,
+// so that it is reported and no other copy is tested in its place.
+func isCandidate(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return os.IsPermission(err)
+	}
+	defer file.Close() //nolint:errcheck // It is only read.
+	start, err := io.ReadAll(io.LimitReader(file, 512))
+	if err != nil {
+		return false
+	}
+	if text := string(start); !strings.HasPrefix(text, "\x7fELF") || len(text) < 20 {
+		return !strings.Contains(text, "GNU ld script") && !strings.Contains(text, "GROUP (") && !strings.Contains(text, "INPUT(")
+	}
+	const class64, machineOffset = 2, 18
+	machine, known := map[string]byte{"amd64": 62, "arm64": 183}[runtime.GOARCH]
+	return !known || start[4] == class64 && start[machineOffset] == machine
+}
