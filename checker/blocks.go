@@ -30,7 +30,8 @@ type block struct {
 	// faults are sorted by position.
 	faults []source.Diagnostic
 	// overridden marks a block whose key comes again later.
-	overridden bool
+	overridden     bool
+	afterInvariant bool
 }
 
 func (b *block) isBad() bool { return b.Value.Kind == grammar.BadNode }
@@ -68,7 +69,7 @@ func (c *checker) blocks() []*block {
 	latest := anywhere
 	for i, parsed := range c.tree.Blocks {
 		b := &all[i]
-		*b = block{Block: parsed, name: value.Key(parsed.Key), part: partOf(parsed)}
+		*b = block{Block: parsed, name: value.Key(parsed.Key), part: partOf(parsed), afterInvariant: latest == invariantPart}
 		ordered[i] = b
 		c.problems = within(c.tree.Errors, b.Span)
 		if first, repeated := firstAt[b.name]; repeated && !b.isBad() {
@@ -205,7 +206,7 @@ func (c *checker) unknownBlock(b *block, absent []string) {
 		c.report(d)
 	case isNear || keyword == "invariant" || keyword == "table" || looksLikeCheck(b.Value):
 		c.reportf(codes.UnknownBlock, at, "`%s` is no block keyword, so nothing under it would run; write `invariant NAME:` or `table NAME:` for each check", b.name)
-	case isInvariantField(b.name):
+	case b.afterInvariant && isInvariantField(b.name):
 		c.reportf(codes.UnknownBlock, at, "`%s` is a field of an invariant, but it is not indented under one", b.name)
 	default:
 		c.reportUnknown(diagnostic(codes.UnknownField, at, "unknown top-level key `%s` is ignored", b.name), b.name, absent, "")
@@ -220,5 +221,5 @@ func looksLikeCheck(node *grammar.Node) bool {
 
 func isInvariantField(name string) bool {
 	return name == "kind" || name == "skip_if" || kinds.Shorthand.Field(name) != nil || kinds.Table.Field(name) != nil ||
-		name == "args" || name == "kwargs" || strings.HasPrefix(name, "expected")
+		slices.ContainsFunc(kinds.All, func(kind *kinds.Kind) bool { return kind.Field(name) != nil })
 }

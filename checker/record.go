@@ -133,7 +133,11 @@ func (c *checker) exclusive(a, b *entry, why string) {
 	if earlier.keyPlace().span.Start > later.keyPlace().span.Start {
 		earlier, later = later, earlier
 	}
-	d := diagnostic(codes.ConflictingFields, ownFirst(later, earlier).keyPlace(), "`%s` and `%s` %s", earlier.name, later.name, why)
+	subject := listing([]string{earlier.name, later.name}, "and")
+	if earlier.name == later.name {
+		subject = "two `" + later.name + "` fields"
+	}
+	d := diagnostic(codes.ConflictingFields, ownFirst(later, earlier).keyPlace(), "%s %s", subject, why)
 	d.Notes = []source.Note{earlier.keyPlace().note("`" + earlier.name + "` is given here")}
 	c.report(d)
 }

@@ -2,6 +2,7 @@ package checker
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
@@ -209,7 +210,7 @@ func (c *checker) blameSharedFields(t *table, rows, firstDiagnostic int) {
 			tally[key] = -1
 			d.Notes = []source.Note{place{d.File, d.Span}.note("the first row")}
 			d.File, d.Span, d.Fix = key.file, key.span, nil
-			d.Message = "in every row: " + d.Message
+			d.Message = strings.Replace(d.Message, "this row", "each row", 1) + "; every row has this mistake"
 		}
 		kept = append(kept, d)
 	}

@@ -129,8 +129,10 @@ func NeedsQuotes(text string, start int, inFlow bool, cause string) *source.Diag
 	quoted := "'" + strings.ReplaceAll(meant, "'", "''") + "'"
 	problem := &source.Diagnostic{Span: span, Severity: source.Error, Code: "needs-quotes", Message: cause + "; put the whole value in single quotes"}
 	if whole {
+		// Other text with a space in it may be a mapping or a block on the wrong line.
 		isCall := strings.HasSuffix(meant, ")") || strings.HasSuffix(strings.TrimRight(text[:start], " "), " call:")
-		problem.Fix = &source.Fix{Title: "Put it in single quotes", Edits: []source.Edit{{Span: span, Text: quoted}}, Safe: isCall}
+		isRange := strings.HasPrefix(meant, ">=")
+		problem.Fix = &source.Fix{Title: "Put it in single quotes", Edits: []source.Edit{{Span: span, Text: quoted}}, Safe: isCall || isRange || !strings.Contains(meant, " ")}
 		if len(quoted) <= 60 {
 			problem.Message += ": " + quoted
 		}

@@ -1,0 +1,88 @@
+package checker_test
+
+import (
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/zsdl-lang/zsdl/checker"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/kinds"
+)
+
+var word = regexp.MustCompile(`[a-z][a-z_0-9]{3,}`)
+
+// slips each put one mistake that authors make into a spec.
+var slips = []func(random *rand.Rand, text string) string{
+	func(random *rand.Rand, text string) string { // Two letters swapped.
+		words := word.FindAllStringIndex(text, -1)
+		at := words[random.IntN(len(words))]
+		i := at[0] + random.IntN(at[1]-at[0]-1)
+		return text[:i] + text[i+1:i+2] + text[i:i+1] + text[i+2:]
+	},
+	func(random *rand.Rand, text string) string { // A letter left out.
+		words := word.FindAllStringIndex(text, -1)
+		at := words[random.IntN(len(words))]
+		i := at[0] + random.IntN(at[1]-at[0])
+		return text[:i] + text[i+1:]
+	},
+	func(random *rand.Rand, text string) string { // A header line left out.
+		return strings.Join(slices.Delete(strings.SplitAfter(text, "\n"), random.IntN(4), 4), "")
+	},
+	func(_ *rand.Rand, text string) string { return strings.ReplaceAll(text, `"`, "") },
+	func(_ *rand.Rand, text string) string { return strings.ReplaceAll(text, "'", `"`) },
+	func(_ *rand.Rand, text string) string {
+		return strings.Replace(text, "\ninvariant", "\n---\ninvariant", 1)
+	},
+}
+
+func TestFixRemovesDiagnosticsAndBringsNone(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	check := func(text string) *checker.Result {
+		return checker.Check(source.New("t.zspec.zsdl", []byte(text)), checker.Options{})
+	}
+	fixable := 0
+	for range 3000 {
+		kind := kinds.All[random.IntN(len(kinds.All))]
+		text := slips[random.IntN(len(slips))](random, exampleSpec(kind))
+		if random.IntN(2) == 0 {
+			text = strings.ReplaceAll(text, "\n", "\r\n")
+		}
+		before := check(text)
+		fixed, applied := checker.Fix(before.Spec.File, checker.Options{})
+		if applied == 0 {
+			continue
+		}
+		fixable++
+		after := check(fixed)
+		isNew := func(d source.Diagnostic) bool {
+			return !slices.ContainsFunc(before.Diagnostics, func(old source.Diagnostic) bool { return old.Code == d.Code })
+		}
+		// Until its syntax is mended, a block's other mistakes cannot be seen.
+		worse := !before.HasSyntaxErrors() && (len(after.Diagnostics) >= len(before.Diagnostics) || slices.ContainsFunc(after.Diagnostics, isNew))
+		if worse || len(after.Tree.Errors) > 0 && len(after.Tree.Errors) >= len(before.Tree.Errors) {
+			t.Fatalf("%s\n%s\nbecame\n%s\n%s", text, showDiagnostics(before), fixed, showDiagnostics(after))
+		}
+		if _, again := checker.Fix(after.Spec.File, checker.Options{}); again > 0 || strings.Contains(text, "\r") && strings.Count(fixed, "\n") != strings.Count(fixed, "\r\n") {
+			t.Fatalf("fixing %q gave %q, which is not final or mixes line endings", text, fixed)
+		}
+	}
+	if fixable < 1000 {
+		t.Errorf("only %d slips were fixed", fixable)
+	}
+}
+
+func exampleSpec(kind *kinds.Kind) string {
+	return "spec: t\nversion: \">=0\"\nbackend: " + kind.Example.Backend + "\nprovenance: {derived_from: [the manual]}\n" + kind.Example.Header +
+		"\ninvariant example:\n  kind: " + kind.Name + "\n  " + strings.ReplaceAll(kind.Example.Fields, "\n", "\n  ") + "\n"
+}
+
+func TestEveryKindsExampleIsClean(t *testing.T) {
+	for _, kind := range kinds.All {
+		if result := checker.Check(source.New("t.zspec.zsdl", []byte(exampleSpec(kind))), checker.Options{}); len(result.Diagnostics) > 0 {
+			t.Errorf("%s:\n%s", kind.Name, showDiagnostics(result))
+		}
+	}
+}
