@@ -98,7 +98,7 @@ func (r *reader) rules(v any) {
 		case codes.Lookup(name) == nil && slices.Contains(Keys, name):
 			r.report(r.locate("rules", name).key, fmt.Sprintf("`%s` is a setting, not a rule; move it above [rules]", name))
 		case codes.Lookup(name) == nil:
-			r.reportUnknown("rule", ruleNames(), "`zsdl explain` lists the rules", "rules", name)
+			r.reportUnknown("rule", codes.Names(), "`zsdl explain` lists the rules", "rules", name)
 		case !slices.Contains(severities, severity):
 			message := fmt.Sprintf(`the severity of `+"`%s`"+` must be "error", "warning", "hint" or "off"`, name)
 			r.report(r.locate("rules", name).value, message)
@@ -106,14 +106,6 @@ func (r *reader) rules(v any) {
 			r.config.Rules[name] = source.Severity(severity)
 		}
 	}
-}
-
-func ruleNames() []string {
-	names := make([]string, len(codes.All))
-	for i, code := range codes.All {
-		names[i] = code.Name
-	}
-	return names
 }
 
 func (r *reader) text(v any, wanted, key string) string {

@@ -132,7 +132,9 @@ func (e editor) inlineForm(node *grammar.Node, v value.Value) string {
 	text, isText := v.(string)
 	name, _, _ := value.AsTyped(v)
 	isPlainWord := isText && text != "" && unicode.IsLetter([]rune(text)[0]) && value.FromPlain(text) == text &&
-		!strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./", r) })
+		!strings.ContainsFunc(text, func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./", r)
+		})
 	switch {
 	case isPlainWord && node.Kind == grammar.ScalarNode && node.Style == grammar.PlainStyle && value.FromNode(node) == node.Text:
 		return text

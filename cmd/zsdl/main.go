@@ -1,0 +1,10 @@
+// Zsdl checks, formats, compiles and runs ZSDL specs.
+package main
+
+import (
+	"os"
+
+	"github.com/zsdl-lang/zsdl/internal/cli"
+)
+
+func main() { os.Exit(cli.Main(cli.Zsdl)) }

@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/config"
+	"github.com/zsdl-lang/zsdl/internal/report"
+)
+
+// app is what one command works with. Results go to stdout, and all else to stderr.
+type app struct {
+	ctx            context.Context
+	name           string
+	stdin          io.Reader
+	stdout, stderr *stream
+	configs        *config.Cache
+	status         int
+	// said holds the errors already printed, since many specs may share one.
+	said map[string]bool
+}
+
+func newApp(ctx context.Context, name string, stdin io.Reader, stdout, stderr io.Writer) *app {
+	return &app{
+		ctx: ctx, name: name, stdin: stdin, stdout: newStream(stdout), stderr: newStream(stderr),
+		configs: new(config.Cache), said: map[string]bool{},
+	}
+}
+
+// raise makes the exit status at least that.
+func (a *app) raise(status int) { a.status = max(a.status, status) }
+
+// fail says why a part of the job could not be done. It ignores nil.
+func (a *app) fail(err error) {
+	if err == nil {
+		return
+	}
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, part := range joined.Unwrap() {
+			a.fail(part)
+		}
+		return
+	}
+	a.raise(exitTrouble)
+	if a.said[err.Error()] {
+		return
+	}
+	a.said[err.Error()] = true
+	switch d, isDiagnostic := errors.AsType[source.Diagnostic](err); {
+	case isDiagnostic:
+		a.printDiagnostics([]source.Diagnostic{d})
+	case errors.Is(err, context.Canceled):
+		a.logf("%s: interrupted", a.name)
+	default:
+		a.logf("%s: %s", a.name, err)
+	}
+}
+
+// printDiagnostics shows diagnostics that are not the command's result.
+func (a *app) printDiagnostics(diagnostics []source.Diagnostic) {
+	for _, d := range diagnostics {
+		fmt.Fprint(a.stderr.text, a.stderr.style.Diagnostic(d))
+	}
+}
+
+// printf writes one line of results, and logf one line of anything else.
+func (a *app) printf(format string, args ...any) { a.stdout.line(fmt.Sprintf(format, args...)) }
+func (a *app) logf(format string, args ...any)   { a.stderr.line(fmt.Sprintf(format, args...)) }
+
+// progress starts a progress line, which shows on a terminal only.
+func (a *app) progress() *report.Progress {
+	if a.stderr.columns == 0 {
+		return nil
+	}
+	return report.NewProgress(a.stderr, a.stderr.columns)
+}
+
+// cause drops the operation and path from a file error, for a message that has its own.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+// listed joins a few names and counts the rest.
+func listed(names []string) string {
+	const most = 12
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,97 @@
+// Package cli is the command line of zsdl and zsdlc, one file a command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/zsdl-lang/zsdl/internal/report"
+)
+
+// commands is the grammar of zsdl, in the order of its help.
+type commands struct {
+	globalFlags
+
+	Verify    verifyCmd    `cmd:"" aliases:"run" help:"Run specs against the real libraries."`
+	VerifyAll verifyAllCmd `cmd:"" help:"Run many specs and write one JSON document."`
+	Check     checkCmd     `cmd:"" help:"Find mistakes in specs, without running anything."`
+	Fmt       fmtCmd       `cmd:"" help:"Format specs."`
+	Compile   compileCmd   `cmd:"" help:"Compile specs to JSON."`
+}
+
+// compilerCommands is the grammar of zsdlc.
+type compilerCommands struct {
+	globalFlags
+
+	Compile compileCmd `cmd:"" help:"Compile specs to JSON."`
+}
+
+type globalFlags struct {
+	Version versionFlag `help:"Show the version."`
+}
+
+// The exit statuses. A higher one stands over a lower.
+const (
+	exitOK = iota
+	// exitFinding is a failed invariant, an error in a spec or an unformatted file.
+	exitFinding
+	// exitTrouble means that the job could not be done.
+	exitTrouble
+)
+
+// Program is a command line: it returns the exit status.
+type Program func(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int
+
+// Zsdl is the Program zsdl.
+func Zsdl(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	return newApp(ctx, "zsdl", stdin, stdout, stderr).run(&commands{}, "Write down how a library behaves, and check that it does.", args)
+}
+
+// Zsdlc is the Program zsdlc.
+func Zsdlc(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	return newApp(ctx, "zsdlc", stdin, stdout, stderr).run(&compilerCommands{}, "The ZSDL compiler.", args)
+}
+
+func (a *app) run(grammar any, description string, args []string) int {
+	if len(args) == 0 {
+		a.raise(exitTrouble)
+		args = []string{"help"}
+	}
+	if args[0] == "help" {
+		args = append(slices.Clone(args[1:]), "--help")
+	}
+	// After --help or --version, whatever else the line lacks is no mistake.
+	answered := false
+	parser := kong.Must(grammar, kong.Name(a.name), kong.Description(description),
+		kong.Writers(a.stdout, a.stderr), kong.Exit(func(int) { answered = true }),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, NoExpandSubcommands: true, WrapUpperBound: 110}))
+	switch parsed, err := parser.Parse(args); {
+	case answered:
+	case err != nil:
+		a.misuse(err)
+	default:
+		a.fail(parsed.Run(a))
+	}
+	if a.stdout.err != nil {
+		a.fail(fmt.Errorf("cannot write to standard output: %w", cause(a.stdout.err)))
+	}
+	return a.status
+}
+
+func (a *app) misuse(err error) {
+	command := a.name
+	if parseErr, ok := errors.AsType[*kong.ParseError](err); ok && parseErr.Context != nil {
+		for _, step := range parseErr.Context.Path {
+			if step.Command != nil {
+				command += " " + step.Command.Name
+			}
+		}
+	}
+	fmt.Fprintf(a.stderr, "%s: %s\nSee `%s --help`.\n", a.name, report.Visible(err.Error()), command)
+	a.raise(exitTrouble)
+}

@@ -1,0 +1,326 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/zsdl-lang/zsdl/checker"
+	"github.com/zsdl-lang/zsdl/compiler"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/config"
+	"github.com/zsdl-lang/zsdl/internal/report"
+	"github.com/zsdl-lang/zsdl/internal/spec"
+	"github.com/zsdl-lang/zsdl/internal/workspace"
+	"github.com/zsdl-lang/zsdl/runtime"
+)
+
+// allImplementations is the value of --impl that asks for a matrix.
+const allImplementations = "all"
+
+// runFlags are those that verify and verify-all share.
+type runFlags struct {
+	selection `group:"What to run"`
+	Shard     shard  `group:"What to run" placeholder:"I/N" help:"Only the Ith of N shares of the specs, for a CI matrix."`
+	Impl      string `group:"What to run" placeholder:"NAME" help:"Run on one of the spec's implementations; all runs every one and prints a matrix."`
+	idFlag    `group:"What to run"`
+
+	targetFlags `group:"How to run"`
+	Jobs        uint `group:"How to run" short:"j" placeholder:"N" help:"How many specs run at once; by default, one for each CPU."`
+	Isolate     bool `group:"How to run" help:"Give each invariant a fresh process."`
+}
+
+// verification is a run of specs. It remembers what it has loaded and run, so
+// that --watch and --update repeat only what changed.
+type verification struct {
+	*runFlags
+	a           *app
+	skipMissing bool
+	loaded      map[string]*chosenSpec
+	results     map[string][]*report.Spec
+}
+
+func newVerification(a *app, flags *runFlags, skipMissing bool) *verification {
+	return &verification{flags, a, skipMissing, map[string]*chosenSpec{}, map[string][]*report.Spec{}}
+}
+
+// chosenSpec is a spec and the part of it that is to run.
+type chosenSpec struct {
+	*loaded
+	invariants []*spec.Invariant
+	// unreadable says why the file could not be read; Spec then has only a name.
+	unreadable error
+}
+
+func (v *verification) forget(path string) {
+	delete(v.loaded, path)
+	delete(v.results, path)
+}
+
+// choose loads the files and applies the flags that select among them.
+func (v *verification) choose(files []string) ([]*chosenSpec, error) {
+	all, err := inParallel(v.a.ctx, files, v.loadOrRecall)
+	if err != nil {
+		return nil, err
+	}
+	var badSettings []error
+	for _, s := range all {
+		v.loaded[s.path] = s
+		if _, ok := errors.AsType[*config.Invalid](s.unreadable); ok {
+			badSettings = append(badSettings, s.unreadable)
+		}
+	}
+	if badSettings != nil {
+		return nil, errors.Join(badSettings...)
+	}
+	chosen, err := v.withImplementation(all)
+	if err == nil {
+		chosen, err = v.narrow(chosen)
+	}
+	if err != nil {
+		// What was asked for may be in a part that could not be read.
+		for _, s := range all {
+			if v.a.fail(s.unreadable); s.isIncomplete() {
+				v.a.printDiagnostics(withSeverity(s.Diagnostics, source.Error))
+			}
+		}
+		return nil, err
+	}
+	return v.Shard.of(chosen)
+}
+
+func (v *verification) loadOrRecall(path string) *chosenSpec {
+	if s := v.loaded[path]; s != nil {
+		return s
+	}
+	l, err := v.a.load(path, v.adjust)
+	if err != nil {
+		l = &loaded{path: path, Result: &checker.Result{Spec: &spec.Spec{}}}
+	}
+	if l.Spec.Name == "" {
+		l.Spec.Name = strings.TrimSuffix(compiler.OutputName(path), workspace.CompiledExtension)
+	}
+	return &chosenSpec{l, l.Spec.Invariants, err}
+}
+
+// isIncomplete reports whether the file may hold invariants that Spec lacks.
+func (s *chosenSpec) isIncomplete() bool {
+	return s.unreadable != nil || s.HasSyntaxErrors() ||
+		slices.ContainsFunc(s.Spec.Invariants, func(inv *spec.Invariant) bool { return inv.Placeholder })
+}
+
+func (v *verification) withImplementation(all []*chosenSpec) ([]*chosenSpec, error) {
+	if v.Impl == "" || v.Impl == allImplementations {
+		return all, nil
+	}
+	var having []*chosenSpec
+	var known, lacking []string
+	for _, s := range all {
+		labels := implementationsOf(s.Spec)
+		if known = append(known, labels...); slices.Contains(labels, v.Impl) || s.unreadable != nil || len(s.Spec.Problems) > 0 {
+			having = append(having, s)
+		} else {
+			lacking = append(lacking, s.path)
+		}
+	}
+	if having == nil {
+		slices.Sort(known)
+		return nil, unknownName("implementation", v.Impl, slices.Compact(known))
+	}
+	if lacking != nil {
+		v.a.logf("left out, with no implementation `%s`: %s", v.Impl, listed(lacking))
+	}
+	return having, nil
+}
+
+func implementationsOf(s *spec.Spec) []string {
+	var labels []string
+	for _, library := range s.Implementations {
+		labels = append(labels, library.Label)
+	}
+	return labels
+}
+
+func (v *verification) narrow(all []*chosenSpec) ([]*chosenSpec, error) {
+	if v.selection.isEmpty() {
+		return all, nil
+	}
+	specs := make([]*spec.Spec, len(all))
+	for i, s := range all {
+		specs[i] = s.Spec
+	}
+	matches, err := v.resolve(specs)
+	if err != nil {
+		return nil, err
+	}
+	var chosen []*chosenSpec
+	for _, s := range all {
+		s.invariants = nil
+		for _, inv := range s.Spec.Invariants {
+			if matches(s.Spec, inv) {
+				s.invariants = append(s.invariants, inv)
+			} else if inv.Placeholder {
+				v.a.logf("%s: warning: %s has an error, so none of it could be selected", s.path, inv.ID)
+			}
+		}
+		if s.invariants != nil || len(s.Spec.Invariants) == 0 && s.isIncomplete() {
+			chosen = append(chosen, s)
+		}
+	}
+	return chosen, nil
+}
+
+// newRun starts the value from which reports are made.
+func (v *verification) newRun() *report.Run {
+	run := &report.Run{Started: time.Now(), Version: buildVersion(), RerunFlags: v.words()}
+	if v.Isolate {
+		run.RerunFlags = append(run.RerunFlags, "--isolate")
+	}
+	return run
+}
+
+// execute runs the specs that have no results yet, calls onSpec as each of those
+// ends, in order, and returns the results of all.
+func (v *verification) execute(specs []*chosenSpec, onSpec func(*report.Spec)) ([]*report.Spec, error) {
+	var all, pending []*report.Spec
+	var jobs []runtime.Job
+	var slots []int
+	total := 0
+	for _, s := range specs {
+		if v.results[s.path] == nil {
+			v.results[s.path] = v.blankResults(s)
+			for _, result := range v.results[s.path] {
+				if result.Err == nil {
+					jobs = append(jobs, runtime.Job{Spec: s.Spec, Invariants: s.invariants, Implementation: result.Implementation, Environment: v.environment(s.config)})
+					slots, total = append(slots, len(pending)), total+len(s.invariants)
+				}
+				pending = append(pending, result)
+			}
+		}
+		all = append(all, v.results[s.path]...)
+	}
+
+	progress := newRunProgress(v.a.progress(), total)
+	defer progress.Stop()
+	announced := 0
+	announce := func(upTo int) {
+		for ; announced < upTo; announced++ {
+			progress.Above(func() { onSpec(pending[announced]) })
+		}
+	}
+	_, err := runtime.Run(v.a.ctx, jobs, runtime.Options{
+		Jobs: int(v.Jobs), Timeout: v.timeout(), Isolate: v.Isolate,
+		OnResult: func(_ int, result runtime.Result) { progress.add(result) },
+		OnSpec: func(job int, result runtime.SpecResult) {
+			s := pending[slots[job]]
+			s.SpecResult = result
+			s.Skipped = v.skipMissing && s.Missing() != nil
+			progress.endSpec(s, len(jobs[job].Invariants))
+			announce(slots[job] + 1)
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	announce(len(pending))
+	return all, nil
+}
+
+// blankResults returns a result for each implementation that a spec is to run
+// on, with what is known before it runs.
+func (v *verification) blankResults(s *chosenSpec) []*report.Spec {
+	first := &report.Spec{Path: s.path, SpecResult: runtime.SpecResult{Spec: s.Spec, Err: s.unreadable}}
+	first.Problems, first.Cautions = s.looseErrors(), s.cautions()
+	if len(s.Spec.Problems) > 0 {
+		first.Err = s.Spec.Problems[0]
+	}
+	results := []*report.Spec{first}
+	switch {
+	case v.Impl != allImplementations:
+		first.Implementation = v.Impl
+	case first.Err == nil:
+		for _, label := range implementationsOf(s.Spec) {
+			results = append(results, &report.Spec{Path: s.path, SpecResult: runtime.SpecResult{Spec: s.Spec, Implementation: label}})
+		}
+	}
+	return results
+}
+
+// looseErrors returns the errors that no invariant's result will show.
+func (s *chosenSpec) looseErrors() []source.Diagnostic {
+	errs := withSeverity(s.Diagnostics, source.Error)
+	if len(errs) == 0 || len(s.Spec.Problems) > 0 {
+		return errs
+	}
+	type place struct {
+		file *source.File
+		span source.Span
+	}
+	owned := map[place]bool{}
+	for _, inv := range s.Spec.Invariants {
+		for _, d := range inv.Problems {
+			owned[place{d.File, d.Span}] = true
+		}
+	}
+	return slices.DeleteFunc(errs, func(d source.Diagnostic) bool { return owned[place{d.File, d.Span}] })
+}
+
+// cautions returns the checker's warnings; under a selection, those inside it.
+func (s *chosenSpec) cautions() []source.Diagnostic {
+	warnings := withSeverity(s.Diagnostics, source.Warning)
+	if len(s.invariants) == len(s.Spec.Invariants) {
+		return warnings
+	}
+	return slices.DeleteFunc(warnings, func(d source.Diagnostic) bool {
+		return !slices.ContainsFunc(s.invariants, func(inv *spec.Invariant) bool {
+			return inv.Origin.File == d.File && inv.Origin.Span.Contains(d.Span.Start)
+		})
+	})
+}
+
+// judge sets the exit status for all but failed invariants, which a baseline may excuse.
+func (v *verification) judge(run *report.Run) {
+	for _, s := range run.Specs {
+		if s.Stopped() {
+			v.a.raise(exitTrouble)
+		} else if len(s.Problems) > 0 && !s.Skipped {
+			v.a.raise(exitFinding)
+		}
+	}
+	if run.Counts().Total() == 0 && !slices.ContainsFunc(run.Specs, func(s *report.Spec) bool { return s.Err != nil }) {
+		v.a.fail(errors.New("there are no invariants to run"))
+	}
+}
+
+// runProgress counts results on a progress line.
+type runProgress struct {
+	*report.Progress
+	counts        report.Counts
+	total, notRun int
+}
+
+func newRunProgress(line *report.Progress, total int) *runProgress {
+	p := &runProgress{Progress: line, total: total}
+	p.show()
+	return p
+}
+
+func (p *runProgress) add(result runtime.Result) {
+	p.counts.Add(result)
+	p.show()
+}
+
+func (p *runProgress) endSpec(s *report.Spec, invariants int) {
+	if s.Err != nil {
+		p.notRun += invariants
+		p.show()
+	}
+}
+
+func (p *runProgress) show() {
+	if p.Progress != nil {
+		p.Set(fmt.Sprintf("%s  %s", report.Bar(p.counts.Total()+p.notRun, p.total), p.counts))
+	}
+}
