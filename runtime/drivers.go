@@ -6,6 +6,8 @@ import (
 
 	"github.com/zsdl-lang/zsdl/internal/kinds"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+	"github.com/zsdl-lang/zsdl/runtime/internal/command"
+	"github.com/zsdl-lang/zsdl/runtime/internal/native"
 	"github.com/zsdl-lang/zsdl/runtime/internal/node"
 	"github.com/zsdl-lang/zsdl/runtime/internal/process"
 	"github.com/zsdl-lang/zsdl/runtime/internal/python"
@@ -19,8 +21,10 @@ type drivers struct {
 
 func newDrivers() *drivers {
 	return &drivers{release: process.Hold(), byFamily: map[kinds.Family]backend.Driver{
-		kinds.Python: python.NewDriver(),
-		kinds.Node:   node.NewDriver(),
+		kinds.Python:  python.NewDriver(),
+		kinds.Node:    node.NewDriver(),
+		kinds.C:       native.NewDriver(),
+		kinds.Command: command.NewDriver(),
 	}}
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/zsdl-lang/zsdl/internal/corpus/outcome"
 	"github.com/zsdl-lang/zsdl/internal/kinds"
 	"github.com/zsdl-lang/zsdl/internal/spec"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
@@ -79,9 +80,13 @@ type runner uint8
 const (
 	byLibrary runner = iota
 	byNodeCommand
+	byOutcome
 )
 
 func (s *Session) runnerFor(inv *spec.Invariant) runner {
+	if inv.KindName == outcome.KindName {
+		return byOutcome
+	}
 	if inv.Kind.On == kinds.Command && s.target.Library.Backend != kinds.CLI {
 		return byNodeCommand
 	}
@@ -93,6 +98,8 @@ func (s *Session) run(ctx context.Context, invariants []*spec.Invariant, report 
 	switch s.runnerFor(invariants[0]) {
 	case byNodeCommand:
 		return s.runNodeCommands(ctx, invariants, report)
+	case byOutcome:
+		return s.runOutcomes(ctx, invariants, report)
 	default:
 		return s.library.Run(ctx, invariants, report)
 	}

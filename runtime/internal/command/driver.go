@@ -127,7 +127,7 @@ func (r *result) answer() backend.Answer {
 	case r.exit.Code != 0:
 		answer.Ending, answer.Value, answer.Message = backend.Rejected, int64(r.exit.Code), r.exit.String()
 		if line, _, _ := strings.Cut(strings.TrimSpace(string(r.stderr.Bytes)), "\n"); line != "" {
-			answer.Message += ": " + brief(line)
+			answer.Message += ": " + backend.Brief(line)
 		}
 	case r.stdout.Overflowed:
 		answer.Value, answer.Opaque = tooMuch, true

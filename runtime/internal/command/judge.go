@@ -138,9 +138,9 @@ func stdoutMatches(inv *spec.Invariant, r *result) finding {
 	case err != nil:
 		return failed(err)
 	case found:
-		return finding{passed: true, message: "stdout matches " + brief(text)}
+		return finding{passed: true, message: "stdout matches " + backend.Brief(text)}
 	}
-	return lacking("stdout does not match "+brief(text), r.stdout)
+	return lacking("stdout does not match "+backend.Brief(text), r.stdout)
 }
 
 func lacking(claim string, stream process.Head) finding {
@@ -150,16 +150,4 @@ func lacking(claim string, stream process.Head) finding {
 	return finding{message: claim + ": it is " + quoted(string(stream.Bytes))}
 }
 
-func quoted(text string) string { return strconv.Quote(brief(text)) }
-
-func brief(text string) string {
-	const longest = 120
-	if len(text) <= longest {
-		return text
-	}
-	end := longest
-	for end > longest-utf8.UTFMax && !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return text[:end] + "…"
-}
+func quoted(text string) string { return strconv.Quote(backend.Brief(text)) }

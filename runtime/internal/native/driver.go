@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/spec"
 	"github.com/zsdl-lang/zsdl/internal/value"
@@ -20,9 +19,6 @@ import (
 	"github.com/zsdl-lang/zsdl/runtime/internal/native/soname"
 	"github.com/zsdl-lang/zsdl/runtime/internal/worker"
 )
-
-// loadTimeout is the least time that loading gets, however short the calls' is.
-const loadTimeout = 30 * time.Second
 
 type driver struct{}
 
@@ -50,7 +46,7 @@ func (driver) Open(ctx context.Context, target backend.Target) (backend.Session,
 		Start: worker.Command(func() *exec.Cmd { return workerCommand(target.Dir, dirs) }),
 		Hello: worker.Request{
 			Payload: encode(loadOperation, listOf(paths), constantsOf(target.Spec), listOf(versionFunctions(target))),
-			Timeout: max(target.Timeout, loadTimeout),
+			Timeout: target.LoadTimeout(),
 		},
 		Greeted: func(reply worker.Reply) error { return s.loaded(reply, search) },
 	}
@@ -79,19 +75,21 @@ func (s *session) loaded(reply worker.Reply, search soname.Search) error {
 	case s.path != "":
 		return nil
 	case reply.Crash != nil:
-		reason = strings.TrimSpace(reply.Crash.Message + "\n" + reply.Output())
+		return &backend.LoadError{What: what(s.target.Library.Name), Message: reply.Crash.Message, Evidence: reply.Evidence("")}
 	case search.Path == "":
 		return missing(s.target.Library.Name, search)
 	}
 	return fmt.Errorf("cannot load %s: %s", cmp.Or(search.Path, s.target.Library.Name), strings.TrimPrefix(reason, search.Path+": "))
 }
 
+func what(name string) string { return fmt.Sprintf("C library %q", name) }
+
 func missing(name string, search soname.Search) error {
 	advice := "Install it, or name its folder with --lib-dir."
 	if len(search.Guesses) == 0 {
 		advice = "Build it, or correct the path."
 	}
-	return &backend.MissingError{What: fmt.Sprintf("C library %q", name), Where: search.Places, Advice: advice, Family: "C library"}
+	return &backend.MissingError{What: what(name), Where: search.Places, Advice: advice, Family: "C library"}
 }
 
 func constantsOf(s *spec.Spec) *value.Map {
