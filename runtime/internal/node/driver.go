@@ -5,7 +5,7 @@ package node
 import (
 	"cmp"
 	"context"
-	_ "embed"
+	"embed"
 	"os/exec"
 	"sync"
 
@@ -13,8 +13,8 @@ import (
 	"github.com/zsdl-lang/zsdl/runtime/internal/worker"
 )
 
-//go:embed worker/worker.js
-var source string
+//go:embed worker/*.js
+var sources embed.FS
 
 type driver struct {
 	mutex sync.Mutex
@@ -78,11 +78,10 @@ func (d *driver) Close() {
 }
 
 // command uses -e, which gives the target the process.argv that specs rely on.
-// The source travels in the environment, off the disk and out of process listings.
 func command(executable, dir string) *exec.Cmd {
-	const variable = "process.env.ZSDL_NODE"
-	cmd := exec.Command(executable, "-e", "eval(["+variable+", delete "+variable+"][0])")
+	const prefix = "ZSDL_NODE_"
+	cmd := exec.Command(executable, "-e", "eval(process.env."+prefix+"BOOT)")
 	cmd.Dir = dir
-	cmd.Env = append(cmd.Environ(), "ZSDL_NODE="+source)
+	cmd.Env = append(cmd.Environ(), worker.Sources(prefix, sources)...)
 	return cmd
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // tagKey is the one key of an object that stands for a value that JSON lacks.
-// It holds a type and a text, as worker.js reads and writes them.
+// It holds a type and a text, as worker/values.js reads and writes them.
 const tagKey = "\x00"
 
 // object makes a mapping of alternating keys and values.

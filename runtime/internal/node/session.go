@@ -135,7 +135,7 @@ func (s *session) Ask(ctx context.Context, calls []backend.Call, report func(int
 }
 
 func (s *session) Symbols(ctx context.Context, path string) ([]backend.Symbol, error) {
-	request := object("op", "symbols", "steps", encodeSteps([]step{{path: split(path), op: opGet}}))
+	request := object("op", "symbols", "steps", encodeSteps([]step{{path: split(path), op: opGet}}), "await", false)
 	var said *value.Map
 	err := s.Call(ctx, worker.Request{Payload: value.AppendJSON(nil, request), Timeout: s.target.LoadTimeout()}, func(reply worker.Reply) { said = read(reply) })
 	if err == nil && !said.Has("symbols") {

@@ -6,12 +6,11 @@ import (
 	"cmp"
 	"context"
 	"embed"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strings"
+	"slices"
 	"sync"
 
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
@@ -95,17 +94,10 @@ func (i *interpreter) start(ctx context.Context, files worker.Files) (*process.G
 	return worker.Command(func() *exec.Cmd { return i.command("worker") })(ctx, files)
 }
 
-// command hands over the worker's sources in the environment, which keeps them
-// off the disk and out of process listings. worker/boot.py takes them out again.
 func (i *interpreter) command(role string) *exec.Cmd {
 	const prefix = "ZSDL_PYTHON_"
 	cmd := exec.Command(i.executable, "-c", "exec(__import__('os').environ.pop('"+prefix+"BOOT'), {})")
 	cmd.Dir = i.dir
-	cmd.Env = append(cmd.Environ(), prefix+"ROLE="+role)
-	files, _ := fs.ReadDir(sources, "worker")
-	for _, file := range files {
-		source, _ := sources.ReadFile("worker/" + file.Name())
-		cmd.Env = append(cmd.Env, prefix+strings.ToUpper(strings.TrimSuffix(file.Name(), ".py"))+"="+string(source))
-	}
+	cmd.Env = slices.Concat(cmd.Environ(), worker.Sources(prefix, sources), []string{prefix + "ROLE=" + role})
 	return cmd
 }

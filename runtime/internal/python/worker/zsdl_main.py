@@ -156,9 +156,9 @@ def serve() -> None:
                 stream.flush()
             except (OSError, ValueError):
                 continue  # The target closed it.
-        write(output_fd, OUTPUT_MARK)
         payload = dumps(reply, 2)
         frame = len(payload).to_bytes(4, "little") + payload
+        write(output_fd, OUTPUT_MARK)
         while frame:
             frame = frame[write(replies_fd, frame) :]
     _exit(0)

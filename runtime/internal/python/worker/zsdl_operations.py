@@ -49,20 +49,29 @@ def call_raises(library: Library, steps: list[Step], name: str, message: str) ->
         if not is_named(error, name, library.module):
             return {"message": f"expected {name}, but it raised {summary(error)}", "trace": trace(error)}
         if message and message not in str(error):
-            return {"message": f"expected a message that holds {message!r}, but it raised {summary(error)}", "trace": trace(error)}
+            return {
+                "message": f"expected a message that holds {message!r}, but it raised {summary(error)}",
+                "trace": trace(error),
+            }
         return None
     return {"message": f"expected {name}, but it returned", **export(actual, 1 << 10)}
 
 
-def encode_decode_roundtrip(library: Library, encoder: list[Step], decoder: list[Step], inputs: list[Any], originals: list[Any]) -> Reply | None:
+def encode_decode_roundtrip(
+    library: Library, encoder: list[Step], decoder: list[Step], inputs: list[Any], originals: list[Any]
+) -> Reply | None:
     """Takes the inputs twice, since an encoder may change the one that it is given."""
     encode, decode = resolve(library, encoder), resolve(library, decoder)
-    return first_remark(judge(original, decode(encode(given)), about="the round trip") for given, original in zip(inputs, originals))
+    return first_remark(
+        judge(original, decode(encode(given)), about="the round trip") for given, original in zip(inputs, originals)
+    )
 
 
 def struct_roundtrip(library: Library, layout: str, cases: list[list[Any]]) -> Reply | None:
     pack, unpack = attribute(library.module, "pack"), attribute(library.module, "unpack")
-    return first_remark(judge(values, unpack(layout, pack(layout, *values)), about="the round trip") for values in cases)
+    return first_remark(
+        judge(values, unpack(layout, pack(layout, *values)), about="the round trip") for values in cases
+    )
 
 
 def sqlite_roundtrip(library: Library, setup: str | list[str], query: str, rows: list[list[Any]]) -> Reply | None:
@@ -106,7 +115,12 @@ def hash_object_attr(library: Library, algorithm: str, name: str, expected: Any,
 def hash_digest_consistency(library: Library, algorithm: str, data: bytes) -> Reply | None:
     state = new_hash(library, algorithm, data)
     digest = state.digest()
-    return first_remark([judge(digest.hex(), state.hexdigest(), about="hexdigest"), judge(len(digest), state.digest_size, about="digest_size")])
+    return first_remark(
+        [
+            judge(digest.hex(), state.hexdigest(), about="hexdigest"),
+            judge(len(digest), state.digest_size, about="digest_size"),
+        ]
+    )
 
 
 def hash_copy_independence(library: Library, algorithm: str, initial: bytes, extra: bytes) -> Reply | None:
@@ -115,7 +129,9 @@ def hash_copy_independence(library: Library, algorithm: str, initial: bytes, ext
     copy = original.copy()
     copy.update(extra)
     whole = new_hash(library, algorithm, initial + extra).hexdigest()
-    return first_remark([judge(before, original.hexdigest(), about="the original"), judge(whole, copy.hexdigest(), about="the copy")])
+    return first_remark(
+        [judge(before, original.hexdigest(), about="the original"), judge(whole, copy.hexdigest(), about="the copy")]
+    )
 
 
 def hash_api_equivalence(library: Library, algorithm: str, data: bytes) -> Reply | None:

@@ -27,11 +27,14 @@ def public_names(owner: Any) -> list[tuple[str, str, str, str]]:
 
 def is_imported(inspect: Any, owner: Any, value: Any) -> bool:
     """Tells a module that the owner merely uses from its own submodules."""
-    return bool(inspect.ismodule(value) and inspect.ismodule(owner) and not value.__name__.startswith(owner.__name__ + "."))
+    return bool(
+        inspect.ismodule(value) and inspect.ismodule(owner) and not value.__name__.startswith(owner.__name__ + ".")
+    )
 
 
 def describe(inspect: Any, value: Any) -> tuple[str, str, str]:
-    kind = "module" if inspect.ismodule(value) else "class" if inspect.isclass(value) else "function" if callable(value) else "value"
+    tests = {"module": inspect.ismodule, "class": inspect.isclass, "function": callable}
+    kind = next((kind for kind, test in tests.items() if test(value)), "value")
     if kind == "value" and not inspect.isdatadescriptor(value):
         return kind, "", ""
     try:

@@ -1,0 +1,49 @@
+// Describes values and exceptions, however they misbehave.
+"use strict";
+
+const { inspect, types } = require("node:util");
+
+/** @typedef {Record<string, unknown>} Reply */
+
+/** Fails an invariant, and is never the exception that it expects. */
+class Failure extends Error {
+  /** @param {string} message @param {Reply} [details] */
+  constructor(message, details) {
+    super(message);
+    this.details = details;
+  }
+}
+
+/** @param {any} value @param {number} depth */
+function show(value, depth) {
+  try {
+    return inspect(value, { depth, breakLength: Infinity, maxArrayLength: 20, maxStringLength: 200 }).slice(0, 2000);
+  } catch {
+    return "<a value that cannot be shown>";
+  }
+}
+
+/** @param {any} error */
+function summary(error) {
+  try {
+    if (typeof error.message === "string") return `${error.constructor.name || error.name}: ${error.message.slice(0, 2000)}`;
+  } catch {
+    // It is shown as any other value is.
+  }
+  return show(error, 1);
+}
+
+/** Returns the stack without this file's frames and Node's own. @param {any} error */
+function trace(error) {
+  if (!types.isNativeError(error) || typeof error.stack !== "string") return "";
+  const lines = error.stack.slice(0, 8000).split("\n").filter((line) => !/^ +at .*(\[eval\]|node:internal|zsdl-worker)/.test(line));
+  return lines.some((line) => /^ +at /.test(line)) || error instanceof SyntaxError ? lines.join("\n") : "";
+}
+
+/** @param {any} error @returns {Reply} */
+function explain(error) {
+  if (error instanceof Failure) return { message: error.message, unbound: true, ...error.details };
+  return { message: `threw ${summary(error)}`, trace: trace(error), rejected: true };
+}
+
+module.exports = { Failure, explain, show, summary, trace };

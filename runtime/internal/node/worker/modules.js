@@ -1,0 +1,79 @@
+// Finds and loads modules.
+"use strict";
+
+const Module = require("node:module");
+const { existsSync, readFileSync } = require("node:fs");
+const { dirname, join } = require("node:path");
+const { Failure, summary, trace } = require("./errors");
+
+/** @typedef {{name: string, esm: boolean, bases: string[]}} Source */
+
+/** @param {string} base */
+const requireFrom = (base) => Module.createRequire(join(base, "[zsdl]"));
+
+/**
+ * Finds a module without running it.
+ * @param {Source} source
+ * @returns {{base: string, version: unknown} | undefined}
+ */
+function locate({ name, bases }) {
+  if (Module.isBuiltin(name)) return { base: bases[0], version: process.versions.node };
+  for (const base of bases) {
+    const { resolve } = requireFrom(base);
+    const packageName = /^(@[^/]+\/)?[^./\\][^/:]*(?=\/|$)/.exec(name)?.[0];
+    const folders = packageName ? (resolve.paths(name) ?? []).map((folder) => join(folder, packageName)) : [];
+    const home = folders.find((folder) => existsSync(join(folder, "package.json")));
+    if (home) return { base, version: manifestIn(home)?.version };
+    try {
+      return { base, version: manifestAbove(resolve(name), packageName)?.version };
+    } catch (error) {
+      if (/** @type {any} */ (error).code !== "MODULE_NOT_FOUND") return { base, version: undefined };
+    }
+  }
+  return undefined;
+}
+
+/** @param {string} folder @returns {{name?: string, version?: unknown} | undefined} */
+function manifestIn(folder) {
+  try {
+    return JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {string} file @param {string | undefined} packageName @returns {ReturnType<typeof manifestIn>} */
+function manifestAbove(file, packageName) {
+  const folder = dirname(file);
+  if (!packageName || folder === file) return undefined;
+  const manifest = manifestIn(folder);
+  return manifest?.name === packageName ? manifest : manifestAbove(folder, packageName);
+}
+
+/** @param {Source} source @param {string} base */
+async function loadFrom({ name, esm }, base) {
+  if (!esm) return { exports: requireFrom(base)(name) };
+  // import() resolves from the file that it is written in.
+  const importer = /** @type {any} */ (new Module(""));
+  importer._compile("module.exports = (name) => import(name).then((exports) => ({ exports }))", join(base, "[zsdl]"));
+  return importer.exports(name);
+}
+
+/**
+ * Returns the module in a box, since awaiting it would call its `then`.
+ * @param {Source} source
+ * @returns {Promise<{exports: any}>}
+ */
+async function load(source) {
+  const place = locate(source);
+  if (!place) throw new Failure(`the module "${source.name}" was not found`);
+  try {
+    return await loadFrom(source, place.base);
+  } catch (/** @type {any} */ error) {
+    const needsImport = /^ERR_(REQUIRE_(ESM|ASYNC_MODULE)|PACKAGE_PATH_NOT_EXPORTED)$/.test(error?.code);
+    const hint = needsImport && !source.esm ? "it may be an ES module, which needs esm: true; " : "";
+    throw new Failure(hint + summary(error), { trace: trace(error) });
+  }
+}
+
+module.exports = { load, locate };
