@@ -3,7 +3,7 @@
 
 const { readSync, writeSync } = require("node:fs");
 const { explain } = require("./errors");
-const operations = require("./operations");
+const { operations } = require("./operations");
 const { fromJSON } = require("./values");
 
 const { stringify } = JSON;

@@ -26,9 +26,9 @@ let inSandbox = false;
 
 /** @param {Source & {load: boolean, blocks?: string}} request @returns {Promise<Reply>} */
 async function open(request) {
+  library = request;
   const place = locate(request);
   if (!place) return { missing: true };
-  library = request;
   if (request.blocks && request.load) require("./cleanroom").block(request.blocks);
   if (request.load) loaded.set(request.name, await load(request));
   return { found: true, version: place.version };
@@ -108,4 +108,6 @@ async function symbols(request) {
 const refuse = async ({ message }) => ({ message });
 
 /** @type {Record<string, (request: any) => Promise<Reply>>} */
-module.exports = { open, expectValue, expectException, ask, symbols, refuse };
+const operations = { open, expectValue, expectException, ask, symbols, refuse };
+
+module.exports = { operations };
