@@ -70,12 +70,16 @@ func binary(operator string, left, right value.Value) (value.Value, error) {
 		if err != nil {
 			return nil, err
 		}
+		_, isBool := left.(bool)
+		if _, byBool := right.(bool); isBool && byBool && levelOf(operator) <= bitAndLevel {
+			return n.Sign() != 0, nil
+		}
 		return value.Integer(n), nil
 	}
 	x, isNumber := value.Float(number(left))
 	y, byNumber := value.Float(number(right))
 	switch {
-	case isNumber && byNumber && (levelOf(operator) >= sumLevel):
+	case isNumber && byNumber && levelOf(operator) >= sumLevel:
 		return floatArithmetic(operator, x, y)
 	case operator == "*" && isInteger:
 		return repeat(right, x)
