@@ -1,0 +1,230 @@
+package lsp
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"go.lsp.dev/uri"
+
+	"github.com/zsdl-lang/zsdl/checker"
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/config"
+	"github.com/zsdl-lang/zsdl/internal/spec"
+	"github.com/zsdl-lang/zsdl/lsp/internal/position"
+	"github.com/zsdl-lang/zsdl/lsp/internal/site"
+	"github.com/zsdl-lang/zsdl/lsp/internal/sketch"
+)
+
+// analysis is a checked spec, with what it was checked against.
+type analysis struct {
+	*checker.Result
+	inputs
+	file   *source.File
+	config *config.Config
+	// configErr says why config holds the defaults in place of a zsdl.toml.
+	configErr error
+	// stamps holds the files that were looked for, open or not.
+	stamps stamps
+
+	// root and blocks are worked out when a feature first needs them.
+	root   func() *site.Site
+	blocks func() []block
+}
+
+// inputs is what checking a spec takes from a snapshot.
+type inputs struct {
+	// dir is the spec's folder, or the workspace's for a spec with no path.
+	dir string
+	// unsaved holds the open files that a spec can read.
+	unsaved map[string]*source.File
+}
+
+// block is an `invariant` or a `table`, with what it expands to.
+type block struct {
+	*grammar.Block
+	invariants []*spec.Invariant
+}
+
+func (s *snapshot) inputsOf(name string) inputs {
+	from := inputs{dir: filepath.Dir(name), unsaved: map[string]*source.File{}}
+	if !onDisk(name) {
+		from.dir, _ = filepath.Abs(s.folderOf(name))
+	}
+	for other, open := range s.documents {
+		if !open.isSpec() {
+			from.unsaved[other] = open.file
+		}
+	}
+	return from
+}
+
+func analyze(file *source.File, from inputs) *analysis {
+	a := &analysis{inputs: from, file: file, stamps: stamps{}}
+	for dir, below := a.dir, ""; dir != below; dir, below = filepath.Dir(dir), dir {
+		path := filepath.Join(dir, config.FileName)
+		a.stamps[path] = stampOf(path)
+	}
+	if a.config, a.configErr = new(config.Cache).In(a.dir); a.configErr != nil {
+		a.config = &config.Config{}
+	}
+	a.Result = checker.Check(file, a.checkerOptions(a.stamps))
+	a.root = sync.OnceValue(func() *site.Site { return site.Root(sketch.Mend(a.Tree)) })
+	a.blocks = sync.OnceValue(a.groupByBlock)
+	return a
+}
+
+// checkerOptions reads open files as the client has them, and notes in seen
+// every file that is asked for.
+func (a *analysis) checkerOptions(seen stamps) checker.Options {
+	options := a.config.CheckerOptions()
+	options.ReadFile = func(path string) (*source.File, error) {
+		path = a.resolve(path)
+		if open := a.unsaved[path]; open != nil {
+			seen[path] = stampOf(path)
+			return open, nil
+		}
+		return seen.read(path)
+	}
+	return options
+}
+
+// resolve makes a path that is relative to the spec absolute.
+func (a *analysis) resolve(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(a.dir, path)
+}
+
+func (a *analysis) reads(name string) bool {
+	_, read := a.stamps[name]
+	return read
+}
+
+// diagnostics returns the checker's, and those about zsdl.toml.
+func (a *analysis) diagnostics() []source.Diagnostic {
+	if a.configErr == nil {
+		return a.Diagnostics
+	}
+	notice := source.Diagnostic{File: a.file, Severity: source.Error, Message: fmt.Sprintf("this spec is checked with the default settings: %v", a.configErr)}
+	var invalid *config.Invalid
+	if errors.As(a.configErr, &invalid) {
+		return slices.Concat([]source.Diagnostic{notice}, invalid.Diagnostics, a.Diagnostics)
+	}
+	return append([]source.Diagnostic{notice}, a.Diagnostics...)
+}
+
+func (a *analysis) groupByBlock() []block {
+	members := map[*grammar.Block][]*spec.Invariant{}
+	for _, invariant := range a.Spec.Invariants {
+		members[invariant.Origin.Block] = append(members[invariant.Origin.Block], invariant)
+	}
+	var blocks []block
+	for _, b := range a.Tree.Blocks {
+		if b.Kind != grammar.SectionBlock && b.ID != "" {
+			blocks = append(blocks, block{b, members[b]})
+		}
+	}
+	return blocks
+}
+
+// rows returns a table's rows, less the stand-in for one that is broken.
+func (b block) rows() []*spec.Invariant {
+	if b.Kind != grammar.TableBlock {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(b.invariants), func(row *spec.Invariant) bool { return row.Origin.Span == b.Span && row.Placeholder })
+}
+
+// blockAt returns the block that has the line of an offset, or nil.
+func (a *analysis) blockAt(offset int) *block {
+	blocks := a.blocks()
+	if i := slices.IndexFunc(blocks, func(b block) bool { return wholeLines(a.file, b.Span).Contains(offset) }); i >= 0 {
+		return &blocks[i]
+	}
+	return nil
+}
+
+// rowAt returns the row at an offset of the spec or of a file that it reads, or
+// else the first on that line; or nil.
+func (a *analysis) rowAt(file *source.File, offset int) (found *spec.Invariant) {
+	line := file.Line(file.LineAt(offset))
+	for _, b := range a.blocks() {
+		for _, row := range b.rows() {
+			switch origin := row.Origin; {
+			case origin.File != file:
+			case origin.Span.Contains(offset):
+				return row
+			case overlap(origin.Span, line):
+				found = cmp.Or(found, row)
+			}
+		}
+	}
+	return found
+}
+
+func wholeLines(file *source.File, span source.Span) source.Span {
+	return source.Span{Start: file.Line(file.LineAt(span.Start)).Start, End: file.Line(file.LineAt(span.End)).End}
+}
+
+func overlap(a, b source.Span) bool { return a.Start <= b.End && b.Start <= a.End }
+
+// view is an open spec, as a request sees it.
+type view struct {
+	*analysis
+	*position.Mapper
+}
+
+// view returns the open spec at a URI, or nil.
+func (s *snapshot) view(address uri.URI) *view {
+	open := s.documents[nameOf(address)]
+	if open == nil || !open.isSpec() {
+		return nil
+	}
+	return &view{open.analysis(), s.places().in(open.file)}
+}
+
+// load returns a spec as the client has it, or else as the disk does.
+func (s *snapshot) load(name string) (*analysis, error) {
+	if !namesSpec(name) {
+		return nil, fmt.Errorf("%s is not the source of a spec", name)
+	}
+	if open := s.documents[name]; open != nil {
+		return open.analysis(), nil
+	}
+	if !onDisk(name) {
+		return nil, fmt.Errorf("%q is neither open nor a file", name)
+	}
+	own := stamps{}
+	file, err := own.read(name)
+	if err != nil {
+		return nil, err
+	}
+	a := analyze(file, s.inputsOf(name))
+	a.stamps[name] = own[name]
+	return a, nil
+}
+
+// concerning returns an open file with the specs that it is part of: itself, or
+// the open ones that read it. The file is nil if it is not open.
+func (s *snapshot) concerning(address uri.URI) (*source.File, []*analysis) {
+	open := s.documents[nameOf(address)]
+	switch {
+	case open == nil:
+		return nil, nil
+	case open.isSpec():
+		return open.file, []*analysis{open.analysis()}
+	}
+	var readers []*analysis
+	for _, spec := range s.specs() {
+		if spec.analysis().reads(open.file.Name) {
+			readers = append(readers, spec.analysis())
+		}
+	}
+	return open.file, readers
+}

@@ -1,0 +1,97 @@
+package lsp
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/zsdl-lang/zsdl/compiler"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+)
+
+const (
+	runCommand     = "zsdl.run"
+	cancelCommand  = "zsdl.cancel"
+	compileCommand = "zsdl.compile"
+)
+
+func command(title, name string, argument any) protocol.Command {
+	return protocol.Command{Title: title, Command: name, Arguments: []protocol.LSPAny{rawJSON(argument)}}
+}
+
+func (r *request) executeCommand(params *protocol.ExecuteCommandParams) (any, error) {
+	var argument []byte
+	if len(params.Arguments) > 0 {
+		argument = params.Arguments[0]
+	}
+	chosen, err := decode[selection](argument)
+	switch {
+	case err != nil:
+		return nil, err
+	case params.Command == cancelCommand:
+		r.server.cancelRuns(func(active *run) bool { return chosen.URI == "" || active.ids[nameOf(chosen.URI)] != nil })
+		return nil, nil
+	case params.Command != runCommand && params.Command != compileCommand:
+		return nil, invalidParams("zsdl has no command %q", params.Command)
+	case chosen.URI == "":
+		return nil, invalidParams("%s takes one argument, an object with a `uri`", params.Command)
+	case params.Command == compileCommand:
+		return r.compile(nameOf(chosen.URI))
+	}
+	return r.runAndReport(*chosen, params.WorkDoneToken)
+}
+
+func (r *request) compile(name string) (string, error) {
+	a, err := r.load(name)
+	if err != nil {
+		return "", err
+	}
+	if a.configErr != nil {
+		return "", a.configErr
+	}
+	if i := slices.IndexFunc(a.Diagnostics, func(d source.Diagnostic) bool { return d.Severity == source.Error }); i >= 0 {
+		return "", fmt.Errorf("the spec has errors: %w", a.Diagnostics[i])
+	}
+	var compiled strings.Builder
+	err = compiler.Compile(&compiled, a.Spec)
+	return compiled.String(), err
+}
+
+// runAndReport tells the user how a run went, since most clients drop the result
+// of a command.
+func (r *request) runAndReport(chosen selection, progressToken protocol.ProgressToken) (*summary, error) {
+	ended, err := r.run([]selection{chosen}, progressToken, nil)
+	if err != nil || r.settings.Events {
+		return ended, err
+	}
+	for _, p := range ended.Problems {
+		r.server.show(protocol.MessageTypeError, p.Message)
+	}
+	switch {
+	case ended.total() == 0:
+	case ended.Failed > 0:
+		r.server.show(protocol.MessageTypeWarning, ended.Message)
+	default:
+		r.server.show(protocol.MessageTypeInfo, ended.Message)
+	}
+	return ended, nil
+}
+
+type runParams struct {
+	protocol.WorkDoneProgressParams
+	Token      string      `json:"token"`
+	Selections []selection `json:"selections"`
+}
+
+type resultsParams struct {
+	Token   string   `json:"token"`
+	Results []result `json:"results"`
+}
+
+func (r *request) runStreaming(params *runParams) (*summary, error) {
+	return r.run(params.Selections, params.WorkDoneToken, func(results []result) {
+		r.server.notify("zsdl/results", resultsParams{params.Token, results})
+	})
+}

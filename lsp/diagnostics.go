@@ -1,0 +1,158 @@
+package lsp
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/zsdl-lang/zsdl/grammar/source"
+)
+
+// The sources of diagnostics.
+const (
+	fromChecker = "zsdl"
+	fromRun     = "zsdl run"
+)
+
+var severities = map[source.Severity]protocol.DiagnosticSeverity{
+	source.Error: protocol.DiagnosticSeverityError, source.Warning: protocol.DiagnosticSeverityWarning, source.Hint: protocol.DiagnosticSeverityHint,
+}
+
+// publisher sends what the latest snapshot has to say. Sending is done by one
+// goroutine at a time, so older diagnostics never follow newer ones; and edits
+// that arrive during a check are checked together, so there is no delay to tune.
+type publisher struct {
+	wanted chan struct{}
+
+	mu        sync.Mutex
+	sent      map[string]publication
+	announced map[string]announcement
+}
+
+// publication is the last that the client was told about a file.
+type publication struct {
+	uri  uri.URI
+	wire []byte
+	// document is nil for a file that was not open.
+	document *document
+}
+
+func (s *server) publishSoon() {
+	select {
+	case s.publisher.wanted <- struct{}{}:
+	default:
+	}
+}
+
+func (s *server) keepPublishing() {
+	poll := time.NewTicker(pollInterval)
+	defer poll.Stop()
+	for {
+		select {
+		case <-s.publisher.wanted:
+			s.guard(s.publish)
+		case <-poll.C:
+			s.guard(s.noticeDiskChanges)
+		case <-s.ctx.Done():
+			return
+		}
+	}
+}
+
+func (s *server) publish() {
+	p := &s.publisher
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	now := s.snapshot()
+	byFile := map[string][]protocol.Diagnostic{}
+	for _, spec := range now.specs() {
+		byFile[spec.file.Name] = []protocol.Diagnostic{}
+		s.guard(func() { now.collectDiagnostics(spec.analysis(), byFile) })
+	}
+
+	next := map[string]publication{}
+	for _, name := range slices.Sorted(maps.Keys(byFile)) {
+		next[name] = s.publishFile(now, name, byFile[name])
+	}
+	for name, last := range p.sent {
+		if _, still := byFile[name]; !still && last.uri != "" {
+			s.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{URI: last.uri, Diagnostics: []protocol.Diagnostic{}})
+		}
+	}
+	p.sent = next
+	if now.settings.Events {
+		s.announce(now)
+	}
+}
+
+// publishFile sends a file's diagnostics, unless the client has them already or
+// has changed the file since.
+func (s *server) publishFile(now *snapshot, name string, diagnostics []protocol.Diagnostic) publication {
+	last, open := s.publisher.sent[name], now.documents[name]
+	if s.snapshot().documents[name] != open {
+		return last
+	}
+	params := &protocol.PublishDiagnosticsParams{URI: now.uriOf(name), Diagnostics: diagnostics}
+	if open != nil {
+		params.Version = protocol.NewOptional(open.version)
+	}
+	wire := rawJSON(params)
+	if last.document != open || !bytes.Equal(last.wire, wire) {
+		s.notify(protocol.MethodTextDocumentPublishDiagnostics, jsonrpc2.RawMessage(wire))
+	}
+	return publication{params.URI, wire, open}
+}
+
+// collectDiagnostics adds those of one spec, less any that another spec has
+// already found in a file that both read.
+func (s *snapshot) collectDiagnostics(a *analysis, byFile map[string][]protocol.Diagnostic) {
+	type finding struct {
+		name    string
+		at      protocol.Range
+		message protocol.InlayHintTooltip
+	}
+	known := map[finding]bool{}
+	for name := range a.stamps {
+		for _, d := range byFile[name] {
+			known[finding{name, d.Range, d.Message}] = true
+		}
+	}
+	places := s.places()
+	add := func(d source.Diagnostic, from string) {
+		if converted := places.diagnostic(d, from); !known[finding{d.File.Name, converted.Range, converted.Message}] {
+			byFile[d.File.Name] = append(byFile[d.File.Name], converted)
+		}
+	}
+	for _, d := range a.diagnostics() {
+		add(d, fromChecker)
+	}
+	for _, o := range s.standing(a) {
+		if d, worthShowing := o.diagnostic(); worthShowing {
+			add(d, fromRun)
+		}
+	}
+}
+
+func (p places) diagnostic(d source.Diagnostic, from string) protocol.Diagnostic {
+	converted := protocol.Diagnostic{
+		Range:    p.in(d.File).Range(d.Span),
+		Severity: severities[d.Severity],
+		Source:   protocol.NewOptional(from),
+		Message:  protocol.String(d.Message),
+	}
+	if d.Code != "" {
+		converted.Code = protocol.String(d.Code)
+	}
+	for _, note := range d.Notes {
+		related := protocol.DiagnosticRelatedInformation{Location: p.location(cmp.Or(note.File, d.File), note.Span), Message: note.Message}
+		converted.RelatedInformation = append(converted.RelatedInformation, related)
+	}
+	return converted
+}

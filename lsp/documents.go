@@ -1,0 +1,110 @@
+package lsp
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/lsp/internal/position"
+)
+
+// document is one version of a file that the client has open: a spec, or a file
+// that specs read.
+type document struct {
+	uri     uri.URI
+	version int32
+	// text is the client's, which may differ from the file's by a byte order mark.
+	text string
+	file *source.File
+	// analysis checks a spec the first time that it is called.
+	analysis func() *analysis
+	// checked is nil until then.
+	checked atomic.Pointer[analysis]
+}
+
+func (d *document) isSpec() bool { return d.analysis != nil }
+
+func namesSpec(name string) bool {
+	return !slices.Contains([]string{".jsonl", ".json", ".star", ".toml"}, filepath.Ext(name))
+}
+
+// openParams keeps the URI as it was sent, where the library would re-encode it.
+type openParams struct {
+	TextDocument struct {
+		URI     string `json:"uri"`
+		Version int32  `json:"version"`
+		Text    string `json:"text"`
+	} `json:"textDocument"`
+}
+
+func (s *server) didOpen(params *openParams) error {
+	opened := params.TextDocument
+	if opened.URI == "" {
+		return invalidParams("the document has no URI")
+	}
+	s.setText(uri.URI(opened.URI), opened.Version, position.Valid(opened.Text))
+	return nil
+}
+
+func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) error {
+	now := s.snapshot()
+	open := now.documents[nameOf(params.TextDocument.URI)]
+	if open == nil {
+		return fmt.Errorf("%s is not open", params.TextDocument.URI)
+	}
+	s.setText(open.uri, params.TextDocument.Version, position.Apply(open.text, params.ContentChanges, now.encoding))
+	return nil
+}
+
+func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) error {
+	name := nameOf(params.TextDocument.URI)
+	s.update(func(next *snapshot) {
+		next.documents, next.outcomes = with(next.documents, name, nil), with(next.outcomes, name, nil)
+		next.recheckReadersOf(name)
+	})
+	s.refreshLensesAcross(name)
+	return nil
+}
+
+func (s *server) setText(address uri.URI, version int32, text string) {
+	name := nameOf(address)
+	s.update(func(next *snapshot) {
+		next.put(&document{uri: address, version: version, text: text, file: source.New(name, []byte(text))})
+		next.recheckReadersOf(name)
+	})
+	s.refreshLensesAcross(name)
+}
+
+// put adds a document, which is checked against the others as they are now.
+func (s *snapshot) put(d *document) {
+	if namesSpec(d.file.Name) {
+		from := s.inputsOf(d.file.Name)
+		d.analysis = sync.OnceValue(func() *analysis {
+			d.checked.Store(analyze(d.file, from))
+			return d.checked.Load()
+		})
+	}
+	s.documents = with(s.documents, d.file.Name, d)
+}
+
+func (s *snapshot) recheck(d *document) {
+	s.put(&document{uri: d.uri, version: d.version, text: d.text, file: d.file})
+}
+
+// recheckReadersOf has the specs that read a file, or may yet, checked anew.
+func (s *snapshot) recheckReadersOf(name string) {
+	if namesSpec(name) {
+		return
+	}
+	for _, spec := range s.specs() {
+		if checked := spec.checked.Load(); checked == nil || checked.reads(name) {
+			s.recheck(spec)
+		}
+	}
+}

@@ -1,0 +1,72 @@
+package lsp
+
+import (
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/zsdl-lang/zsdl/grammar/format"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+)
+
+const whiteSpace = " \t\r\n"
+
+// formatting leaves a spec with a syntax error alone, and quietly: it has a
+// diagnostic already, and editors format on every save.
+func (r *request) formatting(params *protocol.DocumentFormattingParams) ([]protocol.TextEdit, error) {
+	open := r.documents[nameOf(params.TextDocument.URI)]
+	if open == nil || !open.isSpec() {
+		return nil, nil
+	}
+	formatted, err := format.Source(open.file)
+	if err != nil {
+		r.server.log(protocol.MessageTypeInfo, "not formatted: "+err.Error())
+		return nil, nil
+	}
+	return r.places().in(open.file).Edits(editsBetween(open.file.Text, formatted)), nil
+}
+
+// editsBetween returns small edits that turn one text into another, so that the
+// cursor and marks stay where they are. They change white space alone for as
+// long as they can, and one more covers the rest. None splits a CRLF.
+func editsBetween(before, after string) []source.Edit {
+	const maxEdits = 1000
+	var edits []source.Edit
+	at := 0
+	for before[at:] != after && len(edits) < maxEdits {
+		oldSpace, oldWord := nextWord(before[at:])
+		newSpace, newWord := nextWord(after)
+		if oldWord != newWord {
+			break
+		}
+		if oldSpace != newSpace {
+			edits = append(edits, source.Edit{Span: source.Span{Start: at, End: at + len(oldSpace)}, Text: newSpace})
+		}
+		at, after = at+len(oldSpace)+len(oldWord), after[len(newSpace)+len(newWord):]
+	}
+	if before[at:] == after {
+		return edits
+	}
+	kept := commonLastLines(before[at:], after)
+	return append(edits, source.Edit{Span: source.Span{Start: at, End: len(before) - kept}, Text: after[:len(after)-kept]})
+}
+
+func nextWord(text string) (space, word string) {
+	word = strings.TrimLeft(text, whiteSpace)
+	space = text[:len(text)-len(word)]
+	if end := strings.IndexAny(word, whiteSpace); end >= 0 {
+		word = word[:end]
+	}
+	return space, word
+}
+
+// commonLastLines returns the length of the whole lines that both texts end with.
+func commonLastLines(a, b string) int {
+	kept := 0
+	for n := 1; n <= min(len(a), len(b)) && a[len(a)-n] == b[len(b)-n]; n++ {
+		if a[len(a)-n] == '\n' {
+			kept = n - 1
+		}
+	}
+	return kept
+}

@@ -1,0 +1,103 @@
+package complete
+
+import (
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/internal/manual"
+	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
+	"github.com/zsdl-lang/zsdl/lsp/internal/site"
+)
+
+// kinds proposes those of the backend, each with the fields that it needs.
+func (c *cursor) kinds() []Item {
+	var items []Item
+	for _, kind := range kinds.All {
+		if !c.Scope.Runs(kind.On) {
+			continue
+		}
+		item := Item{Label: kind.Name, Kind: protocol.CompletionItemKindClass, Doc: manual.Kind(kind)}
+		if c.endsEntry() && c.Parent.Role == site.Block {
+			item.Insert = text(kind.Name).then(c.body(kind))
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+// body returns the lines that a block lacks to be of a kind. In a new table,
+// the fields that say what is called are shared, and the rest are columns.
+func (c *cursor) body(kind *kinds.Kind) Snippet {
+	newTable := c.Scope.IsTable && !c.Scope.Has("columns") && !c.Scope.Has("rows") && !c.Scope.Has("rows_from")
+	var lines Snippet
+	columns := []string{"id"}
+	for _, field := range lacking(&kind.Record, c.Scope.Has) {
+		group := groupOf(&kind.Record, field.Name)
+		needed := field.Required || group != nil && group[0] == field.Name
+		switch {
+		case newTable && field.Name == "function", needed && !c.Scope.IsTable:
+			lines = lines.text("\n").then(entry(field, true))
+		case needed, field.Name == "args", field.Name == "arg_types":
+			columns = append(columns, field.Name)
+		}
+	}
+	if !newTable {
+		return lines
+	}
+	return lines.text("\ncolumns: [" + strings.Join(columns, ", ") + "]\nrows:\n  - [").then(cells(columns, kind.Field)).text("]")
+}
+
+// row proposes the cells of a new row, by the table's columns.
+func (c *cursor) row(row *site.Site) []Item {
+	columns := slices.Clone(c.Scope.Columns)
+	if len(columns) == 0 {
+		return nil
+	}
+	for i, column := range columns {
+		columns[i] = markdown.Visible(column, "")
+	}
+	return []Item{{Label: strings.Join(columns, ", "), Kind: protocol.CompletionItemKindSnippet, Detail: "a new row", Insert: cells(columns, row.Declared)}}
+}
+
+func cells(columns []string, declared func(name string) *kinds.Field) Snippet {
+	var row Snippet
+	for i, column := range columns {
+		if i > 0 {
+			row = append(row, piece{text: ", "})
+		}
+		row = append(row, shape(declared(column), column)...)
+	}
+	return row
+}
+
+// columns proposes what a table's rows could still give.
+func (c *cursor) columns() []Item {
+	var items []Item
+	if !c.Scope.Has("id") && !c.Scope.Has("id_from") {
+		items = append(items, Item{Label: "id", Kind: protocol.CompletionItemKindField, Detail: "the row's id"})
+	}
+	isColumn := func(name string) bool { return slices.Contains(c.Scope.Columns, name) }
+	for _, record := range c.Scope.Fields() {
+		for _, field := range lacking(record, isColumn) {
+			if c.Scope.Lookup(field.Name) == nil {
+				items = append(items, Item{Label: field.Name, Kind: protocol.CompletionItemKindField, Detail: field.Type.String(), Doc: manual.Field(field)})
+			}
+		}
+	}
+	return items
+}
+
+func (c *cursor) backends() []Item {
+	var items []Item
+	for _, backend := range kinds.Backends {
+		item := Item{Label: backend.Name, Kind: protocol.CompletionItemKindModule, Detail: backend.Name + "(" + backend.Argument + ")", Doc: manual.Backend(backend)}
+		if !strings.Contains(c.after, "(") {
+			item.Insert = text(backend.Name + "(").stop(backend.Argument).text(")")
+		}
+		items = append(items, item)
+	}
+	return items
+}

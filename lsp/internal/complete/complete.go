@@ -1,0 +1,153 @@
+// Package complete proposes what may be typed at a place in a spec. It works
+// from a sketch of the text, since a spec is seldom valid while it is typed.
+package complete
+
+import (
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/lsp/internal/site"
+	"github.com/zsdl-lang/zsdl/lsp/internal/sketch"
+)
+
+// Request is a place to complete.
+type Request struct {
+	// File's name is an absolute path, unless it is not saved anywhere.
+	File   *source.File
+	Offset int
+	// Library lists the names under a dotted path of the header's library, or
+	// of another module if that is not "".
+	Library func(module, path string) []Item
+}
+
+// Item is one proposal.
+type Item struct {
+	Label  string
+	Kind   protocol.CompletionItemKind
+	Detail string
+	// Doc is Markdown.
+	Doc string
+	// Insert is the label if it is empty.
+	Insert Snippet
+}
+
+// Result holds proposals, the likeliest first.
+type Result struct {
+	Items []Item
+	// Replace is the word that an item takes the place of.
+	Replace source.Span
+	// Column is where the keys around the cursor start, counted from 0.
+	Column int
+}
+
+// cursor is the place being completed. Its offsets are in text, which has
+// sketch.Cursor at Offset.
+type cursor struct {
+	Request
+	*site.Site
+	root *site.Site
+	text string
+	// before and after are the scalar's text on either side of the cursor.
+	before, after string
+	// inWord says which characters make up the word to replace.
+	inWord func(rune) bool
+}
+
+// At returns the proposals for a place.
+func At(request Request) Result {
+	text := request.File.Text[:request.Offset] + sketch.Cursor + request.File.Text[request.Offset:]
+	root := site.Root(sketch.Read(text))
+	c := &cursor{Request: request, Site: root.At(request.Offset + len(sketch.Cursor)), root: root, text: text, inWord: inName}
+	var typing bool
+	c.before, c.after, typing = strings.Cut(c.Node.Text, sketch.Cursor)
+	if !typing || c.Alias != nil || c.Node.Style == grammar.LiteralStyle {
+		return Result{}
+	}
+
+	result := Result{Items: c.items()}
+	result.Replace = source.Span{
+		Start: request.Offset - (len(c.before) - len(c.lead())),
+		End:   request.Offset + len(c.after) - len(strings.TrimLeftFunc(c.after, c.inWord)),
+	}
+	start := c.Node.Span.Start
+	if c.Key != nil {
+		start = c.Key.Span.Start
+	}
+	result.Column = len(c.lineBefore(start))
+	return result
+}
+
+func (c *cursor) items() []Item {
+	switch {
+	case c.Node.Tag() != "":
+		return nil
+	case c.isPlain() && c.lead() == "!":
+		return tags()
+	case c.isPlain() && c.lead() == "*":
+		return c.anchors()
+	case c.IsKey() && c.lead() != "":
+		return nil
+	case c.IsKey() && c.Parent.Accepts(kinds.List) != nil && !c.inFlow():
+		// The first item of a list reads as a key until it has its dash.
+		c.Site = c.Parent.Item(0, c.Node)
+	case c.IsKey():
+		return c.keys(c.Parent)
+	}
+	if c.Key == nil && !c.inFlow() && !strings.Contains(c.lineBefore(c.Node.Span.Start), "-") {
+		return wrapped("- ", c.values(), "")
+	}
+	return c.values()
+}
+
+// lead returns the scalar's text before the word that is being typed.
+func (c *cursor) lead() string { return strings.TrimRightFunc(c.before, c.inWord) }
+
+// endsEntry reports whether nothing but the word stands in a scalar that ends
+// its line, so that further lines may be added after it.
+func (c *cursor) endsEntry() bool {
+	return c.isOneWord() && !c.inFlow() && c.lineAfter() == ""
+}
+
+func (c *cursor) isOneWord() bool {
+	return c.isPlain() && c.lead() == "" && strings.TrimLeftFunc(c.after, c.inWord) == ""
+}
+
+func (c *cursor) isPlain() bool { return c.Node.Style == grammar.PlainStyle }
+
+func (c *cursor) inFlow() bool { return c.Parent.Node.Style == grammar.FlowStyle }
+
+func (c *cursor) lineBefore(offset int) string {
+	return c.text[strings.LastIndexAny(c.text[:offset], "\r\n")+1 : offset]
+}
+
+// lineAfter returns what follows the scalar on its line.
+func (c *cursor) lineAfter() string {
+	rest := c.text[c.Node.Span.End:]
+	if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
+		rest = rest[:end]
+	}
+	return strings.TrimSpace(rest)
+}
+
+func inName(r rune) bool { return site.InIdentifier(r) || r == '-' }
+
+// wrapped puts text around the label and the insertion of each item.
+func wrapped(before string, items []Item, after string) []Item {
+	for i, item := range items {
+		items[i].Insert = text(before).then(item.Snippet()).text(after)
+		items[i].Label = before + item.Label + after
+	}
+	return items
+}
+
+func named(kind protocol.CompletionItemKind, labels ...string) []Item {
+	items := make([]Item, len(labels))
+	for i, label := range labels {
+		items[i] = Item{Label: label, Kind: kind}
+	}
+	return items
+}

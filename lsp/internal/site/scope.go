@@ -1,0 +1,98 @@
+package site
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/internal/kinds"
+)
+
+// Scope is the header, invariant, table or row that a site is in.
+type Scope struct {
+	// Header is the spec's top-level mapping.
+	Header *grammar.Node
+	// Backend and Kind are nil where they are not given, or name none.
+	Backend *kinds.Backend
+	Kind    *kinds.Kind
+	// Block is the value of the invariant or table, and nil in the header.
+	Block   *grammar.Node
+	IsTable bool
+	Columns []string
+	// Row is nil outside a table's rows.
+	Row *grammar.Node
+}
+
+// Backend returns the backend that the value of `backend:` names, or nil.
+func Backend(node *grammar.Node) *kinds.Backend {
+	name, _, _ := strings.Cut(Text(node), "(")
+	return kinds.LookupBackend(strings.TrimSpace(name))
+}
+
+func (s Scope) inBlock(block *grammar.Node, isTable bool) *Scope {
+	s.Block, s.IsTable = block, isTable
+	if columns := Lookup(block, "columns"); isTable && columns != nil {
+		for _, column := range columns.Items {
+			s.Columns = append(s.Columns, Text(column))
+		}
+	}
+	s.Kind = kinds.Lookup(Text(s.Lookup("kind")))
+	return &s
+}
+
+func (s Scope) inRow(row *grammar.Node) *Scope {
+	s.Row = row
+	s.Kind = kinds.Lookup(Text(s.Lookup("kind")))
+	return &s
+}
+
+// Lookup returns what the invariant gives for a field, or nil. A row's trailing
+// mapping ranks above its cells, and those above the table.
+func (s *Scope) Lookup(name string) *grammar.Node {
+	if s.Row != nil {
+		if cells := s.Row.Items; len(cells) > len(s.Columns) {
+			if node := Lookup(cells[len(cells)-1], name); node != nil {
+				return node
+			}
+		}
+		if i := slices.Index(s.Columns, name); i >= 0 && i < len(s.Row.Items) {
+			return s.Row.Items[i].Resolved()
+		}
+	}
+	return Lookup(s.Block, name)
+}
+
+// Has reports whether a field is given, if only as a column.
+func (s *Scope) Has(name string) bool {
+	return slices.Contains(s.Columns, name) || s.Lookup(name) != nil
+}
+
+// Runs reports whether the backend belongs to a family. An unknown one may
+// belong to any.
+func (s *Scope) Runs(family kinds.Family) bool { return s.Backend == nil || s.Backend.Runs&family != 0 }
+
+// Fields returns the records of the keys that an invariant may have here.
+func (s *Scope) Fields() []*kinds.Record {
+	switch {
+	case s.Has("call"):
+		return []*kinds.Record{&kinds.Shorthand, s.besideCall(), &kinds.Common}
+	case s.Kind != nil:
+		return []*kinds.Record{&s.Kind.Record, &kinds.Common}
+	case !s.Has("kind") && s.Runs(kinds.Lookup("python_call_eq").On):
+		return []*kinds.Record{&kinds.Shorthand, &kinds.Common}
+	}
+	return []*kinds.Record{&kinds.Common}
+}
+
+// besideCall returns the fields of the kind that `call:` stands for, less those
+// that it fills in.
+func (s *Scope) besideCall() *kinds.Record {
+	kind, extra := "python_call_eq", "tolerance"
+	if s.Has("raises") {
+		kind, extra = "python_call_raises", "expected_message"
+	}
+	return &kinds.Record{Fields: []kinds.Field{*kinds.Lookup(kind).Field(extra), kinds.Timeout}}
+}
+
+// Section returns the value of a top-level key, or nil.
+func (s *Scope) Section(name string) *grammar.Node { return Lookup(s.Header, name) }

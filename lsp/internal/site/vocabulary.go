@@ -1,0 +1,47 @@
+package site
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/internal/kinds"
+)
+
+// Tags lists the language's own tags.
+var Tags = []struct{ Name, Doc string }{
+	{"!b64", "Bytes, written in base64."},
+	{"!hex", "Bytes, written in hex."},
+	{"!ascii", "Bytes, written as text."},
+	{"!tuple", "A Python tuple, written as a list."},
+}
+
+// IsCType reports whether a type is a choice of C types.
+func IsCType(t *kinds.Type) bool { return t != nil && slices.Contains(t.Choices, "c_int") }
+
+// Constant returns the value and the description of the constant that a
+// ConstantDefinition names. The value is nil if none is written.
+func (s *Site) Constant() (constant *grammar.Node, description string) {
+	entry := s.Parent.Node
+	if s.IsKey() {
+		entry = Lookup(entry, s.Node.Text)
+	}
+	if entry == nil || entry.Kind != grammar.MappingNode {
+		return entry, ""
+	}
+	return Lookup(entry, "value"), Text(Lookup(entry, "description"))
+}
+
+// OwnerPath takes the text before a name in an access path, such as "os.path.",
+// and returns the path that the name is under. It fails if that holds anything
+// but names and dots.
+func OwnerPath(lead string) (string, bool) {
+	path, dotted := strings.CutSuffix(lead, ".")
+	return path, (dotted || lead == "") && !strings.ContainsFunc(path, func(r rune) bool { return r != '.' && !InIdentifier(r) })
+}
+
+// InIdentifier reports whether r may be part of a name in Python, JavaScript or C.
+func InIdentifier(r rune) bool {
+	return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r)
+}

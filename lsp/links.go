@@ -1,0 +1,46 @@
+package lsp
+
+import (
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/lsp/internal/site"
+)
+
+// fileLink is a place where a spec names a file that exists.
+type fileLink struct {
+	span source.Span
+	path string
+}
+
+func (r *request) documentLinks(params *protocol.DocumentLinkParams) ([]protocol.DocumentLink, error) {
+	v := r.view(params.TextDocument.URI)
+	if v == nil {
+		return nil, nil
+	}
+	var links []protocol.DocumentLink
+	for _, link := range v.fileLinks() {
+		links = append(links, protocol.DocumentLink{Range: v.Range(link.span), Target: new(r.uriOf(link.path))})
+	}
+	return links, nil
+}
+
+// fileLinks returns those of `rows_from` and of `model(…)`.
+func (a *analysis) fileLinks() []fileLink {
+	var links []fileLink
+	for s := range a.root().All() {
+		name := s.Node.Text
+		if s.Role == site.BackendName && site.Backend(s.Node) == kinds.StarlarkModel {
+			_, name, _ = strings.Cut(strings.TrimSuffix(name, ")"), "(")
+		} else if s.Role != site.RowsFile {
+			continue
+		}
+		if path := a.resolve(strings.TrimSpace(name)); a.unsaved[path] != nil || stampOf(path).isFile() {
+			links = append(links, fileLink{contentOf(s.Written()), path})
+		}
+	}
+	return links
+}

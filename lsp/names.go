@@ -1,0 +1,131 @@
+package lsp
+
+import (
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/internal/scalar"
+	"github.com/zsdl-lang/zsdl/lsp/internal/site"
+)
+
+// nameKind is one of the things that a spec can name and refer to.
+type nameKind string
+
+const (
+	anchorName   nameKind = "anchor"
+	constantName nameKind = "constant"
+	captureName  nameKind = "capture"
+)
+
+// mention is one place where a name is written.
+type mention struct {
+	kind nameKind
+	name string
+	file *source.File
+	// span leaves out quotes, `&` and `*`.
+	span    source.Span
+	defines bool
+	// scope is where the name holds: an anchor's node, a capture's row or block,
+	// or nil for the whole spec. A mention under an anchor is listed once for
+	// each scope that it is brought into.
+	scope *grammar.Node
+}
+
+// mentions returns every mention of a name in the spec and its files of rows.
+func (a *analysis) mentions() []mention {
+	var all []mention
+	for s := range a.root().All() {
+		if p := s.Written().Properties; s.Alias != nil {
+			all = append(all, mention{anchorName, s.Alias.Text, a.file, afterSigil(s.Alias.Span), false, s.Node})
+		} else if p != nil && p.Anchor != "" {
+			all = append(all, mention{anchorName, p.Anchor, a.file, afterSigil(p.AnchorSpan), true, s.Node})
+		}
+	}
+	for s := range a.root().Expanded() {
+		m := mention{name: s.Node.Text, file: a.file, span: contentOf(s.Node)}
+		switch {
+		case !isName(s.Node):
+		case s.Role == site.ConstantDefinition, s.Role == site.ConstantUse:
+			m.kind, m.defines = constantName, s.Role == site.ConstantDefinition
+			all = append(all, m)
+		case s.Role == site.CaptureDefinition, s.Role == site.CaptureUse:
+			m.kind, m.defines, m.scope = captureName, s.Role == site.CaptureDefinition, captureScope(s.Scope)
+			all = append(all, m)
+		}
+	}
+	return append(all, a.constantsInRowsFiles()...)
+}
+
+// captureScope returns a row if its captures are all its own, and else the block.
+func captureScope(scope *site.Scope) *grammar.Node {
+	shared := func(field string) bool { return site.Lookup(scope.Block, field) != nil }
+	if scope.Row == nil || shared("chain") || shared("compare_capture") || shared("compare_length") {
+		return scope.Block
+	}
+	return scope.Row
+}
+
+func (a *analysis) constantsInRowsFiles() []mention {
+	var found []mention
+	for _, row := range a.Spec.Invariants {
+		if row.Origin.File == a.file || row.Kind == nil {
+			continue
+		}
+		for _, field := range row.Fields {
+			declared := row.Kind.Field(field.Name)
+			if declared != nil && !field.Shared && field.Node != nil && isName(field.Node) && (&site.Site{Type: declared.Type}).Accepts(kinds.Constant) != nil {
+				found = append(found, mention{kind: constantName, name: field.Node.Text, file: row.Origin.File, span: contentOf(field.Node)})
+			}
+		}
+	}
+	return found
+}
+
+func isName(node *grammar.Node) bool {
+	quoted := node.Style == grammar.SingleQuotedStyle || node.Style == grammar.DoubleQuotedStyle
+	return node.Kind == grammar.ScalarNode && node.Text != "" && (quoted || node.Style == grammar.PlainStyle && scalar.IsText(node.Text))
+}
+
+func afterSigil(span source.Span) source.Span {
+	return source.Span{Start: min(span.Start+1, span.End), End: span.End}
+}
+
+// named is a thing with a name, as seen from one mention of it.
+type named struct {
+	mention
+	// mentions holds each place once, and scopes all that those are in.
+	mentions []mention
+	scopes   map[*grammar.Node]bool
+}
+
+// namedAt returns what is named at an offset, or nil.
+func namedAt(all []mention, file *source.File, offset int) *named {
+	i := slices.IndexFunc(all, func(m mention) bool {
+		return m.file == file && source.Span{Start: m.span.Start - 1, End: m.span.End}.Contains(offset)
+	})
+	if i < 0 {
+		return nil
+	}
+	n := &named{mention: all[i], scopes: map[*grammar.Node]bool{all[i].scope: true}}
+	alike := slices.DeleteFunc(slices.Clone(all), func(m mention) bool { return m.kind != n.kind || m.name != n.name })
+
+	// Scopes that share a mention through an alias are one.
+	type place struct {
+		file *source.File
+		span source.Span
+	}
+	reached := map[place]bool{}
+	for size := 0; size != len(n.scopes)+len(reached); {
+		size = len(n.scopes) + len(reached)
+		for _, m := range alike {
+			if at := (place{m.file, m.span}); n.scopes[m.scope] && !reached[at] {
+				reached[at], n.mentions = true, append(n.mentions, m)
+			} else if reached[at] {
+				n.scopes[m.scope] = true
+			}
+		}
+	}
+	return n
+}

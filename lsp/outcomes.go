@@ -1,0 +1,202 @@
+package lsp
+
+import (
+	"cmp"
+	"fmt"
+	"hash/fnv"
+	"maps"
+	"strings"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/spec"
+	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
+	"github.com/zsdl-lang/zsdl/runtime"
+)
+
+// outcomes holds the latest result of each of a spec's ids.
+type outcomes struct{ byID map[string]outcome }
+
+// outcome is a result, which stands while its invariant says what it said then.
+type outcome struct {
+	runtime.Result
+	implementation string
+	fingerprint    uint64
+	run            int64
+}
+
+// fingerprinter returns a function that sums up what an invariant of a spec
+// means, wherever its parts are written. The sum does not change when the
+// invariant only moves or is formatted.
+func fingerprinter(s *spec.Spec) func(*spec.Invariant) uint64 {
+	header := digest(value.AppendJSON(nil, value.List{s.Library.String(), s.Document.Get("library"), s.Document.Get("constants")}))
+	return func(invariant *spec.Invariant) uint64 {
+		meaning := value.List{invariant.KindName, invariant.SkipIf, invariant.Description, invariant.Category, invariant.RFC, len(invariant.Problems) > 0}
+		for _, field := range invariant.Fields {
+			meaning = append(meaning, field.Name, field.Value)
+		}
+		return header ^ digest(value.AppendJSON(nil, meaning))
+	}
+}
+
+func digest(data []byte) uint64 {
+	sum := fnv.New64a()
+	_, _ = sum.Write(data)
+	return sum.Sum64()
+}
+
+// record adds outcomes, except where a later run has ended sooner.
+func (s *snapshot) record(a *analysis, fresh []outcome) {
+	name, fingerprint := a.file.Name, fingerprinter(a.Spec)
+	next := &outcomes{byID: map[string]outcome{}}
+	if earlier := s.outcomes[name]; earlier != nil {
+		next.byID = maps.Clone(earlier.byID)
+	}
+	for _, o := range fresh {
+		if o.run >= next.byID[o.ID].run {
+			// The invariant would keep the whole tree of this version alive.
+			o.fingerprint, o.Invariant = fingerprint(o.Invariant), nil
+			next.byID[o.ID] = o
+		}
+	}
+	s.outcomes = with(s.outcomes, name, next)
+}
+
+// standing returns the outcomes that still hold for a spec, in its order and
+// tied to its invariants as they are now.
+func (s *snapshot) standing(a *analysis) []outcome {
+	known := s.outcomes[a.file.Name]
+	if known == nil {
+		return nil
+	}
+	var standing []outcome
+	fingerprint := fingerprinter(a.Spec)
+	for _, invariant := range a.Spec.Invariants {
+		if o, ran := known.byID[invariant.ID]; ran && o.fingerprint == fingerprint(invariant) {
+			o.Invariant = invariant
+			standing = append(standing, o)
+		}
+	}
+	return standing
+}
+
+func (o outcome) failed() bool { return o.Status == runtime.Fail || o.Status == runtime.Error }
+
+func (o outcome) evidence() runtime.Evidence { return *cmp.Or(o.Evidence, &runtime.Evidence{}) }
+
+// message says what happened, and on which implementation.
+func (o outcome) message() string {
+	message := cmp.Or(o.Message, o.SkipReason)
+	if o.implementation != "" {
+		message = "on " + o.implementation + ": " + message
+	}
+	return markdown.Visible(message, "\n")
+}
+
+// blame returns the invariant's own expected value, or else its id.
+func (o outcome) blame() source.Span {
+	origin, mismatch := o.Invariant.Origin, o.evidence().Mismatch
+	for _, field := range o.Invariant.Fields {
+		expected := strings.HasPrefix(field.Name, "expected") || field.Name == "accepts" || field.Name == "rejects"
+		if mismatch != nil && mismatch.Field != "" {
+			expected = o.Invariant.Field(mismatch.Field) != nil && o.Invariant.Field(mismatch.Field).Name == field.Name
+		}
+		if expected && !field.Shared && field.Node != nil && overlap(origin.Span, field.Node.Span) {
+			return field.Node.Extent()
+		}
+	}
+	return origin.Head
+}
+
+// diagnostic shows a failure or a warning. The checker has already shown why an
+// invariant with problems cannot run.
+func (o outcome) diagnostic() (d source.Diagnostic, worthShowing bool) {
+	origin := o.Invariant.Origin
+	switch {
+	case o.failed() && len(o.Invariant.Problems) == 0:
+		return source.Diagnostic{File: origin.File, Span: o.blame(), Severity: source.Error, Message: o.message()}, true
+	case o.evidence().Warning != "":
+		return source.Diagnostic{File: origin.File, Span: origin.Head, Severity: source.Warning, Message: o.evidence().Warning}, true
+	}
+	return d, false
+}
+
+// result is an outcome as docs/lsp.md gives it to clients.
+type result struct {
+	URI             uri.URI            `json:"uri"`
+	ID              string             `json:"id"`
+	Status          runtime.Status     `json:"status"`
+	Message         string             `json:"message"`
+	DurationMs      float64            `json:"durationMs"`
+	Location        protocol.Location  `json:"location"`
+	FailureLocation *protocol.Location `json:"failureLocation,omitzero"`
+	Expected        *string            `json:"expected,omitzero"`
+	Actual          *string            `json:"actual,omitzero"`
+	Output          string             `json:"output,omitzero"`
+}
+
+func (p places) result(a *analysis, o outcome) result {
+	origin, evidence := o.Invariant.Origin, o.evidence()
+	r := result{
+		URI: p.uriOf(a.file.Name), ID: o.ID, Status: o.Status, Message: o.message(),
+		DurationMs: float64(o.Duration.Microseconds()) / 1000,
+		Location:   p.location(origin.File, origin.Span),
+		Output:     markdown.Visible(strings.ReplaceAll(markdown.Paragraphs(evidence.Trace, evidence.Output), "\r\n", "\n"), "\n\t"),
+	}
+	if o.failed() {
+		r.FailureLocation = new(p.location(origin.File, o.blame()))
+	}
+	if evidence.Mismatch != nil {
+		expected, actual := forDiff(evidence.Mismatch.Expected, evidence.Mismatch.Actual)
+		r.Expected, r.Actual = &expected, &actual
+	}
+	return r
+}
+
+// forDiff lays two values out alike, so that a line diff finds what differs.
+func forDiff(expected, actual value.Value) (string, string) {
+	const oneLine = 60
+	want, wantsText := expected.(string)
+	got, gotText := actual.(string)
+	if wantsText && gotText && strings.Contains(want+got, "\n") {
+		return markdown.Visible(want, "\n\t"), markdown.Visible(got, "\n\t")
+	}
+	if want, got := value.Source(expected), value.Source(actual); max(len(want), len(got)) <= oneLine {
+		return want, got
+	}
+	return string(value.AppendIndentedJSON(nil, expected, 0)), string(value.AppendIndentedJSON(nil, actual, 0))
+}
+
+// tally counts results; errors count as failed.
+type tally struct {
+	Passed  int `json:"passed"`
+	Failed  int `json:"failed"`
+	Skipped int `json:"skipped"`
+}
+
+func (t *tally) add(o outcome) {
+	switch {
+	case o.failed():
+		t.Failed++
+	case o.Status == runtime.Skip:
+		t.Skipped++
+	default:
+		t.Passed++
+	}
+}
+
+func (t tally) total() int { return t.Passed + t.Failed + t.Skipped }
+
+func (t tally) String() string {
+	return fmt.Sprintf("%s: %d passed, %d failed, %d skipped", counted(t.total(), "invariant"), t.Passed, t.Failed, t.Skipped)
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

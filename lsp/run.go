@@ -1,0 +1,241 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/zsdl-lang/zsdl/runtime"
+)
+
+// reportInterval is how long results are gathered before the client gets them.
+const reportInterval = 50 * time.Millisecond
+
+var errUntrusted = errors.New("nothing runs in a workspace that is not trusted")
+
+// run is one that has not ended yet.
+type run struct {
+	number int64
+	token  protocol.ProgressToken
+	cancel context.CancelFunc
+	// ids holds what it runs, by the spec's name.
+	ids map[string]map[string]bool
+}
+
+type summary struct {
+	tally
+	Message  string    `json:"message"`
+	Problems []problem `json:"problems"`
+}
+
+// problem says why a spec could not run.
+type problem struct {
+	URI     uri.URI `json:"uri"`
+	Message string  `json:"message"`
+}
+
+// run runs the selections to their end. It hands results to stream, if that is
+// not nil, as they come.
+func (r *request) run(selections []selection, token protocol.ProgressToken, stream func([]result)) (*summary, error) {
+	if !r.settings.Trusted {
+		return nil, errUntrusted
+	}
+	ended := &summary{}
+	targets, err := r.runnable(selections, ended)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancel(r.ctx)
+	defer cancel()
+	active := r.server.beginRun(targets, token, cancel)
+	g := &gatherer{targets: targets, run: active.number, stream: stream, places: r.places(), outcomes: make([][]outcome, len(targets))}
+	defer func() { r.server.endRun(active, g) }()
+
+	g.progress = r.beginProgress(ctx, active.token, token != nil, targets)
+	specs, err := r.execute(ctx, g)
+	if err != nil {
+		g.progress.end("cancelled")
+		return nil, err
+	}
+	for i, ran := range specs {
+		for _, warning := range ran.Warnings {
+			r.server.warnOnce(warning)
+		}
+		if ran.Err != nil {
+			ended.cannotRun(r.uriOf(targets[i].file.Name), ran.Err)
+		}
+	}
+	ended.tally, ended.Message = g.tally, g.tally.String()
+	g.progress.end(ended.Message)
+	return ended, nil
+}
+
+// runnable returns what the selections stand for, and notes what cannot run.
+func (r *request) runnable(selections []selection, ended *summary) ([]target, error) {
+	if len(selections) == 0 {
+		return nil, invalidParams("there is nothing to run")
+	}
+	var runnable []target
+	for _, chosen := range selections {
+		targets, err := r.targets(chosen)
+		if err != nil {
+			return nil, err
+		}
+		for _, t := range targets {
+			switch address := r.uriOf(t.file.Name); {
+			case t.configErr != nil:
+				ended.cannotRun(address, t.configErr)
+			case len(t.invariants) == 0:
+				ended.cannotRun(address, errors.New("no invariant is selected"))
+			default:
+				runnable = append(runnable, t)
+			}
+		}
+	}
+	return runnable, r.ctx.Err()
+}
+
+func (s *summary) cannotRun(spec uri.URI, cause error) {
+	s.Problems = append(s.Problems, problem{spec, fmt.Sprintf("%s cannot run: %v", filepath.Base(nameOf(spec)), cause)})
+}
+
+func (r *request) execute(ctx context.Context, g *gatherer) ([]runtime.SpecResult, error) {
+	jobs := make([]runtime.Job, len(g.targets))
+	for i, t := range g.targets {
+		jobs[i] = runtime.Job{Spec: t.Spec, Invariants: t.invariants, Implementation: t.implementation, Environment: r.environment(t.analysis)}
+	}
+	defer g.report()
+	return runtime.Run(ctx, jobs, runtime.Options{OnResult: g.add})
+}
+
+// environment says what a spec runs against. The client's settings rank above
+// zsdl.toml, as flags do.
+func (s *snapshot) environment(a *analysis) runtime.Environment {
+	environment := a.config.Environment()
+	if a.config.Path == "" {
+		environment.Root = cmp.Or(s.folderOf(a.file.Name), a.dir)
+	}
+	fromRoot := func(path string) string {
+		if filepath.IsAbs(path) {
+			return path
+		}
+		return filepath.Join(environment.Root, path)
+	}
+	program := func(given, otherwise string) string {
+		if given == "" || given == filepath.Base(given) {
+			return cmp.Or(given, otherwise)
+		}
+		return fromRoot(given)
+	}
+	var libDirs []string
+	for _, dir := range s.settings.LibDirs {
+		libDirs = append(libDirs, fromRoot(dir))
+	}
+	environment.Dir, environment.LibDirs = environment.Root, append(libDirs, environment.LibDirs...)
+	environment.Python, environment.Node = program(s.settings.Python, environment.Python), program(s.settings.Node, environment.Node)
+	return environment
+}
+
+func (s *server) beginRun(targets []target, token protocol.ProgressToken, cancel context.CancelFunc) *run {
+	active := &run{number: s.runCount.Add(1), token: token, cancel: cancel, ids: map[string]map[string]bool{}}
+	if token == nil {
+		active.token = protocol.String(fmt.Sprintf("zsdl-run-%d", active.number))
+	}
+	for _, t := range targets {
+		if active.ids[t.file.Name] == nil {
+			active.ids[t.file.Name] = map[string]bool{}
+		}
+		for _, invariant := range t.invariants {
+			active.ids[t.file.Name][invariant.ID] = true
+		}
+	}
+	s.update(func(next *snapshot) {
+		if next.runs = append(slices.Clip(next.runs), active); next.closing {
+			cancel()
+		}
+	})
+	s.refreshLenses()
+	return active
+}
+
+// endRun keeps what a run found, even if it was cancelled, and publishes that
+// before the run's request is answered.
+func (s *server) endRun(active *run, g *gatherer) {
+	s.update(func(next *snapshot) {
+		next.runs = slices.DeleteFunc(slices.Clone(next.runs), func(other *run) bool { return other == active })
+		for i, t := range g.targets {
+			if next.documents[t.file.Name] != nil {
+				next.record(t.analysis, g.outcomes[i])
+			}
+		}
+	})
+	s.publish()
+	s.refreshLenses()
+}
+
+func (s *server) cancelRuns(chosen func(*run) bool) {
+	for _, active := range s.snapshot().runs {
+		if chosen(active) {
+			active.cancel()
+		}
+	}
+}
+
+func (s *server) cancelProgress(params *protocol.WorkDoneProgressCancelParams) error {
+	s.cancelRuns(func(active *run) bool { return active.token == params.Token })
+	return nil
+}
+
+// gatherer takes a run's results and reports them in batches, so that a long
+// table does not cost a message a row.
+type gatherer struct {
+	targets  []target
+	run      int64
+	stream   func([]result)
+	progress *progress
+
+	mu       sync.Mutex
+	places   places
+	outcomes [][]outcome
+	tally    tally
+	batch    []result
+	// due is nil when everything has been reported.
+	due *time.Timer
+}
+
+func (g *gatherer) add(job int, ended runtime.Result) {
+	t := g.targets[job]
+	o := outcome{Result: ended, implementation: t.implementation, run: g.run}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.outcomes[job] = append(g.outcomes[job], o)
+	g.tally.add(o)
+	if g.stream != nil {
+		g.batch = append(g.batch, g.places.result(t.analysis, o))
+	}
+	if g.due == nil {
+		g.due = time.AfterFunc(reportInterval, g.report)
+	}
+}
+
+func (g *gatherer) report() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.due == nil {
+		return
+	}
+	g.due.Stop()
+	if g.stream != nil {
+		g.stream(g.batch)
+	}
+	g.progress.report(g.tally)
+	g.due, g.batch = nil, nil
+}

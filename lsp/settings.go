@@ -1,0 +1,73 @@
+package lsp
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"go.lsp.dev/protocol"
+)
+
+type settings struct {
+	Introspection bool
+	Python, Node  string
+	LibDirs       []string
+	// Trusted and Events keep the values that they start with.
+	Trusted, Events bool
+}
+
+var defaultSettings = settings{Trusted: true}
+
+// with returns the settings with those of a JSON object in their place.
+func (s settings) with(object []byte) (settings, error) {
+	// Lua writes an empty object as [].
+	if len(object) == 0 || string(object) == "[]" {
+		return s, nil
+	}
+	s.LibDirs = slices.Clone(s.LibDirs)
+	err := json.Unmarshal(object, &s)
+	if wrong := new(json.UnmarshalTypeError); errors.As(err, &wrong) {
+		if wrong.Field == "" {
+			return s, errors.New("the settings must be an object")
+		}
+		return s, fmt.Errorf("the setting `%s` cannot be a JSON %s", wrong.Field, wrong.Value)
+	}
+	return s, err
+}
+
+func (s *server) didChangeConfiguration(params *protocol.DidChangeConfigurationParams) error {
+	var sections struct{ ZSDL json.RawMessage }
+	if json.Unmarshal(params.Settings, &sections) == nil && sections.ZSDL != nil {
+		s.applySettings(sections.ZSDL)
+	} else {
+		s.pullSettings()
+	}
+	return nil
+}
+
+func (s *server) pullSettings() {
+	if !s.snapshot().client.Workspace.Configuration {
+		return
+	}
+	s.spawn(func() {
+		s.pulling.Lock()
+		defer s.pulling.Unlock()
+		var sections []protocol.LSPAny
+		question := &protocol.ConfigurationParams{Items: []protocol.ConfigurationItem{{Section: new("zsdl")}}}
+		if _, err := s.conn.Call(s.ctx, protocol.MethodWorkspaceConfiguration, question, &sections); err == nil && len(sections) == 1 {
+			s.applySettings(sections[0])
+		}
+	})
+}
+
+func (s *server) applySettings(section []byte) {
+	initial := s.snapshot().initial
+	changed, err := initial.with(section)
+	if err != nil {
+		s.show(protocol.MessageTypeWarning, fmt.Sprintf("zsdl keeps its earlier settings: %v", err))
+		return
+	}
+	changed.Trusted, changed.Events = initial.Trusted, initial.Events
+	s.update(func(next *snapshot) { next.settings = changed })
+}

@@ -1,0 +1,163 @@
+package lsp
+
+import (
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/internal/scalar"
+	"github.com/zsdl-lang/zsdl/lsp/internal/site"
+)
+
+// tokenType is an index into tokenLegend.
+type tokenType uint32
+
+const (
+	keywordToken tokenType = iota
+	functionToken
+	propertyToken
+	typeToken
+	namespaceToken
+	parameterToken
+	variableToken
+	enumMemberToken
+	stringToken
+	numberToken
+	commentToken
+	noToken
+)
+
+var tokenLegend = protocol.SemanticTokensLegend{
+	TokenTypes:     []string{"keyword", "function", "property", "type", "namespace", "parameter", "variable", "enumMember", "string", "number", "comment"},
+	TokenModifiers: []string{"declaration"},
+}
+
+type token struct {
+	span     source.Span
+	kind     tokenType
+	declares bool
+}
+
+func (r *request) semanticTokens(params *protocol.SemanticTokensParams) (*protocol.SemanticTokens, error) {
+	v := r.view(params.TextDocument.URI)
+	if v == nil {
+		return nil, nil
+	}
+	return v.tokens(source.Span{End: len(v.file.Text)}), nil
+}
+
+func (r *request) semanticTokensInRange(params *protocol.SemanticTokensRangeParams) (*protocol.SemanticTokens, error) {
+	v := r.view(params.TextDocument.URI)
+	if v == nil {
+		return nil, nil
+	}
+	return v.tokens(v.Span(params.Range)), nil
+}
+
+func (v *view) tokens(within source.Span) *protocol.SemanticTokens {
+	var tokens []token
+	for s := range v.root().Within(within) {
+		tokens = appendTokens(tokens, s, v.file)
+	}
+	for _, comment := range v.Tree.Comments {
+		if overlap(comment, within) {
+			tokens = append(tokens, token{span: comment, kind: commentToken})
+		}
+	}
+	slices.SortStableFunc(tokens, func(a, b token) int { return a.span.Start - b.span.Start })
+
+	data := make([]uint32, 0, 5*len(tokens))
+	var previous protocol.Position
+	done := 0
+	for _, t := range tokens {
+		// Not every client can show a token that spans lines or overlaps another.
+		at := v.Range(t.span)
+		if t.kind == noToken || at.Start.Line != at.End.Line || at.Start == at.End || t.span.Start < done {
+			continue
+		}
+		if at.Start.Line != previous.Line {
+			previous.Character = 0
+		}
+		var modifiers uint32
+		if t.declares {
+			modifiers = 1
+		}
+		data = append(data, at.Start.Line-previous.Line, at.Start.Character-previous.Character, at.End.Character-at.Start.Character, uint32(t.kind), modifiers)
+		previous, done = at.Start, t.span.End
+	}
+	return &protocol.SemanticTokens{Data: data}
+}
+
+func appendTokens(tokens []token, s *site.Site, file *source.File) []token {
+	node := s.Written()
+	if p := node.Properties; p != nil {
+		tokens = append(tokens, token{span: p.TagSpan, kind: typeToken}, token{span: p.AnchorSpan, kind: variableToken, declares: true})
+	}
+	switch span := node.Span; {
+	case s.Alias != nil:
+		return append(tokens, token{span: span, kind: variableToken})
+	case node.Kind != grammar.ScalarNode:
+		return tokens
+	case s.Role == site.BlockKey && node.Style == grammar.PlainStyle:
+		keyword := site.Keyword(node)
+		id := strings.TrimLeft(node.Text[len(keyword):], " \t")
+		return append(tokens,
+			token{span: source.Span{Start: span.Start, End: span.Start + len(keyword)}, kind: keywordToken},
+			token{span: source.Span{Start: span.End - len(id), End: span.End}, kind: functionToken, declares: true})
+	case s.Role == site.BackendName && node.Style == grammar.PlainStyle:
+		backend, library, _ := strings.Cut(file.Slice(span), "(")
+		start := min(span.Start+len(backend+"("), span.End)
+		return append(tokens,
+			token{span: source.Span{Start: span.Start, End: span.Start + len(backend)}, kind: typeToken},
+			token{span: source.Span{Start: start, End: start + len(strings.TrimSuffix(library, ")"))}, kind: namespaceToken})
+	}
+	declares := s.Role == site.RowID || s.Role == site.ConstantDefinition || s.Role == site.CaptureDefinition
+	return append(tokens, token{span: node.Span, kind: scalarToken(s), declares: declares})
+}
+
+// scalarToken tells what a highlighter cannot: what a name is for, and what YAML
+// makes of unquoted text. It leaves quoted text and expressions to the editor.
+func scalarToken(s *site.Site) tokenType {
+	switch {
+	case s.Role == site.RowID:
+		return functionToken
+	case s.Node.Style != grammar.PlainStyle, s.Accepts(kinds.Call, kinds.SkipIf, kinds.PythonCheck) != nil, s.Role == site.Template:
+		return noToken
+	case s.Node.Tag() != "":
+		return stringToken
+	case s.Role == site.ConstantDefinition:
+		return enumMemberToken
+	case s.IsKey():
+		return propertyToken
+	}
+	switch scalar.Resolve(s.Node.Text).(type) {
+	case string:
+		return nameToken(s)
+	case nil, bool:
+		return keywordToken
+	}
+	return numberToken
+}
+
+func nameToken(s *site.Site) tokenType {
+	switch s.Role {
+	case site.KindName, site.Exception:
+		return typeToken
+	case site.Column, site.IDColumn:
+		return parameterToken
+	case site.LibraryName, site.SpecFunction:
+		return functionToken
+	case site.ConstantUse:
+		return enumMemberToken
+	case site.CaptureDefinition, site.CaptureUse:
+		return variableToken
+	}
+	if site.IsCType(s.Type) {
+		return typeToken
+	}
+	return stringToken
+}
