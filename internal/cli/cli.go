@@ -17,11 +17,18 @@ import (
 type commands struct {
 	globalFlags
 
-	Verify    verifyCmd    `cmd:"" aliases:"run" help:"Run specs against the real libraries."`
-	VerifyAll verifyAllCmd `cmd:"" help:"Run many specs and write one JSON document."`
-	Check     checkCmd     `cmd:"" help:"Find mistakes in specs, without running anything."`
-	Fmt       fmtCmd       `cmd:"" help:"Format specs."`
-	Compile   compileCmd   `cmd:"" help:"Compile specs to JSON."`
+	Verify     verifyCmd     `cmd:"" aliases:"run" help:"Run specs against the real libraries."`
+	VerifyAll  verifyAllCmd  `cmd:"" help:"Run many specs and write one JSON document."`
+	Check      checkCmd      `cmd:"" help:"Find mistakes in specs, without running anything."`
+	Fmt        fmtCmd        `cmd:"" help:"Format specs."`
+	Compile    compileCmd    `cmd:"" help:"Compile specs to JSON."`
+	Init       initCmd       `cmd:"" help:"Write a starter spec that passes."`
+	Explain    explainCmd    `cmd:"" help:"Show the manual entry of a diagnostic, a kind, a backend or a field."`
+	Compare    compareCmd    `cmd:"" help:"Show the invariants added, removed and changed between two specs."`
+	Coverage   coverageCmd   `cmd:"" help:"List a library's public names that no invariant calls."`
+	Doctor     doctorCmd     `cmd:"" help:"Say which interpreters, libraries and solver are found."`
+	Completion completionCmd `cmd:"" help:"Print the completion script for a shell."`
+	Complete   completeCmd   `cmd:"" name:"__complete" hidden:""`
 }
 
 // compilerCommands is the grammar of zsdlc.

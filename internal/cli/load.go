@@ -13,6 +13,7 @@ import (
 	"github.com/zsdl-lang/zsdl/compiler"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/config"
+	"github.com/zsdl-lang/zsdl/internal/spec"
 	"github.com/zsdl-lang/zsdl/internal/workspace"
 )
 
@@ -26,6 +27,11 @@ type loaded struct {
 	*checker.Result
 	// options are those that it was checked with.
 	options checker.Options
+}
+
+// isIncomplete reports whether the file may hold invariants that Spec lacks.
+func (l *loaded) isIncomplete() bool {
+	return l.HasSyntaxErrors() || slices.ContainsFunc(l.Spec.Invariants, func(inv *spec.Invariant) bool { return inv.Placeholder })
 }
 
 // findSources returns the source files that PATH arguments name. A path that

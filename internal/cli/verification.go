@@ -105,12 +105,6 @@ func (v *verification) loadOrRecall(path string) *chosenSpec {
 	return &chosenSpec{l, l.Spec.Invariants, err}
 }
 
-// isIncomplete reports whether the file may hold invariants that Spec lacks.
-func (s *chosenSpec) isIncomplete() bool {
-	return s.unreadable != nil || s.HasSyntaxErrors() ||
-		slices.ContainsFunc(s.Spec.Invariants, func(inv *spec.Invariant) bool { return inv.Placeholder })
-}
-
 func (v *verification) withImplementation(all []*chosenSpec) ([]*chosenSpec, error) {
 	if v.Impl == "" || v.Impl == allImplementations {
 		return all, nil
@@ -165,7 +159,7 @@ func (v *verification) narrow(all []*chosenSpec) ([]*chosenSpec, error) {
 				v.a.logf("%s: warning: %s has an error, so none of it could be selected", s.path, inv.ID)
 			}
 		}
-		if s.invariants != nil || len(s.Spec.Invariants) == 0 && s.isIncomplete() {
+		if s.invariants != nil || s.unreadable != nil || len(s.Spec.Invariants) == 0 && s.isIncomplete() {
 			chosen = append(chosen, s)
 		}
 	}
