@@ -25,9 +25,22 @@ type detail struct {
 
 // The labels that a format may treat specially.
 const (
-	diffLabel  = "diff"
-	rerunLabel = "rerun"
+	expectedLabel = "expected"
+	actualLabel   = "actual"
+	diffLabel     = "diff"
+	rerunLabel    = "rerun"
 )
+
+// role is the label of a line, or for a line of a diff, that of its side.
+func role(label, line string) string {
+	switch {
+	case label == diffLabel && line[0] == '-':
+		return expectedLabel
+	case label == diffLabel && line[0] == '+':
+		return actualLabel
+	}
+	return label
+}
 
 // explain says all that is known of a failure, for every format that people read.
 func (r *Run) explain(s *Spec, result runtime.Result) []detail {
@@ -50,8 +63,8 @@ func (r *Run) explain(s *Spec, result runtime.Result) []detail {
 	}
 	if mismatch != nil {
 		expected, actual := value.Source(mismatch.Expected), value.Source(mismatch.Actual)
-		add("expected", Visible(shorten(expected, longestValue)))
-		add("actual", Visible(shorten(actual, longestValue)))
+		add(expectedLabel, Visible(shorten(expected, longestValue)))
+		add(actualLabel, Visible(shorten(actual, longestValue)))
 		if max(len(expected), len(actual)) > shortValue {
 			add(diffLabel, Differences(mismatch.Expected, mismatch.Actual, result.Invariant.Number("tolerance"))...)
 		}
@@ -125,9 +138,11 @@ func (s Style) details(details []detail, indent string) string {
 			if i == 0 {
 				label = d.Label
 			}
-			switch d.Label {
-			case diffLabel:
-				line = s.Paint(markColor(line[0]), line)
+			switch role(d.Label, line) {
+			case expectedLabel:
+				line = s.Paint(Green, line)
+			case actualLabel:
+				line = s.Paint(Red, line)
 			case rerunLabel:
 				line = s.Paint(Dim, line)
 			}

@@ -59,7 +59,7 @@ type pageResult struct {
 
 // HTML writes the run as one page that needs no other file.
 func (r *Run) HTML(w io.Writer) error {
-	layout, err := template.New("page").Funcs(template.FuncMap{"lineClass": lineClass}).Parse(pageTemplate)
+	layout, err := template.New("page").Funcs(template.FuncMap{"role": role}).Parse(pageTemplate)
 	if err != nil {
 		return err
 	}
@@ -168,17 +168,6 @@ func about(s *Spec) []detail {
 		add(key, v)
 	}
 	return details
-}
-
-// lineClass names the style of one line of a detail.
-func lineClass(label, line string) string {
-	switch {
-	case label == "expected", label == diffLabel && line[0] == '-':
-		return "expected"
-	case label == "actual", label == diffLabel && line[0] == '+':
-		return "actual"
-	}
-	return "plain"
 }
 
 func policyHash(text string) string {

@@ -193,10 +193,14 @@ func (t *Terminal) Summary() {
 	}
 	var out strings.Builder
 	if len(skipped) > 0 {
-		fmt.Fprintf(&out, "%s of %d skipped: %s\n", t.Style.Paint(Yellow, Count(len(skipped), "spec")), len(t.Run.Specs), reasons(skipped))
+		fmt.Fprintf(&out, "%s: %s\n", t.Style.Paint(Yellow, Count(len(skipped), "spec")+" skipped"), reasons(skipped))
 	}
-	if len(stopped) > 0 {
-		fmt.Fprintf(&out, "%s of %d could not run: %s\n", t.Style.Paint(Red.bold(), Count(len(stopped), "spec")), len(t.Run.Specs), reasons(stopped))
+	if len(stopped) > 0 && len(t.Run.Specs) > 1 {
+		fmt.Fprintf(&out, "%s: %s", t.Style.Paint(Red.bold(), Count(len(stopped), "spec")+" could not run"), reasons(stopped))
+		if slices.ContainsFunc(stopped, func(s *Spec) bool { return s.Missing() != nil }) {
+			out.WriteString("; --skip-missing allows missing libraries")
+		}
+		out.WriteString("\n")
 	}
 	counts, color := t.Run.Counts(), Green.bold()
 	if counts.Failed > 0 || len(stopped) > 0 {
