@@ -11,8 +11,8 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/zsdl-lang/zsdl/grammar"
-	"github.com/zsdl-lang/zsdl/internal/spec"
 	"github.com/zsdl-lang/zsdl/internal/workspace"
+	"github.com/zsdl-lang/zsdl/lsp/internal/describe"
 )
 
 // The kinds of item.
@@ -114,11 +114,13 @@ func (s *snapshot) list(a *analysis) listing {
 	for _, b := range a.blocks() {
 		outer := item{Kind: b.itemKind(), ID: strings.Clone(b.ID), Location: places.location(a.file, b.Span)}
 		if b.Kind == grammar.InvariantBlock && len(b.invariants) > 0 {
-			outer.Description = ownDescription(b.invariants[0])
+			outer.Description = strings.Clone(describe.OwnDescription(b.invariants[0]))
 		}
 		for _, row := range b.rows() {
-			at := places.location(row.Origin.File, row.Origin.Span)
-			outer.Children = append(outer.Children, item{Kind: rowItem, ID: strings.Clone(row.ID), Location: at, Description: ownDescription(row)})
+			outer.Children = append(outer.Children, item{
+				Kind: rowItem, ID: strings.Clone(row.ID), Location: places.location(row.Origin.File, row.Origin.Span),
+				Description: strings.Clone(describe.OwnDescription(row)),
+			})
 		}
 		listed.Items = append(listed.Items, outer)
 	}
@@ -130,12 +132,4 @@ func (b block) itemKind() string {
 		return tableItem
 	}
 	return invariantItem
-}
-
-// ownDescription leaves out the default, which only repeats the kind and the id.
-func ownDescription(invariant *spec.Invariant) string {
-	if invariant.Description == invariant.KindName+": "+invariant.ID {
-		return ""
-	}
-	return strings.Clone(invariant.Description)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/spec"
 	"github.com/zsdl-lang/zsdl/lsp/internal/position"
+	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
 
 // maxRowLenses is how many rows of one table get a lens, and how many more get
@@ -56,6 +57,7 @@ func (l *lenses) inSpec() {
 		if b.Kind == grammar.TableBlock {
 			l.add(b.Key.Span, "Run table", b.invariants, selection{Table: b.ID})
 			l.onRows(b, a.file)
+			l.onBrokenRows(b)
 		} else {
 			l.add(b.Key.Span, "Run", b.invariants, selection{IDs: []string{b.ID}})
 		}
@@ -73,17 +75,32 @@ func (l *lenses) inRowsFile(file *source.File) {
 
 func (l *lenses) onRows(table block, file *source.File) {
 	rows := slices.DeleteFunc(table.rows(), func(row *spec.Invariant) bool { return row.Origin.File != file })
-	stride, failures := (len(rows)+maxRowLenses-1)/maxRowLenses, 0
+	failures := 0
 	for i, row := range rows {
 		failed := l.outcomes[row].failed() && failures < maxRowLenses
 		if failed {
 			failures++
 		}
-		if i%stride == 0 || failed {
+		if showsRow(i, len(rows)) || failed {
 			l.add(row.Origin.Head, "Run row", rows[i:i+1], selection{IDs: []string{row.ID}})
 		}
 	}
 }
+
+// onBrokenRows keeps the lenses of a table with a syntax error, so that its lines
+// do not jump while a row is typed. A click reports the error.
+func (l *lenses) onBrokenRows(table block) {
+	if table.Value.Kind != grammar.BadNode {
+		return
+	}
+	for s := range l.spec.root().Within(table.Span) {
+		if s.Role == site.Row && showsRow(s.Index, len(s.Parent.Node.Items)) {
+			l.add(s.Written().Span, "Run row", table.invariants, selection{Table: table.ID})
+		}
+	}
+}
+
+func showsRow(index, rows int) bool { return index%((rows+maxRowLenses-1)/maxRowLenses) == 0 }
 
 func (l *lenses) add(span source.Span, action string, invariants []*spec.Invariant, chosen selection) {
 	if len(invariants) == 0 {

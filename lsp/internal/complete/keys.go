@@ -149,7 +149,7 @@ func (c *cursor) newSpec() Item {
 	if filepath.IsAbs(c.File.Name) {
 		name, _, _ = strings.Cut(filepath.Base(c.File.Name), ".")
 	}
-	header := text("spec: ").stop(value.Source(name)).text("\nversion: \"").stop(">=0").text("\"\nbackend: ").stop("").text("\n")
+	header := text("spec: ").stop(site.Spelling(name)).text("\nversion: \"").stop(">=0").text("\"\nbackend: ").stop("").text("\n")
 	return Item{
 		Label: "spec with its header", Kind: protocol.CompletionItemKindSnippet, Detail: "every required key",
 		Insert: header.then(entry(kinds.Header.Field("provenance"), true)),

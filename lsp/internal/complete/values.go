@@ -108,7 +108,7 @@ func (c *cursor) literals(kind protocol.CompletionItemKind, names []string) []It
 		seen[name] = true
 		item := Item{Label: markdown.Visible(name, ""), Kind: kind}
 		if c.isPlain() {
-			item.Insert = text(value.Source(name))
+			item.Insert = text(site.Spelling(name))
 		}
 		items = append(items, item)
 	}

@@ -21,7 +21,7 @@ func Invariant(invariant *spec.Invariant) string {
 	lines := []string{"invariant " + invariant.ID + ":"}
 	add := func(key string, v value.Value) { lines = append(lines, "  "+key+": "+literal(v)) }
 	for _, common := range [][2]string{
-		{"description", invariant.Description}, {"category", invariant.Category}, {"rfc", invariant.RFC},
+		{"description", OwnDescription(invariant)}, {"category", invariant.Category}, {"rfc", invariant.RFC},
 		{"skip_if", invariant.SkipIf}, {"kind", invariant.KindName},
 	} {
 		if common[1] != "" {
@@ -32,6 +32,14 @@ func Invariant(invariant *spec.Invariant) string {
 		add(field.Name, field.Value)
 	}
 	return markdown.Block("zsdl", strings.Join(lines, "\n"))
+}
+
+// OwnDescription leaves out the default, which only repeats the kind and the id.
+func OwnDescription(invariant *spec.Invariant) string {
+	if invariant.Description == invariant.KindName+": "+invariant.ID {
+		return ""
+	}
+	return invariant.Description
 }
 
 // Row shows the invariant that a row becomes, or "" if it is too broken to be one.
@@ -78,7 +86,7 @@ func Tag(name string) string {
 	return ""
 }
 
-func literal(v value.Value) string { return Shortened(value.Source(v), longestValue) }
+func literal(v value.Value) string { return Shortened(site.Spelling(v), longestValue) }
 
 // Shortened cuts text to about that many bytes, between characters.
 func Shortened(text string, size int) string {

@@ -100,7 +100,7 @@ func (s *Site) value(pair grammar.Pair) *Site {
 	child, name := s.child(pair.Value), pair.Key.Text
 	child.Key = pair.Key
 	switch {
-	case pair.IsMerge():
+	case pair.IsMerge() && s.Role != Row:
 		child.Role, child.Type, child.Records = s.Role, s.Type, s.Records
 	case s.Parent == nil && Keyword(pair.Key) != "":
 		child.Role, child.Scope = Block, s.Scope.inBlock(child.Node, Keyword(pair.Key) == "table")

@@ -7,6 +7,8 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/internal/scalar"
+	"github.com/zsdl-lang/zsdl/internal/value"
 )
 
 // Tags lists the language's own tags.
@@ -15,6 +17,16 @@ var Tags = []struct{ Name, Doc string }{
 	{"!hex", "Bytes, written in hex."},
 	{"!ascii", "Bytes, written as text."},
 	{"!tuple", "A Python tuple, written as a list."},
+}
+
+// Spelling returns a value as it would be written, with no quotes around a name
+// that needs none.
+func Spelling(v value.Value) string {
+	needsQuotes := func(r rune) bool { return !InIdentifier(r) && !strings.ContainsRune("./-", r) }
+	if name, isText := v.(string); isText && scalar.IsText(name) && name[0] != '-' && !strings.ContainsFunc(name, needsQuotes) {
+		return name
+	}
+	return value.Source(v)
 }
 
 // IsCType reports whether a type is a choice of C types.
