@@ -60,7 +60,7 @@ func (l *layout) markers(root *grammar.Node) {
 		case l.nextIs("%"):
 			line, _, _ := cutLine(l.text[l.next():])
 			directive, _, _ := strings.Cut(line, "#")
-			l.token(len(strings.TrimRight(directive, blanks)), place{})
+			l.token(max(len(strings.TrimRight(directive, blanks)), len("%YAML ")), place{})
 		default:
 			return
 		}

@@ -25,7 +25,7 @@ func Kind(kind *kinds.Kind) string {
 		"### `"+kind.Name+"`",
 		kind.Doc,
 		sentences("Runs on "+series(backends, "and")+".", when(kind.Addition, additionNote)),
-		record(&kind.Record, ""),
+		Fields(&kind.Record),
 		fenced(Example(kind)),
 	)
 }
@@ -77,7 +77,9 @@ func Code(code *codes.Code) string {
 	)
 }
 
-// record lists the fields of a record, and those of the records inside them.
+// Fields lists the fields of a record, and those of the records inside them.
+func Fields(r *kinds.Record) string { return record(r, "") }
+
 func record(r *kinds.Record, indent string) string {
 	var text strings.Builder
 	for i := range r.Fields {
