@@ -12,16 +12,26 @@ import (
 
 // cChain is what the steps of a C chain have defined so far.
 type cChain struct {
-	captures  map[string]bool
+	captures  map[string]captured
 	sandboxed bool
 }
+
+// captured is what a name in a chain stands for.
+type captured string
+
+const (
+	capturedResult captured = "a result"
+	capturedVoid   captured = "a void result"
+	capturedCell   captured = "an out-parameter"
+	capturedBuffer captured = "a buffer"
+)
 
 func (c *checker) cRules(kind *kinds.Kind, d draft) {
 	if kind.Field("arg_types") != nil {
 		c.cArguments(d.fields, nil)
 	}
 	if steps := d.fields.given("chain"); steps != nil && kind.Field("chain") != nil {
-		c.cChain(*steps, d.fields, &cChain{captures: map[string]bool{}, sandboxed: kind.Field("setup") != nil})
+		c.cChain(*steps, d.fields, &cChain{captures: map[string]captured{}, sandboxed: kind.Field("setup") != nil})
 	}
 	c.repeatedSize(d.fields, "src_b64", "src_repeat")
 	if args := d.fields.given("produce_args"); args != nil {
@@ -51,20 +61,33 @@ func (c *checker) cChain(steps entry, fields entries, chain *cChain) {
 		members := step.members()
 		c.cArguments(members, chain)
 		if name := members.text("capture"); name != "" {
-			chain.captures[name] = true
+			chain.captures[name] = capturedResult
+			if members.text("restype") == "void" {
+				chain.captures[name] = capturedVoid
+			}
 		}
 		if compare := members.truthy("compare"); compare != nil {
 			c.exclusive(compared, compare, "each choose the result to compare; a chain compares one")
 			compared = compare
 		}
 	}
-	c.capture(fields.given("compare_capture"), chain)
-	c.capture(fields.given("compare_length"), chain)
+	c.capture(fields.given("compare_capture"), chain, capturedResult, capturedCell, capturedBuffer)
+	c.capture(fields.given("compare_length"), chain, capturedResult, capturedCell)
+	what, defined := chain.captures[fields.text("compare_capture")]
+	if length := fields.given("compare_length"); length != nil && what != capturedBuffer && (defined || fields.given("compare_capture") == nil) {
+		c.reportf(codes.ConflictingFields, length.keyPlace(), "`compare_length` applies to a buffer, which `compare_capture` must name")
+	}
 }
 
-// capture checks a name that must be defined by an earlier step, if e is one.
-func (c *checker) capture(e *entry, chain *cChain) {
-	if e != nil && e.text() != "" && !chain.captures[e.text()] {
+// capture checks a name that an earlier step must have defined, if e is one.
+func (c *checker) capture(e *entry, chain *cChain, allowed ...captured) {
+	if e == nil || e.text() == "" {
+		return
+	}
+	switch what, defined := chain.captures[e.text()]; {
+	case defined && !slices.Contains(allowed, what):
+		c.reportf(codes.WrongType, e.place(), "`%s` cannot name `%s`, which is %s", e.name, e.text(), what)
+	case !defined:
 		d := diagnostic(codes.UndefinedCapture, e.place(), "no earlier step captures `%s`", e.text())
 		c.reportUnknown(d, e.text(), slices.Sorted(maps.Keys(chain.captures)), "add `capture: "+e.text()+"` to the step that makes it")
 	}
@@ -80,21 +103,22 @@ func (c *checker) cArguments(fields entries, chain *cChain) {
 	if len(args) != len(types) {
 		c.reportArgumentCount(fields.given("args"), fields.given("arg_types"), len(args), len(types))
 	}
-	var named []string
+	if len(args) > kinds.MaxCArguments {
+		c.reportf(codes.Limit, fields.find("args").keyPlace(), "a C call can have at most %d arguments", kinds.MaxCArguments)
+	}
 	for i, arg := range args {
-		_, _, isTyped := value.AsTyped(arg.value)
-		if reference, isMapping := arg.value.(*value.Map); isMapping && !isTyped && chain != nil {
+		if isReference(arg) && chain != nil {
 			c.cReference(arg, chain)
-			named = append(named, reference.Text("as"))
 		} else if len(args) == len(types) {
 			c.cArgument(arg, types[i])
 		}
 	}
-	for _, name := range named {
-		if name != "" {
-			chain.captures[name] = true
-		}
-	}
+}
+
+func isReference(arg entry) bool {
+	_, isMapping := arg.value.(*value.Map)
+	_, _, isTyped := value.AsTyped(arg.value)
+	return isMapping && !isTyped
 }
 
 // listField returns a list's items; ok is false if the field is something else.
@@ -127,10 +151,27 @@ func (c *checker) reportArgumentCount(args, types *entry, argCount, typeCount in
 func (c *checker) cReference(arg entry, chain *cChain) {
 	members := arg.members()
 	c.record(&kinds.CReference, members, holder{name: "args", at: arg.place()})
-	c.capture(members.given("capture"), chain)
-	c.capture(members.given("address_of"), chain)
+	c.capture(members.given("capture"), chain, capturedResult, capturedCell, capturedBuffer)
+	c.capture(members.given("address_of"), chain, capturedCell)
 	if path := members.given("sandbox_path"); path != nil && !chain.sandboxed {
 		c.reportf(codes.BadSandboxPath, path.keyPlace(), "`sandbox_path` needs a sandbox; use the kind `ctypes_sandbox_chain_eq`")
+	}
+
+	start, cellType, made := members.given("value"), members.given("out"), capturedBuffer
+	switch {
+	case cellType != nil:
+		if made = capturedCell; start != nil && isReference(*start) {
+			c.cReference(*start, chain)
+		} else if start != nil {
+			c.cArgument(*start, *cellType)
+		}
+	case members.given("buffer") == nil && members.given("errbuf") == nil:
+		c.needs(members, "value", "out")
+		c.needs(members, "as", "out")
+		return
+	}
+	if name := members.text("as"); name != "" {
+		chain.captures[name] = made
 	}
 }
 
@@ -139,8 +180,8 @@ func (c *checker) cArgument(arg, token entry) {
 	if ctype == nil {
 		return
 	}
-	rich, _ := value.DecodeData(arg.value)
-	_, isInteger := value.BigInt(rich)
+	rich, _ := value.Decode(arg.value)
+	n, isInteger := value.BigInt(rich)
 	_, isNumber := value.Float(rich)
 	_, isText := rich.(string)
 	_, isBytes := rich.(value.Bytes)
@@ -150,6 +191,10 @@ func (c *checker) cArgument(arg, token entry) {
 	switch ctype.Class {
 	case kinds.CSigned, kinds.CUnsigned:
 		ok, wanted = isInteger || isBool, "an integer"
+		// A `long` is checked where it runs, since its width varies.
+		if isInteger && ctype.Bits != 0 && !ctype.Holds(n) {
+			c.reportf(codes.WrongType, arg.place(), "%s does not fit in `%s`", n, ctype.Name)
+		}
 	case kinds.CFloat:
 		ok, wanted = isNumber, "a number"
 	case kinds.CString:

@@ -53,6 +53,7 @@ func (c *checker) header(blocks []*block) {
 	c.identify(top)
 	c.library(top)
 	c.spec.Document = c.document(top)
+	c.bindings(top, top.given("implementations"))
 	c.requireHeader(absent, unknown)
 	c.spec.Problems = append(c.spec.Problems, c.takeProblems()...)
 }

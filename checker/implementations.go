@@ -1,29 +1,106 @@
 package checker
 
-import "github.com/zsdl-lang/zsdl/internal/value"
+import (
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/internal/codes"
+	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/internal/spec"
+	"github.com/zsdl-lang/zsdl/internal/value"
+)
 
 // implementations binds the other libraries of a spec. Their fields have been
 // checked against the kinds table.
 func (c *checker) implementations(e entry) {
 	for _, implementation := range e.members() {
-		fields := implementation.members()
-		library := c.bindLibrary(fields)
-		library.Label = implementation.name
-		if functions := fields.given("functions"); functions != nil {
-			library.Bindings = bindings(*functions)
+		library := c.bindLibrary(implementation.members())
+		if library.Label = implementation.name; library.Label == "" || library.Label == "all" {
+			c.reportf(codes.BadBinding, implementation.keyPlace(), "an implementation cannot be named %q, since `--impl` could not choose it", library.Label)
 		}
 		c.spec.Implementations = append(c.spec.Implementations, library)
 	}
 }
 
-func bindings(functions entry) map[string]*value.Map {
-	bound := map[string]*value.Map{}
-	for _, function := range functions.members() {
-		binding, isRecord := function.value.(*value.Map)
-		if !isRecord {
-			binding = value.NewMap(value.Entry{Key: "symbol", Value: function.value})
+// bindings gives each library its bindings, once `functions` is in the Document.
+func (c *checker) bindings(top entries, implementations *entry) {
+	var declared []string
+	if functions := top.given("functions"); functions != nil {
+		for _, function := range functions.members() {
+			declared = append(declared, function.name)
+			if binding := function.members().given(kinds.OracleBinding.Name); binding != nil {
+				c.field(&kinds.OracleBinding, *binding)
+				c.bind(&c.spec.Library, function.name, *binding)
+			}
 		}
-		bound[function.name] = binding
 	}
-	return bound
+	if implementations == nil {
+		return
+	}
+	for i, implementation := range implementations.members() {
+		functions := implementation.members().given("functions")
+		if functions == nil {
+			continue
+		}
+		for _, binding := range functions.members() {
+			if near, ok := c.closest(binding.name, declared); ok && !slices.Contains(declared, binding.name) {
+				c.report(withSuggestion(diagnostic(codes.UnknownField, binding.keyPlace(), "`functions` does not declare `%s`", binding.name), binding.name, near))
+			}
+			c.bind(&c.spec.Implementations[i], binding.name, binding)
+		}
+	}
+}
+
+// bindingBackends has the fields of a binding that only one backend can use.
+var bindingBackends = map[string]*kinds.Backend{"stdin": kinds.CLI, "output": kinds.CLI, "arg_types": kinds.Ctypes, "restype": kinds.Ctypes}
+
+func (c *checker) bind(library *spec.Library, function string, e entry) {
+	record, isRecord := e.value.(*value.Map)
+	if !isRecord {
+		record = value.NewMap(value.Entry{Key: "symbol", Value: e.value})
+	}
+	if library.Bindings == nil {
+		library.Bindings = map[string]*value.Map{}
+	}
+	library.Bindings[function] = record
+
+	fields, parameters := e.members(), len(c.spec.Parameters(function))
+	for _, field := range fields {
+		if only := bindingBackends[field.name]; only != nil && library.Backend != nil && library.Backend != only {
+			c.reportf(codes.BadBinding, field.keyPlace(), "`%s` is for a `%s` backend, and this one is `%s`", field.name, only.Name, library.Backend.Name)
+		}
+	}
+	c.argumentIndex(fields.given("stdin"), function, parameters)
+	args, passed := fields.given("args"), parameters
+	if args != nil {
+		passed = len(args.items())
+		c.argumentTemplate(*args, function, parameters)
+	}
+	if types := fields.given("arg_types"); types != nil && (args != nil || parameters > 0) && len(types.items()) != passed {
+		c.reportf(codes.ArgumentCount, types.place(), "`%s` is passed %s, but `arg_types` has %s", function, count(passed, "argument"), count(len(types.items()), "type"))
+	}
+}
+
+func (c *checker) argumentTemplate(e entry, function string, parameters int) {
+	members := e.members()
+	if len(members) == 1 && members[0].name == "arg" {
+		c.argumentIndex(&members[0], function, parameters)
+		return
+	}
+	for _, inner := range slices.Concat(e.items(), members) {
+		c.argumentTemplate(inner, function, parameters)
+	}
+}
+
+// argumentIndex checks the number of a case's argument. A function that declares
+// no parameters may have any number.
+func (c *checker) argumentIndex(e *entry, function string, parameters int) {
+	if e == nil {
+		return
+	}
+	switch index, isInteger := e.value.(int64); {
+	case !isInteger && e.name == "arg" || index < 0:
+		c.reportf(codes.BadBinding, e.place(), "`%s` must be the number of an argument, counted from 0", e.name)
+	case parameters > 0 && index >= int64(parameters):
+		c.reportf(codes.BadBinding, e.place(), "there is no argument %d: `%s` has %s, counted from 0", index, function, count(parameters, "parameter"))
+	}
 }

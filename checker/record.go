@@ -156,12 +156,15 @@ func (c *checker) reportMissing(record *kinds.Record, fields entries, names []st
 		at = place{h.draft.origin.File, h.draft.origin.Head}
 	}
 	d := diagnostic(codes.MissingField, at, "%s needs %s", h, listing(names, "or"))
+	if h.draft != nil && isAnswer(h.name, names) {
+		d = unanswered(*h.draft)
+	}
 	for _, e := range fields {
 		if record.Field(e.name) != nil {
 			continue
 		}
 		if near, ok := c.meantField(e.name, names); ok {
-			d.Message += "; is `" + e.name + "` meant to be it?"
+			d.Code, d.Message = codes.MissingField.Name, d.Message+"; is `"+e.name+"` meant to be it?"
 			d.Notes = []source.Note{e.keyPlace().note("this field is unknown")}
 			d.Fix = renameFix(e.keyPlace(), e.name, near)
 			break

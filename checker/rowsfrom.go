@@ -1,51 +1,163 @@
 package checker
 
 import (
-	"strconv"
+	"errors"
+	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/codes"
+	"github.com/zsdl-lang/zsdl/internal/corpus/casefile"
+	"github.com/zsdl-lang/zsdl/internal/kinds"
 	"github.com/zsdl-lang/zsdl/internal/spec"
+	"github.com/zsdl-lang/zsdl/internal/value"
 )
 
 // rowsFrom adds a row for each line of a JSONL corpus.
 func (c *checker) rowsFrom(t *table, from entry) {
+	var lines []casefile.Line
 	corpus, err := c.read(from.text())
+	if err == nil {
+		lines = casefile.Parse(corpus)
+	}
+	c.problems = slices.Clip(t.problems)
 	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		c.reportUnreadable(diagnostic(codes.BadCorpus, from.place(), "the corpus %s does not exist; its path is relative to the spec", from.text()))
 	case err != nil:
 		c.reportUnreadable(diagnostic(codes.BadCorpus, from.place(), "cannot read the corpus: %v", err))
-	case corpus.Problem() != nil:
-		c.reportUnreadable(*corpus.Problem())
-	case strings.TrimSpace(corpus.Text) == "":
-		c.reportf(codes.BadCorpus, from.place(), "the corpus %s has no cases", corpus.Name)
-	default:
-		for number := 1; number <= corpus.LineCount(); number++ {
-			if line := corpus.Line(number); strings.TrimSpace(corpus.Slice(line)) != "" {
-				c.corpusRow(t, corpus, line, number)
-			}
+	case len(lines) == 0:
+		c.reportf(codes.BadCorpus, from.place(), "the corpus %s has no cases", from.text())
+	}
+	if len(lines) == 0 {
+		c.standIn("", spec.Origin{File: c.file, Span: from.place().span, Head: from.place().span, Block: t.Block})
+	}
+	c.spec.Invariants = slices.Grow(c.spec.Invariants, len(lines))
+	for _, line := range lines {
+		c.problems = slices.Clip(t.problems)
+		c.corpusRow(t, corpus, line)
+	}
+}
+
+func (c *checker) corpusRow(t *table, corpus *source.File, line casefile.Line) {
+	origin := spec.Origin{File: corpus, Span: line.Span, Head: line.Span, Block: t.Block}
+	if line.Problem != nil {
+		c.reportUnreadable(*line.Problem)
+		c.standIn("", origin)
+		return
+	}
+	given := t.scratch[:0]
+	for _, pair := range line.Node.Pairs {
+		given = append(given, pairEntry(corpus, pair))
+	}
+	t.scratch = given
+	if given.given(t.idColumn) == nil {
+		c.reportf(codes.MissingField, place{corpus, line.Span}, "this case has no `%s`", t.idColumn)
+		c.standIn("", origin)
+		return
+	}
+
+	d := c.rowDraft(t, given, origin, "")
+	d.owner = place{corpus, d.origin.Head}
+	if kind := kinds.Lookup(d.fields.text("kind")); kind != nil {
+		d.dropOverriddenAlternatives(kind)
+		c.namedArguments(kind, &d)
+	}
+	c.caseNotes(&d)
+	c.invariant(d)
+}
+
+// dropOverriddenAlternatives lets a case that `accepts` stand in a table that
+// `rejects`.
+func (d *draft) dropOverriddenAlternatives(kind *kinds.Kind) {
+	for _, group := range kind.OneOf {
+		if slices.ContainsFunc(d.fields, func(e entry) bool { return !e.shared && slices.Contains(group, e.name) }) {
+			d.fields = slices.DeleteFunc(d.fields, func(e entry) bool { return e.shared && slices.Contains(group, e.name) })
 		}
 	}
 }
 
-func (c *checker) corpusRow(t *table, corpus *source.File, line source.Span, number int) {
-	origin := spec.Origin{File: corpus, Span: line, Head: line, Block: t.Block}
-	node, problem := grammar.ParseJSON(corpus, line)
-	if problem != nil {
-		c.reportUnreadable(*problem)
-		c.standIn("", origin)
+// namedArguments turns the keys that name the function's parameters into `args`.
+func (c *checker) namedArguments(kind *kinds.Kind, d *draft) {
+	function := d.fields.text("function")
+	parameters := c.spec.Parameters(function)
+	if len(parameters) == 0 || kind.Field("args") == nil {
 		return
 	}
-	c.problems = t.problems
-	c.lint(corpus, node)
-	given := nodeEntry(corpus, "rows_from", node).members()
-	if given.given(t.idColumn) == nil {
-		c.reportf(codes.MissingField, place{corpus, line}, "a case is a JSON object with an `%s`", t.idColumn)
-		c.standIn("", origin)
-		return
+	var named entries
+	var absent []string
+	for _, parameter := range parameters {
+		name := parameter.Text("name")
+		if d.fields.find(name) == nil || kind.Field(name) != nil || casefile.IsReserved(name) {
+			absent = append(absent, name)
+			continue
+		}
+		e, _ := d.fields.take(name)
+		named = append(named, e)
 	}
-	d := c.rowDraft(t, given, origin, strconv.Itoa(number))
-	d.owner = place{corpus, d.origin.Head}
-	c.invariant(d)
+
+	args := d.fields.given("args")
+	switch {
+	case args != nil && len(named) == 0:
+		if items := args.items(); !args.shared && len(items) > 0 {
+			*args = c.argumentList(items, parameters, args.place())
+		}
+	case args != nil && !args.shared:
+		c.exclusive(args, &named[0], "both give arguments; keep one")
+	case len(absent) > 0:
+		c.reportAbsentParameter(*d, function, absent[0])
+	default:
+		d.fields.set(c.argumentList(named, parameters, place{d.origin.File, d.origin.Span}))
+	}
+}
+
+func (c *checker) reportAbsentParameter(d draft, function, name string) {
+	problem := diagnostic(codes.MissingField, d.owner, "this case gives neither `args` nor `%s`, a parameter of `%s`", name, function)
+	if casefile.IsReserved(name) {
+		problem.Message = "this case needs `args`: the parameter `" + name + "` has the name of a field, so it cannot be given by name"
+	}
+	c.report(problem)
+}
+
+// argumentList makes `args` of a line's values, reading text as escaped bytes
+// where the parameter is declared so.
+func (c *checker) argumentList(items entries, parameters []*value.Map, at place) entry {
+	node := &grammar.Node{Kind: grammar.SequenceNode, Style: grammar.FlowStyle, Span: at.span, Items: make([]*grammar.Node, len(items))}
+	values := make(value.List, len(items))
+	for i, item := range items {
+		if i < len(parameters) && parameters[i].Text("type") == "bytes" && !item.shared && casefile.IsText(item.node) {
+			if problem := casefile.MarkAsBytes(item.file, item.node); problem != nil {
+				c.reportf(codes.BadBytes, item.place(), "%s", problem.Message)
+			}
+			item.value = value.FromNode(item.node)
+		}
+		if node.Items[i], values[i] = item.node, item.value; item.shared {
+			// Its own node is in the spec's file, and a list has but one file.
+			node.Items[i] = &grammar.Node{Kind: grammar.ScalarNode, Style: grammar.JSONStyle, Span: at.span}
+		}
+	}
+	return entry{name: "args", value: values, file: at.file, node: node}
+}
+
+// caseNotes keeps `source` and `note` as `notes` in a kind that has no such fields.
+func (c *checker) caseNotes(d *draft) {
+	kind := kinds.Lookup(d.fields.text("kind"))
+	var notes entry
+	var texts []string
+	for i := range kinds.CaseNotes.Fields {
+		field := &kinds.CaseNotes.Fields[i]
+		if kind != nil && kind.Field(field.Name) != nil {
+			continue
+		}
+		if e, ok := d.fields.take(field.Name); ok && e.value != nil {
+			c.field(field, e)
+			notes, texts = e, append(texts, field.Name+": "+e.text())
+		}
+	}
+	if texts != nil && d.fields.find("notes") == nil {
+		notes.name, notes.value = "notes", strings.Join(texts, "; ")
+		d.fields.set(notes)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/zsdl-lang/zsdl/internal/codes"
+	"github.com/zsdl-lang/zsdl/internal/corpus/outcome"
 	"github.com/zsdl-lang/zsdl/internal/kinds"
 	"github.com/zsdl-lang/zsdl/internal/value"
 )
@@ -16,6 +17,9 @@ func (c *checker) kindRules(kind *kinds.Kind, d draft) {
 		c.needs(fields, "method_args", "method")
 		c.needs(fields, "method_chain", "method")
 		c.needs(fields, "method_chain_args", "method_chain")
+	}
+	if kind.Name == outcome.KindName {
+		c.outcomeRules(fields)
 	}
 	switch kind.On {
 	case kinds.Node:

@@ -26,7 +26,7 @@ var All = []*Code{
 	MissingHeader, NestedHeader, UnknownBackend, BadVersionRange, NoInvariants, UnknownBlock, DuplicateKey, DuplicateID,
 	UnknownKind, WrongBackend, MissingField, WrongType, UnknownChoice, ConflictingFields, ArgumentCount, RowLength,
 	UndefinedColumn, UndefinedCapture, UndefinedConstant, BadBytes, BadRegex, BadCall, BadAccessPath, BadSkipIf,
-	BadPythonCheck, BadSandboxPath, BadCorpus, BadModel, Config,
+	BadPythonCheck, BadSandboxPath, BadCorpus, NoAnswer, BadBinding, BadModel, Config,
 	UnknownField, IgnoredField, CannotFail, AlwaysSkipped, UnknownPlatform, SurprisingScalar, SmartQuotes,
 	NameMismatch, SectionOrder, BadIgnore, NotPortable,
 }

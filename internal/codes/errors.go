@@ -165,6 +165,18 @@ var (
 		Summary: "The file that `rows_from` names is missing, empty or holds a bad case.",
 		Doc:     "The path is relative to the spec. A replay that has no cases must not look like one that passed.",
 	}
+	NoAnswer = &Code{Name: "no-answer", Severity: source.Error,
+		Summary: "An `outcome` case has none of `expected`, `accepts` and `rejects`.",
+		Doc:     "`zsdl corpus record` asks the oracle and fills the answer in. Until then the case is an error, so that a replay cannot pass over it.",
+		Bad:     onPython + "invariant floor.half:\n  kind: outcome\n  function: floor\n  args: [1.5]\n",
+		Good:    onPython + "invariant floor.half:\n  kind: outcome\n  function: floor\n  args: [1.5]\n  expected: 1\n",
+	}
+	BadBinding = &Code{Name: "bad-binding", Severity: source.Error,
+		Summary: "A binding or a case does not fit the spec's `functions` or `implementations`.",
+		Doc:     "It names a function, an argument or an implementation that the spec lacks, or has a field that its backend cannot use.",
+		Bad:     onPython + "implementations:\n  js: {backend: node(lodash), functions: {floor: {stdin: 0}}}\n\n" + floor,
+		Good:    onPython + "implementations:\n  js: {backend: node(lodash), functions: {floor: floor}}\n\n" + floor,
+	}
 	BadModel = &Code{Name: "bad-model", Severity: source.Error,
 		Summary: "A model is missing, has a mistake, or leaves the subset of Starlark that models may use.",
 		Doc:     "The path is relative to the spec. Checking reads the model and does not run it.",

@@ -1,5 +1,13 @@
 package kinds
 
+import (
+	"math/big"
+	"runtime"
+)
+
+// MaxCArguments is the most that a call can pass on every supported platform.
+const MaxCArguments = 15
+
 // CClass groups the C types that take the same values.
 type CClass uint8
 
@@ -31,6 +39,31 @@ type CType struct {
 	// Addition marks what the Theseus tools cannot run.
 	Addition bool
 	Doc      string
+}
+
+// Width returns how many bits a value of the type has on this platform.
+func (t *CType) Width() int {
+	switch {
+	case t.Bits != 0:
+		return t.Bits
+	case runtime.GOOS == "windows" && (t.Class == CSigned || t.Class == CUnsigned):
+		return 32
+	}
+	return 64
+}
+
+// IsPointer reports whether the type is an address.
+func (t *CType) IsPointer() bool {
+	return t.Class == CString || t.Class == CPointer || t.Class == CBase64 || t.Class == CNull
+}
+
+// Holds reports whether an integer fits. As in C, it may be written signed or
+// unsigned.
+func (t *CType) Holds(n *big.Int) bool {
+	if n.Sign() < 0 {
+		return new(big.Int).Not(n).BitLen() < t.Width()
+	}
+	return n.BitLen() <= t.Width()
 }
 
 // CTypes lists every C type.

@@ -34,13 +34,19 @@ var Binding = fields(
 	optional("errors", listOf(pythonValue), "Results that mean a rejection, for functions that do not raise.", "[-1]"),
 )
 
+// OracleBinding is the key of an entry of `functions` that binds it to the
+// header's library.
+var OracleBinding = optional("binding", bindingType, "The function's name or binding in the header's library.", "{symbol: fnmatch, results: {0: true, 1: false}}").added()
+
+var bindingType = either(text, structOf(Binding))
+
 var implementation = structOf(fields(
 	required("backend", text, "How this implementation is reached.", "python_module(tomllib)"),
 	optional("esm", boolean, "Load the Node package with `import()`.", "true"),
 	optional("version_function", text, "The C function that returns its version.", "gnu_get_libc_version"),
 	optional("version_args", listOf(word), "The arguments that make the command print its version.", `["--version"]`),
 	optional("standard", text, "The version of the standard that it follows, for cases that name theirs.", `"1.0"`),
-	optional("functions", mapOf(either(text, structOf(Binding))), "For each of the spec's functions, its name or binding here.", "{parse: loads}"),
+	optional("functions", mapOf(bindingType), "For each of the spec's functions, its name or binding here.", "{parse: loads}"),
 ))
 
 var outcomeKinds = []*Kind{

@@ -13,9 +13,6 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/kinds"
 )
 
-// MaxArguments is the most that every supported platform can pass.
-const MaxArguments = 15
-
 // Library is a loaded shared library.
 type Library struct {
 	handle    uintptr
@@ -72,8 +69,8 @@ func (l *Library) function(name string, result *kinds.CType, args []Word) (refle
 	switch {
 	case address == 0:
 		return reflect.Value{}, errors.New(NoSymbol + name)
-	case len(args) > MaxArguments:
-		return reflect.Value{}, fmt.Errorf("%s is given %d arguments; at most %d can be passed", name, len(args), MaxArguments)
+	case len(args) > kinds.MaxCArguments:
+		return reflect.Value{}, fmt.Errorf("%s is given %d arguments; at most %d can be passed", name, len(args), kinds.MaxCArguments)
 	}
 	in := make([]reflect.Type, len(args))
 	for i, arg := range args {

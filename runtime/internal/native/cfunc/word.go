@@ -32,8 +32,7 @@ var (
 // and, as 0, a null pointer.
 func Integer[T int | int64](n T) Word { return Word{register, uint64(n)} }
 
-// Number converts a number to t. An integer may be written signed or unsigned,
-// as in C, but must fit.
+// Number converts a number to t.
 func Number(t *kinds.CType, v value.Value) (Word, error) {
 	if t.Class == kinds.CFloat {
 		f, err := value.Coerce("float", v) // YAML 1.1 reads 1e9 as text.
@@ -49,13 +48,13 @@ func Number(t *kinds.CType, v value.Value) (Word, error) {
 	if !ok {
 		return Word{}, fmt.Errorf("%s takes an integer, not %s", t.Name, value.TypeName(v))
 	}
-	switch bits := t.Width(); {
-	case n.Sign() >= 0 && n.BitLen() <= bits:
-		return Word{t, n.Uint64()}, nil
-	case n.Sign() < 0 && new(big.Int).Not(n).BitLen() < bits:
+	switch {
+	case !t.Holds(n):
+		return Word{}, fmt.Errorf("%s does not fit in %s", n, t.Name)
+	case n.Sign() < 0:
 		return Word{t, uint64(n.Int64())}, nil
 	}
-	return Word{}, fmt.Errorf("%s does not fit in %s", n, t.Name)
+	return Word{t, n.Uint64()}, nil
 }
 
 func floatWord(t *kinds.CType, f float64) Word {

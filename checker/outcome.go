@@ -1,0 +1,67 @@
+package checker
+
+import (
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/codes"
+	"github.com/zsdl-lang/zsdl/internal/corpus/outcome"
+	"github.com/zsdl-lang/zsdl/internal/spec"
+	"github.com/zsdl-lang/zsdl/internal/value"
+)
+
+// isAnswer reports whether the missing fields are the answer of an `outcome`.
+func isAnswer(kindName string, missing []string) bool {
+	return kindName == outcome.KindName && missing[0] == string(outcome.Returns)
+}
+
+// unanswered has a code of its own, by which `zsdl corpus record` tells the
+// cases that it can mend.
+func unanswered(d draft) source.Diagnostic {
+	return diagnostic(codes.NoAnswer, place{d.origin.File, d.origin.Head}, "this case has no answer: give `expected`, `accepts` or `rejects`, or run `zsdl corpus record`")
+}
+
+func (c *checker) outcomeRules(fields entries) {
+	c.refuseFalse(fields)
+	if skip := fields.given("skip"); skip != nil {
+		for _, reason := range skip.members() {
+			c.implementationName(reason)
+		}
+	}
+	differs := fields.given("differs")
+	if differs == nil {
+		return
+	}
+	required := fields.outcome()
+	for _, known := range differs.members() {
+		c.implementationName(known)
+		c.refuseFalse(known.members())
+		if required.Admits(known.members().outcome(), 0) {
+			c.reportf(codes.ConflictingFields, known.place(), "this is no difference: the case itself %s", required)
+		}
+	}
+}
+
+func (es entries) outcome() outcome.Outcome {
+	return outcome.Read(func(name string) (value.Value, bool) { return es.getOr(name, nil), es.find(name) != nil })
+}
+
+// refuseFalse keeps `rejects: false` from standing for an answer.
+func (c *checker) refuseFalse(fields entries) {
+	for _, kind := range outcome.Kinds[1:] {
+		if e := fields.find(string(kind)); e != nil && e.value == false {
+			c.reportf(codes.WrongType, e.place(), "`%s` can only be true; state what does happen, with `expected`, `accepts: true` or `rejects: true`", e.name)
+		}
+	}
+}
+
+func (c *checker) implementationName(e entry) {
+	if slices.ContainsFunc(c.spec.Implementations, func(library spec.Library) bool { return library.Label == e.name }) {
+		return
+	}
+	var labels []string
+	for _, library := range c.spec.Implementations {
+		labels = append(labels, library.Label)
+	}
+	c.reportUnknown(diagnostic(codes.BadBinding, e.keyPlace(), "`implementations` has no `%s`", e.name), e.name, labels, "")
+}
