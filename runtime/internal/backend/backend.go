@@ -135,8 +135,11 @@ type Answer struct {
 	Message string
 	// Unspecified names the `unspecified` marker that a model passed, if any.
 	Unspecified string
-	Duration    time.Duration
-	Evidence    *Evidence
+	// Standard is the range of the standard's versions in which a model's answer
+	// holds, or "" for all.
+	Standard string
+	Duration time.Duration
+	Evidence *Evidence
 }
 
 // Symbol is one public name of a library.
