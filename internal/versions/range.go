@@ -29,7 +29,9 @@ type Error struct {
 func (e *Error) Error() string { return e.Message }
 
 // Unchecked reports whether a spec's version opts out of being a range.
-func Unchecked(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), "N/A") }
+func Unchecked(text string) bool {
+	return strings.HasPrefix(strings.ToUpper(strings.TrimSpace(text)), "N/A")
+}
 
 // ParseRange reads clauses joined by commas or spaces, and alternatives joined
 // by ||. Its error is an *Error.
