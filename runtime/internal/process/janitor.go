@@ -104,15 +104,38 @@ func (j *janitor) start() {
 	j.chores = chores
 	go func() {
 		defer close(j.started)
-		cmd := Self("zsdl-janitor")
-		cmd.Env = append(os.Environ(), janitorVariable+"="+strconv.FormatUint(uint64(j.token), 10))
-		cmd.Stdin = inbox
-		detach(cmd)
-		if cmd.Start() == nil {
-			j.started <- cmd
+		defer Close(inbox)
+		awake := Self("zsdl-janitor")
+		awake.Stdin = inbox
+		asleep, alarm := sleeper(inbox)
+		defer Close(alarm)
+		for _, cmd := range []*exec.Cmd{asleep, awake} {
+			cmd.Env = append(os.Environ(), janitorVariable+"="+strconv.FormatUint(uint64(j.token), 10))
+			detach(cmd)
+			if cmd.Start() == nil {
+				j.started <- cmd
+				return
+			}
 		}
-		_ = inbox.Close()
 	}()
+}
+
+// sleeper returns a shell that turns into the janitor after a moment, or at once
+// if this process dies. That spares the shortest runs a second start of this
+// program, which would be a good part of their time. The caller closes the file.
+func sleeper(inbox *os.File) (*exec.Cmd, *os.File) {
+	program, err := os.Executable()
+	if err != nil {
+		return &exec.Cmd{Err: err}, nil
+	}
+	alarm, snooze, err := os.Pipe()
+	if err != nil {
+		return &exec.Cmd{Err: err}, nil
+	}
+	time.AfterFunc(250*time.Millisecond, func() { Close(snooze) })
+	cmd := exec.Command("/bin/sh", "-c", `read -r _; exec "$0" janitor <&3`, program)
+	cmd.Stdin, cmd.ExtraFiles = alarm, []*os.File{inbox}
+	return cmd, alarm
 }
 
 func (j *janitor) release() {
@@ -131,7 +154,7 @@ func (j *janitor) release() {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
 	}
-	_ = j.chores.Close()
+	Close(j.chores)
 }
 
 func (j *janitor) note(kind, subject string) (forget func()) {

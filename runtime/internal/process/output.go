@@ -86,6 +86,12 @@ func (d *Drain) Sync(inspect func()) {
 // Close copies what is in the pipe now, and nothing after that.
 func (d *Drain) Close() {
 	d.Sync(func() { d.sink = io.Discard })
-	_ = d.Input.Close()
-	_ = d.pipe.Close()
+	Close(d.Input, d.pipe)
+}
+
+// Close closes files that may be nil, or closed already.
+func Close(files ...*os.File) {
+	for _, file := range files {
+		_ = file.Close()
+	}
 }

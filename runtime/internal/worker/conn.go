@@ -71,7 +71,7 @@ func dial(ctx context.Context, start Starter) (*conn, error) {
 	if err == nil {
 		c.group, err = start(ctx, theirs)
 	}
-	closeFiles(theirs.Requests, theirs.Replies, theirs.Output)
+	process.Close(theirs.Requests, theirs.Replies, theirs.Output)
 	if err != nil {
 		c.close()
 		return nil, err
@@ -79,12 +79,6 @@ func dial(ctx context.Context, start Starter) (*conn, error) {
 	go c.writeRequests()
 	go c.readReplies()
 	return c, nil
-}
-
-func closeFiles(files ...*os.File) {
-	for _, file := range files {
-		_ = file.Close() // It may be nil or closed already.
-	}
 }
 
 func (c *conn) writeRequests() {
@@ -214,7 +208,7 @@ func (c *conn) close() {
 	}
 	close(c.closed)
 	close(c.outbox)
-	closeFiles(c.requests, c.replies)
+	process.Close(c.requests, c.replies)
 	c.drain.Close()
 	for _, request := range c.pending {
 		request.release()
