@@ -26,6 +26,7 @@ type forker struct {
 	failed  bool
 	parent  *process.Group
 	control *os.File
+	socket  int
 	started chan *process.Group
 }
 
@@ -40,7 +41,7 @@ func (f *forker) fork(ctx context.Context, files worker.Files, command func() *e
 		return nil
 	}
 	rights := syscall.UnixRights(int(files.Requests.Fd()), int(files.Replies.Fd()), int(files.Output.Fd()))
-	if syscall.Sendmsg(int(f.control.Fd()), []byte{0}, rights, nil, 0) == nil {
+	if syscall.Sendmsg(f.socket, []byte{0}, rights, nil, 0) == nil {
 		select {
 		case child, ok := <-f.started:
 			if ok {
@@ -65,6 +66,8 @@ func (f *forker) start(cmd *exec.Cmd) error {
 	if err != nil {
 		return err
 	}
+	f.socket = pair[0]
+	_ = syscall.SetNonblock(f.socket, true) // So that listening holds no thread.
 	ours, theirs := os.NewFile(uintptr(pair[0]), "forker"), os.NewFile(uintptr(pair[1]), "forker")
 	cmd.ExtraFiles = []*os.File{theirs}
 	// Python decides at its start how to treat its output, and a worker's is a pipe.

@@ -54,7 +54,7 @@ def reap() -> None:
 
 
 def become_worker(descriptors: list[int], spare: list[int]) -> None:
-    os.setsid()
+    os.setpgid(0, 0)
     os.write(CONTROL, b"started %d 0\n" % os.getpid())
     requests, replies, output = descriptors
     for target, descriptor in enumerate([output, output, requests, replies, output], start=1):
