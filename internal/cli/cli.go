@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -57,12 +59,26 @@ type Program func(ctx context.Context, args []string, stdin io.Reader, stdout, s
 
 // Zsdl is the Program zsdl.
 func Zsdl(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	return newApp(ctx, "zsdl", stdin, stdout, stderr).run(&commands{}, "Write down how a library behaves, and check that it does.", args)
+	return newApp(ctx, "zsdl", stdin, stdout, stderr).run(grammarFor(args), "Write down how a library behaves, and check that it does.", args)
 }
 
 // Zsdlc is the Program zsdlc.
 func Zsdlc(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return newApp(ctx, "zsdlc", stdin, stdout, stderr).run(&compilerCommands{}, "The ZSDL compiler.", args)
+}
+
+// grammarFor leaves out the commands that a line cannot mean, since building
+// them all takes kong longer than it takes us to check a spec.
+func grammarFor(args []string) any {
+	if len(args) > 0 {
+		all := reflect.TypeFor[commands]()
+		command, ok := all.FieldByNameFunc(func(name string) bool { return strings.EqualFold(name, strings.ReplaceAll(args[0], "-", "")) })
+		if _, isCommand := command.Tag.Lookup("cmd"); ok && isCommand {
+			version, _ := all.FieldByName("Version")
+			return reflect.New(reflect.StructOf([]reflect.StructField{version, command})).Interface()
+		}
+	}
+	return &commands{}
 }
 
 func (a *app) run(grammar any, description string, args []string) int {

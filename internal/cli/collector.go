@@ -12,12 +12,12 @@ const (
 	// specs keep almost nothing alive, and Go's 4 MB would collect all the time.
 	heapFloor   = 32 << 20
 	goHeapFloor = 4 << 20
-	// leastHeadroom, in percent, applies once one huge spec fills the heap.
-	leastHeadroom = 50
+	// goHeadroom, in percent, applies once a huge spec fills the heap.
+	goHeadroom = 100
 )
 
-// tuneCollector trades a little memory for speed while the heap is small, and
-// the other way round once it is large. GOGC overrides it.
+// tuneCollector trades a little memory for speed while the heap is small.
+// GOGC overrides it.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
 		setHeadroom(0)
@@ -25,7 +25,7 @@ func tuneCollector() {
 }
 
 func setHeadroom(live uint64) {
-	debug.SetGCPercent(max(int(100*heapFloor/max(live, goHeapFloor)), leastHeadroom))
+	debug.SetGCPercent(max(int(100*heapFloor/max(live, goHeapFloor)), goHeadroom))
 	// The next collection frees this marker, and so brings us back here.
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}

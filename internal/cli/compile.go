@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/zsdl-lang/zsdl/compiler"
 	"github.com/zsdl-lang/zsdl/grammar/source"
@@ -148,12 +150,44 @@ func (c *compileCmd) compile(a *app, job compileJob) (result compilation) {
 	case c.Stdout:
 		result.json = new(bytes.Buffer)
 		result.err = write(result.json)
+	case holdsAlready(job.output, write) && os.Chtimes(job.output, time.Time{}, time.Now()) == nil:
+		// Replacing a file costs the system far more than this, and make sees no difference.
 	default:
 		if result.err = job.makeFolder(); result.err == nil {
 			result.err = atomicfile.Stream(job.output, write)
 		}
 	}
 	return result
+}
+
+// holdsAlready reports whether a file has just what write produces.
+func holdsAlready(path string, write func(io.Writer) error) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	old := &comparer{r: file}
+	return write(old) == nil && old.matched == info.Size()
+}
+
+// comparer is a writer that fails where it is given other bytes than r has.
+type comparer struct {
+	r       io.Reader
+	matched int64
+}
+
+func (c *comparer) Write(p []byte) (int, error) {
+	old := make([]byte, len(p))
+	if _, err := io.ReadFull(c.r, old); err != nil || !bytes.Equal(old, p) {
+		return 0, errors.New("the content differs")
+	}
+	c.matched += int64(len(p))
+	return len(p), nil
 }
 
 func (c *compileCmd) summarize(a *app, compiled []compileJob, refused, warnings int) {

@@ -10,7 +10,10 @@ import (
 // Main runs a program as the whole process and returns its exit status. A first
 // Ctrl-C or SIGTERM cancels the program, and a second ends it at once.
 func Main(program Program) int {
-	tuneCollector()
+	// The language server lives long, and should stay small.
+	if len(os.Args) < 2 || os.Args[1] != "lsp" {
+		tuneCollector()
+	}
 	// With a listener, a closed pipe is an error that we can report. Ignoring
 	// the signal would do that too, but targets would inherit it.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

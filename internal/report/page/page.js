@@ -1,3 +1,4 @@
+/* global document, history, location */
 "use strict";
 
 const form = /** @type {HTMLFormElement} */ (document.getElementById("filter"));
@@ -40,6 +41,15 @@ function applyFilter() {
   nothing.hidden = specs.some(({ element }) => !element.hidden);
 }
 
-form.addEventListener("input", applyFilter);
+// The address keeps the filter, so that a link can point at one failure.
+form.addEventListener("input", () => {
+  history.replaceState(null, "", `#${new URLSearchParams([...new FormData(form)].map(([name, choice]) => [name, String(choice)]))}`);
+  applyFilter();
+});
+for (const [name, choice] of new URLSearchParams(location.hash.slice(1))) {
+  const control = form.elements.namedItem(name);
+  if (control && "value" in control) control.value = choice;
+}
+applyFilter();
 form.addEventListener("submit", (event) => event.preventDefault());
 form.hidden = false;
