@@ -80,9 +80,9 @@ func (r *request) runAndReport(chosen selection, progressToken protocol.Progress
 }
 
 type runParams struct {
-	protocol.WorkDoneProgressParams
-	Token      string      `json:"token"`
-	Selections []selection `json:"selections"`
+	WorkDoneToken protocol.ProgressToken `json:"workDoneToken"`
+	Token         string                 `json:"token"`
+	Selections    []selection            `json:"selections"`
 }
 
 type resultsParams struct {

@@ -72,8 +72,10 @@ func (s *server) publish() {
 	defer p.mu.Unlock()
 	now := s.snapshot()
 	byFile := map[string][]protocol.Diagnostic{}
+	for name := range now.documents {
+		byFile[name] = []protocol.Diagnostic{}
+	}
 	for _, spec := range now.specs() {
-		byFile[spec.file.Name] = []protocol.Diagnostic{}
 		s.guard(func() { now.collectDiagnostics(spec.analysis(), byFile) })
 	}
 

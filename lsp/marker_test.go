@@ -130,7 +130,7 @@ func unixText(text string) string {
 }
 
 // extractMarkers returns text less its markers.
-func extractMarkers(t *testing.T, file, text string, markers *[]marker) string {
+func extractMarkers(t testing.TB, file, text string, markers *[]marker) string {
 	var out strings.Builder
 	for number, line := range strings.SplitAfter(text, "\n") {
 		content := strings.TrimRight(line, "\r\n")

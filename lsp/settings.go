@@ -10,11 +10,13 @@ import (
 )
 
 type settings struct {
-	Introspection bool
-	Python, Node  string
-	LibDirs       []string
+	Introspection bool     `json:"introspection"`
+	Python        string   `json:"python"`
+	Node          string   `json:"node"`
+	LibDirs       []string `json:"libDirs"`
 	// Trusted and Events keep the values that they start with.
-	Trusted, Events bool
+	Trusted bool `json:"trusted"`
+	Events  bool `json:"events"`
 }
 
 var defaultSettings = settings{Trusted: true}
