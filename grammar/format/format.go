@@ -5,8 +5,10 @@
 package format
 
 import (
+	"bufio"
+	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar"
@@ -20,41 +22,56 @@ func Source(file *source.File) (text string, err error) {
 	if len(tree.Errors) > 0 {
 		return "", tree.Errors[0]
 	}
-	text = layOut(tree)
-	if text != file.Text {
-		if err := confirm(tree, text); err != nil {
-			return "", err
-		}
+	if text = layOut(tree); text != file.Text {
+		err = confirm(digest(tree), source.New(file.Name, []byte(text)))
+	}
+	if err != nil {
+		return "", err
 	}
 	return text, nil
 }
 
 // confirm reads the result back, so that a fault in the formatter cannot cost
 // the author a value or a comment.
-func confirm(before *grammar.Tree, text string) error {
-	after := grammar.Parse(source.New(before.File.Name, []byte(text)))
-	if problem := after.File.Problem(); problem != nil {
-		return fmt.Errorf("%s: not formatted, since the result could not be read: %s", before.File.Name, problem.Message)
+func confirm(before string, result *source.File) error {
+	if problem := result.Problem(); problem != nil {
+		return fmt.Errorf("%s: not formatted, since the result could not be read: %s", result.Name, problem.Message)
 	}
-	sameBlock := func(a, b *grammar.Block) bool { return same(a.Key, b.Key) && same(a.Value, b.Value) }
-	sameComment := func(a, b source.Span) bool {
-		return strings.TrimRight(before.File.Slice(a), blanks) == after.File.Slice(b)
-	}
-	if len(after.Errors) > 0 || !slices.EqualFunc(before.Blocks, after.Blocks, sameBlock) || !slices.EqualFunc(before.Comments, after.Comments, sameComment) {
-		return fmt.Errorf("%s: not formatted, since that would change a value or a comment; this is a fault in zsdl, so please report it", before.File.Name)
+	if after := grammar.Parse(result); len(after.Errors) > 0 || digest(after) != before {
+		return fmt.Errorf("%s: not formatted, since that would change a value or a comment; this is a fault in zsdl, so please report it", result.Name)
 	}
 	return nil
 }
 
-func same(a, b *grammar.Node) bool {
-	return a.Kind == b.Kind && a.Style == b.Style && a.Text == b.Text && a.Tag() == b.Tag() && anchor(a) == anchor(b) &&
-		slices.EqualFunc(a.Items, b.Items, same) &&
-		slices.EqualFunc(a.Pairs, b.Pairs, func(a, b grammar.Pair) bool { return same(a.Key, b.Key) && same(a.Value, b.Value) })
-}
-
-func anchor(n *grammar.Node) string {
-	if n.Properties == nil {
-		return ""
+// digest sums up all of a tree but its positions. Comparing sums lets the first
+// tree go before the second is built, which halves the memory of a huge file.
+func digest(tree *grammar.Tree) string {
+	sum := sha256.New()
+	out := bufio.NewWriter(sum)
+	// A record starts with a node's kind, or with one of these.
+	const propertiesRecord, commentRecord = -1, -2
+	add := func(text string, numbers ...int) {
+		record := out.AvailableBuffer()
+		for _, number := range numbers {
+			record = binary.AppendVarint(record, int64(number))
+		}
+		record = binary.AppendVarint(record, int64(len(text)))
+		_, _ = out.Write(append(record, text...)) // A hash takes everything.
 	}
-	return n.Properties.Anchor
+	addNode := func(n *grammar.Node) bool {
+		add(n.Text, int(n.Kind), int(n.Style), len(n.Items), len(n.Pairs))
+		if n.Properties != nil {
+			add(n.Properties.Tag+" "+n.Properties.Anchor, propertiesRecord)
+		}
+		return true
+	}
+	for _, block := range tree.Blocks {
+		block.Key.Walk(addNode)
+		block.Value.Walk(addNode)
+	}
+	for _, comment := range tree.Comments {
+		add(strings.TrimRight(tree.File.Slice(comment), blanks), commentRecord)
+	}
+	_ = out.Flush()
+	return string(sum.Sum(nil))
 }

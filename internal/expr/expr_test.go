@@ -138,7 +138,7 @@ var skipIfMistakes = []mistake{
 	{`platform is not "linux"`, `is not`, "`!=`", "!="},
 	{`platform == "aix" || True`, `||`, "`or`", "or"},
 	{`!True`, `!`, "`not`", "not "},
-	{`platfrom == "linux"`, `platfrom`, "did you mean", "platform"},
+	{`platfom == "linux"`, `platfom`, "did you mean", "platform"},
 	{`sys.platform == "linux"`, `sys.platform`, "not `sys.platform`", "platform"},
 	{`platform == linux`, `linux`, "needs quotes", `"linux"`},
 	{`platform ==`, `==`, "must follow", ""},
