@@ -31,9 +31,10 @@ type analysis struct {
 	// stamps holds the files that were looked for, open or not.
 	stamps stamps
 
-	// root and blocks are worked out when a feature first needs them.
-	root   func() *site.Site
-	blocks func() []block
+	// These are worked out when a feature first needs them.
+	root     func() *site.Site
+	blocks   func() []block
+	mentions func() []mention
 }
 
 // inputs is what checking a spec takes from a snapshot.
@@ -74,7 +75,7 @@ func analyze(file *source.File, from inputs) *analysis {
 	}
 	a.Result = checker.Check(file, a.checkerOptions(a.stamps))
 	a.root = sync.OnceValue(func() *site.Site { return site.Root(sketch.Mend(a.Tree)) })
-	a.blocks = sync.OnceValue(a.groupByBlock)
+	a.blocks, a.mentions = sync.OnceValue(a.groupByBlock), sync.OnceValue(a.findMentions)
 	return a
 }
 

@@ -33,8 +33,8 @@ type mention struct {
 	scope *grammar.Node
 }
 
-// mentions returns every mention of a name in the spec and its files of rows.
-func (a *analysis) mentions() []mention {
+// findMentions returns every mention of a name in the spec and its files of rows.
+func (a *analysis) findMentions() []mention {
 	var all []mention
 	for s := range a.root().All() {
 		if p := s.Written().Properties; s.Alias != nil {
