@@ -24,6 +24,7 @@ type commands struct {
 	Check      checkCmd      `cmd:"" help:"Find mistakes in specs, without running anything."`
 	Fmt        fmtCmd        `cmd:"" help:"Format specs."`
 	Compile    compileCmd    `cmd:"" help:"Compile specs to JSON."`
+	Corpus     corpusCmd     `cmd:"" help:"Import, record, extend and audit the cases that compare implementations."`
 	Lsp        lspCmd        `cmd:"" help:"Serve an editor: the language server, on standard input and output."`
 	Init       initCmd       `cmd:"" help:"Write a starter spec that passes."`
 	Explain    explainCmd    `cmd:"" help:"Show the manual entry of a diagnostic, a kind, a backend or a field."`

@@ -19,8 +19,9 @@ type Case struct {
 	Args []value.Value
 	// Params are the function's parameter names, by which the line gives Args
 	// where it can.
-	Params  []string
-	Outcome outcome.Outcome
+	Params    []string
+	Outcome   outcome.Outcome
+	Tolerance float64
 	// Unspecified says why the standard leaves the outcome open.
 	Unspecified string
 	// Standard is the range of the standard's versions in which the outcome holds.
@@ -69,6 +70,9 @@ func (c Case) Fields() *value.Map {
 	if c.Outcome.Kind != "" {
 		answer := c.Outcome.Field()
 		fields.Set(answer.Key, answer.Value)
+	}
+	if c.Tolerance > 0 {
+		fields.Set("tolerance", c.Tolerance)
 	}
 	setText("unspecified", c.Unspecified)
 	setText("standard", c.Standard)

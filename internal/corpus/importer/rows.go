@@ -1,0 +1,185 @@
+package importer
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/corpus/casefile"
+	"github.com/zsdl-lang/zsdl/internal/value"
+)
+
+// row is one upstream test.
+type row struct {
+	file *source.File
+	span source.Span
+	// name is its key, where the tests are the members of an object.
+	name   string
+	fields *value.Map
+}
+
+func (r row) errorf(format string, args ...any) error {
+	return source.Diagnostic{File: r.file, Span: r.span, Severity: source.Error, Code: "bad-corpus", Message: fmt.Sprintf(format, args...)}
+}
+
+func readRows(path string, options Options) ([]row, error) {
+	file, err := source.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	if problem := file.Problem(); problem != nil {
+		return nil, *problem
+	}
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".json":
+		return jsonRows(file, options.At)
+	case ".jsonl", ".ndjson":
+		return jsonLines(file)
+	case ".csv":
+		return csvRows(file, separatorOf(file), options.JSON)
+	case ".tsv":
+		return csvRows(file, '\t', options.JSON)
+	}
+	return nil, fmt.Errorf("cannot tell the format of %s: it must end in .json, .jsonl, .csv or .tsv, or be a folder", path)
+}
+
+func jsonLines(file *source.File) ([]row, error) {
+	corpus, err := casefile.Load(file)
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]row, len(corpus.Lines))
+	for i, line := range corpus.Lines {
+		if rows[i], err = rowOf(file, "", line.Node); err != nil {
+			return nil, err
+		}
+	}
+	return rows, nil
+}
+
+func rowOf(file *source.File, name string, node *grammar.Node) (row, error) {
+	r := row{file: file, span: node.Span, name: name}
+	v, err := value.DecodeData(value.FromNode(node))
+	if err != nil {
+		return r, r.errorf("%v", err)
+	}
+	if items, isList := v.(value.List); isList {
+		r.fields = value.NewMap()
+		for i, item := range items {
+			r.fields.Set(fmt.Sprint(i), item)
+		}
+	} else if r.fields, _ = v.(*value.Map); r.fields == nil {
+		return r, r.errorf("a test must be an object or a list, not %s; if the tests are further in, say where with --at", value.TypeName(v))
+	}
+	return r, nil
+}
+
+func jsonRows(file *source.File, at string) ([]row, error) {
+	node, problem := grammar.ParseJSON(file, source.Span{End: len(file.Text)})
+	if problem != nil {
+		return nil, *problem
+	}
+	for key := range strings.FieldsFuncSeq(at, func(r rune) bool { return r == '.' }) {
+		i := slices.IndexFunc(node.Pairs, func(pair grammar.Pair) bool { return pair.Key.Text == key })
+		if i < 0 {
+			return nil, row{file: file, span: source.Span{Start: node.Span.Start, End: node.Span.Start + 1}}.errorf("there is no %q here", key)
+		}
+		node = node.Pairs[i].Value
+	}
+	tests := slices.Clone(node.Pairs)
+	for _, item := range node.Items {
+		tests = append(tests, grammar.Pair{Key: &grammar.Node{}, Value: item})
+	}
+	rows := make([]row, len(tests))
+	for i, test := range tests {
+		var err error
+		if rows[i], err = rowOf(file, test.Key.Text, test.Value); err != nil {
+			return nil, err
+		}
+	}
+	return rows, nil
+}
+
+// separatorOf allows for the semicolons that spreadsheets write in many countries.
+func separatorOf(file *source.File) rune {
+	heading := file.Slice(file.Line(1))
+	separator := ','
+	for _, other := range ";\t" {
+		if strings.Count(heading, string(other)) > strings.Count(heading, string(separator)) {
+			separator = other
+		}
+	}
+	return separator
+}
+
+func csvRows(file *source.File, separator rune, jsonColumns []string) ([]row, error) {
+	reader := csv.NewReader(strings.NewReader(file.Text))
+	reader.Comma, reader.LazyQuotes = separator, separator == '\t'
+	var heading []string
+	var rows []row
+	for {
+		cells, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return rows, nil
+		}
+		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+			return nil, row{file: file, span: file.Line(bad.StartLine)}.errorf("invalid CSV: %v", bad.Err)
+		} else if err != nil {
+			return nil, err
+		}
+		line, _ := reader.FieldPos(0)
+		r := row{file: file, span: file.Line(line), fields: value.NewMap()}
+		if heading == nil {
+			if heading, err = r.heading(cells, jsonColumns); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		for i, cell := range cells {
+			if err := r.setCell(heading[i], cell, slices.Contains(jsonColumns, heading[i])); err != nil {
+				return nil, err
+			}
+		}
+		rows = append(rows, r)
+	}
+}
+
+func (r row) heading(cells, jsonColumns []string) ([]string, error) {
+	for i := range cells {
+		if cells[i] = strings.TrimSpace(cells[i]); cells[i] != "" && slices.Contains(cells[:i], cells[i]) {
+			return nil, r.errorf("two columns are named %q", cells[i])
+		}
+	}
+	for _, column := range jsonColumns {
+		if !slices.Contains(cells, column) {
+			return nil, r.errorf("there is no column %q", column)
+		}
+	}
+	return cells, nil
+}
+
+// setCell takes an empty cell of a JSON column for one that is not given.
+func (r row) setCell(column, cell string, isJSON bool) error {
+	if !isJSON {
+		r.fields.Set(column, cell)
+		return nil
+	}
+	if strings.TrimSpace(cell) == "" {
+		return nil
+	}
+	plain, err := value.ParseJSON(cell)
+	if err == nil {
+		plain, err = value.DecodeData(plain)
+	}
+	if err != nil {
+		return r.errorf("the cell of %s is not JSON", column)
+	}
+	r.fields.Set(column, plain)
+	return nil
+}
