@@ -10,6 +10,7 @@ import (
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/internal/manual"
 )
 
 var word = regexp.MustCompile(`[a-z][a-z_0-9]{3,}`)
@@ -41,12 +42,12 @@ var slips = []func(random *rand.Rand, text string) string{
 func TestFixRemovesDiagnosticsAndBringsNone(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	check := func(text string) *checker.Result {
-		return checker.Check(source.New("t.zspec.zsdl", []byte(text)), checker.Options{})
+		return checker.Check(source.New("example.zspec.zsdl", []byte(text)), checker.Options{})
 	}
 	fixable := 0
 	for range 3000 {
 		kind := kinds.All[random.IntN(len(kinds.All))]
-		text := slips[random.IntN(len(slips))](random, exampleSpec(kind))
+		text := slips[random.IntN(len(slips))](random, manual.Example(kind))
 		if random.IntN(2) == 0 {
 			text = strings.ReplaceAll(text, "\n", "\r\n")
 		}
@@ -74,14 +75,9 @@ func TestFixRemovesDiagnosticsAndBringsNone(t *testing.T) {
 	}
 }
 
-func exampleSpec(kind *kinds.Kind) string {
-	return "spec: t\nversion: \">=0\"\nbackend: " + kind.Example.Backend + "\nprovenance: {derived_from: [the manual]}\n" + kind.Example.Header +
-		"\ninvariant example:\n  kind: " + kind.Name + "\n  " + strings.ReplaceAll(kind.Example.Fields, "\n", "\n  ") + "\n"
-}
-
 func TestEveryKindsExampleIsClean(t *testing.T) {
 	for _, kind := range kinds.All {
-		if result := checker.Check(source.New("t.zspec.zsdl", []byte(exampleSpec(kind))), checker.Options{}); len(result.Diagnostics) > 0 {
+		if result := checker.Check(source.New("example.zspec.zsdl", []byte(manual.Example(kind))), checker.Options{}); len(result.Diagnostics) > 0 {
 			t.Errorf("%s:\n%s", kind.Name, showDiagnostics(result))
 		}
 	}
