@@ -41,6 +41,9 @@ func (p *parser) explain(tokens []scan.Token, err error) *source.Diagnostic {
 		problem.Message = "expected a top-level key here, such as `spec:` or `invariant NAME:`"
 	case opener != nil:
 		return p.explainInFlow(problem, *opener, tokens[index-1], found)
+	case found.Kind == scan.Comma && tokens[index-1].Kind != scan.Scalar:
+		problem.Message = "items that start with `- `, and lines of `key: value`, take no `,` between them"
+		problem.Fix = &source.Fix{Title: "Remove the `,`", Edits: []source.Edit{{Span: span}}, Safe: true}
 	case p.startsLine(span.Start):
 		problem.Message = misplacedLine(found, tokens[index-1])
 	default:

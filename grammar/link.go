@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/zsdl-lang/zsdl/grammar/internal/scan"
 	"github.com/zsdl-lang/zsdl/grammar/source"
@@ -24,6 +25,11 @@ var tagShapes = map[string]NodeKind{
 	"!!str": ScalarNode, "!!int": ScalarNode, "!!float": ScalarNode, "!!bool": ScalarNode, "!!null": ScalarNode,
 	"!!seq": SequenceNode, "!!map": MappingNode,
 }
+
+var tagNames = sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(tagShapes)) })
+
+// foreignTags maps the tags of other YAML dialects to ours.
+var foreignTags = map[string]string{"!!binary": "!b64", "!base64": "!b64", "!bytes": "!ascii", "!!python/tuple": "!tuple"}
 
 var shapeNames = map[NodeKind]string{ScalarNode: "text", SequenceNode: "a list", MappingNode: "a mapping"}
 
@@ -122,7 +128,7 @@ func (l *linker) anchor(n *Node) *anchored {
 func (l *linker) alias(n *Node, depth int) weight {
 	switch anchor := l.anchors[n.Text]; {
 	case anchor == nil:
-		l.reportUnknown(n.Span, "undefined-alias", "no anchor `&"+n.Text+"` comes before this alias", "*", n.Text, slices.Sorted(maps.Keys(l.anchors)))
+		l.reportUnknown(n.Span, "undefined-alias", "no anchor `&"+n.Text+"` comes before this alias", "*", n.Text, l.anchorNames())
 	case anchor.weight.nodes == 0:
 		l.report(n.Span, "undefined-alias", "this alias stands inside its own anchor, and a value cannot hold itself")
 	case depth+anchor.weight.depth > scan.MaxDepth:
@@ -140,6 +146,15 @@ func (l *linker) alias(n *Node, depth int) weight {
 	return weight{nodes: 1}
 }
 
+// anchorNames returns the names to suggest from, unless a flood of mistakes
+// would make that search quadratic.
+func (l *linker) anchorNames() []string {
+	if len(l.tree.Errors)*len(l.anchors) > 100_000 {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(l.anchors))
+}
+
 func (l *linker) tag(n *Node) {
 	tag, span := n.Properties.Tag, n.Properties.TagSpan
 	if tag == "" || tag == "!" {
@@ -147,7 +162,7 @@ func (l *linker) tag(n *Node) {
 	}
 	switch shape, known := tagShapes[tag]; {
 	case !known:
-		l.reportUnknown(span, "bad-tag", "unknown tag `"+tag+"` (put text that starts with `!` in quotes)", "", tag, slices.Sorted(maps.Keys(tagShapes)))
+		l.reportUnknown(span, "bad-tag", "unknown tag `"+tag+"` (put text that starts with `!` in quotes)", "", tag, tagNames())
 	case shape != n.Kind:
 		l.report(span, "bad-tag", "`"+tag+"` goes before "+shapeNames[shape]+", not "+shapeNames[n.Kind])
 	case shape == ScalarNode && strings.HasPrefix(tag, "!!"):
@@ -158,16 +173,16 @@ func (l *linker) tag(n *Node) {
 }
 
 func (l *linker) reportUnknown(span source.Span, code, message, sigil, name string, known []string) {
-	if len(l.tree.Errors) >= maxErrors {
-		known = nil // Searching for each of a flood of errors takes quadratic time.
+	near, ok := foreignTags[name]
+	if !ok {
+		near, ok = suggest.Closest(name, known)
 	}
-	near, ok := suggest.Closest(name, known)
 	if !ok {
 		l.report(span, code, message)
 		return
 	}
 	l.report(span, code, message+"; did you mean `"+sigil+near+"`?")
-	l.tree.Errors[len(l.tree.Errors)-1].Fix = &source.Fix{Title: "Change to `" + sigil + near + "`", Edits: []source.Edit{{Span: span, Text: sigil + near}}}
+	l.tree.Errors[len(l.tree.Errors)-1].Fix = &source.Fix{Title: "Change to `" + sigil + near + "`", Edits: []source.Edit{{Span: span, Text: sigil + near}}, Safe: suggest.IsTypo(name, near)}
 }
 
 func (l *linker) report(span source.Span, code, message string) {

@@ -59,7 +59,7 @@ func (n *node) Parse(lex *lexer.PeekingLexer) (err error) {
 	return err
 }
 
-// pairs is one pair of a block mapping, or a run of `key: scalar` lines.
+// pairs is one pair of a block mapping, or a run of those with a leaf for a value.
 type pairs struct{ all []Pair }
 
 func (p *pairs) Parse(lex *lexer.PeekingLexer) error {
@@ -71,11 +71,11 @@ func (p *pairs) Parse(lex *lexer.PeekingLexer) error {
 	return err
 }
 
-// items is one item of a block sequence, or a run of scalar ones.
+// items is one item of a block sequence, or a run of leaves.
 type items struct{ all []*Node }
 
 func (i *items) Parse(lex *lexer.PeekingLexer) error {
-	if i.all = scalarRun(lex, scan.Dash); i.all != nil {
+	if i.all = leafRun(lex, scan.Dash); i.all != nil {
 		return nil
 	}
 	var item node
@@ -84,14 +84,14 @@ func (i *items) Parse(lex *lexer.PeekingLexer) error {
 	return err
 }
 
-// members is what stands between commas: a pair, a value, or a run of scalars.
+// members is what stands between commas: a pair, a value, or a run of leaves.
 type members struct {
 	pair   Pair
 	values []*Node
 }
 
 func (m *members) Parse(lex *lexer.PeekingLexer) (err error) {
-	if m.values = scalarRun(lex, scan.Comma); m.values != nil {
+	if m.values = leafRun(lex, scan.Comma); m.values != nil {
 		return nil
 	}
 	if m.pair, err = parsePair(lex); !errors.Is(err, participle.NextMatch) {

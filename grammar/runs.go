@@ -4,14 +4,16 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/zsdl-lang/zsdl/grammar/internal/scan"
+	"github.com/zsdl-lang/zsdl/grammar/source"
 )
 
-// Most of a spec is scalars side by side. Such a run has no structure and cannot
-// be wrong, so the grammar takes it as one terminal, which halves its work.
+// Most of a spec is leaves side by side: scalars, and flat lists such as [1, 2].
+// A run of them is regular and holds no error, so the grammar takes it as one
+// terminal. That leaves participle the nesting, and a third of the work.
 
-// fieldRun takes (Key Scalar)+, or returns nil.
+// fieldRun takes (Key leaf)+, or returns nil.
 func fieldRun(lex *lexer.PeekingLexer) []Pair {
-	count := countPairs(lex, 0, scan.Key)
+	count := countLeaves(lex, lex.RawCursor(), scan.Key)
 	if count == 0 {
 		return nil
 	}
@@ -19,34 +21,60 @@ func fieldRun(lex *lexer.PeekingLexer) []Pair {
 	for i := range run {
 		run[i] = Pair{&nodes[2*i], &nodes[2*i+1]}
 		*run[i].Key = *scalarNode(lex.Next())
-		*run[i].Value = *scalarNode(lex.Next())
+		takeLeaf(lex, run[i].Value)
 	}
 	return run
 }
 
-// scalarRun takes Scalar (separator Scalar)*, or returns nil.
-func scalarRun(lex *lexer.PeekingLexer, separator scan.Kind) []*Node {
-	if kindOf(lex.Peek()) != scan.Scalar {
+// leafRun takes leaf (separator leaf)*, or returns nil.
+func leafRun(lex *lexer.PeekingLexer, separator scan.Kind) []*Node {
+	end, ok := leafEnd(lex, lex.RawCursor())
+	if !ok {
 		return nil
 	}
-	count := 1 + countPairs(lex, 1, separator)
+	count := 1 + countLeaves(lex, end, separator)
 	run, nodes := make([]*Node, count), make([]Node, count)
 	for i := range run {
 		if i > 0 {
 			lex.Next()
 		}
-		nodes[i] = *scalarNode(lex.Next())
 		run[i] = &nodes[i]
+		takeLeaf(lex, run[i])
 	}
 	return run
 }
 
-// countPairs counts how often (first Scalar) repeats, starting skip tokens ahead.
-func countPairs(lex *lexer.PeekingLexer, skip lexer.RawCursor, first scan.Kind) (count int) {
-	for at := lex.RawCursor() + skip; kindAt(lex, at) == first && kindAt(lex, at+1) == scan.Scalar; at += 2 {
-		count++
+func takeLeaf(lex *lexer.PeekingLexer, into *Node) {
+	first := lex.Next()
+	if kindOf(first) == scan.Scalar {
+		*into = *scalarNode(first)
+		return
+	}
+	*into = Node{Kind: SequenceNode, Style: FlowStyle, Items: leafRun(lex, scan.Comma)}
+	into.Span = source.Span{Start: spanOf(first).Start, End: spanOf(lex.Next()).End}
+}
+
+// countLeaves counts how often (before leaf) repeats from at.
+func countLeaves(lex *lexer.PeekingLexer, at lexer.RawCursor, before scan.Kind) (count int) {
+	for ok := true; kindAt(lex, at) == before; count++ {
+		if at, ok = leafEnd(lex, at+1); !ok {
+			break
+		}
 	}
 	return count
+}
+
+// leafEnd returns the cursor after the leaf that starts at at, if one does.
+func leafEnd(lex *lexer.PeekingLexer, at lexer.RawCursor) (end lexer.RawCursor, ok bool) {
+	if kind := kindAt(lex, at); kind != scan.OpenBracket {
+		return at + 1, kind == scan.Scalar
+	}
+	if at++; kindAt(lex, at) == scan.Scalar {
+		for at++; kindAt(lex, at) == scan.Comma && kindAt(lex, at+1) == scan.Scalar; {
+			at += 2
+		}
+	}
+	return at + 1, kindAt(lex, at) == scan.CloseBracket
 }
 
 func kindAt(lex *lexer.PeekingLexer, at lexer.RawCursor) scan.Kind {

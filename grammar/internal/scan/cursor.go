@@ -20,6 +20,15 @@ func LineEnd(text string, offset int) int {
 	return offset
 }
 
+// isCheckHead reports whether line starts with `invariant ID:` or `table ID:`.
+func isCheckHead(line string) bool {
+	keyword, rest, _ := strings.Cut(line, " ")
+	id, _, _ := strings.Cut(rest, " ")
+	return isCheckKeyword(keyword) && strings.HasSuffix(id, ":")
+}
+
+func isCheckKeyword(word string) bool { return word == "invariant" || word == "table" }
+
 func isBreak(c byte) bool { return c == '\n' || c == '\r' }
 func isSpace(c byte) bool { return c == ' ' || c == '\t' }
 func isBlank(c byte) bool { return isSpace(c) || isBreak(c) }

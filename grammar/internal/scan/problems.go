@@ -87,25 +87,48 @@ func (s *Scanner) failUnclosedQuote(at int) {
 	s.fail(source.Span{Start: at, End: LineEnd(s.text, at)}, "syntax", fmt.Sprintf("this text has no closing `%c`", s.text[at]))
 }
 
-func (s *Scanner) failMissingColon() {
-	span := source.Span{Start: s.key.at, End: min(LineEnd(s.text, s.key.at), s.last().Span.End)}
-	message := "expected `key: value` here, but this line has no `:` after its key"
-	if line := s.text[span.Start:span.End]; strings.Contains(line, ":") {
-		message = "expected `key: value` here; put a space after the `:`"
+// failMissingColon explains a line, starting at start, that has no key.
+func (s *Scanner) failMissingColon(start int) {
+	span := source.Span{Start: start, End: min(LineEnd(s.text, start), s.last().Span.End)}
+	line := strings.TrimRight(s.text[span.Start:span.End], " \t")
+	insert := func(title string, at int, text string) *source.Fix {
+		return &source.Fix{Title: title, Edits: []source.Edit{{Span: source.Span{Start: at, End: at}, Text: text}}, Safe: true}
 	}
-	s.fail(span, "syntax", message)
+	switch keyword, id, _ := strings.Cut(line, " "); {
+	case strings.HasPrefix(line, "//"):
+		s.fail(span, "syntax", "a comment starts with `#`, not `//`")
+	case strings.HasPrefix(line, "[") && s.indents[len(s.indents)-1].opener == SequenceStart:
+		s.failWithFix(span, "syntax", "a row, like any item of a list, starts with `- `", insert("Add the `- `", start, "- "))
+	case isCheckKeyword(keyword) && id != "" && !strings.ContainsAny(id, " :"):
+		s.failWithFix(span, "syntax", "`"+line+"` needs a `:` after it", insert("Add the `:`", start+len(line), ":"))
+	case strings.Contains(line, ":"):
+		s.fail(span, "syntax", "expected `key: value` here; put a space after the `:`")
+	}
+	s.fail(span, "syntax", "expected `key: value` here, but this line has no `:` after its key")
+}
+
+// failRunOnValue explains a key that YAML took for more of the value above it.
+func (s *Scanner) failRunOnValue(value Token) {
+	before := strings.TrimRight(s.text[:value.Span.Start], " ")
+	if before == "" || isBreak(before[len(before)-1]) {
+		s.failMissingColon(value.Span.Start)
+	}
+	if head := s.tokens[0]; len(s.tokens) == 2 && isCheckKeyword(head.Text) {
+		id := source.Span{Start: value.Span.Start, End: LineEnd(s.text, value.Span.Start)}
+		meant := head.Text + " " + strings.TrimSpace(s.text[id.Start:id.End]) + ":"
+		id.Start = head.Span.Start
+		s.failWithFix(id, "syntax", "the id goes before the colon: `"+meant+"`",
+			&source.Fix{Title: "Move the colon", Edits: []source.Edit{{Span: id, Text: meant}}, Safe: true})
+	}
+	key := source.Span{Start: s.at - len(strings.TrimLeft(s.text[s.lineStart:s.at], " \t")), End: s.at}
+	s.fail(key, "syntax", "this key is indented as if it continued the value above; line it up with the other keys, or quote that value")
 }
 
 // failStrayColon explains a `: ` where no key can end.
 func (s *Scanner) failStrayColon() {
 	last := s.last()
 	if last.Span.Start < s.lineStart {
-		if s.key.required || s.key.at == last.Span.Start && len(s.tokens) == 1 {
-			s.failMissingColon()
-		}
-		line := s.text[s.lineStart:s.at]
-		span := source.Span{Start: s.at - len(strings.TrimLeft(line, " \t")), End: s.at}
-		s.fail(span, "syntax", "this key is indented as if it continued the value above; line it up with the other keys, or quote that value")
+		s.failRunOnValue(last)
 	}
 	if last.Kind != Scalar || last.Mark != 0 {
 		s.fail(s.span(1), "syntax", "a second `:` cannot follow a value; start a nested mapping on the next line, or write it in `{ }`")

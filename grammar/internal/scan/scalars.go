@@ -114,7 +114,9 @@ func (s *Scanner) quoted() {
 			if len(decoded) > 0 {
 				text = string(append(decoded, text...))
 			}
-			s.at++
+			if s.at++; start < s.lineStart && !s.blankAt(0) && strings.IndexByte(",]}:#", s.peek(0)) < 0 {
+				s.failUnclosedQuote(start) // This quote opens another text.
+			}
 			s.emitScalar(mark, start, s.at, text)
 			return
 		case c == '\\' && mark == '"':
@@ -145,7 +147,8 @@ func (s *Scanner) escape(decoded []byte, quote int) []byte {
 func (s *Scanner) quotedBreaks(quote int) (breaks int) {
 	for ; s.atBreak(); breaks++ {
 		s.skipBreak()
-		if IsDocumentMarker(s.text[s.at:]) {
+		// YAML would let a quote swallow whole checks, but no one means that.
+		if IsDocumentMarker(s.text[s.at:]) || isCheckHead(s.text[s.at:LineEnd(s.text, s.at)]) {
 			s.failUnclosedQuote(quote)
 		}
 		s.skipSpaces()

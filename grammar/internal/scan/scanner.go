@@ -127,7 +127,7 @@ func (s *Scanner) advance() bool {
 		return true
 	}
 	if s.key.possible && s.key.required {
-		s.failMissingColon()
+		s.failMissingColon(s.key.at)
 	}
 	s.key.possible, s.keyAllowed = false, true
 
@@ -185,7 +185,9 @@ func (s *Scanner) nodeStart(c byte) {
 		s.tag()
 	case '"', '\'':
 		s.quoted()
-	case '|', '>', '%', '@', '`':
+	case '`':
+		s.failNeedsQuotes(s.at, "unquoted text cannot start with a backtick")
+	case '|', '>', '%', '@':
 		s.failNeedsQuotes(s.at, fmt.Sprintf("unquoted text cannot start with `%c`", c))
 	default:
 		s.plain()
