@@ -23,6 +23,9 @@ func (c *checker) bindLibrary(fields entries) spec.Library {
 	library := libraryOptions(fields)
 	if backend := fields.find("backend"); backend != nil && backend.text() != "" {
 		library.Backend, library.Name = c.backend(*backend)
+		if library.Backend == kinds.StarlarkModel {
+			c.model(*backend, library.Name)
+		}
 	}
 	return library
 }

@@ -30,6 +30,7 @@ type commands struct {
 	Explain    explainCmd    `cmd:"" help:"Show the manual entry of a diagnostic, a kind, a backend or a field."`
 	Compare    compareCmd    `cmd:"" help:"Show the invariants added, removed and changed between two specs."`
 	Coverage   coverageCmd   `cmd:"" help:"List a library's public names that no invariant calls."`
+	Synth      synthCmd      `cmd:"" help:"Find an input for each marker of a model, and write them as cases."`
 	Doctor     doctorCmd     `cmd:"" help:"Say which interpreters, libraries and solver are found."`
 	Completion completionCmd `cmd:"" help:"Print the completion script for a shell."`
 	Complete   completeCmd   `cmd:"" name:"__complete" hidden:""`

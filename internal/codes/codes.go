@@ -28,7 +28,7 @@ var All = []*Code{
 	UndefinedColumn, UndefinedCapture, UndefinedConstant, BadBytes, BadRegex, BadCall, BadAccessPath, BadSkipIf,
 	BadPythonCheck, BadSandboxPath, BadCorpus, NoAnswer, BadBinding, BadModel, Config,
 	UnknownField, IgnoredField, CannotFail, AlwaysSkipped, UnknownPlatform, SurprisingScalar, SmartQuotes,
-	NameMismatch, SectionOrder, BadIgnore, NotPortable,
+	NameMismatch, SectionOrder, BadIgnore, NotPortable, ComputedMarker,
 }
 
 // Lookup returns the code of that name, or nil.

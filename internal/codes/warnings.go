@@ -65,6 +65,11 @@ var (
 		Bad:  onPython + floor + "  owner: maths  # zsdl: ignore[unknown-feild]\n",
 		Good: onPython + floor + "  owner: maths  # zsdl: ignore[unknown-field]\n",
 	}
+	ComputedMarker = &Code{Name: "computed-marker", Severity: source.Warning,
+		Summary: "The name of a model's marker is known only when the model runs.",
+		Doc: "`zsdl synth` lists such a marker once it reaches it, and cannot say that it missed it. " +
+			"Write the name as a literal, in the call or in the calls of the helper that makes it.",
+	}
 	NotPortable = &Code{Name: "not-portable", Severity: source.Warning,
 		Summary: "The Theseus tools cannot run this.",
 		Doc:     "Only `zsdl check --compat` reports it. It covers zsdl's additions, and the spellings that only the Theseus reference page has.",

@@ -1,0 +1,238 @@
+package synth
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/synth/domain"
+	"github.com/zsdl-lang/zsdl/internal/synth/solve"
+	"github.com/zsdl-lang/zsdl/internal/synth/term"
+	"github.com/zsdl-lang/zsdl/internal/synth/trace"
+)
+
+const (
+	// runsPerExpansion stops one long input from taking the whole budget.
+	runsPerExpansion = 5_000
+	// The effort of trying values, for a way that no run has taken and for others.
+	fullEffort  = 200_000
+	lightEffort = 3_000
+)
+
+// expansion tries the neighbours of one input: for each branch on its path,
+// an input that goes the other way.
+type expansion struct {
+	*worker
+	input domain.Input
+	run   *trace.Run
+	tried map[string]bool
+}
+
+// expand trims an entry, and tries its neighbours and those of the same input
+// made a little longer.
+func (w *worker) expand(e *entry) {
+	in := w.shrink(e.input, e.tier == newBranch && e.ending == trace.Accepted, func(in domain.Input) bool {
+		if w.tired(runsPerExpansion/2) || w.Domain.Check(in) != nil {
+			return false
+		}
+		run := w.count(w.runner.Run(in))
+		w.observe(in, run, anywhere)
+		return w.isAsGood(run, e)
+	})
+	w.found.trimmed, w.found.trimmedTo = e, in
+	if w.opts.MutateOnly {
+		return
+	}
+	x := expansion{worker: w, tried: map[string]bool{}}
+	recent := func(b trace.Branch) bool { return len(x.run.Branches) < 40 || x.isNearEnd(b) }
+	if e.tier != newCount {
+		recent = func(trace.Branch) bool { return true }
+	}
+	x.flipAll(in, recent)
+	for _, longer := range w.lengthenings(in) {
+		w.try(longer.input, anywhere)
+		x.flipAll(longer.input, func(b trace.Branch) bool {
+			v := b.Cond.Var
+			return v >= 0 && x.run.Vars[v].Place == longer.place && x.run.Vars[v].Offset == len(longer.input.At(longer.place).Text)-1
+		})
+	}
+}
+
+func (x *expansion) isNearEnd(b trace.Branch) bool {
+	return b.Cond.Var >= 0 && int(b.Cond.Var) >= len(x.run.Vars)-2
+}
+
+type lengthening struct {
+	input domain.Input
+	// place is the item that was added or made longer.
+	place domain.Place
+}
+
+func (w *worker) lengthenings(in domain.Input) (all []lengthening) {
+	for arg, param := range w.Domain {
+		if param.IsList && len(in[arg]) < param.MaxItems {
+			all = append(all, lengthening{in.WithItems(arg, append(slices.Clone(in[arg]), param.Simplest())), domain.Place{Arg: arg, Item: len(in[arg])}})
+		}
+	}
+	for _, place := range in.Places() {
+		if text := in.At(place).Text; len(text) < w.Domain[place.Arg].MaxLen {
+			all = append(all, lengthening{in.WithText(place, text+string(solve.Plainest()[:1])), place})
+		}
+	}
+	return all
+}
+
+func (x *expansion) flipAll(in domain.Input, wanted func(trace.Branch) bool) {
+	x.input, x.run = in, x.trace(in)
+	x.path.Reset(x.run.Vars)
+	// On a long path, the ways that are not new are sampled.
+	const sample = 600
+	for _, b := range x.run.Branches {
+		if x.tired(runsPerExpansion) {
+			break
+		}
+		if x.isNew(b) || wanted(b) && x.chance.IntN(len(x.run.Branches)) < sample {
+			x.flip(b)
+		}
+		x.path.Assume(solve.Taken(b.Cond))
+	}
+	x.followHints()
+}
+
+func (x *expansion) isNew(b trace.Branch) bool {
+	return b.Other != trace.NoEdge && !x.covers(slotFeature(b.OtherSlot))
+}
+
+// offer tries an input unless this expansion already has.
+func (x *expansion) offer(in domain.Input, from origin) {
+	if x.run.Ending != trace.Accepted {
+		from = anywhere
+	}
+	if key := x.Domain.Key(in); !x.tried[key] {
+		x.tried[key] = true
+		x.try(in, from)
+	}
+}
+
+func (x *expansion) flip(b trace.Branch) {
+	if b.Cond.Length != nil {
+		x.resize(b.Cond)
+	}
+	if b.Cond.Var == term.NoVar {
+		return
+	}
+	q := x.path.Pose(solve.Flipped(b.Cond))
+	changes, status := q.Try(lightEffort, nil)
+	if status != solve.Sat && (!q.IsEasy() || !q.GoalVars()[0].IsByte()) {
+		changes, status = x.insist(b, q)
+	}
+	if status != solve.Sat {
+		return
+	}
+	x.offerChanges(changes)
+	if q.IsEasy() {
+		changes, _ = q.Try(lightEffort, x.chance)
+		x.offerChanges(changes)
+	}
+}
+
+func (x *expansion) offerChanges(changes []solve.Change) {
+	changed := solve.Apply(x.input, changes)
+	x.offer(changed, replaced)
+	if len(changes) == 1 && changes[0].IsByte() {
+		place, at := changes[0].Place, changes[0].Offset
+		x.offer(changed.WithText(place, changed.At(place).Text[:at+1]+x.input.At(place).Text[at:]), inserted)
+	}
+}
+
+// insist spends more on a hard branch, a few times for each new way.
+func (x *expansion) insist(b trace.Branch, q *solve.Problem) ([]solve.Change, solve.Status) {
+	target, most := slotFeature(b.OtherSlot), 2
+	if b.Other != trace.NoEdge && x.covers(target) {
+		return nil, solve.Unknown
+	} else if b.Other == trace.NoEdge {
+		// Nothing shows when a way inside a built-in has been taken.
+		target = slotFeature(uint32(b.Line)%trace.Slots) + 1
+	} else if !x.covers(edgeFeature(b.Other)) {
+		// Each step nearer to a way that no run has taken earns further attempts.
+		target, most = edgeFeature(b.Other), 8
+		if c := b.Cond; c.Op == term.Eq || c.Op == term.Less {
+			target += feature(trace.Distance(c.A.Value, c.B.Value)) << 24
+		} else if c := b.Cond.A; b.Cond.Op == term.Not && (c.Op == term.Eq || c.Op == term.Less) {
+			target += feature(trace.Distance(c.A.Value, c.B.Value)) << 24
+		}
+	}
+	if x.attempts[target] >= most || slices.Contains(x.found.attempted, target) && x.chance.IntN(4) > 0 {
+		return nil, solve.Unknown
+	}
+	x.found.attempted = append(x.found.attempted, target)
+	changes, status := q.Try(fullEffort, nil)
+	if status == solve.Unknown {
+		undecided := x.found.undecided
+		if changes, status = x.askZ3(q); x.found.undecided > undecided && x.z3.Path != "" {
+			x.found.attempted = append(x.found.attempted, slices.Repeat([]feature{target}, most/2)...)
+		}
+	}
+	if status == solve.Sat {
+		return changes, status
+	}
+	x.repeat(q.GoalVars())
+	// An earlier branch may hold a value in place without needing to.
+	var alone solve.Path
+	alone.Reset(x.run.Vars)
+	changes, status = alone.Pose(solve.Flipped(b.Cond)).Try(fullEffort/10, nil)
+	x.path.Work += alone.Work
+	return changes, status
+}
+
+// repeat stretches what a number was made from, since no values of so few
+// bytes or items may be enough: that is how overflows are reached.
+func (x *expansion) repeat(vars []term.Var) {
+	last := slices.MaxFunc(vars, func(a, b term.Var) int { return int(a.Term.Var - b.Term.Var) })
+	for extra := 1; extra <= x.room(last); extra += 1 + extra/2 {
+		x.offer(x.stretched(last, extra), anywhere)
+	}
+}
+
+// room returns how many more bytes or items may stand beside a variable.
+func (x *expansion) room(v term.Var) int {
+	if v.IsByte() {
+		return x.Domain[v.Arg].MaxLen - len(x.input.At(v.Place).Text)
+	}
+	return x.Domain[v.Arg].MaxItems - len(x.input[v.Arg])
+}
+
+// stretched repeats a variable extra more times; a negative number removes so
+// many, ending with it.
+func (x *expansion) stretched(v term.Var, extra int) domain.Input {
+	if v.IsByte() {
+		text := x.input.At(v.Place).Text
+		kept := max(v.Offset+1+min(extra, 0), 0)
+		return x.input.WithText(v.Place, text[:kept]+strings.Repeat(text[v.Offset:v.Offset+1], max(extra, 0))+text[v.Offset+1:])
+	}
+	items := x.input[v.Arg]
+	kept := max(v.Item+1+min(extra, 0), 0)
+	return x.input.WithItems(v.Arg, slices.Concat(items[:kept], slices.Repeat(items[v.Item:v.Item+1], max(extra, 0)), items[v.Item+1:]))
+}
+
+func (x *expansion) resize(cond *term.Term) {
+	last := x.run.Vars[cond.Length.Last]
+	if !last.IsByte() && !x.Domain[last.Arg].IsList {
+		return
+	}
+	now, _ := cond.Length.Value.Int64()
+	if length, ok := x.path.Resize(cond, int(now)+x.room(last)); ok {
+		x.offer(x.stretched(last, length-int(now)), replaced)
+	}
+}
+
+// followHints puts in place the texts that parts of the input were compared with.
+func (x *expansion) followHints() {
+	const sample = 200
+	for _, hint := range x.run.Hints {
+		if x.chance.IntN(len(x.run.Hints)) < sample && !x.tired(runsPerExpansion) {
+			first, last := x.run.Vars[hint.First], x.run.Vars[hint.Last]
+			text := x.input.At(first.Place).Text
+			x.offer(x.input.WithText(first.Place, text[:first.Offset]+hint.Text+text[last.Offset+1:]), replaced)
+		}
+	}
+}
