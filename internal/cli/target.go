@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -53,6 +54,15 @@ func (f *targetFlags) words() []string {
 		add("--timeout", strconv.FormatFloat(f.timeout().Seconds(), 'f', -1, 64))
 	}
 	return words
+}
+
+// lacksNamedInterpreter tells a mistake in a flag or in zsdl.toml from a
+// machine that merely has no such library.
+func lacksNamedInterpreter(env runtime.Environment) bool {
+	return slices.ContainsFunc([]string{env.Python, env.Node}, func(program string) bool {
+		_, err := exec.LookPath(program)
+		return program != "" && err != nil
+	})
 }
 
 // programPath keeps a relative path right for a target that runs in a sandbox.

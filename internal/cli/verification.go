@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -43,6 +44,11 @@ type verification struct {
 }
 
 func newVerification(a *app, flags *runFlags, skipMissing bool) *verification {
+	for _, folder := range flags.LibDir {
+		if _, err := os.Stat(folder); err != nil {
+			a.logf("%s: warning: --lib-dir %s: %s", a.name, folder, cause(err))
+		}
+	}
 	return &verification{flags, a, skipMissing, map[string]*chosenSpec{}, map[string][]*report.Spec{}}
 }
 
@@ -210,7 +216,7 @@ func (v *verification) execute(specs []*chosenSpec, onSpec func(*report.Spec)) (
 		OnSpec: func(job int, result runtime.SpecResult) {
 			s := pending[slots[job]]
 			s.SpecResult = result
-			s.Skipped = v.skipMissing && s.Missing() != nil
+			s.Skipped = v.skipMissing && s.Missing() != nil && !lacksNamedInterpreter(jobs[job].Environment)
 			progress.endSpec(s, len(jobs[job].Invariants))
 			announce(slots[job] + 1)
 		},

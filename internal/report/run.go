@@ -68,7 +68,9 @@ func (s *Spec) Missing() *runtime.MissingError {
 func (s *Spec) Stopped() bool { return s.Err != nil && !s.Skipped }
 
 // Failed reports whether anything is wrong with the spec or its results.
-func (s *Spec) Failed() bool { return s.Stopped() || len(s.Problems) > 0 || s.Counts().Failed > 0 }
+func (s *Spec) Failed() bool {
+	return !s.Skipped && (s.Err != nil || len(s.Problems) > 0 || s.Counts().Failed > 0)
+}
 
 func (s *Spec) knownToFail(result runtime.Result) bool {
 	return s.Before.Status(result.Invariant) == runtime.Fail

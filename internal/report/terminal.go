@@ -184,11 +184,15 @@ func (t *Terminal) Changes(baselineName string, c baseline.Comparison) {
 // Summary prints what did not run and why, then the line that ends every run.
 func (t *Terminal) Summary() {
 	var skipped, stopped []*Spec
+	problems := 0
 	for _, s := range t.Run.Specs {
-		if s.Skipped {
+		switch {
+		case s.Skipped:
 			skipped = append(skipped, s)
-		} else if s.Stopped() {
+		case s.Stopped():
 			stopped = append(stopped, s)
+		default:
+			problems += len(s.Problems)
 		}
 	}
 	var out strings.Builder
@@ -197,13 +201,16 @@ func (t *Terminal) Summary() {
 	}
 	if len(stopped) > 0 && len(t.Run.Specs) > 1 {
 		fmt.Fprintf(&out, "%s: %s", t.Style.Paint(Red.bold(), Count(len(stopped), "spec")+" could not run"), reasons(stopped))
-		if slices.ContainsFunc(stopped, func(s *Spec) bool { return s.Missing() != nil }) {
+		if slices.ContainsFunc(stopped, func(s *Spec) bool { return s.Missing() != nil }) && len(skipped) == 0 {
 			out.WriteString("; --skip-missing allows missing libraries")
 		}
 		out.WriteString("\n")
 	}
+	if problems > 0 {
+		fmt.Fprintln(&out, t.Style.Paint(Red.bold(), Count(problems, "error")+" outside any invariant"))
+	}
 	counts, color := t.Run.Counts(), Green.bold()
-	if counts.Failed > 0 || len(stopped) > 0 {
+	if counts.Failed+len(stopped)+problems > 0 {
 		color = Red.bold()
 	}
 	// Scripts read this line, so it has one form, even for one invariant.
