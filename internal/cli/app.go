@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"strings"
+	"sync"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/config"
@@ -21,6 +22,8 @@ type app struct {
 	stdout, stderr *stream
 	configs        *config.Cache
 	status         int
+	// writing is read-locked by each write of a file, so that exit can wait for them.
+	writing sync.RWMutex
 	// said holds the errors already printed, since many specs may share one.
 	said map[string]bool
 }
@@ -46,17 +49,17 @@ func (a *app) fail(err error) {
 		}
 		return
 	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
 	a.raise(exitTrouble)
 	if a.said[err.Error()] {
 		return
 	}
 	a.said[err.Error()] = true
-	switch d, isDiagnostic := errors.AsType[source.Diagnostic](err); {
-	case isDiagnostic:
+	if d, ok := errors.AsType[source.Diagnostic](err); ok {
 		a.printDiagnostics([]source.Diagnostic{d})
-	case errors.Is(err, context.Canceled):
-		a.logf("%s: interrupted", a.name)
-	default:
+	} else {
 		a.logf("%s: %s", a.name, err)
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/config"
 	"github.com/zsdl-lang/zsdl/internal/report"
-	"github.com/zsdl-lang/zsdl/internal/update"
 )
 
 type checkCmd struct {
@@ -78,7 +77,7 @@ func (c *checkCmd) check(a *app, path string) (result fileCheck) {
 	c.adjust(&options)
 	if c.Fix {
 		if text, applied := checker.Fix(file, options); applied > 0 {
-			if result.err = update.Save(file, text); result.err == nil {
+			if result.err = a.save(file, text); result.err == nil {
 				file, result.fixed = source.New(path, file.Encode(text)), applied
 			}
 		}

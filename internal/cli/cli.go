@@ -103,6 +103,7 @@ func (a *app) run(grammar any, description string, args []string) int {
 	default:
 		a.fail(parsed.Run(a))
 	}
+	a.awaitWrites()
 	if a.stdout.err != nil {
 		a.fail(fmt.Errorf("cannot write to standard output: %w", cause(a.stdout.err)))
 	}

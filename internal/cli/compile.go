@@ -16,7 +16,6 @@ import (
 
 	"github.com/zsdl-lang/zsdl/compiler"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/atomicfile"
 	"github.com/zsdl-lang/zsdl/internal/report"
 )
 
@@ -154,7 +153,7 @@ func (c *compileCmd) compile(a *app, job compileJob) (result compilation) {
 		// Replacing a file costs the system far more than this, and make sees no difference.
 	default:
 		if result.err = job.makeFolder(); result.err == nil {
-			result.err = atomicfile.Stream(job.output, write)
+			result.err = a.write(job.output, write)
 		}
 	}
 	return result

@@ -8,7 +8,6 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/format"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/report"
-	"github.com/zsdl-lang/zsdl/internal/update"
 )
 
 type fmtCmd struct {
@@ -46,7 +45,7 @@ func (c *fmtCmd) Run(a *app) error {
 		}
 		text, result := c.format(file)
 		if result.changed && !c.dryRun() {
-			result.err = update.Save(file, text)
+			result.err = a.save(file, text)
 		}
 		return result
 	})
@@ -59,16 +58,23 @@ func (c *fmtCmd) Run(a *app) error {
 func (c *fmtCmd) dryRun() bool { return c.Check || c.Diff }
 
 func (c *fmtCmd) filter(a *app) error {
-	file, err := a.readStdin()
-	if err != nil {
-		return err
-	}
-	text, result := c.format(file)
-	if result.err != nil || c.dryRun() {
+	var formatted []byte
+	result, err := interruptible(a.ctx, func() (formatting, error) {
+		file, err := a.readStdin()
+		if err != nil {
+			return formatting{}, err
+		}
+		text, result := c.format(file)
+		formatted = file.Encode(text)
+		return result, nil
+	})
+	switch {
+	case err != nil:
+	case result.err != nil || c.dryRun():
 		c.show(a, result)
-		return nil
+	default:
+		_, err = a.stdout.Write(formatted)
 	}
-	_, err = a.stdout.Write(file.Encode(text))
 	return err
 }
 

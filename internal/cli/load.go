@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -98,24 +97,13 @@ func readFile(path string) (*source.File, error) {
 	return file, nil
 }
 
-// readStdin gives up when the command is interrupted, which a read cannot.
 func (a *app) readStdin() (*source.File, error) {
-	var raw bytes.Buffer
-	done := make(chan error, 1)
-	go func() {
-		// Twice the limit of a file is enough for source.New to refuse it.
-		_, err := raw.ReadFrom(io.LimitReader(a.stdin, 128<<20))
-		done <- err
-	}()
-	select {
-	case <-a.ctx.Done():
-		return nil, a.ctx.Err()
-	case err := <-done:
-		if err != nil {
-			return nil, fmt.Errorf("cannot read standard input: %w", cause(err))
-		}
-		return source.New("<stdin>", raw.Bytes()), nil
+	// Twice the limit of a file is enough for source.New to refuse it.
+	raw, err := io.ReadAll(io.LimitReader(a.stdin, 128<<20))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read standard input: %w", cause(err))
 	}
+	return source.New("<stdin>", raw), nil
 }
 
 // load reads and checks a spec. adjust lets flags win over the settings.
@@ -132,7 +120,9 @@ func (a *app) load(path string, adjust func(*checker.Options)) (*loaded, error) 
 }
 
 // loadOne reads and checks a spec by its project's settings.
-func (a *app) loadOne(path string) (*loaded, error) { return a.load(path, nil) }
+func (a *app) loadOne(path string) (*loaded, error) {
+	return interruptible(a.ctx, func() (*loaded, error) { return a.load(path, nil) })
+}
 
 // loadAll is loadOne for each spec that PATH arguments name. It reports those
 // that cannot be read, and leaves them out.
@@ -142,7 +132,7 @@ func (a *app) loadAll(paths []string) []*loaded {
 		err  error
 	}
 	attempts, err := inParallel(a.ctx, a.findSpecs(paths), func(path string) attempt {
-		l, err := a.loadOne(path)
+		l, err := a.load(path, nil)
 		return attempt{l, err}
 	})
 	var specs []*loaded

@@ -7,28 +7,41 @@ import (
 	"sync/atomic"
 )
 
+// interruptible returns as soon as ctx ends, and leaves work to end with the
+// process. Work that writes files must do so through app.write.
+func interruptible[R any](ctx context.Context, work func() (R, error)) (R, error) {
+	var result, nothing R
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = work()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return nothing, ctx.Err()
+	}
+}
+
 // inParallel applies work to the items on every CPU and returns the results in
-// the items' order. Once ctx ends it starts no more, and returns that error.
+// the items' order. It is interruptible.
 func inParallel[T, R any](ctx context.Context, items []T, work func(T) R) ([]R, error) {
-	results := make([]R, len(items))
-	var taken atomic.Int64
-	worker := func() {
-		for ctx.Err() == nil {
-			i := int(taken.Add(1)) - 1
-			if i >= len(items) {
-				return
-			}
-			results[i] = work(items[i])
+	return interruptible(ctx, func() ([]R, error) {
+		results := make([]R, len(items))
+		var taken atomic.Int64
+		var workers sync.WaitGroup
+		for range min(runtime.GOMAXPROCS(0), len(items)) {
+			workers.Go(func() {
+				for i := taken.Add(1) - 1; i < int64(len(items)) && ctx.Err() == nil; i = taken.Add(1) - 1 {
+					results[i] = work(items[i])
+				}
+			})
 		}
-	}
-	var others sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
-		others.Go(worker)
-	}
-	worker()
-	others.Wait()
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	return results, nil
+		if workers.Wait(); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		return results, nil
+	})
 }

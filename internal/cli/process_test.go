@@ -187,6 +187,20 @@ func TestInterruptingAFilterThatWaitsForInput(t *testing.T) {
 	p.wantExit(130, "interrupted")
 }
 
+// Reading a named pipe stands for any long job that never looks at its context.
+func TestASignalDoesNotWaitForTheJob(t *testing.T) {
+	for _, name := range []string{"check", "fmt", "compile", "verify", "coverage"} {
+		dir := t.TempDir()
+		check(t, syscall.Mkfifo(filepath.Join(dir, "t.zsdl"), 0o600))
+		p := command(t, dir, "zsdl", name, "t.zsdl").start()
+		writer, err := os.OpenFile(filepath.Join(dir, "t.zsdl"), os.O_WRONLY, 0)
+		check(t, err)
+		check(t, p.Process.Signal(syscall.SIGTERM))
+		p.wantExit(143, "interrupted")
+		check(t, writer.Close())
+	}
+}
+
 func TestWatch(t *testing.T) {
 	t.Parallel()
 	good := header("a", "python_module(math)") + "table t: {kind: outcome, function: floor, rows_from: ../cases.jsonl}\n"

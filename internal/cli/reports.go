@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/internal/atomicfile"
 	"github.com/zsdl-lang/zsdl/internal/report"
 	"github.com/zsdl-lang/zsdl/internal/workspace"
 )
@@ -53,13 +52,6 @@ func looksLikeSpec(path string) bool {
 	return strings.HasSuffix(path, workspace.SourceExtension) || strings.HasSuffix(path, workspace.CompiledExtension)
 }
 
-func makeFolder(folder string) error {
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return fmt.Errorf("cannot create the folder %s: %w", folder, cause(err))
-	}
-	return nil
-}
-
 // writeReports writes each report that it can.
 func writeReports(a *app, run *report.Run, reports []reportFile) error {
 	var errs []error
@@ -67,7 +59,7 @@ func writeReports(a *app, run *report.Run, reports []reportFile) error {
 		if r.path == stdoutPath {
 			errs = append(errs, r.write(run, a.stdout))
 		} else {
-			errs = append(errs, atomicfile.Stream(r.path, func(w io.Writer) error { return r.write(run, w) }))
+			errs = append(errs, a.write(r.path, func(w io.Writer) error { return r.write(run, w) }))
 		}
 	}
 	return errors.Join(errs...)

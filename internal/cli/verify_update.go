@@ -19,10 +19,10 @@ func executeAndUpdate(v *verification, files []string, specs []*chosenSpec, show
 	var written []string
 	updated := 0
 	for _, s := range specs {
+		changed, count := updateSpec(v.a, s, v.results[s.path][0].Results)
 		if err := v.a.ctx.Err(); err != nil {
 			return nil, err
 		}
-		changed, count := updateSpec(v.a, s, v.results[s.path][0].Results)
 		written, updated = append(written, changed...), updated+count
 	}
 	v.a.logf("%s updated in %s", report.Count(updated, "value"), report.Count(len(written), "file"))
@@ -56,8 +56,12 @@ func updateSpec(a *app, s *chosenSpec, results []runtime.Result) (written []stri
 		}
 		changes = append(changes, change)
 	}
-	for _, rewrite := range update.Plan(s.Spec, s.options, changes) {
-		if err := update.Save(rewrite.File, rewrite.Text); err != nil {
+	rewrites, err := interruptible(a.ctx, func() ([]update.Rewrite, error) { return update.Plan(s.Spec, s.options, changes), nil })
+	if err != nil {
+		return nil, 0
+	}
+	for _, rewrite := range rewrites {
+		if err := a.save(rewrite.File, rewrite.Text); err != nil {
 			a.fail(err)
 			continue
 		}

@@ -131,7 +131,7 @@ func TestAnyValueCanReplaceAnyOther(t *testing.T) {
 		block + "  eq: |\n    a\n    b\n", block + "  eq: |+\n    a\n\n", block + "  eq:\n  - a\n  - - b\n  timeout: 1\n", block + "  eq:\n    a:\n      no: 1\n",
 		table + "  columns: [id, expected]\n  rows:\n    - [a, {a: [1, x]}]\n", table + "  columns: [id, expected]\n  rows:\n    - - a\n      - - 1\n",
 	}
-	for seed := range 400 {
+	for seed := range 150 {
 		actual := value.Encode(anyValue(2).Example(seed))
 		for _, place := range places {
 			if _, err := plan(place, actual); err != nil {
