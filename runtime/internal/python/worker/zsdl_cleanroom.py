@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
+import builtins
+import os
 import sys
 
-from zsdl_main import Failure
+from zsdl_main import Failure, import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+STDLIB = os.path.dirname(os.__file__)
+bootstrap: Any = sys.modules["_frozen_importlib"]
+import_by_name = bootstrap._gcd_import
+path_finder = sys.modules["_frozen_importlib_external"].PathFinder
 
 
 class BlockedImportError(Failure, ImportError):
@@ -19,30 +26,51 @@ def within(name: str, package: str) -> bool:
     return name == package or name.startswith(package + ".")
 
 
-class Guard:
-    """The first finder on sys.meta_path."""
+def is_standard(file: str) -> bool:
+    return file.startswith(("<frozen ", STDLIB)) and "site-packages" not in file
 
-    def __init__(self, folder: str, package: str, blocked: list[str]) -> None:
-        self.folder, self.package, self.blocked = folder, package, blocked
-        self.path_finder = sys.modules["_frozen_importlib_external"].PathFinder
+
+class Guard:
+    """Stands in each way to import a module.
+
+    A finder is never asked for what the interpreter has loaded already, such as io or os.
+    The standard library cannot do without those, so it alone may still import them.
+    """
+
+    def __init__(self, folder: str, package: str, original: str) -> None:
+        self.folder, self.package, self.original = folder, package, original
+
+    def check(self, name: str) -> None:
+        if not within(name, self.package) and (within(name, self.original) or within(name, "_" + self.original)):
+            raise BlockedImportError(f"the clean room blocks the import of {name}")
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
-        if within(name, self.package):
-            return self.path_finder.find_spec(name, path or [self.folder], target)
-        if any(within(name, package) for package in self.blocked):
-            raise BlockedImportError(f"the clean room blocks the import of {name}")
-        return None
+        self.check(name)
+        if name != self.package:
+            return None
+        spec = path_finder.find_spec(name, [self.folder], target)
+        if spec is None:  # Another finder might offer the original.
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+        return spec
+
+    def statement(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+        by_interpreter = fromlist == []
+        if level == 0 and not by_interpreter and not is_standard(sys._getframe(1).f_code.co_filename):
+            for imported in [name, *(f"{name}.{member}" for member in fromlist or ())]:
+                self.check(imported)
+        return import_module(name, globals, locals, fromlist, level)
+
+    def by_name(self, name: str, package: str | None = None, level: int = 0) -> Any:
+        if level == 0:
+            self.check(name)
+        return import_by_name(name, package, level)
 
 
 def enter(folder: str, module: str, original: str) -> None:
-    package = module.partition(".")[0]
-    blocked = [original, "_" + original]
+    guard = Guard(folder, module.partition(".")[0], original)
+    for name in [name for name in sys.modules if within(name, guard.package)]:
+        del sys.modules[name]
     sys.path.insert(0, folder)
-    sys.meta_path.insert(0, Guard(folder, package, blocked))
-    # What the interpreter has loaded already would not be asked of a finder.
-    for name, loaded in list(sys.modules.items()):
-        if any(within(name, hidden) for hidden in [package, *blocked]):
-            del sys.modules[name]
-            parent, _, child = name.rpartition(".")
-            if parent in sys.modules and getattr(loaded, "__name__", None) == name:
-                vars(sys.modules[parent]).pop(child, None)
+    sys.meta_path.insert(0, guard)
+    vars(builtins)["__import__"] = guard.statement
+    bootstrap._gcd_import = guard.by_name
