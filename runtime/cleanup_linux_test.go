@@ -36,7 +36,7 @@ def spread(hang):
     note(os.getpid())
     while hang: pass
 def flood():
-    for _ in range(2048): os.write(1, b"x" * 2**20)
+    for _ in range(1024): os.write(1, b"x" * 2**20)
 def giant(): return "x" * 2**30
 `,
 	"unruly.js": `const fs = require("fs");

@@ -86,8 +86,10 @@ func TestMissingLibraries(t *testing.T) {
 func TestSpecsThatCannotRun(t *testing.T) {
 	unknown, nowhere := jobOf("", "backend: python_module(math)"), jobOf("/no/such/folder", "backend: python_module(math)")
 	unknown.Implementation = "other"
-	want := []string{"the header has an error", `no implementation "other"`, "cannot use the working directory"}
-	for i, result := range runAll(t, runtime.Options{}, jobOf("", "backend: pascal(x)"), unknown, nowhere) {
+	broken := jobOf("", "backend: python_module(math)")
+	broken.Environment.Python = testenv.Tool(t, "false")
+	want := []string{"the header has an error", `no implementation "other"`, "cannot use the working directory", "false did not start: it exited with status 1"}
+	for i, result := range runAll(t, runtime.Options{}, jobOf("", "backend: pascal(x)"), unknown, nowhere, broken) {
 		if !strings.Contains(fmt.Sprint(result.Err), want[i]) {
 			t.Errorf("got %v, want %q", result.Err, want[i])
 		}

@@ -28,6 +28,7 @@ type session struct {
 
 func newSession(executable string, target backend.Target) *session {
 	s := &session{target: target}
+	s.Program = executable
 	s.Start = worker.Command(func() *exec.Cmd { return command(executable, target.Dir) })
 	s.Hello, s.Greeted = s.openRequest(s.usesModule()), s.greeted
 	return s

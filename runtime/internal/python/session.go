@@ -26,7 +26,7 @@ type session struct {
 
 func open(ctx context.Context, python *interpreter, target backend.Target) (backend.Session, error) {
 	s := &session{python: python, target: target}
-	s.Start, s.Greeted = python.start, s.greeted
+	s.Program, s.Start, s.Greeted = python.executable, python.start, s.greeted
 	var besideSpec value.List
 	for _, base := range target.Bases()[1:] {
 		besideSpec = append(besideSpec, base)

@@ -21,6 +21,8 @@ const (
 // and one that has exited to close them.
 const lastWords = time.Second
 
+const itsProcess = "the target's process "
+
 // Files are a worker's ends of its pipes: descriptors 3, 4 and 5.
 type Files struct{ Requests, Replies, Output *os.File }
 
@@ -90,7 +92,7 @@ func (c *conn) writeRequests() {
 func (c *conn) readReplies() {
 	reader := bufio.NewReader(c.replies)
 	for {
-		payload, err := ReadFrame(reader, MaxReply)
+		payload, err := readFrame(reader, MaxReply)
 		select {
 		case c.inbox <- arrival{payload, time.Now(), err}:
 		case <-c.closed:
@@ -127,15 +129,19 @@ func (c *conn) send(request Request) {
 	}
 	c.pending = append(c.pending, request)
 	c.pendingBytes += len(request.Payload)
-	c.unsent = AppendFrame(c.unsent, request.Payload)
+	c.unsent = appendFrame(c.unsent, request.Payload)
 }
 
-// receive waits for the reply to the first pending request.
-func (c *conn) receive(ctx context.Context) (Reply, error) {
+func (c *conn) flush() {
 	if len(c.unsent) > 0 {
 		c.outbox <- c.unsent
 		c.unsent = nil
 	}
+}
+
+// receive waits for the reply to the first pending request.
+func (c *conn) receive(ctx context.Context) (Reply, error) {
+	c.flush()
 	request := c.pending[0]
 	got, crash := c.await(ctx, request.Timeout)
 	if err := ctx.Err(); err != nil {
@@ -182,19 +188,19 @@ func (c *conn) explain(readError error) *Crash {
 		return nil
 	}
 	if errors.Is(readError, errTooLarge) {
-		return &Crash{Message: fmt.Sprintf("the target's process sent a reply of more than %d MiB", MaxReply>>20)}
+		return &Crash{Message: fmt.Sprintf("%ssent a reply of more than %d MiB", itsProcess, MaxReply>>20)}
 	}
 	select {
 	case <-c.group.Done():
 		return c.death()
 	case <-time.After(lastWords):
-		return &Crash{Message: "the target closed the descriptor that its process replies on"}
+		return &Crash{Message: itsProcess + "closed the descriptor that it replies on"}
 	}
 }
 
 func (c *conn) death() *Crash {
 	exit := c.group.Kill()
-	return &Crash{Message: "the target's process " + exit.String(), Signal: exit.Signal}
+	return &Crash{Message: itsProcess + exit.String(), Signal: exit.Signal}
 }
 
 func (c *conn) output(index int) (text string) {

@@ -8,13 +8,13 @@ import (
 
 var errTooLarge = errors.New("the frame is too large")
 
-// AppendFrame appends payload after its length.
-func AppendFrame(out, payload []byte) []byte {
+// appendFrame appends payload after its length.
+func appendFrame(out, payload []byte) []byte {
 	return append(binary.LittleEndian.AppendUint32(out, uint32(len(payload))), payload...)
 }
 
-// ReadFrame reads a payload of at most limit bytes.
-func ReadFrame(r io.Reader, limit uint32) ([]byte, error) {
+// readFrame reads a payload of at most limit bytes.
+func readFrame(r io.Reader, limit uint32) ([]byte, error) {
 	var header [4]byte
 	if _, err := io.ReadFull(r, header[:]); err != nil {
 		return nil, err

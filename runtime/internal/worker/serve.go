@@ -39,8 +39,9 @@ func ServeIf(role string, handle func(request []byte) (reply []byte)) {
 	_ = os.Unsetenv(roleVariable)
 	files, pid := inherited(), os.Getpid()
 	requests := bufio.NewReader(files.Requests)
+	_, _ = files.Replies.Write(appendFrame(nil, nil))
 	for {
-		request, err := ReadFrame(requests, math.MaxUint32)
+		request, err := readFrame(requests, math.MaxUint32)
 		if err != nil {
 			os.Exit(0)
 		}
@@ -48,8 +49,8 @@ func ServeIf(role string, handle func(request []byte) (reply []byte)) {
 		if os.Getpid() != pid {
 			os.Exit(0) // The target forked, and only the parent may reply.
 		}
-		_, _ = files.Output.WriteString(OutputMark)
-		if _, err := files.Replies.Write(AppendFrame(nil, reply)); err != nil {
+		_, _ = files.Output.WriteString(outputMark)
+		if _, err := files.Replies.Write(appendFrame(nil, reply)); err != nil {
 			os.Exit(1)
 		}
 	}

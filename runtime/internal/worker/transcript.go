@@ -6,8 +6,8 @@ import (
 	"github.com/zsdl-lang/zsdl/runtime/internal/process"
 )
 
-// OutputMark ends the output of one request. Its first byte does not recur in it.
-const OutputMark = "\x1e\x00zsdl\x00\x1f"
+// outputMark ends the output of one request. Its first byte does not recur in it.
+const outputMark = "\x1e\x00zsdl\x00\x1f"
 
 // transcript keeps the end of what a worker printed during each request that
 // may yet be reported.
@@ -31,7 +31,7 @@ func (t *transcript) Write(data []byte) (int, error) {
 		rest = append(t.held, data...)
 	}
 	for {
-		before, after, found := bytes.Cut(rest, []byte(OutputMark))
+		before, after, found := bytes.Cut(rest, []byte(outputMark))
 		if !found {
 			break
 		}
@@ -39,8 +39,8 @@ func (t *transcript) Write(data []byte) (int, error) {
 		t.finish()
 		rest = after
 	}
-	cut := bytes.LastIndexByte(rest, OutputMark[0])
-	if cut < 0 || !bytes.HasPrefix([]byte(OutputMark), rest[cut:]) {
+	cut := bytes.LastIndexByte(rest, outputMark[0])
+	if cut < 0 || !bytes.HasPrefix([]byte(outputMark), rest[cut:]) {
 		cut = len(rest)
 	}
 	_, _ = t.current.Write(rest[:cut])

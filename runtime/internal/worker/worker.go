@@ -3,15 +3,19 @@
 //
 // A worker reads requests from descriptor 3 and writes one reply for each to
 // descriptor 4. Both are frames: a length in four little-endian bytes, then that
-// many bytes. Its standard input is empty, and its standard output and error are
-// captured. Descriptor 5 leads to the same capture: a worker that writes
-// OutputMark there before each reply has its output told apart by request.
+// many bytes. It first sends an empty frame, to say that it has started. Its
+// standard input is empty, and its standard output and error are captured.
+// Descriptor 5 leads to the same capture, and the worker writes outputMark there
+// before each reply, so that its output can be told apart by request.
 // Windows hands down only three streams, so there they are the requests, the
 // replies and the capture.
 package worker
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/value"
@@ -24,6 +28,8 @@ const MaxReply = 32 << 20
 // Worker is a succession of processes. One goroutine uses it at a time.
 type Worker struct {
 	Start Starter
+	// Program names what Start starts, for when that fails.
+	Program string
 	// Hello is the first request to each process; it loads the library. If
 	// Greeted returns an error for the reply, the Worker cannot go on.
 	Hello   Request
@@ -102,17 +108,28 @@ func (w *Worker) Ready(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c.send(w.Hello)
-	reply, err := c.receive(ctx)
-	if err == nil {
-		err = w.Greeted(reply)
-	}
-	if err != nil {
+	if err := w.greet(ctx, c); err != nil {
 		c.close()
 		return err
 	}
 	w.current = c
 	return nil
+}
+
+// greet tells an interpreter that does not work from a library that does not load.
+func (w *Worker) greet(ctx context.Context, c *conn) error {
+	c.send(w.Hello)
+	c.flush()
+	if _, crash := c.await(ctx, w.Hello.Timeout); crash != nil && ctx.Err() == nil {
+		lines := strings.Split(strings.TrimSpace(c.output(0)), "\n")
+		printed := strings.Join(lines[max(0, len(lines)-3):], " ")
+		return fmt.Errorf("%s did not start: it %s; it printed %q", cmp.Or(w.Program, "the worker"), strings.TrimPrefix(crash.Message, itsProcess), printed)
+	}
+	reply, err := c.receive(ctx)
+	if err != nil {
+		return err
+	}
+	return w.Greeted(reply)
 }
 
 // Do sends count requests in order and reports each reply. It sends ahead, so

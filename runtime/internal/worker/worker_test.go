@@ -109,11 +109,11 @@ func TestCancelEndsAHang(t *testing.T) {
 func FuzzTranscript(f *testing.F) {
 	f.Add("one", "two\x1e", uint8(3))
 	f.Fuzz(func(t *testing.T, first, second string, size uint8) {
-		if strings.Contains(first, OutputMark) || strings.Contains(second, OutputMark) || len(first+second) > 1000 {
+		if strings.Contains(first, outputMark) || strings.Contains(second, outputMark) || len(first+second) > 1000 {
 			return
 		}
 		var printed transcript
-		for stream := first + OutputMark + second + OutputMark; stream != ""; {
+		for stream := first + outputMark + second + outputMark; stream != ""; {
 			n := min(len(stream), int(size)+1)
 			_, _ = printed.Write([]byte(stream[:n]))
 			stream = stream[n:]

@@ -55,6 +55,7 @@ function unbufferOutput() {
 async function serve() {
   process.execArgv = [];
   unbufferOutput();
+  writeSync(REPLIES, alloc(4));
   /** @type {(reply: Reply) => void} */
   let finish = () => {};
   process.on("beforeExit", () => setImmediate(finish, { message: "a promise never settled" }));

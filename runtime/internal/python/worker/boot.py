@@ -10,6 +10,9 @@ import sys
 
 PREFIX = "ZSDL_PYTHON_"
 
+if sys.hexversion < 0x03080000:
+    sys.exit("zsdl needs Python 3.8 or later")
+
 Module = type(sys)
 sources = {key[len(PREFIX) :].lower(): os.environ.pop(key) for key in list(os.environ) if key.startswith(PREFIX)}
 modules = dict(sys.modules)

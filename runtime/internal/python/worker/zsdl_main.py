@@ -146,6 +146,7 @@ def serve() -> None:
     for stream in streams:
         stream.reconfigure(line_buffering=True)
     library, pid = Library(), getpid()
+    write(replies_fd, bytes(4))
     while header := read(4):
         operation, *operands = loads(read(int.from_bytes(header, "little")))
         reply = library.answer(operation, operands)
