@@ -88,8 +88,8 @@ func (a *app) run(grammar any, description string, args []string) int {
 		a.raise(exitTrouble)
 		args = []string{"help"}
 	}
-	if args[0] == "help" {
-		args = append(slices.Clone(args[1:]), "--help")
+	if args[0] == "help" || args[0] == "version" {
+		args = append(slices.Clone(args[1:]), "--"+args[0])
 	}
 	// After --help or --version, whatever else the line lacks is no mistake.
 	answered := false

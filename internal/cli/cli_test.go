@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"encoding/xml"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
@@ -182,7 +183,7 @@ def fail(): raise ValueError("@\udc80")
 	}
 	for decoder := xml.NewDecoder(strings.NewReader(outputs["junit"])); ; {
 		token, err := decoder.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		}
 		if element, ok := token.(xml.StartElement); err != nil || ok && element.Name.Local == "img" {

@@ -150,7 +150,7 @@ func TestAFailedWriteLosesNothing(t *testing.T) {
 	} {
 		t.Run(c.line, func(t *testing.T) {
 			t.Parallel()
-			files := map[string]string{"t.zspec.zsdl": manyRows(4000) + "  tolerence: 0\n", "t.zspec.json": "old", "old": "old"}
+			files := map[string]string{"t.zspec.zsdl": manyRows(4000) + "  tolerancee: 0\n", "t.zspec.json": "old", "old": "old"}
 			dir := testenv.WriteFiles(t, files)
 			command(t, dir, "sh", "-c", "ulimit -f 128; exec zsdl "+c.line).start().wantExit(exitTrouble, "cannot write "+c.file+": file too large")
 			if entries, _ := os.ReadDir(dir); len(entries) != len(files) || content(dir, c.file) != files[c.file] {

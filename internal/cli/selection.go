@@ -23,7 +23,7 @@ type selection struct {
 // matcher reports whether an invariant is chosen.
 type matcher func(*spec.Spec, *spec.Invariant) bool
 
-func (s *selection) isEmpty() bool { return s.Filter == "" && len(s.ID)+len(s.Category) == 0 }
+func (s *selection) selectsAll() bool { return s.Filter == "" && len(s.ID)+len(s.Category) == 0 }
 
 // resolve reads the flags against all the specs of a run. Each must match
 // something, so that a misspelt one cannot end in a green run.

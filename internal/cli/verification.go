@@ -144,7 +144,7 @@ func implementationsOf(s *spec.Spec) []string {
 }
 
 func (v *verification) narrow(all []*chosenSpec) ([]*chosenSpec, error) {
-	if v.selection.isEmpty() {
+	if v.selectsAll() {
 		return all, nil
 	}
 	specs := make([]*spec.Spec, len(all))

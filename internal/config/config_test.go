@@ -82,6 +82,8 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 		{"node = \"a\"\nnode = \"b\"", "", "2:1: this is not valid TOML"},
 		{"\npython: x", "", "write `key = value`"},
 		{"qualified_ids = True", "", "lower case"},
+		{"node = \"a\"\rpython = \"b\"", "", "LF or CRLF"},
+		{"node =\u00a0\"a\"", "", "no-break space"},
 		{"python = “x”", "", "curly quotes"},
 		{`python = "C:\Python\python.exe"`, "", "single quotes"},
 		{"# caf\xe9", "\ufffd", "not UTF-8"},

@@ -147,6 +147,10 @@ func (r *reader) reportSyntax(err error) {
 	}
 	message := "this is not valid TOML: " + strings.TrimPrefix(err.Error(), "toml: ")
 	switch line := r.file.Slice(r.file.Line(r.file.LineAt(span.Start))); {
+	case strings.HasPrefix(r.file.Text[span.Start:], "\r") && !strings.HasPrefix(r.file.Text[span.Start:], "\r\n"):
+		message += "; save the file with LF or CRLF line endings"
+	case strings.Contains(line, "\u00a0"):
+		message += "; replace the no-break space with an ordinary one"
 	case strings.ContainsAny(line, "“”‘’"):
 		message += "; replace the curly quotes with straight ones"
 	case strings.Contains(line, ":") && !strings.Contains(line, "="):

@@ -35,11 +35,11 @@ func Visible(text string) string {
 	return out.String()
 }
 
-// isHidden reports whether a character would act, or show as nothing. Joiners
-// are not among them, since scripts and emoji need those.
+// isHidden reports whether a character would act, or pass for a space or for
+// nothing. Joiners are not among them, since scripts and emoji need those.
 func isHidden(r rune) bool {
 	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) ||
-		strings.ContainsRune("\u200b\u2028\u2029\u2060\ufeff\ufffe\uffff", r)
+		strings.ContainsRune("\u00a0\u200b\u2028\u2029\u2060\ufeff\ufffe\uffff", r)
 }
 
 // visibleLines splits text that is meant to have lines, such as a traceback.

@@ -81,7 +81,7 @@ func TestDifferences(t *testing.T) {
 		{"[]", "[" + strings.Repeat("1, ", 45) + "]", "+ [39]: 1|@ and 5 more lines"},
 	} {
 		got := strings.Join(report.Differences(parse(c.expected), parse(c.actual), 0.01), "|")
-		if got != c.want && !(strings.HasSuffix(c.want, "more lines") && strings.HasSuffix(got, c.want)) {
+		if got != c.want && !strings.HasSuffix(got, "+ [38]: 1|"+c.want) {
 			t.Errorf("%s and %s:\ngot  %s\nwant %s", c.expected, c.actual, got, c.want)
 		}
 	}

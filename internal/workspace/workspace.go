@@ -139,5 +139,8 @@ func join(folder, name string) string {
 	if folder == "." {
 		return name
 	}
-	return strings.TrimRight(folder, "/"+string(filepath.Separator)) + string(filepath.Separator) + name
+	if !os.IsPathSeparator(folder[len(folder)-1]) {
+		folder += string(filepath.Separator)
+	}
+	return folder + name
 }
