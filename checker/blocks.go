@@ -65,19 +65,19 @@ func (c *checker) sourceSpec() {
 func (c *checker) blocks() []*block {
 	all := make([]block, len(c.tree.Blocks))
 	ordered := make([]*block, len(all))
-	firstAt := make(map[string]int, len(all))
+	c.blockIndex = make(map[string]int, len(all))
 	latest := anywhere
 	for i, parsed := range c.tree.Blocks {
 		b := &all[i]
 		*b = block{Block: parsed, name: value.Key(parsed.Key), part: partOf(parsed), afterInvariant: latest == invariantPart}
 		ordered[i] = b
 		c.problems = within(c.tree.Errors, b.Span)
-		if first, repeated := firstAt[b.name]; repeated && !b.isBad() {
+		if first, repeated := c.blockIndex[b.name]; repeated && !b.isBad() {
 			c.reportDuplicateKey(c.file, b.Key, ordered[first].Key)
 			ordered[first].overridden = true
 			ordered[first], ordered[i] = b, ordered[first]
 		} else if !repeated {
-			firstAt[b.name] = i
+			c.blockIndex[b.name] = i
 		}
 		if b.part != anywhere && b.part < latest {
 			c.reportOutOfOrder(b, latest)
@@ -123,8 +123,14 @@ func (c *checker) block(b *block) {
 	case b.Value.Resolved().Kind != grammar.MappingNode:
 		c.reportf(codes.WrongType, place{c.file, b.Key.Span}, "`%s` has no fields; indent them under it as `key: value` lines", b.name)
 		c.problems = slices.Concat(b.faults, c.problems)
+	case c.tooMany(len(value.Merged(b.Value)), "field", place{c.file, b.IDSpan}):
 	case b.Kind == grammar.TableBlock:
 		c.table(b)
+	case hasKey(b.Value, "rows") && hasKey(b.Value, "columns"):
+		at := place{c.file, b.Key.Span}
+		d := diagnostic(codes.UnknownBlock, at, "a block with `columns` and `rows` is a table; write `table %s:`", b.ID)
+		d.Fix = renameFix(at, "invariant", "table")
+		c.report(d)
 	default:
 		c.standalone(b)
 	}
@@ -213,10 +219,13 @@ func (c *checker) unknownBlock(b *block, absent []string) {
 	}
 }
 
+func hasKey(node *grammar.Node, name string) bool {
+	return slices.ContainsFunc(node.Resolved().Pairs, func(p grammar.Pair) bool { return p.Key.Text == name })
+}
+
 func looksLikeCheck(node *grammar.Node) bool {
-	return slices.ContainsFunc(node.Resolved().Pairs, func(p grammar.Pair) bool {
-		return p.Key.Text == "call" || p.Key.Text == "rows" || p.Key.Text == "kind"
-	}) && (node.Properties == nil || node.Properties.Anchor == "") // An anchored one is a template.
+	isTemplate := node.Properties != nil && node.Properties.Anchor != ""
+	return !isTemplate && (hasKey(node, "call") || hasKey(node, "rows") || hasKey(node, "kind"))
 }
 
 func isInvariantField(name string) bool {

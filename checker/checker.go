@@ -39,7 +39,8 @@ type Result struct {
 	Tree *grammar.Tree
 	// Spec is never nil: it holds whatever could be understood.
 	Spec *Spec
-	// Diagnostics are in source order, the spec's own file first.
+	// Diagnostics are in source order, the spec's own file first. Past 1,000 of
+	// one severity, a last one says how many more there are.
 	Diagnostics []source.Diagnostic
 	// Reads lists the other files that the result depends on.
 	Reads []string
@@ -58,6 +59,12 @@ func (r *Result) HasSyntaxErrors() bool { return r.unreadable }
 
 // Check parses and checks a spec, from source or from compiled JSON.
 func Check(file *source.File, options Options) *Result {
+	result := check(file, options)
+	result.Diagnostics = capped(result.Diagnostics)
+	return result
+}
+
+func check(file *source.File, options Options) *Result {
 	c := &checker{
 		file:    file,
 		options: options,
@@ -73,7 +80,7 @@ func Check(file *source.File, options Options) *Result {
 	slices.SortStableFunc(c.diagnostics, func(a, b source.Diagnostic) int {
 		return cmp.Or(strings.Compare(c.fileRank(a.File), c.fileRank(b.File)), a.Span.Start-b.Span.Start)
 	})
-	return &Result{Tree: c.tree, Spec: c.spec, Diagnostics: c.diagnostics, Reads: c.reads, unreadable: c.unreadable}
+	return &Result{Tree: c.tree, Spec: c.spec, Diagnostics: withoutEchoes(c.diagnostics), Reads: c.reads, unreadable: c.unreadable}
 }
 
 // checker is the state of one Check.
@@ -88,13 +95,18 @@ type checker struct {
 
 	diagnostics []source.Diagnostic
 	reported    map[finding]bool
-	ignores     []*ignore
+	ignores     map[ignoreKey][]*ignore
 	// problems are the errors found since the last takeProblems.
 	problems []source.Diagnostic
 
-	ids map[string]*spec.Invariant
-	// constants maps each of the spec's constants to true, once one is needed.
-	constants map[string]bool
+	// compared counts the candidates that suggestions have been sought among.
+	compared int
+
+	// blockIndex says where each top-level key first stands.
+	blockIndex map[string]int
+	ids        map[string]*spec.Invariant
+	// constants holds the names of the spec's constants, sorted, once one is needed.
+	constants []string
 	// shared remembers the problems of what a table gives to every row.
 	shared map[sharedCheck][]source.Diagnostic
 }

@@ -2,6 +2,7 @@ package checker
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
@@ -143,6 +144,10 @@ func (c *checker) compiledInvariant(node *grammar.Node) {
 		return
 	}
 	origin.Head = written.find("id").node.Span
+	if c.tooMany(max(len(written), written.mapping("spec").Len()), "field", place{c.file, origin.Head}) {
+		c.standIn(id, origin)
+		return
+	}
 
 	d := draft{id: id, origin: origin, owner: place{c.file, origin.Head}}
 	if fields := written.given("spec"); fields != nil {
@@ -157,7 +162,23 @@ func (c *checker) compiledInvariant(node *grammar.Node) {
 		// The schema lets `arg_types` stand beside `spec` too.
 		if isOwn(e.name) || e.name == "arg_types" && d.fields.find(e.name) == nil {
 			d.fields.set(e)
+		} else {
+			c.strayKey(e, kinds.Lookup(written.text("kind")))
 		}
 	}
 	c.invariant(d)
+}
+
+// strayKey reports a key beside `spec` that was meant to count. Other tools may
+// keep notes of their own there.
+func (c *checker) strayKey(e entry, kind *kinds.Kind) {
+	known := []string{"id", "kind", "description", "category", "rfc_reference", "skip_if", "spec", "arg_types"}
+	if slices.Contains(known, e.name) {
+		return
+	}
+	if kind != nil && kind.Field(e.name) != nil {
+		c.reportf(codes.UnknownField, e.keyPlace(), "`%s` is ignored here; it belongs inside `spec`", e.name)
+	} else if near, ok := c.closest(e.name, known); ok {
+		c.report(withSuggestion(diagnostic(codes.UnknownField, e.keyPlace(), "an invariant has no key `%s`, so it is ignored", e.name), e.name, near))
+	}
 }

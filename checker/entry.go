@@ -5,6 +5,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/codes"
 	"github.com/zsdl-lang/zsdl/internal/value"
 )
 
@@ -84,11 +85,18 @@ func (e entry) members() entries {
 		members = append(members, entry{name: name, value: v, file: e.file, node: e.node})
 	}
 	pairs := value.Merged(e.node)
-	for i, pair := range pairs {
-		if len(pairs) != len(members) {
-			i = members.index(value.Key(pair.Key)) // A key is repeated or overridden.
+	if len(pairs) == len(members) {
+		for i, pair := range pairs {
+			members[i].key, members[i].node = pair.Key, pair.Value
 		}
-		if i >= 0 {
+		return members
+	}
+	last := make(map[string]grammar.Pair, len(pairs)) // A key is repeated or overridden.
+	for _, pair := range pairs {
+		last[value.Key(pair.Key)] = pair
+	}
+	for i := range members {
+		if pair, ok := last[members[i].name]; ok {
 			members[i].key, members[i].node = pair.Key, pair.Value
 		}
 	}
@@ -97,6 +105,19 @@ func (e entry) members() entries {
 
 // entries is an ordered set of entries.
 type entries []entry
+
+// maxFields bounds the entries that are searched by name, and what a table
+// copies into each of its rows.
+const maxFields = 100
+
+// tooMany refuses more than maxFields fields or columns. Nothing silences that,
+// since they are then not read.
+func (c *checker) tooMany(n int, noun string, at place) bool {
+	if n > maxFields {
+		c.reportUnreadable(diagnostic(codes.Limit, at, "this has %s, and the limit is %d", count(n, noun), maxFields))
+	}
+	return n > maxFields
+}
 
 func pairEntry(file *source.File, pair grammar.Pair) entry {
 	return entry{name: value.Key(pair.Key), value: value.FromNode(pair.Value), file: file, key: pair.Key, node: pair.Value}

@@ -17,7 +17,7 @@ const (
 // text and how many it applied. A fix that would bring a new diagnostic is left
 // out, except that mending a block's syntax may show what was wrong inside it.
 func Fix(file *source.File, options Options) (text string, applied int) {
-	f := fixer{options: options, current: Check(file, options)}
+	f := fixer{options: options, current: check(file, options)}
 	for range maxFixRounds {
 		improved, count := f.apply(safeFixes(f.current))
 		if count == 0 {
@@ -44,7 +44,7 @@ func (f *fixer) apply(fixes []*source.Fix) (*Result, int) {
 		edits = append(edits, fix.Edits...)
 	}
 	file := f.current.Spec.File
-	result := Check(source.New(file.Name, []byte(file.Apply(edits))), f.options)
+	result := check(source.New(file.Name, []byte(file.Apply(edits))), f.options)
 	if improves(f.current, result) {
 		return result, len(fixes)
 	}

@@ -106,7 +106,7 @@ func fileStem(base string) string {
 }
 
 func plainOrQuoted(text string) string {
-	if value.FromPlain(text) == text && !strings.ContainsAny(text, " :#'\"[]{}&*!|>%@`,\\") {
+	if value.FromPlain(text) == text && !strings.ContainsAny(text, " :#'\"[]{}&*!|>%@`,?\\") && text != "-" {
 		return text
 	}
 	return value.Source(text)
@@ -121,7 +121,7 @@ func (c *checker) nestedHeader(b *block, present map[string]bool) bool {
 	}
 	var names []string
 	for _, pair := range b.Value.Pairs {
-		if name := pair.Key.Text; kinds.Header.Field(name) != nil && !c.hasBlock(name, b) {
+		if name := pair.Key.Text; kinds.Header.Field(name) != nil && (name == b.name || !c.hasBlock(name)) {
 			names = append(names, name)
 			present[name] = true
 		}
@@ -137,8 +137,9 @@ func (c *checker) nestedHeader(b *block, present map[string]bool) bool {
 	return true
 }
 
-func (c *checker) hasBlock(name string, except *block) bool {
-	return slices.ContainsFunc(c.tree.Blocks, func(b *grammar.Block) bool { return b.Key.Text == name && b != except.Block })
+func (c *checker) hasBlock(name string) bool {
+	_, ok := c.blockIndex[name]
+	return ok
 }
 
 func (c *checker) unindentFix(b *block) *source.Fix {
@@ -159,7 +160,7 @@ func (c *checker) requireHeader(absent []string, unknown []*block) {
 		d := diagnostic(code, c.topOfFile(), "the header has no `%s`; add `%s`", field.Name, c.headerLine(field.Name))
 		d.Fix = c.insertHeaderFix(field.Name)
 		for _, b := range unknown {
-			if _, ok := c.closest(b.name, []string{field.Name}); ok {
+			if _, ok := c.meantField(b.name, []string{field.Name}); ok {
 				d = diagnostic(code, place{c.file, b.Key.Span}, "the header has no `%s`; is `%s` meant to be it?", field.Name, b.name)
 				d.Fix = renameFix(place{c.file, b.Key.Span}, b.name, field.Name)
 			}

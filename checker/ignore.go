@@ -1,7 +1,6 @@
 package checker
 
 import (
-	"slices"
 	"sort"
 	"strings"
 
@@ -11,15 +10,22 @@ import (
 
 // ignore is one code of a `# zsdl: ignore[code, …]` comment.
 type ignore struct {
-	code string
-	at   source.Span
+	at source.Span
 	// covers is the comment's own line, or the next if it stands alone. Where a
 	// block starts on that line, it is the whole block.
 	covers source.Span
 	used   bool
 }
 
+// ignoreKey groups ignores so that those of a group are in order and do not nest.
+type ignoreKey struct {
+	code       string
+	wholeBlock bool
+}
+
 func (c *checker) readIgnores() {
+	var covers source.Span
+	var wholeBlock bool
 	for _, comment := range c.tree.Comments {
 		directive, ok := strings.CutPrefix(strings.TrimLeft(c.file.Slice(comment), "# \t"), "zsdl:")
 		if directive = strings.TrimLeft(directive, " \t"); !ok || !strings.HasPrefix(directive, "ignore") {
@@ -31,26 +37,32 @@ func (c *checker) readIgnores() {
 			c.reportf(codes.BadIgnore, place{c.file, comment}, "name what to ignore, as in `# zsdl: ignore[unknown-field]`")
 			continue
 		}
-		offset, covers := comment.End-len(list), c.coveredBy(comment)
+		if comment.Start >= covers.Start { // Otherwise it shares the next line with the one before.
+			covers, wholeBlock = c.coveredBy(comment)
+		}
+		offset := comment.End - len(list)
 		for written := range strings.SplitSeq(names, ",") {
 			name := strings.TrimSpace(written)
 			start := offset + strings.Index(written, name)
-			c.addIgnore(&ignore{code: name, at: source.Span{Start: start, End: start + len(name)}, covers: covers})
+			c.addIgnore(ignoreKey{name, wholeBlock}, &ignore{at: source.Span{Start: start, End: start + len(name)}, covers: covers})
 			offset += len(written) + len(",")
 		}
 	}
 }
 
-func (c *checker) addIgnore(ig *ignore) {
-	if codes.Lookup(ig.code) != nil {
-		c.ignores = append(c.ignores, ig)
+func (c *checker) addIgnore(key ignoreKey, ig *ignore) {
+	if codes.Lookup(key.code) == nil {
+		d := diagnostic(codes.BadIgnore, place{c.file, ig.at}, "no diagnostic has the code `%s`", key.code)
+		c.reportUnknown(d, key.code, codes.Names(), "")
 		return
 	}
-	d := diagnostic(codes.BadIgnore, place{c.file, ig.at}, "no diagnostic has the code `%s`", ig.code)
-	c.reportUnknown(d, ig.code, codes.Names(), "")
+	if c.ignores == nil {
+		c.ignores = map[ignoreKey][]*ignore{}
+	}
+	c.ignores[key] = append(c.ignores[key], ig)
 }
 
-func (c *checker) coveredBy(comment source.Span) source.Span {
+func (c *checker) coveredBy(comment source.Span) (covers source.Span, wholeBlock bool) {
 	number := c.file.LineAt(comment.Start)
 	for number < c.file.LineCount() {
 		if text := strings.TrimSpace(c.file.Slice(c.file.Line(number))); text != "" && text[0] != '#' {
@@ -60,27 +72,34 @@ func (c *checker) coveredBy(comment source.Span) source.Span {
 	}
 	covers, blocks := c.file.Line(number), c.tree.Blocks
 	next := sort.Search(len(blocks), func(i int) bool { return blocks[i].Span.Start >= covers.Start })
-	if next < len(blocks) && blocks[next].Span.Start <= covers.End {
+	if wholeBlock = next < len(blocks) && blocks[next].Span.Start <= covers.End; wholeBlock {
 		covers.End = max(covers.End, blocks[next].Span.End)
 	}
-	return covers
+	return covers, wholeBlock
 }
 
 func (c *checker) ignored(d source.Diagnostic) bool {
-	if d.File != c.file {
-		return false
+	for _, wholeBlock := range []bool{true, false} {
+		group := c.ignores[ignoreKey{d.Code, wholeBlock}]
+		i := sort.Search(len(group), func(i int) bool { return group[i].covers.End >= d.Span.Start })
+		if d.File == c.file && i < len(group) && group[i].covers.Contains(d.Span.Start) {
+			group[i].used = true
+			return true
+		}
 	}
-	i := slices.IndexFunc(c.ignores, func(ig *ignore) bool { return ig.covers.Contains(d.Span.Start) && ig.code == d.Code })
-	if i >= 0 {
-		c.ignores[i].used = true
-	}
-	return i >= 0
+	return false
 }
 
+// reportUnusedIgnores leaves out `bad-ignore`, which its own reports may use.
 func (c *checker) reportUnusedIgnores() {
-	for _, ig := range c.ignores {
-		if !ig.used && !c.unreadable && (ig.code != codes.NotPortable.Name || c.options.Compat) {
-			c.reportf(codes.BadIgnore, place{c.file, ig.at}, "there is no `%s` here to ignore", ig.code)
+	for key, group := range c.ignores {
+		if c.unreadable || key.code == codes.BadIgnore.Name || key.code == codes.NotPortable.Name && !c.options.Compat {
+			continue
+		}
+		for _, ig := range group {
+			if !ig.used {
+				c.reportf(codes.BadIgnore, place{c.file, ig.at}, "there is no `%s` here to ignore", key.code)
+			}
 		}
 	}
 }

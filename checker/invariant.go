@@ -77,8 +77,11 @@ func (c *checker) invariant(d draft) {
 
 func (c *checker) ownText(d *draft, name, fallback string) string {
 	e, ok := d.fields.take(name)
-	if !ok || e.value == nil {
+	if !ok || e.value == nil || name == "skip_if" && e.value == "" {
 		return fallback
+	}
+	if _, isBool := e.value.(bool); isBool && name == "skip_if" {
+		e.value = value.Str(e.value) // `True` and `False` are conditions too.
 	}
 	if name != "skip_if" && e.node.Resolved().Kind == grammar.ScalarNode && e.text() == "" {
 		return e.written() // A label such as `no` or `4.10` is meant as it is written.

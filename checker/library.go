@@ -27,6 +27,9 @@ func (c *checker) bindLibrary(fields entries) spec.Library {
 			c.model(*backend, library.Name)
 		}
 	}
+	if library.ESM && library.Backend != nil && library.Backend.Runs&kinds.Node == 0 {
+		c.reportf(codes.IgnoredField, fields.find("esm").keyPlace(), "`esm` is ignored, since the backend is not Node")
+	}
 	return library
 }
 
@@ -50,6 +53,12 @@ func (c *checker) blockedPackage(written string) string {
 	return strings.TrimPrefix(c.spec.Name, "theseus_")
 }
 
+var backendSynonyms = map[string]*kinds.Backend{
+	"python": kinds.PythonModule, "py": kinds.PythonModule, "module": kinds.PythonModule, "rust": kinds.RustModule,
+	"npm": kinds.NodeModule, "js": kinds.NodeModule, "node_module": kinds.NodeModule,
+	"c": kinds.Ctypes, "ffi": kinds.Ctypes, "command": kinds.CLI, "shell": kinds.CLI,
+}
+
 // backend reads "name(argument)".
 func (c *checker) backend(e entry) (*kinds.Backend, string) {
 	name, rest, _ := strings.Cut(e.text(), "(")
@@ -64,12 +73,21 @@ func (c *checker) backend(e entry) (*kinds.Backend, string) {
 		}
 		start := strings.Index(e.text(), name)
 		d := diagnostic(codes.UnknownBackend, e.inText(start, start+len(name)), "unknown backend `%s`", name)
-		c.reportUnknown(d, name, names, "the backends are "+listing(names, "and"))
+		if meant := backendSynonyms[name]; meant != nil {
+			c.report(withSuggestion(d, name, meant.Name))
+		} else {
+			c.reportUnknown(d, name, names, "the backends are "+listing(names, "and"))
+		}
 		return nil, argument
 	}
 	if !closed || argument == "" {
 		c.reportf(codes.UnknownBackend, e.place(), "name the %s in parentheses: `%s(NAME)`", backend.Argument, name)
 		return nil, argument
+	}
+	if at := strings.LastIndex(e.text(), argument); strings.ContainsAny(argument[:1], `"'`) {
+		c.reportf(codes.CannotPass, e.inText(at, at+len(argument)), "the quotes are taken as part of the %s's name; remove them", backend.Argument)
+	} else if backend == kinds.CLI && strings.Contains(argument, " ") && !strings.ContainsAny(argument, `/\`) {
+		c.reportf(codes.CannotPass, e.inText(at, at+len(argument)), "this is taken as the name of one program; give its arguments in each check's `args`")
 	}
 	if backend.Addition {
 		c.notPortable(e.place(), "the `"+name+"` backend")

@@ -11,14 +11,46 @@ import (
 
 // lintBlock reports what is wrong with a block's text whatever it means.
 func (c *checker) lintBlock(b *block) {
-	for _, pair := range b.Value.Pairs {
-		keyword, _, spaced := strings.Cut(pair.Key.Text, " ")
-		if spaced && (keyword == "invariant" || keyword == "table") && looksLikeCheck(pair.Value) {
-			c.reportf(codes.UnknownBlock, place{c.file, pair.Key.Span},
-				"`%s` is indented under `%s`, so it would not run; start it in the first column", pair.Key.Text, b.name)
+	pairs := b.Value.Pairs
+	for i, pair := range pairs {
+		if keyword, _, spaced := strings.Cut(pair.Key.Text, " "); !spaced || keyword != "invariant" && keyword != "table" {
+			continue
 		}
+		// Where only its first line is indented, its fields are the keys after it.
+		following := pairs[i+1 : min(i+1+maxFields, len(pairs))]
+		headOnly := isLeftOut(pair.Value) && looksLikeCheck(&grammar.Node{Pairs: following})
+		if !headOnly && !looksLikeCheck(pair.Value) {
+			continue
+		}
+		at := place{c.file, pair.Key.Span}
+		d := diagnostic(codes.UnknownBlock, at, "`%s` is indented under `%s`, so it would not run; start it in the first column", pair.Key.Text, b.name)
+		if headOnly {
+			d.Fix = unindentLineFix(at)
+			c.report(d)
+			b.cutAt(i)
+			break
+		}
+		c.report(d)
 	}
 	c.lint(c.file, b.Value)
+}
+
+func isLeftOut(node *grammar.Node) bool { return node.Extent().Start == node.Span.End }
+
+func unindentLineFix(key place) *source.Fix {
+	indent := source.Span{Start: key.file.Line(key.file.LineAt(key.span.Start)).Start, End: key.span.Start}
+	if strings.Trim(key.file.Slice(indent), " ") != "" {
+		return nil
+	}
+	return replaceFix("Start it in the first column", indent, "", true)
+}
+
+// cutAt makes the block end before one of its pairs. The tree keeps them all.
+func (b *block) cutAt(pair int) {
+	shorter, fields := *b.Block, *b.Value
+	fields.Pairs = fields.Pairs[:pair]
+	shorter.Value = &fields
+	b.Block = &shorter
 }
 
 // lint reports duplicate keys and typographic quotes in a node and below it.

@@ -55,6 +55,10 @@ func (c *checker) once(e entry, against any, check func()) {
 
 // record checks fields against their declarations.
 func (c *checker) record(record *kinds.Record, fields entries, h holder) {
+	// A row has its table's fields, its cells and its own, each within the limit.
+	if (h.draft == nil || h.draft.table == nil) && c.tooMany(len(fields), "field", h.at) {
+		return
+	}
 	for _, e := range fields {
 		switch field := record.Field(e.name); {
 		case field != nil:
@@ -160,12 +164,15 @@ func (c *checker) reportMissing(record *kinds.Record, fields entries, names []st
 		d = unanswered(*h.draft)
 	}
 	for _, e := range fields {
-		if record.Field(e.name) != nil {
+		if record.Field(e.name) != nil || kinds.Common.Field(e.name) != nil {
 			continue
 		}
+		if h.name == "python_call_eq" && (e.name == "expected_exception" || e.name == "raises") {
+			d = diagnostic(codes.MissingField, e.keyPlace(), "%s; to expect an exception, write `kind: python_call_raises` and `expected_exception`", d.Message)
+			break
+		}
 		if near, ok := c.meantField(e.name, names); ok {
-			d.Code, d.Message = codes.MissingField.Name, d.Message+"; is `"+e.name+"` meant to be it?"
-			d.Notes = []source.Note{e.keyPlace().note("this field is unknown")}
+			d = diagnostic(codes.MissingField, e.keyPlace(), "%s; is `%s` meant to be it?", d.Message, e.name)
 			d.Fix = renameFix(e.keyPlace(), e.name, near)
 			break
 		}
@@ -175,13 +182,16 @@ func (c *checker) reportMissing(record *kinds.Record, fields entries, names []st
 
 // synonyms are fields that authors bring over from the shorthand or another kind.
 var synonyms = map[string][]string{
-	"eq":        {"expected"},
-	"raises":    {"expected_exception"},
-	"exception": {"expected_exception"},
-	"arguments": {"args"},
-	"expected":  {"expected_value", "expected_exit", "expected_substring", "expected_hex", "expected_rows", "expected_min"},
-	"args":      {"entry_args"},
-	"platform":  {"skip_if"},
+	"eq":          {"expected"},
+	"raises":      {"expected_exception"},
+	"exception":   {"expected_exception"},
+	"arguments":   {"args"},
+	"expected":    {"expected_value", "expected_exit", "expected_substring", "expected_hex", "expected_rows", "expected_min", "expected_exception"},
+	"method_args": {"args"},
+	"skip":        {"skip_if"},
+	"name":        {"spec"},
+	"args":        {"entry_args"},
+	"platform":    {"skip_if"},
 }
 
 func (c *checker) meantField(name string, candidates []string) (string, bool) {
@@ -189,6 +199,9 @@ func (c *checker) meantField(name string, candidates []string) (string, bool) {
 		if slices.Contains(candidates, synonym) {
 			return synonym, true
 		}
+	}
+	if slices.Contains(candidates, name+"_b64") {
+		return name + "_b64", true
 	}
 	return c.closest(name, candidates)
 }

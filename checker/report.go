@@ -14,8 +14,12 @@ import (
 // off is the severity that drops a diagnostic.
 const off source.Severity = "off"
 
-// maxSuggestions stops the search for near names in a flood of mistakes.
-const maxSuggestions = 2000
+const (
+	// maxDiagnostics bounds what one file reports at each severity.
+	maxDiagnostics = 1000
+	// maxCompared stops the search for near names in a flood of mistakes.
+	maxCompared = 500_000
+)
 
 // finding identifies a diagnostic, so that a mistake that many rows share is
 // reported once.
@@ -67,6 +71,44 @@ func (c *checker) reportUnreadable(d source.Diagnostic) {
 	c.problems = append(c.problems, d)
 }
 
+// withoutEchoes drops the warnings that say less than an error at the same place.
+func withoutEchoes(all []source.Diagnostic) []source.Diagnostic {
+	hasError := map[place]bool{}
+	for _, d := range all {
+		if d.Severity == source.Error && !isEcho(d) {
+			hasError[place{d.File, d.Span}] = true
+		}
+	}
+	return slices.DeleteFunc(all, func(d source.Diagnostic) bool { return isEcho(d) && hasError[place{d.File, d.Span}] })
+}
+
+func isEcho(d source.Diagnostic) bool {
+	return d.Code == codes.UnknownField.Name || d.Code == codes.SmartQuotes.Name
+}
+
+// capped keeps the first diagnostics of each severity, so that a flood of
+// warnings hides no error, and ends with a count of the rest.
+func capped(all []source.Diagnostic) []source.Diagnostic {
+	if len(all) <= maxDiagnostics {
+		return all
+	}
+	var kept []source.Diagnostic
+	seen, last := map[source.Severity]int{}, all[len(all)-1]
+	for _, d := range all {
+		if seen[d.Severity]++; seen[d.Severity] <= maxDiagnostics {
+			kept = append(kept, d)
+		}
+	}
+	for _, severity := range []source.Severity{source.Error, source.Warning, source.Hint} {
+		if seen[severity] > maxDiagnostics {
+			d := diagnostic(codes.Limit, place{last.File, last.Span}, "only the first %d %ss are shown, of %d", maxDiagnostics, severity, seen[severity])
+			d.Severity = severity
+			kept = append(kept, d)
+		}
+	}
+	return kept
+}
+
 func (c *checker) takeProblems() []source.Diagnostic {
 	problems := c.problems
 	c.problems = nil
@@ -89,7 +131,7 @@ func within(sorted []source.Diagnostic, span source.Span) []source.Diagnostic {
 
 // closest is suggest.Closest within the budget of one file.
 func (c *checker) closest(name string, candidates []string) (string, bool) {
-	if len(c.diagnostics) > maxSuggestions {
+	if c.compared += len(candidates); c.compared > maxCompared {
 		return "", false
 	}
 	return suggest.Closest(name, candidates)

@@ -23,7 +23,9 @@ func (c *checker) row(t *table, row *grammar.Node, index int) {
 		column := t.columns[i]
 		given = append(given, entry{name: column.name, value: value.FromNode(cell), file: c.file, key: column.node, node: cell})
 	}
-	if extra != nil {
+	if extra != nil && c.tooMany(len(value.Merged(extra)), "field", place{c.file, extra.Span}) {
+		wellFormed = false
+	} else if extra != nil {
 		for _, pair := range value.Merged(extra) {
 			given.set(pairEntry(c.file, pair))
 		}
@@ -92,7 +94,9 @@ func (c *checker) rowDraft(t *table, given entries, origin spec.Origin, fallback
 	rowID := fallbackID
 	if id := given.find(t.idColumn); id != nil {
 		rowID, d.origin.Head = id.written(), id.node.Span
-		if id.node.Resolved().Kind != grammar.ScalarNode || rowID == "" {
+		if rowID == "" {
+			c.reportf(codes.WrongType, id.place(), "this row's id is empty")
+		} else if id.node.Resolved().Kind != grammar.ScalarNode {
 			c.reportf(codes.WrongType, id.place(), "a row's id must be a name, not %s", value.TypeName(id.value))
 		} else if theirs := value.Str(id.value); theirs != rowID {
 			d.origin.TheseusID = t.prefix + theirs

@@ -21,6 +21,10 @@ func (c *checker) kindRules(kind *kinds.Kind, d draft) {
 	if kind.Name == outcome.KindName {
 		c.outcomeRules(fields)
 	}
+	if script := fields.find("setup_sql"); script != nil && script.text() != "" {
+		c.notPortable(script.place(), "`setup_sql` as one script, though their reference page shows it")
+	}
+	c.cannotPass(kind, fields)
 	switch kind.On {
 	case kinds.Node:
 		c.nodeRules(kind, d)
@@ -30,10 +34,20 @@ func (c *checker) kindRules(kind *kinds.Kind, d draft) {
 		c.exclusive(fields.given("stdin"), fields.given("stdin_b64"), "both give standard input; keep one")
 	}
 	if setup := fields.given("setup"); setup != nil && kind.Field("setup") != nil {
-		for _, item := range setup.items() {
-			members := item.members()
-			c.exclusive(members.given("content"), members.given("content_b64"), "both give the file's content; keep one")
+		c.once(*setup, kind, func() { c.setup(*setup) })
+	}
+}
+
+func (c *checker) setup(files entry) {
+	seen := map[string]bool{}
+	for _, item := range files.items() {
+		members := item.members()
+		c.exclusive(members.given("content"), members.given("content_b64"), "both give the file's content; keep one")
+		path := members.text("path")
+		if seen[path] {
+			c.reportf(codes.IgnoredField, members.find("path").place(), "`%s` is set up twice, so the first is lost", path)
 		}
+		seen[path] = path != "" && members.truthy("dir") == nil
 	}
 }
 

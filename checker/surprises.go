@@ -1,11 +1,15 @@
 package checker
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/codes"
+	"github.com/zsdl-lang/zsdl/internal/kinds"
 	"github.com/zsdl-lang/zsdl/internal/scalar"
 	"github.com/zsdl-lang/zsdl/internal/value"
 )
@@ -14,10 +18,14 @@ import (
 // than most people do.
 func (c *checker) surprises(e entry) {
 	e.node.Resolved().Walk(func(node *grammar.Node) bool {
+		c.joinedPairs(e.file, node)
+		c.misspeltType(e.file, node)
 		if node.Kind != grammar.ScalarNode || node.Style != grammar.PlainStyle || node.Tag() != "" {
 			return !isTypedFloat(node)
 		}
-		if advice := surprise(node.Text); advice != "" {
+		if node.Text == "" {
+			c.commentedOutValue(e.file, node)
+		} else if advice := cmp.Or(surprise(node.Text), c.foreignLiteral(node.Text)); advice != "" {
 			found := entry{file: e.file, node: node, value: value.FromNode(node)}
 			d := diagnostic(codes.SurprisingScalar, found.place(), "YAML reads `%s` as %s", node.Text, advice)
 			d.Fix = quoteFix(found, false)
@@ -25,6 +33,83 @@ func (c *checker) surprises(e entry) {
 		}
 		return true
 	})
+}
+
+func (c *checker) runsOn(family kinds.Family) bool {
+	return c.spec.Library.Backend != nil && c.spec.Library.Backend.Runs&family != 0
+}
+
+// foreignLiteral is surprise for the library's own language.
+func (c *checker) foreignLiteral(text string) string {
+	switch {
+	case text == "undefined" && c.runsOn(kinds.Node), text == "None" && c.runsOn(kinds.Python):
+		return "text; write `null`, or put it in quotes for the text"
+	case !c.runsOn(kinds.Python):
+	case strings.HasPrefix(text, "b'") || strings.HasPrefix(text, `b"`):
+		return "text; write bytes with `!ascii`, `!hex` or `!b64`, or put it in quotes for the text"
+	case text[0] == '(' && (!strings.Contains(text, ")") || strings.Contains(text, ",") && strings.HasSuffix(text, ")")):
+		return "text; write a tuple as `!tuple [1, 2]`, or put it in quotes for the text"
+	}
+	return ""
+}
+
+// commentAfter returns the comment that ends an unquoted value, with the space before it.
+func commentAfter(file *source.File, node *grammar.Node) string {
+	rest := file.Text[node.Span.End:]
+	if node.Style != grammar.PlainStyle || !strings.HasPrefix(strings.TrimLeft(rest, " \t"), "#") {
+		return ""
+	}
+	if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
+		rest = rest[:end]
+	}
+	return strings.TrimRight(rest, " \t")
+}
+
+// commentedOutValue reports `color: #fff`.
+func (c *checker) commentedOutValue(file *source.File, node *grammar.Node) {
+	comment := commentAfter(file, node)
+	if word := strings.TrimSpace(comment); len(word) > len("#") && !strings.ContainsAny(word, " \t") {
+		end := node.Span.End + len(comment)
+		at := place{file, source.Span{Start: end - len(word), End: end}}
+		d := diagnostic(codes.SurprisingScalar, at, "YAML reads `%s` as a comment, which leaves the value null; put it in quotes", word)
+		d.Fix = replaceFix("Put it in quotes", at.span, value.Source(word), false)
+		c.report(d)
+	}
+}
+
+// joinedPairs reports `{a:1}` and `{a=1}`.
+func (c *checker) joinedPairs(file *source.File, node *grammar.Node) {
+	for _, pair := range node.Pairs {
+		hasColon := pair.Value.Span.End > pair.Key.Span.End
+		if split := strings.IndexAny(pair.Key.Text, ":="); split > 0 && !hasColon && pair.Key.Style == grammar.PlainStyle {
+			meant := strings.TrimSpace(pair.Key.Text[:split]) + ": " + strings.TrimSpace(pair.Key.Text[split+1:])
+			d := diagnostic(codes.SurprisingScalar, place{file, pair.Key.Span}, "YAML reads `%s` as one key with no value; write `%s`", pair.Key.Text, meant)
+			d.Fix = replaceFix("Change to `"+meant+"`", pair.Key.Span, meant, false)
+			c.report(d)
+		}
+	}
+}
+
+// misspeltType reports a mapping that is nearly a typed value.
+func (c *checker) misspeltType(file *source.File, node *grammar.Node) {
+	if len(node.Pairs) != 2 || node.Pairs[0].Key.Text != "type" || node.Pairs[1].Key.Text != "value" || !c.runsOn(kinds.Python) {
+		return
+	}
+	name := node.Pairs[0].Value
+	if slices.Contains(value.TypeNames, name.Text) {
+		return
+	}
+	d := diagnostic(codes.SurprisingScalar, place{file, name.Span}, "a typed value has no type `%s`, so this is a plain mapping", name.Text)
+	if name.Text == "bytes" {
+		d.Message += "; write `bytes_b64`, `bytes_hex` or `bytes_ascii`"
+		c.report(d)
+	} else if near, ok := c.closest(name.Text, value.TypeNames); ok {
+		d = withSuggestion(d, name.Text, near)
+		if d.Fix != nil {
+			d.Fix.Safe = false // It may be data that only looks typed.
+		}
+		c.report(d)
+	}
 }
 
 // isTypedFloat picks out {type: float, value: 1e3}, whose text is coerced.

@@ -102,6 +102,9 @@ func (c *checker) readTable(b *block) (t *table, rows *grammar.Pair) {
 // tableShape checks the table's own keys together, and reports whether its rows
 // can be read.
 func (c *checker) tableShape(t *table, rows *grammar.Pair) (usable bool) {
+	if len(t.columns) > 0 && c.tooMany(len(t.columns), "column", t.own.find("columns").keyPlace()) {
+		return false
+	}
 	c.describeTemplate(t)
 	switch {
 	case rows == nil && t.own.given("rows_from") != nil:
@@ -121,8 +124,20 @@ func (c *checker) tableShape(t *table, rows *grammar.Pair) (usable bool) {
 		}
 		return false
 	}
+	if i := slices.IndexFunc(t.columns, lacksComma); i >= 0 {
+		column := t.columns[i]
+		d := diagnostic(codes.RowLength, column.place(), "`%s` is one column; a comma is missing", column.name)
+		d.Fix = replaceFix("Add the comma", column.node.Span, strings.Join(strings.Fields(column.name), ", "), column.node.Style == grammar.PlainStyle)
+		c.report(d)
+		return false
+	}
 	c.columns(t)
 	return true
+}
+
+func lacksComma(column entry) bool {
+	first, second, spaced := strings.Cut(column.name, " ")
+	return spaced && (first == "id" || isInvariantField(first)) && isInvariantField(strings.TrimSpace(second))
 }
 
 func (c *checker) reportMissingTableKey(t *table, name string) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/codes"
 	"github.com/zsdl-lang/zsdl/internal/expr"
 	"github.com/zsdl-lang/zsdl/internal/kinds"
@@ -62,14 +63,23 @@ func (c *checker) choice(t *kinds.Type, e entry) {
 		if e.key == nil {
 			d.Message = "`" + e.name + "` cannot hold `" + name + "`"
 		}
-		if prefixed := "c_" + strings.TrimSuffix(name, "_t"); slices.Contains(t.Choices, prefixed) {
-			c.report(withSuggestion(d, name, prefixed))
+		if meant := meantCType(name); slices.Contains(t.Choices, meant) {
+			c.report(withSuggestion(d, name, meant))
 		} else {
 			c.reportUnknown(d, name, t.Choices, "write "+listing(t.Choices, "or"))
 		}
 	} else if ctype := kinds.LookupCType(name); ctype != nil && ctype.Addition {
 		c.notPortable(e.place(), "the C type `"+name+"`")
 	}
+}
+
+// meantCType respells a type as C or Python's ctypes write it.
+func meantCType(written string) string {
+	name := strings.NewReplacer("ctypes.c_", "", "const ", "", "unsigned ", "u", " ", "", "*", "_p").Replace(written)
+	if name != "size_t" && name != "ssize_t" {
+		name = strings.TrimSuffix(name, "_t")
+	}
+	return "c_" + name
 }
 
 func (c *checker) versionRange(e entry) {
@@ -91,7 +101,7 @@ func (c *checker) regex(e entry) {
 		c.reportf(codes.BadRegex, e.place(), "invalid regular expression: %v", err)
 	case e.text() == "":
 	case pattern.MatchesAnything():
-		c.reportf(codes.CannotFail, e.place(), "this pattern is found in any output, so it checks nothing; anchor it with `^` and `$`")
+		c.reportf(codes.CannotFail, e.place(), "this pattern is found in any output, so it checks nothing; make it require some text")
 	case strings.Contains(e.text(), "\b") && e.node.Style == grammar.DoubleQuotedStyle:
 		c.reportf(codes.SurprisingScalar, e.place(), "in double quotes, YAML reads `\\b` as a backspace, not a word boundary; use single quotes")
 	}
@@ -151,20 +161,27 @@ func (c *checker) sandboxPath(e entry) {
 
 func (c *checker) constant(e entry) {
 	if c.constants == nil {
-		c.constants = map[string]bool{}
-		for _, name := range c.spec.ConstantNames() {
-			c.constants[name] = true
-		}
+		c.constants = append([]string{}, c.spec.ConstantNames()...)
+		slices.Sort(c.constants)
 	}
-	if !c.constants[e.text()] {
+	if _, defined := slices.BinarySearch(c.constants, e.text()); !defined {
 		d := diagnostic(codes.UndefinedConstant, e.place(), "the spec has no constant `%s`", e.text())
-		c.reportUnknown(d, e.text(), c.spec.ConstantNames(), "add it to a group under `constants:`")
+		c.reportUnknown(d, e.text(), c.constants, "add it to a group under `constants:`")
 	}
 }
 
 func (c *checker) reportInExpression(code *codes.Code, e entry, problem *expr.Error) {
 	if hasSmartQuotes(e.node) {
-		c.reportf(code, e.place(), smartQuotesAdvice)
+		d := diagnostic(code, e.place(), smartQuotesAdvice)
+		d.Fix = straightQuotesFix(e.node)
+		c.report(d)
+		return
+	}
+	if comment := commentAfter(e.file, e.node); comment != "" && strings.Contains(problem.Message, "never closed") && strings.ContainsAny(comment, `'")]}`) {
+		whole := source.Span{Start: e.node.Span.Start, End: e.node.Span.End + len(comment)}
+		d := diagnostic(code, place{e.file, whole}, "` #` starts a YAML comment, which cuts this value short; put the whole value in single quotes")
+		d.Fix = replaceFix("Put it in quotes", whole, "'"+strings.ReplaceAll(e.file.Slice(whole), "'", "''")+"'", false)
+		c.report(d)
 		return
 	}
 	at := e.inText(problem.Span.Start, problem.Span.End)

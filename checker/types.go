@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/internal/codes"
@@ -62,6 +63,7 @@ func (c *checker) value(t *kinds.Type, e entry) {
 	case kinds.List:
 		c.list(t.Elem, e)
 	case kinds.Map:
+		c.joinedPairs(e.file, e.node.Resolved())
 		for _, member := range e.members() {
 			if member.value != nil || t.Elem.Form == kinds.Struct {
 				c.value(t.Elem, member)
@@ -101,17 +103,33 @@ func (c *checker) reportWrongType(t *kinds.Type, e entry) {
 	case isTyped && node.Tag() != "" && t.Form >= kinds.Text:
 		d.Message = subject + " is " + t.String() + " and takes no `" + node.Tag() + "` tag"
 	case t.Form == kinds.List && e.value != nil && fits(t.Elem, e.value) && node.Style < grammar.LiteralStyle && node.Kind == grammar.ScalarNode:
-		item := e.file.Slice(e.node.Extent())
-		if isPlain {
-			item = value.Source(e.value)
-		}
-		d.Message += "; write `[" + abbreviate(item) + "]`"
-		d.Fix = replaceFix("Make it a list of one", e.node.Extent(), "["+item+"]", false)
+		items := likelyItems(t.Elem, e, isPlain)
+		d.Message += "; write `[" + abbreviate(items) + "]`"
+		d.Fix = replaceFix("Make it a list", e.node.Extent(), "["+items+"]", false)
 	case e.text() != "" && !isPlain && node.Style != grammar.JSONStyle && fits(t, value.FromPlain(e.text())):
 		d.Message += "; remove the quotes"
 		d.Fix = replaceFix("Remove the quotes", node.Span, e.text(), true)
 	}
 	c.report(d)
+}
+
+// likelyItems returns what goes between the brackets that a scalar lacks.
+func likelyItems(elem *kinds.Type, e entry, isPlain bool) string {
+	var words []string
+	switch {
+	case elem.Form == kinds.Word && e.text() != "":
+		words = strings.Fields(e.text())
+	case e.name == "columns":
+		words = strings.Fields(strings.ReplaceAll(e.text(), ",", " "))
+	case isPlain:
+		return value.Source(e.value)
+	default:
+		return e.file.Slice(e.node.Extent())
+	}
+	for i, word := range words {
+		words[i] = plainOrQuoted(word)
+	}
+	return strings.Join(words, ", ")
 }
 
 func meaning(v value.Value) string {
@@ -157,24 +175,25 @@ func (c *checker) typedValues(e entry, python bool) {
 	if python {
 		decode = value.Decode
 	}
-	_, err := decode(e.value)
-	if err == nil {
-		return
+	if _, err := decode(e.value); err != nil {
+		c.findBadValues(e, decode)
 	}
-	if name, _, isTyped := value.AsTyped(e.value); isTyped && name != "tuple" {
+}
+
+func (c *checker) findBadValues(e entry, decode func(value.Value) (value.Value, error)) {
+	name, content, isTyped := value.AsTyped(e.value)
+	if _, isList := content.(value.List); isTyped && (name != "tuple" || !isList) {
 		code := codes.WrongType
-		if name[0] == 'b' {
+		if strings.HasPrefix(name, "bytes") {
 			code = codes.BadBytes
 		}
-		c.reportf(code, e.place(), "%v", err)
+		if _, err := decode(e.value); err != nil {
+			c.reportf(code, e.place(), "%v", err)
+		}
 		return
 	}
-	before := len(c.problems)
 	for _, inner := range slices.Concat(e.items(), e.members()) {
-		c.typedValues(inner, python)
-	}
-	if len(c.problems) == before {
-		c.reportf(codes.WrongType, e.place(), "%v", err)
+		c.findBadValues(inner, decode)
 	}
 }
 

@@ -27,7 +27,7 @@ var All = []*Code{
 	UnknownKind, WrongBackend, MissingField, WrongType, UnknownChoice, ConflictingFields, ArgumentCount, RowLength,
 	UndefinedColumn, UndefinedCapture, UndefinedConstant, BadBytes, BadRegex, BadCall, BadAccessPath, BadSkipIf,
 	BadPythonCheck, BadSandboxPath, BadCorpus, NoAnswer, BadBinding, BadModel, Config,
-	UnknownField, IgnoredField, CannotFail, AlwaysSkipped, UnknownPlatform, SurprisingScalar, SmartQuotes,
+	UnknownField, IgnoredField, CannotFail, CannotPass, AlwaysSkipped, UnknownPlatform, SurprisingScalar, SmartQuotes,
 	NameMismatch, SectionOrder, BadIgnore, NotPortable, ComputedMarker,
 }
 
@@ -64,5 +64,6 @@ const (
 	longFloor = "invariant floor.half:\n  kind: python_call_eq\n  function: floor\n"
 	table     = "table floor:\n  kind: python_call_eq\n  function: floor\n  columns: [id, args, expected]\n"
 	matches   = "invariant echo.number:\n  kind: cli_stdout_matches\n  args: [-c, echo 42]\n"
+	echo      = "invariant echo.word:\n  kind: cli_stdout_eq\n  args: [-c, echo hi]\n"
 	crc       = "invariant crc32.abc:\n  kind: call_eq\n  function: crc32\n  expected: 891568578\n"
 )

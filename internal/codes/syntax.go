@@ -55,7 +55,8 @@ var (
 	Limit = &Code{Name: "limit", Severity: source.Error,
 		Summary: "The input is past one of zsdl's limits.",
 		Doc: "A file may hold 64 MiB, nest values 256 deep and write numbers of 100,000 digits. Aliases may add one million nodes " +
-			"and 64 MiB of text. A buffer or a repeated input may hold 256 MiB.",
+			"and 64 MiB of text. A buffer or a repeated input may hold 256 MiB. An invariant or a table may have 100 fields, and a table " +
+			"100 columns. A file reports its first 1,000 errors and its first 1,000 warnings.",
 		Bad:  onZlib + "invariant roundtrip.run:\n  kind: roundtrip\n  inputs: [{data_b64: QQ==, repeat: 1000000000}]\n",
 		Good: onZlib + "invariant roundtrip.run:\n  kind: roundtrip\n  inputs: [{data_b64: QQ==, repeat: 1000000}]\n",
 	}

@@ -22,6 +22,13 @@ var (
 		Bad:     onShell + matches + "  pattern: '\\d*'\n",
 		Good:    onShell + matches + "  pattern: '\\d+'\n",
 	}
+	CannotPass = &Code{Name: "cannot-pass", Severity: source.Warning,
+		Summary: "A check fails whatever the library does.",
+		Doc: "It expects what the kind never produces, such as trailing white space in `expected` or text from a C function that " +
+			"returns a number. Or a name holds more than the name, such as `trim()` for a Node method.",
+		Bad:  onShell + echo + "  expected: \"hi\\n\"\n",
+		Good: onShell + echo + "  expected_output: \"hi\\n\"\n",
+	}
 	AlwaysSkipped = &Code{Name: "always-skipped", Severity: source.Warning,
 		Summary: "`skip_if` is true on every platform and version.",
 		Doc:     "Two `!=` joined by `or` are the usual cause.",
@@ -36,9 +43,10 @@ var (
 	}
 	SurprisingScalar = &Code{Name: "surprising-scalar", Severity: source.Warning,
 		Summary: "YAML 1.1 reads unquoted text otherwise than most people do.",
-		Doc:     "`no` and `off` are false, `yes` and `on` are true, `010` is 8, `1:30` is 90, `1.10` is 1.1, and `1e3` is text.",
-		Bad:     onPython + longFloor + "  args: [010]\n  expected: 10\n",
-		Good:    onPython + longFloor + "  args: [10]\n  expected: 10\n",
+		Doc: "`no` and `off` are false, `yes` and `on` are true, `010` is 8, `1:30` is 90, `1.10` is 1.1, and `1e3` is text. " +
+			"`None`, `b'x'` and `(1, 2)` are text too, `#fff` is a comment, and `{a:1}` has one key and no value.",
+		Bad:  onPython + longFloor + "  args: [010]\n  expected: 10\n",
+		Good: onPython + longFloor + "  args: [10]\n  expected: 10\n",
 	}
 	SmartQuotes = &Code{Name: "smart-quotes", Severity: source.Warning,
 		Summary: "Text is in typographic quotes, which become part of it.",
