@@ -8,17 +8,17 @@ PACK_VSIX = node editors/vscode/pack.mjs --binary "bin/zsdl$$(go env GOEXE)" \
 	--platform "$$(go env GOOS)/$$(go env GOARCH)" --version "$(VERSION)"
 # Sets what test/workbench.mjs reads. The tests pack their own extension, since dist/ may hold other platforms'.
 VSCODE_RIG = CODE_SERVER=$$(editors/need-conda code-server $(CODE_SERVER_VERSION)) && export CODE_SERVER && \
-	export VSIX=$$(echo "$(CURDIR)"/_build/vsix/*.vsix) ZSDL="$(CURDIR)/bin/zsdl" && cd editors/vscode
+	export VSIX=$$(echo "$(CURDIR)"/_build/vsix/*.vsix) ZSDL_BINARY="$(CURDIR)/bin/zsdl" && cd editors/vscode
 
 .PHONY: vsix test-editors test-nvim test-vscode vscode-rig lint-editors screenshot
 
 $(VSCODE_PACKAGES): editors/vscode/package-lock.json
 	cd editors/vscode && npm ci --ignore-scripts --no-audit --no-fund
 
-vsix: build $(VSCODE_PACKAGES) ## Pack the VS Code extension for GOOS/GOARCH into dist/
+vsix: build $(VSCODE_PACKAGES)
 	$(PACK_VSIX) --out dist
 
-test-editors: test-nvim test-vscode ## Test in real Neovim and VS Code, installing them first
+test-editors: test-nvim test-vscode
 
 test-nvim: build
 	for version in $(NVIM_VERSIONS); do \
@@ -40,5 +40,5 @@ lint-editors: $(VSCODE_PACKAGES)
 	cd editors/nvim && luacheck --quiet .
 	cd editors/vscode && npx tsc && npx eslint .
 
-screenshot: vscode-rig ## Take the README's screenshot again
+screenshot: vscode-rig
 	$(VSCODE_RIG) && node test/screenshot.mjs ../../docs/images/vscode.png

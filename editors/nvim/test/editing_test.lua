@@ -11,7 +11,7 @@ end
 
 tests['completes a kind, with its required fields'] = function(editor)
   editor:open('math.zspec.zsdl')
-  editor:type('Go<C-u><CR>invariant new:<CR>kind: python_call_rai<C-x><C-o>')
+  editor:type('Go<CR>invariant new:<CR>kind: python_call_rai<C-x><C-o>')
   editor:expect('text', 'kind: python_call_raises')
   editor:type('<C-y>')
   editor:expect('text', '\n  kind: python_call_raises\n  function:.*\n  expected_exception:')

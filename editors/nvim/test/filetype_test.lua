@@ -60,14 +60,16 @@ end
 
 tests['indents new lines, and leaves written ones alone'] = function(editor)
   scratch(editor, '')
-  editor:type('itable t:  # why<CR>setup:<CR>- content: |<CR>text<Esc>o<C-d>path: a<CR>dir: no<Esc>gg=G')
+  editor:type('itable t:  # why<CR>setup:<CR>- content: |<CR>text<Esc>o<C-d>path: a<CR>dir: no<CR><CR>table u:<Esc>gg=G')
   editor:expect('text', '^' .. vim.pesc([[
 table t:  # why
   setup:
     - content: |
         text
       path: a
-      dir: no]]) .. '$')
+      dir: no
+
+table u:]]) .. '$')
 end
 
 tests['comments a line out'] = function(editor)

@@ -42,7 +42,7 @@ end
 
 tests['gives a new invariant a lens'] = function(editor)
   editor:open('math.zspec.zsdl')
-  editor:type('Go<C-u><CR>invariant new:<CR>call: ceil(0.5)<CR>eq: 1<Esc>')
+  editor:type('Go<CR>invariant new:<CR>call: ceil(0.5)<CR>eq: 1<Esc>')
   editor:expect('lenses', '%[24%] [^\n]*Run')
 end
 

@@ -12,7 +12,7 @@ test("the snippets, as they come, make a spec that is clean, formatted and passe
   const text = snippets.map(({ body }) => body.join("\n").replace(/\$\{\d+:(.*?)\}/g, "$1")).join("\n");
   writeFileSync(path.join(cwd, "math.zspec.zsdl"), text);
 
-  const zsdl = (...args) => execFileSync(process.env.ZSDL, [...args, "."], { cwd, encoding: "utf8" });
+  const zsdl = (...args) => execFileSync(process.env.ZSDL_BINARY, [...args, "."], { cwd, encoding: "utf8" });
   zsdl("check", "--strict");
   zsdl("fmt", "--check");
   assert.match(zsdl("verify"), new RegExp(`${snippets.length} passed, 0 failed`));

@@ -134,7 +134,7 @@ test("says what to do about a missing or broken program, and recovers", async ()
   await code.command("ZSDL: Restart Server");
   await code.notification(/does not work: out of order\. Correct the setting/).waitFor();
 
-  code.write("own zsdl", '#!/bin/sh\ntouch started\nexec "$ZSDL" "$@"\n');
+  code.write("own zsdl", '#!/bin/sh\ntouch started\nexec "$ZSDL_BINARY" "$@"\n');
   await code.command("ZSDL: Restart Server");
   await code.lensAbove("invariant sqrt.negative:", /Run/);
   assert.ok(existsSync(code.path("started")));

@@ -16,7 +16,7 @@ async function completeInCall() {
 }
 
 test("an untrusted workspace can be edited, and runs nothing until it is trusted", async () => {
-  code.write("own-zsdl", '#!/bin/sh\ntouch "$0.ran"\nexec "$ZSDL" "$@"\n', { mode: 0o755 });
+  code.write("own-zsdl", '#!/bin/sh\ntouch "$0.ran"\nexec "$ZSDL_BINARY" "$@"\n', { mode: 0o755 });
   code.write("own-python", '#!/bin/sh\ntouch "$0.ran"\nexec python3 "$@"\n', { mode: 0o755 });
   code.write("zsdl.toml", 'python = "./own-python"\n');
   code.write(

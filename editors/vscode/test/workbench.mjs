@@ -7,7 +7,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
-const deadlineMs = 120_000;
+const deadlineMs = 30_000;
 const testdata = path.join(import.meta.dirname, "../../testdata");
 
 const quietSettings = {

@@ -18,7 +18,11 @@ function M.at(lnum)
   if vim.fn.getline(lnum):find('%S') then
     return KEEP
   end
-  local previous = vim.fn.getline(vim.fn.prevnonblank(lnum - 1))
+  local previous = vim.fn.getline(lnum - 1)
+  if not previous:find('%S') then
+    -- After a gap, a line is like the next one. At the end it starts a new block.
+    return #vim.fn.getline(vim.fn.nextnonblank(lnum)):match('^%s*')
+  end
   -- In `- key: value`, the mapping starts after the dash.
   local margin = (previous .. ' '):match('^(%s*%-%s+)[%w_]+:%s') or previous:match('^%s*')
   return #margin + (opens_block(previous) and vim.fn.shiftwidth() or 0)
