@@ -20,7 +20,7 @@ try {
   await code.command("ZSDL: Run All Invariants in File");
   await code.lensAbove("invariant floor.negative:", /failed/i);
   await code.showTests("");
-  await code.testRow(/^math \(Failed\)/).click();
+  await code.testRow(/^math\.zspec\.zsdl \(Failed\)/).click();
   await code.page.keyboard.press("Alt+ArrowRight");
   await code.page.screenshot({ path: process.argv[2] });
 } finally {

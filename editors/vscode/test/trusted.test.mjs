@@ -10,7 +10,10 @@ before(async () => {
   await code.start();
   page = code.page;
 });
-afterEach(() => code.reset());
+afterEach(async (t) => {
+  await code.photographFailure(t);
+  await code.reset();
+});
 after(() => code.stop());
 
 test("shows a diagnostic and applies its fix", async () => {
@@ -76,7 +79,7 @@ test("runs the row at the cursor, and no other", async () => {
 
 test("runs a spec from the Testing view, and shows a failure as a diff", async () => {
   await code.showTests("math");
-  await code.clickInTestRow(/^math \(/, "Run Test");
+  await code.clickInTestRow(/^math\.zspec/, "Run Test");
   await code.testRow(/^gcd\.shared \(Passed\)/).waitFor();
   await code.testRow(/^floor\.negative \(Failed\)/).click();
   await code.command("Test: Peek Output");
@@ -113,9 +116,9 @@ test("reruns on saving the library, in a continuous run", async () => {
 test("lists a spec when it appears on disk, until it goes", async () => {
   await code.showTests("later");
   code.write("later.zspec.zsdl", readFileSync(code.path("math.zspec.zsdl"), "utf8").replace("spec: math", "spec: later"));
-  await code.testRow(/^later \(/).waitFor();
+  await code.testRow(/^later\.zspec/).waitFor();
   rmSync(code.path("later.zspec.zsdl"));
-  await code.testRow(/^later \(/).waitFor({ state: "detached" });
+  await code.testRow(/^later\.zspec/).waitFor({ state: "detached" });
 });
 
 test("shows the compiled JSON", async () => {

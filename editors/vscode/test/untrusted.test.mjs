@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { after, test } from "node:test";
+import { after, afterEach, test } from "node:test";
 import { Workbench } from "./workbench.mjs";
 
 const code = new Workbench();
+afterEach((t) => code.photographFailure(t));
 after(() => code.stop());
 
 const traces = () => ["own-zsdl.ran", "own-python.ran", "imported"].filter((name) => existsSync(code.path(name)));

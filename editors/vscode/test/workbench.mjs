@@ -111,6 +111,15 @@ export class Workbench {
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
   }
 
+  /** If the test has failed, keeps a picture of the screen in _build. */
+  async photographFailure(test) {
+    if (!test.passed) {
+      const file = path.join(import.meta.dirname, "../../../_build/failures", `${test.name.replace(/\W+/g, "-")}.png`);
+      await this.page?.screenshot({ path: file });
+      console.log(`The screen is in ${file}`);
+    }
+  }
+
   path(name) {
     return path.join(this.folder, name);
   }
