@@ -17,6 +17,18 @@ tests['completes a kind, with its required fields'] = function(editor)
   editor:expect('text', '\n  kind: python_call_raises\n  function:.*\n  expected_exception:')
 end
 
+tests["completes the library's own names, once that is turned on"] = function(editor)
+  editor:lua('vim.lsp.config("zsdl", { settings = { zsdl = { introspection = true } } })')
+  editor:open('witness.zspec.zsdl')
+  editor:type('Go<CR>invariant new:<CR>call: ans')
+  editor:wait('the completion', function()
+    editor:type('<C-x><C-o>')
+    return vim.wait(5000, function()
+      return editor:text():find('new:\n  call: answer') ~= nil
+    end, 50)
+  end)
+end
+
 tests['describes a kind on hover'] = function(editor)
   editor:open('math.zspec.zsdl')
   editor:go_to('python_call_eq')

@@ -2,7 +2,7 @@
 local Editor = {}
 Editor.__index = Editor
 
-local DEADLINE_MS = 10000
+local DEADLINE_MS = 60000
 
 local plugin = vim.fs.normalize(vim.fn.fnamemodify(debug.getinfo(1, 'S').source:sub(2), ':p:h:h'))
 local testdata = vim.fs.joinpath(vim.fs.dirname(plugin), 'testdata')

@@ -12,7 +12,7 @@ tests['runs a passing and a failing invariant from their lenses'] = function(edi
   editor:expect('lenses', '%[7%] [^\n]*[Pp]assed')
 
   run_lens(editor, 11)
-  editor:expect('screen', '✗ invariant floor.negative:[^\n]*%-2')
+  editor:expect('screen', '✗ invariant floor.negative:.*eq: %-1 +← expected %-1, got %-2')
   editor:expect('lenses', '%[11%] [^\n]*[Ff]ailed')
   editor:expect('diagnostics', '13: [^\n]*%-2')
   editor:expect('quickfix', '^13: floor.negative: [^\n]*%-2[^\n]*$')
@@ -38,6 +38,16 @@ tests['runs the row at the cursor, and no other'] = function(editor)
   editor:command('ZsdlRun')
   editor:expect('notifications', '^1 invariants?: 1 passed')
   editor:expect('screen', '✓ +%- %[coprime.*\n +%- %[shared')
+end
+
+tests['leads to a failure in a rows_from file'] = function(editor)
+  vim.fn.writefile({ '{"id": "wrong", "args": [2, 4], "expected": 1}' }, editor.folder .. '/more.jsonl')
+  editor:open('math.zspec.zsdl')
+  editor:lua('vim.fn.append("$", "  rows_from: more.jsonl")')
+  editor:command('ZsdlRun file')
+  editor:expect('quickfix', 'gcd.wrong')
+  editor:command('silent hide clast')
+  editor:expect('screen', '✗ {"id": "wrong"[^\n]*← expected 1, got 2')
 end
 
 tests['gives a new invariant a lens'] = function(editor)

@@ -66,6 +66,11 @@ test("runs a passing and a failing invariant from their lenses", async () => {
   await code.lensAbove("invariant floor.negative:", /failed/i);
   await page.locator(".testing-run-glyph.codicon-testing-failed-icon").first().waitFor();
   await page.locator(".squiggly-error").waitFor();
+
+  await code.goTo("1.5");
+  await page.keyboard.type("0");
+  await code.showTests("floor");
+  await code.testRow(/^floor\.negative \(Failed\).*outdated/).waitFor();
 });
 
 test("runs the row at the cursor, and no other", async () => {
@@ -80,7 +85,7 @@ test("runs the row at the cursor, and no other", async () => {
 test("runs a spec from the Testing view, and shows a failure as a diff", async () => {
   await code.showTests("math");
   await code.clickInTestRow(/^math\.zspec/, "Run Test");
-  await code.testRow(/^gcd\.shared \(Passed\)/).waitFor();
+  await code.testRow(/^gcd\.shared \(Passed\)(?!.*outdated)/).waitFor();
   await code.testRow(/^floor\.negative \(Failed\)/).click();
   await code.command("Test: Peek Output");
   await page.locator(".test-output-peek .editor.original .view-line", { hasText: /^-1$/ }).waitFor();
@@ -100,6 +105,16 @@ test("cancels a run, and leaves no process", async () => {
       return error.code === "ESRCH";
     }
   });
+  assert.equal(await code.notification(/cancel/i).count(), 0);
+});
+
+test("names a library that is missing", async () => {
+  await code.open("math.zspec.zsdl");
+  await code.line("python_module").getByText("math").dblclick({ force: true });
+  await page.keyboard.insertText("no_such_module");
+  await code.command("ZSDL: Run All Invariants in File");
+  await code.notification("no_such_module").waitFor();
+  await code.command("Notifications: Clear All Notifications");
 });
 
 test("reruns on saving the library, in a continuous run", async () => {

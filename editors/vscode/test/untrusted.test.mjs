@@ -13,6 +13,8 @@ async function completeInCall() {
   await code.open("witness.zspec.zsdl");
   await code.page.keyboard.press("Control+End");
   await code.page.keyboard.type("invariant new:\ncall: an");
+  // The half-written invariant is marked once the server has seen it.
+  await code.page.locator(".squiggly-error").first().waitFor();
   await code.page.keyboard.press("Control+Space");
 }
 
@@ -31,7 +33,6 @@ test("an untrusted workspace can be edited, and runs nothing until it is trusted
 
   await completeInCall();
   await page.locator(".suggest-widget.visible", { hasText: "No suggestions." }).waitFor();
-  await page.locator(".squiggly-error").first().waitFor();
   await code.goTo("42");
   await page.keyboard.press("Control+Alt+r");
   await code.notification("Trust this workspace to run them").waitFor();

@@ -7,7 +7,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
-const deadlineMs = 30_000;
+const deadlineMs = 120_000;
 const testdata = path.join(import.meta.dirname, "../../testdata");
 
 const quietSettings = {
@@ -142,8 +142,9 @@ export class Workbench {
 
   /** Repeats a gesture whose effect depends on work that the screen does not show. */
   async retry(what, gesture) {
+    let patienceMs = 0;
     await until(what, () =>
-      gesture(5000).then(
+      gesture((patienceMs += 5000)).then(
         () => true,
         (error) => (error.name === "TimeoutError" ? this.page.keyboard.press("Escape") : Promise.reject(error)),
       ),

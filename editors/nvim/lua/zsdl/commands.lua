@@ -37,7 +37,7 @@ local function report(summary)
     end
   elseif summary.failed > 0 then
     require('zsdl.outcomes').list_failures()
-    vim.notify(summary.message .. ' (:copen lists the failures)', levels.WARN)
+    vim.notify(summary.message .. ' (see :copen)', levels.WARN)
   else
     vim.notify(summary.message)
   end

@@ -22,12 +22,24 @@ end
 
 -- A failure is also a diagnostic, whose sign has a priority of up to 14.
 local SIGN_PRIORITY = 20
+-- Puts a message after the lens that shares its line on Neovim 0.11.
+local MESSAGE_PRIORITY = 5000
 
 ---@type table<string, { results: zsdl.Result[], encoding: string }> by the spec's URI
 local specs = {}
 
 ---@type integer? the quickfix list that holds the failures
 local quickfix_id
+
+--- The line of the expected value, unless that is one which a whole table shares.
+---@param result zsdl.Result
+---@return integer
+local function message_line(result)
+  local own, failure = result.location, result.failureLocation or result.location
+  local line = failure.range.start.line
+  local is_own = failure.uri == own.uri and own.range.start.line <= line and line <= own.range['end'].line
+  return is_own and line or own.range.start.line
+end
 
 ---@param bufnr integer
 ---@param result zsdl.Result
@@ -37,10 +49,16 @@ local function mark(bufnr, result)
     sign_text = look.sign,
     sign_hl_group = look.group,
     priority = SIGN_PRIORITY,
-    virt_text = result.status ~= 'pass' and { { result.message, look.group } } or nil,
-    hl_mode = 'combine',
     strict = false,
   })
+  if result.status ~= 'pass' then
+    vim.api.nvim_buf_set_extmark(bufnr, namespace, message_line(result), 0, {
+      virt_text = { { ' ← ' .. result.message, look.group } },
+      hl_mode = 'combine',
+      priority = MESSAGE_PRIORITY,
+      strict = false,
+    })
+  end
 end
 
 ---@param uri string

@@ -1,6 +1,7 @@
 // Runs tests through the server, and reports each result as it arrives.
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
+import { LSPErrorCodes, ResponseError } from "vscode-languageclient";
 import * as protocol from "../protocol";
 import type { Server } from "../server";
 import { forNotification, forTerminal, messageOf } from "../text";
@@ -43,10 +44,10 @@ export class TestRunner {
     await this.run(this.controller.createTestRun(request), [selection]);
   }
 
-  /** Greys out the results in a spec that an edit has overtaken. */
+  /** Greys out the results that an edit has overtaken. The server tracks that for open specs only. */
   retireAllBut(uri: string, standing: protocol.Result[]): void {
     const spec = this.tree.spec(uri);
-    if (spec) {
+    if (spec && vscode.workspace.textDocuments.some((document) => document.uri.toString() === spec.id)) {
       const invariants = this.tree.invariants(spec);
       standing.forEach(({ id }) => invariants.delete(id));
       this.controller.invalidateTestResults([...invariants.values()]);
@@ -87,7 +88,7 @@ export class TestRunner {
       const client = await this.server.ready();
       this.finish(run, await client.sendRequest(protocol.runRequest, { token, selections }, run.token));
     } catch (error) {
-      if (!run.token.isCancellationRequested) {
+      if (!(error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled)) {
         void vscode.window.showErrorMessage(forNotification(messageOf(error)));
       }
     } finally {
