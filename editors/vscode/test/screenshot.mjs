@@ -8,7 +8,7 @@ try {
     rmSync(code.path(name));
   }
   await code.start({
-    viewport: { width: 1000, height: 680 },
+    viewport: { width: 1000, height: 620 },
     settings: {
       "breadcrumbs.enabled": false,
       "testing.automaticallyOpenTestResults": "neverOpen",
@@ -21,7 +21,9 @@ try {
   await code.lensAbove("invariant floor.negative:", /failed/i);
   await code.showTests("");
   await code.testRow(/^math\.zspec\.zsdl \(Failed\)/).click();
-  await code.page.keyboard.press("Alt+ArrowRight");
+  await code.testRow(/^gcd \(Passed\)/).locator(".monaco-tl-twistie").click();
+  await code.testRow(/^gcd\.shared/).waitFor();
+  await code.page.mouse.move(0, 0);
   await code.page.screenshot({ path: process.argv[2] });
 } finally {
   await code.stop();
