@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/zsdl-lang/zsdl/internal/lspclient"
 	"github.com/zsdl-lang/zsdl/internal/testenv"
@@ -279,14 +280,20 @@ func (e *editor) point(text string, offset int) point {
 
 // offset fails for a position that is not between two characters of a line.
 func (e *editor) offset(text string, at point) int {
-	e.t.Helper()
-	lines := strings.SplitAfter(text, "\n")
-	if at.Line < len(lines) {
-		line := strings.TrimRight(lines[at.Line], "\r\n")
-		for i := range line + "\n" {
-			if e.point(line, i).Character == at.Character {
-				return len(strings.Join(lines[:at.Line], "")) + i
-			}
+	rest, found := text, true
+	for range at.Line {
+		_, rest, found = strings.Cut(rest, "\n")
+	}
+	line, _, _ := strings.Cut(rest, "\n")
+	column := 0
+	for i, r := range strings.TrimRight(line, "\r") + "\n" {
+		if found && column == at.Character {
+			return len(text) - len(rest) + i
+		}
+		if e.utf8 {
+			column += utf8.RuneLen(r)
+		} else {
+			column += utf16.RuneLen(r)
 		}
 	}
 	e.t.Fatalf("%+v is no place in %q", at, text)

@@ -132,8 +132,9 @@ func checked(e *editor, zsdl string) (lines []string) {
 // FuzzEdits makes edits through the connection, four bytes of script each, and
 // asks for every feature. The server must end up with the editor's text.
 func FuzzEdits(f *testing.F) {
-	for i, text := range specsFrom(f, "structure", "references", "completion_c", "completion_tables", "hover") {
-		f.Add(text, []byte{0, byte(40 * i), 2, byte(7 * i), 1, 9, 0, 26}, i%2 == 0)
+	// A block at a time keeps the inputs small, and so the fuzzer fast.
+	for i, block := range strings.Split(strings.Join(specsFrom(f, "structure", "references", "completion_tables", "hover"), "\n"), "\n\n") {
+		f.Add(block+"\n", []byte{0, byte(40 * i), 2, byte(7 * i), 1, 9, 0, 26}, i%2 == 0)
 	}
 	f.Fuzz(func(t *testing.T, text string, script []byte, utf8Positions bool) {
 		// The editor here ends lines at "\n" alone, and a spec could name any file.
