@@ -56,6 +56,8 @@ func invites(typed string) bool {
 func (r *request) completionItem(item complete.Item, replace protocol.Range, file *source.File, indent, column int) protocol.CompletionItem {
 	can := r.client.TextDocument.Completion.CompletionItem
 	converted := protocol.CompletionItem{Label: item.Label, Kind: item.Kind}
+	// Neovim 0.11 takes an item with no filter text to match whatever is typed.
+	converted.FilterText = protocol.NewOptional(strings.TrimLeft(item.Label, `{["'`))
 	if item.Detail != "" {
 		converted.Detail = protocol.NewOptional(item.Detail)
 	}

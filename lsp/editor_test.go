@@ -69,10 +69,10 @@ type (
 		Command     clientCommand
 	}
 	proposal struct {
-		Label, Detail    string
-		Documentation    struct{ Value string }
-		InsertTextFormat int
-		TextEdit         textEdit
+		Label, FilterText string
+		Documentation     struct{ Value string }
+		InsertTextFormat  int
+		TextEdit          textEdit
 	}
 	runSummary struct {
 		Passed, Failed, Skipped int

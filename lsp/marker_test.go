@@ -208,6 +208,9 @@ func checkAccepted(e *editor, m marker) {
 	if i < 0 {
 		e.t.Fatalf("%q is not among %q", m.args[0], labels(proposals))
 	}
+	if filter := proposals[i].FilterText; filter == "" || !strings.HasSuffix(m.args[0], filter) {
+		e.t.Errorf("the filter text is %q", filter)
+	}
 	edit := proposals[i].TextEdit
 	if proposals[i].InsertTextFormat == 2 {
 		// An editor indents a snippet's lines as the one it is put in.
