@@ -108,7 +108,7 @@ func TestVersions(t *testing.T) {
 		"old-0.3.egg-info":                     "Version: 0.3\n",
 		"colorsys.py":                          "__version__ = '0.1'",
 		"unversioned.py":                       "",
-		"specs/node_modules/@s/p/package.json": `{"version": "0.4.0", "exports": {"./sub": {"import": "./sub.mjs"}}}`,
+		"specs/node_modules/@s/p/package.json": "\ufeff" + `{"version": "0.4.0", "exports": {"./sub": {"import": "./sub.mjs"}}}`,
 		"specs/node_modules/@s/p/sub.mjs":      "",
 	})
 	want := map[string]string{

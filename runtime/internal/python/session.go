@@ -27,11 +27,11 @@ type session struct {
 func open(ctx context.Context, python *interpreter, target backend.Target) (backend.Session, error) {
 	s := &session{python: python, target: target}
 	s.Program, s.Start, s.Greeted = python.executable, python.start, s.greeted
-	var besideSpec value.List
-	for _, base := range target.Bases()[1:] {
-		besideSpec = append(besideSpec, base)
+	var bases value.List
+	for _, base := range target.Bases() {
+		bases = append(bases, base)
 	}
-	s.Hello = worker.Request{Payload: request("load", target.Library.Name, besideSpec, s.cleanroom(), target.Library.Blocks), Timeout: target.LoadTimeout()}
+	s.Hello = worker.Request{Payload: request("load", target.Library.Name, bases, s.cleanroom(), target.Library.Blocks), Timeout: target.LoadTimeout()}
 	if err := s.Ready(ctx); err != nil {
 		return nil, err
 	}

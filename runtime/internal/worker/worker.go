@@ -121,8 +121,7 @@ func (w *Worker) greet(ctx context.Context, c *conn) error {
 	c.send(w.Hello)
 	c.flush()
 	if _, crash := c.await(ctx, w.Hello.Timeout); crash != nil && ctx.Err() == nil {
-		lines := strings.Split(strings.TrimSpace(c.output(0)), "\n")
-		printed := strings.Join(lines[max(0, len(lines)-3):], " ")
+		printed := backend.Shorten(strings.Join(strings.Fields(c.output(0)), " "), 400)
 		return fmt.Errorf("%s did not start: it %s; it printed %q", cmp.Or(w.Program, "the worker"), strings.TrimPrefix(crash.Message, itsProcess), printed)
 	}
 	reply, err := c.receive(ctx)

@@ -36,7 +36,7 @@ function locate({ name, bases }) {
 /** @param {string} folder @returns {{name?: string, version?: unknown} | undefined} */
 function manifestIn(folder) {
   try {
-    return JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+    return JSON.parse(readFileSync(join(folder, "package.json"), "utf8").replace(/^\uFEFF/, ""));
   } catch {
     return undefined;
   }

@@ -75,10 +75,10 @@ class Library:
         self.module: Any = None
         self.chain = Chain()
 
-    def load(self, name: str, last_resorts: list[str], cleanroom: str, blocked: str) -> Reply:
+    def load(self, name: str, bases: list[str], cleanroom: str, blocked: str) -> Reply:
         if sys.path[:1] == [""]:
             sys.path[0] = getcwd()
-        sys.path += last_resorts
+        sys.path += [base for base in bases if base not in sys.path]
         if cleanroom:
             import zsdl_cleanroom
 
