@@ -28,7 +28,7 @@ func Open(path string) (*Library, error) {
 	return &Library{handle: handle, functions: map[string]reflect.Value{}}, nil
 }
 
-// NoSymbol, followed by a name, is the message for one that is not exported.
+// NoSymbol starts the message for a name that is not exported, and the name ends it.
 const NoSymbol = "the library has no symbol "
 
 // Has reports whether the library, or one that it links to, exports name.

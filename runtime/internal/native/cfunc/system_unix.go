@@ -24,11 +24,11 @@ func RestoreSignals() {
 	const defaultAction = 0
 	setAction := lookUpSymbol(purego.RTLD_DEFAULT, "signal")
 	for signal := syscall.SIGHUP; signal < 32; signal++ {
-		purego.SyscallN(setAction, uintptr(signal), defaultAction) //nolint:errcheck // SIGKILL and SIGSTOP refuse, as they should.
+		purego.SyscallN(setAction, uintptr(signal), defaultAction)
 	}
 }
 
 // FlushOutput writes what C's stdio has buffered.
 func FlushOutput() {
-	purego.SyscallN(lookUpSymbol(purego.RTLD_DEFAULT, "fflush"), 0) //nolint:errcheck // The output is only evidence.
+	purego.SyscallN(lookUpSymbol(purego.RTLD_DEFAULT, "fflush"), 0)
 }
