@@ -20,7 +20,7 @@ type grouping struct {
 	groups []*group
 	byLook map[look]*group
 	// clashes and shrunk spare the work that many witnesses have in common.
-	clashes map[question]string
+	clashes map[question]outcome.Kind
 	shrunk  map[question]inputs.Args
 	// candidates counts those that shrinking has considered.
 	candidates int
@@ -28,8 +28,9 @@ type grouping struct {
 
 // look is what the witnesses of a group share once they are shrunk.
 type look struct {
-	subject       *library
-	clash, traits string
+	subject *library
+	clash   outcome.Kind
+	traits  string
 }
 
 func (w witness) look() look { return look{w.subject, w.clash, inputs.Traits(w.args)} }
@@ -50,7 +51,7 @@ type group struct {
 }
 
 func newGrouping(s *search) *grouping {
-	return &grouping{search: s, byLook: map[look]*group{}, clashes: map[question]string{}, shrunk: map[question]inputs.Args{}}
+	return &grouping{search: s, byLook: map[look]*group{}, clashes: map[question]outcome.Kind{}, shrunk: map[question]inputs.Args{}}
 }
 
 func (g *grouping) run(ctx context.Context, end time.Time) error {
@@ -89,7 +90,7 @@ func (g *grouping) groupWitnesses(ctx context.Context) error {
 	budget, tried := g.candidates+candidatesPerInput*g.options.Inputs, map[look]bool{}
 	for i, w := range held {
 		g.progress(g.name+": shrinking further", i, len(held))
-		if look := w.look(); failure == nil && g.candidates < budget && !tried[look] {
+		if look := w.look(); failure == nil && g.candidates < budget && !tried[look] && w.clash != outcome.Crashes {
 			tried[look], failure = true, g.shrinkAndAdd(ctx, w)
 		} else {
 			cmp.Or(g.heldBy(w), g.nearest(w)).count++
@@ -149,8 +150,7 @@ func (g *grouping) shrink(ctx context.Context, w witness) (witness, error) {
 	var end inputs.Args
 	args, err := g.space.Shrink(w.args, func(candidates []inputs.Args) (int, error) {
 		g.candidates += len(candidates)
-		clashes, err := g.clashesOf(ctx, w.subject, candidates)
-		index := slices.Index(clashes, w.clash)
+		index, err := g.firstLike(ctx, w, candidates)
 		if index >= 0 {
 			step := witness{candidates[index], w.subject, w.clash}.question()
 			if end = g.shrunk[step]; end != nil {
@@ -170,7 +170,26 @@ func (g *grouping) shrink(ctx context.Context, w witness) (witness, error) {
 	return w, err
 }
 
-func (g *grouping) clashesOf(ctx context.Context, subject *library, batch []inputs.Args) ([]string, error) {
+// firstLike returns the index of the first candidate with w's clash, or -1.
+// Crashes are tried one by one, since each costs a process or a time-out.
+func (g *grouping) firstLike(ctx context.Context, w witness, candidates []inputs.Args) (int, error) {
+	size := len(candidates)
+	if w.clash == outcome.Crashes {
+		size = 1
+	}
+	for start := 0; start < len(candidates); start += size {
+		clashes, err := g.clashesOf(ctx, w.subject, candidates[start:start+size])
+		if err != nil {
+			return -1, err
+		}
+		if index := slices.Index(clashes, w.clash); index >= 0 {
+			return start + index, nil
+		}
+	}
+	return -1, nil
+}
+
+func (g *grouping) clashesOf(ctx context.Context, subject *library, batch []inputs.Args) ([]outcome.Kind, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -189,7 +208,7 @@ func (g *grouping) clashesOf(ctx context.Context, subject *library, batch []inpu
 	for i, args := range unknown {
 		g.clashes[question{subject, inputs.Key(args)}] = g.clash(answers[0][i], subject, answers[1][i])
 	}
-	clashes := make([]string, len(batch))
+	clashes := make([]outcome.Kind, len(batch))
 	for i, q := range questions {
 		clashes[i] = g.clashes[q]
 	}

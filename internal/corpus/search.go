@@ -38,8 +38,7 @@ type search struct {
 type witness struct {
 	args    inputs.Args
 	subject *library
-	// clash says how they disagree, such as "true/rejects".
-	clash string
+	clash   outcome.Kind
 }
 
 // gap is a number of inputs, with the simplest and what came of it.
@@ -119,7 +118,8 @@ func (s *search) generate(ctx context.Context) (tried int, err error) {
 			return tried, err
 		}
 		for i, args := range batch {
-			if s.compare(args, answers, i); s.isNovel(answers[0][i]) {
+			s.compare(args, answers, i)
+			if s.isNovel(answers[0][i]) {
 				generator.Example(args)
 			}
 		}
@@ -149,13 +149,11 @@ func (s *search) compare(args inputs.Args, answers [][]runtime.Answer, index int
 	oracle, isExcused := answers[0][index], false
 	for i, l := range s.libraries {
 		answer := answers[i][index]
-		switch kind := answer.Outcome().Kind; {
-		case kind == "", kind == outcome.Crashes && i == 0:
+		if kind := answer.Outcome().Kind; kind == "" || kind == outcome.Crashes && i == 0 {
 			s.leaveOut(l, args, answer)
-		case i == 0:
-		case s.clash(oracle, l, answer) != "":
-			s.witnesses = append(s.witnesses, witness{args, l, s.clash(oracle, l, answer)})
-		default:
+		} else if clash := s.clash(oracle, l, answer); clash != "" {
+			s.witnesses = append(s.witnesses, witness{args, l, clash})
+		} else {
 			isExcused = isExcused || s.differs(oracle, answer)
 		}
 	}
@@ -190,30 +188,21 @@ func (s *search) differs(oracle, other runtime.Answer) bool {
 	return required.Kind != "" && required.Kind != outcome.Crashes && observed.Kind != "" && !required.Admits(observed, s.tolerance)
 }
 
-// clash says how an answer disagrees with the oracle's, or is "" if it does not
-// or the standard allows it.
-func (s *search) clash(oracle runtime.Answer, subject *library, answer runtime.Answer) string {
+// clash says how an answer disagrees with the oracle's: it crashes, rejects,
+// accepts what the oracle rejects, or returns another value. It is "" if the
+// answer agrees or the standard allows it.
+func (s *search) clash(oracle runtime.Answer, subject *library, answer runtime.Answer) outcome.Kind {
+	kind := answer.Outcome().Kind
 	isFree := oracle.Unspecified != "" || !outcome.Follows(s.Spec, subject.label, oracle.Standard)
-	if !s.differs(oracle, answer) || isFree && answer.Outcome().Kind != outcome.Crashes {
+	switch {
+	case !s.differs(oracle, answer), isFree && kind != outcome.Crashes:
 		return ""
+	case isAccepted(kind) && oracle.Outcome().Kind == outcome.Rejects:
+		return outcome.Accepts
+	case isAccepted(kind):
+		return outcome.Returns
 	}
-	return classOf(s.compared(oracle)) + "/" + classOf(s.compared(answer))
-}
-
-func classOf(o outcome.Outcome) string {
-	if truth, isBool := o.Value.(bool); isBool {
-		return fmt.Sprint(truth)
-	}
-	if _, isNumber := value.Float(o.Value); isNumber {
-		return "number"
-	}
-	if _, isList := value.Items(o.Value); isList {
-		return "list"
-	}
-	if o.Kind == outcome.Returns {
-		return value.TypeName(o.Value)
-	}
-	return string(o.Kind)
+	return kind
 }
 
 // isNovel reports whether the oracle has done something new: given another
@@ -231,7 +220,7 @@ func (s *search) isNovel(answer runtime.Answer) bool {
 		message = message[:quote]
 	}
 	letters := slices.DeleteFunc([]rune(message), func(r rune) bool { return !unicode.IsLetter(r) })
-	behaviour := fmt.Sprint(classOf(observed), string(letters[:min(len(letters), mostLetters)]), bits.Len(uint(len(value.JSON(observed.Value)))))
+	behaviour := fmt.Sprintf("%s %T %s %d", observed.Kind, observed.Value, string(letters[:min(len(letters), mostLetters)]), bits.Len(uint(len(value.JSON(observed.Value)))))
 	isNovel := !s.behaviours[behaviour]
 	s.behaviours[behaviour] = true
 	return isNovel

@@ -23,6 +23,7 @@ var Provenance = fields(
 	optional("not_derived_from", listOf(anything), "The sources that its authors did not read.", `["the source code"]`),
 	optional("notes", anything, "Free text, or a list of it.", `"Checked on Linux."`),
 	optional("created_at", anything, "When the spec was written.", `"2026-01-31T00:00:00Z"`),
+	optional("oracle_version", text, "The library version whose answers the `outcome` cases record; `zsdl corpus record` writes it.", `"2.36"`),
 	optional("spec_authors", anything, "Who wrote the spec.", "[]"),
 )
 

@@ -114,13 +114,17 @@ func (r row) columns() string {
 }
 
 // column returns the column that a flag names, or else the first usual one that
-// the row has, or "".
+// the row has in either case, or "".
 func (r row) column(named string, usual ...string) string {
-	if named != "" {
-		usual = []string{named}
+	if named != "" && r.fields.Has(named) {
+		return named
 	}
-	if i := slices.IndexFunc(usual, r.fields.Has); i >= 0 {
-		return usual[i]
+	for i := 0; named == "" && i < len(usual); i++ {
+		for name := range r.fields.All() {
+			if strings.EqualFold(name, usual[i]) {
+				return name
+			}
+		}
 	}
 	return ""
 }

@@ -1,10 +1,7 @@
 package importer
 
 import (
-	"encoding/csv"
-	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -104,82 +101,4 @@ func jsonRows(file *source.File, at string) ([]row, error) {
 		}
 	}
 	return rows, nil
-}
-
-// separatorOf allows for the semicolons that spreadsheets write in many countries.
-func separatorOf(file *source.File) rune {
-	heading := file.Slice(file.Line(1))
-	separator := ','
-	for _, other := range ";\t" {
-		if strings.Count(heading, string(other)) > strings.Count(heading, string(separator)) {
-			separator = other
-		}
-	}
-	return separator
-}
-
-func csvRows(file *source.File, separator rune, jsonColumns []string) ([]row, error) {
-	reader := csv.NewReader(strings.NewReader(file.Text))
-	reader.Comma, reader.LazyQuotes = separator, separator == '\t'
-	var heading []string
-	var rows []row
-	for {
-		cells, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return rows, nil
-		}
-		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-			return nil, row{file: file, span: file.Line(bad.StartLine)}.errorf("invalid CSV: %v", bad.Err)
-		} else if err != nil {
-			return nil, err
-		}
-		line, _ := reader.FieldPos(0)
-		r := row{file: file, span: file.Line(line), fields: value.NewMap()}
-		if heading == nil {
-			if heading, err = r.heading(cells, jsonColumns); err != nil {
-				return nil, err
-			}
-			continue
-		}
-		for i, cell := range cells {
-			if err := r.setCell(heading[i], cell, slices.Contains(jsonColumns, heading[i])); err != nil {
-				return nil, err
-			}
-		}
-		rows = append(rows, r)
-	}
-}
-
-func (r row) heading(cells, jsonColumns []string) ([]string, error) {
-	for i := range cells {
-		if cells[i] = strings.TrimSpace(cells[i]); cells[i] != "" && slices.Contains(cells[:i], cells[i]) {
-			return nil, r.errorf("two columns are named %q", cells[i])
-		}
-	}
-	for _, column := range jsonColumns {
-		if !slices.Contains(cells, column) {
-			return nil, r.errorf("there is no column %q", column)
-		}
-	}
-	return cells, nil
-}
-
-// setCell takes an empty cell of a JSON column for one that is not given.
-func (r row) setCell(column, cell string, isJSON bool) error {
-	if !isJSON {
-		r.fields.Set(column, cell)
-		return nil
-	}
-	if strings.TrimSpace(cell) == "" {
-		return nil
-	}
-	plain, err := value.ParseJSON(cell)
-	if err == nil {
-		plain, err = value.DecodeData(plain)
-	}
-	if err != nil {
-		return r.errorf("the cell of %s is not JSON", column)
-	}
-	r.fields.Set(column, plain)
-	return nil
 }

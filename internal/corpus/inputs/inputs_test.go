@@ -86,6 +86,7 @@ func TestShrink(t *testing.T) {
 		}},
 		{`["xyzzy!", "xyzzy!"]`, `["a","a"]`, func(a Args) bool { return a[0] == a[1] && a[0] != "" }},
 		{`["naïve 中"]`, `["é"]`, func(a Args) bool { return len(a[0].(string)) > len([]rune(a[0].(string))) }},
+		{`[-70, -70, 9]`, `[0,0,1]`, func(a Args) bool { return a[0] == a[1] && a[1].(int64) < a[2].(int64) }},
 		{`[-987654321]`, `[-1000]`, func(a Args) bool { return a[0].(int64) <= -1000 }},
 		{`[[5, 90, 17, 3]]`, `[[1,0]]`, func(a Args) bool {
 			return !slices.IsSortedFunc(a[0].(value.List), func(x, y value.Value) int { return int(x.(int64) - y.(int64)) })

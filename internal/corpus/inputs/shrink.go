@@ -115,7 +115,7 @@ func candidates(args Args) iter.Seq[Args] {
 		all := func(inputs []Args) bool {
 			return !slices.ContainsFunc(inputs, func(input Args) bool { return !yield(input) })
 		}
-		_ = each(smaller) && all(substitutions(args)) && all(cutTogether(args)) && each(rewritten)
+		_ = each(smaller) && all(substitutions(args)) && all(renumberings(args)) && all(cutTogether(args)) && each(rewritten)
 	}
 }
 
@@ -220,6 +220,43 @@ func substitutions(args Args) []Args {
 		}
 	}
 	return out
+}
+
+// renumberings changes equal integers together: all to their rank, which keeps
+// their order, or one to a smaller one.
+func renumberings(args Args) []Args {
+	var present []int64
+	walk(value.List(args), func(v value.Value) {
+		if n, ok := v.(int64); ok {
+			present = append(present, n)
+		}
+	})
+	slices.Sort(present)
+	present = slices.Compact(present)
+	out := []Args{mapIntegers(args, func(n int64) value.Value { return int64(slices.Index(present, n)) })}
+	for _, from := range present[:min(len(present), short)] {
+		for _, to := range smallerIntegers(big.NewInt(from)) {
+			out = append(out, mapIntegers(args, func(n int64) value.Value {
+				if n == from {
+					return to
+				}
+				return n
+			}))
+		}
+	}
+	return out
+}
+
+func mapIntegers(args Args, edit func(int64) value.Value) Args {
+	edited := slices.Clone(args)
+	for i, arg := range args {
+		if n, isInteger := arg.(int64); isInteger {
+			edited[i] = edit(n)
+		} else if items, isList := value.Items(arg); isList {
+			edited[i] = like(arg, mapIntegers(items, edit))
+		}
+	}
+	return edited
 }
 
 // cutTogether shortens two texts at once, for arguments that must stay in step.
