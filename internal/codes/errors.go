@@ -109,7 +109,7 @@ var (
 	UndefinedCapture = &Code{Name: "undefined-capture", Severity: source.Error,
 		Summary: "A C chain uses a name that no earlier step defines.",
 		Doc:     "A step names its result with `capture`, and an out-parameter or buffer with `as`.",
-		Bad:     onZlib + versionChain + "versoin}], arg_types: [c_void_p]}\n",
+		Bad:     onZlib + versionChain + "versio}], arg_types: [c_void_p]}\n",
 		Good:    onZlib + versionChain + "version}], arg_types: [c_void_p]}\n",
 	}
 	UndefinedConstant = &Code{Name: "undefined-constant", Severity: source.Error,
