@@ -35,7 +35,7 @@ bench: build test-tools
 fuzz:
 	scripts/fuzz $(or $(FUZZTIME),5m)
 
-dist:
+dist: editors/vscode/node_modules/.package-lock.json
 	scripts/dist "$(VERSION)"
 
 generate:
@@ -55,4 +55,4 @@ verify-behavior: build
 verify-all-specs: build
 	bin/zsdl verify-all
 
--include editors/editors.mk
+include editors/editors.mk
