@@ -16,6 +16,8 @@ import (
 // stdoutPath is the FILE that stands for standard output.
 const stdoutPath = "-"
 
+func isStdout(path string) bool { return path == stdoutPath || path == "/dev/stdout" }
+
 // reportFile is a report that a flag asks for, unless path is "".
 type reportFile struct {
 	path  string
@@ -56,7 +58,7 @@ func looksLikeSpec(path string) bool {
 func writeReports(a *app, run *report.Run, reports []reportFile) error {
 	var errs []error
 	for _, r := range reports {
-		if r.path == stdoutPath {
+		if isStdout(r.path) {
 			errs = append(errs, r.write(run, a.stdout))
 		} else {
 			errs = append(errs, a.write(r.path, func(w io.Writer) error { return r.write(run, w) }))

@@ -89,7 +89,7 @@ func (c *verifyCmd) verify(v *verification, files []string) error {
 
 // human returns the stream for text, which gives way to a report on standard output.
 func (c *verifyCmd) human(a *app) *stream {
-	if slices.Contains([]string{c.JSONOut, c.JUnit, c.HTML}, stdoutPath) {
+	if slices.ContainsFunc([]string{c.JSONOut, c.JUnit, c.HTML}, isStdout) {
 		return a.stderr
 	}
 	return a.stdout
