@@ -68,7 +68,11 @@ func (m *Meter) Made(v starlark.Value) error { return m.Allocate(size(v)) }
 
 // Read charges for comparing or hashing a value, with all that it holds.
 func (m *Meter) Read(v starlark.Value) error {
-	total, err := weigh(v, min(m.Steps*bytesPerStep, MaxBytes), 0)
+	most := min(m.Steps*bytesPerStep, MaxBytes/4)
+	total, err := weigh(v, most, 0)
+	if total > most {
+		return ErrSteps
+	}
 	return errors.Join(err, m.Step(total/bytesPerStep))
 }
 

@@ -18,6 +18,8 @@ import (
 type Program struct {
 	*Model
 	globals starlark.StringDict
+	// limits are what each run starts with.
+	limits Meter
 }
 
 // Outcome is how one call ended: with a Failure, a Rejection, or else a Value.
@@ -78,8 +80,8 @@ func Open(ctx context.Context, file *source.File) (*Program, error) {
 	if err != nil {
 		return nil, syntaxMistake(m.File, err)
 	}
-	program := &Program{Model: m}
-	r := &run{loading: true}
+	program := &Program{Model: m, limits: Meter{Steps: MaxSteps, Bytes: MaxBytes}}
+	r := &run{meter: program.limits, loading: true}
 	err = r.do(ctx, func() (err error) {
 		if program.globals, err = compiled.Init(&r.thread, predeclared); err != nil {
 			return err
@@ -95,7 +97,7 @@ func Open(ctx context.Context, file *source.File) (*Program, error) {
 // Call runs a top-level function on rich values. When ctx ends, so does the
 // call, with a Failure.
 func (p *Program) Call(ctx context.Context, function string, args []value.Value) Outcome {
-	r := new(run)
+	r := &run{meter: p.limits}
 	err := r.do(ctx, func() error {
 		callee := p.globals[function]
 		if callee == nil {
@@ -117,7 +119,7 @@ func (p *Program) Call(ctx context.Context, function string, args []value.Value)
 	})
 	if err != nil && !errors.Is(err, errRejected) {
 		failure := p.explain(err)
-		r.outcome.Failure, r.outcome.PassedLimit = &failure, errors.Is(err, ErrLimit) || r.thread.Steps >= MaxSteps*starlarkStep
+		r.outcome.Failure, r.outcome.PassedLimit = &failure, errors.Is(err, ErrLimit) || r.thread.Steps >= uint64(p.limits.Steps)*starlarkStep
 	}
 	return r.outcome
 }
@@ -145,9 +147,8 @@ var errRejected = errors.New("rejected")
 func runOf(thread *starlark.Thread) *run { return thread.Local(runKey).(*run) }
 
 func (r *run) do(ctx context.Context, work func() error) (err error) {
-	r.meter = Meter{Steps: MaxSteps, Bytes: MaxBytes}
 	r.thread.SetLocal(runKey, r)
-	r.thread.SetMaxExecutionSteps(MaxSteps * starlarkStep)
+	r.thread.SetMaxExecutionSteps(uint64(r.meter.Steps) * starlarkStep)
 	r.thread.OnMaxSteps = func(thread *starlark.Thread) { thread.Cancel(ErrSteps.Error()) }
 	r.thread.Print = func(_ *starlark.Thread, text string) {
 		if len(r.outcome.Printed) < maxPrintedBytes {

@@ -60,10 +60,14 @@ func (w *worker) mutate() {
 			continue
 		}
 		in := w.anyInput()
+		// Long inputs are slow, and seldom tell more.
+		roomy := in.Size() + 4<<w.chance.IntN(3)
 		for range 1 << w.chance.IntN(3) {
 			in = w.edit(in)
 		}
-		w.try(in, anywhere)
+		if in.Size() <= roomy || w.chance.IntN(4) == 0 {
+			w.try(in, anywhere)
+		}
 	}
 	w.found.runs = max(w.found.runs, mutantsPerTask-w.found.steps/stepsPerRun)
 }
@@ -72,7 +76,7 @@ func (w *worker) anyInput() domain.Input {
 	if len(w.frontier) > 0 && w.chance.IntN(3) == 0 {
 		return pick(w, w.frontier).input
 	}
-	entries := w.corpus[w.chance.IntN(len(w.corpus))]
+	entries := w.corpus[pick(w, []tier{newBranch, newBranch, newContext, newContext, newCount})]
 	if len(entries) == 0 {
 		entries = w.corpus[newBranch]
 	}
@@ -80,43 +84,6 @@ func (w *worker) anyInput() domain.Input {
 		return w.Domain.Simplest()
 	}
 	return entries[w.shorterOf(entries, w.chance)].input
-}
-
-// validInput picks an accepted input, most often a very short one.
-func (w *worker) validInput() domain.Input {
-	rank := w.chance.Float64()
-	return w.valid[int(rank*rank*rank*float64(len(w.valid)))].input
-}
-
-// join puts one accepted input after another, which is how conditions on two
-// statements at once, such as redefinitions, are reached.
-func (w *worker) join() {
-	first, second := w.validInput(), w.validInput()
-	switch w.chance.IntN(4) {
-	case 0:
-		first = w.anyInput()
-	case 1:
-		second = w.anyInput()
-	}
-	arg, joint := w.chance.IntN(len(w.Domain)), w.word()
-	if len(w.joints) > 0 && w.chance.IntN(4) > 0 {
-		joint = pick(w, w.joints)
-	}
-	switch param := w.Domain[arg]; {
-	case param.IsList:
-		w.try(first.WithItems(arg, slices.Concat(first[arg], second[arg])), anywhere)
-	case param.Kind.IsText():
-		// The second input follows the first, or takes the place of one of its parts.
-		parts := append(strings.Split(first[arg][0].Text, joint), second[arg][0].Text)
-		if last := len(parts) - 1; last > 1 && w.chance.IntN(2) == 0 {
-			parts[w.chance.IntN(last)], parts = parts[last], parts[:last]
-		}
-		if e := w.try(first.WithText(domain.Place{Arg: arg}, strings.Join(parts, joint)), anywhere); e != nil {
-			e.joint = joint
-		}
-	default:
-		w.try(first.WithItems(arg, second[arg]), anywhere)
-	}
 }
 
 func (w *worker) edit(in domain.Input) domain.Input {

@@ -29,7 +29,7 @@ type search struct {
 	seen coverage
 	// corpus has the entries of each tier, and waiting those not yet expanded.
 	corpus, waiting [tiers][]*entry
-	// valid are the accepted entries above the lowest tier, shortest first.
+	// valid are the accepted entries of the highest tier, shortest first.
 	valid []*entry
 	// closest has, for each branch, the least distance that a run has come from
 	// the other way, and nearest the entry of that run or else of the first.
@@ -39,7 +39,7 @@ type search struct {
 	// nearest entries.
 	oneWay   []bool
 	frontier []*entry
-	// joints are what has stood between two inputs in a new accepted one.
+	// joints are the latest texts that, between two accepted inputs, let both be read.
 	joints []string
 	// attempts counts the hard problems that were posed for a way of a branch.
 	attempts map[feature]int
@@ -59,7 +59,6 @@ type entry struct {
 	gaps   []trace.Gap
 	tier   tier
 	ending trace.Ending
-	joint  string
 }
 
 func newSearch(ctx context.Context, oracle *model.Program, program *trace.Program, function *Function, opts *Options, report *Report) *search {
@@ -217,6 +216,9 @@ func (s *search) merge(found *findings) {
 	if found.trimmed != nil {
 		found.trimmed.input = found.trimmedTo
 	}
+	const jointsKept = 64
+	s.joints = append(s.joints, found.joints...)
+	s.joints = s.joints[max(len(s.joints)-jointsKept, 0):]
 	for _, target := range found.attempted {
 		s.attempts[target]++
 	}
@@ -246,7 +248,7 @@ func (s *search) admit(e *entry) {
 	if e.tier == tiers {
 		return
 	}
-	e.features = slices.DeleteFunc(e.features, func(f feature) bool { return f.tier() == newCount && e.tier != newCount })
+	e.features = slices.DeleteFunc(e.features, func(f feature) bool { return f.tier() > e.tier })
 	s.corpus[e.tier] = append(s.corpus[e.tier], e)
 	if e.ending != trace.CutOff || e.tier == newBranch {
 		s.waiting[e.tier] = append(s.waiting[e.tier], e)
@@ -254,10 +256,7 @@ func (s *search) admit(e *entry) {
 	if e.tier != newCount {
 		s.lastNews = s.spent
 	}
-	if e.ending == trace.Accepted && e.tier != newCount {
+	if e.ending == trace.Accepted && e.tier == newBranch {
 		s.valid = append(s.valid, e)
-	}
-	if e.ending == trace.Accepted && e.joint != "" {
-		s.joints = append(s.joints, e.joint)
 	}
 }

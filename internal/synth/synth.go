@@ -128,10 +128,8 @@ func Run(ctx context.Context, oracle *model.Program, functions []*Function, opts
 	if opts.Jobs <= 0 {
 		opts.Jobs = runtime.GOMAXPROCS(0)
 	}
-	report := &Report{NoProof: opts.Unsearched}
-	for _, marker := range oracle.Markers {
-		report.Verdicts = append(report.Verdicts, Verdict{Marker: marker, Status: NotFound})
-	}
+	report := newReport(oracle)
+	report.NoProof = opts.Unsearched
 	searches := make([]*search, len(functions))
 	for i, function := range functions {
 		searches[i] = newSearch(ctx, oracle, program, function, &opts, report)
@@ -149,6 +147,14 @@ func Run(ctx context.Context, oracle *model.Program, functions []*Function, opts
 		return nil, ctx.Err()
 	}
 	return report, err
+}
+
+func newReport(oracle *model.Program) *Report {
+	report := new(Report)
+	for _, marker := range oracle.Markers {
+		report.Verdicts = append(report.Verdicts, Verdict{Marker: marker, Status: NotFound})
+	}
+	return report
 }
 
 // concludeProof is for when every path of every function has been taken.

@@ -96,7 +96,7 @@ func (s *search) confirm() {
 		}
 	}
 	for _, e := range s.valid {
-		if e.tier == newBranch && s.ctx.Err() == nil {
+		if s.ctx.Err() == nil {
 			if witness := s.witness(e.input); witness.Outcome.Failure == nil && witness.Outcome.Rejection == "" {
 				s.report.Valid = append(s.report.Valid, witness)
 			}

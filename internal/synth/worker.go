@@ -35,6 +35,7 @@ type findings struct {
 	trimmed    *entry
 	trimmedTo  domain.Input
 	attempted  []feature
+	joints     []string
 
 	runs, steps        int
 	queries, undecided int
@@ -43,7 +44,8 @@ type findings struct {
 
 // What else counts against the budget, so that it bounds time as well.
 const (
-	stepsPerRun      = 500
+	stepsPerRun      = 150
+	workPerStep      = 6
 	runsPerQuery     = 200
 	runsPerUndecided = 30_000
 )
@@ -74,13 +76,13 @@ func (w *worker) do(t task, source rand.Source) findings {
 			w.fresh.remove(f)
 		}
 	}
-	w.found.steps += w.path.Work
+	w.found.steps += w.path.Work / workPerStep
 	return w.found
 }
 
 // tired reports whether a task has used its share, or the search was stopped.
 func (w *worker) tired(share int) bool {
-	return w.found.cost()+w.path.Work/stepsPerRun > share || w.found.runs%16 == 0 && w.ctx.Err() != nil
+	return w.found.cost()+w.path.Work/(workPerStep*stepsPerRun) > share || w.found.runs%16 == 0 && w.ctx.Err() != nil
 }
 
 func (w *worker) count(run *trace.Run) *trace.Run {
@@ -91,14 +93,13 @@ func (w *worker) count(run *trace.Run) *trace.Run {
 
 func (w *worker) trace(in domain.Input) *trace.Run { return w.count(w.tracer.Trace(in)) }
 
-// try runs an edited input, and keeps it if it shows anything new. It returns
-// the entry, if it made one.
-func (w *worker) try(in domain.Input, from origin) *entry {
+// try runs an edited input, and keeps it if it shows anything new.
+func (w *worker) try(in domain.Input, from origin) {
 	in = w.Domain.Fit(in)
-	return w.observe(in, w.count(w.runner.Run(in)), from)
+	w.observe(in, w.count(w.runner.Run(in)), from)
 }
 
-func (w *worker) observe(in domain.Input, run *trace.Run, from origin) *entry {
+func (w *worker) observe(in domain.Input, run *trace.Run, from origin) {
 	w.nominate(in, run, from)
 	var features []feature
 	w.features = appendFeatures(w.features[:0], run)
@@ -114,29 +115,26 @@ func (w *worker) observe(in domain.Input, run *trace.Run, from origin) *entry {
 			gaps = append(gaps, gap)
 		}
 	}
-	if features == nil && gaps == nil {
-		return nil
+	if features != nil || gaps != nil {
+		w.found.entries = append(w.found.entries, &entry{input: in, features: features, gaps: gaps, ending: run.Ending})
 	}
-	e := &entry{input: in, features: features, gaps: gaps, ending: run.Ending}
-	w.found.entries = append(w.found.entries, e)
-	return e
 }
 
 func (w *worker) covers(f feature) bool { return w.seen.has(f) || w.fresh.has(f) }
 
 // isAsGood reports whether the run last observed shows all that an entry is kept for.
 func (w *worker) isAsGood(run *trace.Run, e *entry) bool {
-	for _, f := range e.features {
-		if !slices.Contains(w.features, f) {
-			return false
-		}
-	}
 	for _, gap := range e.gaps {
 		if w.oneWay[gap.Edge/2] && !slices.ContainsFunc(run.Gaps, func(g trace.Gap) bool { return g.Edge == gap.Edge && g.Distance <= gap.Distance }) {
 			return false
 		}
 	}
-	return run.Ending == e.ending
+	return run.Ending == e.ending && w.shows(e.features)
+}
+
+// shows reports whether the run last observed has all the features.
+func (w *worker) shows(features []feature) bool {
+	return !slices.ContainsFunc(features, func(f feature) bool { return !slices.Contains(w.features, f) })
 }
 
 // trySeed tries a seed. One that is too long is tried in overlapping pieces,

@@ -47,28 +47,33 @@ func (z *Z3) Solve(ctx context.Context, q *Problem) ([]Change, Status, error) {
 		if z.Path == "" {
 			break
 		}
-		names := make([]string, len(q.vars))
-		for i, v := range q.vars {
-			names[i] = name(v.Var)
+		if changes, status, err := z.decide(ctx, q, script); status != Unknown || err != nil {
+			return changes, status, err
 		}
-		reply, err := z.ask(ctx, fmt.Sprintf("(reset)\n(set-option :rlimit %d)\n%s(get-value (%s))\n", z3Work, script, strings.Join(names, " ")))
-		if err != nil {
-			return nil, Unknown, fmt.Errorf("%s failed: %w", z.Path, err)
+	}
+	return nil, Unknown, nil
+}
+
+func (z *Z3) decide(ctx context.Context, q *Problem, script string) ([]Change, Status, error) {
+	names := make([]string, len(q.vars))
+	for i, v := range q.vars {
+		names[i] = name(v.Var)
+	}
+	reply, err := z.ask(ctx, fmt.Sprintf("(reset)\n(set-option :rlimit %d)\n%s(get-value (%s))\n", z3Work, script, strings.Join(names, " ")))
+	if err != nil {
+		return nil, Unknown, fmt.Errorf("%s failed: %w", z.Path, err)
+	}
+	// Only the first line counts: Z3 goes on after an error in a script.
+	verdict, model, _ := strings.Cut(reply, "\n")
+	switch verdict = strings.TrimSpace(verdict); {
+	case verdict == "unsat":
+		return nil, Unsat, nil
+	case verdict == "sat":
+		if values, ok := readModel(model, len(q.vars)); ok {
+			return q.changes(values), Sat, nil
 		}
-		// Only the first line counts: Z3 goes on after an error in a script.
-		switch verdict, model, _ := strings.Cut(reply, "\n"); strings.TrimSpace(verdict) {
-		case "unsat":
-			return nil, Unsat, nil
-		case "sat":
-			if values, ok := readModel(model, len(q.vars)); ok {
-				return q.changes(values), Sat, nil
-			}
-		case "unknown":
-		default:
-			if !strings.Contains(verdict, "resource limit") && !strings.Contains(verdict, "canceled") {
-				return nil, Unknown, fmt.Errorf("%s answered %q", z.Path, verdict)
-			}
-		}
+	case verdict != "unknown" && !strings.Contains(verdict, "resource limit") && !strings.Contains(verdict, "canceled"):
+		return nil, Unknown, fmt.Errorf("%s answered %q", z.Path, verdict)
 	}
 	return nil, Unknown, nil
 }

@@ -184,10 +184,10 @@ func (m *Machine) start(in domain.Input, tracing bool) *Run {
 	for i, hit := range r.Hits {
 		r.Hits[i].Count, m.counts[hit.Slot] = m.counts[hit.Slot], 0
 	}
-	const bytesPerStep = 64
+	const bytesPerStep, termsPerStep = 128, 2
 	r.Steps = int(maxSteps-max(m.meter.Steps, 0)) + int(maxBytes-max(m.meter.Bytes, 0))/bytesPerStep
 	if tracing {
-		r.Steps += m.Terms.Count()
+		r.Steps += m.Terms.Count() / termsPerStep
 	}
 	return r
 }
