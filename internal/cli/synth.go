@@ -141,7 +141,7 @@ func (c *synthCmd) writeJSON(a *app, found *synth.Report) error {
 		_, err := a.stdout.Write(found.JSON())
 		return err
 	}
-	if err := atomicfile.Write(c.JSONOut, found.JSON()); err != nil {
+	if err := a.beforeExit(func() error { return atomicfile.Write(c.JSONOut, found.JSON()) }); err != nil {
 		return fmt.Errorf("cannot write %s: %w", c.JSONOut, cause(err))
 	}
 	return nil

@@ -39,7 +39,7 @@ func (c *synthCmd) writeCases(a *app, s *synthSubject, found *synth.Report) erro
 				added++
 			}
 		}
-		if err := corpus.Save(); err != nil {
+		if err := a.beforeExit(corpus.Save); err != nil {
 			return err
 		}
 		a.logf("added %s to %s", report.Count(added, "case"), path)

@@ -43,11 +43,11 @@ func (w *worker) expand(e *entry) {
 		return
 	}
 	x := expansion{worker: w, tried: map[string]bool{}}
-	recent := func(b trace.Branch) bool { return len(x.run.Branches) < 40 || x.isNearEnd(b) }
-	if e.tier != newCount {
-		recent = func(trace.Branch) bool { return true }
-	}
-	x.flipAll(in, recent)
+	// Another count differs from its parent mostly at the end.
+	const shortPath, lastVars = 40, 2
+	x.flipAll(in, func(b trace.Branch) bool {
+		return e.tier != newCount || len(x.run.Branches) < shortPath || b.Cond.Var >= 0 && int(b.Cond.Var) >= len(x.run.Vars)-lastVars
+	})
 	for _, longer := range w.lengthenings(in) {
 		w.try(longer.input, anywhere)
 		x.flipAll(longer.input, func(b trace.Branch) bool {
@@ -55,10 +55,6 @@ func (w *worker) expand(e *entry) {
 			return v >= 0 && x.run.Vars[v].Place == longer.place && x.run.Vars[v].Offset == len(longer.input.At(longer.place).Text)-1
 		})
 	}
-}
-
-func (x *expansion) isNearEnd(b trace.Branch) bool {
-	return b.Cond.Var >= 0 && int(b.Cond.Var) >= len(x.run.Vars)-2
 }
 
 type lengthening struct {
@@ -81,6 +77,7 @@ func (w *worker) lengthenings(in domain.Input) (all []lengthening) {
 	return all
 }
 
+// flipAll flips the branches whose other way is new, and those that are wanted.
 func (x *expansion) flipAll(in domain.Input, wanted func(trace.Branch) bool) {
 	x.input, x.run = in, x.trace(in)
 	x.path.Reset(x.run.Vars)
@@ -144,33 +141,45 @@ func (x *expansion) offerChanges(changes []solve.Change) {
 	}
 }
 
+// aim is what attempts at a hard branch are counted by.
+type aim struct {
+	feature
+	// Each step nearer to a way that no run has taken earns further attempts.
+	distance int
+}
+
+// aimOf returns what flipping a branch is for, and how many attempts that is worth.
+func (x *expansion) aimOf(b trace.Branch) (target aim, attempts int) {
+	switch {
+	case b.Other == trace.NoEdge:
+		// Nothing shows when a way inside a built-in has been taken.
+		return aim{distance: int(b.Line)}, 4
+	case !x.isNew(b):
+		return aim{}, 0
+	case x.covers(edgeFeature(b.Other)):
+		return aim{feature: slotFeature(b.OtherSlot)}, 2
+	}
+	target.feature = edgeFeature(b.Other)
+	comparison := b.Cond
+	if comparison.Op == term.Not {
+		comparison = comparison.A
+	}
+	if comparison.Op == term.Eq || comparison.Op == term.Less {
+		target.distance = trace.Distance(comparison.A.Value, comparison.B.Value)
+	}
+	return target, 8
+}
+
 // insist spends more on a hard branch, a few times for each new way.
 func (x *expansion) insist(b trace.Branch, q *solve.Problem) ([]solve.Change, solve.Status) {
-	target, most := slotFeature(b.OtherSlot), 2
-	if b.Other != trace.NoEdge && x.covers(target) {
-		return nil, solve.Unknown
-	} else if b.Other == trace.NoEdge {
-		// Nothing shows when a way inside a built-in has been taken.
-		target = slotFeature(uint32(b.Line)%trace.Slots) + 1
-	} else if !x.covers(edgeFeature(b.Other)) {
-		// Each step nearer to a way that no run has taken earns further attempts.
-		target, most = edgeFeature(b.Other), 8
-		if c := b.Cond; c.Op == term.Eq || c.Op == term.Less {
-			target += feature(trace.Distance(c.A.Value, c.B.Value)) << 24
-		} else if c := b.Cond.A; b.Cond.Op == term.Not && (c.Op == term.Eq || c.Op == term.Less) {
-			target += feature(trace.Distance(c.A.Value, c.B.Value)) << 24
-		}
-	}
+	target, most := x.aimOf(b)
 	if x.attempts[target] >= most || slices.Contains(x.found.attempted, target) && x.chance.IntN(4) > 0 {
 		return nil, solve.Unknown
 	}
 	x.found.attempted = append(x.found.attempted, target)
 	changes, status := q.Try(fullEffort, nil)
 	if status == solve.Unknown {
-		undecided := x.found.undecided
-		if changes, status = x.askZ3(q); x.found.undecided > undecided && x.z3.Path != "" {
-			x.found.attempted = append(x.found.attempted, slices.Repeat([]feature{target}, most/2)...)
-		}
+		changes, status = x.askZ3Thriftily(b, q)
 	}
 	if status == solve.Sat {
 		return changes, status
@@ -181,6 +190,21 @@ func (x *expansion) insist(b trace.Branch, q *solve.Problem) ([]solve.Change, so
 	alone.Reset(x.run.Vars)
 	changes, status = alone.Pose(solve.Flipped(b.Cond)).Try(fullEffort/10, nil)
 	x.path.Work += alone.Work
+	return changes, status
+}
+
+// askZ3Thriftily asks unless Z3 has given up at this line, or at many: a query
+// that it cannot decide costs as much as thousands of others.
+func (x *expansion) askZ3Thriftily(b trace.Branch, q *solve.Problem) ([]solve.Change, solve.Status) {
+	const mostUndecided = 16
+	hopeless := aim{distance: -int(b.Line)}
+	if x.z3.Path != "" && (x.attempts[hopeless] > 0 || x.found.undecided > 0 || x.report.Undecided >= mostUndecided) {
+		return nil, solve.Unknown
+	}
+	changes, status := x.askZ3(q)
+	if status == solve.Unknown {
+		x.found.attempted = append(x.found.attempted, hopeless)
+	}
 	return changes, status
 }
 

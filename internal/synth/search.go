@@ -42,7 +42,7 @@ type search struct {
 	// joints are the latest texts that, between two accepted inputs, let both be read.
 	joints []string
 	// attempts counts the hard problems that were posed for a way of a branch.
-	attempts map[feature]int
+	attempts map[aim]int
 
 	candidates map[candidateKey]candidate
 	// passed has the markers that some run has gone through.
@@ -65,7 +65,7 @@ func newSearch(ctx context.Context, oracle *model.Program, program *trace.Progra
 	s := &search{
 		Function: function, ctx: ctx, oracle: oracle, opts: opts, report: report,
 		chance: rand.New(rand.NewPCG(opts.Seed, 0)), words: vocabularyOf(oracle.Model), seen: newCoverage(program),
-		attempts: map[feature]int{}, candidates: map[candidateKey]candidate{}, passed: map[string]bool{},
+		attempts: map[aim]int{}, candidates: map[candidateKey]candidate{}, passed: map[string]bool{},
 	}
 	branches := program.Edges / 2
 	s.closest, s.nearest, s.oneWay = slices.Repeat([]int{math.MaxInt}, branches), make([]*entry, branches), make([]bool, branches)

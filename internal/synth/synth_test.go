@@ -132,7 +132,7 @@ func TestVerdicts(t *testing.T) {
 		{`{"p": "str"}`, `len(p) > 100`, "not_found", "no `max_len`"},
 		{text, `hash(p) == 123456789`, "not_found", "line 2 relies on"},
 		{integer, `str(p * 7919) == "977654312091"`, "not_found", "line 2 relies on"},
-		{integer, `len([1 for _ in range(min(p, 1 << 19) * 9)]) == -1`, "not_found", "cut off"},
+		{integer, `p == 77 and not [1 for _ in range(600000)]`, "not_found", "cut off"},
 		{`{"p": {"type": "str", "max_len": 40}}`, `p.count("a") > 99`, "not_found", "more paths"},
 	} {
 		t.Run(test.condition, func(t *testing.T) {

@@ -95,6 +95,11 @@ func (s *search) confirm() {
 			s.record(group[0].passed, witness)
 		}
 	}
+	for _, verdict := range s.report.Verdicts {
+		if s.passed[verdict.Name] && verdict.Status != Reached {
+			s.report.NoProof = "go.starlark.net did not confirm the input found for " + verdict.Name
+		}
+	}
 	for _, e := range s.valid {
 		if s.ctx.Err() == nil {
 			if witness := s.witness(e.input); witness.Outcome.Failure == nil && witness.Outcome.Rejection == "" {

@@ -34,7 +34,7 @@ type findings struct {
 	candidates []candidate
 	trimmed    *entry
 	trimmedTo  domain.Input
-	attempted  []feature
+	attempted  []aim
 	joints     []string
 
 	runs, steps        int
@@ -137,8 +137,8 @@ func (w *worker) shows(features []feature) bool {
 	return !slices.ContainsFunc(features, func(f feature) bool { return !slices.Contains(w.features, f) })
 }
 
-// trySeed tries a seed. One that is too long is tried in overlapping pieces,
-// and shrunk to each marker that it passes.
+// trySeed tries a seed. One that is too long is also tried from each of its
+// bytes on, and shrunk to each marker that it passes.
 func (w *worker) trySeed(seed domain.Input) {
 	for _, place := range seed.Places() {
 		if param := w.Domain[place.Arg]; !param.Kind.IsText() {

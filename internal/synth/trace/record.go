@@ -75,18 +75,23 @@ func (m *Machine) measure(at site, x, y starlark.Value) {
 }
 
 // Distance grows with the difference of two integers: exactly while that is
-// small, and then by one for each doubling.
+// small, then by one for each doubling, and by one for each bit that the
+// smaller lacks, so that a number gets nearer to a huge one as it grows.
 func Distance(a, b starlark.Int) int {
 	const exact = 16
 	difference := a.Sub(b)
-	small, fits := difference.Int64()
-	if !fits {
-		return exact + difference.BigInt().BitLen()
+	if small, fits := difference.Int64(); fits && -exact <= small && small <= exact {
+		return int(max(small, -small))
 	}
-	if size := uint64(max(small, -small)); size > exact {
-		return exact + bits.Len64(size)
+	lacking := bitLength(a) - bitLength(b)
+	return exact + bitLength(difference) + max(lacking, -lacking)
+}
+
+func bitLength(n starlark.Int) int {
+	if small, fits := n.Int64(); fits {
+		return bits.Len64(uint64(max(small, -small)))
 	}
-	return int(max(small, -small))
+	return n.BigInt().BitLen()
 }
 
 // decide takes a branch of the source on the truth of a value.
