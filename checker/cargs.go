@@ -1,7 +1,6 @@
 package checker
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
@@ -12,8 +11,16 @@ import (
 
 // cChain is what the steps of a C chain have defined so far.
 type cChain struct {
-	captures  map[string]captured
+	captures map[string]captured
+	// names lists the captures in order, for suggestions.
+	names     []string
 	sandboxed bool
+}
+
+func (chain *cChain) define(name string, what captured) {
+	if name != "" {
+		chain.captures[name], chain.names = what, append(chain.names, name)
+	}
 }
 
 // captured is what a name in a chain stands for.
@@ -60,11 +67,10 @@ func (c *checker) cChain(steps entry, fields entries, chain *cChain) {
 	for _, step := range steps.items() {
 		members := step.members()
 		c.cArguments(members, chain)
-		if name := members.text("capture"); name != "" {
-			chain.captures[name] = capturedResult
-			if members.text("restype") == "void" {
-				chain.captures[name] = capturedVoid
-			}
+		if members.text("restype") == "void" {
+			chain.define(members.text("capture"), capturedVoid)
+		} else {
+			chain.define(members.text("capture"), capturedResult)
 		}
 		if compare := members.truthy("compare"); compare != nil {
 			c.exclusive(compared, compare, "each choose the result to compare; a chain compares one")
@@ -89,7 +95,7 @@ func (c *checker) capture(e *entry, chain *cChain, allowed ...captured) {
 		c.reportf(codes.WrongType, e.place(), "`%s` cannot name `%s`, which is %s", e.name, e.text(), what)
 	case !defined:
 		d := diagnostic(codes.UndefinedCapture, e.place(), "no earlier step captures `%s`", e.text())
-		c.reportUnknown(d, e.text(), slices.Sorted(maps.Keys(chain.captures)), "add `capture: "+e.text()+"` to the step that makes it")
+		c.reportUnknown(d, e.text(), chain.names, "add `capture: "+e.text()+"` to the step that makes it")
 	}
 }
 
@@ -170,9 +176,7 @@ func (c *checker) cReference(arg entry, chain *cChain) {
 		c.needs(members, "as", "out")
 		return
 	}
-	if name := members.text("as"); name != "" {
-		chain.captures[name] = made
-	}
+	chain.define(members.text("as"), made)
 }
 
 func (c *checker) cArgument(arg, token entry) {

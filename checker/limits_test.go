@@ -49,3 +49,13 @@ func TestFloodOfWarningsHidesNoError(t *testing.T) {
 		t.Errorf("%d fixes applied, want all 1200", applied)
 	}
 }
+
+func TestTooManyFieldsInACorpusLine(t *testing.T) {
+	corpus := source.New("cases.jsonl", []byte("{"+numbered(`"k%d": 1, `, 100)+`"id": "a"}`))
+	options := checker.Options{ReadFile: func(string) (*source.File, error) { return corpus, nil }}
+	text := mathHeader + "table a: {kind: outcome, function: f, rows_from: cases.jsonl}"
+	result := checker.Check(source.New("t.zspec.zsdl", []byte(text)), options)
+	if len(result.Diagnostics) != 1 || result.Diagnostics[0].Message != "this has 101 fields, and the limit is 100" {
+		t.Errorf("got %v", result.Diagnostics)
+	}
+}

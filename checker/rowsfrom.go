@@ -48,6 +48,10 @@ func (c *checker) corpusRow(t *table, corpus *source.File, line casefile.Line) {
 		c.standIn("", origin)
 		return
 	}
+	if c.tooMany(len(line.Node.Pairs), "field", place{corpus, line.Span}) {
+		c.standIn("", origin)
+		return
+	}
 	given := t.scratch[:0]
 	for _, pair := range line.Node.Pairs {
 		given = append(given, pairEntry(corpus, pair))
