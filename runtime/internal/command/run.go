@@ -111,26 +111,3 @@ func (r *result) evidence() *backend.Evidence {
 	_, _ = output.Write(r.stderr.Bytes)
 	return &backend.Evidence{Call: r.commandLine(), Output: output.String(), Signal: r.exit.Signal}
 }
-
-// commandLine is the run as it would be typed in a POSIX shell.
-func (r *result) commandLine() string {
-	var words []string
-	for name, v := range r.env.All() {
-		if v != nil {
-			words = append(words, quote(name)+"="+quote(word(v)))
-		}
-	}
-	words = append(words, quote(r.name))
-	for _, arg := range r.args {
-		words = append(words, quote(arg))
-	}
-	return strings.Join(words, " ")
-}
-
-func quote(text string) string {
-	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%"
-	if text != "" && strings.Trim(text, safe) == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}

@@ -1,0 +1,61 @@
+package command
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// longestShownInput keeps a call readable.
+const longestShownInput = 200
+
+// commandLine is the run as it would be typed in a POSIX shell.
+func (r *result) commandLine() string {
+	var words []string
+	if len(r.stdin) > 0 && len(r.stdin) <= longestShownInput {
+		words = append(words, "printf", quote(printfFormat(string(r.stdin))), "|")
+	}
+	for name, v := range r.env.All() {
+		if v != nil {
+			words = append(words, quote(name)+"="+quote(word(v)))
+		}
+	}
+	words = append(words, quote(r.name))
+	for _, arg := range r.args {
+		words = append(words, quote(arg))
+	}
+	if len(r.stdin) > longestShownInput {
+		words = append(words, fmt.Sprintf(" # with %d bytes of input", len(r.stdin)))
+	}
+	return strings.Join(words, " ")
+}
+
+// printfFormat returns the one-line format that makes printf write just text.
+func printfFormat(text string) string {
+	var format strings.Builder
+	for at, size := 0, 0; at < len(text); at += size {
+		var r rune
+		switch r, size = utf8.DecodeRuneInString(text[at:]); {
+		case r == '%' || r == '\\':
+			format.WriteString(strings.Repeat(string(r), 2))
+		case r == '\n':
+			format.WriteString(`\n`)
+		case r == utf8.RuneError || !unicode.IsPrint(r) || r == '-' && at == 0:
+			for _, b := range []byte(text[at : at+size]) {
+				fmt.Fprintf(&format, `\%03o`, b)
+			}
+		default:
+			format.WriteRune(r)
+		}
+	}
+	return format.String()
+}
+
+func quote(text string) string {
+	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%"
+	if text != "" && strings.Trim(text, safe) == "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
