@@ -60,7 +60,8 @@ end
 
 tests['indents new lines, and leaves written ones alone'] = function(editor)
   scratch(editor, '')
-  editor:type('itable t:  # why<CR>setup:<CR>- content: |<CR>text<Esc>o<C-d>path: a<CR>dir: no<CR><CR>table u:<Esc>gg=G')
+  editor:type('itable t:  # why<CR>setup:<CR>- content: |<CR>text<Esc>o<C-d>path: a<CR>dir: no<CR><CR>')
+  editor:type('table u:<Esc>gg=G')
   editor:expect('text', '^' .. vim.pesc([[
 table t:  # why
   setup:
