@@ -30,7 +30,8 @@ type expansion struct {
 // expand trims an entry, and tries its neighbours and those of the same input
 // made a little longer.
 func (w *worker) expand(e *entry) {
-	in := w.shrink(e.input, e.tier == newBranch && e.ending == trace.Accepted, func(in domain.Input) bool {
+	isValid := e.tier == newBranch && e.ending == trace.Accepted
+	in := w.shrink(e.input, isValid, func(in domain.Input) bool {
 		if w.tired(runsPerExpansion/2) || w.Domain.Check(in) != nil {
 			return false
 		}
@@ -39,9 +40,15 @@ func (w *worker) expand(e *entry) {
 		return w.isAsGood(run, e)
 	})
 	w.found.trimmed, w.found.trimmedTo = e, in
-	if w.opts.MutateOnly {
-		return
+	if !w.opts.MutateOnly {
+		w.tryNeighbours(e, in)
 	}
+	if isValid {
+		w.takeApart(in, e.features)
+	}
+}
+
+func (w *worker) tryNeighbours(e *entry, in domain.Input) {
 	x := expansion{worker: w, tried: map[string]bool{}}
 	// Another count differs from its parent mostly at the end.
 	const shortPath, lastVars = 40, 2

@@ -94,7 +94,7 @@ func (s *search) run(budget int) {
 	s.explore(budget-budget/proofShare, true)
 	reason := "only mutation was asked for"
 	if !s.opts.MutateOnly {
-		reason = s.prove(min(budget-s.spent, budget/proofShare))
+		reason = s.prove(budget / proofShare)
 	}
 	if reason != "" {
 		s.explore(budget, false)
@@ -225,6 +225,9 @@ func (s *search) merge(found *findings) {
 	for _, e := range found.entries {
 		s.admit(e)
 	}
+	for _, e := range found.parts {
+		s.keep(e)
+	}
 	for _, c := range found.candidates {
 		s.consider(c)
 	}
@@ -249,12 +252,16 @@ func (s *search) admit(e *entry) {
 		return
 	}
 	e.features = slices.DeleteFunc(e.features, func(f feature) bool { return f.tier() > e.tier })
+	if e.tier != newCount {
+		s.lastNews = s.spent
+	}
+	s.keep(e)
+}
+
+func (s *search) keep(e *entry) {
 	s.corpus[e.tier] = append(s.corpus[e.tier], e)
 	if e.ending != trace.CutOff || e.tier == newBranch {
 		s.waiting[e.tier] = append(s.waiting[e.tier], e)
-	}
-	if e.tier != newCount {
-		s.lastNews = s.spent
 	}
 	if e.ending == trace.Accepted && e.tier == newBranch {
 		s.valid = append(s.valid, e)

@@ -54,9 +54,12 @@ func shorten[T any](items []T, thorough bool, keeps func([]T) bool) []T {
 				end -= stride
 			}
 		}
-		if stride == 1 {
+		switch {
+		case stride == 1:
 			size--
-		} else {
+		case thorough:
+			size = max(size/2, everyCutUpTo)
+		default:
 			size /= 2
 		}
 	}

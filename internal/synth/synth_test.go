@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -167,6 +168,28 @@ func TestASeedLeadsWhereTheSearchCannot(t *testing.T) {
 	s.function.Seeds = []domain.Input{{{{Text: "terces?"}}}}
 	if got := summary(s.search(t, withZ3(t))); got != `m=["terces!"]` {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestASeedIsTakenApart(t *testing.T) {
+	s := subjectOf(t, `{"p": {"type": "str", "max_len": 40}}`, `def f(p):
+    for word in p.split(";"):
+        if hash(word) == hash("tfel"[::-1]):
+            mark("left")
+        elif hash(word) == hash("thgir"[::-1]):
+            mark("right")
+        elif hash(word) == hash("drawrof"[::-1]):
+            mark("forward")
+        else:
+            reject("unknown")
+`)
+	s.function.Seeds = []domain.Input{{{{Text: "left;forward;right"}}}}
+	var valid []string
+	for _, witness := range s.search(t, Options{Runs: 1_000}).Valid {
+		valid = append(valid, witness.Args[0].(string))
+	}
+	if slices.Sort(valid); !slices.Equal(valid, []string{"forward", "left", "left;forward;right", "right"}) {
+		t.Errorf("the valid inputs are %q", valid)
 	}
 }
 

@@ -30,7 +30,9 @@ type worker struct {
 
 // findings are the result of one task.
 type findings struct {
-	entries    []*entry
+	entries []*entry
+	// parts are entries split from a larger one, which show nothing new.
+	parts      []*entry
 	candidates []candidate
 	trimmed    *entry
 	trimmedTo  domain.Input
