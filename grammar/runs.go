@@ -56,10 +56,12 @@ func takeLeaf(lex *lexer.PeekingLexer, into *Node) {
 
 // countLeaves counts how often (before leaf) repeats from at.
 func countLeaves(lex *lexer.PeekingLexer, at lexer.RawCursor, before scan.Kind) (count int) {
-	for ok := true; kindAt(lex, at) == before; count++ {
-		if at, ok = leafEnd(lex, at+1); !ok {
+	for ; kindAt(lex, at) == before; count++ {
+		end, ok := leafEnd(lex, at+1)
+		if !ok {
 			break
 		}
+		at = end
 	}
 	return count
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/compiler"
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/codes"
 	"github.com/zsdl-lang/zsdl/internal/config"
 	"github.com/zsdl-lang/zsdl/internal/report"
 	"github.com/zsdl-lang/zsdl/internal/spec"
@@ -239,7 +240,9 @@ func (v *verification) blankResults(s *chosenSpec) []*report.Spec {
 	results := []*report.Spec{first}
 	switch {
 	case v.Impl != allImplementations:
+		// Another implementation replays the cases without the model.
 		first.Implementation = v.Impl
+		first.Problems = slices.DeleteFunc(first.Problems, func(d source.Diagnostic) bool { return v.Impl != "" && d.Code == codes.BadModel.Name })
 	case first.Err == nil:
 		for _, label := range implementationsOf(s.Spec) {
 			results = append(results, &report.Spec{Path: s.path, SpecResult: runtime.SpecResult{Spec: s.Spec, Implementation: label}})
