@@ -7,9 +7,11 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 )
 
-// Most of a spec is leaves side by side: scalars, and flat lists such as [1, 2].
-// A run of them is regular and holds no error, so the grammar takes it as one
-// terminal. That leaves participle the nesting, and a third of the work.
+// Most of a spec is leaves side by side: scalars, and shallow lists such as the
+// row [a, [1, 2], 3]. A run of them is regular and holds no error, so the grammar
+// takes it as one terminal. That leaves participle the nesting, and far less work.
+
+const leafDepth = 2
 
 // fieldRun takes (Key leaf)+, or returns nil.
 func fieldRun(lex *lexer.PeekingLexer) []Pair {
@@ -28,7 +30,7 @@ func fieldRun(lex *lexer.PeekingLexer) []Pair {
 
 // leafRun takes leaf (separator leaf)*, or returns nil.
 func leafRun(lex *lexer.PeekingLexer, separator scan.Kind) []*Node {
-	end, ok := leafEnd(lex, lex.RawCursor())
+	end, ok := leafEnd(lex, lex.RawCursor(), leafDepth)
 	if !ok {
 		return nil
 	}
@@ -57,7 +59,7 @@ func takeLeaf(lex *lexer.PeekingLexer, into *Node) {
 // countLeaves counts how often (before leaf) repeats from at.
 func countLeaves(lex *lexer.PeekingLexer, at lexer.RawCursor, before scan.Kind) (count int) {
 	for ; kindAt(lex, at) == before; count++ {
-		end, ok := leafEnd(lex, at+1)
+		end, ok := leafEnd(lex, at+1, leafDepth)
 		if !ok {
 			break
 		}
@@ -67,16 +69,18 @@ func countLeaves(lex *lexer.PeekingLexer, at lexer.RawCursor, before scan.Kind) 
 }
 
 // leafEnd returns the cursor after the leaf that starts at at, if one does.
-func leafEnd(lex *lexer.PeekingLexer, at lexer.RawCursor) (end lexer.RawCursor, ok bool) {
-	if kind := kindAt(lex, at); kind != scan.OpenBracket {
+func leafEnd(lex *lexer.PeekingLexer, at lexer.RawCursor, depth int) (end lexer.RawCursor, ok bool) {
+	if kind := kindAt(lex, at); kind != scan.OpenBracket || depth == 0 {
 		return at + 1, kind == scan.Scalar
 	}
-	if at++; kindAt(lex, at) == scan.Scalar {
-		for at++; kindAt(lex, at) == scan.Comma && kindAt(lex, at+1) == scan.Scalar; {
-			at += 2
+	if kindAt(lex, at+1) == scan.CloseBracket {
+		return at + 2, true
+	}
+	for {
+		if at, ok = leafEnd(lex, at+1, depth-1); !ok || kindAt(lex, at) != scan.Comma {
+			return at + 1, ok && kindAt(lex, at) == scan.CloseBracket
 		}
 	}
-	return at + 1, kindAt(lex, at) == scan.CloseBracket
 }
 
 func kindAt(lex *lexer.PeekingLexer, at lexer.RawCursor) scan.Kind {

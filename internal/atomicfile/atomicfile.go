@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"syscall"
 )
 
 // Write replaces the file at path with data.
@@ -49,7 +50,8 @@ func replace(path string, write func(io.Writer) error) error {
 	}
 
 	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".zsdl-%016x.tmp", rand.Uint64()))
-	err = fill(temporary, os.O_CREATE|os.O_EXCL, write)
+	// O_NONBLOCK means nothing to a regular file, and spares package os four system calls.
+	err = fill(temporary, os.O_CREATE|os.O_EXCL|syscall.O_NONBLOCK, write)
 	if err == nil && old != nil {
 		err = os.Chmod(temporary, old.Mode().Perm())
 	}

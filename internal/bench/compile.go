@@ -25,8 +25,8 @@ func compileCorpus(b *bench) error {
 
 	// Every run writes into a new, empty folder. A few real specs have errors, hence status 1.
 	written := 0
-	intoNewFolder := func(runs int, statuses []int, program string, args ...string) (sample, error) {
-		return median(runs, func() (sample, error) {
+	intoNewFolder := func(runs int, statuses []int, program string, args ...string) side {
+		once := func() (sample, error) {
 			out, err := os.MkdirTemp(b.scratch, "out")
 			if err != nil {
 				return sample{}, err
@@ -37,23 +37,19 @@ func compileCorpus(b *bench) error {
 				err = fmt.Errorf("%s wrote nothing", program)
 			}
 			return cost, err
-		})
+		}
+		return func() (sample, error) { return median(runs, once) }
 	}
-	ours, err := intoNewFolder(9, []int{1}, b.binary("zsdlc"), "compile", specs, "--out-dir")
+	costs, err := inTurns(5,
+		intoNewFolder(1, nil, interpreter, "internal/bench/peers/pyyaml_compile.py", specs),
+		intoNewFolder(3, nil, yamlv3, specs),
+		intoNewFolder(3, []int{1}, b.binary("zsdlc"), "compile", specs, "--out-dir"))
 	if err != nil {
 		return err
 	}
-	printRow(fmt.Sprintf("zsdlc compile, checking; %d files written", written), "%s", rounded(ours.wall))
-
-	peer, err := intoNewFolder(9, nil, yamlv3, specs)
-	if err != nil {
-		return err
-	}
-	printPeer("yaml/v3 and encoding/json on one thread, no checking", peer.wall, ours.wall)
-
-	if peer, err = intoNewFolder(1, nil, interpreter, "internal/bench/peers/pyyaml_compile.py", specs); err != nil {
-		return err
-	}
-	printPeer("PyYAML's SafeLoader and a JSON dump", peer.wall, ours.wall)
+	ours := costs[2].wall
+	printRow(fmt.Sprintf("zsdlc compile, checking; %d files written", written), "%s", rounded(ours))
+	printPeer("yaml/v3 and encoding/json on one thread, no checking", costs[1].wall, ours)
+	printPeer("PyYAML's SafeLoader and a JSON dump", costs[0].wall, ours)
 	return nil
 }

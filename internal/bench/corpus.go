@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 )
 
@@ -41,7 +40,7 @@ func differentialCorpus(b *bench) error {
 		return err
 	}
 	measure := func(label string, count int, program string, args ...string) error {
-		cost, err := median(3, func() (sample, error) { return timeCommand(exec.Command(program, args...)) })
+		cost, err := median(3, running(program, args...))
 		if err == nil {
 			printRow(fmt.Sprintf("%s, %d cases", label, count), "%-10s %-8s %.0f cases a second, %d bytes a case",
 				rounded(cost.wall), megabytes(cost.memory), float64(count)/cost.wall.Seconds(), cost.memory/int64(count))

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -56,6 +57,7 @@ func timeCommand(cmd *exec.Cmd, otherStatuses ...int) (sample, error) {
 	if cmd.Stderr == nil {
 		cmd.Stderr = &stderr
 	}
+	forgetPeakMemory()
 	start := time.Now()
 	err := cmd.Run()
 	wall := time.Since(start)
@@ -66,17 +68,48 @@ func timeCommand(cmd *exec.Cmd, otherStatuses ...int) (sample, error) {
 	return sample{wall: wall, cpu: state.UserTime() + state.SystemTime(), memory: peakMemory(state)}, nil
 }
 
-// median measures runs times and returns the run with the median wall time.
-func median(runs int, measure func() (sample, error)) (sample, error) {
-	samples := make([]sample, runs)
-	for i := range samples {
-		var err error
-		if samples[i], err = measure(); err != nil {
-			return sample{}, err
+// forgetPeakMemory is for Linux, where a child's peak starts at its parent's.
+func forgetPeakMemory() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
+}
+
+// side is one side of a comparison.
+type side func() (sample, error)
+
+// inTurns runs the sides one after another, so that a busy moment slows them
+// all, and returns for each the round with its median wall time.
+func inTurns(rounds int, sides ...side) ([]sample, error) {
+	samples := make([][]sample, len(sides))
+	for range rounds {
+		for i, measure := range sides {
+			cost, err := measure()
+			if err != nil {
+				return nil, err
+			}
+			samples[i] = append(samples[i], cost)
 		}
 	}
-	slices.SortFunc(samples, func(a, b sample) int { return cmp.Compare(a.wall, b.wall) })
-	return samples[runs/2], nil
+	medians := make([]sample, len(sides))
+	for i, costs := range samples {
+		slices.SortFunc(costs, func(a, b sample) int { return cmp.Compare(a.wall, b.wall) })
+		medians[i] = costs[rounds/2]
+	}
+	return medians, nil
+}
+
+// median is inTurns for one side.
+func median(runs int, measure side) (sample, error) {
+	medians, err := inTurns(runs, measure)
+	if err != nil {
+		return sample{}, err
+	}
+	return medians[0], nil
+}
+
+// running returns the side that runs a command, which must succeed.
+func running(program string, args ...string) side {
+	return func() (sample, error) { return timeCommand(exec.Command(program, args...)) }
 }
 
 // printRow prints one figure under the benchmark's name.

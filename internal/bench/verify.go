@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/source"
@@ -32,42 +31,48 @@ func verifyNode(b *bench) error {
 	if err != nil {
 		return err
 	}
-	ours, err := b.timeVerify(project, specs, passes)
+	checked, err := checkAll(specs)
 	if err != nil {
 		return err
 	}
-	var peer time.Duration
-	for _, path := range specs {
-		cost, err := loadForEachInvariant(project, path)
-		if err != nil {
-			return err
+	var eachSpec, eachInvariant []string
+	for _, s := range checked {
+		script := "require(" + value.JSON(s.Library.Name) + ")"
+		if s.Library.ESM {
+			script = "import(" + value.JSON(s.Library.Name) + ")"
 		}
-		peer += cost
+		eachSpec = append(eachSpec, script)
+		eachInvariant = append(eachInvariant, slices.Repeat([]string{script}, len(s.Invariants))...)
 	}
-	printPeer("a node start and module load for each invariant", peer, ours)
+	ours := b.verifying(project, specs, passes)
+	costs, err := inTurns(3, ours.thrice, runningNode(project, eachInvariant, 1), runningNode(project, eachSpec, 2))
+	if err != nil {
+		return err
+	}
+	ours.print(costs[0])
+	printPeer("a node start and module load for each invariant", costs[1].wall, costs[0].wall)
+	printRow("the floor: one for each spec, two at a time, and no call", "%s", rounded(costs[2].wall))
 	return nil
 }
 
-func loadForEachInvariant(project, path string) (total time.Duration, err error) {
-	file, err := source.Read(path)
-	if err != nil {
-		return 0, err
+// runningNode returns the side that starts Node for each script.
+func runningNode(project string, scripts []string, atOnce int) side {
+	return func() (sample, error) {
+		cmd := exec.Command("xargs", "-0", "-n", "1", "-P", fmt.Sprint(atOnce), "node", "-e")
+		cmd.Dir, cmd.Stdin = project, strings.NewReader(strings.Join(scripts, "\x00"))
+		return timeCommand(cmd)
 	}
-	s := checker.Check(file, checker.Options{}).Spec
-	load := "require"
-	if s.Library.ESM {
-		load = "import"
-	}
-	for range s.Invariants {
-		cmd := exec.Command("node", "-e", load+"("+value.JSON(s.Library.Name)+")")
-		cmd.Dir = project
-		cost, err := timeCommand(cmd)
+}
+
+func checkAll(paths []string) (specs []*checker.Spec, err error) {
+	for _, path := range paths {
+		file, err := source.Read(path)
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
-		total += cost.wall
+		specs = append(specs, checker.Check(file, checker.Options{}).Spec)
 	}
-	return total, nil
+	return specs, nil
 }
 
 func verifyPython(b *bench) error {
@@ -83,47 +88,62 @@ func verifyPython(b *bench) error {
 	if err != nil {
 		return err
 	}
-	ours, err := b.timeVerify(b.scratch, append(specs, "--python", target), passes)
+	checked, err := checkAll(specs)
 	if err != nil {
 		return err
 	}
-	peer, err := median(3, func() (sample, error) {
-		return timeCommand(exec.Command(loader, append([]string{"internal/bench/peers/pyyaml_load.py"}, specs...)...))
-	})
-	if err == nil {
-		printPeer("PyYAML's SafeLoader merely loading them", peer.wall, ours)
+	importing := []string{"internal/bench/peers/fork_and_import.py"}
+	for _, s := range checked {
+		importing = append(importing, s.Library.Name)
 	}
-	return err
+	ours := b.verifying(b.scratch, append(specs, "--python", target), passes)
+	costs, err := inTurns(7, ours.once, running(loader, append([]string{"internal/bench/peers/pyyaml_load.py"}, specs...)...), running(target, importing...))
+	if err != nil {
+		return err
+	}
+	ours.print(costs[0])
+	printPeer("PyYAML's SafeLoader merely loading them", costs[1].wall, costs[0].wall)
+	printRow("the floor: a fork and an import for each spec, and no call", "%s", rounded(costs[2].wall))
+	return nil
 }
 
-// timeVerify also makes sure that the run did its work: most of what is
-// recorded as passing must pass, though a few cases depend on the machine.
-func (b *bench) timeVerify(dir string, args []string, passes int) (time.Duration, error) {
-	var total, passed int
-	cost, err := median(5, func() (sample, error) {
-		var out bytes.Buffer
-		cmd := exec.Command(b.binary("zsdl"), append([]string{"verify"}, args...)...)
-		cmd.Dir, cmd.Stdout = dir, &out
-		cost, err := timeCommand(cmd, 1)
-		if err != nil {
-			return cost, err
-		}
-		text := strings.TrimSpace(out.String())
-		summary := text[strings.LastIndexByte(text, '\n')+1:]
-		if _, err := fmt.Sscanf(summary, "%d invariants: %d passed", &total, &passed); err != nil || passed < passes*9/10 {
-			return cost, fmt.Errorf("%d invariants should pass, but the run ended with %q", passes, summary)
-		}
-		return cost, nil
-	})
-	if err == nil {
-		printRow(fmt.Sprintf("zsdl verify from source; %d invariants, %d pass", total, passed), "%-10s CPU time %s", rounded(cost.wall), rounded(cost.cpu))
-	}
-	return cost.wall, err
+// verification is our side of a comparison.
+type verification struct {
+	program, dir string
+	args         []string
+	// recorded is how many invariants are recorded as passing.
+	recorded, total, passed int
 }
 
-// verifyOne takes turns between the two sides, so that a busy moment slows both.
+func (b *bench) verifying(dir string, args []string, recorded int) *verification {
+	return &verification{program: b.binary("zsdl"), dir: dir, args: append([]string{"verify"}, args...), recorded: recorded}
+}
+
+// once also makes sure that the run did its work: most of what is recorded as
+// passing must pass, though a few cases depend on the machine.
+func (v *verification) once() (sample, error) {
+	var out bytes.Buffer
+	cmd := exec.Command(v.program, v.args...)
+	cmd.Dir, cmd.Stdout = v.dir, &out
+	cost, err := timeCommand(cmd, 1)
+	if err != nil {
+		return cost, err
+	}
+	text := strings.TrimSpace(out.String())
+	summary := text[strings.LastIndexByte(text, '\n')+1:]
+	if _, err := fmt.Sscanf(summary, "%d invariants: %d passed", &v.total, &v.passed); err != nil || v.passed < v.recorded*9/10 {
+		return cost, fmt.Errorf("%d invariants should pass, but the run ended with %q", v.recorded, summary)
+	}
+	return cost, nil
+}
+
+func (v *verification) thrice() (sample, error) { return median(3, v.once) }
+
+func (v *verification) print(cost sample) {
+	printRow(fmt.Sprintf("zsdl verify from source; %d invariants, %d pass", v.total, v.passed), "%-10s CPU time %s", rounded(cost.wall), rounded(cost.cpu))
+}
+
 func verifyOne(b *bench) error {
-	const runs = 51
 	path := filepath.Join(b.scratch, "rows.zspec.zsdl")
 	if err := os.WriteFile(path, tableOfRows(1), 0o644); err != nil {
 		return err
@@ -132,25 +152,19 @@ func verifyOne(b *bench) error {
 	if err != nil {
 		return err
 	}
+	zsdl := b.binary("zsdl")
 	for _, interpreter := range slices.Compact([]string{usual, "/usr/bin/python3"}) {
 		if _, err := os.Stat(interpreter); err != nil {
 			continue
 		}
-		var times [2][]time.Duration
-		for range runs {
-			for side, cmd := range []*exec.Cmd{exec.Command(interpreter, "-c", "pass"), exec.Command(b.binary("zsdl"), "verify", "--python", interpreter, path)} {
-				cost, err := timeCommand(cmd)
-				if err != nil {
-					return err
-				}
-				times[side] = append(times[side], cost.wall)
-			}
+		costs, err := inTurns(51, running(interpreter, "-c", "pass"), running(zsdl, "verify", "--python", interpreter, path), running(zsdl, "check", path))
+		if err != nil {
+			return err
 		}
-		slices.Sort(times[0])
-		slices.Sort(times[1])
-		bare, ours := times[0][runs/2], times[1][runs/2]
+		bare, ours := costs[0].wall, costs[1].wall
 		printRow(interpreter+" -c pass", "%s", rounded(bare))
 		printRow("zsdl verify of one invariant on it", "%-10s %.2f times as long", rounded(ours), ours.Seconds()/bare.Seconds())
+		printRow("of which starting zsdl and checking the spec", "%s", rounded(costs[2].wall))
 	}
 	return nil
 }
