@@ -9,8 +9,6 @@ import (
 
 // Each production builds its part of the tree.
 
-func (p *namedPair) build() *Node { return p.Value.Node }
-
 func (p *explicitPair) build() Pair {
 	if p.Value.Node == nil {
 		return keyOnly(p.Key.Node)

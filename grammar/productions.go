@@ -14,10 +14,6 @@ import (
 // picks the production by the next token, which is several times faster than
 // letting participle try each in turn.
 
-type namedPair struct {
-	Value node `parser:"Key @@"`
-}
-
 type explicitPair struct {
 	Key   node `parser:"Question @@"`
 	Value node `parser:"( Colon @@ )?"`
@@ -105,11 +101,13 @@ func (m *members) Parse(lex *lexer.PeekingLexer) (err error) {
 	return err
 }
 
+// parsePair takes `Key node`, or an explicitPair.
 func parsePair(lex *lexer.PeekingLexer) (Pair, error) {
-	switch first := lex.Peek(); kindOf(first) {
+	switch kindOf(lex.Peek()) {
 	case scan.Key:
-		value, err := parse(productions().namedPair, lex, (*namedPair).build)
-		return Pair{scalarNode(first), value}, err
+		key, value := scalarNode(lex.Next()), node{}
+		err := value.Parse(lex)
+		return Pair{key, value.Node}, err
 	case scan.Question:
 		return parse(productions().explicitPair, lex, (*explicitPair).build)
 	}

@@ -14,7 +14,6 @@ import (
 )
 
 type parsers struct {
-	namedPair     *participle.Parser[namedPair]
 	explicitPair  *participle.Parser[explicitPair]
 	blockMapping  *participle.Parser[blockMapping]
 	blockSequence *participle.Parser[blockSequence]
@@ -28,8 +27,7 @@ var productions = sync.OnceValue(func() *parsers {
 	// The size of the file is the limit on a collection's length.
 	participle.MaxIterations = math.MaxInt
 	return &parsers{
-		production[namedPair](), production[explicitPair](),
-		production[blockMapping](), production[blockSequence](), production[entries](),
+		production[explicitPair](), production[blockMapping](), production[blockSequence](), production[entries](),
 		production[flowSequence](), production[flowMapping](), production[decorated](),
 	}
 })
