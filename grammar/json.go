@@ -171,7 +171,20 @@ func (r *jsonReader) expected(what string) {
 		found = fmt.Sprintf("%q", c)
 		break
 	}
-	r.fail("syntax", "invalid JSON: expected "+what+", found "+found)
+	r.fail("syntax", "invalid JSON: expected "+what+", found "+found+likelyCause(r.text[:r.at], r.text[r.at:]))
+}
+
+// likelyCause names what people put in JSON that it does not allow.
+func likelyCause(before, rest string) string {
+	switch {
+	case strings.HasSuffix(strings.TrimRight(before, " \t\r\n"), ",") && strings.IndexAny(rest, "]}") == 0:
+		return "; remove the comma before it"
+	case strings.IndexAny(rest, "/#") == 0:
+		return "; JSON has no comments"
+	case strings.HasPrefix(rest, "```"):
+		return "; remove the Markdown code fence"
+	}
+	return ""
 }
 
 // fail keeps the first problem and jumps to the end, which unwinds every loop.

@@ -56,6 +56,9 @@ func TestValues(t *testing.T) {
 }
 
 var errorCases = []struct{ text, code, at, mentions, fixed string }{
+	{"a: 1\nb:\u00a0x\n", "syntax", "\u00a0", "no-break space", "a: 1\nb: x\n"},
+	{"b:\u00a0x\na: 1\n", "syntax", "\u00a0", "no-break space", "b: x\na: 1\n"},
+	{"```yaml\na: 1\n", "syntax", "```yaml", "code fence", ""},
 	{"a:\n\tb: 1\n", "tab-indent", "\t", "tab", "a:\n  b: 1\n"},
 	{"a:\n  -\tb: 1\n", "tab-indent", "\t", "tab", ""},
 	{"a:\n  - [\n  \tb]\n", "tab-indent", "\t", "tab", "a:\n  - [\n    b]\n"},

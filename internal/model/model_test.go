@@ -30,6 +30,7 @@ func TestMistakesArePlaced(t *testing.T) {
 		{"def f(x):\n    return f(x, 1)\n", "2:12", "f(x, 1)", "cannot be called with 2"},
 		{"x = 1" + strings.Repeat(" + 1", 100_000), "1:", "+", "levels deep"},
 		{"x = " + strings.Repeat("[", 100_000), "1:", "[", "not Starlark"},
+		{"# \x00\nx = 1\n", "1:3", "\x00", "NUL character"},
 		{"x = '\xe9'\n", "1:6", "\ufffd", "not UTF-8"},
 		{strings.Repeat("#", 2<<20), "1:1", "", "larger than the limit"},
 	} {

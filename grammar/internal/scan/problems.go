@@ -87,6 +87,16 @@ func (s *Scanner) failUnclosedQuote(at int) {
 	s.fail(source.Span{Start: at, End: LineEnd(s.text, at)}, "syntax", fmt.Sprintf("this text has no closing `%c`", s.text[at]))
 }
 
+const noBreakSpace = "\u00a0"
+
+// failBacktick explains the one character that YAML reserves and Markdown uses.
+func (s *Scanner) failBacktick() {
+	if s.at == s.lineStart && strings.HasPrefix(s.text[s.at:], "```") {
+		s.fail(source.Span{Start: s.at, End: LineEnd(s.text, s.at)}, "syntax", "this line is a Markdown code fence; remove it")
+	}
+	s.failNeedsQuotes(s.at, "unquoted text cannot start with a backtick")
+}
+
 // failMissingColon explains a line, starting at start, that has no key.
 func (s *Scanner) failMissingColon(start int) {
 	span := source.Span{Start: start, End: min(LineEnd(s.text, start), s.last().Span.End)}
@@ -101,6 +111,11 @@ func (s *Scanner) failMissingColon(start int) {
 		s.failWithFix(span, "syntax", "a row, like any item of a list, starts with `- `", insert("Add the `- `", start, "- "))
 	case isCheckKeyword(keyword) && id != "" && !strings.ContainsAny(id, " :"):
 		s.failWithFix(span, "syntax", "`"+line+"` needs a `:` after it", insert("Add the `:`", start+len(line), ":"))
+	case strings.Contains(line, ":"+noBreakSpace):
+		at := start + strings.Index(line, ":"+noBreakSpace) + 1
+		space := source.Span{Start: at, End: at + len(noBreakSpace)}
+		s.failWithFix(space, "syntax", "a no-break space (U+00A0) counts as text; put a plain space after the `:`",
+			&source.Fix{Title: "Use a plain space", Edits: []source.Edit{{Span: space, Text: " "}}, Safe: true})
 	case strings.Contains(line, ":"):
 		s.fail(span, "syntax", "expected `key: value` here; put a space after the `:`")
 	}

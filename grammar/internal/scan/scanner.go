@@ -186,7 +186,7 @@ func (s *Scanner) nodeStart(c byte) {
 	case '"', '\'':
 		s.quoted()
 	case '`':
-		s.failNeedsQuotes(s.at, "unquoted text cannot start with a backtick")
+		s.failBacktick()
 	case '|', '>', '%', '@':
 		s.failNeedsQuotes(s.at, fmt.Sprintf("unquoted text cannot start with `%c`", c))
 	default:

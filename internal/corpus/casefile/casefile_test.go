@@ -46,6 +46,13 @@ func TestSaveChangesOnlyWhatChanged(t *testing.T) {
 	}
 }
 
+func TestAJSONDocumentIsNamedAsTheCause(t *testing.T) {
+	lines := Parse(source.New("c.jsonl", []byte("[\n  {\"id\": \"a\"}\n]\n")))
+	if len(lines) != 3 || lines[1].Problem != nil || !strings.Contains(lines[0].Problem.Message, "converts a JSON document") {
+		t.Errorf("got %v", lines)
+	}
+}
+
 func TestSaveKeepsAnEditMadeMeanwhile(t *testing.T) {
 	f := open(t, "")
 	f.Add(Case{ID: "ours"})

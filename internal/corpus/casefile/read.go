@@ -39,14 +39,18 @@ func Parse(file *source.File) []Line {
 	return lines
 }
 
+const oneObjectALine = `a corpus has one JSON object a line, such as {"id": "empty", "args": [""], "rejects": true}`
+
 func parseLine(file *source.File, span source.Span) Line {
 	node, problem := grammar.ParseJSON(file, span)
 	switch {
 	case problem != nil && strings.HasPrefix(file.Slice(span), "<<<<<<<"):
 		problem = problemAt(file, span, "syntax", "this is a merge conflict's marker; resolve the conflict")
+	case problem != nil && len(strings.Trim(file.Slice(span), " \t[]{},")) == 0:
+		problem = problemAt(file, span, "syntax", oneObjectALine+"; `zsdl corpus import` converts a JSON document")
 	case problem != nil:
 	case node.Kind != grammar.MappingNode:
-		problem = problemAt(file, node.Span, "syntax", `a corpus has one JSON object a line, such as {"id": "empty", "args": [""], "rejects": true}`)
+		problem = problemAt(file, node.Span, "syntax", oneObjectALine)
 	default:
 		problem = normalize(file, node, true)
 	}

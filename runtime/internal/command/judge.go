@@ -51,6 +51,9 @@ func judge(inv *spec.Invariant, r *result) backend.Verdict {
 	}
 	verdict := backend.Verdict{Passed: f.passed, Message: f.message, Duration: r.duration}
 	if !f.passed {
+		if inv.KindName == "cli_stdout_eq" && f.mismatch != nil {
+			r.stdout.Bytes = nil // The mismatch shows it.
+		}
 		verdict.Evidence = r.evidence()
 		verdict.Evidence.Mismatch = f.mismatch
 	}
