@@ -13,10 +13,13 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 )
 
-// timeLimit stops a pattern that backtracks without end.
-const timeLimit = 5 * time.Second
+// These stop a pattern that backtracks without end.
+const (
+	timeLimit   = 500 * time.Millisecond
+	timePerByte = time.Microsecond
+)
 
-// Regexp is a compiled pattern. It is safe for concurrent use.
+// Regexp is a compiled pattern, for one goroutine at a time.
 type Regexp struct {
 	engine *regexp2.Regexp
 	free   places
@@ -41,12 +44,12 @@ func Compile(pattern string, multiline bool) (*Regexp, error) {
 	if err != nil {
 		return nil, &Error{source.Span{End: len(pattern)}, "the pattern is too complex to run"}
 	}
-	engine.MatchTimeout = timeLimit
 	return &Regexp{engine, whole.free}, nil
 }
 
 // Search reports whether the pattern matches anywhere in text, as re.search does.
 func (r *Regexp) Search(text string) (bool, error) {
+	r.engine.MatchTimeout = (timeLimit + time.Duration(len(text))*timePerByte).Round(time.Millisecond)
 	found, err := r.engine.MatchString(text)
 	if err != nil { // regexp2's own message holds the whole text.
 		return false, fmt.Errorf("the pattern backtracks too much: it gave no answer within its limits of memory and time (%v)", r.engine.MatchTimeout)

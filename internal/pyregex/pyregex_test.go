@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/testenv"
 )
@@ -108,7 +107,6 @@ func TestLimits(t *testing.T) {
 		}
 	}
 	endless, _ := Compile(`^(a|aa|a?)+\1$`, false)
-	endless.engine.MatchTimeout = time.Millisecond
 	if _, err := endless.Search(strings.Repeat("a", 200) + "!b"); err == nil || !strings.Contains(err.Error(), "backtracks") {
 		t.Errorf("got %v, want the time limit", err)
 	}

@@ -120,7 +120,10 @@ func (t *Terminal) failure(s *Spec, result runtime.Result, shown map[source.Span
 	if len(problems) == 0 {
 		return text + t.Style.details(t.Run.explain(s, result), "      ") + "\n"
 	}
-	for _, d := range problems {
+	for i, d := range problems {
+		if i == mostExplained {
+			return text + fmt.Sprintf("and %d more, which `zsdl check` shows\n\n", len(problems)-i)
+		}
 		if !shown[d.Span] {
 			text += t.Style.Diagnostic(d)
 		}
