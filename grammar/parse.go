@@ -41,6 +41,10 @@ func Parse(file *source.File) *Tree {
 	p.scanner.Reset(file.Text)
 	p.scanner.Spill = p.spill
 	p.document()
+	// The scanner refuses control characters in blocks, which leaves the comments between them.
+	if at := strings.IndexByte(file.Text, 0); at >= 0 && len(tree.Errors) == 0 {
+		p.report(source.Diagnostic{Span: source.Span{Start: at, End: at + 1}, Code: "syntax", Message: "a comment cannot hold a NUL character"})
+	}
 	tree.Comments = p.scanner.Comments
 	p.scanner.Reset("")
 	bufferPool.Put(p.buffers)

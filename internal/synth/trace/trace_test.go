@@ -339,12 +339,9 @@ func FuzzModel(f *testing.F) {
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		// An input that runs to a limit is slow, and tells little.
-		if onStarlark(t.Context(), oracle, inputs[0]).ending == CutOff {
-			m.Trace(inputs[0])
-			return
-		}
-		if _, _, err := compare(t.Context(), oracle, m, inputs, false); err != nil {
+		// An input that is cut off tells little, and Starlark's far higher limit takes seconds to reach.
+		quick := slices.DeleteFunc(slices.Clone(inputs), func(in domain.Input) bool { return m.Trace(in).Ending == CutOff })
+		if _, _, err := compare(t.Context(), oracle, m, quick, false); err != nil {
 			t.Fatal(err)
 		}
 	})
