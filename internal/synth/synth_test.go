@@ -171,6 +171,22 @@ func TestASeedLeadsWhereTheSearchCannot(t *testing.T) {
 	}
 }
 
+func TestAChecksumIsMendedWithoutZ3(t *testing.T) {
+	s := subjectOf(t, `{"p": {"type": "bytes", "max_len": 12}}`, `def f(p):
+    data = list(p.elems())
+    if len(data) != 12:
+        return
+    total = 0
+    for byte in data[:-1]:
+        total = (total * 31 + byte) % 251
+    if total == data[-1] and p[:4] == b"PING" and p[7:11] == b"PONG":
+        mark("m")
+`)
+	if report := s.search(t, Options{Runs: 5_000}); report.Count(Reached) != 1 {
+		t.Errorf("got %s", summary(report))
+	}
+}
+
 func TestASeedIsTakenApart(t *testing.T) {
 	s := subjectOf(t, `{"p": {"type": "str", "max_len": 40}}`, `def f(p):
     for word in p.split(";"):

@@ -59,7 +59,7 @@ func (t *trial) solve() Status {
 		total = min(total*t.vars[i].count(int64(t.effort)), int64(t.effort))
 	}
 	few := total < int64(t.effort)
-	if t.climb() || few && t.enumerate(0) {
+	if t.mendLast() || t.climb() || few && t.enumerate(0) {
 		return Sat
 	} else if few {
 		return Unsat
@@ -82,6 +82,29 @@ func (t *trial) broken() (count int) {
 		}
 	}
 	return count
+}
+
+// mendLast tries the values at which the variable that was read last meets what
+// it is compared with. That mends a checksum or a total at once.
+func (t *trial) mendLast() bool {
+	const fewest = 3
+	if len(t.vars) < fewest {
+		return false
+	} else if t.broken() == 0 {
+		return true
+	}
+	last := len(t.vars) - 1
+	now := t.values[last]
+	t.effort -= 2 * len(t.nodes)
+	for _, n := range meetings(&t.path.eval, t.nodes, t.vars[last].Term, now) {
+		if t.vars[last].has(n) {
+			if t.set(last, n); t.broken() == 0 {
+				return true
+			}
+		}
+	}
+	t.set(last, now)
+	return false
 }
 
 // climb changes one variable at a time, for as long as that mends literals.
@@ -129,10 +152,19 @@ func (t *trial) enumerate(i int) bool {
 }
 
 // guess returns values of a leaf that may change a comparison among the nodes:
-// where its sides would meet if they were straight lines, and the neighbours
-// of the present value.
-func guess(eval *term.Evaluator, nodes []*term.Term, leaf *term.Term, now starlark.Int) (guesses []starlark.Int) {
+// its meetings, and the neighbours of the present value.
+func guess(eval *term.Evaluator, nodes []*term.Term, leaf *term.Term, now starlark.Int) []starlark.Int {
 	const neighbours = 12
+	guesses := meetings(eval, nodes, leaf, now)
+	for step := 1; step <= neighbours; step++ {
+		guesses = append(guesses, now.Add(starlark.MakeInt(step)), now.Sub(starlark.MakeInt(step)))
+	}
+	return guesses
+}
+
+// meetings returns the values of a leaf at and around which the sides of a
+// comparison would meet, if they were straight lines.
+func meetings(eval *term.Evaluator, nodes []*term.Term, leaf *term.Term, now starlark.Int) (guesses []starlark.Int) {
 	one := starlark.MakeInt(1)
 	gapsAt := func(n starlark.Int) (gaps []starlark.Int) {
 		eval.Set(leaf, n)
@@ -153,9 +185,6 @@ func guess(eval *term.Evaluator, nodes []*term.Term, leaf *term.Term, now starla
 			root := now.Sub(gap.Div(slope))
 			guesses = append(guesses, root, root.Add(one), root.Sub(one))
 		}
-	}
-	for step := 1; step <= neighbours; step++ {
-		guesses = append(guesses, now.Add(starlark.MakeInt(step)), now.Sub(starlark.MakeInt(step)))
 	}
 	return guesses
 }
