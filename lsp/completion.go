@@ -35,6 +35,9 @@ func (r *request) completion(params *protocol.CompletionParams) (*protocol.Compl
 		},
 	})
 	replace := mapper.Range(proposals.Replace)
+	if replace.Start.Character > params.Position.Character {
+		return list, nil // The cursor is before a byte order mark.
+	}
 	indent := len(typed) - len(strings.TrimLeft(typed, " "))
 	for i, item := range proposals.Items {
 		converted := r.completionItem(item, replace, file, indent, proposals.Column)

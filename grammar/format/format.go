@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/internal/scan"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 )
 
@@ -21,6 +22,12 @@ func Source(file *source.File) (text string, err error) {
 	tree := grammar.Parse(file)
 	if len(tree.Errors) > 0 {
 		return "", tree.Errors[0]
+	}
+	for _, block := range tree.Blocks {
+		if key := block.Key.Extent(); scan.IsDocumentMarker(file.Slice(key) + ":") {
+			return "", source.Diagnostic{File: file, Span: key, Severity: source.Error, Code: "needs-quotes",
+				Message: "at the start of a line this key would end the document; put it in quotes"}
+		}
 	}
 	if text = layOut(tree); text != file.Text {
 		err = confirm(digest(tree), source.New(file.Name, []byte(text)))

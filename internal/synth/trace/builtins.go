@@ -3,6 +3,7 @@ package trace
 import (
 	"slices"
 	"sort"
+	"strings"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -137,6 +138,7 @@ func (m *Machine) keyed(sequence, key starlark.Value) (items, keys starlark.Tupl
 	items = slices.Clone(m.items(sequence))
 	keys = slices.Clone(items)
 	if key != nil {
+		require(strings.Contains(key.Type(), "function"))
 		for i, item := range items {
 			keys[i] = m.call(key, starlark.Tuple{item}, nil, 0)
 		}
@@ -168,6 +170,7 @@ func (m *Machine) extreme(name string, args starlark.Tuple, kwargs []starlark.Tu
 func (m *Machine) sorted(args starlark.Tuple, kwargs []starlark.Tuple) starlark.Value {
 	var sequence, key, reverse starlark.Value = nil, nil, starlark.False
 	m.check(starlark.UnpackArgs("sorted", args, kwargs, "iterable", &sequence, "key?", &key, "reverse?", &reverse))
+	require(shallow(reverse).Type() == "bool")
 	items, keys := m.keyed(sequence, key)
 	var order sort.Interface = sorter{m, items, keys}
 	if m.holds(reverse) {
