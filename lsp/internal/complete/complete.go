@@ -59,7 +59,9 @@ type cursor struct {
 
 // At returns the proposals for a place.
 func At(request Request) Result {
-	text := request.File.Text[:request.Offset] + sketch.Cursor + request.File.Text[request.Offset:]
+	// Whatever the spec holds, only the cursor may look like one.
+	text := strings.ReplaceAll(request.File.Text, sketch.Cursor, "?")
+	text = text[:request.Offset] + sketch.Cursor + text[request.Offset:]
 	root := site.Root(sketch.Read(text))
 	c := &cursor{Request: request, Site: root.At(request.Offset + len(sketch.Cursor)), root: root, text: text, inWord: inName}
 	var typing bool
