@@ -30,6 +30,8 @@ func synthesize(b *bench) error {
 		{"TOML, from nothing, by mutation alone", "toml", []string{"--mutate-only"}},
 		{"URI, from nothing", "uri", nil},
 		{"URI, from nothing, by mutation alone", "uri", []string{"--mutate-only"}},
+		{"DNS, from nothing", "dns", nil},
+		{"DNS, from nothing, by mutation alone", "dns", []string{"--mutate-only"}},
 	} {
 		if err := b.markersReached(search.label, search.example, search.flags); err != nil {
 			return err
