@@ -26,12 +26,24 @@ func pages(t *testing.T) map[string]string {
 	return texts
 }
 
+// shownPython stands, in a transcript, for the version of the Python that runs it.
+const shownPython = "3.11.7"
+
+func pythonVersion(t *testing.T) string {
+	version, err := exec.Command(testenv.Tool(t, "python3"), "-c", "import platform; print(platform.python_version())").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.TrimSpace(string(version))
+}
+
 // Each page runs in a scratch folder with a copy of examples/. A block marked
 // `file=NAME` is written there. In a `console` block, each `$ command` is run
 // and must print what follows it, where a line "..." stands for any lines and
 // "…" for any text within a line.
 func TestExamplesOnEveryPage(t *testing.T) {
 	env := append(os.Environ(), "GITHUB_ACTIONS=", "PATH="+testenv.Binaries(t)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	python := pythonVersion(t)
 	for path, text := range pages(t) {
 		if !strings.Contains(text, "```console") {
 			continue
@@ -43,7 +55,7 @@ func TestExamplesOnEveryPage(t *testing.T) {
 				if _, name, isFile := strings.Cut(block[1], " file="); isFile {
 					testenv.WriteFile(t, filepath.Join(dir, name), block[2])
 				} else if block[1] == "console" {
-					runTranscript(t, block[2], dir, env)
+					runTranscript(t, strings.ReplaceAll(block[2], shownPython, python), dir, env)
 				}
 			}
 		})
