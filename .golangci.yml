@@ -1,11 +1,13 @@
 version: "2"
 linters:
   default: standard
-  enable: [errorlint, misspell, nolintlint, revive, unconvert, unparam]
+  enable: [errorlint, lll, misspell, nolintlint, revive, unconvert, unparam]
   settings:
     errcheck:
       # Output goes through writers that keep their first error.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    lll:
+      line-length: 140
     misspell:
       ignore-rules: [invarient]
 formatters:

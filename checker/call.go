@@ -3,10 +3,10 @@ package checker
 import (
 	"slices"
 
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/expr"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/expr"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // callFields are the fields that `call:` stands for.
@@ -124,11 +124,11 @@ func splitCall(path expr.Path) *value.Map {
 func functionFields(function expr.Path, call expr.Step) *value.Map {
 	fields := value.NewMap()
 	fields.Set("function", function.String())
-	fields.Set("args", value.Encode(value.List(call.Args)))
+	fields.Set("args", value.Encode(value.List(call.Args)).JSON)
 	if call.Kwargs.Len() > 0 {
 		kwargs := value.NewMap()
 		for name, v := range call.Kwargs.All() {
-			kwargs.Set(name, value.Encode(v))
+			kwargs.Set(name, value.Encode(v).JSON)
 		}
 		fields.Set("kwargs", kwargs)
 	}
@@ -145,7 +145,7 @@ func takeMethod(fields *value.Map, name string, path expr.Path) (rest expr.Path)
 		return path[1:]
 	}
 	if len(path[1].Args) > 0 {
-		fields.Set(name+"_args", value.Encode(value.List(path[1].Args)))
+		fields.Set(name+"_args", value.Encode(value.List(path[1].Args)).JSON)
 	}
 	return path[2:]
 }

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // cannotPass reports the checks that fail whatever the library does.

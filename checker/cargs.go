@@ -4,9 +4,10 @@ import (
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // cChain is what the steps of a C chain have defined so far.
@@ -140,15 +141,15 @@ func listField(fields entries, name string) (items entries, ok bool) {
 func (c *checker) reportArgumentCount(args, types *entry, argCount, typeCount int) {
 	switch {
 	case types == nil:
-		c.reportf(codes.ArgumentCount, args.keyPlace(), "`args` has %s, so `arg_types` must give the C type of each", count(argCount, "value"))
+		c.reportf(codes.ArgumentCount, args.keyPlace(), "`args` has %s, so `arg_types` must give the C type of each", phrase.Count(argCount, "value"))
 	case args == nil:
-		c.reportf(codes.ArgumentCount, types.place(), "`arg_types` has %s, but there are no `args`", count(typeCount, "type"))
+		c.reportf(codes.ArgumentCount, types.place(), "`arg_types` has %s, but there are no `args`", phrase.Count(typeCount, "type"))
 	default:
 		at, other := *types, *args
 		if types.shared && !args.shared {
 			at, other = other, at
 		}
-		d := diagnostic(codes.ArgumentCount, at.place(), "`args` has %s, but `arg_types` has %s", count(argCount, "value"), count(typeCount, "type"))
+		d := diagnostic(codes.ArgumentCount, at.place(), "`args` has %s, but `arg_types` has %s", phrase.Count(argCount, "value"), phrase.Count(typeCount, "type"))
 		d.Notes = []source.Note{other.place().note("`" + other.name + "` is given here")}
 		c.report(d)
 	}
@@ -184,7 +185,7 @@ func (c *checker) cArgument(arg, token entry) {
 	if ctype == nil {
 		return
 	}
-	rich, _ := value.Decode(arg.value)
+	rich, _ := value.PlainOf(arg.value).Decode()
 	n, isInteger := value.BigInt(rich)
 	_, isNumber := value.Float(rich)
 	_, isText := rich.(string)

@@ -11,8 +11,8 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/spec"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // Spec is a checked spec, to be handed to the compiler or the runtime. Of its

@@ -15,7 +15,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected sections of testdata/*.txtar")

@@ -6,10 +6,10 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/spec"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // compiledSpec reads schema 0.1 or 0.2 JSON.
@@ -66,6 +66,7 @@ func (c *checker) compiledHeader(top entries, start place) {
 			c.spec.Document.Set(e.name, e.value)
 		}
 	}
+	spec.SetDocument(c.spec, c.spec.Document)
 	section := func(name string) entries {
 		if top.mapping(name) == nil {
 			c.reportf(codes.MissingHeader, start, "this compiled spec has no `%s` object", name)
@@ -107,21 +108,14 @@ func (c *checker) compiledLibrary(fields entries, at place) {
 	if name == kinds.CLI.Name && fields.text("command") == "node" && fields.text("module_name") != "" {
 		name = kinds.NodeModule.Name
 	}
-	library.Name = fields.text(nameField)
-	switch library.Backend = kinds.LookupBackend(name); library.Backend {
-	case nil:
+	if library.Backend = kinds.LookupBackend(name); library.Backend == nil {
 		c.backend(*fields.find("backend"))
-	case kinds.CLI:
-		nameField = "command"
-		library.Name = fields.text(nameField)
-	case kinds.Ctypes:
-		nameField, library.Name = "soname_patterns", ""
-		if patterns, _ := fields.getOr(nameField, nil).(value.List); len(patterns) > 0 {
-			library.Name = value.Str(patterns[0])
-			for _, other := range patterns[1:] {
-				library.OtherNames = append(library.OtherNames, value.Str(other))
-			}
-		}
+	} else {
+		nameField = library.Backend.NameKey
+	}
+	library.Name = fields.text(nameField)
+	if patterns, _ := fields.getOr(nameField, nil).(value.List); len(patterns) > 0 && library.Backend == kinds.Ctypes {
+		library.Name, library.OtherNames = value.Str(patterns[0]), value.Strings(patterns[1:])
 	}
 	if library.Name == "" || library.Backend == nil {
 		c.reportf(codes.MissingHeader, at, "`library` needs a known `backend` with its `%s`", nameField)

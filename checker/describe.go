@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // template is a parsed `describe`.

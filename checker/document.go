@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/spec"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // document gives the header and the doc sections their compiled names and shapes.
@@ -95,16 +95,13 @@ func compiledLibrary(library spec.Library, top entries) *value.Map {
 	case nil:
 	case kinds.Ctypes:
 		sonames = value.List{library.Name}
-	case kinds.CLI:
-		compiled.Set("backend", "cli")
-		compiled.Set("command", library.Name)
 	case kinds.NodeModule:
 		compiled.Set("backend", "cli")
 		compiled.Set("command", "node")
 		compiled.Set("module_name", library.Name)
 	default:
 		compiled.Set("backend", library.Backend.Name)
-		compiled.Set("module_name", library.Name)
+		compiled.Set(library.Backend.NameKey, library.Name)
 	}
 	compiled.Set("soname_patterns", sonames)
 	if library.ESM {
@@ -212,7 +209,7 @@ func errorCodes(e *entry) value.List {
 	for _, code := range e.members() {
 		var name value.Value = code.name
 		if code.key != nil {
-			name = value.FromNode(code.key) // An exit status stays a number.
+			name = value.FromNode(code.key).JSON // An exit status stays a number.
 		}
 		list = append(list, named(name, code.value))
 	}

@@ -5,8 +5,9 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // entry is a named value with the place where it is written. Blocks, rows,
@@ -114,17 +115,17 @@ const maxFields = 100
 // since they are then not read.
 func (c *checker) tooMany(n int, noun string, at place) bool {
 	if n > maxFields {
-		c.reportUnreadable(diagnostic(codes.Limit, at, "this has %s, and the limit is %d", count(n, noun), maxFields))
+		c.reportUnreadable(diagnostic(codes.Limit, at, "this has %s, and the limit is %d", phrase.Count(n, noun), maxFields))
 	}
 	return n > maxFields
 }
 
 func pairEntry(file *source.File, pair grammar.Pair) entry {
-	return entry{name: value.Key(pair.Key), value: value.FromNode(pair.Value), file: file, key: pair.Key, node: pair.Value}
+	return entry{name: value.Key(pair.Key), value: value.FromNode(pair.Value).JSON, file: file, key: pair.Key, node: pair.Value}
 }
 
 func nodeEntry(file *source.File, name string, node *grammar.Node) entry {
-	return entry{name: name, value: value.FromNode(node), file: file, node: node}
+	return entry{name: name, value: value.FromNode(node).JSON, file: file, node: node}
 }
 
 func (es entries) index(name string) int {

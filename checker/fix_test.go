@@ -9,8 +9,8 @@ import (
 
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/manual"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/manual"
 )
 
 var word = regexp.MustCompile(`[a-z][a-z_0-9]{3,}`)

@@ -7,9 +7,10 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // annotationKey is the section that other tools write and ZSDL drops.
@@ -52,7 +53,7 @@ func (c *checker) header(blocks []*block) {
 	}
 	c.identify(top)
 	c.library(top)
-	c.spec.Document = c.document(top)
+	spec.SetDocument(c.spec, c.document(top))
 	c.bindings(top, top.given("implementations"))
 	c.requireHeader(absent, unknown)
 	c.spec.Problems = append(c.spec.Problems, c.takeProblems()...)
@@ -97,19 +98,12 @@ func (c *checker) identify(top entries) {
 	}
 	name := top.find("spec")
 	d := diagnostic(codes.NameMismatch, name.place(), "the spec is named `%s`, but its file is named for `%s`", c.spec.Name, stem)
-	d.Fix = replaceFix("Name the spec `"+stem+"`", name.node.Span, plainOrQuoted(stem), false)
+	d.Fix = replaceFix("Name the spec `"+stem+"`", name.node.Span, value.Scalar(stem), false)
 	c.report(d)
 }
 
 func fileStem(base string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(base, filepath.Ext(base)), ".zspec")
-}
-
-func plainOrQuoted(text string) string {
-	if value.FromPlain(text) == text && !strings.ContainsAny(text, " :#'\"[]{}&*!|>%@`,?\\") && text != "-" {
-		return text
-	}
-	return value.Source(text)
 }
 
 // nestedHeader reports a block that holds the header's fields, and counts them
@@ -177,7 +171,7 @@ func (c *checker) headerLine(name string) string {
 	}
 	switch name {
 	case "spec":
-		return "spec: " + plainOrQuoted(subject)
+		return "spec: " + value.Scalar(subject)
 	case "version":
 		return `version: ">=0"`
 	case "backend":

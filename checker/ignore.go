@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 )
 
 // ignore is one code of a `# zsdl: ignore[code, …]` comment.

@@ -3,10 +3,11 @@ package checker
 import (
 	"slices"
 
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/spec"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // implementations binds the other libraries of a spec. Their fields have been
@@ -17,6 +18,7 @@ func (c *checker) implementations(e entry) {
 		if library.Label = implementation.name; library.Label == "" || library.Label == "all" {
 			c.reportf(codes.BadBinding, implementation.keyPlace(), "an implementation cannot be named %q, since `--impl` could not choose it", library.Label)
 		}
+		library.Standard = implementation.members().text("standard")
 		c.spec.Implementations = append(c.spec.Implementations, library)
 	}
 }
@@ -50,22 +52,16 @@ func (c *checker) bindings(top entries, implementations *entry) {
 	}
 }
 
-// bindingBackends has the fields of a binding that only one backend can use.
-var bindingBackends = map[string]*kinds.Backend{"stdin": kinds.CLI, "output": kinds.CLI, "arg_types": kinds.Ctypes, "restype": kinds.Ctypes}
-
 func (c *checker) bind(library *spec.Library, function string, e entry) {
-	record, isRecord := e.value.(*value.Map)
-	if !isRecord {
-		record = value.NewMap(value.Entry{Key: "symbol", Value: e.value})
-	}
 	if library.Bindings == nil {
-		library.Bindings = map[string]*value.Map{}
+		library.Bindings = map[string]spec.Binding{}
 	}
-	library.Bindings[function] = record
+	library.Bindings[function] = spec.ReadBinding(value.PlainOf(e.value))
 
 	fields, parameters := e.members(), len(c.spec.Parameters(function))
 	for _, field := range fields {
-		if only := bindingBackends[field.name]; only != nil && library.Backend != nil && library.Backend != only {
+		only := kinds.BackendOfBindingField(field.name)
+		if only != nil && library.Backend != nil && library.Backend != only {
 			c.reportf(codes.BadBinding, field.keyPlace(), "`%s` is for a `%s` backend, and this one is `%s`", field.name, only.Name, library.Backend.Name)
 		}
 	}
@@ -76,7 +72,7 @@ func (c *checker) bind(library *spec.Library, function string, e entry) {
 		c.argumentTemplate(*args, function, parameters)
 	}
 	if types := fields.given("arg_types"); types != nil && (args != nil || parameters > 0) && len(types.items()) != passed {
-		c.reportf(codes.ArgumentCount, types.place(), "`%s` is passed %s, but `arg_types` has %s", function, count(passed, "argument"), count(len(types.items()), "type"))
+		c.reportf(codes.ArgumentCount, types.place(), "`%s` is passed %s, but `arg_types` has %s", function, phrase.Count(passed, "argument"), phrase.Count(len(types.items()), "type"))
 	}
 }
 
@@ -101,6 +97,6 @@ func (c *checker) argumentIndex(e *entry, function string, parameters int) {
 	case !isInteger && e.name == "arg" || index < 0:
 		c.reportf(codes.BadBinding, e.place(), "`%s` must be the number of an argument, counted from 0", e.name)
 	case parameters > 0 && index >= int64(parameters):
-		c.reportf(codes.BadBinding, e.place(), "there is no argument %d: `%s` has %s, counted from 0", index, function, count(parameters, "parameter"))
+		c.reportf(codes.BadBinding, e.place(), "there is no argument %d: `%s` has %s, counted from 0", index, function, phrase.Count(parameters, "parameter"))
 	}
 }

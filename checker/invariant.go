@@ -5,10 +5,10 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/spec"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 const defaultCategory = "general"
@@ -69,7 +69,7 @@ func (c *checker) invariant(d draft) {
 
 	inv.Fields = make([]spec.Field, len(d.fields))
 	for i, e := range d.fields {
-		inv.Fields[i] = spec.Field{Name: e.name, Value: e.value, Node: e.node, Shared: e.shared}
+		inv.Fields[i] = spec.Field{Name: e.name, Plain: value.PlainOf(e.value), Node: e.node, Shared: e.shared}
 	}
 	inv.Problems = c.takeProblems()
 	c.spec.Invariants = append(c.spec.Invariants, inv)

@@ -3,10 +3,10 @@ package checker
 import (
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/spec"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // library binds the header's library and the other implementations.
@@ -53,12 +53,6 @@ func (c *checker) blockedPackage(written string) string {
 	return strings.TrimPrefix(c.spec.Name, "theseus_")
 }
 
-var backendSynonyms = map[string]*kinds.Backend{
-	"python": kinds.PythonModule, "py": kinds.PythonModule, "module": kinds.PythonModule, "rust": kinds.RustModule,
-	"npm": kinds.NodeModule, "js": kinds.NodeModule, "node_module": kinds.NodeModule,
-	"c": kinds.Ctypes, "ffi": kinds.Ctypes, "command": kinds.CLI, "shell": kinds.CLI,
-}
-
 // backend reads "name(argument)".
 func (c *checker) backend(e entry) (*kinds.Backend, string) {
 	name, rest, _ := strings.Cut(e.text(), "(")
@@ -67,13 +61,10 @@ func (c *checker) backend(e entry) (*kinds.Backend, string) {
 
 	backend := kinds.LookupBackend(name)
 	if backend == nil {
-		var names []string
-		for _, known := range kinds.Backends {
-			names = append(names, known.Name)
-		}
+		names := kinds.BackendNames()
 		start := strings.Index(e.text(), name)
 		d := diagnostic(codes.UnknownBackend, e.inText(start, start+len(name)), "unknown backend `%s`", name)
-		if meant := backendSynonyms[name]; meant != nil {
+		if meant := kinds.BackendCalled(name); meant != nil {
 			c.report(withSuggestion(d, name, meant.Name))
 		} else {
 			c.reportUnknown(d, name, names, "the backends are "+listing(names, "and"))

@@ -7,7 +7,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 )
 
 const mathHeader = "spec: t\nversion: '>=0'\nbackend: python_module(math)\nprovenance: {}\n"

@@ -5,8 +5,8 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // lintBlock reports what is wrong with a block's text whatever it means.

@@ -1,8 +1,8 @@
 package checker
 
 import (
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/model"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/model"
 )
 
 // model reports the mistakes of the model that a `backend` names, and runs none

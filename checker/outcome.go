@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/corpus/outcome"
-	"github.com/zsdl-lang/zsdl/internal/spec"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // isAnswer reports whether the missing fields are the answer of an `outcome`.
@@ -43,7 +43,10 @@ func (c *checker) outcomeRules(fields entries) {
 }
 
 func (es entries) outcome() outcome.Outcome {
-	return outcome.Read(func(name string) (value.Value, bool) { return es.getOr(name, nil), es.find(name) != nil })
+	return outcome.Read(func(name string) (value.Value, bool) {
+		v, _ := value.PlainOf(es.getOr(name, nil)).Decode()
+		return v, es.find(name) != nil
+	})
 }
 
 // refuseFalse keeps `rejects: false` from standing for an answer.

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/suggest"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // off is the severity that drops a diagnostic.
@@ -129,12 +129,12 @@ func within(sorted []source.Diagnostic, span source.Span) []source.Diagnostic {
 	return sorted[from:to:to]
 }
 
-// closest is suggest.Closest within the budget of one file.
+// closest is phrase.Closest within the budget of one file.
 func (c *checker) closest(name string, candidates []string) (string, bool) {
 	if c.compared += len(candidates); c.compared > maxCompared {
 		return "", false
 	}
-	return suggest.Closest(name, candidates)
+	return phrase.Closest(name, candidates)
 }
 
 // reportUnknown reports a name that is none of the candidates. It offers the
@@ -161,7 +161,7 @@ func renameFix(at place, written, meant string) *source.Fix {
 		return nil
 	}
 	span := source.Span{Start: at.span.Start + offset, End: at.span.Start + offset + len(written)}
-	return replaceFix("Change to `"+meant+"`", span, meant, suggest.IsTypo(written, meant))
+	return replaceFix("Change to `"+meant+"`", span, meant, phrase.IsTypo(written, meant))
 }
 
 func replaceFix(title string, span source.Span, text string, safe bool) *source.Fix {
@@ -179,12 +179,4 @@ func listing(names []string, conjunction string) string {
 		return "`" + strings.Join(names, "") + "`"
 	}
 	return "`" + strings.Join(names[:last], "`, `") + "` " + conjunction + " `" + names[last] + "`"
-}
-
-// count returns "1 cell" or "2 cells".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

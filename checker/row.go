@@ -7,9 +7,10 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/spec"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 func (c *checker) row(t *table, row *grammar.Node, index int) {
@@ -21,7 +22,7 @@ func (c *checker) row(t *table, row *grammar.Node, index int) {
 	given := t.scratch[:0]
 	for i, cell := range cells[:min(len(cells), len(t.columns))] {
 		column := t.columns[i]
-		given = append(given, entry{name: column.name, value: value.FromNode(cell), file: c.file, key: column.node, node: cell})
+		given = append(given, entry{name: column.name, value: value.FromNode(cell).JSON, file: c.file, key: column.node, node: cell})
 	}
 	if extra != nil && c.tooMany(len(value.Merged(extra)), "field", place{c.file, extra.Span}) {
 		wellFormed = false
@@ -54,7 +55,7 @@ func (c *checker) rowLength(t *table, row *grammar.Node, hasExtra bool) (wellFor
 	case have > len(t.columns) && slices.ContainsFunc(cells, hasOpenParenthesis):
 		advice = "; a comma inside unquoted text ends the cell, so put that text in single quotes"
 	}
-	d := diagnostic(codes.RowLength, at, "this row has %s, but the table has %s (%s)%s", count(have, "cell"), count(len(t.columns), "column"), t.columnNames(), advice)
+	d := diagnostic(codes.RowLength, at, "this row has %s, but the table has %s (%s)%s", phrase.Count(have, "cell"), phrase.Count(len(t.columns), "column"), t.columnNames(), advice)
 	d.Notes = []source.Note{t.own.find("columns").place().note("the columns are given here")}
 	c.report(d)
 	return false

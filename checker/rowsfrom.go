@@ -8,11 +8,11 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/corpus/casefile"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/spec"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/casefile"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // rowsFrom adds a row for each line of a JSONL corpus.
@@ -135,7 +135,7 @@ func (c *checker) argumentList(items entries, parameters []*value.Map, at place)
 			if problem := casefile.MarkAsBytes(item.file, item.node); problem != nil {
 				c.reportf(codes.BadBytes, item.place(), "%s", problem.Message)
 			}
-			item.value = value.FromNode(item.node)
+			item.value = value.FromNode(item.node).JSON
 		}
 		if node.Items[i], values[i] = item.node, item.value; item.shared {
 			// Its own node is in the spec's file, and a list has but one file.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/scalar"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/base/scalar"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // surprises reports the unquoted scalars in e that YAML 1.1 reads otherwise
@@ -26,7 +26,7 @@ func (c *checker) surprises(e entry) {
 		if node.Text == "" {
 			c.commentedOutValue(e.file, node)
 		} else if advice := cmp.Or(surprise(node.Text), c.foreignLiteral(node.Text)); advice != "" {
-			found := entry{file: e.file, node: node, value: value.FromNode(node)}
+			found := entry{file: e.file, node: node, value: value.FromNode(node).JSON}
 			d := diagnostic(codes.SurprisingScalar, found.place(), "YAML reads `%s` as %s", node.Text, advice)
 			d.Fix = quoteFix(found, false)
 			c.report(d)

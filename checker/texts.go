@@ -7,13 +7,13 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/expr"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/pyregex"
-	"github.com/zsdl-lang/zsdl/internal/suggest"
-	"github.com/zsdl-lang/zsdl/internal/value"
-	"github.com/zsdl-lang/zsdl/internal/versions"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/expr"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/pyregex"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/versions"
 )
 
 // text checks a value whose text has a syntax of its own.
@@ -188,7 +188,7 @@ func (c *checker) reportInExpression(code *codes.Code, e entry, problem *expr.Er
 	d := diagnostic(code, at, "%s", problem.Message)
 	// Quotes and backslashes might need the escapes of the scalar around them.
 	if written := at.file.Slice(at.span); problem.Replacement != "" && e.node.Kind == grammar.ScalarNode && quoting(written) == quoting(problem.Replacement) {
-		safe := suggest.IsTypo(written, problem.Replacement) || written == "="
+		safe := phrase.IsTypo(written, problem.Replacement) || written == "="
 		d.Fix = replaceFix("Change to `"+problem.Replacement+"`", at.span, problem.Replacement, safe)
 	}
 	c.report(d)

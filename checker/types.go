@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar"
-	"github.com/zsdl-lang/zsdl/internal/codes"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // fits reports whether v has the outer shape of t.
@@ -48,7 +49,7 @@ func (c *checker) value(t *kinds.Type, e entry) {
 		c.reportWrongType(t, e)
 		return
 	}
-	if list, isList := e.value.(value.List); t.Needle && (e.value == "" || isList && len(list) == 0) {
+	if list, isList := e.value.(value.List); t.NotEmpty && (e.value == "" || isList && len(list) == 0) {
 		c.reportf(codes.CannotFail, e.place(), "`%s` is empty, so it checks nothing", e.name)
 	}
 	switch t.Form {
@@ -104,7 +105,7 @@ func (c *checker) reportWrongType(t *kinds.Type, e entry) {
 		d.Message = subject + " is " + t.String() + " and takes no `" + node.Tag() + "` tag"
 	case t.Form == kinds.List && e.value != nil && fits(t.Elem, e.value) && node.Style < grammar.LiteralStyle && node.Kind == grammar.ScalarNode:
 		items := likelyItems(t.Elem, e, isPlain)
-		d.Message += "; write `[" + abbreviate(items) + "]`"
+		d.Message += "; write `[" + phrase.Shorten(items, 40) + "]`"
 		d.Fix = replaceFix("Make it a list", e.node.Extent(), "["+items+"]", false)
 	case e.text() != "" && !isPlain && node.Style != grammar.JSONStyle && fits(t, value.FromPlain(e.text())):
 		d.Message += "; remove the quotes"
@@ -127,7 +128,7 @@ func likelyItems(elem *kinds.Type, e entry, isPlain bool) string {
 		return e.file.Slice(e.node.Extent())
 	}
 	for i, word := range words {
-		words[i] = plainOrQuoted(word)
+		words[i] = value.Scalar(word)
 	}
 	return strings.Join(words, ", ")
 }
@@ -137,13 +138,6 @@ func meaning(v value.Value) string {
 		return "the boolean " + value.Source(v)
 	}
 	return "the number " + value.Source(v)
-}
-
-func abbreviate(text string) string {
-	if runes := []rune(text); len(runes) > 40 {
-		return string(runes[:39]) + "…"
-	}
-	return text
 }
 
 func (c *checker) number(t *kinds.Type, e entry) {
@@ -171,23 +165,23 @@ func (c *checker) typedValues(e entry, python bool) {
 	if !holdsTyped(e.value) {
 		return
 	}
-	decode := value.DecodeData
+	decode := value.Plain.DecodeData
 	if python {
-		decode = value.Decode
+		decode = value.Plain.Decode
 	}
-	if _, err := decode(e.value); err != nil {
+	if _, err := decode(value.PlainOf(e.value)); err != nil {
 		c.findBadValues(e, decode)
 	}
 }
 
-func (c *checker) findBadValues(e entry, decode func(value.Value) (value.Value, error)) {
+func (c *checker) findBadValues(e entry, decode func(value.Plain) (value.Value, error)) {
 	name, content, isTyped := value.AsTyped(e.value)
 	if _, isList := content.(value.List); isTyped && (name != "tuple" || !isList) {
 		code := codes.WrongType
 		if strings.HasPrefix(name, "bytes") {
 			code = codes.BadBytes
 		}
-		if _, err := decode(e.value); err != nil {
+		if _, err := decode(value.PlainOf(e.value)); err != nil {
 			c.reportf(code, e.place(), "%v", err)
 		}
 		return

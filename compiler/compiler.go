@@ -10,14 +10,12 @@ import (
 
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/spec"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/base/jsonout"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 const schemaVersion = "0.2"
-
-// flushAbove keeps a huge spec's JSON out of memory, and most specs in one write.
-const flushAbove = 256 << 10
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
@@ -39,118 +37,59 @@ func Load(file *source.File, options checker.Options) *checker.Result {
 func Compile(w io.Writer, s *checker.Spec) error {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
-	e := emitter{w: w, out: (*buffer)[:0]}
-
-	e.open('{')
-	e.member("schema_version", schemaVersion)
+	out := &jsonout.Writer{Out: (*buffer)[:0], Layout: jsonout.Indented, Sink: w}
+	out.Open('{')
+	writeText(out, "schema_version", schemaVersion)
 	for key, section := range s.Document.All() {
 		if key == "error_model" {
-			e.invariants(s.Invariants)
+			writeInvariants(out, s.Invariants)
 		}
-		e.member(key, section)
+		out.Key(key)
+		value.WriteJSON(out, section)
 	}
 	if !s.Document.Has("error_model") {
-		e.invariants(s.Invariants)
+		writeInvariants(out, s.Invariants)
 	}
-	e.close('}')
-	e.out = append(e.out, '\n')
-	e.flush()
-	*buffer = e.out
-	return e.err
+	out.Close('}')
+	err := out.Finish()
+	*buffer = out.Out
+	return err
 }
 
-// emitter writes indented JSON piece by piece.
-type emitter struct {
-	w     io.Writer
-	out   []byte
-	err   error
-	depth int
-	// empty is true until the innermost open bracket has a member.
-	empty bool
-}
-
-func (e *emitter) invariants(all []*spec.Invariant) {
-	e.key("invariants")
-	e.open('[')
+func writeInvariants(out *jsonout.Writer, all []*spec.Invariant) {
+	out.Key("invariants")
+	out.Open('[')
 	for _, inv := range all {
 		if !inv.Placeholder {
-			e.next()
-			e.invariant(inv)
-		}
-		if len(e.out) > flushAbove {
-			e.flush()
+			writeInvariant(out, inv)
 		}
 	}
-	e.close(']')
+	out.Close(']')
 }
 
-func (e *emitter) invariant(inv *spec.Invariant) {
-	e.open('{')
-	e.text("id", inv.ID)
-	e.text("kind", inv.KindName)
-	e.text("description", inv.Description)
-	e.text("category", inv.Category)
+func writeInvariant(out *jsonout.Writer, inv *spec.Invariant) {
+	out.Open('{')
+	writeText(out, "id", inv.ID)
+	writeText(out, "kind", inv.KindName)
+	writeText(out, "description", inv.Description)
+	writeText(out, "category", inv.Category)
 	if inv.RFC != "" {
-		e.text("rfc_reference", inv.RFC)
+		writeText(out, "rfc_reference", inv.RFC)
 	}
 	if inv.SkipIf != "" {
-		e.text("skip_if", inv.SkipIf)
+		writeText(out, "skip_if", inv.SkipIf)
 	}
-	e.key("spec")
-	e.open('{')
+	out.Key("spec")
+	out.Open('{')
 	for _, field := range inv.Fields {
-		e.member(field.Name, field.Value)
+		out.Key(field.Name)
+		value.WriteJSON(out, field.Plain.JSON)
 	}
-	e.close('}')
-	e.close('}')
+	out.Close('}')
+	out.Close('}')
 }
 
-func (e *emitter) member(key string, v value.Value) {
-	e.key(key)
-	e.out = value.AppendIndentedJSON(e.out, v, e.depth)
-}
-
-// text is member without the allocation of a Value.
-func (e *emitter) text(key, text string) {
-	e.key(key)
-	e.out = value.AppendJSONString(e.out, text)
-}
-
-func (e *emitter) key(key string) {
-	e.next()
-	e.out = append(value.AppendJSONString(e.out, key), ": "...)
-}
-
-func (e *emitter) next() {
-	if !e.empty {
-		e.out = append(e.out, ',')
-	}
-	e.empty = false
-	e.newline()
-}
-
-func (e *emitter) open(bracket byte) {
-	e.out, e.empty = append(e.out, bracket), true
-	e.depth++
-}
-
-func (e *emitter) close(bracket byte) {
-	if e.depth--; !e.empty {
-		e.newline()
-	}
-	e.out, e.empty = append(e.out, bracket), false
-}
-
-func (e *emitter) newline() {
-	e.out = append(e.out, '\n')
-	for range e.depth {
-		e.out = append(e.out, "  "...)
-	}
-}
-
-func (e *emitter) flush() {
-	if e.err == nil {
-		_, e.err = e.w.Write(e.out)
-	}
-	e.out = e.out[:0]
+func writeText(out *jsonout.Writer, key, text string) {
+	out.Key(key)
+	out.String(text)
 }

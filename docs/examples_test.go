@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/zsdl-lang/zsdl/internal/testenv"
+	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
 )
 
 var fencedBlock = regexp.MustCompile("(?ms)^```([^\n]*)\n(.*?)^```$")

@@ -9,14 +9,14 @@ import (
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/format"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/spectest"
-	"github.com/zsdl-lang/zsdl/internal/workspace"
+	"github.com/zsdl-lang/zsdl/internal/dev/spectest"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/project"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 
 func checkAll(t *testing.T) []*checker.Result {
-	paths, err := workspace.Find([]string{"."}, ".zsdl")
+	paths, err := project.Find([]string{"."}, ".zsdl")
 	if err != nil {
 		t.Fatal(err)
 	}

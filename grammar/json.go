@@ -6,7 +6,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar/internal/scan"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/scalar"
+	"github.com/zsdl-lang/zsdl/internal/base/scalar"
 )
 
 // maxJSONDepth leaves room for what compiling wraps around a spec's values.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar/internal/scan"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/scalar"
-	"github.com/zsdl-lang/zsdl/internal/suggest"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/base/scalar"
 )
 
 // What aliases may add to a file, so that a small one cannot expand without bound.
@@ -175,14 +175,14 @@ func (l *linker) tag(n *Node) {
 func (l *linker) reportUnknown(span source.Span, code, message, sigil, name string, known []string) {
 	near, ok := foreignTags[name]
 	if !ok {
-		near, ok = suggest.Closest(name, known)
+		near, ok = phrase.Closest(name, known)
 	}
 	if !ok {
 		l.report(span, code, message)
 		return
 	}
 	l.report(span, code, message+"; did you mean `"+sigil+near+"`?")
-	l.tree.Errors[len(l.tree.Errors)-1].Fix = &source.Fix{Title: "Change to `" + sigil + near + "`", Edits: []source.Edit{{Span: span, Text: sigil + near}}, Safe: suggest.IsTypo(name, near)}
+	l.tree.Errors[len(l.tree.Errors)-1].Fix = &source.Fix{Title: "Change to `" + sigil + near + "`", Edits: []source.Edit{{Span: span, Text: sigil + near}}, Safe: phrase.IsTypo(name, near)}
 }
 
 func (l *linker) report(span source.Span, code, message string) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 func parse(text string) *grammar.Tree { return grammar.Parse(source.New("t.zsdl", []byte(text))) }
@@ -20,7 +20,7 @@ func document(tree *grammar.Tree) value.Value {
 	for _, block := range tree.Blocks {
 		root.Pairs = append(root.Pairs, grammar.Pair{Key: block.Key, Value: block.Value})
 	}
-	return value.FromNode(root)
+	return value.FromNode(root).JSON
 }
 
 var valueCases = []struct{ name, text, want string }{

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/zsdl-lang/zsdl/internal/testenv"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 var documentCount = flag.Int("documents", 3000, "how many generated documents to compare with PyYAML")

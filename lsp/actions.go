@@ -9,10 +9,9 @@ import (
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/update"
-	"github.com/zsdl-lang/zsdl/internal/value"
-	"github.com/zsdl-lang/zsdl/lsp/internal/describe"
-	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/project/update"
 )
 
 const (
@@ -89,12 +88,12 @@ func (a actions) acceptances() []protocol.CodeAction {
 		if !shown || !o.failed() || mismatch == nil || mismatch.Field == "" || o.implementation != "" || !a.touches(failure.File, o.Invariant.Origin.Span) {
 			continue
 		}
-		file, edit, err := update.Edit(a.spec.Spec, o.Invariant, mismatch.Field, mismatch.Actual)
+		file, edit, err := update.Edit(a.spec.Spec, o.Invariant, mismatch.Field, value.PlainOf(mismatch.Actual))
 		if err != nil {
 			continue
 		}
 		found = append(found, protocol.CodeAction{
-			Title: "Accept the actual value, " + describe.Shortened(value.Source(mismatch.Actual), longestTitle), Kind: new(protocol.CodeActionKindQuickFix),
+			Title: "Accept the actual value, " + phrase.Shorten(value.Source(mismatch.Actual), longestTitle), Kind: new(protocol.CodeActionKindQuickFix),
 			Diagnostics: []protocol.Diagnostic{a.diagnostic(failure, fromRun)}, Edit: a.edit(file, edit),
 		})
 	}
@@ -105,7 +104,7 @@ func (a actions) fixAll() []protocol.CodeAction {
 	if !slices.ContainsFunc(a.spec.Diagnostics, func(d source.Diagnostic) bool { return d.Fix != nil && d.Fix.Safe }) {
 		return nil
 	}
-	text, applied := checker.Fix(a.file, a.spec.checkerOptions(stamps{}))
+	text, applied := checker.Fix(a.file, a.spec.checkerOptions())
 	if applied == 0 {
 		return nil
 	}
@@ -116,7 +115,7 @@ func (a actions) fixAll() []protocol.CodeAction {
 func (a actions) runs() []protocol.CodeAction {
 	var found []protocol.CodeAction
 	offer := func(what string, chosen selection) {
-		title := markdown.Visible("Run "+what, "")
+		title := phrase.Visible("Run " + what)
 		chosen.URI = a.uriOf(a.spec.file.Name)
 		found = append(found, protocol.CodeAction{Title: title, Kind: new(runAction), Command: command(title, runCommand, chosen)})
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/config"
-	"github.com/zsdl-lang/zsdl/internal/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/project"
 	"github.com/zsdl-lang/zsdl/lsp/internal/position"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 	"github.com/zsdl-lang/zsdl/lsp/internal/sketch"
@@ -22,14 +22,13 @@ import (
 
 // analysis is a checked spec, with what it was checked against.
 type analysis struct {
-	*checker.Result
+	*project.Loaded
 	inputs
-	file   *source.File
-	config *config.Config
-	// configErr says why config holds the defaults in place of a zsdl.toml.
+	file *source.File
+	// configErr says why Settings holds the defaults in place of a zsdl.toml.
 	configErr error
 	// stamps holds the files that were looked for, open or not.
-	stamps stamps
+	stamps project.Stamps
 
 	// These are worked out when a feature first needs them.
 	root     func() *site.Site
@@ -65,32 +64,34 @@ func (s *snapshot) inputsOf(name string) inputs {
 }
 
 func analyze(file *source.File, from inputs) *analysis {
-	a := &analysis{inputs: from, file: file, stamps: stamps{}}
-	for dir, below := a.dir, ""; dir != below; dir, below = filepath.Dir(dir), dir {
-		path := filepath.Join(dir, config.FileName)
-		a.stamps[path] = stampOf(path)
+	a := &analysis{inputs: from, file: file, stamps: project.Stamps{}}
+	a.stamps.NoteSettings(a.dir)
+	settings, err := new(project.Loader).SettingsIn(a.dir)
+	if a.configErr = err; err != nil {
+		settings = &project.Settings{}
 	}
-	if a.config, a.configErr = new(config.Cache).In(a.dir); a.configErr != nil {
-		a.config = &config.Config{}
-	}
-	a.Result = checker.Check(file, a.checkerOptions(a.stamps))
+	a.Loaded = project.Check(file, settings, func(options *checker.Options) { options.ReadFile = a.reader(a.stamps) })
 	a.root = sync.OnceValue(func() *site.Site { return site.Root(sketch.Mend(a.Tree)) })
 	a.blocks, a.mentions = sync.OnceValue(a.groupByBlock), sync.OnceValue(a.findMentions)
 	return a
 }
 
-// checkerOptions reads open files as the client has them, and notes in seen
-// every file that is asked for.
-func (a *analysis) checkerOptions(seen stamps) checker.Options {
-	options := a.config.CheckerOptions()
-	options.ReadFile = func(path string) (*source.File, error) {
+// reader reads open files as the client has them, and notes in seen every file that is asked for.
+func (a *analysis) reader(seen project.Stamps) func(string) (*source.File, error) {
+	return func(path string) (*source.File, error) {
 		path = a.resolve(path)
 		if open := a.unsaved[path]; open != nil {
-			seen[path] = stampOf(path)
+			seen.Note(path)
 			return open, nil
 		}
-		return seen.read(path)
+		return seen.Read(path)
 	}
+}
+
+// checkerOptions are for checking another text in this spec's place.
+func (a *analysis) checkerOptions() checker.Options {
+	options := a.Options
+	options.ReadFile = a.reader(project.Stamps{})
 	return options
 }
 
@@ -113,7 +114,7 @@ func (a *analysis) diagnostics() []source.Diagnostic {
 		return a.Diagnostics
 	}
 	notice := source.Diagnostic{File: a.file, Severity: source.Error, Message: fmt.Sprintf("this spec is checked with the default settings: %v", a.configErr)}
-	var invalid *config.Invalid
+	var invalid *project.InvalidSettings
 	if errors.As(a.configErr, &invalid) {
 		return slices.Concat([]source.Diagnostic{notice}, invalid.Diagnostics, a.Diagnostics)
 	}
@@ -201,8 +202,8 @@ func (s *snapshot) load(name string) (*analysis, error) {
 	if !onDisk(name) {
 		return nil, fmt.Errorf("%q is neither open nor a file", name)
 	}
-	own := stamps{}
-	file, err := own.read(name)
+	own := project.Stamps{}
+	file, err := own.Read(name)
 	if err != nil {
 		return nil, err
 	}

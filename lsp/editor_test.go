@@ -17,8 +17,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/zsdl-lang/zsdl/internal/lspclient"
-	"github.com/zsdl-lang/zsdl/internal/testenv"
+	"github.com/zsdl-lang/zsdl/internal/dev/lspclient"
+	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
 )
 
 type object = lspclient.Object
@@ -83,8 +83,8 @@ type (
 
 const (
 	patience = time.Minute
-	// project is the workspace folder, whose name must be escaped in a URI.
-	project = "my spëcs"
+	// workspace is the workspace folder, whose name must be escaped in a URI.
+	workspace = "my spëcs"
 )
 
 // editor drives a server over a real connection.
@@ -118,15 +118,15 @@ type setup struct {
 
 // connect starts a server and says nothing to it.
 func connect(t testing.TB, with setup) *editor {
-	files := map[string]string{project + "/.keep": ""}
+	files := map[string]string{workspace + "/.keep": ""}
 	for name, text := range with.files {
-		files[project+"/"+name] = text
+		files[workspace+"/"+name] = text
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	serverIn, toServer := io.Pipe()
 	fromServer, serverOut := io.Pipe()
 	e := &editor{
-		t: t, ctx: ctx, root: filepath.Join(testenv.WriteFiles(t, files), project), utf8: with.utf8,
+		t: t, ctx: ctx, root: filepath.Join(testenv.WriteFiles(t, files), workspace), utf8: with.utf8,
 		buffers: map[string]*buffer{}, toServer: toServer, served: make(chan error, 1),
 	}
 	e.Client = lspclient.New(fromServer, toServer, func(string) any { return e.settings.Load() })

@@ -3,7 +3,7 @@ package lsp
 import (
 	"go.lsp.dev/protocol"
 
-	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
 
@@ -18,7 +18,7 @@ func (r *request) inlayHints(params *protocol.InlayHintParams) ([]protocol.Inlay
 	for s := range v.root().Within(span) {
 		start := s.Written().Extent().Start
 		if s.Parent.Role == site.Row && s.Key == nil && s.Index < len(s.Scope.Columns) && span.Contains(start) {
-			label := protocol.String(markdown.Visible(s.Scope.Columns[s.Index], "") + ":")
+			label := protocol.String(phrase.Visible(s.Scope.Columns[s.Index]) + ":")
 			hints = append(hints, protocol.InlayHint{Position: v.Position(start), Label: label, Kind: protocol.InlayHintKindParameter, PaddingRight: new(true)})
 		}
 	}

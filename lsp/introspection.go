@@ -9,6 +9,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/lsp/internal/complete"
 	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
 	"github.com/zsdl-lang/zsdl/runtime"
@@ -98,7 +99,7 @@ func loadSymbols(ctx context.Context, job runtime.Job, path string) ([]runtime.S
 func symbolItems(symbols []runtime.Symbol) []complete.Item {
 	items := make([]complete.Item, len(symbols))
 	for i, symbol := range symbols {
-		items[i] = complete.Item{Label: markdown.Visible(symbol.Name, ""), Kind: protocol.CompletionItemKindValue, Detail: signature(symbol), Doc: markdown.Quote(symbol.Doc)}
+		items[i] = complete.Item{Label: phrase.Visible(symbol.Name), Kind: protocol.CompletionItemKindValue, Detail: signature(symbol), Doc: markdown.Quote(symbol.Doc)}
 		switch symbol.Kind {
 		case "function":
 			items[i].Kind = protocol.CompletionItemKindFunction
@@ -112,5 +113,5 @@ func symbolItems(symbols []runtime.Symbol) []complete.Item {
 }
 
 func signature(symbol runtime.Symbol) string {
-	return markdown.Visible(symbol.Kind+" "+symbol.Name+symbol.Signature, "")
+	return phrase.Visible(symbol.Kind + " " + symbol.Name + symbol.Signature)
 }

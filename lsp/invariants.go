@@ -11,7 +11,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/zsdl-lang/zsdl/grammar"
-	"github.com/zsdl-lang/zsdl/internal/workspace"
+	"github.com/zsdl-lang/zsdl/internal/project"
 	"github.com/zsdl-lang/zsdl/lsp/internal/describe"
 )
 
@@ -45,7 +45,7 @@ type index struct {
 
 type indexed struct {
 	listing listing
-	stamps  stamps
+	stamps  project.Stamps
 }
 
 func (r *request) invariants(params *uriParams) ([]listing, error) {
@@ -61,7 +61,7 @@ func (r *request) invariants(params *uriParams) ([]listing, error) {
 
 // listWorkspace lists every spec that is open or in a workspace folder.
 func (r *request) listWorkspace() ([]listing, error) {
-	names, err := workspace.Find(r.folders, workspace.SourceExtension)
+	names, err := project.Find(r.folders, project.SourceExtension)
 	if err != nil {
 		r.server.log(protocol.MessageTypeWarning, err.Error())
 	}
@@ -81,7 +81,7 @@ func (r *request) listWorkspace() ([]listing, error) {
 		if err := r.ctx.Err(); err != nil {
 			return nil, err
 		}
-		if known, ok := x.entries[name]; ok && !r.anyOpen(known.stamps) && !known.stamps.outdated() {
+		if known, ok := x.entries[name]; ok && !r.anyOpen(known.stamps) && !known.stamps.Outdated() {
 			listings = append(listings, known.listing)
 			continue
 		}
@@ -98,7 +98,7 @@ func (r *request) listWorkspace() ([]listing, error) {
 	return listings, nil
 }
 
-func (s *snapshot) anyOpen(files stamps) bool {
+func (s *snapshot) anyOpen(files project.Stamps) bool {
 	for name := range files {
 		if s.documents[name] != nil {
 			return true

@@ -1,12 +1,13 @@
 package lsp
 
 import (
+	"os"
 	"strings"
 
 	"go.lsp.dev/protocol"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
 
@@ -38,9 +39,14 @@ func (a *analysis) fileLinks() []fileLink {
 		} else if s.Role != site.RowsFile {
 			continue
 		}
-		if path := a.resolve(strings.TrimSpace(name)); a.unsaved[path] != nil || stampOf(path).isFile() {
+		if path := a.resolve(strings.TrimSpace(name)); a.unsaved[path] != nil || isFile(path) {
 			links = append(links, fileLink{contentOf(s.Written()), path})
 		}
 	}
 	return links
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }

@@ -11,8 +11,10 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/spec"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/base/jsonout"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
@@ -32,13 +34,13 @@ type outcome struct {
 // means, wherever its parts are written. The sum does not change when the
 // invariant only moves or is formatted.
 func fingerprinter(s *spec.Spec) func(*spec.Invariant) uint64 {
-	header := digest(value.AppendJSON(nil, value.List{s.Library.String(), s.Document.Get("library"), s.Document.Get("constants")}))
+	header := digest([]byte(value.JSON(value.List{s.Library.String(), s.Document.Get("library"), s.Document.Get("constants")})))
 	return func(invariant *spec.Invariant) uint64 {
 		meaning := value.List{invariant.KindName, invariant.SkipIf, invariant.Description, invariant.Category, invariant.RFC, len(invariant.Problems) > 0}
 		for _, field := range invariant.Fields {
-			meaning = append(meaning, field.Name, field.Value)
+			meaning = append(meaning, field.Name, field.Plain.JSON)
 		}
-		return header ^ digest(value.AppendJSON(nil, meaning))
+		return header ^ digest(value.AppendJSON(nil, meaning, jsonout.Compact))
 	}
 }
 
@@ -93,14 +95,14 @@ func (o outcome) message() string {
 	if o.implementation != "" {
 		message = "on " + o.implementation + ": " + message
 	}
-	return markdown.Visible(message, "\n")
+	return phrase.VisibleExcept(message, "\n")
 }
 
 // blame returns the invariant's own expected value, or else its id.
 func (o outcome) blame() source.Span {
 	origin, mismatch := o.Invariant.Origin, o.evidence().Mismatch
 	for _, field := range o.Invariant.Fields {
-		expected := strings.HasPrefix(field.Name, "expected") || field.Name == "accepts" || field.Name == "rejects"
+		expected := o.Invariant.Kind.States(field.Name)
 		if mismatch != nil && mismatch.Field != "" {
 			expected = o.Invariant.Field(mismatch.Field) != nil && o.Invariant.Field(mismatch.Field).Name == field.Name
 		}
@@ -144,7 +146,7 @@ func (p places) result(a *analysis, o outcome) result {
 		URI: p.uriOf(a.file.Name), ID: o.ID, Status: o.Status, Message: o.message(),
 		DurationMs: float64(o.Duration.Microseconds()) / 1000,
 		Location:   p.location(origin.File, origin.Span),
-		Output:     markdown.Visible(strings.ReplaceAll(markdown.Paragraphs(evidence.Trace, evidence.Output), "\r\n", "\n"), "\n\t"),
+		Output:     phrase.VisibleExcept(strings.ReplaceAll(markdown.Paragraphs(evidence.Trace, evidence.Output), "\r\n", "\n"), "\n\t"),
 	}
 	if o.failed() {
 		r.FailureLocation = new(p.location(origin.File, o.blame()))
@@ -162,12 +164,12 @@ func forDiff(expected, actual value.Value) (string, string) {
 	want, wantsText := expected.(string)
 	got, gotText := actual.(string)
 	if wantsText && gotText && strings.Contains(want+got, "\n") {
-		return markdown.Visible(want, "\n\t"), markdown.Visible(got, "\n\t")
+		return phrase.VisibleExcept(want, "\n\t"), phrase.VisibleExcept(got, "\n\t")
 	}
 	if want, got := value.Source(expected), value.Source(actual); max(len(want), len(got)) <= oneLine {
 		return want, got
 	}
-	return string(value.AppendIndentedJSON(nil, expected, 0)), string(value.AppendIndentedJSON(nil, actual, 0))
+	return string(value.AppendJSON(nil, expected, jsonout.Indented)), string(value.AppendJSON(nil, actual, jsonout.Indented))
 }
 
 // tally counts results; errors count as failed.
@@ -191,12 +193,5 @@ func (t *tally) add(o outcome) {
 func (t tally) total() int { return t.Passed + t.Failed + t.Skipped }
 
 func (t tally) String() string {
-	return fmt.Sprintf("%s: %d passed, %d failed, %d skipped", counted(t.total(), "invariant"), t.Passed, t.Failed, t.Skipped)
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return fmt.Sprintf("%s: %d passed, %d failed, %d skipped", phrase.Count(t.total(), "invariant"), t.Passed, t.Failed, t.Skipped)
 }

@@ -7,6 +7,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
 )
 
@@ -29,7 +30,7 @@ func (r *request) beginProgress(ctx context.Context, token protocol.ProgressToke
 	for _, t := range targets {
 		p.total += len(t.invariants)
 	}
-	what := counted(p.total, "invariant")
+	what := phrase.Count(p.total, "invariant")
 	if p.total == 1 {
 		what = markdown.Unlinked(targets[0].invariants[0].ID)
 	}

@@ -15,8 +15,8 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 
-	"github.com/zsdl-lang/zsdl/internal/lspclient"
-	"github.com/zsdl-lang/zsdl/internal/testenv"
+	"github.com/zsdl-lang/zsdl/internal/dev/lspclient"
+	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
 )
 
 func codeOf(err error) jsonrpc2.Code {

@@ -11,7 +11,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/scalar"
+	"github.com/zsdl-lang/zsdl/internal/base/scalar"
 )
 
 // namedAt returns what is named at a position, and its spec; or nil.

@@ -13,6 +13,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/zsdl-lang/zsdl/internal/project"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 
@@ -21,7 +22,7 @@ const reportInterval = 50 * time.Millisecond
 
 var errUntrusted = errors.New("nothing runs in a workspace that is not trusted")
 
-// run is one that has not ended yet.
+// run is a run in progress.
 type run struct {
 	number int64
 	token  protocol.ProgressToken
@@ -119,29 +120,12 @@ func (r *request) execute(ctx context.Context, g *gatherer) ([]runtime.SpecResul
 // environment says what a spec runs against. The client's settings rank above
 // zsdl.toml, as flags do.
 func (s *snapshot) environment(a *analysis) runtime.Environment {
-	environment := a.config.Environment()
-	if a.config.Path == "" {
+	environment := a.Settings.Environment()
+	if a.Settings.Path == "" {
 		environment.Root = cmp.Or(s.folderOf(a.file.Name), a.dir)
 	}
-	fromRoot := func(path string) string {
-		if filepath.IsAbs(path) {
-			return path
-		}
-		return filepath.Join(environment.Root, path)
-	}
-	program := func(given, otherwise string) string {
-		if given == "" || given == filepath.Base(given) {
-			return cmp.Or(given, otherwise)
-		}
-		return fromRoot(given)
-	}
-	var libDirs []string
-	for _, dir := range s.settings.LibDirs {
-		libDirs = append(libDirs, fromRoot(dir))
-	}
-	environment.Dir, environment.LibDirs = environment.Root, append(libDirs, environment.LibDirs...)
-	environment.Python, environment.Node = program(s.settings.Python, environment.Python), program(s.settings.Node, environment.Node)
-	return environment
+	environment.Dir = environment.Root
+	return project.Overrides{Python: s.settings.Python, Node: s.settings.Node, LibDirs: s.settings.LibDirs}.Apply(environment, environment.Root)
 }
 
 func (s *server) beginRun(targets []target, token protocol.ProgressToken, cancel context.CancelFunc) *run {

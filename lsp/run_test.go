@@ -13,7 +13,7 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
-	"github.com/zsdl-lang/zsdl/internal/lspclient"
+	"github.com/zsdl-lang/zsdl/internal/dev/lspclient"
 )
 
 type streamed struct {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 )
 
 // selection names what to run, as docs/lsp.md describes it.

@@ -16,6 +16,7 @@ import (
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/format"
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/project"
 )
 
 // fragments are what edits insert: the characters that YAML and positions trip over.
@@ -154,7 +155,7 @@ func FuzzEdits(f *testing.F) {
 
 		var want []string
 		file := source.New(e.path(specA), []byte(e.text(specA)))
-		for _, d := range checker.Check(file, checker.Options{ReadFile: stamps{}.read}).Diagnostics {
+		for _, d := range checker.Check(file, checker.Options{ReadFile: project.Stamps{}.read}).Diagnostics {
 			want = append(want, fmt.Sprint(file.Position(d.Span.Start), file.Position(d.Span.End), string(d.Severity), d.Code, d.Message))
 		}
 		same(t, want, e.placed())

@@ -8,66 +8,55 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/zsdl-lang/zsdl/internal/corpus/outcome"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+	"github.com/zsdl-lang/zsdl/runtime/internal/planner"
 )
 
 // binding translates between one of the spec's functions and one library.
 type binding struct {
-	function string
-	// record is one of kinds.Binding; nil changes nothing.
-	record    *value.Map
+	*spec.Binding
+	function  string
 	isCommand bool
-	// returns is the type that the spec declares for the result.
-	returns string
 }
 
+// unbound is the Binding of a function that has none.
+var unbound spec.Binding
+
 func bindingOf(target backend.Target, function string) binding {
-	return binding{
-		function:  function,
-		record:    target.Library.Bindings[function],
-		isCommand: target.Library.Backend == kinds.CLI,
-		returns:   target.Spec.Document.Map("functions").Map(function).Text("return_type"),
+	b := binding{&unbound, function, target.Library.Backend == kinds.CLI}
+	if declared, ok := target.Library.Bindings[function]; ok || b.isCommand {
+		b.Binding = &declared
 	}
+	if b.isCommand && b.Output == "" {
+		b.Output = map[string]string{"str": "text", "bytes": "bytes"}[spec.FunctionOf(target.Spec, function).Returns]
+	}
+	return b
 }
 
 // call arranges a case's arguments for the library.
-func (b binding) call(args []value.Value) (backend.Call, error) {
-	call := backend.Call{Function: cmp.Or(b.record.Text("symbol"), b.function), Args: args, ResultType: b.record.Text("restype")}
-	for _, token := range b.record.List("arg_types") {
-		call.ArgTypes = append(call.ArgTypes, cmp.Or(textOf(token), "null"))
-	}
-	if index, ok := b.record.Get("stdin").(int64); ok {
-		var err error
-		if call.Stdin, err = b.argument(args, index); err != nil {
+func (b binding) call(args []value.Value) (call planner.Call, err error) {
+	call = planner.Call{Function: cmp.Or(b.Symbol, b.function), Args: args, Prototype: b.Prototype}
+	if b.HasStdin {
+		if call.Stdin, err = b.argument(args, int64(b.Stdin)); err != nil {
 			return call, err
 		}
-		call.Args = slices.Delete(slices.Clone(args), int(index), int(index)+1)
+		call.Args = slices.Delete(slices.Clone(args), b.Stdin, b.Stdin+1)
 	}
-	if template := b.record.List("args"); template != nil {
-		rich, err := value.Decode(template)
-		if err == nil {
-			rich, err = b.fill(rich, args)
-		}
+	if b.Args != nil {
+		filled, err := b.fill(b.Args, args)
 		if err != nil {
 			return call, err
 		}
-		call.Args = rich.(value.List)
+		call.Args = filled.(value.List)
 	}
-	if b.isCommand {
-		if subcommand := b.record.Text("symbol"); subcommand != "" {
-			call.Args = slices.Concat([]value.Value{subcommand}, call.Args)
-		}
-		call.Function = ""
+	if b.isCommand && b.Symbol != "" {
+		call.Args = slices.Concat([]value.Value{b.Symbol}, call.Args)
 	}
 	return call, nil
-}
-
-func textOf(v value.Value) string {
-	text, _ := v.(string)
-	return text
 }
 
 func (b binding) argument(args []value.Value, index int64) (value.Value, error) {
@@ -78,31 +67,18 @@ func (b binding) argument(args []value.Value, index int64) (value.Value, error) 
 }
 
 // fill replaces each {arg: N} in a template, at any depth.
-func (b binding) fill(template value.Value, args []value.Value) (filled value.Value, err error) {
-	switch template := template.(type) {
-	case value.List:
-		items := make(value.List, len(template))
-		for i := 0; i < len(items) && err == nil; i++ {
-			items[i], err = b.fill(template[i], args)
-		}
-		return items, err
-	case value.Tuple:
-		items, err := b.fill(value.List(template), args)
-		return value.Tuple(items.(value.List)), err
-	case *value.Map:
-		if index, ok := template.Get("arg").(int64); ok && template.Len() == 1 {
-			return b.argument(args, index)
-		}
-		entries := value.NewMap()
-		for key, item := range template.All() {
-			if item, err = b.fill(item, args); err != nil {
-				return nil, err
-			}
-			entries.Set(key, item)
-		}
-		return entries, nil
+func (b binding) fill(template value.Value, args []value.Value) (_ value.Value, err error) {
+	m, _ := template.(*value.Map)
+	if index, ok := m.Get("arg").(int64); ok && m.Len() == 1 {
+		return b.argument(args, index)
 	}
-	return template, nil
+	filled := value.MapChildren(template, func(child value.Value) value.Value {
+		if err == nil {
+			child, err = b.fill(child, args)
+		}
+		return child
+	})
+	return filled, err
 }
 
 // read puts the library's answer in the spec's terms.
@@ -110,29 +86,25 @@ func (b binding) read(answer Answer) Answer {
 	if b.isCommand {
 		answer = b.readCommand(answer)
 	}
-	if answer.Ending != backend.Returned || answer.Opaque || b.record == nil {
+	if answer.Ending != Returned || answer.Opaque {
 		return answer
 	}
-	for _, plain := range b.record.List("errors") {
-		if code, _ := value.Decode(plain); value.Equal(code, answer.Value) {
-			answer.Ending, answer.Message, answer.Value = backend.Rejected, "returned "+outcome.Brief(answer.Value), nil
-			return answer
-		}
-	}
-	if results := b.record.Map("results"); results != nil {
+	if slices.ContainsFunc(b.Errors, func(code value.Value) bool { return value.Equal(code, answer.Value) }) {
+		answer.Ending, answer.Message, answer.Value = Rejected, "returned "+outcome.Brief(answer.Value), nil
+	} else if b.Results != nil {
 		key, isText := answer.Value.(string)
 		if !isText {
 			key = value.JSON(answer.Value) // As the key was made from what the spec wrote.
 		}
-		if plain, ok := results.Lookup(key); ok {
-			answer.Value, _ = value.Decode(plain)
+		if translated, ok := b.Results.Lookup(key); ok {
+			answer.Value = translated
 		}
 	}
 	return answer
 }
 
 func (b binding) readCommand(answer Answer) Answer {
-	output := cmp.Or(b.record.Text("output"), map[string]string{"str": "text", "bytes": "bytes"}[b.returns])
+	output := b.Output
 	stdout, hasOutput := answer.Value.(value.Bytes)
 	switch {
 	case output == "status" && answer.Ending == backend.Returned:
@@ -153,7 +125,7 @@ func readOutput(stdout, output string) (v value.Value, opaque bool) {
 	}
 	plain, err := value.ParseJSON(text)
 	if err == nil {
-		v, err = value.DecodeData(plain)
+		v, err = value.PlainOf(plain).DecodeData()
 	}
 	switch {
 	case err == nil:

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/testenv"
+	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 

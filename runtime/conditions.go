@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/internal/expr"
-	"github.com/zsdl-lang/zsdl/internal/versions"
+	"github.com/zsdl-lang/zsdl/internal/lang/expr"
+	"github.com/zsdl-lang/zsdl/internal/lang/versions"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
 )
 

@@ -2,15 +2,14 @@ package runtime
 
 import (
 	"context"
-	"fmt"
 
-	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/internal/base/process"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
 	"github.com/zsdl-lang/zsdl/runtime/internal/command"
 	"github.com/zsdl-lang/zsdl/runtime/internal/model"
 	"github.com/zsdl-lang/zsdl/runtime/internal/native"
 	"github.com/zsdl-lang/zsdl/runtime/internal/node"
-	"github.com/zsdl-lang/zsdl/runtime/internal/process"
 	"github.com/zsdl-lang/zsdl/runtime/internal/python"
 )
 
@@ -31,15 +30,7 @@ func newDrivers() *drivers {
 }
 
 func (d *drivers) open(ctx context.Context, target backend.Target) (backend.Session, error) {
-	family := target.Library.Backend.Runs
-	if family&kinds.Node != 0 {
-		family = kinds.Node
-	}
-	driver := d.byFamily[family]
-	if driver == nil {
-		return nil, fmt.Errorf("no driver runs %s", target.Library)
-	}
-	return driver.Open(ctx, target)
+	return d.byFamily[target.Library.Backend.Driver].Open(ctx, target)
 }
 
 func (d *drivers) close() {

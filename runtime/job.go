@@ -1,12 +1,17 @@
 // Package runtime runs checked specs against real libraries. It takes specs and
 // reads no spec file; targets run in worker processes, so that none can take
 // the caller down.
+//
+// Importing this package can take over a child process. To load a C library, and
+// to clean up after a crash, it starts the running program again with a variable
+// in its environment. In that child, an init function of this package does the
+// work and exits, so main never runs; init functions that come before it do.
 package runtime
 
 import (
 	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
 )
 

@@ -3,7 +3,7 @@ package runtime_test
 import (
 	"testing"
 
-	"github.com/zsdl-lang/zsdl/internal/spectest"
+	"github.com/zsdl-lang/zsdl/internal/dev/spectest"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 

@@ -3,8 +3,9 @@ package runtime
 import (
 	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+	"github.com/zsdl-lang/zsdl/runtime/internal/judge"
 )
 
 // Status is how an invariant ended.
@@ -59,4 +60,12 @@ type SpecResult struct {
 	Warnings []string
 	// Results are in the order of the Job's invariants.
 	Results []Result
+}
+
+func resultOf(verdict judge.Verdict, duration time.Duration) Result {
+	result := Result{Status: Fail, Message: verdict.Message, Duration: duration, Evidence: verdict.Evidence}
+	if verdict.Passed {
+		result.Status = Pass
+	}
+	return result
 }

@@ -5,7 +5,8 @@ import (
 	"context"
 	goruntime "runtime"
 	"sync"
-	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Run runs the jobs, several at once, and returns a result for each in their
@@ -15,24 +16,18 @@ func Run(ctx context.Context, jobs []Job, opts Options) ([]SpecResult, error) {
 	available := newDrivers()
 	defer available.close()
 	results := &collector{opts: opts, results: make([]SpecResult, len(jobs)), done: make([]bool, len(jobs))}
-	var taken atomic.Int64
-	var runners sync.WaitGroup
-	for range min(len(jobs), cmp.Or(max(opts.Jobs, 0), goruntime.GOMAXPROCS(0))) {
-		runners.Go(func() {
-			for {
-				i := int(taken.Add(1)) - 1
-				if i >= len(jobs) {
-					return
-				}
-				result := runJob(ctx, available, jobs[i], opts, func(result Result) { results.invariantEnded(i, result) })
-				if ctx.Err() != nil {
-					return
-				}
+	var runners errgroup.Group
+	runners.SetLimit(cmp.Or(max(opts.Jobs, 0), goruntime.GOMAXPROCS(0)))
+	for i := 0; i < len(jobs) && ctx.Err() == nil; i++ {
+		runners.Go(func() error {
+			result := runJob(ctx, available, jobs[i], opts, func(result Result) { results.invariantEnded(i, result) })
+			if ctx.Err() == nil {
 				results.jobEnded(i, result)
 			}
+			return nil
 		})
 	}
-	runners.Wait()
+	_ = runners.Wait() // No job returns an error.
 	if results.reported < len(jobs) {
 		return results.results[:results.reported], ctx.Err()
 	}

@@ -6,9 +6,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/internal/spec"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+	"github.com/zsdl-lang/zsdl/runtime/internal/planner"
 )
 
 // schedule takes one job's invariants in order. It settles those that need no
@@ -35,7 +36,7 @@ func runJob(ctx context.Context, available *drivers, job Job, opts Options, onRe
 		result.Err = err
 		return result
 	}
-	s := schedule{session: &Session{target: target, drivers: available}, isolate: opts.Isolate, invariants: job.Invariants, onResult: onResult}
+	s := schedule{session: newSession(target, available), isolate: opts.Isolate, invariants: job.Invariants, onResult: onResult}
 	defer s.session.unload()
 	if s.broken = s.session.load(ctx); s.broken == nil {
 		result.LibVersion = s.session.Version(ctx)
@@ -89,32 +90,36 @@ func (s *schedule) settle(inv *spec.Invariant) Result {
 		}
 		return Result{Status: Skip, SkipReason: reason, Message: "skipped because " + reason}
 	}
-	if inv.KindName == "constant_eq" {
+	if reason := outcome.SkipReason(inv, s.session.target.Library.Label); isCase(inv) && reason != "" {
+		return Result{Status: Skip, SkipReason: reason, Message: "skipped: " + strings.ReplaceAll(reason, "\n", " ")}
+	}
+	if inv.Kind.Calls == nil {
 		return compareConstant(s.session.target.Spec, inv)
 	}
 	return Result{}
 }
 
 func compareConstant(s *spec.Spec, inv *spec.Invariant) Result {
-	name, expected := inv.Text("name"), inv.Get("expected_value")
-	actual, declared := s.Constant(name)
-	switch {
-	case !declared:
-		return Result{Status: Error, Message: fmt.Sprintf("the spec declares no constant %s", name)}
-	case value.Equal(expected, actual):
-		return Result{Status: Pass, Message: "the spec's own constant is equal; the library was not asked"}
+	verdict, declared := planner.Constant(s, inv)
+	if !declared {
+		return Result{Status: Error, Message: "the spec declares no constant " + inv.Text("name")}
 	}
-	mismatch := &Mismatch{Expected: expected, Actual: actual, Field: "expected_value"}
-	return Result{Status: Fail, Message: mismatch.String(), Evidence: &Evidence{Call: name, Mismatch: mismatch}}
+	return resultOf(verdict, 0)
 }
 
+// batchSize counts the leading invariants that run in the same way.
 func (s *schedule) batchSize(open []int) int {
-	first, size := s.session.runnerFor(s.invariants[open[0]]), 1
-	for !s.isolate && size < len(open) && s.session.runnerFor(s.invariants[open[size]]) == first {
-		size++
+	first, size := s.invariants[open[0]], 1
+	for ; !s.isolate && size < len(open); size++ {
+		next := s.invariants[open[size]]
+		if isCase(next) != isCase(first) || s.session.planner.Driver(next) != s.session.planner.Driver(first) {
+			break
+		}
 	}
 	return size
 }
+
+func isCase(inv *spec.Invariant) bool { return inv.KindName == outcome.KindName }
 
 func (s *schedule) runBatch(ctx context.Context, indices []int) {
 	if s.isolate && s.used && s.broken == nil {
@@ -126,7 +131,11 @@ func (s *schedule) runBatch(ctx context.Context, indices []int) {
 			batch[i] = s.invariants[index]
 		}
 		s.used = true
-		s.broken = s.session.run(ctx, batch, func(i int, verdict backend.Verdict) { s.record(indices[i], verdict) })
+		run := s.session.run
+		if isCase(batch[0]) {
+			run = s.session.runCases
+		}
+		s.broken = run(ctx, batch, func(i int, result Result) { s.record(indices[i], result) })
 	}
 	for _, index := range indices {
 		if s.results[index].Status == "" && ctx.Err() == nil {
@@ -135,25 +144,17 @@ func (s *schedule) runBatch(ctx context.Context, indices []int) {
 	}
 }
 
-func notRun(reason error) backend.Verdict {
+func notRun(reason error) Result {
 	if failed, ok := errors.AsType[*backend.LoadError](reason); ok {
-		return backend.Verdict{Message: failed.Error(), Evidence: failed.Evidence}
+		return Result{Status: Fail, Message: failed.Error(), Evidence: failed.Evidence}
 	}
-	return backend.Verdict{Message: fmt.Sprint("could not run: ", reason)}
+	return Result{Status: Fail, Message: fmt.Sprint("could not run: ", reason)}
 }
 
-func (s *schedule) record(index int, verdict backend.Verdict) {
-	result := &s.results[index]
-	switch {
-	case verdict.SkipReason != "":
-		result.Status = Skip
-	case verdict.Passed:
-		result.Status = Pass
-	default:
-		result.Status = Fail
-	}
-	result.SkipReason, result.Difference = verdict.SkipReason, verdict.Difference
-	result.Message, result.Duration, result.Evidence = strings.ReplaceAll(verdict.Message, "\n", " "), verdict.Duration, verdict.Evidence
+func (s *schedule) record(index int, result Result) {
+	inv := s.invariants[index]
+	result.ID, result.Invariant, result.Message = inv.ID, inv, strings.ReplaceAll(result.Message, "\n", " ")
+	s.results[index] = result
 	s.reportSettled()
 }
 

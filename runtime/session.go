@@ -6,14 +6,17 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/corpus/outcome"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+	"github.com/zsdl-lang/zsdl/runtime/internal/judge"
 	"github.com/zsdl-lang/zsdl/runtime/internal/node"
+	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
+	"github.com/zsdl-lang/zsdl/runtime/internal/planner"
 )
 
 const defaultTimeout = 10 * time.Second
@@ -24,6 +27,11 @@ type Session struct {
 	target  backend.Target
 	library backend.Session
 	drivers *drivers
+	planner planner.Planner
+}
+
+func newSession(target backend.Target, available *drivers) *Session {
+	return &Session{target: target, drivers: available, planner: planner.Planner{Target: target}}
 }
 
 // Symbol is one public name of a library.
@@ -36,7 +44,7 @@ func Open(ctx context.Context, job Job, opts Options) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{target: target, drivers: newDrivers()}
+	s := newSession(target, newDrivers())
 	if err := s.load(ctx); err != nil {
 		s.Close()
 		return nil, err
@@ -74,50 +82,53 @@ func (s *Session) unload() {
 	}
 }
 
-// runner says which part of the runtime checks an invariant.
-type runner uint8
-
-const (
-	byLibrary runner = iota
-	byNodeCommand
-	byOutcome
-)
-
-func (s *Session) runnerFor(inv *spec.Invariant) runner {
-	if inv.KindName == outcome.KindName {
-		return byOutcome
-	}
-	if inv.Kind.On == kinds.Command && s.target.Library.Backend != kinds.CLI {
-		return byNodeCommand
-	}
-	return byLibrary
-}
-
-// run checks valid invariants that share a runner.
-func (s *Session) run(ctx context.Context, invariants []*spec.Invariant, report func(int, backend.Verdict)) error {
-	switch s.runnerFor(invariants[0]) {
-	case byNodeCommand:
-		return s.runNodeCommands(ctx, invariants, report)
-	case byOutcome:
-		return s.runOutcomes(ctx, invariants, report)
-	default:
-		return s.library.Run(ctx, invariants, report)
-	}
-}
-
-func (s *Session) runNodeCommands(ctx context.Context, invariants []*spec.Invariant, report func(int, backend.Verdict)) error {
-	executable, err := node.Executable(s.target.Environment)
+// run checks valid invariants that one driver runs.
+func (s *Session) run(ctx context.Context, invariants []*spec.Invariant, report func(int, Result)) error {
+	library, err := s.libraryFor(ctx, invariants[0])
 	if err != nil {
 		return err
+	}
+	planOne := func(i int) *judge.Check { return s.planner.Invariant(invariants[i]) }
+	return carryOut(ctx, library, len(invariants), planOne, func(i int, check *judge.Check, seen *plan.Observation) bool {
+		verdict := check.Judge(seen)
+		if check.Confirm && !verdict.Passed && !seen.Fresh {
+			return true
+		}
+		report(i, resultOf(verdict, seen.Duration))
+		return false
+	})
+}
+
+// libraryFor returns the session's own library, or for a command kind under Node, Node as a command.
+func (s *Session) libraryFor(ctx context.Context, inv *spec.Invariant) (backend.Session, error) {
+	if s.planner.Driver(inv) == s.target.Library.Backend.Driver {
+		return s.library, nil
+	}
+	executable, err := node.Executable(s.target.Environment)
+	if err != nil {
+		return nil, err
 	}
 	target := s.target
 	target.Library = spec.Library{Backend: kinds.CLI, Name: executable}
-	command, err := s.drivers.open(ctx, target)
-	if err != nil {
-		return err
-	}
-	defer command.Close()
-	return command.Run(ctx, invariants, report)
+	return s.drivers.open(ctx, target)
+}
+
+// carryOut plans each check as the library is ready for it, and keeps it until it is judged.
+func carryOut(
+	ctx context.Context, library backend.Session, count int, planOne func(int) *judge.Check,
+	judgeOne func(int, *judge.Check, *plan.Observation) (again bool),
+) error {
+	checks := make([]*judge.Check, count)
+	return library.Run(ctx, count, func(i int) *plan.Plan {
+		if checks[i] == nil {
+			checks[i] = planOne(i)
+		}
+		return &checks[i].Plan
+	}, func(i int, seen *plan.Observation) bool {
+		check := checks[i]
+		checks[i] = nil
+		return judgeOne(i, check, seen)
+	})
 }
 
 func targetOf(job Job, opts Options) (backend.Target, error) {
@@ -140,15 +151,13 @@ func targetOf(job Job, opts Options) (backend.Target, error) {
 }
 
 func libraryOf(job Job) (spec.Library, error) {
+	labels := spec.Labels(job.Spec)
+	if i := slices.Index(labels, job.Implementation); i >= 0 {
+		return job.Spec.Implementations[i], nil
+	}
 	if job.Implementation == "" {
 		return job.Spec.Library, nil
 	}
-	var labels []string
-	for _, library := range job.Spec.Implementations {
-		if library.Label == job.Implementation {
-			return library, nil
-		}
-		labels = append(labels, library.Label)
-	}
-	return spec.Library{}, fmt.Errorf("the spec has no implementation %q; it has %s", job.Implementation, cmp.Or(strings.Join(labels, ", "), "none"))
+	has := cmp.Or(strings.Join(labels, ", "), "none")
+	return spec.Library{}, fmt.Errorf("the spec has no implementation %q; it has %s", job.Implementation, has)
 }

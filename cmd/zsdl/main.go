@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/zsdl-lang/zsdl/internal/cli"
+	"github.com/zsdl-lang/zsdl/cmd/internal/cli"
 )
 
 func main() { os.Exit(cli.Main(cli.Zsdl)) }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/spectest"
-	"github.com/zsdl-lang/zsdl/internal/testenv"
+	"github.com/zsdl-lang/zsdl/internal/dev/spectest"
+	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 

@@ -2,27 +2,30 @@ package source
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"io"
 	"os"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	xencoding "golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const maxFileSize = 64 << 20
 
-type byteOrder interface {
-	binary.ByteOrder
-	binary.AppendByteOrder
-}
-
 // encoding remembers how a file was saved, so that a rewrite keeps it.
 type encoding struct {
 	mark    string
-	utf16   byteOrder
 	problem *Diagnostic
+}
+
+// byMark has the encoding that each byte order mark announces.
+var byMark = map[string]xencoding.Encoding{
+	"\ufeff":   unicode.UTF8BOM,
+	"\xff\xfe": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+	"\xfe\xff": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 }
 
 // Read loads and decodes the file at path. The error is about reading only;
@@ -52,19 +55,14 @@ func New(name string, raw []byte) *File {
 	if len(raw) > maxFileSize {
 		return tooLarge(name)
 	}
-	file := &File{Name: name}
-	switch text := string(raw); {
-	case strings.HasPrefix(text, "\xff\xfe\x00\x00"), strings.HasPrefix(text, "\x00\x00\xfe\xff"):
-		file.refuse(Span{}, "encoding", "this file is UTF-32; save it as UTF-8")
-	case strings.HasPrefix(text, "\xff\xfe"):
-		file.decodeUTF16(raw, binary.LittleEndian)
-	case strings.HasPrefix(text, "\xfe\xff"):
-		file.decodeUTF16(raw, binary.BigEndian)
-	case bytes.IndexByte(raw[:min(len(raw), 2)], 0) >= 0:
-		file.refuse(Span{}, "encoding", "this file looks like UTF-16 with no byte order mark, or is not text; save it as UTF-8")
-	default:
-		file.decodeUTF8(text)
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	file := &File{Name: name, Text: string(text)}
+	for mark := range byMark {
+		if bytes.HasPrefix(raw, []byte(mark)) {
+			file.encoding.mark = mark
+		}
 	}
+	file.diagnose(raw)
 	return file
 }
 
@@ -74,40 +72,28 @@ func (f *File) Problem() *Diagnostic { return f.encoding.problem }
 // Encode returns text as the bytes to save in this file's place, with the same
 // encoding and byte order mark.
 func (f *File) Encode(text string) []byte {
-	out := []byte(f.encoding.mark)
-	if f.encoding.utf16 == nil {
-		return append(out, text...)
+	if f.encoding.mark == "" || text == "" {
+		return []byte(f.encoding.mark + text)
 	}
-	for _, unit := range utf16.Encode([]rune(text)) {
-		out = f.encoding.utf16.AppendUint16(out, unit)
-	}
+	out, _ := byMark[f.encoding.mark].NewEncoder().Bytes([]byte(text))
 	return out
 }
 
-func (f *File) decodeUTF8(text string) {
-	f.Text = strings.TrimPrefix(text, "\ufeff")
-	f.encoding.mark = text[:len(text)-len(f.Text)]
-	if utf8.ValidString(f.Text) {
-		return
-	}
-	for i, r := range f.Text {
-		if r == utf8.RuneError && !strings.HasPrefix(f.Text[i:], "\ufffd") {
-			message := fmt.Sprintf("byte 0x%02X is not UTF-8; the file has another encoding, such as Windows-1252 or Latin-1: save it as UTF-8", f.Text[i])
-			f.Text = strings.ToValidUTF8(f.Text, "\ufffd")
-			f.refuse(Span{i, i + len("\ufffd")}, "encoding", message)
-			return
-		}
-	}
-}
-
-func (f *File) decodeUTF16(raw []byte, order byteOrder) {
-	f.encoding = encoding{mark: string(raw[:2]), utf16: order}
-	units := make([]uint16, len(raw)/2-1)
-	for i := range units {
-		units[i] = order.Uint16(raw[2*i+2:])
-	}
-	f.Text = string(utf16.Decode(units))
-	if !bytes.Equal(f.Encode(f.Text), raw) {
+// diagnose names the cause where the bytes were not text in an encoding that we read.
+func (f *File) diagnose(raw []byte) {
+	switch {
+	case bytes.HasPrefix(raw, []byte("\xff\xfe\x00\x00")), bytes.HasPrefix(raw, []byte("\x00\x00\xfe\xff")):
+		f.Text = ""
+		f.refuse(Span{}, "encoding", "this file is UTF-32; save it as UTF-8")
+	case bytes.IndexByte(raw[:min(len(raw), 2)], 0) >= 0:
+		f.Text = ""
+		f.refuse(Span{}, "encoding", "this file looks like UTF-16 with no byte order mark, or is not text; save it as UTF-8")
+	case !utf8.ValidString(f.Text):
+		at, _, _ := xencoding.UTF8Validator.Transform(make([]byte, len(f.Text)), []byte(f.Text), true)
+		const format = "byte 0x%02X is not UTF-8; the file has another encoding, such as Windows-1252 or Latin-1: save it as UTF-8"
+		f.refuse(Span{at, at + len("\ufffd")}, "encoding", fmt.Sprintf(format, f.Text[at]))
+		f.Text = strings.ToValidUTF8(f.Text, "\ufffd")
+	case f.encoding.mark != "" && !bytes.Equal(f.Encode(f.Text), raw):
 		f.refuse(Span{}, "encoding", "this file starts as UTF-16 but is damaged or cut short; save it as UTF-8")
 	}
 }

@@ -13,11 +13,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/zsdl-lang/zsdl/checker"
-	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/config"
-	"github.com/zsdl-lang/zsdl/internal/report"
-	"github.com/zsdl-lang/zsdl/internal/workspace"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/output/report"
+	"github.com/zsdl-lang/zsdl/internal/project"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 
@@ -29,69 +27,53 @@ import (
 // `go test -run` chooses which specs run, and which invariants are reported.
 func Run(t *testing.T, paths ...string) {
 	t.Helper()
-	files, err := workspace.Find(paths, ".zsdl", ".zspec.json")
+	files, err := project.FindSpecs(paths)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(files) == 0 {
-		t.Fatalf("there is no spec in %q", paths)
-	}
+	var loader project.Loader
 	for _, path := range files {
-		checked, settings, err := check(path)
+		checked, err := loader.Load(path, nil)
 		if err != nil {
-			t.Error(report.Visible(err.Error()))
+			t.Error(phrase.Visible(err.Error()))
 			continue
 		}
 		t.Run(checked.Spec.Name, func(t *testing.T) {
 			t.Helper()
-			runSpec(t, path, checked, settings)
+			runSpec(t, path, checked)
 		})
 	}
 }
 
-func check(path string) (*checker.Result, *config.Config, error) {
-	settings, err := config.For(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	file, err := source.Read(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	return checker.Check(file, settings.CheckerOptions()), settings, nil
-}
-
-func runSpec(t *testing.T, path string, checked *checker.Result, settings *config.Config) {
+func runSpec(t *testing.T, path string, checked *project.Loaded) {
 	t.Helper()
-	for _, diagnostic := range checked.Diagnostics {
-		if diagnostic.Severity == source.Error {
-			t.Error(report.Style{}.DiagnosticLine(diagnostic))
-		}
+	for _, diagnostic := range checked.Errors() {
+		t.Error(report.Style{}.DiagnosticLine(diagnostic))
 	}
 	if len(checked.Spec.Invariants) == 0 {
 		t.Fatalf("%s has no invariants", path)
 	}
-	results, err := runtime.Run(t.Context(), []runtime.Job{{Spec: checked.Spec, Environment: settings.Environment()}}, runtime.Options{})
+	results, err := runtime.Run(t.Context(), []runtime.Job{{Spec: checked.Spec, Environment: checked.Settings.Environment()}}, runtime.Options{})
 	if err == nil {
 		err = results[0].Err
 	}
 	if err != nil {
-		t.Fatal(report.Visible(err.Error()))
+		t.Fatal(phrase.Visible(err.Error()))
 	}
 	ran := &report.Spec{SpecResult: results[0], Path: path}
 	for _, warning := range ran.Warnings {
-		t.Log(report.Visible(warning))
+		t.Log(phrase.Visible(warning))
 	}
 	for _, result := range ran.Results {
 		t.Run(result.ID, func(t *testing.T) {
 			t.Helper()
 			switch {
 			case result.Status == runtime.Skip:
-				t.Skip(report.Visible(result.Message))
+				t.Skip(phrase.Visible(result.Message))
 			case result.Status != runtime.Pass:
 				t.Error("\n" + strings.TrimRight(report.Failure(ran, result), "\n"))
 			case result.Evidence != nil && result.Evidence.Warning != "":
-				t.Log(report.Visible(result.Evidence.Warning))
+				t.Log(phrase.Visible(result.Evidence.Warning))
 			}
 		})
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/zsdl-lang/zsdl/internal/testenv"
+	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
 	"github.com/zsdl-lang/zsdl/runtime/zsdltest"
 )
 

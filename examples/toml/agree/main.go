@@ -14,9 +14,9 @@ import (
 	"os"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/corpus/casefile"
-	"github.com/zsdl-lang/zsdl/internal/model"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/casefile"
+	"github.com/zsdl-lang/zsdl/internal/lang/model"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 func main() {

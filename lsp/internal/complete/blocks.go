@@ -6,9 +6,9 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/manual"
-	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/manual"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
 
@@ -57,7 +57,7 @@ func (c *cursor) row(row *site.Site) []Item {
 		return nil
 	}
 	for i, column := range columns {
-		columns[i] = markdown.Visible(column, "")
+		columns[i] = phrase.Visible(column)
 	}
 	return []Item{{Label: strings.Join(columns, ", "), Kind: protocol.CompletionItemKindSnippet, Detail: "a new row", Insert: cells(columns, row.Declared)}}
 }

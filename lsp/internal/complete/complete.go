@@ -9,7 +9,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 	"github.com/zsdl-lang/zsdl/lsp/internal/sketch"
 )

@@ -8,7 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/zsdl-lang/zsdl/grammar"
-	"github.com/zsdl-lang/zsdl/internal/expr"
+	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
 

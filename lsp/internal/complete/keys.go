@@ -8,9 +8,9 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/zsdl-lang/zsdl/grammar"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/manual"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/manual"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
 

@@ -9,8 +9,9 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/zsdl-lang/zsdl/grammar"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 	"github.com/zsdl-lang/zsdl/lsp/internal/sketch"
@@ -106,7 +107,7 @@ func (c *cursor) literals(kind protocol.CompletionItemKind, names []string) []It
 			continue
 		}
 		seen[name] = true
-		item := Item{Label: markdown.Visible(name, ""), Kind: kind}
+		item := Item{Label: phrase.Visible(name), Kind: kind}
 		if c.isPlain() {
 			item.Insert = text(site.Spelling(name))
 		}

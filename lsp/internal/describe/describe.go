@@ -4,11 +4,11 @@ package describe
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/zsdl-lang/zsdl/grammar"
-	"github.com/zsdl-lang/zsdl/internal/spec"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
@@ -29,7 +29,7 @@ func Invariant(invariant *spec.Invariant) string {
 		}
 	}
 	for _, field := range invariant.Fields {
-		add(field.Name, field.Value)
+		add(field.Name, field.Plain.JSON)
 	}
 	return markdown.Block("zsdl", strings.Join(lines, "\n"))
 }
@@ -65,7 +65,7 @@ func Constant(definition *site.Site) string {
 	if constant == nil {
 		return markdown.Quote(description)
 	}
-	return markdown.Paragraphs(markdown.Block("zsdl", definition.Node.Text+": "+literal(value.FromNode(constant))), markdown.Quote(description))
+	return markdown.Paragraphs(markdown.Block("zsdl", definition.Node.Text+": "+literal(value.FromNode(constant).JSON)), markdown.Quote(description))
 }
 
 // Alias shows the value that an alias stands for.
@@ -73,7 +73,7 @@ func Alias(alias *grammar.Node) string {
 	if alias.Resolved() == alias {
 		return ""
 	}
-	return markdown.Block("zsdl", "&"+alias.Text+" "+literal(value.FromNode(alias)))
+	return markdown.Block("zsdl", "&"+alias.Text+" "+literal(value.FromNode(alias).JSON))
 }
 
 // Tag says what one of the language's own tags means.
@@ -86,15 +86,4 @@ func Tag(name string) string {
 	return ""
 }
 
-func literal(v value.Value) string { return Shortened(site.Spelling(v), longestValue) }
-
-// Shortened cuts text to about that many bytes, between characters.
-func Shortened(text string, size int) string {
-	if len(text) <= size {
-		return text
-	}
-	for size > 0 && !utf8.RuneStart(text[size]) {
-		size--
-	}
-	return text[:size] + "…"
-}
+func literal(v value.Value) string { return phrase.Shorten(site.Spelling(v), longestValue) }

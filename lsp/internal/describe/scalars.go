@@ -11,9 +11,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/zsdl-lang/zsdl/grammar"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/scalar"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/base/scalar"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
@@ -47,7 +48,7 @@ func Bytes(s *site.Site) string {
 	case len(data) == 0:
 		return size
 	case isText(data):
-		return markdown.Paragraphs(size+" of text:", markdown.Block("text", Shortened(strconv.Quote(string(data)), longestValue)))
+		return markdown.Paragraphs(size+" of text:", markdown.Block("text", phrase.Shorten(strconv.Quote(string(data)), longestValue)))
 	case len(data) > longestDump:
 		size, data = fmt.Sprintf("%s, of which the first %d", size, longestDump), data[:longestDump]
 	}

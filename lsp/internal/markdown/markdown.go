@@ -3,14 +3,14 @@
 package markdown
 
 import (
-	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 )
 
 // Code returns text as a code span on one line.
 func Code(text string) string {
-	text = Visible(text, "")
+	text = phrase.Visible(text)
 	if text == "" || strings.ContainsAny(text[:1]+text[len(text)-1:], "` ") {
 		text = " " + text + " "
 	}
@@ -19,7 +19,7 @@ func Code(text string) string {
 
 // Block returns text as a fenced block in a language.
 func Block(language, text string) string {
-	text = Visible(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n\t")
+	text = phrase.VisibleExcept(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n\t")
 	return fence(text, 3) + language + "\n" + text + "\n" + fence(text, 3)
 }
 
@@ -34,7 +34,7 @@ func Quote(prose string) string {
 // Unlinked returns a message for a pop-up, in which some editors make a link,
 // even to a command, of anything like [text](target).
 func Unlinked(message string) string {
-	return strings.ReplaceAll(Visible(message, "\n"), "](", "] (")
+	return strings.ReplaceAll(phrase.VisibleExcept(message, "\n"), "](", "] (")
 }
 
 // Paragraphs joins the parts that are not empty.
@@ -46,20 +46,6 @@ func Paragraphs(parts ...string) string {
 		}
 	}
 	return strings.Join(kept, "\n\n")
-}
-
-// Visible writes control characters as escapes, except those in keep. So are
-// the characters that reorder the text around them.
-func Visible(text, keep string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) && !strings.ContainsRune(keep, r) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
 }
 
 // fence returns a run of backticks that is longer than any in text.

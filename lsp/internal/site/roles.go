@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // Role is what a node is for, beyond what its type says.

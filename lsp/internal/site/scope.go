@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 )
 
 // Scope is the header, invariant, table or row that a site is in.

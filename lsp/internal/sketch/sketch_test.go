@@ -7,9 +7,9 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/manual"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/manual"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 var shapes = map[string]string{
@@ -25,7 +25,7 @@ var shapes = map[string]string{
 
 func TestUnfinishedTextKeepsItsShape(t *testing.T) {
 	for text, want := range shapes {
-		if got := value.JSON(value.FromNode(Read(text))); got != want {
+		if got := value.JSON(value.FromNode(Read(text)).JSON); got != want {
 			t.Errorf("%q: got %s, want %s", text, got, want)
 		}
 	}
@@ -51,7 +51,7 @@ func TestValidSpecsHaveTheShapeThatTheGrammarGives(t *testing.T) {
 
 func TestAliasesAndNestingAreBounded(t *testing.T) {
 	text := "a: &a [1, 1]\n" + strings.Repeat("a: &a [*a, *a]\n", 100) + "b: " + strings.Repeat("[", 1_000_000)
-	if size := len(value.JSON(value.FromNode(Read(text)))); size > 10*maxNodes {
+	if size := len(value.JSON(value.FromNode(Read(text)).JSON)); size > 10*maxNodes {
 		t.Errorf("the sketch expands to %d bytes", size)
 	}
 }

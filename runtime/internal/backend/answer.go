@@ -1,8 +1,8 @@
 package backend
 
 import (
-	"github.com/zsdl-lang/zsdl/internal/corpus/outcome"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // Outcome returns the answer as a case would record it. It has no Kind if the

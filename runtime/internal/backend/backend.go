@@ -6,8 +6,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/spec"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 // Environment says what a spec runs against.
@@ -44,30 +45,39 @@ type Driver interface {
 }
 
 // Session is a loaded library, used by one goroutine at a time. When the target
-// crashes, hangs or exits, that is one verdict or answer, and the session goes
+// crashes, hangs or exits, that is one observation, and the session goes
 // on in a new process. An error means that it cannot go on, or that ctx ended.
 type Session interface {
 	// Version returns the library's version, or "" if it is unknown.
 	Version(ctx context.Context) string
-	// Run checks valid invariants in order and reports each as it ends. The
-	// scheduler handles `skip_if`, `constant_eq` and `outcome` itself.
-	Run(ctx context.Context, invariants []*spec.Invariant, report func(index int, verdict Verdict)) error
-	// Ask makes calls in order and reports what each gave.
-	Ask(ctx context.Context, calls []Call, report func(index int, answer Answer)) error
+	// Run carries out count plans in order, and reports what was seen of each. It may ask for a plan
+	// more than once. If report returns true, that plan is tried again in a new process.
+	Run(ctx context.Context, count int, plans Plans, report Report) error
 	// Symbols lists the public names under a dotted path; "" is the library.
 	Symbols(ctx context.Context, path string) ([]Symbol, error)
 	// Close ends every process that the session started.
 	Close()
 }
 
-// Verdict is the outcome of one invariant.
-type Verdict struct {
-	Passed   bool
-	Message  string
-	Duration time.Duration
-	Evidence *Evidence
-	// SkipReason and Difference are an `outcome` case's, as in runtime.Result.
-	SkipReason, Difference string
+type (
+	// Plans gives the plans of a batch by their index.
+	Plans func(index int) *plan.Plan
+	// Report takes what was seen of one.
+	Report func(index int, seen *plan.Observation) (again bool)
+)
+
+// RunEach is Session.Run for a driver that carries out plans in this process.
+func RunEach(ctx context.Context, count int, plans Plans, report Report, run func(*plan.Plan) *plan.Observation) error {
+	for i := range count {
+		start := time.Now()
+		seen := run(plans(i))
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		seen.Duration, seen.Fresh = time.Since(start), true
+		report(i, seen)
+	}
+	return nil
 }
 
 // Evidence explains a result. Any field may be empty. The texts come from the
@@ -95,21 +105,6 @@ type Mismatch struct {
 	Field string
 }
 
-// Call is one call of an `outcome` function, with its binding applied.
-type Call struct {
-	// Function is the name in the target: an access path, a Node path, a C
-	// symbol or a model's function. A command has none.
-	Function string
-	// Args and Stdin are in the rich form. Stdin is nil, text or bytes.
-	Args  []value.Value
-	Stdin value.Value
-	// ArgTypes and ResultType are tokens of kinds.CTypes.
-	ArgTypes   []string
-	ResultType string
-	// Timeout is the Target's if zero.
-	Timeout time.Duration
-}
-
 // Ending is how a call ended.
 type Ending uint8
 
@@ -127,7 +122,7 @@ const (
 // Answer is what one call gave.
 type Answer struct {
 	Ending Ending
-	// Value is the result in the rich form. Opaque marks one that is not data,
+	// Value is the result. Opaque marks one that is not data,
 	// and Value is then text that describes it.
 	Value  value.Value
 	Opaque bool

@@ -1,10 +1,10 @@
 package backend
 
 import (
-	"strings"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // LoadError says that a library is installed, but raised, crashed or hung while
@@ -23,16 +23,12 @@ func (t Target) LoadTimeout() time.Duration { return max(t.Timeout, 5*time.Secon
 
 // String puts the mismatch in one short line.
 func (m *Mismatch) String() string {
-	return "expected " + Brief(value.Source(m.Expected)) + ", got " + Brief(value.Source(m.Actual))
+	return "expected " + phrase.Brief(value.Source(m.Expected)) + ", got " + phrase.Brief(value.Source(m.Actual))
 }
 
-// Brief cuts text down to what fits in a message.
-func Brief(text string) string { return Shorten(text, 120) }
-
-// Shorten cuts text after limit bytes, and marks the cut.
-func Shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
-}
+// Phrases that drivers and the judge share.
+const (
+	Garbled = "the target's process sent a garbled reply"
+	// TooMuch is what a command's stream is not kept beyond.
+	TooMuch = "more than 16 MiB of output"
+)

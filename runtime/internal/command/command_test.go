@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/zsdl-lang/zsdl/internal/spectest"
-	"github.com/zsdl-lang/zsdl/internal/testenv"
+	"github.com/zsdl-lang/zsdl/internal/dev/spectest"
+	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 

@@ -13,9 +13,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/zsdl-lang/zsdl/internal/spec"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
+	"github.com/zsdl-lang/zsdl/runtime/internal/sandbox"
 )
 
 type driver struct{}
@@ -74,7 +75,7 @@ func (s *session) Version(ctx context.Context) string {
 	if len(s.target.Library.VersionArgs) == 0 {
 		return ""
 	}
-	r := s.run(ctx, invocation{args: s.target.Library.VersionArgs, timeout: s.target.Timeout})
+	r := s.run(ctx, invocation{args: s.target.Library.VersionArgs, dir: s.target.Dir, timeout: s.target.Timeout})
 	if r.failure != nil || r.exit.Code != 0 {
 		return "" // A usage message has numbers too.
 	}
@@ -86,55 +87,42 @@ func (s *session) Version(ctx context.Context) string {
 	return ""
 }
 
-func (s *session) Run(ctx context.Context, invariants []*spec.Invariant, report func(int, backend.Verdict)) error {
-	for i, inv := range invariants {
-		r := s.run(ctx, invocationOf(inv, s.target.Timeout))
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		report(i, judge(inv, r))
-	}
-	return nil
+func (s *session) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {
+	return backend.RunEach(ctx, count, plans, report, func(p *plan.Plan) *plan.Observation { return s.carryOut(ctx, p) })
 }
 
-// Ask answers with standard output as bytes, which the binding then reads, and
-// for a rejection with the exit status.
-func (s *session) Ask(ctx context.Context, calls []backend.Call, report func(int, backend.Answer)) error {
-	for i, call := range calls {
-		run := invocation{timeout: cmp.Or(call.Timeout, s.target.Timeout)}
-		for _, arg := range call.Args {
-			run.args = append(run.args, word(arg))
+// carryOut gives a plan the helper `run`. Calling the library itself gives
+// standard output, or raises the exit status.
+func (s *session) carryOut(ctx context.Context, p *plan.Plan) *plan.Observation {
+	dir := s.target.Dir
+	if p.Setup != nil {
+		folder, remove, err := sandbox.New(p.Setup)
+		if err != nil {
+			return &plan.Observation{Fault: plan.Faultf(plan.Unbound, "%v", err)}
 		}
-		if call.Stdin != nil {
-			run.stdin = []byte(word(call.Stdin))
-		}
-		r := s.run(ctx, run)
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		report(i, r.answer())
+		defer remove()
+		dir = folder
 	}
-	return nil
-}
-
-func (r *result) answer() backend.Answer {
-	answer := backend.Answer{Duration: r.duration, Evidence: r.evidence()}
-	switch {
-	case r.failure != nil && !r.started:
-		answer.Ending, answer.Message = backend.Unbound, r.failure.Error()
-	case r.failure != nil:
-		answer.Ending, answer.Message = backend.Crashed, r.failure.Error()
-	case r.exit.Code != 0:
-		answer.Ending, answer.Value, answer.Message = backend.Rejected, int64(r.exit.Code), r.exit.String()
-		if line, _, _ := strings.Cut(strings.TrimSpace(string(r.stderr.Bytes)), "\n"); line != "" {
-			answer.Message += ": " + backend.Brief(line)
+	var last *result
+	run := func(args []any, kwargs *value.Map) (any, error) {
+		how := invocation{args: value.Strings(value.ListOf(args, word)), dir: dir, env: p.Env, timeout: p.Timeout}
+		if stdin := kwargs.Get("stdin"); stdin != nil {
+			how.stdin = []byte(word(stdin))
 		}
-	case r.stdout.Overflowed:
-		answer.Value, answer.Opaque = tooMuch, true
-	default:
-		answer.Value = value.Bytes(r.stdout.Bytes)
+		last = s.run(ctx, how)
+		return last, last.failure
 	}
-	return answer
+	library := func(args []any, kwargs *value.Map) (any, error) {
+		if _, err := run(args, kwargs); err != nil {
+			return nil, err
+		}
+		return last.output()
+	}
+	seen := plan.Host{Function: func(string) (plan.Func, error) { return library, nil }, Helpers: map[string]plan.Func{"run": run}}.Run(p)
+	if last != nil {
+		seen.Call, seen.Output = last.commandLine(), last.printed()
+	}
+	return seen
 }
 
 // word gives text and bytes as they are, and any other value as JSON.

@@ -10,41 +10,23 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/spec"
-	"github.com/zsdl-lang/zsdl/internal/value"
-	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
-	"github.com/zsdl-lang/zsdl/runtime/internal/process"
-	"github.com/zsdl-lang/zsdl/runtime/internal/sandbox"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/base/process"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
-// maxOutput is how much of each stream is kept; tooMuch says so.
-const (
-	maxOutput = 16 << 20
-	tooMuch   = "more than 16 MiB of output"
-)
+// maxOutput is how much of each stream is kept; backend.TooMuch says so.
+const maxOutput = 16 << 20
 
 // invocation is one run of the command.
 type invocation struct {
 	args  []string
 	stdin []byte
 	// env holds nil for a variable to unset.
-	env *value.Map
-	// setup is nil for a run outside a sandbox.
-	setup   value.List
+	env     *value.Map
+	dir     string
 	timeout time.Duration
-}
-
-func invocationOf(inv *spec.Invariant, timeout time.Duration) invocation {
-	run := invocation{
-		stdin:   append([]byte(inv.Text("stdin")), inv.Base64("stdin_b64")...),
-		env:     inv.Map("env"),
-		setup:   inv.List("setup"),
-		timeout: inv.Timeout(timeout),
-	}
-	for _, arg := range inv.List("args") {
-		run.args = append(run.args, word(arg))
-	}
-	return run
 }
 
 // result is what came of an invocation.
@@ -53,10 +35,8 @@ type result struct {
 	name           string
 	stdout, stderr process.Head
 	exit           process.Exit
-	duration       time.Duration
 	// failure is set unless the command ran to an exit of its own.
 	failure error
-	started bool
 }
 
 func (s *session) run(ctx context.Context, run invocation) *result {
@@ -66,29 +46,20 @@ func (s *session) run(ctx context.Context, run invocation) *result {
 		return r
 	}
 	cmd := exec.Command(s.path, run.args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = s.target.Dir, &r.stdout, &r.stderr
-	if run.setup != nil {
-		var remove func()
-		if cmd.Dir, remove, r.failure = sandbox.New(run.setup); r.failure != nil {
-			return r
-		}
-		defer remove()
-	}
+	cmd.Dir, cmd.Stdout, cmd.Stderr = run.dir, &r.stdout, &r.stderr
 	cmd.Env = withVariables(cmd.Environ(), run.env)
 	if len(run.stdin) > 0 {
 		cmd.Stdin = bytes.NewReader(run.stdin)
 	}
 
-	start := time.Now()
 	exit, err := process.Run(ctx, cmd, run.timeout)
-	r.duration, r.started = time.Since(start), cmd.Process != nil
 	switch {
 	case errors.Is(err, process.ErrTimeout):
-		r.failure = fmt.Errorf("timed out after %s", run.timeout)
+		r.failure = plan.Faultf(plan.Crashed, "timed out after %s", run.timeout)
 	case err != nil:
 		r.failure = fmt.Errorf("cannot run %s: %w", r.name, err)
 	case exit.Signal != "":
-		r.exit, r.failure = exit, fmt.Errorf("%s %s", r.name, exit)
+		r.exit, r.failure = exit, &plan.Fault{Cause: plan.Crashed, Message: r.name + " " + exit.String(), Signal: exit.Signal}
 	default:
 		r.exit = exit
 	}
@@ -105,9 +76,48 @@ func withVariables(environment []string, changes *value.Map) []string {
 	return environment
 }
 
-func (r *result) evidence() *backend.Evidence {
+// stream is what a command wrote to one of its outputs.
+type stream process.Head
+
+func (s stream) See() plan.Seen {
+	return plan.Seen{Value: value.Bytes(s.Bytes), Truncated: s.Overflowed}
+}
+
+func (stream) Get(name string) (any, error) {
+	return nil, fmt.Errorf("output has no attribute `%s`", name)
+}
+
+func (r *result) See() plan.Seen {
+	return plan.Seen{Value: "a run that " + r.exit.String(), Opaque: true}
+}
+
+func (r *result) Get(name string) (any, error) {
+	switch name {
+	case "status":
+		return int64(r.exit.Code), nil
+	case "stdout":
+		return stream(r.stdout), nil
+	case "stderr":
+		return stream(r.stderr), nil
+	}
+	return nil, phrase.Unknown("attribute of a run", name, []string{"status", "stdout", "stderr"})
+}
+
+// output returns standard output, or a fault for a status other than 0.
+func (r *result) output() (any, error) {
+	if r.exit.Code == 0 {
+		return stream(r.stdout), nil
+	}
+	fault := &plan.Fault{Cause: plan.Raised, Message: r.exit.String(), Status: int64(r.exit.Code)}
+	if line, _, _ := strings.Cut(strings.TrimSpace(string(r.stderr.Bytes)), "\n"); line != "" {
+		fault.Message += ": " + phrase.Brief(line)
+	}
+	return nil, fault
+}
+
+func (r *result) printed() string {
 	var output process.Tail
 	_, _ = output.Write(r.stdout.Bytes)
 	_, _ = output.Write(r.stderr.Bytes)
-	return &backend.Evidence{Call: r.commandLine(), Output: output.String(), Signal: r.exit.Signal}
+	return output.String()
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 )
 
 // longestShownInput keeps a call readable.
@@ -14,16 +16,16 @@ const longestShownInput = 200
 func (r *result) commandLine() string {
 	var words []string
 	if len(r.stdin) > 0 && len(r.stdin) <= longestShownInput {
-		words = append(words, "printf", quote(printfFormat(string(r.stdin))), "|")
+		words = append(words, "printf", phrase.ShellWord(printfFormat(string(r.stdin))), "|")
 	}
 	for name, v := range r.env.All() {
 		if v != nil {
-			words = append(words, quote(name)+"="+quote(word(v)))
+			words = append(words, phrase.ShellWord(name)+"="+phrase.ShellWord(word(v)))
 		}
 	}
-	words = append(words, quote(r.name))
+	words = append(words, phrase.ShellWord(r.name))
 	for _, arg := range r.args {
-		words = append(words, quote(arg))
+		words = append(words, phrase.ShellWord(arg))
 	}
 	if len(r.stdin) > longestShownInput {
 		words = append(words, fmt.Sprintf(" # with %d bytes of input", len(r.stdin)))
@@ -50,12 +52,4 @@ func printfFormat(text string) string {
 		}
 	}
 	return format.String()
-}
-
-func quote(text string) string {
-	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%"
-	if text != "" && strings.Trim(text, safe) == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

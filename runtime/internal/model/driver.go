@@ -3,20 +3,19 @@
 package model
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/model"
-	"github.com/zsdl-lang/zsdl/internal/spec"
-	"github.com/zsdl-lang/zsdl/internal/suggest"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/model"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 type driver struct{}
@@ -41,24 +40,16 @@ func (driver) Open(ctx context.Context, target backend.Target) (backend.Session,
 	if err != nil {
 		return nil, err
 	}
-	return &session{program, target.Timeout}, nil
+	return &session{program}, nil
 }
 
 type session struct {
 	program *model.Program
-	timeout time.Duration
 }
 
 func (*session) Close() {}
 
 func (*session) Version(context.Context) string { return "" }
-
-func (*session) Run(_ context.Context, invariants []*spec.Invariant, report func(int, backend.Verdict)) error {
-	for i, inv := range invariants {
-		report(i, backend.Verdict{Message: fmt.Sprintf("a model cannot run the kind %s", inv.KindName)})
-	}
-	return nil
-}
 
 func (s *session) Symbols(_ context.Context, path string) (symbols []backend.Symbol, err error) {
 	for _, def := range s.program.Functions {
@@ -69,55 +60,42 @@ func (s *session) Symbols(_ context.Context, path string) (symbols []backend.Sym
 	return symbols, nil
 }
 
-func (s *session) Ask(ctx context.Context, calls []backend.Call, report func(int, backend.Answer)) error {
-	for i, call := range calls {
-		start := time.Now()
-		answer := s.answer(ctx, call)
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		answer.Duration = time.Since(start)
-		report(i, answer)
-	}
-	return nil
+func (s *session) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {
+	return backend.RunEach(ctx, count, plans, report, func(p *plan.Plan) *plan.Observation {
+		ctx, cancel := context.WithTimeoutCause(ctx, p.Timeout, fmt.Errorf("it took more than %v", p.Timeout))
+		defer cancel()
+		var last plan.Observation
+		seen := plan.Host{Function: func(name string) (plan.Func, error) { return s.function(ctx, name, &last) }}.Run(p)
+		seen.Output, seen.Unspecified, seen.Standard = last.Output, last.Unspecified, last.Standard
+		return seen
+	})
 }
 
-func (s *session) answer(ctx context.Context, call backend.Call) backend.Answer {
-	if reason := s.unbound(call); reason != "" {
-		return backend.Answer{Ending: backend.Unbound, Message: reason}
-	}
-	timeout := cmp.Or(call.Timeout, s.timeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it took more than %v", timeout))
-	defer cancel()
-	outcome := s.program.Call(ctx, call.Function, call.Args)
-	answer := backend.Answer{
-		Value: outcome.Value, Opaque: outcome.Opaque, Unspecified: outcome.Unspecified(), Standard: outcome.Standard(),
-		Evidence: &backend.Evidence{Output: outcome.Printed},
-	}
-	switch {
-	case outcome.Failure != nil:
-		// A mistake in the oracle must never pass for a rejection.
-		answer.Ending, answer.Message = backend.Crashed, outcome.Failure.Error()
-		for _, note := range outcome.Failure.Notes {
-			answer.Evidence.Trace += source.Diagnostic{File: note.File, Span: note.Span, Message: note.Message}.Error() + "\n"
-		}
-	case outcome.Rejection != "":
-		answer.Ending, answer.Message = backend.Rejected, outcome.Rejection
-	}
-	return answer
-}
-
-func (s *session) unbound(call backend.Call) string {
-	def := s.program.Function(call.Function)
+// function returns one of the model's, which notes its prints and markers in seen.
+func (s *session) function(ctx context.Context, name string, seen *plan.Observation) (plan.Func, error) {
+	def := s.program.Function(name)
 	if def == nil {
-		reason := fmt.Sprintf("the model has no function `%s`", call.Function)
-		if near, ok := suggest.Closest(call.Function, s.program.FunctionNames()); ok {
-			reason += "; did you mean `" + near + "`?"
+		return nil, fmt.Errorf("the model has no function `%s`%s", name, phrase.DidYouMean(name, s.program.FunctionNames(), ""))
+	}
+	return func(args []any, _ *value.Map) (any, error) {
+		if !model.Takes(def, len(args)) {
+			return nil, fmt.Errorf("%s%s cannot take %d argument(s)", name, s.program.Signature(def), len(args))
 		}
-		return reason
-	}
-	if !model.Takes(def, len(call.Args)) {
-		return fmt.Sprintf("%s%s cannot take %d argument(s)", call.Function, s.program.Signature(def), len(call.Args))
-	}
-	return ""
+		outcome := s.program.Call(ctx, name, args)
+		seen.Output, seen.Unspecified, seen.Standard = seen.Output+outcome.Printed, outcome.Unspecified(), outcome.Standard()
+		switch {
+		case outcome.Failure != nil:
+			// A mistake in the oracle must never pass for a rejection.
+			fault := plan.Faultf(plan.Crashed, "%v", outcome.Failure)
+			for _, note := range outcome.Failure.Notes {
+				fault.Trace += source.Diagnostic{File: note.File, Span: note.Span, Message: note.Message}.Error() + "\n"
+			}
+			return nil, fault
+		case outcome.Rejection != "":
+			return nil, plan.Faultf(plan.Raised, "%s", outcome.Rejection)
+		case outcome.Opaque:
+			return plan.Opaque(value.Str(outcome.Value)), nil
+		}
+		return outcome.Value, nil
+	}, nil
 }

@@ -4,7 +4,6 @@
 package native
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -13,8 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/internal/spec"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
 	"github.com/zsdl-lang/zsdl/runtime/internal/native/soname"
 	"github.com/zsdl-lang/zsdl/runtime/internal/worker"
@@ -41,16 +39,11 @@ func (driver) Open(ctx context.Context, target backend.Target) (backend.Session,
 		return nil, missing(target.Library.Name, search)
 	}
 
-	s := &session{target: target}
-	s.worker = worker.Worker{
-		Start: worker.Command(func() *exec.Cmd { return workerCommand(target.Dir, dirs) }),
-		Hello: worker.Request{
-			Payload: encode(loadOperation, listOf(paths), constantsOf(target.Spec), listOf(versionFunctions(target))),
-			Timeout: target.LoadTimeout(),
-		},
-		Greeted: func(reply worker.Reply) error { return s.loaded(reply, search) },
-	}
-	if err := s.worker.Ready(ctx); err != nil {
+	s := &session{Session: worker.Session{Codec: worker.Marshal, Target: target}}
+	s.Start = worker.Command(func() *exec.Cmd { return workerCommand(target.Dir, dirs) })
+	s.Hello = s.Load(value.MapOf("paths", value.Texts(paths)))
+	s.Greeted = func(reply worker.Reply) error { return s.loaded(reply, search) }
+	if err := s.Ready(ctx); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -69,17 +62,17 @@ func workerCommand(dir string, libDirs []string) *exec.Cmd {
 }
 
 func (s *session) loaded(reply worker.Reply, search soname.Search) error {
-	result := decode(reply.Payload)
-	reason := cmp.Or(item[string](result, 1), garbled)
-	switch s.path = item[string](result, 0); {
+	said, fault := s.Read(reply)
+	name := s.Target.Library.Name
+	switch s.path = said.Text("path"); {
 	case s.path != "":
 		return nil
-	case reply.Crash != nil:
-		return &backend.LoadError{What: what(s.target.Library.Name), Message: reply.Crash.Message, Evidence: reply.Evidence("")}
+	case fault != nil:
+		return worker.LoadError(what(name), "", reply, fault)
 	case search.Path == "":
-		return missing(s.target.Library.Name, search)
+		return missing(name, search)
 	}
-	return fmt.Errorf("cannot load %s: %s", cmp.Or(search.Path, s.target.Library.Name), strings.TrimPrefix(reason, search.Path+": "))
+	return fmt.Errorf("cannot load %s: %s", search.Path, strings.TrimPrefix(said.Text("reason"), search.Path+": "))
 }
 
 func what(name string) string { return fmt.Sprintf("C library %q", name) }
@@ -90,28 +83,4 @@ func missing(name string, search soname.Search) error {
 		advice = "Build it, or correct the path."
 	}
 	return &backend.MissingError{What: what(name), Where: search.Places, Advice: advice, Family: "C library"}
-}
-
-func constantsOf(s *spec.Spec) *value.Map {
-	constants := value.NewMap()
-	for _, name := range s.ConstantNames() {
-		v, _ := s.Constant(name)
-		constants.Set(name, v)
-	}
-	return constants
-}
-
-// versionFunctions lists where `version_prefix` looks when it names no function.
-func versionFunctions(target backend.Target) []string {
-	if declared := target.Library.VersionFunction; declared != "" {
-		return []string{declared}
-	}
-	var names []string
-	for _, name := range slices.Compact([]string{target.Library.Name, target.Spec.Name}) {
-		names = append(names, name+"Version", name+"_version")
-	}
-	if target.Library.Name == "z" && target.Spec.Name != "zlib" {
-		names = append(names, "zlibVersion")
-	}
-	return names
 }

@@ -56,7 +56,10 @@ func (d *driver) knowsMissing(ctx context.Context, executable string, s *session
 	defer d.mutex.Unlock()
 	if probe := d.probes[executable]; probe != nil {
 		// If the probe fails, the session finds out for itself.
-		_ = probe.Call(ctx, s.openRequest(false), func(reply worker.Reply) { missing = read(reply).Bool("missing") })
+		_ = probe.Call(ctx, s.openRequest(false), func(reply worker.Reply) {
+			said, _ := s.Read(reply)
+			missing = said.Bool("missing")
+		})
 	}
 	return missing
 }

@@ -1,5 +1,4 @@
-// Package python runs specs against Python modules. The program in worker/
-// makes the calls and compares the results, since `==` is Python's to define.
+// Package python runs specs against Python modules. The program in worker/ carries out the plans.
 package python
 
 import (
@@ -13,8 +12,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/zsdl-lang/zsdl/internal/base/process"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
-	"github.com/zsdl-lang/zsdl/runtime/internal/process"
 	"github.com/zsdl-lang/zsdl/runtime/internal/worker"
 )
 

@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/runtime/internal/process"
+	"github.com/zsdl-lang/zsdl/internal/base/process"
 	"github.com/zsdl-lang/zsdl/runtime/internal/worker"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"os/exec"
 
-	"github.com/zsdl-lang/zsdl/runtime/internal/process"
+	"github.com/zsdl-lang/zsdl/internal/base/process"
 	"github.com/zsdl-lang/zsdl/runtime/internal/worker"
 )
 

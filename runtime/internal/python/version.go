@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // distributions finds versions in the metadata of installed distributions.

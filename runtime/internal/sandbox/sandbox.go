@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/zsdl-lang/zsdl/internal/value"
-	"github.com/zsdl-lang/zsdl/runtime/internal/process"
+	"github.com/zsdl-lang/zsdl/internal/base/process"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // New makes a folder with the entries of a `setup` field, and returns its path

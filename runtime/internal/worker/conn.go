@@ -8,7 +8,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/runtime/internal/process"
+	"github.com/zsdl-lang/zsdl/internal/base/process"
 )
 
 // Requests are sent ahead until either of these limits is reached.

@@ -7,7 +7,7 @@ import (
 	"os"
 	"os/exec"
 
-	"github.com/zsdl-lang/zsdl/runtime/internal/process"
+	"github.com/zsdl-lang/zsdl/internal/base/process"
 )
 
 const roleVariable = "ZSDL_WORKER"

@@ -3,7 +3,7 @@ package worker
 import (
 	"bytes"
 
-	"github.com/zsdl-lang/zsdl/runtime/internal/process"
+	"github.com/zsdl-lang/zsdl/internal/base/process"
 )
 
 // outputMark ends the output of one request. Its first byte does not recur in it.

@@ -18,8 +18,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/value"
-	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 )
 
 // MaxReply bounds a reply. A worker that sends more has crashed.
@@ -71,23 +70,6 @@ type Crash struct {
 // valid only in the function that is given the Reply.
 func (r Reply) Output() string { return r.from.output(r.index) }
 
-// Evidence returns the output and the signal, with the call that led to them.
-func (r Reply) Evidence(call string) *backend.Evidence {
-	evidence := &backend.Evidence{Call: call, Output: r.Output()}
-	if r.Crash != nil {
-		evidence.Signal = r.Crash.Signal
-	}
-	return evidence
-}
-
-// Explained is Evidence for a worker whose reply has a trace and a warning.
-func (r Reply) Explained(call string, said *value.Map) *backend.Evidence {
-	const longest = 2000
-	evidence := r.Evidence(backend.Shorten(call, longest))
-	evidence.Trace, evidence.Warning = said.Text("trace"), said.Text("warning")
-	return evidence
-}
-
 // Next says how a batch goes on after a reply.
 type Next uint8
 
@@ -96,6 +78,8 @@ const (
 	Continue Next = iota
 	// RetryFresh sends the same request again, to a new process.
 	RetryFresh
+	// Resume is Continue for a worker that waits for an empty frame before it goes on.
+	Resume
 )
 
 // Ready starts and greets a process, unless one is running.
@@ -121,7 +105,7 @@ func (w *Worker) greet(ctx context.Context, c *conn) error {
 	c.send(w.Hello)
 	c.flush()
 	if _, crash := c.await(ctx, w.Hello.Timeout); crash != nil && ctx.Err() == nil {
-		printed := backend.Shorten(strings.Join(strings.Fields(c.output(0)), " "), 400)
+		printed := phrase.Shorten(strings.Join(strings.Fields(c.output(0)), " "), 400)
 		return fmt.Errorf("%s did not start: it %s; it printed %q", cmp.Or(w.Program, "the worker"), strings.TrimPrefix(crash.Message, itsProcess), printed)
 	}
 	reply, err := c.receive(ctx)
@@ -152,7 +136,11 @@ func (w *Worker) Do(ctx context.Context, count int, request func(index int) Requ
 			w.Close()
 			return err
 		}
-		retry := report(next, reply) == RetryFresh
+		then := report(next, reply)
+		if then == Resume {
+			c.unsent = appendFrame(c.unsent, nil)
+		}
+		retry := then == RetryFresh
 		if retry || reply.Crash != nil {
 			w.Close()
 		}

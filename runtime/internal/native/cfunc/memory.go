@@ -7,8 +7,8 @@ import (
 	"runtime"
 	"unsafe"
 
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // guard follows every block. Its first byte ends a string; the rest shows, and
@@ -72,13 +72,13 @@ func (c Cell) Load() Word {
 	return Word{c.holds, binary.LittleEndian.Uint64(raw[:])}
 }
 
-// Convert turns a rich value into an argument of type t. For text and bytes it
+// Convert turns a value into an argument of type t. For text and bytes it
 // also returns the block that holds them.
 func (m *Memory) Convert(t *kinds.CType, v value.Value) (Word, *Block, error) {
 	if t.Class == kinds.CNull || t.IsPointer() && v == nil {
 		return Word{Type: t}, nil, nil
 	}
-	data, isData := Data(v)
+	data, isData := value.Data(v)
 	if text, isText := v.(string); isText && t.Class == kinds.CBase64 {
 		var err error
 		if data, err = value.DecodeBase64(text); err != nil {
@@ -94,15 +94,4 @@ func (m *Memory) Convert(t *kinds.CType, v value.Value) (Word, *Block, error) {
 	}
 	w, err := Number(t, v)
 	return w, nil, err
-}
-
-// Data returns the bytes of text or bytes.
-func Data(v value.Value) ([]byte, bool) {
-	switch v := v.(type) {
-	case string:
-		return []byte(v), true
-	case value.Bytes:
-		return v, true
-	}
-	return nil, false
 }

@@ -7,8 +7,8 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/zsdl-lang/zsdl/internal/kinds"
-	"github.com/zsdl-lang/zsdl/internal/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // Word is one argument or result: a number or an address, as C holds it.
@@ -17,20 +17,11 @@ type Word struct {
 	bits uint64
 }
 
-// The types that fixed signatures use.
+// The types that mean more than their width.
 var (
-	Int      = kinds.LookupCType("c_int")
-	ULong    = kinds.LookupCType("c_ulong")
-	Size     = kinds.LookupCType("c_size_t")
-	String   = kinds.LookupCType("c_char_p")
-	Pointer  = kinds.LookupCType("c_void_p")
-	Void     = kinds.LookupCType("void")
-	register = kinds.LookupCType("int")
+	String  = kinds.LookupCType("c_char_p")
+	Pointer = kinds.LookupCType("c_void_p")
 )
-
-// Integer returns n at full register width, which suits any integer parameter
-// and, as 0, a null pointer.
-func Integer[T int | int64](n T) Word { return Word{register, uint64(n)} }
 
 // Number converts a number to t.
 func Number(t *kinds.CType, v value.Value) (Word, error) {

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/zsdl-lang/zsdl/internal/testenv"
+	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
 )
 
 func TestFind(t *testing.T) {

@@ -5,7 +5,7 @@ const { inspect, types } = require("node:util");
 
 /** @typedef {Record<string, unknown>} Reply */
 
-/** Fails an invariant, and is never the exception that it expects. */
+/** A step cannot be carried out. This is never the exception that a plan expects. */
 class Failure extends Error {
   /** @param {string} message @param {Reply} [details] */
   constructor(message, details) {
@@ -40,10 +40,10 @@ function trace(error) {
   return lines.some((line) => /^ +at /.test(line)) || error instanceof SyntaxError ? lines.join("\n") : "";
 }
 
-/** @param {any} error @returns {Reply} */
-function explain(error) {
-  if (error instanceof Failure) return { message: error.message, unbound: true, ...error.details };
-  return { message: `threw ${summary(error)}`, trace: trace(error), rejected: true };
+/** Returns the fault that an exception is. @param {any} error @returns {Reply} */
+function describe(error) {
+  if (error instanceof Failure) return { cause: "unbound", message: error.message, ...error.details };
+  return { cause: "raised", message: `threw ${summary(error)}`, trace: trace(error) };
 }
 
-module.exports = { Failure, explain, show, summary, trace };
+module.exports = { Failure, describe, show, summary, trace };

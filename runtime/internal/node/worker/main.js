@@ -2,8 +2,9 @@
 "use strict";
 
 const { readSync, writeSync } = require("node:fs");
-const { explain } = require("./errors");
-const { operations } = require("./operations");
+const { describe } = require("./errors");
+const { open, prepare } = require("./modules");
+const { carryOut } = require("./plan");
 const { fromJSON } = require("./values");
 
 const { stringify } = JSON;
@@ -31,9 +32,11 @@ function read(size) {
   return taken;
 }
 
-/** @param {Reply} reply */
+const readFrame = () => read(read(4).readUInt32LE());
+
+/** @param {Reply | null} reply */
 function send(reply) {
-  const frame = bufferFrom(`0000${stringify({ __proto__: null, ...reply })}`);
+  const frame = bufferFrom(`0000${reply && stringify({ __proto__: null, ...reply })}`);
   frame.writeUInt32LE(frame.length - 4);
   writeSync(OUTPUT, OUTPUT_MARK);
   for (let sent = 0; sent < frame.length; ) sent += writeSync(REPLIES, frame, sent);
@@ -52,22 +55,27 @@ function unbufferOutput() {
   }
 }
 
+/** @param {any} request @returns {Promise<Reply | null>} */
+const answer = async (request) => (request.load ? open(request.load) : carryOut(request, (await prepare(request)).exports));
+
 async function serve() {
   process.execArgv = [];
   unbufferOutput();
   writeSync(REPLIES, alloc(4));
-  /** @type {(reply: Reply) => void} */
+  /** @type {(reply: Reply | null) => void} */
   let finish = () => {};
-  process.on("beforeExit", () => setImmediate(finish, { message: "a promise never settled" }));
+  process.on("beforeExit", () => setImmediate(finish, { fault: { cause: "crashed", message: "a promise never settled" } }));
+  /** @type {Buffer[]} */
+  const held = [];
   for (let served = 0; ; served++) {
-    const request = fromJSON(read(read(4).readUInt32LE()).toString());
+    const request = fromJSON((held.shift() ?? readFrame()).toString());
     const reply = await new Promise((resolve) => {
       finish = resolve;
-      operations[request.op](request).catch(explain).then(resolve);
+      answer(request).then(resolve, (error) => resolve({ fault: describe(error) }));
     });
-    // zsdl confirms a failure in a new process, and what follows must not run before that.
-    if (request.op.startsWith("expect") && !reply.passed && served > 1) reallyExit(0);
     send(reply);
+    // zsdl may confirm a failure in a new process. What follows must not run before that, or before an empty frame.
+    for (let frame; reply && request.hold && (frame = readFrame()).length > 0; ) held.push(frame);
     // Let the event loop drop what the target has queued.
     if (served % 1024 === 1023) await new Promise((resolve) => setImmediate(resolve));
   }

@@ -6,6 +6,8 @@ const { existsSync, readFileSync } = require("node:fs");
 const { dirname, join } = require("node:path");
 const { Failure, summary, trace } = require("./errors");
 
+const { chdir, reallyExit } = /** @type {any} */ (process);
+
 /** @typedef {{name: string, esm: boolean, bases: string[]}} Source */
 
 /** @param {string} base */
@@ -76,4 +78,32 @@ async function load(source) {
   }
 }
 
-module.exports = { load, locate };
+/** @type {Source} */
+let library;
+/** @type {Map<string, {exports: any}>} */
+const loaded = new Map();
+let inSandbox = false;
+
+/** Answers the first request. @param {Source & {runs: boolean, blocks?: string}} options */
+async function open(options) {
+  library = options;
+  const place = locate(options);
+  if (!place) return { missing: true };
+  if (options.blocks && options.runs) require("./cleanroom").block(options.blocks);
+  if (options.runs) loaded.set(options.name, await load(options));
+  return { found: true, version: place.version };
+}
+
+/** Returns a plan's module, in a box, and enters its sandbox. @param {{module?: string, sandbox?: string}} request */
+async function prepare({ module: name = library.name, sandbox }) {
+  // Work that was left unfinished in a sandbox must never resume in the
+  // project's folder. zsdl sends the request again, to a new process.
+  if (inSandbox && !(sandbox && loaded.has(name))) reallyExit(0);
+  const box = loaded.get(name) ?? (await load({ ...library, name }));
+  loaded.set(name, box);
+  if (sandbox) chdir(sandbox);
+  inSandbox = Boolean(sandbox);
+  return box;
+}
+
+module.exports = { open, prepare };

@@ -1,7 +1,8 @@
 // Lists the public names of a module, class or object.
 "use strict";
 
-const { namesOf } = require("./chain");
+const { Failure } = require("./errors");
+const { namesOf } = require("./names");
 
 /** Returns a property's kind and signature. @param {any} owner @param {string} name */
 function describe(owner, name) {
@@ -20,6 +21,7 @@ function describe(owner, name) {
 
 /** Returns the name, kind, signature and documentation of each. @param {any} owner */
 function publicNames(owner) {
+  if (owner == null) throw new Failure("the module has no such name");
   const isFunction = typeof owner === "function";
   const names = new Set([...namesOf(owner), ...(isFunction ? namesOf(owner.prototype) : [])]);
   const hidden = isFunction ? /^(_|(constructor|prototype|length|name|arguments|caller)$)/ : /^(_|constructor$|module\.exports$)/;

@@ -1,15 +1,15 @@
-// Turns results into JSON and compares them.
+// Turns results into data.
 "use strict";
 
-const { types } = require("node:util");
+const { isDeepStrictEqual, types } = require("node:util");
 const { Failure, show, summary } = require("./errors");
 
 const { parse, stringify } = JSON;
-const { hasOwn, is, keys } = Object;
-const { isArray } = Array;
+const { hasOwn } = Object;
 const { isFinite } = Number;
-const { abs, max } = Math;
 const { from: bufferFrom } = Buffer;
+
+const MAX_JSON = 8 << 20;
 
 /** The one key of an object that stands for bytes, a BigInt or a number that JSON lacks. */
 const TAG = "\x00";
@@ -40,28 +40,6 @@ function toJSON(value, rich) {
 /** @param {string} json */
 const fromJSON = (json) => (json.includes("\\u0000") ? parse(json, untag) : parse(json));
 
-/** @param {unknown} value @returns {value is number | bigint} */
-const isNumeric = (value) => typeof value === "number" || typeof value === "bigint";
-
-/** @param {number | bigint} expected @param {number | bigint} actual @param {number} tolerance */
-function sameNumber(expected, actual, tolerance) {
-  if (typeof expected === "number" && !isFinite(expected)) return is(expected, actual);
-  if (tolerance === 0) return expected == actual; // Unlike ===, this compares a BigInt with a number.
-  return abs(Number(actual) - Number(expected)) <= tolerance * max(1, abs(Number(expected)));
-}
-
-/** @param {any} expected @param {any} actual @param {number} tolerance @returns {boolean} */
-function same(expected, actual, tolerance) {
-  if (isNumeric(expected) && isNumeric(actual)) return sameNumber(expected, actual, tolerance);
-  if (typeof expected !== "object" || typeof actual !== "object" || !expected || !actual) return expected === actual;
-  if (isArray(expected) !== isArray(actual) || types.isUint8Array(expected) !== types.isUint8Array(actual)) return false;
-  const names = keys(expected);
-  for (let i = 0; i < names.length; i++) {
-    if (!hasOwn(actual, names[i]) || !same(expected[names[i]], actual[names[i]], tolerance)) return false;
-  }
-  return names.length === keys(actual).length;
-}
-
 /** Says what JSON makes of a result that it cannot hold. @param {any} value @param {boolean} rich */
 function lossOf(value, rich) {
   if (types.isPromise(value)) return "the result is a promise, which JSON turns into {}; add await: true to compare its value";
@@ -73,7 +51,32 @@ function lossOf(value, rich) {
   return hasContent && !("toJSON" in value) ? `the result is ${show(value, 0)}, which JSON turns into {}` : undefined;
 }
 
-/** @param {any} value @param {string} json @param {number} limit */
-const exported = (value, json, limit) => (json.length <= limit ? { json } : { opaque: `<too large to show> ${show(value, 1)}` });
+/** Returns a value as data or as opaque. @param {any} value @param {string} view */
+function see(value, view) {
+  const rich = view !== "json";
+  const warning = lossOf(value, rich);
+  try {
+    if (view !== "data" || !warning) {
+      const json = toJSON(value, rich);
+      return json.length <= MAX_JSON ? { json, warning } : { opaque: `<too large to show> ${show(value, 1)}` };
+    }
+  } catch (error) {
+    if (view !== "data") throw error;
+  }
+  return { opaque: show(value, 2) };
+}
 
-module.exports = { exported, fromJSON, lossOf, same, toJSON };
+/** Describes what came in place of an exception. @param {any} value */
+function seeReturned(value) {
+  const warning = types.isPromise(value) ? "the result is a promise; add await: true to see whether it rejects" : undefined;
+  return { opaque: show(value, 1), warning };
+}
+
+/** Returns nothing if the view of a value is plainly the expected one. @param {any} value @param {any} expected @param {string} view */
+function compare(value, expected, view) {
+  const seen = see(value, view);
+  const equal = seen.json !== undefined && (seen.json === toJSON(expected, view !== "json") || isDeepStrictEqual(fromJSON(seen.json), expected));
+  return equal && !seen.warning ? undefined : { equal, values: [seen, {}] };
+}
+
+module.exports = { compare, fromJSON, see, seeReturned };

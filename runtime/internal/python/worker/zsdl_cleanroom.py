@@ -6,7 +6,7 @@ import builtins
 import os
 import sys
 
-from zsdl_main import Failure, import_module
+from zsdl_host import Failure, import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

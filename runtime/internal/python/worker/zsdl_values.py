@@ -6,6 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+MAX_BYTES = 8 << 20
 MAX_DEPTH = 200
 MAX_TEXT = 2000
 ITEM_SIZE = 8
@@ -22,8 +23,9 @@ class TooLargeError(NotDataError):
 class Copier:
     """Copies data into the exact built-in types, within a budget of bytes."""
 
-    def __init__(self, budget: int) -> None:
-        self.budget = budget
+    def __init__(self, as_floats: bool = False) -> None:
+        """With as_floats, an object that float() takes counts as that number."""
+        self.budget, self.as_floats, self.met_nan = MAX_BYTES, as_floats, False
 
     def spend(self, size: int) -> None:
         self.budget -= size
@@ -41,6 +43,7 @@ class Copier:
             self.spend(int.bit_length(value) // 4)
             return int.__add__(value, 0)
         if issubclass(kind, float):
+            self.met_nan = self.met_nan or float.__ne__(value, value)
             return float.__mul__(value, 1.0)
         if issubclass(kind, str):
             self.spend(len(value))
@@ -53,13 +56,15 @@ class Copier:
             return items if issubclass(kind, list) else tuple(items)
         if issubclass(kind, dict) and all(isinstance(key, str) for key in value):
             return {self.copy(key): self.copy(item, depth + 1) for key, item in value.items()}
+        if self.as_floats and hasattr(kind, "__float__"):
+            return float(value)
         raise NotDataError
 
 
-def export(value: Any, budget: int) -> dict[str, Any]:
+def export(value: Any, copier: Copier | None = None) -> dict[str, Any]:
     """Returns {"value": data}, or {"opaque": text} for what is not data."""
     try:
-        return {"value": Copier(budget).copy(value)}
+        return {"value": (copier or Copier()).copy(value)}
     except TooLargeError:
         return {"opaque": f"<a value of type {type(value).__name__}, too large to show>"}
     except Exception:

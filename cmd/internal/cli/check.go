@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/checker"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/base/parallel"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/output/report"
+	"github.com/zsdl-lang/zsdl/internal/project"
+)
+
+type checkCmd struct {
+	Paths  []string `arg:"" name:"path" help:"Specs, compiled or not, or folders of them."`
+	Format string   `enum:"text,json,github,sarif" default:"text" placeholder:"FORMAT" help:"One of text, json, github and sarif."`
+	Strict bool     `help:"Fail on warnings too."`
+	Fix    bool     `help:"Apply the safe fixes, then report what is left."`
+	Compat bool     `help:"Also report what the Theseus tools cannot run."`
+	idFlag
+}
+
+type fileCheck struct {
+	diagnostics []source.Diagnostic
+	fixed       int
+	err         error
+}
+
+func (c *checkCmd) Run(a *app) error {
+	files := a.findSpecs(c.Paths)
+	checks, err := parallel.Map(a.ctx, files, func(path string) fileCheck { return c.check(a, path) })
+	if err != nil {
+		return err
+	}
+	var all []source.Diagnostic
+	fixed, badSettings := 0, map[*project.InvalidSettings]bool{}
+	for _, check := range checks {
+		all, fixed = append(all, check.diagnostics...), fixed+check.fixed
+		switch invalid, ok := errors.AsType[*project.InvalidSettings](check.err); {
+		case !ok:
+			a.fail(check.err)
+		case !badSettings[invalid]:
+			badSettings[invalid], all = true, append(all, invalid.Diagnostics...)
+			a.raise(exitTrouble)
+		}
+	}
+	for _, d := range all {
+		if d.Severity == source.Error || d.Severity == source.Warning && c.Strict {
+			a.raise(exitFinding)
+		}
+	}
+	switch c.Format {
+	case "json":
+		return report.DiagnosticsJSON(a.stdout, all)
+	case "sarif":
+		return report.DiagnosticsSARIF(a.stdout, all, buildVersion())
+	case "github":
+		report.DiagnosticsGitHub(a.stdout, all)
+	default:
+		for _, d := range all {
+			fmt.Fprint(a.stdout.text, a.stdout.style.Diagnostic(d))
+		}
+	}
+	if len(all) > 0 || a.status != exitTrouble {
+		a.printf("%s", checkSummary(len(files), all, fixed))
+	}
+	return nil
+}
+
+func (c *checkCmd) check(a *app, path string) (result fileCheck) {
+	adjust := func(options *checker.Options) {
+		options.Compat = c.Compat
+		c.adjust(options)
+	}
+	l, err := a.loader.Load(path, adjust)
+	if err != nil {
+		return fileCheck{err: err}
+	}
+	if file := l.Spec.File; c.Fix {
+		if text, applied := checker.Fix(file, l.Options); applied > 0 {
+			if result.err = a.save(file, text); result.err == nil {
+				l, result.fixed = project.Check(source.New(path, file.Encode(text)), l.Settings, adjust), applied
+			}
+		}
+	}
+	result.diagnostics = l.Diagnostics
+	return result
+}
+
+func checkSummary(files int, diagnostics []source.Diagnostic, fixed int) string {
+	var found []string
+	for _, severity := range []source.Severity{source.Error, source.Warning, source.Hint} {
+		if n := len(project.WithSeverity(diagnostics, severity)); n > 0 {
+			found = append(found, phrase.Count(n, string(severity)))
+		}
+	}
+	if found == nil {
+		found = []string{"no problems"}
+	}
+	summary := phrase.Count(files, "file") + " checked: " + strings.Join(found, ", ")
+	fixable := 0
+	for _, d := range diagnostics {
+		if d.Fix != nil && d.Fix.Safe {
+			fixable++
+		}
+	}
+	switch {
+	case fixed > 0:
+		summary += " after " + phrase.Count(fixed, "fix")
+	case fixable > 0:
+		summary += fmt.Sprintf("; --fix mends %d", fixable)
+	}
+	return summary
+}

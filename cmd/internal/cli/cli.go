@@ -1,0 +1,125 @@
+// Package cli is the command line of zsdl and zsdlc, one file a command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+)
+
+// commands is the grammar of zsdl, in the order of its help.
+type commands struct {
+	globalFlags
+
+	Verify     verifyCmd     `cmd:"" aliases:"run" help:"Run specs against the real libraries."`
+	VerifyAll  verifyAllCmd  `cmd:"" help:"Run many specs and write one JSON document."`
+	Check      checkCmd      `cmd:"" help:"Find mistakes in specs, without running anything."`
+	Fmt        fmtCmd        `cmd:"" help:"Format specs."`
+	Compile    compileCmd    `cmd:"" help:"Compile specs to JSON."`
+	Corpus     corpusCmd     `cmd:"" help:"Import, record, extend and audit the cases that compare implementations."`
+	Lsp        lspCmd        `cmd:"" help:"Serve an editor: the language server, on standard input and output."`
+	Init       initCmd       `cmd:"" help:"Write a starter spec that passes."`
+	Explain    explainCmd    `cmd:"" help:"Show the manual entry of a diagnostic, a kind, a backend or a field."`
+	Compare    compareCmd    `cmd:"" help:"Show the invariants added, removed and changed between two specs."`
+	Coverage   coverageCmd   `cmd:"" help:"List a library's public names that no invariant calls."`
+	Synth      synthCmd      `cmd:"" help:"Find an input for each marker of a model, and write them as cases."`
+	Doctor     doctorCmd     `cmd:"" help:"Say which interpreters, libraries and solver are found."`
+	Completion completionCmd `cmd:"" help:"Print the completion script for a shell."`
+	Complete   completeCmd   `cmd:"" name:"__complete" hidden:""`
+}
+
+// compilerCommands is the grammar of zsdlc.
+type compilerCommands struct {
+	globalFlags
+
+	Compile compileCmd `cmd:"" help:"Compile specs to JSON."`
+}
+
+type globalFlags struct {
+	Version versionFlag `help:"Show the version."`
+}
+
+// The exit statuses. A higher one stands over a lower.
+const (
+	exitOK = iota
+	// exitFinding is a failed invariant, an error in a spec or an unformatted file.
+	exitFinding
+	// exitTrouble means that the job could not be done.
+	exitTrouble
+)
+
+// Program is a command line: it returns the exit status.
+type Program func(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int
+
+// Zsdl is the Program zsdl.
+func Zsdl(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	return newApp(ctx, "zsdl", stdin, stdout, stderr).run(grammarFor(args), "Write down how a library behaves, and check that it does.", args)
+}
+
+// Zsdlc is the Program zsdlc.
+func Zsdlc(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	return newApp(ctx, "zsdlc", stdin, stdout, stderr).run(&compilerCommands{}, "The ZSDL compiler.", args)
+}
+
+// grammarFor leaves out the commands that a line cannot mean, since building
+// them all takes kong longer than it takes us to check a spec.
+func grammarFor(args []string) any {
+	if len(args) > 0 {
+		all := reflect.TypeFor[commands]()
+		command, ok := all.FieldByNameFunc(func(name string) bool { return strings.EqualFold(name, strings.ReplaceAll(args[0], "-", "")) })
+		if _, isCommand := command.Tag.Lookup("cmd"); ok && isCommand {
+			version, _ := all.FieldByName("Version")
+			return reflect.New(reflect.StructOf([]reflect.StructField{version, command})).Interface()
+		}
+	}
+	return &commands{}
+}
+
+func (a *app) run(grammar any, description string, args []string) int {
+	if len(args) == 0 {
+		a.raise(exitTrouble)
+		args = []string{"help"}
+	}
+	if args[0] == "help" || args[0] == "version" {
+		args = append(slices.Clone(args[1:]), "--"+args[0])
+	}
+	// After --help or --version, whatever else the line lacks is no mistake.
+	answered := false
+	parser := kong.Must(grammar, kong.Name(a.name), kong.Description(description),
+		kong.Writers(a.stdout, a.stderr), kong.Exit(func(int) { answered = true }),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, NoExpandSubcommands: true, WrapUpperBound: 110}))
+	switch parsed, err := parser.Parse(args); {
+	case answered:
+	case err != nil:
+		a.misuse(err)
+	default:
+		a.fail(parsed.Run(a))
+	}
+	a.awaitWrites()
+	if a.stdout.err != nil {
+		a.fail(fmt.Errorf("cannot write to standard output: %w", atomicfile.Cause(a.stdout.err)))
+	}
+	return a.status
+}
+
+func (a *app) misuse(err error) {
+	command := a.name
+	if parseErr, ok := errors.AsType[*kong.ParseError](err); ok && parseErr.Context != nil {
+		for _, step := range parseErr.Context.Path {
+			if step.Command != nil {
+				command += " " + step.Command.Name
+			}
+		}
+	}
+	fmt.Fprintf(a.stderr, "%s: %s\nSee `%s --help`.\n", a.name, phrase.Visible(err.Error()), command)
+	a.raise(exitTrouble)
+}

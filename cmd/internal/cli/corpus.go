@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/output/report"
+	"github.com/zsdl-lang/zsdl/internal/project"
+	"github.com/zsdl-lang/zsdl/internal/search/corpus"
+)
+
+type corpusCmd struct {
+	Import corpusImportCmd `cmd:"" help:"Start a corpus from an upstream test suite."`
+	Record corpusRecordCmd `cmd:"" help:"Fill in missing answers from the oracle, and pin its version."`
+	Diff   corpusDiffCmd   `cmd:"" help:"Search for inputs on which an implementation is not like the oracle."`
+	Audit  corpusAuditCmd  `cmd:"" help:"Check that the oracle still gives the recorded answers."`
+}
+
+// suiteOf prints a spec's errors and returns false, unless each has a code that
+// the command can mend or report itself.
+func (a *app) suiteOf(l *project.Loaded, flags *targetFlags, tolerated ...*codes.Code) (corpus.Suite, bool) {
+	problems := slices.Concat(l.Errors(), l.Spec.Problems)
+	for _, inv := range l.Spec.Invariants {
+		problems = append(problems, inv.Problems...) // A silenced error is in no Diagnostics.
+	}
+	usable := true
+	for _, problem := range problems {
+		if !slices.Contains(tolerated, codes.Lookup(problem.Code)) {
+			a.fail(problem)
+			usable = false
+		}
+	}
+	return corpus.Suite{Spec: l.Spec, Checked: l.Options, Environment: flags.environment(l.Settings), Timeout: flags.timeout()}, usable
+}
+
+// eachSuite runs a command on those of the specs that have cases.
+func (a *app) eachSuite(specs []*project.Loaded, flags *targetFlags, run func(corpus.Suite) error) {
+	found := false
+	for _, l := range specs {
+		suite, usable := a.suiteOf(l, flags, codes.NoAnswer)
+		if !usable || len(corpus.Cases(l.Spec)) == 0 || a.ctx.Err() != nil {
+			continue
+		}
+		found = true
+		if err := run(suite); err != nil {
+			a.fail(fmt.Errorf("%s: %w", l.Path, err))
+		}
+	}
+	if !found && a.status != exitTrouble {
+		a.fail(errors.New("nothing to do: no spec has a case of the `outcome` kind"))
+	}
+}
+
+// showProgress reports a suite's work on the terminal until stop is called.
+func (a *app) showProgress(suite *corpus.Suite) (stop func()) {
+	progress := a.progress()
+	if progress != nil {
+		suite.Progress = func(activity string, done, total int) {
+			progress.Set(fmt.Sprintf("%s %d/%d  %s", report.Bar(done, total), done, total, phrase.Visible(activity)))
+		}
+	}
+	return progress.Stop
+}
+
+// printFindings lists the first of them, each at its place.
+func (a *app) printFindings(suite corpus.Suite, findings []corpus.Finding) {
+	const most = 100
+	for _, finding := range findings[:min(len(findings), most)] {
+		if inv := finding.Case; inv != nil {
+			a.printf("%s:%d: %s: %s", inv.Origin.File.Name, inv.Origin.File.LineAt(inv.Origin.Span.Start), inv.ID, finding.Message)
+		} else {
+			a.printf("%s: %s", suite.Spec.File.Name, finding.Message)
+		}
+	}
+	if len(findings) > most {
+		a.printf("… and %d more", len(findings)-most)
+	}
+}

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
+	"github.com/zsdl-lang/zsdl/internal/search/corpus"
+)
+
+type corpusDiffCmd struct {
+	Spec        string   `arg:"" help:"The spec."`
+	Impl        []string `placeholder:"NAME" sep:"none" help:"Compare only this implementation. Repeatable."`
+	Function    []string `placeholder:"NAME" sep:"none" help:"Search only this function. Repeatable."`
+	Seed        uint64   `default:"1" placeholder:"N" help:"The same seed gives the same inputs; 1 by default."`
+	Inputs      int      `default:"5000" placeholder:"N" help:"How many inputs to try for each function; 5000 by default."`
+	Time        seconds  `default:"120" placeholder:"S" help:"Seconds for the whole search; 120 by default."`
+	Accepts     bool     `help:"Compare only whether inputs are accepted, and not the values."`
+	Write       bool     `help:"Append a case for each new disagreement."`
+	Out         string   `placeholder:"FILE" help:"The corpus to append to; by default that of the function's last table."`
+	Max         int      `default:"20" placeholder:"N" help:"How many disagreements to show and write; 20 by default."`
+	AsFailures  bool     `help:"Write the cases without known differences, so that verify fails until they are mended."`
+	SkipMissing bool     `help:"Leave out implementations that are not installed."`
+	targetFlags
+}
+
+// Validate is called by kong.
+func (c *corpusDiffCmd) Validate() error {
+	switch {
+	case c.Inputs < 1 || c.Max < 1:
+		return errors.New("--inputs and --max must be at least 1")
+	case !c.Write && (c.Out != "" || c.AsFailures):
+		return errors.New("--out and --as-failures need --write")
+	}
+	return nil
+}
+
+func (c *corpusDiffCmd) Run(a *app) error {
+	l, err := a.loadOne(c.Spec)
+	if err != nil {
+		return err
+	}
+	// The first search may be what fills an empty corpus.
+	suite, usable := a.suiteOf(l, &c.targetFlags, codes.NoAnswer, codes.BadCorpus, codes.NoInvariants)
+	if !usable {
+		return nil
+	}
+	// Generated inputs are small, and each that hangs costs the whole time-out.
+	suite.Timeout = cmp.Or(suite.Timeout, 2*time.Second)
+	writing := corpus.AppendOptions{Most: c.Max, AsFailures: c.AsFailures}
+	if c.Write {
+		if writing.Destinations, err = corpus.Destinations(l.Spec, c.Out); err != nil {
+			return err
+		}
+	}
+
+	stop := a.showProgress(&suite)
+	found, err := suite.Diff(a.ctx, corpus.DiffOptions{
+		Seed: c.Seed, Inputs: c.Inputs, Time: time.Duration(c.Time), AcceptsOnly: c.Accepts,
+		Implementations: c.Impl, Functions: c.Function, SkipMissing: c.SkipMissing,
+	})
+	if stop(); err != nil {
+		return err
+	}
+	c.print(a, found)
+	if len(found.New) == 0 {
+		return nil
+	}
+	a.raise(exitFinding)
+	if !c.Write {
+		return nil
+	}
+	appended, err := suite.Append(found, writing)
+	for _, file := range appended {
+		a.printf("wrote %s to %s", phrase.Count(file.Cases, "case"), file.Path)
+	}
+	return err
+}
+
+func (c *corpusDiffCmd) print(a *app, found *corpus.Diff) {
+	width := len("oracle")
+	for _, label := range found.Compared {
+		width = max(width, len(label))
+	}
+	for _, d := range found.New[:min(len(found.New), c.Max)] {
+		a.printf("%s  (%s like it)", outcome.Call(d.Function, d.Args), phrase.Count(d.Alike, "input"))
+		a.printf("    %-*s  %s", width, "oracle", d.Oracle)
+		for _, reply := range d.Replies {
+			mark := " "
+			if reply.Other.Kind != "" {
+				mark = "≠"
+			}
+			a.printf("  %s %-*s  %s", mark, width, reply.Implementation, reply.Answer)
+		}
+		if d.IsUnsteady {
+			a.printf("  These are not the answers of the first time, so this input makes no case.")
+		}
+	}
+	if len(found.New) > c.Max {
+		a.printf("… and %d more; --max shows them", len(found.New)-c.Max)
+	}
+	for _, note := range found.Notes {
+		a.logf("note: %s", note)
+	}
+	a.printf("%s with seed %d, %s against %s", phrase.Count(found.Inputs, "input"), c.Seed, found.Oracle, strings.Join(found.Compared, ", "))
+	if found.Excused > 0 {
+		a.printf("%s had other answers that the standard allows", phrase.Count(found.Excused, "input"))
+	}
+	a.printf("%s, %d already in the corpus", phrase.Count(len(found.New), "new disagreement"), found.Known)
+}

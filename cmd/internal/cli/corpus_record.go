@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/project"
+	"github.com/zsdl-lang/zsdl/internal/search/corpus"
+)
+
+type corpusRecordCmd struct {
+	Paths   []string `arg:"" name:"path" help:"Specs, or folders of them."`
+	Update  bool     `help:"Also replace answers that have changed, and move the pin to this version of the oracle."`
+	Impl    string   `placeholder:"NAME" help:"Record this implementation's other answers as known differences; the oracle is not needed."`
+	Accepts bool     `help:"Record only that a call returns, and not its value."`
+	targetFlags
+}
+
+func (c *corpusRecordCmd) Run(a *app) error {
+	var specs []*project.Loaded
+	for _, path := range a.findSources(c.Paths) {
+		l, err := a.loadOne(path)
+		if err == nil && project.IsCompiled(path) {
+			err = errors.New(path + " is a compiled spec; record into its source")
+		}
+		if a.fail(err); err == nil {
+			specs = append(specs, l)
+		}
+	}
+	a.eachSuite(specs, &c.targetFlags, func(suite corpus.Suite) error { return c.record(a, suite) })
+	return nil
+}
+
+func (c *corpusRecordCmd) record(a *app, suite corpus.Suite) error {
+	stop := a.showProgress(&suite)
+	done, err := suite.Record(a.ctx, corpus.RecordOptions{Implementation: c.Impl, Update: c.Update, AcceptsOnly: c.Accepts})
+	stop()
+	if done == nil {
+		return err
+	}
+	for _, path := range done.Written {
+		a.printf("wrote %s", path)
+	}
+	if err != nil {
+		return err
+	}
+	a.printFindings(suite, done.Replaced)
+	a.printFindings(suite, done.Findings)
+	if done.Pinned != "" {
+		a.printf("pinned %s %s", suite.Spec.Library, done.Pinned)
+	}
+	noun := "answer"
+	if c.Impl != "" {
+		noun = "known difference"
+	}
+	a.printf("%s: %s recorded, %d replaced, %s", suite.Spec.Name, phrase.Count(done.Added, noun), len(done.Replaced), phrase.Count(len(done.Findings), "problem"))
+	if len(done.Findings) > 0 {
+		a.raise(exitFinding)
+	}
+	return nil
+}

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/zsdl-lang/zsdl/checker"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
+	"github.com/zsdl-lang/zsdl/internal/base/parallel"
+	"github.com/zsdl-lang/zsdl/internal/project"
+)
+
+// stdinPath is the PATH that stands for standard input.
+const stdinPath = "-"
+
+// findSources returns the source files that PATH arguments name, and findSpecs
+// the compiled ones too. A path that cannot be read is reported and costs no other.
+func (a *app) findSources(paths []string) []string { return a.found(project.FindSources(paths)) }
+func (a *app) findSpecs(paths []string) []string   { return a.found(project.FindSpecs(paths)) }
+
+func (a *app) found(files []string, err error) []string {
+	a.fail(err)
+	return files
+}
+
+func (a *app) readStdin() (*source.File, error) {
+	// Twice the limit of a file is enough for source.New to refuse it.
+	raw, err := io.ReadAll(io.LimitReader(a.stdin, 128<<20))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read standard input: %w", atomicfile.Cause(err))
+	}
+	return source.New("<stdin>", raw), nil
+}
+
+// loadOne reads and checks a spec by its project's settings.
+func (a *app) loadOne(path string) (*project.Loaded, error) {
+	return parallel.Interruptible(a.ctx, func() (*project.Loaded, error) { return a.loader.Load(path, nil) })
+}
+
+// loadAll is loadOne for each spec that PATH arguments name. It reports those
+// that cannot be read, and leaves them out.
+func (a *app) loadAll(paths []string) []*project.Loaded {
+	type attempt struct {
+		spec *project.Loaded
+		err  error
+	}
+	attempts, err := parallel.Map(a.ctx, a.findSpecs(paths), func(path string) attempt {
+		l, err := a.loader.Load(path, nil)
+		return attempt{l, err}
+	})
+	var specs []*project.Loaded
+	for _, tried := range attempts {
+		if err = errors.Join(err, tried.err); tried.spec != nil {
+			specs = append(specs, tried.spec)
+		}
+	}
+	a.fail(err)
+	return specs
+}
+
+// idFlag chooses the form of table rows' ids.
+type idFlag struct {
+	QualifiedIDs *bool `name:"qualified-ids" negatable:"" help:"Put the spec's name before each row's id, as the Theseus tools do."`
+}
+
+func (f idFlag) adjust(options *checker.Options) {
+	if f.QualifiedIDs != nil {
+		options.QualifiedIDs = *f.QualifiedIDs
+	}
+}

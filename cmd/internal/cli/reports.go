@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
+	"github.com/zsdl-lang/zsdl/internal/output/report"
+	"github.com/zsdl-lang/zsdl/internal/project"
+)
+
+// stdoutPath is the FILE that stands for standard output.
+const stdoutPath = "-"
+
+func isStdout(path string) bool { return path == stdoutPath || path == "/dev/stdout" }
+
+// reportFile is a report that a flag asks for, unless path is "".
+type reportFile struct {
+	path  string
+	write func(*report.Run, io.Writer) error
+}
+
+// prepareReports returns the reports that were asked for. It finds out before a
+// long run, not after it, that one has nowhere to go or would replace a spec.
+func prepareReports(reports []reportFile, specs []string) ([]reportFile, error) {
+	reports = slices.DeleteFunc(reports, func(r reportFile) bool { return r.path == "" })
+	for i, r := range reports {
+		samePath := func(other string) bool {
+			return filepath.Base(other) == filepath.Base(r.path) && project.Absolute(other) == project.Absolute(r.path)
+		}
+		switch info, err := os.Stat(r.path); {
+		case err == nil && info.Mode()&os.ModeDevice != 0:
+		case slices.ContainsFunc(reports[:i], func(other reportFile) bool { return samePath(other.path) }):
+			return nil, fmt.Errorf("two reports would be written to %s", r.path)
+		case err == nil && (slices.ContainsFunc(specs, samePath) || looksLikeSpec(r.path)):
+			return nil, fmt.Errorf("%s is a spec, and a report would replace it; give the report a name of its own", r.path)
+		case err == nil && info.IsDir():
+			return nil, fmt.Errorf("cannot write %s: it is a folder", r.path)
+		case err != nil:
+			if err := atomicfile.MakeFolder(filepath.Dir(r.path)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return reports, nil
+}
+
+// looksLikeSpec catches `--json-out *.zsdl`, where the flag takes the first spec.
+func looksLikeSpec(path string) bool {
+	return strings.HasSuffix(path, project.SourceExtension) || strings.HasSuffix(path, project.CompiledExtension)
+}
+
+// writeReports writes each report that it can.
+func writeReports(a *app, run *report.Run, reports []reportFile) error {
+	var errs []error
+	for _, r := range reports {
+		if isStdout(r.path) {
+			errs = append(errs, r.write(run, a.stdout))
+		} else {
+			errs = append(errs, a.write(r.path, func(w io.Writer) error { return r.write(run, w) }))
+		}
+	}
+	return errors.Join(errs...)
+}

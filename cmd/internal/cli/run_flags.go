@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
+	"github.com/zsdl-lang/zsdl/internal/output/report"
+	"github.com/zsdl-lang/zsdl/internal/project"
+	"github.com/zsdl-lang/zsdl/runtime"
+)
+
+// runFlags are those that verify and verify-all share.
+type runFlags struct {
+	Filter   string   `group:"What to run" placeholder:"TEXT" help:"Only ids that contain TEXT; if none does, the category of that name."`
+	ID       []string `group:"What to run" placeholder:"ID" sep:"none" help:"Only this invariant. Repeatable."`
+	Category []string `group:"What to run" placeholder:"NAME" sep:"none" help:"Only this category. Repeatable."`
+
+	Shard  project.Shard `group:"What to run" placeholder:"I/N" help:"Only the Ith of N shares of the specs, for a CI matrix."`
+	Impl   string        `group:"What to run" placeholder:"NAME" help:"Run on one of the spec's implementations; all runs every one and prints a matrix."`
+	idFlag `group:"What to run"`
+
+	targetFlags `group:"How to run"`
+	Jobs        uint `group:"How to run" short:"j" placeholder:"N" help:"How many specs run at once; by default, one for each CPU."`
+	Isolate     bool `group:"How to run" help:"Give each invariant a fresh process."`
+}
+
+func (f *runFlags) verification(a *app, skipMissing bool) *project.Verification {
+	for _, folder := range f.LibDir {
+		if _, err := os.Stat(folder); err != nil {
+			a.logf("%s: warning: --lib-dir %s: %s", a.name, folder, atomicfile.Cause(err))
+		}
+	}
+	return &project.Verification{
+		Selection: project.Selection{Filter: f.Filter, ID: f.ID, Category: f.Category}, Shard: f.Shard, Implementation: f.Impl,
+		Adjust: f.adjust, Overrides: f.overrides(), SkipMissing: skipMissing, Logf: a.logf, Progress: a.progress,
+		Options: runtime.Options{Jobs: int(f.Jobs), Timeout: f.timeout(), Isolate: f.Isolate},
+	}
+}
+
+// newRun starts the value from which reports are made.
+func (f *runFlags) newRun() *report.Run {
+	run := &report.Run{Started: time.Now(), Version: buildVersion(), RerunFlags: f.words()}
+	if f.Isolate {
+		run.RerunFlags = append(run.RerunFlags, "--isolate")
+	}
+	return run
+}
+
+// raiseFor sets the exit status for all but failed invariants, which a baseline may excuse.
+func (a *app) raiseFor(run *report.Run) {
+	for _, s := range run.Specs {
+		if s.Stopped() {
+			a.raise(exitTrouble)
+		} else if len(s.Problems) > 0 && !s.Skipped {
+			a.raise(exitFinding)
+		}
+	}
+	if run.Counts().Total() == 0 && !slices.ContainsFunc(run.Specs, func(s *report.Spec) bool { return s.Err != nil }) {
+		a.fail(errors.New("there are no invariants to run"))
+	}
+}

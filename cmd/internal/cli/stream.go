@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"sync"
+
+	"golang.org/x/term"
+
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/output/report"
+)
+
+// stream is standard output or standard error. It keeps its first error, so
+// that a closed pipe stops no other work and is reported once, at the end.
+type stream struct {
+	mu  sync.Mutex
+	w   io.Writer
+	err error
+	// text is the stream for lines that people read, where exact bytes matter
+	// less than that no CI runner takes them for its commands.
+	text  io.Writer
+	style report.Style
+	// columns is the width of a terminal, and 0 for anything else.
+	columns int
+}
+
+func newStream(w io.Writer) *stream {
+	s := &stream{w: w}
+	if s.text = s; onGitHub() {
+		s.text = report.Inert(s)
+	}
+	if file, ok := w.(*os.File); ok && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd())) && enableEscapes(file) {
+		s.style.Color = os.Getenv("NO_COLOR") == ""
+		if s.columns, _, _ = term.GetSize(int(file.Fd())); s.columns <= 0 {
+			s.columns = 80
+		}
+	}
+	return s
+}
+
+// Write never fails: see err.
+func (s *stream) Write(p []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.err == nil && len(p) > 0 {
+		_, s.err = s.w.Write(p)
+	}
+	return len(p), nil
+}
+
+func (s *stream) line(text string) { fmt.Fprintln(s.text, phrase.Visible(text)) }
+
+func onGitHub() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }

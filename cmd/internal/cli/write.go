@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"context"
+	"io"
+
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
+)
+
+// write replaces a file. If the command is interrupted, the old file stays and
+// no temporary one is left.
+func (a *app) write(path string, produce func(io.Writer) error) error {
+	return a.beforeExit(func() error {
+		return atomicfile.Stream(path, func(w io.Writer) error { return produce(cancellableWriter{a.ctx, w}) })
+	})
+}
+
+// save replaces the text of a file that was read.
+func (a *app) save(file *source.File, text string) error {
+	return a.beforeExit(func() error { return atomicfile.Replace(file, text) })
+}
+
+// beforeExit runs write to its end, or not at all.
+func (a *app) beforeExit(write func() error) error {
+	a.writing.RLock()
+	defer a.writing.RUnlock()
+	if err := a.ctx.Err(); err != nil {
+		return err
+	}
+	return write()
+}
+
+// awaitWrites waits for the writes that an interrupted command left running.
+func (a *app) awaitWrites() {
+	a.writing.Lock()
+	defer a.writing.Unlock()
+}
+
+type cancellableWriter struct {
+	ctx context.Context
+	w   io.Writer
+}
+
+func (c cancellableWriter) Write(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.w.Write(p)
+}

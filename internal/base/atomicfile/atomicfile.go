@@ -1,0 +1,147 @@
+// Package atomicfile replaces files so that a reader, a crash or a full disk
+// sees the old content or the new, never a part.
+package atomicfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/zsdl-lang/zsdl/grammar/source"
+)
+
+// Write replaces the file at path with data.
+func Write(path string, data []byte) error {
+	return Stream(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// Stream replaces the file at path with what write produces. An existing file
+// keeps its mode, a symbolic link is followed, and a device or pipe such as
+// /dev/stdout is written in place.
+func Stream(path string, write func(io.Writer) error) error {
+	if err := replace(path, write); err != nil {
+		// The cause alone is clearer than one that names the temporary file.
+		if cause := errors.Unwrap(err); cause != nil {
+			err = cause
+		}
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}
+
+func replace(path string, write func(io.Writer) error) error {
+	old, err := os.Lstat(path)
+	if err == nil && old.Mode()&fs.ModeSymlink != 0 {
+		if old, err = os.Stat(path); err != nil || !old.Mode().IsRegular() {
+			return fill(path, os.O_CREATE, write)
+		}
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return err
+		}
+	}
+	if old != nil && !old.Mode().IsRegular() {
+		return fill(path, 0, write)
+	}
+
+	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".zsdl-%016x.tmp", rand.Uint64()))
+	// O_NONBLOCK means nothing to a regular file, and spares package os four system calls.
+	err = fill(temporary, os.O_CREATE|os.O_EXCL|syscall.O_NONBLOCK, write)
+	if err == nil && old != nil {
+		err = os.Chmod(temporary, old.Mode().Perm())
+	}
+	if err == nil {
+		err = os.Rename(temporary, path)
+	}
+	if err != nil {
+		_ = os.Remove(temporary)
+	}
+	return err
+}
+
+func fill(path string, flags int, write func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|flags, 0o666)
+	if err != nil {
+		return err
+	}
+	if err := write(file); err != nil {
+		_ = file.Close()
+		return err
+	}
+	return file.Close()
+}
+
+// Replace puts text in the place of a file that was read, in that file's encoding. It refuses if the file
+// has changed since, so that nobody's edit is lost, and if the result could not be read again.
+func Replace(file *source.File, text string) error {
+	if text == file.Text {
+		return nil
+	}
+	data := file.Encode(text)
+	if problem := source.New(file.Name, data).Problem(); problem != nil {
+		return fmt.Errorf("%s was left alone, since after the change: %s", file.Name, problem.Message)
+	}
+	switch now, err := source.Read(file.Name); {
+	case errors.Is(err, fs.ErrNotExist) && file.Text == "":
+		if err := MakeFolder(filepath.Dir(file.Name)); err != nil {
+			return err
+		}
+	case err != nil || now.Text != file.Text:
+		return fmt.Errorf("%s has changed since it was read, so it was left alone; run the command again", file.Name)
+	}
+	return Write(file.Name, data)
+}
+
+// MakeFolder makes a folder and those above it.
+func MakeFolder(folder string) error {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return fmt.Errorf("cannot create the folder %s: %w", folder, Cause(err))
+	}
+	return nil
+}
+
+// Cause drops the operation and path from a file error, for a message that has its own.
+func Cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+// Holds reports whether a file has just what write produces.
+func Holds(path string, write func(io.Writer) error) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	old := &comparer{r: file}
+	return write(old) == nil && old.matched == info.Size()
+}
+
+// comparer is a writer that fails where it is given other bytes than r has.
+type comparer struct {
+	r       io.Reader
+	matched int64
+}
+
+func (c *comparer) Write(p []byte) (int, error) {
+	old := make([]byte, len(p))
+	if _, err := io.ReadFull(c.r, old); err != nil || !bytes.Equal(old, p) {
+		return 0, errors.New("the content differs")
+	}
+	c.matched += int64(len(p))
+	return len(p), nil
+}

@@ -1,0 +1,40 @@
+package atomicfile_test
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
+	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
+)
+
+func TestWriteFollowsALinkAndKeepsTheMode(t *testing.T) {
+	dir := testenv.WriteFiles(t, map[string]string{"real": "old"})
+	target, link := filepath.Join(dir, "real"), filepath.Join(dir, "link")
+	if err := errors.Join(os.Chmod(target, 0o750), os.Symlink("real", link), atomicfile.Write(link, []byte("new"))); err != nil {
+		t.Fatal(err)
+	}
+	text, _ := os.ReadFile(target)
+	info, _ := os.Stat(target)
+	if _, err := os.Readlink(link); err != nil || string(text) != "new" || info.Mode().Perm() != 0o750 {
+		t.Errorf("the file holds %q with mode %v, and the link gives %v", text, info.Mode(), err)
+	}
+}
+
+func TestAFailedWriteLeavesOnlyTheOldFile(t *testing.T) {
+	dir := testenv.WriteFiles(t, map[string]string{"report": "old"})
+	path := filepath.Join(dir, "report")
+	err := atomicfile.Stream(path, func(w io.Writer) error {
+		_, _ = io.WriteString(w, "half")
+		return errors.New("no space left")
+	})
+	text, _ := os.ReadFile(path)
+	files, _ := os.ReadDir(dir)
+	if err == nil || !strings.HasSuffix(err.Error(), "report: no space left") || string(text) != "old" || len(files) != 1 {
+		t.Errorf("got %v, %q and %d files", err, text, len(files))
+	}
+}

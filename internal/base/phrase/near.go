@@ -1,0 +1,55 @@
+package phrase
+
+import "strings"
+
+// longest bounds the quadratic comparison; no real name comes near it.
+const longest = 100
+
+// Closest returns the candidate nearest to name, if one is near enough to be
+// what was meant. Case is ignored, and the first of equals wins.
+func Closest(name string, candidates []string) (string, bool) {
+	written := []rune(strings.ToLower(name))
+	if len(written) == 0 || len(written) > longest {
+		return "", false
+	}
+	best, allowed := "", max(len(written)/3, min(len(written)-1, 1))
+	for _, candidate := range candidates {
+		meant := []rune(strings.ToLower(candidate))
+		if candidate == name || len(meant) > len(written)+allowed || len(written) > len(meant)+allowed {
+			continue
+		}
+		if edits := distance(written, meant); edits <= allowed {
+			best, allowed = candidate, edits-1
+		}
+	}
+	return best, best != ""
+}
+
+// IsTypo reports whether written is so near meant that a tool may correct it unasked.
+func IsTypo(written, meant string) bool {
+	a, b := []rune(strings.ToLower(written)), []rune(strings.ToLower(meant))
+	return len(a) <= longest && distance(a, b) <= min(len(b)/4, 2)
+}
+
+// distance counts insertions, deletions, replacements and swaps of neighbours.
+func distance(a, b []rune) int {
+	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range a {
+		older, old, row = old, row, older
+		row[0] = i + 1
+		for j := range b {
+			replace := old[j]
+			if a[i] != b[j] {
+				replace++
+			}
+			row[j+1] = min(replace, old[j+1]+1, row[j]+1)
+			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				row[j+1] = min(row[j+1], older[j-1]+1)
+			}
+		}
+	}
+	return row[len(b)]
+}

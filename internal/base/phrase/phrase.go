@@ -1,0 +1,68 @@
+// Package phrase fits text for messages and reports: it shortens, counts,
+// escapes and quotes, and finds the name that a misspelt one was meant to be.
+package phrase
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// Shorten cuts text to about limit bytes, between characters, and marks the cut.
+func Shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return text[:CharacterStart(text, limit)] + "…"
+}
+
+// Brief cuts text down to what fits in a message.
+func Brief(text string) string { return Shorten(text, 120) }
+
+// CharacterStart moves an offset back to the start of its character.
+func CharacterStart(text string, offset int) int {
+	for back := 1; back < utf8.UTFMax && 0 < offset && offset < len(text) && !utf8.RuneStart(text[offset]); back++ {
+		offset--
+	}
+	return offset
+}
+
+// Count returns "1 spec" or "2 specs".
+func Count(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "y") && !strings.HasSuffix(noun, "ey"):
+		noun = strings.TrimSuffix(noun, "y") + "ies"
+	case strings.HasSuffix(noun, "x"), strings.HasSuffix(noun, "s"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// List joins a few names and counts the rest.
+func List(names []string) string {
+	const most = 12
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
+
+// DidYouMean returns the end of a message that offers the nearest known name, or otherwise.
+func DidYouMean(name string, known []string, otherwise string) string {
+	if meant, ok := Closest(name, known); ok {
+		return "; did you mean `" + meant + "`?"
+	}
+	return otherwise
+}
+
+// Unknown is the error for a name that is none of the known ones.
+func Unknown(what, name string, known []string) error {
+	otherwise := ""
+	if len(known) > 0 {
+		otherwise = "; choose from " + List(known)
+	}
+	return fmt.Errorf("there is no %s `%s`%s", what, name, DidYouMean(name, known, otherwise))
+}

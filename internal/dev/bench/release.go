@@ -1,0 +1,53 @@
+package main
+
+import (
+	"os/exec"
+	"path/filepath"
+	"slices"
+)
+
+func init() { benchmarks["release"] = besideRelease }
+
+// besideRelease runs this build and an earlier commit's in turns.
+func besideRelease(b *bench) error {
+	earlier := filepath.Join(b.scratch, "bin")
+	const build = `mkdir "$2" && git archive "$1" | tar -x -C "$2" && cd "$2" && scripts/build "$1" "$3"`
+	if _, err := timeCommand(exec.Command("sh", "-c", build, "sh", b.release, filepath.Join(b.scratch, "source"), earlier)); err != nil {
+		return err
+	}
+	compare := func(label string, rounds int, dir string, args ...string) error {
+		in := func(bin string) side {
+			return func() (sample, error) {
+				cmd := exec.Command(filepath.Join(bin, "zsdl"), args...)
+				cmd.Dir = dir
+				return timeCommand(cmd, 1)
+			}
+		}
+		costs, err := inTurns(rounds, in(b.bin), in(earlier))
+		if err == nil {
+			ours, theirs := costs[0].wall, costs[1].wall
+			printRow(label, "%-10s %.2f times the %s of %s", rounded(ours), ours.Seconds()/theirs.Seconds(), rounded(theirs), b.release)
+		}
+		return err
+	}
+
+	// The earlier commit's examples, which both can run.
+	examples, _ := filepath.Glob(filepath.Join(b.scratch, "source", "examples", "*.zsdl"))
+	if err := compare("verify the examples", 15, b.root, append([]string{"verify"}, examples...)...); err != nil {
+		return err
+	}
+	project, err := b.nodeProject()
+	if err != nil {
+		return err
+	}
+	for _, backend := range []string{"python_module", "node", "ctypes"} {
+		specs, _, err := b.specsWithVerdicts(backend)
+		if err == nil {
+			err = compare("verify the real specs on "+backend, 9, project, slices.Concat([]string{"verify"}, specs)...)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return compare("compile the real specs", 15, b.scratch, "compile", "--stdout", filepath.Join(b.corpusDir, "specs"))
+}

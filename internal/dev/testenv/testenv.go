@@ -1,0 +1,83 @@
+// Package testenv finds the real tools and packages that tests run against.
+// A missing one fails the test: `make test` installs them all.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+// Root returns the folder of the checkout.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..", "..")
+}
+
+// Tool returns the path of a program on PATH.
+func Tool(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		t.Fatalf("this test needs %s; `make test` installs it", name)
+	}
+	return path
+}
+
+// NodeProject returns a folder from which the tests' npm packages resolve.
+func NodeProject(t testing.TB) string {
+	t.Helper()
+	if _, err := os.Stat(filepath.Join(Root(), "node_modules")); err != nil {
+		t.Fatal("this test needs the npm packages of package.json; `make test` installs them")
+	}
+	return Root()
+}
+
+// WriteFiles puts files, keyed by slash-separated path, in a new temporary
+// folder and returns that.
+func WriteFiles(t testing.TB, files map[string]string) string {
+	t.Helper()
+	dir := t.TempDir()
+	for name, text := range files {
+		WriteFile(t, filepath.Join(dir, filepath.FromSlash(name)), text)
+	}
+	return dir
+}
+
+// WriteFile writes a file, making its folder first.
+func WriteFile(t testing.TB, path, text string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Binaries builds zsdl and zsdlc into a temporary folder and returns that.
+func Binaries(t testing.TB) string {
+	t.Helper()
+	dir := t.TempDir()
+	build := exec.Command("go", "build", "-o", dir, "./cmd/zsdl", "./cmd/zsdlc")
+	build.Dir = Root()
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	return dir
+}
+
+// PythonWith returns an interpreter that can import module. Debian's packages
+// serve the system's Python, which may not be the first on PATH.
+func PythonWith(t testing.TB, module string) string {
+	t.Helper()
+	for _, python := range []string{"python3", "/usr/bin/python3"} {
+		if exec.Command(python, "-c", "import "+module).Run() == nil {
+			return python
+		}
+	}
+	t.Fatalf("this test needs Python's %s module; `make test` installs it", module)
+	return ""
+}

@@ -1,0 +1,148 @@
+package casefile
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+// File is a corpus with changes that are not yet saved.
+type File struct {
+	Source *source.File
+	// Lines are the cases as they were read.
+	Lines []Line
+
+	ids     map[string]bool
+	changed map[int][]field
+	added   []string
+}
+
+// field is a key with the JSON text of its value.
+type field struct{ key, text string }
+
+// Open reads the corpus at path; one that does not exist yet is empty. If any
+// line is bad, the error holds a source.Diagnostic for each.
+func Open(path string) (*File, error) {
+	file, err := source.Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		file = source.New(path, nil)
+	} else if err != nil {
+		return nil, err
+	}
+	return Load(file)
+}
+
+// Load is Open for a file that has been read.
+func Load(file *source.File) (*File, error) {
+	f := &File{Source: file, Lines: Parse(file), ids: map[string]bool{}, changed: map[int][]field{}}
+	var problems []error
+	for _, line := range f.Lines {
+		if line.Problem != nil {
+			problems = append(problems, *line.Problem)
+		} else if id := line.Get("id"); id != nil {
+			f.ids[id.Text] = true
+		}
+	}
+	if problems != nil {
+		return nil, errors.Join(problems...)
+	}
+	return f, nil
+}
+
+// Has reports whether a line, saved or not, has that id.
+func (f *File) Has(id string) bool { return f.ids[id] }
+
+// Add appends a case, unless its id is taken, and reports whether it did.
+func (f *File) Add(c Case) bool {
+	if f.Has(c.ID) {
+		return false
+	}
+	f.ids[c.ID] = true
+	f.added = append(f.added, JSON(c.Fields()))
+	return true
+}
+
+// LineAt returns the index of the line that holds offset, or -1.
+func (f *File) LineAt(offset int) int {
+	index, _ := slices.BinarySearchFunc(f.Lines, offset, func(line Line, offset int) int { return line.Span.End - offset })
+	if index == len(f.Lines) || !f.Lines[index].Span.Contains(offset) {
+		return -1
+	}
+	return index
+}
+
+// Set gives a key of a line a rich value. It takes the place of that key or of
+// any of replaces; a new key goes before `source` and `note`.
+func (f *File) Set(line int, key string, v value.Value, replaces ...string) {
+	isReplaced := func(old field) bool { return old.key == key || slices.Contains(replaces, old.key) }
+	fields := f.fields(line)
+	at := slices.IndexFunc(fields, isReplaced)
+	if at < 0 {
+		at = len(fields)
+		for at > 0 && (fields[at-1].key == "note" || fields[at-1].key == "source" && key != "note") {
+			at--
+		}
+	}
+	f.changed[line] = slices.Insert(slices.DeleteFunc(fields, isReplaced), at, field{key, JSON(v)})
+}
+
+// Delete removes a key from a line.
+func (f *File) Delete(line int, key string) {
+	f.changed[line] = slices.DeleteFunc(f.fields(line), func(old field) bool { return old.key == key })
+}
+
+func (f *File) fields(line int) []field {
+	if fields, ok := f.changed[line]; ok {
+		return fields
+	}
+	return f.written(f.Lines[line].Node)
+}
+
+func (f *File) written(node *grammar.Node) []field {
+	fields := make([]field, len(node.Pairs))
+	for i, pair := range node.Pairs {
+		fields[i] = field{pair.Key.Text, f.Source.Slice(pair.Value.Span)}
+	}
+	return fields
+}
+
+// Text returns the corpus with its changes.
+func (f *File) Text() string {
+	var edits []source.Edit
+	for line, fields := range f.changed {
+		if node := f.Lines[line].Node; !slices.Equal(fields, f.written(node)) {
+			edits = append(edits, source.Edit{Span: node.Span, Text: f.rewrite(node, fields)})
+		}
+	}
+	text := f.Source.Apply(edits)
+	if len(f.added) == 0 {
+		return text
+	}
+	newline := f.Source.Newline()
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		text += newline
+	}
+	return text + strings.Join(f.added, newline) + newline
+}
+
+// rewrite keeps a line that was written without spaces that way.
+func (f *File) rewrite(node *grammar.Node, fields []field) string {
+	comma, colon := ", ", ": "
+	if len(node.Pairs) > 0 && node.Pairs[0].Value.Span.Start-node.Pairs[0].Key.Span.End == len(":") {
+		comma, colon = ",", ":"
+	}
+	parts := make([]string, len(fields))
+	for i, field := range fields {
+		parts[i] = JSON(field.key) + colon + field.text
+	}
+	return "{" + strings.Join(parts, comma) + "}"
+}
+
+// Save writes the corpus, if it changed. The File is then spent.
+func (f *File) Save() error { return atomicfile.Replace(f.Source, f.Text()) }

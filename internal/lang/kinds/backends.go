@@ -1,0 +1,130 @@
+package kinds
+
+import "slices"
+
+// Family is a set of ways to reach a library. A kind runs on a backend when
+// their families overlap.
+type Family uint8
+
+// The families.
+const (
+	Python Family = 1 << iota
+	C
+	Command
+	Node
+	// NodeCleanroom runs Python's call kinds on JavaScript.
+	NodeCleanroom
+	Model
+
+	everywhere = Python | C | Command | Node | NodeCleanroom | Model
+)
+
+// Backend is what may stand after `backend:`.
+type Backend struct {
+	Name string
+	// Argument says what goes between the parentheses.
+	Argument string
+	// Aliases are what people also call it.
+	Aliases []string
+	// Driver is the family whose driver reaches the library; Runs has those whose kinds it can run.
+	Driver, Runs Family
+	Doc          string
+	// NameKey is the key of the compiled `library` that holds the argument.
+	NameKey string
+	// BindingFields are the fields of a Binding that only this backend can use.
+	BindingFields []string
+	Starter       Starter
+	// Cleanroom is the folder, under the project root, that holds the
+	// implementations of a clean-room backend.
+	Cleanroom string
+	// Addition marks what the Theseus tools cannot run.
+	Addition bool
+}
+
+// The backends.
+var (
+	PythonModule = &Backend{
+		Name: "python_module", Aliases: []string{"python", "py", "module"}, Argument: "module", NameKey: "module_name",
+		Driver: Python, Runs: Python, Starter: pythonStarter,
+		Doc: "A Python module, imported by name.",
+	}
+	RustModule = &Backend{
+		Name: "rust_module", Aliases: []string{"rust"}, Argument: "module", NameKey: "module_name",
+		Driver: Python, Runs: Python, Starter: pythonStarter,
+		Doc: "A Python extension module; it runs as `python_module` does.",
+	}
+	Ctypes = &Backend{
+		Name: "ctypes", Aliases: []string{"c", "ffi"}, Argument: "library", NameKey: "soname_patterns",
+		Driver: C, Runs: C, BindingFields: []string{"arg_types", "restype"}, Starter: cStarter,
+		Doc: "A C shared library, named without `lib` and its ending.",
+	}
+	CLI = &Backend{
+		Name: "cli", Aliases: []string{"command", "shell"}, Argument: "command", NameKey: "command",
+		Driver: Command, Runs: Command, BindingFields: []string{"stdin", "output"}, Starter: commandStarter,
+		Doc: "A command, found on PATH and started with no shell.",
+	}
+	NodeModule = &Backend{
+		Name: "node", Aliases: []string{"npm", "js", "node_module"}, Argument: "package", NameKey: "module_name",
+		Driver: Node, Runs: Node | Command, Starter: nodeStarter,
+		Doc: "An npm package or a Node built-in; add `esm: true` for an ES module.",
+	}
+	PythonCleanroom = &Backend{
+		Name: "python_cleanroom", Argument: "module", NameKey: "module_name", Cleanroom: "cleanroom/python",
+		Driver: Python, Runs: Python, Starter: pythonCleanroomStarter,
+		Doc: "A reimplementation in `cleanroom/python`, which may not import the package that `blocks` names.",
+	}
+	NodeCleanroomModule = &Backend{
+		Name: "node_cleanroom", Argument: "module", NameKey: "module_name", Cleanroom: "cleanroom/node",
+		Driver: Node, Runs: Node | NodeCleanroom, Starter: nodeCleanroomStarter,
+		Doc: "A reimplementation in `cleanroom/node`, which may not load the package that `blocks` names.",
+	}
+	StarlarkModel = &Backend{
+		Name: "model", Argument: "file", NameKey: "module_name", Addition: true,
+		Driver: Model, Runs: Model, Starter: modelStarter,
+		Doc: "An executable model in Starlark, in a file beside the spec.",
+	}
+)
+
+// Backends lists the backends in the order of the reference.
+var Backends = []*Backend{PythonModule, RustModule, Ctypes, CLI, NodeModule, PythonCleanroom, NodeCleanroomModule, StarlarkModel}
+
+// LookupBackend returns the backend of that name, or nil.
+func LookupBackend(name string) *Backend {
+	return findBackend(func(b *Backend) bool { return b.Name == name })
+}
+
+// BackendCalled returns the backend that has that name or alias, or nil.
+func BackendCalled(name string) *Backend {
+	return findBackend(func(b *Backend) bool { return b.Name == name || slices.Contains(b.Aliases, name) })
+}
+
+// BackendOfBindingField returns the one backend that can use a field of a Binding, or nil if all can.
+func BackendOfBindingField(name string) *Backend {
+	return findBackend(func(b *Backend) bool { return slices.Contains(b.BindingFields, name) })
+}
+
+// BackendNames returns the names of the backends.
+func BackendNames() (names []string) {
+	for _, backend := range Backends {
+		names = append(names, backend.Name)
+	}
+	return names
+}
+
+func findBackend(matches func(*Backend) bool) *Backend {
+	if i := slices.IndexFunc(Backends, matches); i >= 0 {
+		return Backends[i]
+	}
+	return nil
+}
+
+// Kinds returns the kinds that the backend can run.
+func (b *Backend) Kinds() []*Kind {
+	var runnable []*Kind
+	for _, kind := range All {
+		if kind.On&b.Runs != 0 {
+			runnable = append(runnable, kind)
+		}
+	}
+	return runnable
+}

@@ -1,0 +1,45 @@
+package outcome
+
+import (
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+// KindName is the name of the kind that this package reads.
+const KindName = "outcome"
+
+// Of returns the outcome that a case requires.
+func Of(inv *spec.Invariant) Outcome {
+	return Read(func(name string) (value.Value, bool) { return inv.Get(name), inv.Has(name) })
+}
+
+// Known returns the other answer that a case records for an implementation.
+func Known(inv *spec.Invariant, label string) Outcome {
+	return Read(inv.Map("differs").Map(label).Lookup)
+}
+
+// Args returns a case's arguments in the rich form.
+func Args(inv *spec.Invariant) []value.Value {
+	return inv.List("args")
+}
+
+// SkipReason returns the recorded reason why an implementation, or with no
+// label the oracle, does not run a case. Beside `skip_if`, a single reason only
+// explains that condition.
+func SkipReason(inv *spec.Invariant, label string) string {
+	if reason, forAll := inv.Get("skip").(string); forAll && inv.SkipIf == "" {
+		return reason
+	}
+	return inv.Map("skip").Text(label)
+}
+
+// Call prints a call briefly.
+func Call(function string, args []value.Value) string {
+	shown := make([]string, len(args))
+	for i, arg := range args {
+		shown[i] = Brief(arg)
+	}
+	return function + "(" + strings.Join(shown, ", ") + ")"
+}

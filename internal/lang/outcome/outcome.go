@@ -1,0 +1,79 @@
+// Package outcome is what a function does with an input, in the terms that hold
+// across languages: it returns a value, accepts, rejects or crashes.
+package outcome
+
+import (
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+// Kind is how a call ends, named by the field that records it.
+type Kind string
+
+// The kinds. The zero Kind is a case with no answer yet.
+const (
+	Returns Kind = "expected"
+	// Accepts is a return whose value does not matter, or is not data.
+	Accepts Kind = "accepts"
+	Rejects Kind = "rejects"
+	// Crashes includes a time-out. It can be a known difference, but never what
+	// a case requires.
+	Crashes Kind = "crashes"
+)
+
+// Kinds lists the fields that record an outcome.
+var Kinds = []Kind{Returns, Accepts, Rejects, Crashes}
+
+// Outcome is a recorded or an observed answer.
+type Outcome struct {
+	Kind Kind
+	// Value is what Returns returns, in the rich form.
+	Value value.Value
+}
+
+// Read finds the outcome among a record's fields.
+func Read(lookup func(field string) (value.Value, bool)) Outcome {
+	// In a table that mixes answers, a rejected row has a null `expected` cell.
+	for _, kind := range Kinds[1:] {
+		if v, _ := lookup(string(kind)); v == true {
+			return Outcome{Kind: kind}
+		}
+	}
+	if v, ok := lookup(string(Returns)); ok {
+		return Outcome{Returns, v}
+	}
+	return Outcome{}
+}
+
+// Field returns the field that records o, with its value in the rich form.
+func (o Outcome) Field() value.Entry {
+	if o.Kind == Returns {
+		return value.Entry{Key: string(Returns), Value: o.Value}
+	}
+	return value.Entry{Key: string(o.Kind), Value: true}
+}
+
+// Admits reports whether an observed outcome is the one that o records.
+func (o Outcome) Admits(observed Outcome, tolerance float64) bool {
+	switch o.Kind {
+	case Returns:
+		return observed.Kind == Returns && value.Within(o.Value, observed.Value, tolerance)
+	case Accepts:
+		return observed.Kind == Returns || observed.Kind == Accepts
+	}
+	return o.Kind != "" && o.Kind == observed.Kind
+}
+
+// String describes the outcome briefly, as a verb phrase.
+func (o Outcome) String() string {
+	switch o.Kind {
+	case "":
+		return "has no answer"
+	case Returns:
+		return "returns " + Brief(o.Value)
+	}
+	return string(o.Kind)
+}
+
+// Brief prints a value as ZSDL, cut to fit in a message.
+func Brief(v value.Value) string { return phrase.Shorten(value.Source(v), 160) }

@@ -1,0 +1,141 @@
+// Package spec is the expanded, checked form of a spec: what the checker makes
+// from source or compiled JSON, and what the compiler and the runtime take.
+// Nothing changes a Spec once the checker has returned it.
+package spec
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+// Spec describes one library.
+type Spec struct {
+	Name string
+	File *source.File
+	// Versions is the header's range of library versions.
+	Versions string
+	Library  Library
+	// Implementations are the other libraries that should behave alike.
+	Implementations []Library
+	// Document holds everything but the invariants, as it is compiled:
+	// identity, provenance, library, constants, functions and so on.
+	Document   *value.Map
+	Invariants []*Invariant
+
+	functions []*Function
+	constants *value.Map
+	// Problems are errors in the header. A spec that has any cannot run.
+	Problems []source.Diagnostic
+}
+
+// Library says how to reach one implementation.
+type Library struct {
+	// Label is the key under `implementations`, and "" for the header's library.
+	Label string
+	// Backend is nil only in a spec with Problems.
+	Backend *kinds.Backend
+	// Name is the module, C library, command or model file.
+	Name string
+	// OtherNames are further `soname_patterns` of a compiled spec.
+	OtherNames       []string
+	ESM              bool
+	VersionFunction  string
+	MinVersionPrefix string
+	VersionArgs      []string
+	// Blocks is the package that a clean-room implementation may not use, with
+	// its default filled in.
+	Blocks string
+	// Standard is the version of the standard that an implementation follows, or "".
+	Standard string
+	// Bindings are by the spec's name for a function. One with none has the same name and arguments here.
+	Bindings map[string]Binding
+}
+
+// String returns the library as `backend:` spells it.
+func (l Library) String() string {
+	if l.Backend == nil {
+		return l.Name
+	}
+	return l.Backend.Name + "(" + l.Name + ")"
+}
+
+// implementation returns the library with that label; "" is the header's.
+func (s *Spec) implementation(label string) Library {
+	for _, library := range s.Implementations {
+		if library.Label == label {
+			return library
+		}
+	}
+	return s.Library
+}
+
+// Labels returns the names of the spec's other implementations.
+func Labels(s *Spec) (labels []string) {
+	for _, library := range s.Implementations {
+		labels = append(labels, library.Label)
+	}
+	return labels
+}
+
+// Binding says how a library provides one of the spec's functions. See kinds.Binding.
+type Binding struct {
+	Symbol string
+	// Args is a template in which {arg: N} stands for an argument; nil passes them as they are.
+	Args value.List
+	// Stdin is the argument that a command reads, if HasStdin.
+	Stdin    int
+	HasStdin bool
+	Output   string
+	Prototype
+	Results *value.Map
+	Errors  value.List
+}
+
+// Prototype is a C function's types, as tokens of kinds.CTypes. Either may be empty.
+type Prototype struct {
+	ArgTypes   []string
+	ResultType string
+}
+
+// ReadBinding takes a symbol's name, or a record that the checker has passed.
+func ReadBinding(plain value.Plain) Binding {
+	decoded, _ := plain.Decode()
+	record, isRecord := decoded.(*value.Map)
+	if !isRecord {
+		symbol, _ := decoded.(string)
+		return Binding{Symbol: symbol}
+	}
+	stdin, hasStdin := record.Get("stdin").(int64)
+	return Binding{
+		Symbol: record.Text("symbol"), Args: record.List("args"), Stdin: int(stdin), HasStdin: hasStdin, Output: record.Text("output"),
+		Prototype: ReadPrototype(record.List("arg_types"), record.Text("restype")), Results: record.Map("results"), Errors: record.List("errors"),
+	}
+}
+
+// ReadPrototype takes `arg_types` and `restype`. YAML reads the unquoted token `null` as no text.
+func ReadPrototype(argTypes value.List, resultType string) Prototype {
+	p := Prototype{ResultType: resultType}
+	for _, token := range argTypes {
+		name, _ := token.(string)
+		p.ArgTypes = append(p.ArgTypes, cmp.Or(name, "null"))
+	}
+	return p
+}
+
+// VersionFunctions lists where `version_prefix` looks when it names no function.
+func VersionFunctions(s *Spec, library Library) (names []string) {
+	if library.VersionFunction != "" {
+		return []string{library.VersionFunction}
+	}
+	for _, name := range slices.Compact([]string{library.Name, s.Name}) {
+		names = append(names, name+"Version", name+"_version")
+	}
+	if library.Name == "z" && s.Name != "zlib" {
+		names = append(names, "zlibVersion")
+	}
+	return names
+}

@@ -1,0 +1,93 @@
+package value
+
+import (
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/internal/base/scalar"
+)
+
+// FromNode returns the plain form of a node, with aliases, merges and tags
+// applied. It cannot fail: the grammar has refused what has no value.
+func FromNode(node *grammar.Node) Plain { return Plain{fromNode(node)} }
+
+func fromNode(node *grammar.Node) Value {
+	node = node.Resolved()
+	switch node.Kind {
+	case grammar.ScalarNode:
+		if tag := node.Tag(); tag == "!b64" || tag == "!hex" || tag == "!ascii" {
+			return Typed("bytes_"+tag[1:], node.Text)
+		}
+		return encode(fromScalar(node))
+	case grammar.SequenceNode:
+		items := make(List, len(node.Items))
+		for i, item := range node.Items {
+			items[i] = fromNode(item)
+		}
+		if node.Tag() == "!tuple" {
+			return Typed("tuple", items)
+		}
+		return items
+	case grammar.MappingNode:
+		pairs := Merged(node)
+		m := &Map{entries: make([]Entry, 0, len(pairs))}
+		for _, pair := range pairs {
+			m.Set(Key(pair.Key), fromNode(pair.Value))
+		}
+		return m
+	}
+	return nil
+}
+
+// FromPlain returns what text means when it is written without quotes.
+func FromPlain(text string) Value { return scalar.Resolve(text) }
+
+// Key returns the name that a key node gives: its text, or for a key that is
+// not a string, its JSON text.
+func Key(node *grammar.Node) string {
+	node = node.Resolved()
+	if node.Style == grammar.PlainStyle && node.Properties == nil && scalar.IsText(node.Text) {
+		return node.Text
+	}
+	v := fromNode(node)
+	if text, ok := v.(string); ok {
+		return text
+	}
+	return JSON(v)
+}
+
+// Merged returns a mapping's pairs with each `<<` replaced by the pairs that it
+// brings. Where a key repeats, the last pair wins.
+func Merged(node *grammar.Node) []grammar.Pair {
+	pairs := node.Resolved().Pairs
+	if !slices.ContainsFunc(pairs, grammar.Pair.IsMerge) {
+		return pairs
+	}
+	var merged, own []grammar.Pair
+	for _, pair := range pairs {
+		switch from := pair.Value.Resolved(); {
+		case !pair.IsMerge():
+			own = append(own, pair)
+		case from.Kind == grammar.SequenceNode:
+			for _, item := range slices.Backward(from.Items) {
+				merged = append(merged, Merged(item)...)
+			}
+		default:
+			merged = append(merged, Merged(from)...)
+		}
+	}
+	return append(merged, own...)
+}
+
+func fromScalar(node *grammar.Node) Value {
+	switch tag := node.Tag(); {
+	case tag != "" && tag != "!":
+		v, _ := scalar.ResolveAs(tag, node.Text)
+		return v
+	case node.Style == grammar.JSONStyle:
+		return scalar.ResolveJSON(node.Text)
+	case node.Style == grammar.PlainStyle || tag == "!":
+		return scalar.Resolve(node.Text)
+	}
+	return node.Text
+}

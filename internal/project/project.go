@@ -1,0 +1,81 @@
+// Package project is what the commands, the language server and zsdltest share:
+// it reads zsdl.toml, and finds, loads, selects, runs, watches and rewrites specs.
+package project
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/zsdl-lang/zsdl/checker"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+)
+
+// Loader loads specs, each by its nearest settings. It looks in each folder once, and gives all
+// specs of a project the same *Settings or the same error. Its zero value is ready, and safe for concurrent use.
+type Loader struct {
+	mu      sync.Mutex
+	workDir string
+	folders map[string]lookup
+}
+
+// Loaded is a checked spec, with the settings that apply to it.
+type Loaded struct {
+	*checker.Result
+	Path     string
+	Settings *Settings
+	// Options are those that it was checked with.
+	Options checker.Options
+}
+
+// Load reads and checks a spec. adjust, unless nil, lets flags win over the settings.
+func (c *Loader) Load(path string, adjust func(*checker.Options)) (*Loaded, error) {
+	settings, err := c.SettingsFor(path)
+	if err != nil {
+		return nil, err
+	}
+	file, err := ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Check(file, settings, adjust), nil
+}
+
+// Check is Load for a text that is at hand.
+func Check(file *source.File, settings *Settings, adjust func(*checker.Options)) *Loaded {
+	options := settings.CheckerOptions()
+	if adjust != nil {
+		adjust(&options)
+	}
+	return &Loaded{checker.Check(file, options), file.Name, settings, options}
+}
+
+// ReadFile is source.Read with an error that a user can read.
+func ReadFile(path string) (*source.File, error) {
+	file, err := source.Read(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, atomicfile.Cause(err))
+	}
+	return file, nil
+}
+
+// IsIncomplete reports whether the file may hold invariants that Spec lacks.
+func (s *Loaded) IsIncomplete() bool {
+	return s.HasSyntaxErrors() || slices.ContainsFunc(s.Spec.Invariants, func(inv *spec.Invariant) bool { return inv.Placeholder })
+}
+
+// Errors returns the diagnostics that are errors.
+func (s *Loaded) Errors() []source.Diagnostic { return WithSeverity(s.Diagnostics, source.Error) }
+
+// WithSeverity returns the diagnostics of one severity.
+func WithSeverity(diagnostics []source.Diagnostic, severity source.Severity) []source.Diagnostic {
+	var matching []source.Diagnostic
+	for _, d := range diagnostics {
+		if d.Severity == severity {
+			matching = append(matching, d)
+		}
+	}
+	return matching
+}

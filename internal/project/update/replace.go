@@ -1,0 +1,214 @@
+package update
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+// replace changes only the parts of a value that differ, so that the layout,
+// comments and quoting of the rest stay.
+func (e editor) replace(node *grammar.Node, actual value.Value) (source.Edit, error) {
+	edits, err := e.differences(node, actual)
+	if err != nil || len(edits) == 0 {
+		return insertion(node.Span.End, ""), err
+	}
+	span := source.Span{Start: edits[0].Span.Start, End: edits[len(edits)-1].Span.End}
+	var text strings.Builder
+	done := span.Start
+	for _, edit := range edits {
+		text.WriteString(e.file.Text[done:edit.Span.Start] + edit.Text)
+		done = edit.Span.End
+	}
+	return source.Edit{Span: span, Text: text.String()}, nil
+}
+
+func (e editor) differences(node *grammar.Node, actual value.Value) ([]source.Edit, error) {
+	children, parts, alike := sameShape(node, actual)
+	if !alike && value.Equal(value.FromNode(node).JSON, actual) {
+		return nil, nil
+	}
+	if !alike {
+		edit, err := e.whole(node, actual)
+		return []source.Edit{edit}, err
+	}
+	var edits []source.Edit
+	for i, child := range children {
+		more, err := e.differences(child, parts[i])
+		if err != nil {
+			return nil, err
+		}
+		edits = append(edits, more...)
+	}
+	if len(edits) > 0 {
+		return edits, e.refuseAliased(node)
+	}
+	return nil, nil
+}
+
+// sameShape pairs the children of a collection with the parts of a value that
+// has the same length or the same keys.
+func sameShape(node *grammar.Node, v value.Value) (children []*grammar.Node, parts []value.Value, ok bool) {
+	if name, content, typed := value.AsTyped(v); typed && name == "tuple" && node.Kind == grammar.SequenceNode {
+		// A list that stays a list would still not equal a tuple.
+		if node.Tag() != "!tuple" {
+			return nil, nil, false
+		}
+		v = content
+	} else if node.Tag() != "" {
+		return nil, nil, false
+	}
+	switch v := v.(type) {
+	case value.List:
+		return node.Items, v, node.Kind == grammar.SequenceNode && len(v) == len(node.Items)
+	case *value.Map:
+		for _, pair := range node.Pairs {
+			part, ok := v.Lookup(value.Key(pair.Key))
+			if !ok {
+				return nil, nil, false
+			}
+			children, parts = append(children, pair.Value), append(parts, part)
+		}
+		return children, parts, node.Kind == grammar.MappingNode && len(parts) == v.Len()
+	}
+	return nil, nil, false
+}
+
+// whole replaces a node, in its own style where the new value allows that.
+func (e editor) whole(node *grammar.Node, v value.Value) (source.Edit, error) {
+	if err := e.refuseLoss(node); err != nil {
+		return source.Edit{}, err
+	}
+	edit := source.Edit{Span: node.Extent()}
+	if lines := e.blockForm(node, v); lines != "" {
+		edit.Text = lines
+		return edit, nil
+	}
+	edit.Text = e.inlineForm(node, v)
+	before := strings.TrimRight(e.file.Text[:edit.Span.Start], " \t\r\n")
+	isFresh := node.Style == grammar.BlockStyle || edit.Span.Start == edit.Span.End
+	switch keyLine := e.file.LineAt(len(before)); {
+	case !isFresh:
+	case strings.HasSuffix(before, ":") && !strings.Contains(before[e.file.Line(keyLine).Start:], "#"):
+		edit.Span.Start, edit.Text = len(before), " "+edit.Text
+	case edit.Span.Start == len(before) || keyLine != e.file.LineAt(edit.Span.Start):
+		// A block sequence may stand in its key's column; nothing else may.
+		edit.Text = " " + edit.Text
+	}
+	return edit, nil
+}
+
+// refuseLoss keeps a replacement from taking anchors or comments with it.
+func (e editor) refuseLoss(node *grammar.Node) error {
+	var err error
+	comments := strings.Count(e.file.Slice(node.Extent()), "#")
+	node.Walk(func(n *grammar.Node) bool {
+		switch p := n.Properties; {
+		case n.Kind == grammar.AliasNode:
+			err = errors.New("the value holds the alias *" + n.Text + ", which would be lost")
+		case p != nil && p.Anchor != "":
+			err = errors.New("the value is shared through the anchor &" + p.Anchor)
+		case n.Style == grammar.LiteralStyle || n.Style == grammar.FoldedStyle:
+			comments -= strings.Count(n.Text, "#")
+		case n.Kind == grammar.ScalarNode:
+			comments -= strings.Count(e.file.Slice(n.Span), "#")
+		}
+		return true
+	})
+	if err == nil && comments > 0 {
+		err = errors.New("the value holds a comment, which would be lost")
+	}
+	return err
+}
+
+func (e editor) inlineForm(node *grammar.Node, v value.Value) string {
+	text, isText := v.(string)
+	name, _, _ := value.AsTyped(v)
+	isPlainWord := isText && text != "" && unicode.IsLetter([]rune(text)[0]) && value.FromPlain(text) == text &&
+		!strings.ContainsFunc(text, func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./", r)
+		})
+	switch {
+	case isPlainWord && node.Kind == grammar.ScalarNode && node.Style == grammar.PlainStyle && value.FromNode(node).JSON == node.Text:
+		return text
+	case isText && node.Style == grammar.SingleQuotedStyle && isPrintable(text):
+		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	case strings.HasPrefix(name, "bytes_"):
+		rich, _ := value.PlainOf(v).Decode()
+		if data, ok := rich.(value.Bytes); ok && (node.Tag() == "!hex" || node.Tag() == "!b64") {
+			return node.Tag() + " " + value.Source(bytesAs(node.Tag(), data))
+		}
+	}
+	return value.Source(v)
+}
+
+// blockForm keeps a value of several lines that way, or returns "".
+func (e editor) blockForm(node *grammar.Node, v value.Value) string {
+	if _, _, typed := value.AsTyped(v); typed || node.Properties != nil {
+		return ""
+	}
+	var lines []string
+	switch v := v.(type) {
+	case string:
+		return e.literalForm(node, v)
+	case value.List:
+		if node.Kind == grammar.SequenceNode {
+			for _, item := range v {
+				lines = append(lines, "- "+value.Source(item))
+			}
+		}
+	case *value.Map:
+		if node.Kind == grammar.MappingNode {
+			for key, item := range v.All() {
+				braced := value.Source(value.NewMap(value.Entry{Key: key, Value: item}))
+				lines = append(lines, braced[1:len(braced)-1])
+			}
+		}
+	}
+	if node.Style != grammar.BlockStyle {
+		return ""
+	}
+	return strings.Join(lines, e.newline(e.column(node)))
+}
+
+func (e editor) literalForm(node *grammar.Node, text string) string {
+	if node.Style != grammar.LiteralStyle {
+		return ""
+	}
+	body, endsLine := strings.CutSuffix(text, "\n")
+	lines := strings.Split(body, "\n")
+	_, old, _ := strings.Cut(e.file.Slice(node.Span), "\n")
+	indent := len(old) - len(strings.TrimLeft(old, " "))
+	// Without a line break after it, a block scalar cannot end in one.
+	fits := indent > 0 && node.Span.End < len(e.file.Text) && strings.TrimSpace(body) == body && len(lines) > 1 &&
+		!slices.ContainsFunc(lines, func(line string) bool { return !isPrintable(line) || strings.HasSuffix(line, " ") })
+	if !fits {
+		return ""
+	}
+	var out strings.Builder
+	if out.WriteString("|"); !endsLine {
+		out.WriteString("-")
+	}
+	for _, line := range lines {
+		out.WriteString(strings.TrimRight(e.newline(indent)+line, " "))
+	}
+	return out.String()
+}
+
+func isPrintable(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) || r == unicode.ReplacementChar })
+}
+
+func bytesAs(tag string, data []byte) string {
+	if tag == "!hex" {
+		return hex.EncodeToString(data)
+	}
+	return base64.StdEncoding.EncodeToString(data)
+}

@@ -1,0 +1,158 @@
+package project
+
+import (
+	"context"
+	"os/exec"
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/checker"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/output/report"
+	"github.com/zsdl-lang/zsdl/runtime"
+)
+
+// AllImplementations is the Implementation that asks for a matrix.
+const AllImplementations = "all"
+
+// Verification is a run of specs. It remembers what it has loaded and run, so
+// that watching and updating repeat only what changed.
+type Verification struct {
+	Selection
+	Shard          Shard
+	Implementation string
+	// Adjust lets flags win over the settings, as Overrides do.
+	Adjust    func(*checker.Options)
+	Overrides Overrides
+	Options   runtime.Options
+	// SkipMissing counts a spec whose library is missing as skipped.
+	SkipMissing bool
+	// Logf takes remarks for the user.
+	Logf func(format string, args ...any)
+	// Progress starts a progress line, or returns nil.
+	Progress func() *report.Progress
+
+	loader  Loader
+	loaded  map[string]*Chosen
+	results map[string][]*report.Spec
+}
+
+// Chosen is a spec and the part of it that is to run.
+type Chosen struct {
+	*Loaded
+	Invariants []*spec.Invariant
+	// Unreadable says why the file could not be read; Spec then has only a name.
+	Unreadable error
+}
+
+// Execute runs the specs that have no results yet, calls onSpec as each of those
+// ends, in order, and returns the results of all.
+func (v *Verification) Execute(ctx context.Context, specs []*Chosen, onSpec func(*report.Spec)) ([]*report.Spec, error) {
+	var all, pending []*report.Spec
+	var jobs []runtime.Job
+	var slots []int
+	total := 0
+	for _, s := range specs {
+		if v.results[s.Path] == nil {
+			v.results[s.Path] = v.blankResults(s)
+			for _, result := range v.results[s.Path] {
+				if result.Err == nil {
+					env := v.Overrides.Apply(s.Settings.Environment(), ".")
+					jobs = append(jobs, runtime.Job{Spec: s.Spec, Invariants: s.Invariants, Implementation: result.Implementation, Environment: env})
+					slots, total = append(slots, len(pending)), total+len(s.Invariants)
+				}
+				pending = append(pending, result)
+			}
+		}
+		all = append(all, v.results[s.Path]...)
+	}
+
+	progress := report.NewRunProgress(v.Progress(), total)
+	defer progress.Stop()
+	announced := 0
+	announce := func(upTo int) {
+		for ; announced < upTo; announced++ {
+			progress.Above(func() { onSpec(pending[announced]) })
+		}
+	}
+	_, err := runtime.Run(ctx, jobs, runtime.Options{
+		Jobs: v.Options.Jobs, Timeout: v.Options.Timeout, Isolate: v.Options.Isolate,
+		OnResult: func(_ int, result runtime.Result) { progress.Add(result) },
+		OnSpec: func(job int, result runtime.SpecResult) {
+			s := pending[slots[job]]
+			s.SpecResult = result
+			s.Skipped = v.SkipMissing && s.Missing() != nil && !lacksNamedInterpreter(jobs[job].Environment)
+			progress.EndSpec(s, len(jobs[job].Invariants))
+			announce(slots[job] + 1)
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	announce(len(pending))
+	return all, nil
+}
+
+// blankResults returns a result for each implementation that a spec is to run
+// on, with what is known before it runs.
+func (v *Verification) blankResults(s *Chosen) []*report.Spec {
+	first := &report.Spec{Path: s.Path, SpecResult: runtime.SpecResult{Spec: s.Spec, Err: s.Unreadable}}
+	first.Problems, first.CheckerWarnings = s.looseErrors(), s.checkerWarnings()
+	if len(s.Spec.Problems) > 0 {
+		first.Err = s.Spec.Problems[0]
+	}
+	results := []*report.Spec{first}
+	switch {
+	case v.Implementation != AllImplementations:
+		// Another implementation replays the cases without the model.
+		first.Implementation = v.Implementation
+		first.Problems = slices.DeleteFunc(first.Problems, func(d source.Diagnostic) bool { return v.Implementation != "" && d.Code == codes.BadModel.Name })
+	case first.Err == nil:
+		for _, label := range spec.Labels(s.Spec) {
+			results = append(results, &report.Spec{Path: s.Path, SpecResult: runtime.SpecResult{Spec: s.Spec, Implementation: label}})
+		}
+	}
+	return results
+}
+
+// looseErrors returns the errors that no invariant's result will show.
+func (s *Chosen) looseErrors() []source.Diagnostic {
+	errs := s.Errors()
+	if len(errs) == 0 || len(s.Spec.Problems) > 0 {
+		return errs
+	}
+	type place struct {
+		file *source.File
+		span source.Span
+	}
+	owned := map[place]bool{}
+	for _, inv := range s.Spec.Invariants {
+		for _, d := range inv.Problems {
+			owned[place{d.File, d.Span}] = true
+		}
+	}
+	return slices.DeleteFunc(errs, func(d source.Diagnostic) bool { return owned[place{d.File, d.Span}] })
+}
+
+// checkerWarnings returns the checker's warnings; under a selection, those inside it.
+func (s *Chosen) checkerWarnings() []source.Diagnostic {
+	warnings := WithSeverity(s.Diagnostics, source.Warning)
+	if len(s.Invariants) == len(s.Spec.Invariants) {
+		return warnings
+	}
+	return slices.DeleteFunc(warnings, func(d source.Diagnostic) bool {
+		return !slices.ContainsFunc(s.Invariants, func(inv *spec.Invariant) bool {
+			return inv.Origin.File == d.File && inv.Origin.Span.Contains(d.Span.Start)
+		})
+	})
+}
+
+// lacksNamedInterpreter tells a mistake in a flag or in zsdl.toml from a
+// machine that merely has no such library.
+func lacksNamedInterpreter(env runtime.Environment) bool {
+	return slices.ContainsFunc([]string{env.Python, env.Node}, func(program string) bool {
+		_, err := exec.LookPath(program)
+		return program != "" && err != nil
+	})
+}

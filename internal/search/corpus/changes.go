@@ -1,0 +1,146 @@
+package corpus
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/checker"
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
+	"github.com/zsdl-lang/zsdl/internal/lang/casefile"
+	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/project/update"
+)
+
+// changes collects edits to cases, whether they are lines of a corpus or written
+// in the spec, and saves each file once.
+type changes struct {
+	suite   Suite
+	corpora []*casefile.File
+	inSpec  []*update.Change
+	// pin is the oracle's version, if that is to be written.
+	pin *string
+	err error
+}
+
+func newChanges(s Suite) *changes { return &changes{suite: s} }
+
+// line returns where a case is, or nil if it is written in the spec.
+func (c *changes) line(inv *spec.Invariant) (*casefile.File, int) {
+	file := inv.Origin.File
+	if file == c.suite.Spec.File || c.err != nil {
+		return nil, 0
+	}
+	for _, corpus := range c.corpora {
+		if corpus.Source.Name == file.Name {
+			return corpus, corpus.LineAt(inv.Origin.Span.Start)
+		}
+	}
+	var corpus *casefile.File
+	if corpus, c.err = casefile.Load(file); c.err == nil {
+		c.corpora = append(c.corpora, corpus)
+	}
+	return c.line(inv)
+}
+
+func (c *changes) setAnswer(inv *spec.Invariant, answer outcome.Outcome) {
+	field := answer.Field()
+	if corpus, line := c.line(inv); corpus != nil {
+		corpus.Set(line, field.Key, field.Value, string(outcome.Returns), string(outcome.Accepts), string(outcome.Rejects))
+	} else {
+		c.inSpec = append(c.inSpec, &update.Change{Invariant: inv, Field: field.Key, Actual: value.Encode(field.Value)})
+	}
+}
+
+func (c *changes) setDifferences(inv *spec.Invariant, differs *value.Map) {
+	switch corpus, line := c.line(inv); {
+	case corpus == nil:
+		c.inSpec = append(c.inSpec, &update.Change{Invariant: inv, Field: "differs", Actual: value.Encode(differs)})
+	case differs.Len() == 0:
+		corpus.Delete(line, "differs")
+	default:
+		corpus.Set(line, "differs", differs)
+	}
+}
+
+// annotate leaves a spec's own tables as short as their author made them.
+func (c *changes) annotate(inv *spec.Invariant, key, text string) {
+	if corpus, line := c.line(inv); corpus != nil {
+		corpus.Set(line, key, text)
+	}
+}
+
+// save writes the spec last, so that its pin never vouches for answers that were
+// not saved.
+func (c *changes) save() (written []string, refused []Finding, err error) {
+	if c.err != nil {
+		return nil, nil, c.err
+	}
+	file, text := c.suite.Spec.File, c.suite.Spec.File.Text
+	for _, rewrite := range update.Plan(c.suite.Spec, c.suite.Checked, c.inSpec) {
+		text = rewrite.Text
+	}
+	for _, change := range c.inSpec {
+		if change.Refused != nil {
+			refused = append(refused, Finding{change.Invariant, fmt.Sprintf("cannot write `%s: %s`: %v", change.Field, outcome.Brief(change.Actual.JSON), change.Refused)})
+		}
+	}
+	if c.pin != nil && refused == nil {
+		if text, err = withPin(source.New(file.Name, []byte(text)), *c.pin); err != nil {
+			return nil, nil, err
+		}
+	}
+
+	save := func(file *source.File, text string) {
+		if err == nil && text != file.Text {
+			if err = atomicfile.Replace(file, text); err == nil {
+				written = append(written, file.Name)
+			}
+		}
+	}
+	for _, corpus := range c.corpora {
+		save(corpus.Source, corpus.Text())
+	}
+	save(file, text)
+	return written, refused, err
+}
+
+// withPin returns a spec's text with the oracle's version in its `provenance`.
+func withPin(file *source.File, version string) (string, error) {
+	pair := spec.OracleVersionKey + ": " + value.Source(version)
+	text := file.Text
+	for _, block := range grammar.Parse(file).Blocks {
+		if block.Key.Text == "provenance" && block.Value.Kind == grammar.MappingNode {
+			text = file.Apply([]source.Edit{setPair(file, block.Value, spec.OracleVersionKey, pair)})
+		}
+	}
+	// Only the header matters here, so the corpora are not read again.
+	options := checker.Options{ReadFile: func(string) (*source.File, error) { return nil, errors.ErrUnsupported }}
+	if result := checker.Check(source.New(file.Name, []byte(text)), options); result.Spec.OracleVersion() != version || len(result.Tree.Errors) > 0 {
+		return "", fmt.Errorf("cannot pin the oracle's version in %s; add `%s` to its `provenance`", file.Name, pair)
+	}
+	return text, nil
+}
+
+func setPair(file *source.File, mapping *grammar.Node, key, pair string) source.Edit {
+	insert := func(at int, text string) source.Edit {
+		return source.Edit{Span: source.Span{Start: at, End: at}, Text: text}
+	}
+	for _, old := range mapping.Pairs {
+		if old.Key.Text == key {
+			return source.Edit{Span: source.Span{Start: old.Key.Span.Start, End: old.Value.Span.End}, Text: pair}
+		}
+	}
+	switch {
+	case mapping.Style == grammar.BlockStyle:
+		indent := strings.Repeat(" ", file.Position(mapping.Span.Start).Column-1)
+		return insert(mapping.Span.Start, pair+file.Newline()+indent)
+	case len(mapping.Pairs) > 0:
+		pair += ", "
+	}
+	return insert(mapping.Span.Start+len("{"), pair)
+}

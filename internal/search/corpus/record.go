@@ -1,0 +1,187 @@
+package corpus
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/runtime"
+)
+
+// RecordOptions say what Record may write.
+type RecordOptions struct {
+	// Implementation, if set, has its known differences recorded, and the oracle
+	// is not asked.
+	Implementation string
+	// Update allows recorded answers, and the pinned version, to be replaced.
+	Update bool
+	// AcceptsOnly records that a call returns, and not what.
+	AcceptsOnly bool
+}
+
+// Recording is what Record did.
+type Recording struct {
+	// Added counts new answers. Replaced describes each that took the place of another.
+	Added    int
+	Replaced []Finding
+	// Pinned is the oracle's version, if that was written.
+	Pinned   string
+	Written  []string
+	Findings []Finding
+}
+
+// Record asks a library every case, and writes down the answers that are missing.
+func (s Suite) Record(ctx context.Context, options RecordOptions) (*Recording, error) {
+	l, err := s.open(ctx, options.Implementation)
+	if err != nil {
+		return nil, err
+	}
+	defer l.Close()
+
+	r := recorder{Suite: s, options: options, library: l, changes: newChanges(s), broken: brokenBindings{}}
+	use := r.difference
+	if l.label == "" {
+		if other := s.otherVersion(l); other != "" && !options.Update {
+			return nil, fmt.Errorf("%s; --update records them all again from this one", other)
+		}
+		use = r.answer
+	}
+	if err := s.askCases(ctx, l, r.runnable(), use); err != nil {
+		return nil, err
+	}
+	// The pin vouches for every answer, so it waits until all are the oracle's.
+	if l.label == "" && l.version != s.Spec.OracleVersion() && len(r.Findings) == 0 {
+		r.changes.pin, r.Pinned = &l.version, l.version
+	}
+	return &r.Recording, r.save()
+}
+
+type recorder struct {
+	Suite
+	Recording
+	options RecordOptions
+	library *library
+	changes *changes
+	broken  brokenBindings
+	added   []*spec.Invariant
+}
+
+func (r *recorder) find(inv *spec.Invariant, format string, args ...any) {
+	r.Findings = append(r.Findings, Finding{inv, fmt.Sprintf(format, args...)})
+}
+
+func (r *recorder) runnable() []*spec.Invariant {
+	return slices.DeleteFunc(Cases(r.Spec), func(inv *spec.Invariant) bool {
+		isSkipped := r.library.skips(inv)
+		switch {
+		case outcome.Of(inv).Kind != "":
+		case r.library.label != "":
+			r.find(inv, "no answer to differ from; record the oracle's first")
+			return true
+		case isSkipped:
+			r.find(inv, "no answer, and it is skipped here; write one, or record it where it runs")
+		}
+		return isSkipped
+	})
+}
+
+func (r *recorder) observe(answer runtime.Answer) outcome.Outcome {
+	observed := answer.Outcome()
+	if r.options.AcceptsOnly && observed.Kind == outcome.Returns {
+		return outcome.Outcome{Kind: outcome.Accepts}
+	}
+	return observed
+}
+
+// answer records what the oracle said.
+func (r *recorder) answer(inv *spec.Invariant, answer runtime.Answer) {
+	recorded, observed := outcome.Of(inv), r.observe(answer)
+	switch {
+	case observed.Kind == "":
+		r.Findings = r.broken.report(r.Findings, r.library, inv, answer)
+		return
+	case observed.Kind == outcome.Crashes:
+		r.find(inv, "the oracle %s, which is no answer", answer)
+		return
+	case recorded.Admits(answer.Outcome(), inv.Number("tolerance")):
+		return
+	case recorded.Kind == "":
+		r.added = append(r.added, inv)
+	case r.options.Update:
+		r.Replaced = append(r.Replaced, Finding{inv, fmt.Sprintf("now %s; before, it %s", observed, recorded)})
+	default:
+		r.find(inv, "the case says that it %s, but the oracle %s; --update replaces the answer", recorded, answer)
+		return
+	}
+
+	r.changes.setAnswer(inv, observed)
+	if answer.Unspecified != "" && inv.Text("unspecified") == "" {
+		r.changes.annotate(inv, "unspecified", answer.Unspecified)
+	}
+	if answer.Standard != "" && inv.Text("standard") == "" {
+		r.changes.annotate(inv, "standard", answer.Standard)
+	}
+	// An author's credit stays; an earlier oracle's is out of date.
+	if source := inv.Text("source"); source == "" || strings.HasPrefix(source, r.Spec.Library.String()) && !isFound(inv) {
+		r.changes.annotate(inv, "source", r.credit(r.library))
+	}
+	if differs := differences(inv, func(_ string, known outcome.Outcome) bool { return !observed.Admits(known, 0) }); differs.Len() < inv.Map("differs").Len() {
+		r.changes.setDifferences(inv, differs)
+	}
+}
+
+// difference records what an implementation said, where the oracle says otherwise.
+func (r *recorder) difference(inv *spec.Invariant, answer runtime.Answer) {
+	label, observed := r.library.label, r.observe(answer)
+	if outcome.Of(inv).Kind == outcome.Returns {
+		observed = answer.Outcome() // That it accepts would be no difference.
+	}
+	standing := outcome.Judge(r.Spec, inv, label, answer.Outcome())
+	differs := differences(inv, func(other string, _ outcome.Outcome) bool { return other != label || standing != outcome.Gone })
+	switch {
+	case observed.Kind == "":
+		r.Findings = r.broken.report(r.Findings, r.library, inv, answer)
+		return
+	case standing == outcome.Disagrees:
+		r.added = append(r.added, inv)
+	case standing != outcome.Gone && standing != outcome.Changed:
+		return
+	case r.options.Update:
+		r.Replaced = append(r.Replaced, Finding{inv, fmt.Sprintf("%s now %s; before, it %s", label, observed, outcome.Known(inv, label))})
+	default:
+		r.find(inv, "the case says that %s %s, but it %s; --update replaces that", label, outcome.Known(inv, label), answer)
+		return
+	}
+	if standing != outcome.Gone {
+		differs.Set(label, value.NewMap(observed.Field()))
+	}
+	r.changes.setDifferences(inv, differs)
+}
+
+// differences returns those entries of a case's `differs` that are kept, in the
+// rich form.
+func differences(inv *spec.Invariant, keep func(label string, known outcome.Outcome) bool) *value.Map {
+	kept := value.NewMap()
+	for label := range inv.Map("differs").All() {
+		if known := outcome.Known(inv, label); keep(label, known) {
+			kept.Set(label, value.NewMap(known.Field()))
+		}
+	}
+	return kept
+}
+
+func (r *recorder) save() error {
+	written, refused, err := r.changes.save()
+	r.Written, r.Findings = written, append(r.Findings, refused...)
+	isRefused := map[*spec.Invariant]bool{}
+	for _, finding := range refused {
+		isRefused[finding.Case], r.Pinned = true, ""
+	}
+	r.Added = len(slices.DeleteFunc(r.added, func(inv *spec.Invariant) bool { return isRefused[inv] }))
+	r.Replaced = slices.DeleteFunc(r.Replaced, func(f Finding) bool { return isRefused[f.Case] })
+	return err
+}

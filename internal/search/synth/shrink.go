@@ -1,0 +1,106 @@
+package synth
+
+import (
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"github.com/zsdl-lang/zsdl/internal/search/synth/domain"
+	"github.com/zsdl-lang/zsdl/internal/search/synth/solve"
+)
+
+// shrink returns a shorter input for which keeps still holds. A thorough one
+// tries every short cut, and makes bytes plainer and integers smaller too.
+func (s *search) shrink(in domain.Input, thorough bool, keeps func(domain.Input) bool) domain.Input {
+	for {
+		before := s.Domain.Key(in)
+		for arg, param := range s.Domain {
+			if param.IsList {
+				in = in.WithItems(arg, shorten(in[arg], thorough, func(items []domain.Item) bool { return keeps(in.WithItems(arg, items)) }))
+			}
+		}
+		for _, place := range in.Places() {
+			param := s.Domain[place.Arg]
+			if param.Kind.IsText() {
+				keepsText := func(text []byte) bool { return keeps(in.WithText(place, string(text))) }
+				text := shorten([]byte(in.At(place).Text), thorough, keepsText)
+				if thorough {
+					text = makePlain(text, keepsText)
+				}
+				in = in.WithText(place, string(text))
+			} else if thorough {
+				n := towards(param.Simplest().Int, in.At(place).Int, func(n starlark.Int) bool { return keeps(in.With(place, domain.Item{Int: n})) })
+				in = in.With(place, domain.Item{Int: n})
+			}
+		}
+		if !thorough || s.Domain.Key(in) == before {
+			return in
+		}
+	}
+}
+
+// shorten removes stretches of items, the longest first.
+func shorten[T any](items []T, thorough bool, keeps func([]T) bool) []T {
+	const everyCutUpTo = 8
+	for size := len(items); size > 0; {
+		stride := size
+		if thorough && size <= everyCutUpTo {
+			stride = 1
+		}
+		for end := len(items); end >= size; {
+			if shorter := slices.Concat(items[:end-size], items[end:]); keeps(shorter) {
+				items, end = shorter, end-size
+			} else {
+				end -= stride
+			}
+		}
+		switch {
+		case stride == 1:
+			size--
+		case thorough:
+			size = max(size/2, everyCutUpTo)
+		default:
+			size /= 2
+		}
+	}
+	return items
+}
+
+// makePlain replaces bytes with plainer ones: first all that are alike at once,
+// since they may have to stay alike, and then each alone.
+func makePlain(text []byte, keeps func([]byte) bool) []byte {
+	rank := func(b byte) int { return slices.Index(solve.Plainest(), b) }
+	for _, together := range []bool{true, false} {
+		for i := range text {
+			for _, plain := range []byte("ab10") {
+				if rank(plain) >= rank(text[i]) {
+					break
+				}
+				plainer := slices.Clone(text)
+				for j := range plainer {
+					if j == i || together && text[j] == text[i] {
+						plainer[j] = plain
+					}
+				}
+				if keeps(plainer) {
+					text = plainer
+				}
+			}
+		}
+	}
+	return text
+}
+
+// towards moves n as near to goal as halving steps can.
+func towards(goal, n starlark.Int, keeps func(starlark.Int) bool) starlark.Int {
+	for step := n.Sub(goal).BigInt(); step.Sign() != 0; {
+		if nearer := n.Sub(starlark.MakeBigInt(step)); n.Sub(goal).BigInt().CmpAbs(step) >= 0 && keeps(nearer) {
+			n = nearer
+		}
+		negative := step.Sign() < 0
+		if step.Rsh(step.Abs(step), 1); negative {
+			step.Neg(step)
+		}
+	}
+	return n
+}

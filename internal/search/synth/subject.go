@@ -1,0 +1,213 @@
+package synth
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/casefile"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/model"
+	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/project"
+	"github.com/zsdl-lang/zsdl/internal/search/synth/domain"
+)
+
+// Subject is a spec made ready for a search.
+type Subject struct {
+	*project.Loaded
+	Oracle    *model.Program
+	Functions []*Function
+	// cases has the arguments of the spec's own cases, by function.
+	cases map[string][][]value.Value
+	// Unsearched says which declared function had to be left out, if any.
+	Unsearched string
+	// Remarks say why, for the user.
+	Remarks []error
+	sources Sources
+}
+
+// Sources say where a search's starting inputs come from, and where its cases go.
+type Sources struct {
+	// Fresh leaves out the spec's own cases, and Samples are files to start from.
+	Fresh   bool
+	Samples []string
+	// Out is a corpus to write to in place of the tables'. DryRun writes none.
+	Out    string
+	DryRun bool
+	// Accepts records only that an input is accepted.
+	Accepts bool
+}
+
+// Prepare opens a spec's model and finds its functions.
+func Prepare(ctx context.Context, l *project.Loaded, sources Sources) (*Subject, error) {
+	if err := obstaclesToSynthesis(l); err != nil {
+		return nil, err
+	}
+	if l.Spec.Library.Backend != kinds.StarlarkModel {
+		return nil, fmt.Errorf("%s has the backend %s, and synthesis needs `backend: model(FILE)`", l.Path, l.Spec.Library)
+	}
+	file, err := project.ReadFile(model.Path(l.Spec.File, l.Spec.Library.Name))
+	if err != nil {
+		return nil, err
+	}
+	s := &Subject{Loaded: l, sources: sources, cases: map[string][][]value.Value{}}
+	if s.Oracle, err = model.Open(ctx, file); err != nil {
+		return nil, err
+	}
+	for _, inv := range l.Spec.Invariants {
+		if inv.KindName == outcome.KindName && inv.Has("function") {
+			s.cases[inv.Text("function")] = append(s.cases[inv.Text("function")], outcome.Args(inv))
+		}
+	}
+	if err := s.findFunctions(); err != nil {
+		return nil, err
+	}
+	for _, function := range s.Functions {
+		if path, _ := s.corpusOf(function.Name); path != "" && !s.sources.DryRun {
+			// Better to hear of a corpus that cannot be added to before the search.
+			if _, err := casefile.Open(path); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return s, s.seed()
+}
+
+// obstaclesToSynthesis returns the errors in the spec's own text and its model.
+// A corpus that is not there yet is what this command is for.
+func obstaclesToSynthesis(l *project.Loaded) (err error) {
+	for _, d := range l.Errors() {
+		awaitsCases := d.Code == codes.BadCorpus.Name || d.Code == codes.NoInvariants.Name
+		if d.File == l.Spec.File && !awaitsCases || d.Code == codes.BadModel.Name {
+			err = errors.Join(err, d)
+		}
+	}
+	return err
+}
+
+func (s *Subject) findFunctions() error {
+	var refusals []error
+	for name, details := range s.Spec.Document.Map("functions").All() {
+		record, _ := details.(*value.Map)
+		d, err := domain.Parse(record.Get("parameters"))
+		if def := s.Oracle.Function(name); def == nil {
+			err = fmt.Errorf("%s does not define it", s.Oracle.File.Name)
+		} else if err == nil && !model.Takes(def, len(d)) {
+			err = fmt.Errorf("`params` has %d, and the model's function takes %s", len(d), s.Oracle.Signature(def))
+		}
+		if err != nil {
+			s.Unsearched = fmt.Sprintf("the function `%s` was not searched", name)
+			refusals = append(refusals, fmt.Errorf("%s: cannot search the function `%s`: %w", s.Path, name, err))
+			continue
+		}
+		s.Functions = append(s.Functions, &Function{Name: name, Domain: d})
+	}
+	switch {
+	case len(s.Functions) > 0:
+		s.Remarks = refusals
+		return nil
+	case len(refusals) == 0:
+		return fmt.Errorf("%s declares no function to search; add one, such as `functions: {parse: {params: {text: {type: str, max_len: 64}}}}`", s.Path)
+	}
+	return errors.Join(refusals...)
+}
+
+// seed gives each function its starting inputs.
+func (s *Subject) seed() error {
+	add := func(function *Function, args []value.Value) bool {
+		in, err := function.Domain.FromValues(args)
+		if err == nil {
+			function.Seeds = append(function.Seeds, in)
+		}
+		return err == nil
+	}
+	for _, function := range s.Functions {
+		for _, args := range s.cases[function.Name] {
+			if !s.sources.Fresh {
+				add(function, args)
+			}
+		}
+	}
+	for _, path := range s.sources.Samples {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return fmt.Errorf("cannot read %s: %w", path, atomicfile.Cause(err))
+		}
+		taken := false
+		for _, function := range s.Functions {
+			taken = add(function, []value.Value{value.Bytes(data)}) || taken
+		}
+		if !taken {
+			return errors.New("--sample needs a function whose one parameter is a `str` or `bytes`; write other starting inputs as cases")
+		}
+	}
+	return nil
+}
+
+// corpusOf returns the file for a function's cases, or "", and whether the
+// table that reads it names the function for them.
+func (s *Subject) corpusOf(function string) (path string, named bool) {
+	if s.Tree == nil {
+		return s.sources.Out, false
+	}
+	path = s.sources.Out
+	for _, block := range s.Tree.Blocks {
+		if block.Kind != grammar.TableBlock {
+			continue
+		}
+		table, _ := value.FromNode(block.Value).JSON.(*value.Map)
+		if table.Text("kind") != outcome.KindName || table.Text("rows_from") == "" {
+			continue
+		}
+		switch from := model.Path(s.Spec.File, table.Text("rows_from")); {
+		case s.sources.Out != "" && project.Absolute(s.sources.Out) != project.Absolute(from):
+		case table.Text("function") == function:
+			return from, true
+		case path == "" && !table.Has("function"):
+			path = from
+		}
+	}
+	return path, false
+}
+
+// WriteCases adds what was found to the corpora.
+func (s *Subject) WriteCases(ctx context.Context, found *Report, logf func(format string, args ...any)) error {
+	if s.sources.DryRun {
+		return nil
+	}
+	for _, function := range s.Functions {
+		path, named := s.corpusOf(function.Name)
+		if path == "" {
+			logf("wrote no cases for `%s`: give it an `outcome` table with `rows_from`, or use --out", function.Name)
+			continue
+		}
+		corpus, err := casefile.Open(path)
+		if err != nil {
+			return err
+		}
+		added := 0
+		for _, line := range found.Cases(ctx, s.Oracle, function, s.cases[function.Name]) {
+			if !named {
+				line.Function = function.Name
+			}
+			if s.sources.Accepts && line.Outcome.Kind == outcome.Returns {
+				line.Outcome = outcome.Outcome{Kind: outcome.Accepts}
+			}
+			if corpus.Add(line) {
+				added++
+			}
+		}
+		if err := corpus.Save(); err != nil {
+			return err
+		}
+		logf("added %s to %s", phrase.Count(added, "case"), path)
+	}
+	return nil
+}

@@ -1,0 +1,102 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
+)
+
+// Answer says how the one call that the plan observes has ended.
+func (c *Check) Answer(seen *plan.Observation) backend.Answer {
+	answer := backend.Answer{Unspecified: seen.Unspecified, Standard: seen.Standard, Duration: seen.Duration, Evidence: &backend.Evidence{}}
+	c.describe(answer.Evidence, seen)
+	switch fault := seen.Fault; {
+	case c.Err != nil:
+		answer.Ending, answer.Message = backend.Unbound, c.Err.Error()
+	case fault != nil:
+		answer.Ending, answer.Message, answer.Value = endingOf(fault), Explain(fault), fault.Status
+	case len(seen.Sightings) != 1 || len(seen.Sightings[0].Values) != 1:
+		answer.Ending, answer.Message = backend.Crashed, backend.Garbled
+	default:
+		result := seen.Sightings[0].Values[0]
+		if answer.Value, answer.Opaque = result.Value, result.Opaque; result.Truncated {
+			answer.Value, answer.Opaque = backend.TooMuch, true
+		}
+	}
+	return answer
+}
+
+func endingOf(fault *plan.Fault) backend.Ending {
+	// Such as Python's SystemExit, which asks the process to end.
+	isExit := slices.Contains(fault.Classes, "BaseException") && !slices.Contains(fault.Classes, "Exception")
+	switch {
+	case fault.Cause == plan.Unbound || fault.WrongArity:
+		return backend.Unbound
+	case fault.Cause == plan.Raised && !isExit:
+		return backend.Rejected
+	}
+	return backend.Crashed
+}
+
+// Case judges the answer to an `outcome` invariant. difference says why another answer than the recorded one passes.
+func Case(target backend.Target, inv *spec.Invariant, answer backend.Answer) (_ Verdict, difference string) {
+	label := target.Library.Label
+	standing := outcome.Judge(target.Spec, inv, label, answer.Outcome())
+	verdict := Verdict{Message: answer.String()}
+	if standing == outcome.Agrees {
+		verdict.Passed = true
+		return verdict, ""
+	}
+	required := outcome.Of(inv)
+	if reason := excuse(inv, standing); reason != "" {
+		verdict.Passed = true
+		verdict.Message = fmt.Sprintf("%s: it %s where the oracle %s", reason, answer, required)
+		return verdict, string(standing)
+	}
+
+	verdict.Evidence = evidenceOf(inv, answer, label == "")
+	switch {
+	case answer.Ending == backend.Unbound:
+		verdict.Message = "the function " + verdict.Message
+	case standing == outcome.Gone:
+		verdict.Evidence.Mismatch = nil
+		verdict.Message = fmt.Sprintf("the known difference is gone: it %s, as the oracle does; `zsdl corpus record --impl %s --update` removes it", answer, label)
+	case standing == outcome.Changed:
+		verdict.Message += fmt.Sprintf(", but the case says that the oracle %s and that %s %s", required, label, outcome.Known(inv, label))
+	default:
+		verdict.Message += ", but the case says that it " + required.String()
+	}
+	return verdict, ""
+}
+
+// excuse says why another answer passes, or is "".
+func excuse(inv *spec.Invariant, standing outcome.Standing) string {
+	switch standing {
+	case outcome.KnownDifference:
+		return "known difference"
+	case outcome.Unspecified:
+		return "unspecified (" + inv.Text("unspecified") + ")"
+	case outcome.OtherVersion:
+		return "only for version " + inv.Text("standard") + " of the standard"
+	}
+	return ""
+}
+
+func evidenceOf(inv *spec.Invariant, answer backend.Answer, isOracle bool) *backend.Evidence {
+	evidence := *cmp.Or(answer.Evidence, &backend.Evidence{})
+	evidence.Call = cmp.Or(evidence.Call, outcome.Call(inv.Text("function"), outcome.Args(inv)))
+	if outcome.Of(inv).Kind == outcome.Returns && answer.Ending == backend.Returned {
+		evidence.Mismatch = &backend.Mismatch{Expected: inv.Plain("expected").JSON, Actual: value.Encode(answer.Value).JSON}
+		// Only the oracle's answer may take the place of the recorded one.
+		if isOracle && !answer.Opaque {
+			evidence.Mismatch.Field = "expected"
+		}
+	}
+	return &evidence
+}

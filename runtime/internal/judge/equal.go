@@ -1,0 +1,156 @@
+package judge
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
+)
+
+// longestKept bounds the actual value that a mismatch keeps.
+const longestKept = 1 << 20
+
+// Equal expects the first value to equal the second, or Want if there is no second.
+type Equal struct {
+	Want      value.Value
+	Tolerance float64
+	// ByTarget leaves the decision to the target's own ==, but for NaN and the tolerance.
+	ByTarget bool
+	// NullIsZero lets a null pointer equal 0.
+	NullIsZero bool
+	// InText applies the tolerance to the numbers inside text.
+	InText bool
+
+	// Field is the one that states Want, and Written is how it does; both may be zero.
+	Field   string
+	Written value.Plain
+	// Spell returns the actual value as Field would hold it, if it can. By default any value can stand there.
+	Spell func(actual value.Value) (value.Value, bool)
+
+	// Subject, such as "pow returned", starts the message. With none, it is "expected X, got Y".
+	Subject string
+	// About says which of several comparisons this is, and Hint follows a failure's message.
+	About, Hint string
+}
+
+// Judge is the Expectation.
+func (e Equal) Judge(s plan.Sighting) Verdict {
+	actual := s.Values[0]
+	if len(s.Values) > 1 && e.Field == "" {
+		e.Want = s.Values[1].Value
+	}
+	if s.Equal || e.admits(actual) {
+		if e.Subject == "" {
+			return Verdict{Passed: true}
+		}
+		return Pass("%s %s", e.Subject, Quote(actual.Value))
+	}
+	if items, isTuple := actual.Value.(value.Tuple); isTuple && value.TypeName(e.Want) == value.TypeName(value.List{}) {
+		actual.Value = value.List(items)
+	}
+	mismatch := e.mismatch(actual)
+	message := fmt.Sprintf("%s %s, expected %s", e.Subject, Quote(actual.Value), Quote(e.Want))
+	if e.Subject == "" {
+		message = "expected " + phrase.Brief(value.Source(mismatch.Expected)) + ", got " + brief(actual)
+	}
+	if e.About != "" {
+		message = e.About + ": " + message
+	}
+	return Verdict{Message: message + e.Hint, Evidence: &backend.Evidence{Mismatch: mismatch}}
+}
+
+func (e Equal) admits(actual plan.Seen) bool {
+	want, isText := e.Want.(string)
+	got, gotText := actual.Value.(string)
+	switch {
+	case e.ByTarget && e.Tolerance == 0 && !holdsNaN(e.Want):
+		return false
+	case actual.Opaque:
+		return actual.Numeric != nil && value.Within(e.Want, actual.Numeric, e.Tolerance)
+	case e.NullIsZero && actual.Value == nil && e.Want == int64(0):
+		return true
+	case e.InText && isText && gotText:
+		return sameText(want, got, e.Tolerance)
+	}
+	return value.Within(e.Want, actual.Value, e.Tolerance)
+}
+
+func (e Equal) mismatch(actual plan.Seen) *backend.Mismatch {
+	m := &backend.Mismatch{Expected: e.Written.JSON, Actual: actual.Value}
+	if m.Expected == nil {
+		m.Expected = value.Encode(e.Want).JSON
+	}
+	if actual.Opaque {
+		return m
+	}
+	if len(value.JSON(actual.Value)) > longestKept {
+		m.Actual = "<too large to show> " + brief(actual)
+		return m
+	}
+	m.Actual = value.Encode(actual.Value).JSON
+	fits := true
+	if e.Spell != nil {
+		m.Actual, fits = e.Spell(actual.Value)
+	}
+	if fits && !actual.Inexact {
+		m.Field = e.Field
+	}
+	return m
+}
+
+func holdsNaN(v value.Value) (found bool) {
+	f, _ := v.(float64)
+	value.MapChildren(v, func(child value.Value) value.Value {
+		found = found || holdsNaN(child)
+		return nil
+	})
+	return found || math.IsNaN(f)
+}
+
+var numberPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`-?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?`)
+})
+
+// sameText lets the numbers in two texts differ by the tolerance, and nothing else.
+func sameText(expected, actual string, tolerance float64) bool {
+	if expected == actual || tolerance == 0 {
+		return expected == actual
+	}
+	numbers := numberPattern()
+	return slices.Equal(numbers.Split(expected, -1), numbers.Split(actual, -1)) &&
+		slices.EqualFunc(numbers.FindAllString(expected, -1), numbers.FindAllString(actual, -1), func(want, got string) bool {
+			a, errA := strconv.ParseFloat(want, 64)
+			b, errB := strconv.ParseFloat(got, 64)
+			return want == got || errA == nil && errB == nil && value.Within(a, b, tolerance)
+		})
+}
+
+// brief prints a value as ZSDL, or the description of an opaque one.
+func brief(seen plan.Seen) string {
+	if seen.Opaque {
+		return phrase.Brief(value.Str(seen.Value))
+	}
+	return phrase.Brief(value.Source(seen.Value))
+}
+
+// Quote prints a value briefly, as C would spell it.
+func Quote(v value.Value) string {
+	const longest = 120
+	data, isData := value.Data(v)
+	switch {
+	case v == nil:
+		return "NULL"
+	case !isData:
+		return value.Repr(v)
+	case len(data) > longest:
+		return fmt.Sprintf("%q… (%d bytes)", data[:longest], len(data))
+	}
+	return fmt.Sprintf("%q", data)
+}

@@ -1,0 +1,171 @@
+// Package judge decides what an observation means. It is the only place where
+// an invariant passes or fails.
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
+)
+
+// Check is a plan, with what is expected of its steps.
+type Check struct {
+	plan.Plan
+	// Call writes what was run in the target's own language. It may be nil.
+	Call func(*plan.Observation) string
+	// Passed is the message of a pass of which no step has more to say.
+	Passed string
+	// Err says why the invariant could not be planned, which fails it.
+	Err error
+
+	expectations []Expectation
+	quote        func(any) string
+}
+
+// Expectation judges the values that one step reported.
+type Expectation func(plan.Sighting) Verdict
+
+// Verdict is the judge's decision.
+type Verdict struct {
+	Passed  bool
+	Message string
+	// Evidence is nil for a pass with nothing to remark.
+	Evidence *backend.Evidence
+}
+
+// Pass returns a passing verdict.
+func Pass(format string, args ...any) Verdict {
+	return Verdict{Passed: true, Message: fmt.Sprintf(format, args...)}
+}
+
+// Fail returns a failing verdict.
+func Fail(format string, args ...any) Verdict { return Verdict{Message: fmt.Sprintf(format, args...)} }
+
+// evidence returns the verdict's evidence, which it adds if there is none.
+func (v *Verdict) evidence() *backend.Evidence {
+	v.Evidence = cmp.Or(v.Evidence, &backend.Evidence{})
+	return v.Evidence
+}
+
+// Refuse notes why the invariant cannot be planned. The first reason counts.
+func (c *Check) Refuse(format string, args ...any) {
+	c.Err = cmp.Or(c.Err, fmt.Errorf(format, args...))
+}
+
+// Add appends a step.
+func (c *Check) Add(step plan.Step, expect Expectation) {
+	c.Steps, c.expectations = append(c.Steps, step), append(c.expectations, expect)
+}
+
+// Do evaluates an expression now, and returns the variable that holds its value.
+func (c *Check) Do(e plan.Expr) plan.Expr {
+	name := "#" + strconv.Itoa(len(c.Steps))
+	c.Add(plan.Step{Mode: plan.Do, Exprs: []plan.Expr{e}, Name: name}, nil)
+	return plan.Var(name)
+}
+
+// Observe has the values reported, and judged by expect.
+func (c *Check) Observe(expect Expectation, exprs ...plan.Expr) {
+	c.Add(plan.Step{Mode: plan.Observe, Exprs: exprs}, expect)
+}
+
+// Compare has two values judged by expect, unless the target finds them plainly equal.
+func (c *Check) Compare(expect Expectation, actual, expected plan.Expr) {
+	c.Add(plan.Step{Mode: plan.Compare, Exprs: []plan.Expr{actual, expected}}, expect)
+}
+
+// Require ends the plan unless a condition is true. explain is given the values of shown.
+func (c *Check) Require(condition plan.Expr, explain func(shown []plan.Seen) string, shown ...plan.Expr) {
+	c.Add(plan.Step{Mode: plan.Require, Exprs: append([]plan.Expr{condition}, shown...)}, func(s plan.Sighting) Verdict {
+		return Verdict{Message: explain(s.Values[1:])}
+	})
+}
+
+// Judge decides on what was seen of the plan.
+func (c *Check) Judge(seen *plan.Observation) Verdict {
+	if c.Err != nil {
+		return Verdict{Message: c.Err.Error()}
+	}
+	verdict := c.decide(seen)
+	if seen.Warning != "" {
+		verdict.evidence().Warning = seen.Warning
+	}
+	if !verdict.Passed || verdict.Evidence != nil {
+		c.describe(verdict.evidence(), seen)
+	}
+	return verdict
+}
+
+// decide returns the first failure, or else a pass with the last remark.
+func (c *Check) decide(seen *plan.Observation) Verdict {
+	pass := Verdict{Passed: true, Message: c.Passed}
+	for _, sighting := range seen.Sightings {
+		if seen.Fault != nil && seen.Fault.Step < sighting.Step {
+			break
+		}
+		if !c.fits(sighting) {
+			return Fail("%s", backend.Garbled)
+		}
+		verdict := c.expectations[sighting.Step](sighting)
+		if warning := sighting.Values[0].Warning; warning != "" {
+			verdict.evidence().Warning = warning
+		}
+		if !verdict.Passed {
+			return verdict
+		}
+		pass.Message, pass.Evidence = cmp.Or(verdict.Message, pass.Message), cmp.Or(verdict.Evidence, pass.Evidence)
+	}
+	if fault := seen.Fault; fault != nil {
+		if fault.Cause == plan.Raised && 0 <= fault.Step && fault.Step < len(c.Steps) && c.Steps[fault.Step].Class != "" {
+			return c.judgeException(c.Steps[fault.Step], fault)
+		}
+		return Verdict{Message: Explain(fault)}
+	}
+	if c.lacksSighting(seen) {
+		return Fail("%s", backend.Garbled)
+	}
+	return pass
+}
+
+// fits reports whether a sighting could have come from its step.
+func (c *Check) fits(s plan.Sighting) bool {
+	return 0 <= s.Step && s.Step < len(c.Steps) && c.expectations[s.Step] != nil && len(s.Values) == len(c.Steps[s.Step].Exprs)
+}
+
+func (c *Check) lacksSighting(seen *plan.Observation) bool {
+	for i, step := range c.Steps {
+		if step.Mode == plan.Observe && !slices.ContainsFunc(seen.Sightings, func(s plan.Sighting) bool { return s.Step == i }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *Check) describe(evidence *backend.Evidence, seen *plan.Observation) {
+	const longestCall = 2000
+	if evidence.Call = seen.Call; c.Call != nil {
+		evidence.Call = phrase.Shorten(c.Call(seen), longestCall)
+	}
+	if evidence.Output == omitted {
+		evidence.Output = ""
+	} else {
+		evidence.Output = cmp.Or(evidence.Output, seen.Output)
+	}
+	if fault := seen.Fault; fault != nil {
+		evidence.Trace, evidence.Signal = fault.Trace, fault.Signal
+	}
+}
+
+// Explain returns a fault's message, with a likely name for an unknown one.
+func Explain(fault *plan.Fault) string {
+	message := phrase.Shorten(fault.Message, 400)
+	if likely, ok := phrase.Closest(fault.Unknown, fault.Known); ok {
+		message += fmt.Sprintf("; did you mean %q?", likely)
+	}
+	return message
+}

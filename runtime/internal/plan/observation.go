@@ -1,0 +1,93 @@
+package plan
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+// Observation is what was seen of a Plan. It is empty if every step's own test held.
+type Observation struct {
+	Sightings []Sighting
+	// Fault is why the plan ended early, or nil.
+	Fault *Fault
+	// Warning is about the whole plan, such as a write past the end of a buffer.
+	Warning string
+	// Uncalled has the number of each OpMaybe that found a plain value.
+	Uncalled value.List
+
+	// Call is the command line, from a driver that ran one. Output is the end of what was printed.
+	Call, Output string
+	// Unspecified and Standard are the markers that a model passed.
+	Unspecified, Standard string
+	Duration              time.Duration
+	// Fresh says that the process had run no other plan.
+	Fresh bool
+}
+
+// Sighting is what one step reported.
+type Sighting struct {
+	Step   int
+	Values []Seen
+	// Equal is the answer of the target's own ==, for Compare.
+	Equal bool
+}
+
+// Seen is one value of the target's.
+type Seen struct {
+	// Value is the data, or if Opaque, text that describes what is not data.
+	Value  value.Value
+	Opaque bool
+	// Type is the target's name for its type, where that is known.
+	Type string
+	// Numeric is an opaque value with its number-like objects as floats, or nil.
+	Numeric value.Value
+	// Inexact says that the target's == would tell Value from the original.
+	Inexact bool
+	// Truncated says that Value is only the start.
+	Truncated bool
+	// Warning says why a comparison with it proves little.
+	Warning string
+}
+
+// Cause is why a plan ended early.
+type Cause string
+
+// The causes.
+const (
+	// Raised is an exception, or a command's status other than 0.
+	Raised Cause = "raised"
+	// Unbound is a step that could not be carried out: a name is missing, or is no function.
+	Unbound Cause = "unbound"
+	// Crashed is a signal, a time-out, or a process that left.
+	Crashed Cause = "crashed"
+)
+
+// Fault is the early end of a plan.
+type Fault struct {
+	Cause Cause
+	// Step is -1 where it is not known.
+	Step int
+	// Message is a clause such as "raised ValueError: no" or "timed out after 2s".
+	Message       string
+	Trace, Signal string
+	// Classes names an exception's class and its bases.
+	Classes []string
+	// HasClass and HasText are the answers to the step's Class and Text.
+	HasClass, HasText bool
+	// WrongArity says that the call never began, for the number of its arguments.
+	WrongArity bool
+	// Status is a command's exit status.
+	Status value.Value
+	// Unknown is a name that is not there, and Known are those that are.
+	Unknown string
+	Known   []string
+}
+
+func (f *Fault) Error() string { return f.Message }
+
+// Faultf returns a fault at no known step.
+func Faultf(cause Cause, format string, args ...any) *Fault {
+	return &Fault{Cause: cause, Step: -1, Message: fmt.Sprintf(format, args...)}
+}

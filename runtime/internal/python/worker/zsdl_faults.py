@@ -1,0 +1,156 @@
+"""Explains exceptions and names that do not resolve."""
+
+from __future__ import annotations
+
+import builtins
+import sys
+
+from zsdl_host import Failure, import_module, invoke
+from zsdl_values import show
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+MAX_FRAMES = 20
+MAX_CAUSES = 4
+MAX_NAMES = 5000
+
+
+class UnknownNameError(Failure):
+    def __init__(self, message: str, name: str, owner: Any) -> None:
+        super().__init__(message)
+        self.name = name
+        try:
+            self.known = [known for known in dir(owner)[:MAX_NAMES] if type(known) is str]
+        except Exception:
+            self.known = []
+
+
+def submodule(owner: Any, name: str, missing: AttributeError) -> Any:
+    """Imports what a package lacks as an attribute."""
+    if isinstance(owner, type(sys)) and hasattr(owner, "__path__"):
+        full_name = f"{owner.__name__}.{name}"
+        try:
+            invoke(import_module, (full_name,), {})
+            return sys.modules[full_name]
+        except Exception as error:
+            if not isinstance(error, ModuleNotFoundError) or error.name != full_name:
+                raise Failure(f"{full_name} did not load: {summary(error)}") from error
+    raise UnknownNameError(show(missing, str) or f"there is no attribute {name!r}", name, owner) from missing
+
+
+def not_loaded(error: BaseException) -> dict[str, Any]:
+    is_missing = isinstance(error, ModuleNotFoundError) and not isinstance(error, Failure)
+    return {"fault": describe(error), "missing": is_missing and getattr(error, "name", None), "executable": sys.executable}
+
+
+def describe(error: BaseException) -> dict[str, Any]:
+    """Returns the fault that an exception is."""
+    if not isinstance(error, Failure):
+        return {
+            "cause": "raised",
+            "message": "raised " + summary(error),
+            "trace": trace(error),
+            "classes": [kind.__name__ for kind in type(error).__mro__],
+            "wrong_arity": has_wrong_arity(error),
+        }
+    fault: dict[str, Any] = {"cause": "unbound", "message": str(error)}
+    source = error if frames(error) else error.__cause__
+    if source is not None and frames(source):
+        fault["trace"] = trace(source)
+    if isinstance(error, UnknownNameError):
+        fault.update(unknown=error.name, known=error.known)
+    return fault
+
+
+def has_wrong_arity(error: BaseException) -> bool:
+    """Tells a call that never began from a function that refused its input."""
+    message = show(error, str)
+    complaints = (" takes ", " missing ", " expected ")
+    counted = "argument" in message and "must be" not in message and any(word in message for word in complaints)
+    return type(error) is TypeError and counted and not frames(error)
+
+
+def test(error: BaseException, name: str, text: str, module: Any) -> dict[str, bool]:
+    """Says whether an exception is of the class that a step names, and holds its text."""
+    has_class = bool(name) and not isinstance(error, Failure) and is_named(error, name, module)
+    try:
+        return {"has_class": has_class, "has_text": not text or text in str(error)}
+    except Exception:
+        return {"has_class": has_class, "has_text": False}
+
+
+def is_named(error: BaseException, name: str, module: Any) -> bool:
+    for kind in type(error).__mro__[:-1]:
+        if name in (kind.__name__, kind.__qualname__, f"{kind.__module__}.{kind.__qualname__}"):
+            return True
+    return any(isinstance(error, kind) for kind in reexports(name, module))
+
+
+def reexports(name: str, module: Any) -> list[type]:
+    """Looks for the class in the module, among the builtins, and by importing."""
+    first, *rest = name.split(".")
+    found = []
+    for owner in (module, builtins, None) if rest else (module, builtins):
+        try:
+            if owner is None:
+                value = sys.modules.get(first) or invoke(import_module, (first,), {})
+            else:
+                value = getattr(owner, first)
+            for part in rest:
+                value = getattr(value, part) if hasattr(value, part) else submodule(value, part, AttributeError())
+        except Exception:
+            continue
+        if isinstance(value, type) and issubclass(value, BaseException):
+            found.append(value)
+    return found
+
+
+def class_name(kind: type) -> str:
+    return kind.__qualname__ if kind.__module__ == "builtins" else f"{kind.__module__}.{kind.__qualname__}"
+
+
+def summary(error: BaseException) -> str:
+    message = show(error, str)
+    return class_name(type(error)) + (f": {message}" if message else "")
+
+
+def frames(error: BaseException) -> list[tuple[str, int, str]]:
+    """Lists the target's frames, without the worker's or the import system's."""
+    found = []
+    entry = error.__traceback__
+    while entry is not None:
+        code = entry.tb_frame.f_code
+        if code is not invoke.__code__ and not code.co_filename.startswith(("<zsdl_", "<frozen importlib")):
+            found.append((code.co_filename, entry.tb_lineno, code.co_name))
+        entry = entry.tb_next
+    return found
+
+
+def trace(error: BaseException, depth: int = 0) -> str:
+    """Prints as the traceback module does; importing that would change what the target sees."""
+    lines = []
+    cause = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+    if cause is not None and depth < MAX_CAUSES and frames(cause):
+        lines += [trace(cause, depth + 1), "", "That led to:", ""]
+    stack = frames(error)
+    if not stack and not lines:
+        return ""
+    lines.append("Traceback (most recent call last):")
+    if len(stack) > MAX_FRAMES:
+        lines.append(f"  [{len(stack) - MAX_FRAMES} earlier frames]")
+    for file, number, function in stack[-MAX_FRAMES:]:
+        lines += [f'  File "{file}", line {number}, in {function}', *source_line(file, number)]
+    return "\n".join([*lines, summary(error)])
+
+
+def source_line(file: str, number: int) -> list[str]:
+    try:
+        with open(file, "rb") as source:
+            for at, line in enumerate(source, start=1):
+                if at == number:
+                    return ["    " + line.strip()[:200].decode("utf-8", "replace")]
+    except (OSError, ValueError):
+        return []
+    return []

@@ -1,0 +1,90 @@
+"""Carries out a plan; see runtime/internal/plan.
+
+Only what a passing call needs is in this file, since compiling it delays every run.
+The parts that report are compiled when they are first imported.
+"""
+
+from __future__ import annotations
+
+from zsdl_host import Failure, invoke
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class Run:
+    def __init__(self, library: Any) -> None:
+        self.library = library
+        self.variables: dict[str, Any] = {}
+        self.uncalled: list[int] = []
+        self.sightings: list[dict[str, Any]] = []
+
+    def evaluate(self, expression: list[Any]) -> Any:
+        op, detail, *operands = expression
+        if op == "const":
+            return detail
+        if op == "lib":
+            return self.library
+        if op == "var":
+            return self.variables[detail]
+        if op == "helper":
+            import zsdl_helpers
+
+            return zsdl_helpers.HELPERS[detail]
+        value, *rest = [self.evaluate(operand) for operand in operands]
+        if op == "get":
+            for name in detail:
+                value = attribute(value, name)
+            return value
+        if op == "index":
+            return value[rest[0]]
+        if op == "binary":
+            import zsdl_helpers
+
+            return zsdl_helpers.OPERATORS[detail](value, rest[0])
+        if callable(value):
+            if op == "call" and detail:
+                return invoke(value, rest[: -len(detail)], dict(zip(detail, rest[-len(detail) :])))
+            return invoke(value, rest, {})
+        if op == "maybe":
+            self.uncalled.append(detail)
+            return value
+        raise Failure(f"a value of type {type(value).__name__} cannot be called")
+
+    def step(self, index: int, mode: str, expressions: list[Any], name: str) -> bool:
+        """Returns whether the plan goes on."""
+        values = [self.evaluate(expression) for expression in expressions]
+        if mode == "do":
+            self.variables[name] = values[0]
+        elif mode != "compare" or type(values[0]) is not type(values[1]) or not values[0] == values[1]:  # noqa: SIM201
+            import zsdl_sightings
+
+            self.sightings.append({"step": index, **zsdl_sightings.sighting(mode, values)})
+        return mode != "catch"
+
+    def carry_out(self, steps: list[Any]) -> dict[str, Any] | None:
+        fault = None
+        for index, (mode, expressions, name, exception, text) in enumerate(steps):
+            try:
+                if not self.step(index, mode, expressions, name):
+                    break
+            except BaseException as error:
+                import zsdl_faults
+
+                answers = zsdl_faults.test(error, exception, text, self.library)
+                if mode != "catch" or not all(answers.values()):
+                    fault = {**zsdl_faults.describe(error), **answers, "step": index}
+                    break
+        if fault or self.sightings or self.uncalled:
+            return {"sightings": self.sightings, "fault": fault, "uncalled": self.uncalled}
+        return None
+
+
+def attribute(owner: Any, name: str) -> Any:
+    try:
+        return getattr(owner, name)
+    except AttributeError as error:
+        import zsdl_faults
+
+        return zsdl_faults.submodule(owner, name, error)
