@@ -211,7 +211,8 @@ func (c *checker) unknownBlock(b *block, absent []string) {
 		d.Fix = renameFix(at, keyword, near)
 		c.report(d)
 	case isNear || keyword == "invariant" || keyword == "table" || looksLikeCheck(b.Value):
-		c.reportf(codes.UnknownBlock, at, "`%s` is no block keyword, so nothing under it would run; write `invariant NAME:` or `table NAME:` for each check", b.name)
+		c.reportf(codes.UnknownBlock, at,
+			"`%s` is no block keyword, so nothing under it would run; write `invariant NAME:` or `table NAME:` for each check", b.name)
 	case b.afterInvariant && isInvariantField(b.name):
 		c.reportf(codes.UnknownBlock, at, "`%s` is a field of an invariant, but it is not indented under one", b.name)
 	default:

@@ -47,9 +47,11 @@ func (c *checker) expandCall(d *draft) bool {
 		switch clash := expanded.find(e.name) != nil || slices.Contains(callFields, e.name); {
 		case kinds.Shorthand.Field(e.name) != nil, clash && e.value == nil, e.name == "kind" && e.value == kind:
 		case e.name == "kind":
-			c.reportf(codes.ConflictingFields, e.place(), "`call` with `%s` is the kind `%s`, not `%s`; remove `kind`", outcome.key.Text, kind, e.written())
+			c.reportf(codes.ConflictingFields, e.place(), "`call` with `%s` is the kind `%s`, not `%s`; remove `kind`",
+				outcome.key.Text, kind, e.written())
 		case clash:
-			c.reportf(codes.ConflictingFields, e.keyPlace(), "`%s` cannot be given beside `call` and `%s`, which stand for it", e.name, outcome.key.Text)
+			c.reportf(codes.ConflictingFields, e.keyPlace(), "`%s` cannot be given beside `call` and `%s`, which stand for it",
+				e.name, outcome.key.Text)
 		default:
 			expanded = append(expanded, e)
 		}
@@ -61,7 +63,8 @@ func (c *checker) expandCall(d *draft) bool {
 func (c *checker) callPath(call entry) (expr.Path, bool) {
 	text, isText := call.value.(string)
 	if !isText {
-		c.reportf(codes.WrongType, call.place(), "`call` must be a Python call such as `floor(1.5)`, not %s; if it holds `: ` or starts with a bracket, put it in single quotes", value.TypeName(call.value))
+		c.reportf(codes.WrongType, call.place(), "`call` must be a Python call such as `floor(1.5)`, not %s; if it holds `: ` or "+
+			"starts with a bracket, put it in single quotes", value.TypeName(call.value))
 		return nil, false
 	}
 	path, problem := expr.ParsePath(text)
@@ -76,7 +79,8 @@ func (c *checker) callOutcome(d *draft) (outcome entry, kind string, ok bool) {
 	eq, raises := d.fields.find("eq"), d.fields.given("raises")
 	switch {
 	case raises != nil && eq != nil && (eq.value != nil || d.table == nil):
-		c.reportf(codes.ConflictingFields, ownFirst(*raises, *eq).keyPlace(), "a call either gives a value or raises: keep one of `eq` and `raises`")
+		c.reportf(codes.ConflictingFields, ownFirst(*raises, *eq).keyPlace(),
+			"a call either gives a value or raises: keep one of `eq` and `raises`")
 	case raises != nil:
 		outcome, kind = *raises, "python_call_raises"
 		outcome.name = "expected_exception"

@@ -61,7 +61,8 @@ func (c *checker) calledNames(fields entries) {
 	for _, name := range []string{"function", "method", "factory", "class"} {
 		if text := fields.text(name); strings.HasSuffix(text, ")") && strings.Contains(text, "(") {
 			at := fields.find(name).inText(strings.Index(text, "("), len(text))
-			c.reportf(codes.CannotPass, at, "`%s` is only a name here, and the parentheses are taken as part of it; arguments have a field of their own", name)
+			c.reportf(codes.CannotPass, at,
+				"`%s` is only a name here, and the parentheses are taken as part of it; arguments have a field of their own", name)
 		}
 	}
 }
@@ -81,6 +82,7 @@ func (c *checker) cResult(fields entries) {
 		}
 	}
 	if result := kinds.LookupCType(cmp.Or(call.text("restype"), "c_int")); result != nil && result.Class <= kinds.CFloat {
-		c.reportf(codes.CannotPass, expected.place(), "the call returns a `%s`, which never equals text or bytes; for a string, write `restype: c_char_p`", result.Name)
+		c.reportf(codes.CannotPass, expected.place(),
+			"the call returns a `%s`, which never equals text or bytes; for a string, write `restype: c_char_p`", result.Name)
 	}
 }

@@ -56,7 +56,8 @@ func (c *checker) repeatedSize(fields entries, dataName, repeatName string) {
 	times, _ := fields.getOr(repeatName, nil).(int64)
 	data, _ := value.DecodeBase64(fields.text(dataName))
 	if times <= kinds.MaxBuffer && times*int64(len(data)) > kinds.MaxBuffer {
-		c.reportf(codes.Limit, fields.find(repeatName).place(), "repeated %d times, the data is more than the limit of %d MiB", times, kinds.MaxBuffer>>20)
+		c.reportf(codes.Limit, fields.find(repeatName).place(),
+			"repeated %d times, the data is more than the limit of %d MiB", times, kinds.MaxBuffer>>20)
 	}
 }
 
@@ -81,7 +82,8 @@ func (c *checker) cChain(steps entry, fields entries, chain *cChain) {
 	c.capture(fields.given("compare_capture"), chain, capturedResult, capturedCell, capturedBuffer)
 	c.capture(fields.given("compare_length"), chain, capturedResult, capturedCell)
 	what, defined := chain.captures[fields.text("compare_capture")]
-	if length := fields.given("compare_length"); length != nil && what != capturedBuffer && (defined || fields.given("compare_capture") == nil) {
+	if length := fields.given("compare_length"); length != nil && what != capturedBuffer &&
+		(defined || fields.given("compare_capture") == nil) {
 		c.reportf(codes.ConflictingFields, length.keyPlace(), "`compare_length` applies to a buffer, which `compare_capture` must name")
 	}
 }
@@ -141,7 +143,8 @@ func listField(fields entries, name string) (items entries, ok bool) {
 func (c *checker) reportArgumentCount(args, types *entry, argCount, typeCount int) {
 	switch {
 	case types == nil:
-		c.reportf(codes.ArgumentCount, args.keyPlace(), "`args` has %s, so `arg_types` must give the C type of each", phrase.Count(argCount, "value"))
+		c.reportf(codes.ArgumentCount, args.keyPlace(), "`args` has %s, so `arg_types` must give the C type of each",
+			phrase.Count(argCount, "value"))
 	case args == nil:
 		c.reportf(codes.ArgumentCount, types.place(), "`arg_types` has %s, but there are no `args`", phrase.Count(typeCount, "type"))
 	default:
@@ -149,7 +152,8 @@ func (c *checker) reportArgumentCount(args, types *entry, argCount, typeCount in
 		if types.shared && !args.shared {
 			at, other = other, at
 		}
-		d := diagnostic(codes.ArgumentCount, at.place(), "`args` has %s, but `arg_types` has %s", phrase.Count(argCount, "value"), phrase.Count(typeCount, "type"))
+		d := diagnostic(codes.ArgumentCount, at.place(), "`args` has %s, but `arg_types` has %s",
+			phrase.Count(argCount, "value"), phrase.Count(typeCount, "type"))
 		d.Notes = []source.Note{other.place().note("`" + other.name + "` is given here")}
 		c.report(d)
 	}

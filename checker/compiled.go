@@ -53,7 +53,8 @@ func (c *checker) schemaVersion(top entries, start place) (readable bool) {
 	case version == nil:
 		c.reportUnreadable(diagnostic(codes.NotASpec, start, "this JSON is not a compiled spec: it has no `schema_version`"))
 	case version.value != "0.1" && version.value != "0.2":
-		c.reportUnreadable(diagnostic(codes.NotASpec, version.place(), `schema_version %s is not one that this zsdl reads: "0.1" or "0.2"`, value.JSON(version.value)))
+		c.reportUnreadable(diagnostic(codes.NotASpec, version.place(),
+			`schema_version %s is not one that this zsdl reads: "0.1" or "0.2"`, value.JSON(version.value)))
 	default:
 		return true
 	}
@@ -173,6 +174,7 @@ func (c *checker) strayKey(e entry, kind *kinds.Kind) {
 	if kind != nil && kind.Field(e.name) != nil {
 		c.reportf(codes.UnknownField, e.keyPlace(), "`%s` is ignored here; it belongs inside `spec`", e.name)
 	} else if near, ok := c.closest(e.name, known); ok {
-		c.report(withSuggestion(diagnostic(codes.UnknownField, e.keyPlace(), "an invariant has no key `%s`, so it is ignored", e.name), e.name, near))
+		c.report(withSuggestion(diagnostic(codes.UnknownField, e.keyPlace(), "an invariant has no key `%s`, so it is ignored", e.name),
+			e.name, near))
 	}
 }

@@ -41,7 +41,8 @@ func (c *checker) describeTemplate(t *table) {
 		t.describe, done = append(t.describe, s), match[1]
 
 		if !slices.Contains(names, s.name) && !t.extras[s.name] && t.own.given("rows_from") == nil {
-			d := diagnostic(codes.UndefinedColumn, t.own.find("describe").inText(match[2], match[3]), "`describe` names `%s`, which is not a column", s.name)
+			d := diagnostic(codes.UndefinedColumn, t.own.find("describe").inText(match[2], match[3]),
+				"`describe` names `%s`, which is not a column", s.name)
 			c.reportUnknown(d, s.name, names, "the columns are "+t.columnNames())
 		}
 	}

@@ -66,7 +66,8 @@ func TestFixRemovesDiagnosticsAndBringsNone(t *testing.T) {
 		if worse || len(after.Tree.Errors) > 0 && len(after.Tree.Errors) >= len(before.Tree.Errors) {
 			t.Fatalf("%s\n%s\nbecame\n%s\n%s", text, showDiagnostics(before), fixed, showDiagnostics(after))
 		}
-		if _, again := checker.Fix(after.Spec.File, checker.Options{}); again > 0 || strings.Contains(text, "\r") && strings.Count(fixed, "\n") != strings.Count(fixed, "\r\n") {
+		if _, again := checker.Fix(after.Spec.File, checker.Options{}); again > 0 ||
+			strings.Contains(text, "\r") && strings.Count(fixed, "\n") != strings.Count(fixed, "\r\n") {
 			t.Fatalf("fixing %q gave %q, which is not final or mixes line endings", text, fixed)
 		}
 	}
@@ -77,7 +78,8 @@ func TestFixRemovesDiagnosticsAndBringsNone(t *testing.T) {
 
 func TestEveryKindsExampleIsClean(t *testing.T) {
 	for _, kind := range kinds.All {
-		if result := checker.Check(source.New("example.zspec.zsdl", []byte(manual.Example(kind))), checker.Options{}); len(result.Diagnostics) > 0 {
+		if result := checker.Check(source.New("example.zspec.zsdl", []byte(manual.Example(kind))),
+			checker.Options{}); len(result.Diagnostics) > 0 {
 			t.Errorf("%s:\n%s", kind.Name, showDiagnostics(result))
 		}
 	}

@@ -62,7 +62,8 @@ func (c *checker) header(blocks []*block) {
 func (c *checker) headerEntry(b *block, field *kinds.Field) entry {
 	e := pairEntry(c.file, grammar.Pair{Key: b.Key, Value: b.Value})
 	if _, isNumber := value.Float(e.value); isNumber && (e.name == "version" || e.name == "min_version_prefix") {
-		d := diagnostic(codes.SurprisingScalar, e.place(), "YAML reads the version `%s` as the number %s; put it in quotes", e.written(), value.Str(e.value))
+		d := diagnostic(codes.SurprisingScalar, e.place(), "YAML reads the version `%s` as the number %s; put it in quotes",
+			e.written(), value.Str(e.value))
 		d.Fix = quoteFix(e, true)
 		c.report(d)
 		e.value = e.written()

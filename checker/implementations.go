@@ -16,7 +16,8 @@ func (c *checker) implementations(e entry) {
 	for _, implementation := range e.members() {
 		library := c.bindLibrary(implementation.members())
 		if library.Label = implementation.name; library.Label == "" || library.Label == "all" {
-			c.reportf(codes.BadBinding, implementation.keyPlace(), "an implementation cannot be named %q, since `--impl` could not choose it", library.Label)
+			c.reportf(codes.BadBinding, implementation.keyPlace(),
+				"an implementation cannot be named %q, since `--impl` could not choose it", library.Label)
 		}
 		library.Standard = implementation.members().text("standard")
 		c.spec.Implementations = append(c.spec.Implementations, library)
@@ -45,7 +46,8 @@ func (c *checker) bindings(top entries, implementations *entry) {
 		}
 		for _, binding := range functions.members() {
 			if near, ok := c.closest(binding.name, declared); ok && !slices.Contains(declared, binding.name) {
-				c.report(withSuggestion(diagnostic(codes.UnknownField, binding.keyPlace(), "`functions` does not declare `%s`", binding.name), binding.name, near))
+				c.report(withSuggestion(diagnostic(codes.UnknownField, binding.keyPlace(), "`functions` does not declare `%s`", binding.name),
+					binding.name, near))
 			}
 			c.bind(&c.spec.Implementations[i], binding.name, binding)
 		}
@@ -62,7 +64,8 @@ func (c *checker) bind(library *spec.Library, function string, e entry) {
 	for _, field := range fields {
 		only := kinds.BackendOfBindingField(field.name)
 		if only != nil && library.Backend != nil && library.Backend != only {
-			c.reportf(codes.BadBinding, field.keyPlace(), "`%s` is for a `%s` backend, and this one is `%s`", field.name, only.Name, library.Backend.Name)
+			c.reportf(codes.BadBinding, field.keyPlace(), "`%s` is for a `%s` backend, and this one is `%s`",
+				field.name, only.Name, library.Backend.Name)
 		}
 	}
 	c.argumentIndex(fields.given("stdin"), function, parameters)
@@ -72,7 +75,8 @@ func (c *checker) bind(library *spec.Library, function string, e entry) {
 		c.argumentTemplate(*args, function, parameters)
 	}
 	if types := fields.given("arg_types"); types != nil && (args != nil || parameters > 0) && len(types.items()) != passed {
-		c.reportf(codes.ArgumentCount, types.place(), "`%s` is passed %s, but `arg_types` has %s", function, phrase.Count(passed, "argument"), phrase.Count(len(types.items()), "type"))
+		c.reportf(codes.ArgumentCount, types.place(), "`%s` is passed %s, but `arg_types` has %s", function,
+			phrase.Count(passed, "argument"), phrase.Count(len(types.items()), "type"))
 	}
 }
 
@@ -97,6 +101,7 @@ func (c *checker) argumentIndex(e *entry, function string, parameters int) {
 	case !isInteger && e.name == "arg" || index < 0:
 		c.reportf(codes.BadBinding, e.place(), "`%s` must be the number of an argument, counted from 0", e.name)
 	case parameters > 0 && index >= int64(parameters):
-		c.reportf(codes.BadBinding, e.place(), "there is no argument %d: `%s` has %s, counted from 0", index, function, phrase.Count(parameters, "parameter"))
+		c.reportf(codes.BadBinding, e.place(), "there is no argument %d: `%s` has %s, counted from 0",
+			index, function, phrase.Count(parameters, "parameter"))
 	}
 }

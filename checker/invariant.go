@@ -100,7 +100,8 @@ func (c *checker) claimID(inv *spec.Invariant) {
 		return // Reported as a duplicate key.
 	}
 	later, earlier := inv.Origin, first.Origin
-	d := diagnostic(codes.DuplicateID, place{later.File, later.Head}, "the id `%s` is already used on line %d", inv.ID, earlier.File.LineAt(earlier.Head.Start))
+	d := diagnostic(codes.DuplicateID, place{later.File, later.Head}, "the id `%s` is already used on line %d",
+		inv.ID, earlier.File.LineAt(earlier.Head.Start))
 	if earlier.File != later.File {
 		d.Message += " of " + earlier.File.Name
 	}
@@ -143,7 +144,8 @@ func (c *checker) runsHere(kind *kinds.Kind, e entry) bool {
 	if e.derived {
 		subject, at = "`call:`", e.keyPlace()
 	}
-	d := diagnostic(codes.WrongBackend, at, "%s needs a `%s` backend, but this spec's is `%s`", subject, backendsOf(kind)[0].Name, backend.Name)
+	d := diagnostic(codes.WrongBackend, at, "%s needs a `%s` backend, but this spec's is `%s`",
+		subject, backendsOf(kind)[0].Name, backend.Name)
 	if near, ok := c.closest(kind.Name, c.kindNames()); ok && !e.derived {
 		d.Message += "; did you mean `" + near + "`?"
 	}

@@ -76,9 +76,11 @@ func (c *checker) backend(e entry) (*kinds.Backend, string) {
 		return nil, argument
 	}
 	if at := strings.LastIndex(e.text(), argument); strings.ContainsAny(argument[:1], `"'`) {
-		c.reportf(codes.CannotPass, e.inText(at, at+len(argument)), "the quotes are taken as part of the %s's name; remove them", backend.Argument)
+		c.reportf(codes.CannotPass, e.inText(at, at+len(argument)),
+			"the quotes are taken as part of the %s's name; remove them", backend.Argument)
 	} else if backend == kinds.CLI && strings.Contains(argument, " ") && !strings.ContainsAny(argument, `/\`) {
-		c.reportf(codes.CannotPass, e.inText(at, at+len(argument)), "this is taken as the name of one program; give its arguments in each check's `args`")
+		c.reportf(codes.CannotPass, e.inText(at, at+len(argument)),
+			"this is taken as the name of one program; give its arguments in each check's `args`")
 	}
 	if backend.Addition {
 		c.notPortable(e.place(), "the `"+name+"` backend")

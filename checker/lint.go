@@ -23,7 +23,8 @@ func (c *checker) lintBlock(b *block) {
 			continue
 		}
 		at := place{c.file, pair.Key.Span}
-		d := diagnostic(codes.UnknownBlock, at, "`%s` is indented under `%s`, so it would not run; start it in the first column", pair.Key.Text, b.name)
+		d := diagnostic(codes.UnknownBlock, at, "`%s` is indented under `%s`, so it would not run; start it in the first column",
+			pair.Key.Text, b.name)
 		if headOnly {
 			d.Fix = unindentLineFix(at)
 			c.report(d)

@@ -18,7 +18,8 @@ func isAnswer(kindName string, missing []string) bool {
 // unanswered has a code of its own, by which `zsdl corpus record` tells the
 // cases that it can mend.
 func unanswered(d draft) source.Diagnostic {
-	return diagnostic(codes.NoAnswer, place{d.origin.File, d.origin.Head}, "this case has no answer: give `expected`, `accepts` or `rejects`, or run `zsdl corpus record`")
+	return diagnostic(codes.NoAnswer, place{d.origin.File, d.origin.Head},
+		"this case has no answer: give `expected`, `accepts` or `rejects`, or run `zsdl corpus record`")
 }
 
 func (c *checker) outcomeRules(fields entries) {
@@ -53,7 +54,8 @@ func (es entries) outcome() outcome.Outcome {
 func (c *checker) refuseFalse(fields entries) {
 	for _, kind := range outcome.Kinds[1:] {
 		if e := fields.find(string(kind)); e != nil && e.value == false {
-			c.reportf(codes.WrongType, e.place(), "`%s` can only be true; state what does happen, with `expected`, `accepts: true` or `rejects: true`", e.name)
+			c.reportf(codes.WrongType, e.place(),
+				"`%s` can only be true; state what does happen, with `expected`, `accepts: true` or `rejects: true`", e.name)
 		}
 	}
 }

@@ -168,7 +168,8 @@ func (c *checker) reportMissing(record *kinds.Record, fields entries, names []st
 			continue
 		}
 		if h.name == "python_call_eq" && (e.name == "expected_exception" || e.name == "raises") {
-			d = diagnostic(codes.MissingField, e.keyPlace(), "%s; to expect an exception, write `kind: python_call_raises` and `expected_exception`", d.Message)
+			d = diagnostic(codes.MissingField, e.keyPlace(),
+				"%s; to expect an exception, write `kind: python_call_raises` and `expected_exception`", d.Message)
 			break
 		}
 		if near, ok := c.meantField(e.name, names); ok {
@@ -182,11 +183,12 @@ func (c *checker) reportMissing(record *kinds.Record, fields entries, names []st
 
 // synonyms are fields that authors bring over from the shorthand or another kind.
 var synonyms = map[string][]string{
-	"eq":          {"expected"},
-	"raises":      {"expected_exception"},
-	"exception":   {"expected_exception"},
-	"arguments":   {"args"},
-	"expected":    {"expected_value", "expected_exit", "expected_substring", "expected_hex", "expected_rows", "expected_min", "expected_exception"},
+	"eq":        {"expected"},
+	"raises":    {"expected_exception"},
+	"exception": {"expected_exception"},
+	"arguments": {"args"},
+	"expected": {"expected_value", "expected_exit", "expected_substring", "expected_hex",
+		"expected_rows", "expected_min", "expected_exception"},
 	"method_args": {"args"},
 	"skip":        {"skip_if"},
 	"name":        {"spec"},

@@ -101,7 +101,8 @@ func capped(all []source.Diagnostic) []source.Diagnostic {
 	}
 	for _, severity := range []source.Severity{source.Error, source.Warning, source.Hint} {
 		if seen[severity] > maxDiagnostics {
-			d := diagnostic(codes.Limit, place{last.File, last.Span}, "only the first %d %ss are shown, of %d", maxDiagnostics, severity, seen[severity])
+			d := diagnostic(codes.Limit, place{last.File, last.Span}, "only the first %d %ss are shown, of %d",
+				maxDiagnostics, severity, seen[severity])
 			d.Severity = severity
 			kept = append(kept, d)
 		}

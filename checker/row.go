@@ -55,7 +55,8 @@ func (c *checker) rowLength(t *table, row *grammar.Node, hasExtra bool) (wellFor
 	case have > len(t.columns) && slices.ContainsFunc(cells, hasOpenParenthesis):
 		advice = "; a comma inside unquoted text ends the cell, so put that text in single quotes"
 	}
-	d := diagnostic(codes.RowLength, at, "this row has %s, but the table has %s (%s)%s", phrase.Count(have, "cell"), phrase.Count(len(t.columns), "column"), t.columnNames(), advice)
+	d := diagnostic(codes.RowLength, at, "this row has %s, but the table has %s (%s)%s", phrase.Count(have, "cell"),
+		phrase.Count(len(t.columns), "column"), t.columnNames(), advice)
 	d.Notes = []source.Note{t.own.find("columns").place().note("the columns are given here")}
 	c.report(d)
 	return false

@@ -25,7 +25,8 @@ func (c *checker) rowsFrom(t *table, from entry) {
 	c.problems = slices.Clip(t.problems)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		c.reportUnreadable(diagnostic(codes.BadCorpus, from.place(), "the corpus %s does not exist; its path is relative to the spec", from.text()))
+		c.reportUnreadable(diagnostic(codes.BadCorpus, from.place(),
+			"the corpus %s does not exist; its path is relative to the spec", from.text()))
 	case err != nil:
 		c.reportUnreadable(diagnostic(codes.BadCorpus, from.place(), "cannot read the corpus: %v", err))
 	case len(lines) == 0:

@@ -83,7 +83,8 @@ func (c *checker) joinedPairs(file *source.File, node *grammar.Node) {
 		hasColon := pair.Value.Span.End > pair.Key.Span.End
 		if split := strings.IndexAny(pair.Key.Text, ":="); split > 0 && !hasColon && pair.Key.Style == grammar.PlainStyle {
 			meant := strings.TrimSpace(pair.Key.Text[:split]) + ": " + strings.TrimSpace(pair.Key.Text[split+1:])
-			d := diagnostic(codes.SurprisingScalar, place{file, pair.Key.Span}, "YAML reads `%s` as one key with no value; write `%s`", pair.Key.Text, meant)
+			d := diagnostic(codes.SurprisingScalar, place{file, pair.Key.Span},
+				"YAML reads `%s` as one key with no value; write `%s`", pair.Key.Text, meant)
 			d.Fix = replaceFix("Change to `"+meant+"`", pair.Key.Span, meant, false)
 			c.report(d)
 		}
@@ -146,7 +147,8 @@ func surprise(text string) string {
 			return "the base-60 number " + value.Source(meant) + "; put it in quotes for the text"
 		}
 		if digits[0] == '0' && isDigits(digits) && len(strings.TrimLeft(digits, "0")) > 0 {
-			return "the octal number " + value.Source(meant) + "; write `" + value.Source(meant) + "` or drop the leading zero, or put it in quotes for the text"
+			return "the octal number " + value.Source(meant) + "; write `" + value.Source(meant) +
+				"` or drop the leading zero, or put it in quotes for the text"
 		}
 	}
 	return ""

@@ -127,7 +127,8 @@ func (c *checker) tableShape(t *table, rows *grammar.Pair) (usable bool) {
 	if i := slices.IndexFunc(t.columns, lacksComma); i >= 0 {
 		column := t.columns[i]
 		d := diagnostic(codes.RowLength, column.place(), "`%s` is one column; a comma is missing", column.name)
-		d.Fix = replaceFix("Add the comma", column.node.Span, strings.Join(strings.Fields(column.name), ", "), column.node.Style == grammar.PlainStyle)
+		d.Fix = replaceFix("Add the comma", column.node.Span, strings.Join(strings.Fields(column.name), ", "),
+			column.node.Style == grammar.PlainStyle)
 		c.report(d)
 		return false
 	}

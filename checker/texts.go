@@ -177,9 +177,11 @@ func (c *checker) reportInExpression(code *codes.Code, e entry, problem *expr.Er
 		c.report(d)
 		return
 	}
-	if comment := commentAfter(e.file, e.node); comment != "" && strings.Contains(problem.Message, "never closed") && strings.ContainsAny(comment, `'")]}`) {
+	if comment := commentAfter(e.file, e.node); comment != "" && strings.Contains(problem.Message, "never closed") &&
+		strings.ContainsAny(comment, `'")]}`) {
 		whole := source.Span{Start: e.node.Span.Start, End: e.node.Span.End + len(comment)}
-		d := diagnostic(code, place{e.file, whole}, "` #` starts a YAML comment, which cuts this value short; put the whole value in single quotes")
+		d := diagnostic(code, place{e.file, whole},
+			"` #` starts a YAML comment, which cuts this value short; put the whole value in single quotes")
 		d.Fix = replaceFix("Put it in quotes", whole, "'"+strings.ReplaceAll(e.file.Slice(whole), "'", "''")+"'", false)
 		c.report(d)
 		return
@@ -187,7 +189,8 @@ func (c *checker) reportInExpression(code *codes.Code, e entry, problem *expr.Er
 	at := e.inText(problem.Span.Start, problem.Span.End)
 	d := diagnostic(code, at, "%s", problem.Message)
 	// Quotes and backslashes might need the escapes of the scalar around them.
-	if written := at.file.Slice(at.span); problem.Replacement != "" && e.node.Kind == grammar.ScalarNode && quoting(written) == quoting(problem.Replacement) {
+	if written := at.file.Slice(at.span); problem.Replacement != "" && e.node.Kind == grammar.ScalarNode &&
+		quoting(written) == quoting(problem.Replacement) {
 		safe := phrase.IsTypo(written, problem.Replacement) || written == "="
 		d.Fix = replaceFix("Change to `"+problem.Replacement+"`", at.span, problem.Replacement, safe)
 	}

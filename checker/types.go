@@ -103,7 +103,8 @@ func (c *checker) reportWrongType(t *kinds.Type, e entry) {
 		d.Fix = quoteFix(e, true)
 	case isTyped && node.Tag() != "" && t.Form >= kinds.Text:
 		d.Message = subject + " is " + t.String() + " and takes no `" + node.Tag() + "` tag"
-	case t.Form == kinds.List && e.value != nil && fits(t.Elem, e.value) && node.Style < grammar.LiteralStyle && node.Kind == grammar.ScalarNode:
+	case t.Form == kinds.List && e.value != nil && fits(t.Elem, e.value) &&
+		node.Style < grammar.LiteralStyle && node.Kind == grammar.ScalarNode:
 		items := likelyItems(t.Elem, e, isPlain)
 		d.Message += "; write `[" + phrase.Shorten(items, 40) + "]`"
 		d.Fix = replaceFix("Make it a list", e.node.Extent(), "["+items+"]", false)

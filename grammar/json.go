@@ -190,7 +190,8 @@ func likelyCause(before, rest string) string {
 // fail keeps the first problem and jumps to the end, which unwinds every loop.
 func (r *jsonReader) fail(code, message string) {
 	if r.problem == nil {
-		r.problem = &source.Diagnostic{File: r.file, Span: source.Span{Start: r.at, End: r.at}, Severity: source.Error, Code: code, Message: message}
+		r.problem = &source.Diagnostic{File: r.file, Span: source.Span{Start: r.at, End: r.at},
+			Severity: source.Error, Code: code, Message: message}
 	}
 	r.at = len(r.text)
 }

@@ -182,9 +182,11 @@ func (l *linker) reportUnknown(span source.Span, code, message, sigil, name stri
 		return
 	}
 	l.report(span, code, message+"; did you mean `"+sigil+near+"`?")
-	l.tree.Errors[len(l.tree.Errors)-1].Fix = &source.Fix{Title: "Change to `" + sigil + near + "`", Edits: []source.Edit{{Span: span, Text: sigil + near}}, Safe: phrase.IsTypo(name, near)}
+	l.tree.Errors[len(l.tree.Errors)-1].Fix = &source.Fix{Title: "Change to `" + sigil + near + "`",
+		Edits: []source.Edit{{Span: span, Text: sigil + near}}, Safe: phrase.IsTypo(name, near)}
 }
 
 func (l *linker) report(span source.Span, code, message string) {
-	l.tree.Errors = append(l.tree.Errors, source.Diagnostic{File: l.tree.File, Span: span, Severity: source.Error, Code: code, Message: message})
+	l.tree.Errors = append(l.tree.Errors,
+		source.Diagnostic{File: l.tree.File, Span: span, Severity: source.Error, Code: code, Message: message})
 }

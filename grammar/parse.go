@@ -75,7 +75,8 @@ func (p *parser) document() {
 		case rest == "":
 			return
 		case len(p.tree.Errors) >= maxErrors:
-			p.report(source.Diagnostic{Span: source.Span{Start: at, End: at}, Code: "limit", Message: "too many syntax errors; the rest of the file is not read"})
+			p.report(source.Diagnostic{Span: source.Span{Start: at, End: at}, Code: "limit",
+				Message: "too many syntax errors; the rest of the file is not read"})
 			return
 		case column == 0 && scan.IsDocumentMarker(rest):
 			p.marker(source.Span{Start: at, End: at + len("---")})
@@ -102,7 +103,8 @@ func (p *parser) marker(span source.Span) {
 
 func (p *parser) reportSecondDocument(span source.Span) {
 	text := p.tree.File.Slice(span)
-	problem := source.Diagnostic{Span: span, Code: "second-document", Message: "a spec is one YAML document, and this `" + text + "` ends it; remove the `" + text + "`"}
+	problem := source.Diagnostic{Span: span, Code: "second-document",
+		Message: "a spec is one YAML document, and this `" + text + "` ends it; remove the `" + text + "`"}
 	if line := p.tree.File.Line(p.tree.File.LineAt(span.Start)); text != "}" && strings.TrimSpace(p.tree.File.Slice(line)) == text {
 		line.End = min(line.End+len(p.tree.File.Newline()), len(p.text))
 		problem.Fix = &source.Fix{Title: "Remove the `" + text + "`", Edits: []source.Edit{{Span: line}}, Safe: true}
@@ -117,7 +119,8 @@ func (p *parser) block(start, column int) {
 	}
 	if p.started = true; column < p.rootColumn {
 		first := p.tree.Blocks[0].Key.Span
-		p.report(source.Diagnostic{Span: first, Code: "syntax", Message: "this key is indented further than the top-level keys after it; line them up"})
+		p.report(source.Diagnostic{Span: first, Code: "syntax",
+			Message: "this key is indented further than the top-level keys after it; line them up"})
 	}
 	p.rootColumn = column
 

@@ -32,8 +32,10 @@ var valueCases = []struct{ name, text, want string }{
 	{"quote continues in column 0", "a: \"x\nb: y\"\n", `{"a":"x b: y"}`},
 	{"tabs between tokens", "a:\t[1,\t2]\t# c\nb: x\ty\n", `{"a":[1,2],"b":"x\ty"}`},
 	{"CRLF", "a: |\r\n  x\r\n  y\r\nb: 'p\r\n  q'\r\n", `{"a":"x\ny\n","b":"p q"}`},
-	{"bytes tags", "a: [!b64 YQ==, !hex 010, !ascii no]", `{"a":[{"type":"bytes_b64","value":"YQ=="},{"type":"bytes_hex","value":"010"},{"type":"bytes_ascii","value":"no"}]}`},
-	{"tuple tag", "a: !tuple [1, .nan, -.inf]", `{"a":{"type":"tuple","value":[1,{"type":"float","value":"nan"},{"type":"float","value":"-inf"}]}}`},
+	{"bytes tags", "a: [!b64 YQ==, !hex 010, !ascii no]",
+		`{"a":[{"type":"bytes_b64","value":"YQ=="},{"type":"bytes_hex","value":"010"},{"type":"bytes_ascii","value":"no"}]}`},
+	{"tuple tag", "a: !tuple [1, .nan, -.inf]",
+		`{"a":{"type":"tuple","value":[1,{"type":"float","value":"nan"},{"type":"float","value":"-inf"}]}}`},
 	{"dates stay text", "a: 2026-01-31", `{"a":"2026-01-31"}`},
 	{"big numbers", "a: [18446744073709551616, 1.0, 1.0e+22, -0.0]", `{"a":[18446744073709551616,1.0,1e+22,-0.0]}`},
 	{"surrogates", `a: ["\ud83d\ude00", "\ud800"]`, `{"a":["😀","\ud800"]}`},
@@ -181,7 +183,8 @@ func TestLongSequencesKeepEveryItem(t *testing.T) {
 			t.Fatalf("item %d is %s", i, item.Items[0].Text)
 		}
 	}
-	if tree := parse(strings.Replace(text.String(), "[7]", "[7, , 1]", 1)); len(tree.Errors) != 1 || tree.File.LineAt(tree.Errors[0].Span.Start) != 10 {
+	if tree := parse(strings.Replace(text.String(), "[7]", "[7, , 1]", 1)); len(tree.Errors) != 1 ||
+		tree.File.LineAt(tree.Errors[0].Span.Start) != 10 {
 		t.Errorf("got %v, want one error on line 10", tree.Errors)
 	}
 }

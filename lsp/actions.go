@@ -85,7 +85,8 @@ func (a actions) acceptances() []protocol.CodeAction {
 	for _, o := range a.standing(a.spec) {
 		mismatch := o.evidence().Mismatch
 		failure, shown := o.diagnostic()
-		if !shown || !o.failed() || mismatch == nil || mismatch.Field == "" || o.implementation != "" || !a.touches(failure.File, o.Invariant.Origin.Span) {
+		if !shown || !o.failed() || mismatch == nil || mismatch.Field == "" || o.implementation != "" ||
+			!a.touches(failure.File, o.Invariant.Origin.Span) {
 			continue
 		}
 		file, edit, err := update.Edit(a.spec.Spec, o.Invariant, mismatch.Field, value.PlainOf(mismatch.Actual))
@@ -93,7 +94,8 @@ func (a actions) acceptances() []protocol.CodeAction {
 			continue
 		}
 		found = append(found, protocol.CodeAction{
-			Title: "Accept the actual value, " + phrase.Shorten(value.Source(mismatch.Actual), longestTitle), Kind: new(protocol.CodeActionKindQuickFix),
+			Title:       "Accept the actual value, " + phrase.Shorten(value.Source(mismatch.Actual), longestTitle),
+			Kind:        new(protocol.CodeActionKindQuickFix),
 			Diagnostics: []protocol.Diagnostic{a.diagnostic(failure, fromRun)}, Edit: a.edit(file, edit),
 		})
 	}
@@ -108,7 +110,8 @@ func (a actions) fixAll() []protocol.CodeAction {
 	if applied == 0 {
 		return nil
 	}
-	return []protocol.CodeAction{{Title: "Apply every safe fix", Kind: new(fixAllAction), Edit: a.edit(a.file, editsBetween(a.file.Text, text)...)}}
+	return []protocol.CodeAction{{Title: "Apply every safe fix", Kind: new(fixAllAction),
+		Edit: a.edit(a.file, editsBetween(a.file.Text, text)...)}}
 }
 
 // runs offers what the lenses do, for editors that have none.

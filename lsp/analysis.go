@@ -113,7 +113,8 @@ func (a *analysis) diagnostics() []source.Diagnostic {
 	if a.configErr == nil {
 		return a.Diagnostics
 	}
-	notice := source.Diagnostic{File: a.file, Severity: source.Error, Message: fmt.Sprintf("this spec is checked with the default settings: %v", a.configErr)}
+	notice := source.Diagnostic{File: a.file, Severity: source.Error,
+		Message: fmt.Sprintf("this spec is checked with the default settings: %v", a.configErr)}
 	var invalid *project.InvalidSettings
 	if errors.As(a.configErr, &invalid) {
 		return slices.Concat([]source.Diagnostic{notice}, invalid.Diagnostics, a.Diagnostics)
@@ -140,7 +141,8 @@ func (b block) rows() []*spec.Invariant {
 	if b.Kind != grammar.TableBlock {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(b.invariants), func(row *spec.Invariant) bool { return row.Origin.Span == b.Span && row.Placeholder })
+	return slices.DeleteFunc(slices.Clone(b.invariants),
+		func(row *spec.Invariant) bool { return row.Origin.Span == b.Span && row.Placeholder })
 }
 
 // blockAt returns the block that has the line of an offset, or nil.

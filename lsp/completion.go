@@ -56,7 +56,8 @@ func invites(typed string) bool {
 // completionItem converts an item for a line with that indent, among keys that
 // start in that column. Clients indent a snippet's further lines themselves,
 // and leave plain text as it is.
-func (r *request) completionItem(item complete.Item, replace protocol.Range, file *source.File, indent, column int) protocol.CompletionItem {
+func (r *request) completionItem(item complete.Item, replace protocol.Range,
+	file *source.File, indent, column int) protocol.CompletionItem {
 	can := r.client.TextDocument.Completion.CompletionItem
 	converted := protocol.CompletionItem{Label: item.Label, Kind: item.Kind}
 	// Neovim 0.11 takes an item with no filter text to match whatever is typed.

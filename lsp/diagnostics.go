@@ -22,7 +22,8 @@ const (
 )
 
 var severities = map[source.Severity]protocol.DiagnosticSeverity{
-	source.Error: protocol.DiagnosticSeverityError, source.Warning: protocol.DiagnosticSeverityWarning, source.Hint: protocol.DiagnosticSeverityHint,
+	source.Error: protocol.DiagnosticSeverityError, source.Warning: protocol.DiagnosticSeverityWarning,
+	source.Hint: protocol.DiagnosticSeverityHint,
 }
 
 // publisher sends what the latest snapshot has to say. Sending is done by one
@@ -85,7 +86,8 @@ func (s *server) publish() {
 	}
 	for name, last := range p.sent {
 		if _, still := byFile[name]; !still && last.uri != "" {
-			s.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{URI: last.uri, Diagnostics: []protocol.Diagnostic{}})
+			s.notify(protocol.MethodTextDocumentPublishDiagnostics,
+				&protocol.PublishDiagnosticsParams{URI: last.uri, Diagnostics: []protocol.Diagnostic{}})
 		}
 	}
 	p.sent = next

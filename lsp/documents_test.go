@@ -63,7 +63,8 @@ func TestURIsAreComparedByMeaningAndEchoedAsSent(t *testing.T) {
 	} {
 		e.open(sent, mathHeader+passing+"  eq: 2\n")
 		e.diagnosticsWhen(sent, some)
-		e.notify("textDocument/didChange", object{"textDocument": object{"uri": respelt, "version": 2}, "contentChanges": []object{{"text": mathHeader + passing}}})
+		e.notify("textDocument/didChange",
+			object{"textDocument": object{"uri": respelt, "version": 2}, "contentChanges": []object{{"text": mathHeader + passing}}})
 		e.buffers[sent] = &buffer{mathHeader + passing, 2}
 		e.diagnosticsWhen(sent, none)
 
@@ -91,7 +92,8 @@ func TestFastEditsStayInOrderAndLeaveNothingStale(t *testing.T) {
 	if lenses := e.lenses(specA); len(lenses) != 41 {
 		t.Errorf("got %d lenses", len(lenses))
 	}
-	if messages := all[published](e.Received(), "textDocument/publishDiagnostics"); !slices.IsSortedFunc(messages, func(a, b published) int { return *a.Version - *b.Version }) {
+	if messages := all[published](e.Received(), "textDocument/publishDiagnostics"); !slices.IsSortedFunc(messages,
+		func(a, b published) int { return *a.Version - *b.Version }) {
 		t.Error("older diagnostics followed newer ones")
 	}
 }
@@ -165,8 +167,9 @@ func TestLensesSurviveASyntaxErrorElsewhere(t *testing.T) {
 func TestWorkspaceListsAndSymbols(t *testing.T) {
 	t.Parallel()
 	e := start(t, setup{files: map[string]string{
-		specA:                       mathHeader + passing,
-		"deep/b.zspec.zsdl":         "spec: b\ntable t:\n  id_prefix: floor\n  columns: [id, call, eq]\n  rows: [[half, floor(0.5), 0]]\ninvariant fall.on.rocks: {}\n",
+		specA: mathHeader + passing,
+		"deep/b.zspec.zsdl": "spec: b\ntable t:\n  id_prefix: floor\n  columns: [id, call, eq]\n" +
+			"  rows: [[half, floor(0.5), 0]]\ninvariant fall.on.rocks: {}\n",
 		"node_modules/c.zspec.zsdl": mathHeader + passing,
 		"../outside/d.zspec.zsdl":   "invariant floor.outside: {}\n",
 	}})
@@ -188,7 +191,8 @@ func TestWorkspaceListsAndSymbols(t *testing.T) {
 	e.open(specA, mathHeader+"invariant floor.unsaved: {}\n")
 	same(t, []string{"floor.unsaved in a:5", "floor.saved in b:2"}, search("floor"))
 	e.close(specA)
-	e.notify("workspace/didChangeWorkspaceFolders", object{"event": object{"added": []object{{"uri": e.uri("../outside"), "name": "o"}}, "removed": []object{}}})
+	e.notify("workspace/didChangeWorkspaceFolders",
+		object{"event": object{"added": []object{{"uri": e.uri("../outside"), "name": "o"}}, "removed": []object{}}})
 
 	var specs []listedSpec
 	e.call("zsdl/invariants", nil, &specs)
@@ -208,7 +212,8 @@ func TestAPlainClientGetsFlatSymbols(t *testing.T) {
 		Location            place
 	}
 	e.call("textDocument/documentSymbol", e.about(specA), &symbols)
-	same(t, []string{"t", "one", "t", specA + ":1 [one]"}, []string{symbols[0].Name, symbols[1].Name, symbols[1].ContainerName, e.shown(symbols[1].Location)})
+	same(t, []string{"t", "one", "t", specA + ":1 [one]"},
+		[]string{symbols[0].Name, symbols[1].Name, symbols[1].ContainerName, e.shown(symbols[1].Location)})
 }
 
 func TestOnlyASpaceBeforeAValueTriggersCompletion(t *testing.T) {

@@ -242,7 +242,8 @@ func (e *editor) edit(name string, start, end int, text string) {
 	open := e.buffers[name]
 	change := object{"range": extent{e.point(open.text, start), e.point(open.text, end)}, "text": text}
 	open.text, open.version = open.text[:start]+text+open.text[end:], open.version+1
-	e.notify("textDocument/didChange", object{"textDocument": object{"uri": e.uri(name), "version": open.version}, "contentChanges": []object{change}})
+	e.notify("textDocument/didChange",
+		object{"textDocument": object{"uri": e.uri(name), "version": open.version}, "contentChanges": []object{change}})
 }
 
 func (e *editor) replace(name, old, text string) {
@@ -354,7 +355,8 @@ func (e *editor) diagnosticsWhen(name string, wanted func([]finding) bool) []fin
 	var latest published
 	err := e.Await(e.ctx, func(messages []lspclient.Message) bool {
 		for i := len(messages) - 1; i >= 0; i-- {
-			if found := all[published](messages[i:i+1], "textDocument/publishDiagnostics"); len(found) == 1 && e.nameOf(found[0].URI) == e.nameOf(name) {
+			if found := all[published](messages[i:i+1], "textDocument/publishDiagnostics"); len(found) == 1 &&
+				e.nameOf(found[0].URI) == e.nameOf(name) {
 				latest = found[0]
 				open := e.buffers[name]
 				return (open == nil || latest.Version != nil && *latest.Version == open.version) && wanted(latest.Diagnostics)

@@ -66,7 +66,8 @@ func dumpSymbols(e *editor, name string) (lines []string) {
 	var list func(indent string, symbols []symbol)
 	list = func(indent string, symbols []symbol) {
 		for _, s := range symbols {
-			line := fmt.Sprintf("%s%s (%d) lines %d-%d at %q %s", indent, s.Name, s.Kind, s.Range.Start.Line+1, s.Range.End.Line+1, e.slice(e.text(name), s.SelectionRange), s.Detail)
+			line := fmt.Sprintf("%s%s (%d) lines %d-%d at %q %s", indent, s.Name, s.Kind, s.Range.Start.Line+1,
+				s.Range.End.Line+1, e.slice(e.text(name), s.SelectionRange), s.Detail)
 			lines = append(lines, strings.TrimRight(line, " "))
 			list(indent+"  ", s.Children)
 		}
@@ -100,7 +101,8 @@ func dumpTokens(e *editor, name string) []string {
 		}
 		at = point{at.Line + data[0], at.Character + data[1]}
 		covered := extent{at, point{at.Line, at.Character + data[2]}}
-		edits = append(edits, textEdit{covered, fmt.Sprintf("‹%s%s %s›", tokenLegend.TokenTypes[data[3]], strings.Repeat("!", data[4]), e.slice(e.text(name), covered))})
+		edits = append(edits, textEdit{covered,
+			fmt.Sprintf("‹%s%s %s›", tokenLegend.TokenTypes[data[3]], strings.Repeat("!", data[4]), e.slice(e.text(name), covered))})
 	}
 	return []string{strings.TrimRight(e.applied(e.text(name), edits), "\r\n")}
 }

@@ -118,7 +118,8 @@ func (h *hovering) word() (lead, word string) {
 	}
 	text := h.spec.file.Text
 	lead = strings.TrimRightFunc(text[content.Start:h.offset], site.InIdentifier)
-	h.span = source.Span{Start: content.Start + len(lead), End: content.End - len(strings.TrimLeftFunc(text[h.offset:content.End], site.InIdentifier))}
+	h.span = source.Span{Start: content.Start + len(lead),
+		End: content.End - len(strings.TrimLeftFunc(text[h.offset:content.End], site.InIdentifier))}
 	return lead, h.spec.file.Slice(h.span)
 }
 

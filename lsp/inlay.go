@@ -19,7 +19,8 @@ func (r *request) inlayHints(params *protocol.InlayHintParams) ([]protocol.Inlay
 		start := s.Written().Extent().Start
 		if s.Parent.Role == site.Row && s.Key == nil && s.Index < len(s.Scope.Columns) && span.Contains(start) {
 			label := protocol.String(phrase.Visible(s.Scope.Columns[s.Index]) + ":")
-			hints = append(hints, protocol.InlayHint{Position: v.Position(start), Label: label, Kind: protocol.InlayHintKindParameter, PaddingRight: new(true)})
+			hints = append(hints,
+				protocol.InlayHint{Position: v.Position(start), Label: label, Kind: protocol.InlayHintKindParameter, PaddingRight: new(true)})
 		}
 	}
 	return hints, nil

@@ -99,7 +99,8 @@ func loadSymbols(ctx context.Context, job runtime.Job, path string) ([]runtime.S
 func symbolItems(symbols []runtime.Symbol) []complete.Item {
 	items := make([]complete.Item, len(symbols))
 	for i, symbol := range symbols {
-		items[i] = complete.Item{Label: phrase.Visible(symbol.Name), Kind: protocol.CompletionItemKindValue, Detail: signature(symbol), Doc: markdown.Quote(symbol.Doc)}
+		items[i] = complete.Item{Label: phrase.Visible(symbol.Name), Kind: protocol.CompletionItemKindValue,
+			Detail: signature(symbol), Doc: markdown.Quote(symbol.Doc)}
 		switch symbol.Kind {
 		case "function":
 			items[i].Kind = protocol.CompletionItemKindFunction

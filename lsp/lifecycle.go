@@ -96,17 +96,19 @@ func (s *server) initialize(params *protocol.LSPAny) (*protocol.InitializeResult
 func offered(encoding protocol.PositionEncodingKind) protocol.ServerCapabilities {
 	yes := protocol.Boolean(true)
 	return protocol.ServerCapabilities{
-		PositionEncoding:           encoding,
-		TextDocumentSync:           &protocol.TextDocumentSyncOptions{OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: yes},
-		CompletionProvider:         &protocol.CompletionOptions{TriggerCharacters: triggerCharacters},
-		HoverProvider:              yes,
-		DefinitionProvider:         yes,
-		ReferencesProvider:         yes,
-		DocumentHighlightProvider:  yes,
-		RenameProvider:             &protocol.RenameOptions{PrepareProvider: new(true)},
-		DocumentSymbolProvider:     yes,
-		WorkspaceSymbolProvider:    yes,
-		CodeActionProvider:         &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, fixAllAction, runAction}},
+		PositionEncoding: encoding,
+		TextDocumentSync: &protocol.TextDocumentSyncOptions{OpenClose: new(true),
+			Change: new(protocol.TextDocumentSyncKindIncremental), Save: yes},
+		CompletionProvider:        &protocol.CompletionOptions{TriggerCharacters: triggerCharacters},
+		HoverProvider:             yes,
+		DefinitionProvider:        yes,
+		ReferencesProvider:        yes,
+		DocumentHighlightProvider: yes,
+		RenameProvider:            &protocol.RenameOptions{PrepareProvider: new(true)},
+		DocumentSymbolProvider:    yes,
+		WorkspaceSymbolProvider:   yes,
+		CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix,
+			fixAllAction, runAction}},
 		CodeLensProvider:           &protocol.CodeLensOptions{},
 		DocumentLinkProvider:       &protocol.DocumentLinkOptions{},
 		DocumentFormattingProvider: yes,
@@ -117,7 +119,8 @@ func offered(encoding protocol.PositionEncodingKind) protocol.ServerCapabilities
 			WorkDoneProgressOptions: protocol.WorkDoneProgressOptions{WorkDoneProgress: new(true)},
 			Commands:                []string{runCommand, cancelCommand, compileCommand},
 		},
-		Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes}},
+		Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true),
+			ChangeNotifications: yes}},
 	}
 }
 

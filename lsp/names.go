@@ -75,7 +75,8 @@ func (a *analysis) constantsInRowsFiles() []mention {
 		}
 		for _, field := range row.Fields {
 			declared := row.Kind.Field(field.Name)
-			if declared != nil && !field.Shared && field.Node != nil && isName(field.Node) && (&site.Site{Type: declared.Type}).Accepts(kinds.Constant) != nil {
+			if declared != nil && !field.Shared && field.Node != nil && isName(field.Node) &&
+				(&site.Site{Type: declared.Type}).Accepts(kinds.Constant) != nil {
 				found = append(found, mention{kind: constantName, name: field.Node.Text, file: row.Origin.File, span: contentOf(field.Node)})
 			}
 		}

@@ -36,7 +36,8 @@ type outcome struct {
 func fingerprinter(s *spec.Spec) func(*spec.Invariant) uint64 {
 	header := digest([]byte(value.JSON(value.List{s.Library.String(), s.Document.Get("library"), s.Document.Get("constants")})))
 	return func(invariant *spec.Invariant) uint64 {
-		meaning := value.List{invariant.KindName, invariant.SkipIf, invariant.Description, invariant.Category, invariant.RFC, len(invariant.Problems) > 0}
+		meaning := value.List{invariant.KindName, invariant.SkipIf, invariant.Description,
+			invariant.Category, invariant.RFC, len(invariant.Problems) > 0}
 		for _, field := range invariant.Fields {
 			meaning = append(meaning, field.Name, field.Plain.JSON)
 		}

@@ -80,7 +80,8 @@ func TestLifecycle(t *testing.T) {
 	}
 	// Lua cannot tell an empty object from an empty list.
 	e.call("initialize", object{"rootUri": nil, "capabilities": object{"workspace": []int{}}, "initializationOptions": []int{}}, &greeted)
-	same(t, []string{"utf-16", "zsdl", "test"}, []string{greeted.Capabilities.PositionEncoding, greeted.ServerInfo.Name, greeted.ServerInfo.Version})
+	same(t, []string{"utf-16", "zsdl", "test"},
+		[]string{greeted.Capabilities.PositionEncoding, greeted.ServerInfo.Name, greeted.ServerInfo.Version})
 	wantCode(t, e.try("initialize", object{}, nil), jsonrpc2.InvalidRequest)
 
 	e.call("shutdown", nil, nil)
@@ -118,12 +119,14 @@ func TestBadMessagesDoNotEndTheSession(t *testing.T) {
 		`{"jsonrpc":"2.0","method":"unheard/of","params":[1]}`,
 		`{"jsonrpc":"2.0","id":2,"method":"textDocument/hover","params":{"position":"here"}}`,
 		`{"jsonrpc":"2.0","method":"textDocument/didOpen","params":7}`,
-		`{"jsonrpc":"2.0","method":"textDocument/didChange","params":{"textDocument":{"uri":"file:///closed.zsdl","version":2},"contentChanges":[]}}`,
+		`{"jsonrpc":"2.0","method":"textDocument/didChange",`+
+			`"params":{"textDocument":{"uri":"file:///closed.zsdl","version":2},"contentChanges":[]}}`,
 		`{"jsonrpc":"2.0","method":"$/cancelRequest","params":{"id":99}}`,
 		`{"jsonrpc":"2.0","id":3,`,
 		`[]`,
 	)
-	contains(t, out, `"id":1,"error":{"code":-32601`, `"id":2,"error":{"code":-32602`, `"id":null,"error":{"code":-32700`, "is not open", `"id":"last","result":null`)
+	contains(t, out, `"id":1,"error":{"code":-32601`, `"id":2,"error":{"code":-32602`,
+		`"id":null,"error":{"code":-32700`, "is not open", `"id":"last","result":null`)
 }
 
 func TestAPanicDoesNotEndTheSession(t *testing.T) {
@@ -175,7 +178,8 @@ func testOnlyProtocolIsOnStdout(t *testing.T, zsdl string) {
 	dir := testenv.WriteFiles(t, map[string]string{
 		"noisy.py":     "import os\nprint('importing')\ndef f():\n    os.write(1, b'calling\\n')\n    return os.read(0, 1)\n",
 		"a.zspec.zsdl": header("python_module(noisy)") + "invariant f: {call: f(), eq: !ascii ''}\n",
-		"c.zspec.zsdl": header("ctypes(c)") + "invariant puts: {kind: call_ge, function: puts, args: [loud], arg_types: [c_char_p], expected_min: 0}\n",
+		"c.zspec.zsdl": header("ctypes(c)") +
+			"invariant puts: {kind: call_ge, function: puts, args: [loud], arg_types: [c_char_p], expected_min: 0}\n",
 	})
 	cmd := exec.CommandContext(t.Context(), zsdl, "lsp", "--stdio")
 	in, _ := cmd.StdinPipe()
@@ -184,7 +188,8 @@ func testOnlyProtocolIsOnStdout(t *testing.T, zsdl string) {
 		t.Fatal(err)
 	}
 	fmt.Fprint(in, frame(hello), frame(fmt.Sprintf(
-		`{"jsonrpc":"2.0","id":1,"method":"zsdl/run","params":{"selections":[{"uri":"file://%s/a.zspec.zsdl"},{"uri":"file://%[1]s/c.zspec.zsdl"}]}}`, dir)))
+		`{"jsonrpc":"2.0","id":1,"method":"zsdl/run",`+
+			`"params":{"selections":[{"uri":"file://%s/a.zspec.zsdl"},{"uri":"file://%[1]s/c.zspec.zsdl"}]}}`, dir)))
 	for out := bufio.NewReader(pipe); ; {
 		message, err := readFrame(out)
 		if errors.Is(err, io.EOF) {

@@ -125,7 +125,8 @@ func (s *snapshot) environment(a *analysis) runtime.Environment {
 		environment.Root = cmp.Or(s.folderOf(a.file.Name), a.dir)
 	}
 	environment.Dir = environment.Root
-	return project.Overrides{Python: s.settings.Python, Node: s.settings.Node, LibDirs: s.settings.LibDirs}.Apply(environment, environment.Root)
+	return project.Overrides{Python: s.settings.Python, Node: s.settings.Node,
+		LibDirs: s.settings.LibDirs}.Apply(environment, environment.Root)
 }
 
 func (s *server) beginRun(targets []target, token protocol.ProgressToken, cancel context.CancelFunc) *run {

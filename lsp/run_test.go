@@ -41,7 +41,8 @@ def hang():
 func startWithWitness(t *testing.T, options object) *editor {
 	t.Parallel()
 	e := start(t, setup{options: options, files: map[string]string{"witness.py": witness}})
-	e.open(specA, header("python_module(witness)")+"invariant answer:\n  call: answer()\n  eq: 42\ninvariant hang: {call: hang(), eq: 1, timeout: 600}\n")
+	e.open(specA, header("python_module(witness)")+"invariant answer:\n  call: answer()\n  eq: 42\n"+
+		"invariant hang: {call: hang(), eq: 1, timeout: 600}\n")
 	return e
 }
 
@@ -167,7 +168,8 @@ func TestARunShowsProgressAndItsSummary(t *testing.T) {
 func TestARunTakesTheBufferAndExactlyItsID(t *testing.T) {
 	t.Parallel()
 	e := start(t, setup{plain: true, files: map[string]string{specA: mathHeader + "invariant floor: {call: floor(1), eq: saved}\n"}})
-	e.open(specA, mathHeader+passing+"table t:\n  columns: [id, call, eq]\n  rows: [[floor.more, abs(1), 0], [a.floor, abs(1), 0], [yes, abs(1), 0]]\n")
+	e.open(specA, mathHeader+passing+"table t:\n  columns: [id, call, eq]\n"+
+		"  rows: [[floor.more, abs(1), 0], [a.floor, abs(1), 0], [yes, abs(1), 0]]\n")
 	contains(t, e.click(running(object{"uri": e.uri(specA), "ids": []string{"floor"}})).Message, "1 invariant: 1 passed")
 	for _, chosen := range []object{{"ids": []string{"floo"}}, {"ids": []string{"floor", "True"}}, {"table": "floor"}} {
 		chosen["uri"] = e.uri(specA)
@@ -180,7 +182,8 @@ func TestARunTakesTheBufferAndExactlyItsID(t *testing.T) {
 func TestAFailureStandsUntilItsInvariantIsEdited(t *testing.T) {
 	t.Parallel()
 	e := start(t, setup{options: object{"events": true}})
-	e.open(specA, mathHeader+passing+"table t:\n  kind: python_call_eq\n  function: ceil\n  columns: [id, args, expected]\n  rows:\n    - [a, [1.5], 7]\n    - [b, [1.5], 8]\n")
+	e.open(specA, mathHeader+passing+"table t:\n  kind: python_call_eq\n  function: ceil\n  columns: [id, args, expected]\n"+
+		"  rows:\n    - [a, [1.5], 7]\n    - [b, [1.5], 8]\n")
 	e.click(e.lensAt(specA, "spec"))
 	standing := func() (ids []string) {
 		events := all[resultBatch](e.Received(), "zsdl/outcomes")
@@ -210,14 +213,18 @@ func TestAFailureStandsUntilItsInvariantIsEdited(t *testing.T) {
 func TestResultsAreStreamed(t *testing.T) {
 	t.Parallel()
 	e := start(t, setup{files: map[string]string{
-		specA: header("python_module(builtins)") + "invariant lines: {call: 'str(\"a\\nb\")', eq: \"a\\nc\"}\ninvariant number: {call: abs(1), eq: '1'}\n" +
+		specA: header("python_module(builtins)") +
+			"invariant lines: {call: 'str(\"a\\nb\")', eq: \"a\\nc\"}\ninvariant number: {call: abs(1), eq: '1'}\n" +
 			"invariant raised: {call: int('x'), eq: 1}\n",
-		"node/a.zspec.zsdl":    header("node(path)") + "invariant ext: {kind: node_module_call_eq, function: extname, args: [a.b], expected: .b}\n",
+		"node/a.zspec.zsdl": header("node(path)") +
+			"invariant ext: {kind: node_module_call_eq, function: extname, args: [a.b], expected: .b}\n",
 		"missing/a.zspec.zsdl": header("python_module(no_such_module_anywhere)") + passing,
 	}})
 	var ended runSummary
-	e.call("zsdl/run", object{"token": "mine", "selections": []object{{"uri": e.uri(specA)}, {"uri": e.uri("node/" + specA)}, {"uri": e.uri("missing/" + specA)}}}, &ended)
-	same(t, []string{"4 invariants: 1 passed, 3 failed, 0 skipped", "missing/" + specA}, []string{ended.Message, e.nameOf(ended.Problems[0].URI)})
+	e.call("zsdl/run", object{"token": "mine",
+		"selections": []object{{"uri": e.uri(specA)}, {"uri": e.uri("node/" + specA)}, {"uri": e.uri("missing/" + specA)}}}, &ended)
+	same(t, []string{"4 invariants: 1 passed, 3 failed, 0 skipped", "missing/" + specA},
+		[]string{ended.Message, e.nameOf(ended.Problems[0].URI)})
 	contains(t, ended.Problems[0].Message, "no_such_module_anywhere")
 
 	results := map[string]streamed{}
@@ -227,7 +234,8 @@ func TestResultsAreStreamed(t *testing.T) {
 		}
 	}
 	lines, number, ext := results["mine lines"], results["mine number"], results["mine ext"]
-	same(t, []string{"fail", "a\nc", "a\nb", specA + `:5 "a\nc"`}, []string{lines.Status, *lines.Expected, *lines.Actual, e.shown(*lines.FailureLocation)})
+	same(t, []string{"fail", "a\nc", "a\nb", specA + `:5 "a\nc"`},
+		[]string{lines.Status, *lines.Expected, *lines.Actual, e.shown(*lines.FailureLocation)})
 	same(t, []string{`"1"`, "1"}, []string{*number.Expected, *number.Actual})
 	contains(t, results["mine raised"].Message, "ValueError")
 	if ext.Status != "pass" || e.nameOf(ext.URI) != "node/"+specA || ext.FailureLocation != nil || ext.Expected != nil {

@@ -51,7 +51,8 @@ func (v *view) sectionSymbols() []protocol.DocumentSymbol {
 		for s := range v.root().Within(b.Span) {
 			if s.Role == site.ConstantDefinition && s.Alias == nil && strings.TrimSpace(s.Node.Text) != "" {
 				constant, _ := s.Constant()
-				section.Children = append(section.Children, v.symbol(s.Node.Text, site.Text(constant), protocol.SymbolKindConstant, s.Node.Span, s.Node.Span))
+				section.Children = append(section.Children,
+					v.symbol(s.Node.Text, site.Text(constant), protocol.SymbolKindConstant, s.Node.Span, s.Node.Span))
 			}
 		}
 		symbols = append(symbols, section)

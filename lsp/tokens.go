@@ -32,7 +32,8 @@ const (
 )
 
 var tokenLegend = protocol.SemanticTokensLegend{
-	TokenTypes:     []string{"keyword", "function", "property", "type", "namespace", "parameter", "variable", "enumMember", "string", "number", "comment"},
+	TokenTypes: []string{"keyword", "function", "property", "type", "namespace", "parameter",
+		"variable", "enumMember", "string", "number", "comment"},
 	TokenModifiers: []string{"declaration"},
 }
 
@@ -86,7 +87,8 @@ func (v *view) tokens(within source.Span) *protocol.SemanticTokens {
 		if t.declares {
 			modifiers = 1
 		}
-		data = append(data, at.Start.Line-previous.Line, at.Start.Character-previous.Character, at.End.Character-at.Start.Character, uint32(t.kind), modifiers)
+		data = append(data, at.Start.Line-previous.Line, at.Start.Character-previous.Character,
+			at.End.Character-at.Start.Character, uint32(t.kind), modifiers)
 		previous, done = at.Start, t.span.End
 	}
 	return &protocol.SemanticTokens{Data: data}

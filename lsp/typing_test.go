@@ -21,7 +21,8 @@ import (
 
 // fragments are what edits insert: the characters that YAML and positions trip over.
 var fragments = []string{
-	"", "", " ", "\n", "\r\n", "\n  ", "\t", ":", ": ", "- ", ",", "[", "]", "{", "}", `"`, "'", "#", "|", `\`, "&a ", "*a", "<<: ", "!b64 ", "? ", "---\n",
+	"", "", " ", "\n", "\r\n", "\n  ", "\t", ":", ": ", "- ", ",", "[", "]", "{", "}", `"`, "'",
+	"#", "|", `\`, "&a ", "*a", "<<: ", "!b64 ", "? ", "---\n",
 	"😀", "é", "\u2028", "\ufeff", "\x01", "(", ".", "no", "kind: ", "rows:", "columns: [id]", "capture: x", "invariant x:\n", "table y:\n",
 }
 
@@ -50,7 +51,8 @@ func boundary(text string, at int) int {
 // answers name real places.
 func (e *editor) probe(at int) {
 	if proposals := e.complete(specA, at); len(proposals) > 0 {
-		if r := proposals[0].TextEdit.Range; e.offset(e.text(specA), r.Start) > at || e.offset(e.text(specA), r.End) < at || r.Start.Line != r.End.Line {
+		if r := proposals[0].TextEdit.Range; e.offset(e.text(specA), r.Start) > at ||
+			e.offset(e.text(specA), r.End) < at || r.Start.Line != r.End.Line {
 			e.t.Fatalf("%q replaces %v, away from offset %d of %q", proposals[0].Label, r, at, e.text(specA))
 		}
 	}
@@ -125,7 +127,8 @@ func checked(e *editor, zsdl string) (lines []string) {
 	}
 	e.must(json.Unmarshal(out, &found))
 	for _, d := range found {
-		lines = append(lines, fmt.Sprint(source.Position{Line: d.Line, Column: d.Column}, source.Position{Line: d.EndLine, Column: d.EndColumn}, d.Severity, d.Code, d.Message))
+		lines = append(lines, fmt.Sprint(source.Position{Line: d.Line, Column: d.Column},
+			source.Position{Line: d.EndLine, Column: d.EndColumn}, d.Severity, d.Code, d.Message))
 	}
 	return lines
 }
@@ -139,7 +142,8 @@ func FuzzEdits(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, script []byte, utf8Positions bool) {
 		// The editor here ends lines at "\n" alone, and a spec could name any file.
-		if !utf8.ValidString(text) || strings.Contains(strings.ReplaceAll(text, "\r\n", ""), "\r") || strings.ContainsAny(text, "/\x00") || len(text) > 4000 {
+		if !utf8.ValidString(text) || strings.Contains(strings.ReplaceAll(text, "\r\n", ""), "\r") ||
+			strings.ContainsAny(text, "/\x00") || len(text) > 4000 {
 			t.Skip()
 		}
 		e := start(t, setup{utf8: utf8Positions})
@@ -155,7 +159,7 @@ func FuzzEdits(f *testing.F) {
 
 		var want []string
 		file := source.New(e.path(specA), []byte(e.text(specA)))
-		for _, d := range checker.Check(file, checker.Options{ReadFile: project.Stamps{}.read}).Diagnostics {
+		for _, d := range checker.Check(file, checker.Options{ReadFile: project.Stamps{}.Read}).Diagnostics {
 			want = append(want, fmt.Sprint(file.Position(d.Span.Start), file.Position(d.Span.End), string(d.Severity), d.Code, d.Message))
 		}
 		same(t, want, e.placed())

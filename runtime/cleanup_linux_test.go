@@ -59,7 +59,8 @@ const unrulyProcesses = 4 + 4 + 2
 func unrulyJobs(dir string, hang bool) []runtime.Job {
 	args := "args: [" + strconv.FormatBool(hang) + "], expected: null, description: pass, timeout: 600}"
 	python := jobOf(dir, "backend: python_module(unruly)\ninvariant a: {kind: python_call_eq, function: spread, "+args)
-	node := jobOf(dir, "backend: node(./unruly.js)\ninvariant a: {kind: node_sandbox_chain_eq, setup: [{path: a/b, dir: true}], entry: named, function: spread, entry_"+args)
+	node := jobOf(dir, "backend: node(./unruly.js)\n"+
+		"invariant a: {kind: node_sandbox_chain_eq, setup: [{path: a/b, dir: true}], entry: named, function: spread, entry_"+args)
 	return []runtime.Job{python, python, node}
 }
 

@@ -64,7 +64,8 @@ func versionWarnings(target backend.Target, version string) []string {
 		}
 	}
 	if prefix := target.Library.MinVersionPrefix; !strings.HasPrefix(version, prefix) {
-		warnings = append(warnings, fmt.Sprintf("%s is at version %s, which does not start with the spec's min_version_prefix %s", target.Library, version, prefix))
+		warnings = append(warnings,
+			fmt.Sprintf("%s is at version %s, which does not start with the spec's min_version_prefix %s", target.Library, version, prefix))
 	}
 	return warnings
 }

@@ -25,7 +25,8 @@ def wait():
 def go(): os.mkdir("go")
 `})
 	var order []int
-	results := runAll(t, runtime.Options{Jobs: 2, Timeout: time.Minute, OnSpec: func(job int, _ runtime.SpecResult) { order = append(order, job) }},
+	results := runAll(t,
+		runtime.Options{Jobs: 2, Timeout: time.Minute, OnSpec: func(job int, _ runtime.SpecResult) { order = append(order, job) }},
 		jobOf(dir, "backend: python_module(relay)\ninvariant a: {call: wait(), eq: null, description: pass}"),
 		jobOf(dir, "backend: python_module(math)\ninvariant a: {call: floor(1), eq: 1, description: pass}"),
 		jobOf(dir, "backend: python_module(relay)\ninvariant a: {call: go(), eq: null, description: pass}"))
@@ -88,7 +89,8 @@ func TestSpecsThatCannotRun(t *testing.T) {
 	unknown.Implementation = "other"
 	broken := jobOf("", "backend: python_module(math)")
 	broken.Environment.Python = testenv.Tool(t, "false")
-	want := []string{"the header has an error", `no implementation "other"`, "cannot use the working directory", "false did not start: it exited with status 1"}
+	want := []string{"the header has an error", `no implementation "other"`, "cannot use the working directory",
+		"false did not start: it exited with status 1"}
 	for i, result := range runAll(t, runtime.Options{}, jobOf("", "backend: pascal(x)"), unknown, nowhere, broken) {
 		if !strings.Contains(fmt.Sprint(result.Err), want[i]) {
 			t.Errorf("got %v, want %q", result.Err, want[i])
@@ -124,8 +126,10 @@ func TestVersions(t *testing.T) {
 	}
 	for i, result := range runAll(t, runtime.Options{}, jobs...) {
 		version := want[backends[i]]
-		if outside := strings.HasPrefix(version, "0."); result.Err != nil || result.LibVersion != version || outside != (len(result.Warnings) == 1) {
-			t.Errorf("%s: got version %q, warnings %q and error %v; want version %q", backends[i], result.LibVersion, result.Warnings, result.Err, version)
+		if outside := strings.HasPrefix(version, "0."); result.Err != nil ||
+			result.LibVersion != version || outside != (len(result.Warnings) == 1) {
+			t.Errorf("%s: got version %q, warnings %q and error %v; want version %q", backends[i],
+				result.LibVersion, result.Warnings, result.Err, version)
 		}
 	}
 }

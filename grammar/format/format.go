@@ -45,7 +45,8 @@ func confirm(before string, result *source.File) error {
 		return fmt.Errorf("%s: not formatted, since the result could not be read: %s", result.Name, problem.Message)
 	}
 	if after := grammar.Parse(result); len(after.Errors) > 0 || digest(after) != before {
-		return fmt.Errorf("%s: not formatted, since that would change a value or a comment; this is a fault in zsdl, so please report it", result.Name)
+		return fmt.Errorf("%s: not formatted, since that would change a value or a comment; this is a fault in zsdl, so please report it",
+			result.Name)
 	}
 	return nil
 }

@@ -101,7 +101,8 @@ func (s *scribbler) value(indent, depth int) string {
 }
 
 func (s *scribbler) spec() string {
-	text := s.pick("", "\n", "---\n") + "spec: t\nversion: &first '>=0'\nbackend:  python_module(math)" + s.lineEnd() + "provenance:\n notes:" + s.value(1, 3)
+	text := s.pick("", "\n", "---\n") + "spec: t\nversion: &first '>=0'\nbackend:  python_module(math)" +
+		s.lineEnd() + "provenance:\n notes:" + s.value(1, 3)
 	keys := 1 + s.IntN(4)
 	dashes := keys + s.IntN(3)
 	text += "table t:" + s.lineEnd()

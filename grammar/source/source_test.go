@@ -44,7 +44,8 @@ func TestAHugeFileIsRefused(t *testing.T) {
 
 func TestPositions(t *testing.T) {
 	file := source.New("t", []byte("a\r\né😀x\rb\n"))
-	for offset, want := range map[int]source.Position{0: {Line: 1, Column: 1}, 3: {Line: 2, Column: 1}, 9: {Line: 2, Column: 3}, 11: {Line: 3, Column: 1}, 13: {Line: 4, Column: 1}, 99: {Line: 4, Column: 1}} {
+	for offset, want := range map[int]source.Position{0: {Line: 1, Column: 1}, 3: {Line: 2, Column: 1}, 9: {Line: 2, Column: 3},
+		11: {Line: 3, Column: 1}, 13: {Line: 4, Column: 1}, 99: {Line: 4, Column: 1}} {
 		if got := file.Position(offset); got != want {
 			t.Errorf("offset %d is at %v, want %v", offset, got, want)
 		}

@@ -32,7 +32,8 @@ func TestFind(t *testing.T) {
 		"links, and a loop of them":  {"linked", "linked/more/c.zsdl,linked/real.zsdl", ""},
 		"a pattern the shell left":   {"specs/[ab].zsdl", "specs/a.zsdl,specs/b.zsdl", ""},
 		"a missing path spares more": {"nope,elsewhere", "elsewhere/c.zsdl", "cannot read nope: no such file or directory"},
-		"a dangling link":            {"broken", "broken/ok.zsdl", "cannot read broken/gone.zsdl: it links to nowhere: no such file or directory"},
+		"a dangling link": {"broken", "broken/ok.zsdl",
+			"cannot read broken/gone.zsdl: it links to nowhere: no such file or directory"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, err := project.Find(strings.Split(c.paths, ","), project.SourceExtension)

@@ -79,7 +79,8 @@ func matchFilter(specs []*spec.Spec, text string) (matcher, error) {
 			return reading, nil
 		}
 	}
-	return nil, fmt.Errorf("no id contains `%s`, and no category has that name%s", text, phrase.DidYouMean(text, Categories(specs), "; --list shows the ids"))
+	return nil, fmt.Errorf("no id contains `%s`, and no category has that name%s", text,
+		phrase.DidYouMean(text, Categories(specs), "; --list shows the ids"))
 }
 
 func inCategory(name string) matcher {

@@ -180,5 +180,6 @@ func (r *reader) reportType(v any, wanted, key string) {
 }
 
 func (r *reader) report(span source.Span, message string) {
-	r.problems = append(r.problems, source.Diagnostic{File: r.file, Span: span, Severity: source.Error, Code: codes.Config.Name, Message: message})
+	r.problems = append(r.problems,
+		source.Diagnostic{File: r.file, Span: span, Severity: source.Error, Code: codes.Config.Name, Message: message})
 }

@@ -54,7 +54,8 @@ func TestTheNearestFileAloneApplies(t *testing.T) {
 	root := testenv.WriteFiles(t, map[string]string{"a/zsdl.toml": "qualified_ids = true", "a/b/zsdl.toml": ""})
 	t.Chdir(root)
 	var cache project.Loader
-	for spec, want := range map[string]string{"a/x.zsdl": "a true", "a/c/x.zsdl": "a true", "a/b/c/x.zsdl": "a/b false", "z/x.zsdl": ". false"} {
+	for spec, want := range map[string]string{"a/x.zsdl": "a true", "a/c/x.zsdl": "a true",
+		"a/b/c/x.zsdl": "a/b false", "z/x.zsdl": ". false"} {
 		found, err := cache.SettingsFor(spec)
 		if err != nil {
 			t.Fatal(err)

@@ -14,7 +14,8 @@ import (
 
 // Update runs the specs, rewrites what failed, and runs the rewritten ones again:
 // a value that differs on every run must not end in a green one. save writes one file.
-func (v *Verification) Update(ctx context.Context, files []string, specs []*Chosen, save func(update.Rewrite) bool) ([]*report.Spec, error) {
+func (v *Verification) Update(ctx context.Context, files []string, specs []*Chosen,
+	save func(update.Rewrite) bool) ([]*report.Spec, error) {
 	quietly := func(*report.Spec) {}
 	if _, err := v.Execute(ctx, specs, quietly); err != nil {
 		return nil, err

@@ -107,7 +107,8 @@ func (v *Verification) blankResults(s *Chosen) []*report.Spec {
 	case v.Implementation != AllImplementations:
 		// Another implementation replays the cases without the model.
 		first.Implementation = v.Implementation
-		first.Problems = slices.DeleteFunc(first.Problems, func(d source.Diagnostic) bool { return v.Implementation != "" && d.Code == codes.BadModel.Name })
+		first.Problems = slices.DeleteFunc(first.Problems,
+			func(d source.Diagnostic) bool { return v.Implementation != "" && d.Code == codes.BadModel.Name })
 	case first.Err == nil:
 		for _, label := range spec.Labels(s.Spec) {
 			results = append(results, &report.Spec{Path: s.Path, SpecResult: runtime.SpecResult{Spec: s.Spec, Implementation: label}})

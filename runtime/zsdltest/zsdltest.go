@@ -53,7 +53,8 @@ func runSpec(t *testing.T, path string, checked *project.Loaded) {
 	if len(checked.Spec.Invariants) == 0 {
 		t.Fatalf("%s has no invariants", path)
 	}
-	results, err := runtime.Run(t.Context(), []runtime.Job{{Spec: checked.Spec, Environment: checked.Settings.Environment()}}, runtime.Options{})
+	results, err := runtime.Run(t.Context(), []runtime.Job{{Spec: checked.Spec, Environment: checked.Settings.Environment()}},
+		runtime.Options{})
 	if err == nil {
 		err = results[0].Err
 	}

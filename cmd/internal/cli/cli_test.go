@@ -34,7 +34,8 @@ func zsdl(t *testing.T, status int, args ...string) string {
 }
 
 func TestEveryStarterPassesAndIsTidy(t *testing.T) {
-	for _, backend := range append(kinds.BackendNames(), "python_module(json)", "node(path)", "ctypes(z)", "cli(git)", "python_cleanroom(mine)") {
+	for _, backend := range append(kinds.BackendNames(), "python_module(json)", "node(path)",
+		"ctypes(z)", "cli(git)", "python_cleanroom(mine)") {
 		t.Run(backend, func(t *testing.T) {
 			t.Chdir(t.TempDir())
 			zsdl(t, exitOK, "init", backend)
@@ -105,7 +106,8 @@ func TestStoredFormatsStillOpen(t *testing.T) {
 func TestSARIFValidatesAgainstItsSchema(t *testing.T) {
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat()
-	schema, err := compiler.Compile(filepath.Join(testenv.NodeProject(t), "node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json"))
+	schema, err := compiler.Compile(filepath.Join(testenv.NodeProject(t),
+		"node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -157,7 +159,8 @@ def fail(): raise ValueError("@\udc80")
 	t.Setenv("PYTHONPATH", dir)
 	t.Setenv("GITHUB_ACTIONS", "true")
 	outputs := map[string]string{
-		"terminal":    zsdl(t, exitFinding, "verify", ".", "--verbose", "--format", "text", "--json-out", "json", "--junit", "junit", "--html", "html"),
+		"terminal": zsdl(t, exitFinding, "verify", ".", "--verbose", "--format", "text",
+			"--json-out", "json", "--junit", "junit", "--html", "html"),
 		"annotations": zsdl(t, exitFinding, "verify", "."),
 		"baseline":    zsdl(t, exitOK, "verify", ".", "--baseline", "json"),
 		"list":        zsdl(t, exitOK, "verify", ".", "--list"),
@@ -175,7 +178,8 @@ def fail(): raise ValueError("@\udc80")
 		}
 	}
 	for name, want := range map[string]int{"terminal": 0, "list": 0, "check": 0, "baseline": 0, "annotations": 2} {
-		if got := len(regexp.MustCompile(`(?m)^\s*::|^[^:].*##\[`).FindAllString(strings.ReplaceAll(outputs[name], "\n\n", "\n"), -1)); got != want {
+		if got := len(regexp.MustCompile(`(?m)^\s*::|^[^:].*##\[`).FindAllString(strings.ReplaceAll(outputs[name], "\n\n", "\n"),
+			-1)); got != want {
 			t.Errorf("%s: %d workflow commands, want %d:\n%s", name, got, want, outputs[name])
 		}
 	}

@@ -121,7 +121,8 @@ func (c *compileCmd) plan(a *app, paths []string) []compileJob {
 			return false
 		}
 		if rivals[0] == job.path {
-			a.fail(fmt.Errorf("%s would compile to the same file, %s; rename one, or compile them into different folders", strings.Join(rivals, " and "), job.output))
+			a.fail(fmt.Errorf("%s would compile to the same file, %s; rename one, or compile them into different folders",
+				strings.Join(rivals, " and "), job.output))
 		}
 		return true
 	})

@@ -53,7 +53,8 @@ func (c *corpusRecordCmd) record(a *app, suite corpus.Suite) error {
 	if c.Impl != "" {
 		noun = "known difference"
 	}
-	a.printf("%s: %s recorded, %d replaced, %s", suite.Spec.Name, phrase.Count(done.Added, noun), len(done.Replaced), phrase.Count(len(done.Findings), "problem"))
+	a.printf("%s: %s recorded, %d replaced, %s", suite.Spec.Name, phrase.Count(done.Added, noun),
+		len(done.Replaced), phrase.Count(len(done.Findings), "problem"))
 	if len(done.Findings) > 0 {
 		a.raise(exitFinding)
 	}

@@ -24,7 +24,8 @@ func (c *coverageCmd) Run(a *app) error {
 	if library.Backend == kinds.CLI {
 		return fmt.Errorf("%s is a command, which has no names to list", library)
 	}
-	session, err := runtime.Open(a.ctx, runtime.Job{Spec: l.Spec, Environment: c.environment(l.Settings)}, runtime.Options{Timeout: c.timeout()})
+	session, err := runtime.Open(a.ctx, runtime.Job{Spec: l.Spec, Environment: c.environment(l.Settings)},
+		runtime.Options{Timeout: c.timeout()})
 	if err != nil {
 		return err
 	}

@@ -75,9 +75,10 @@ func (c *initCmd) files(a *app, backend *kinds.Backend, library string) ([]newFi
 	}
 	text := strings.NewReplacer(
 		"$SPEC", value.Scalar(name), "$NAME", name, "$LIBRARY", value.Source(library),
-		"$BACKEND", value.Scalar(backend.Name+"("+library+")"),
+		"$BACKEND", backendSource(backend.Name+"("+library+")"),
 	).Replace(s.Spec(library))
-	if problems := checker.Check(source.New(path, []byte(text)), checker.Options{}).Spec.Problems; len(problems) > 0 && s.Implementation() == "" {
+	if problems := checker.Check(source.New(path, []byte(text)), checker.Options{}).Spec.Problems; len(problems) > 0 &&
+		s.Implementation() == "" {
 		return nil, errors.New(problems[0].Message)
 	}
 
@@ -107,4 +108,12 @@ func specName(from string) string {
 	}
 	words := strings.FieldsFunc(from, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' })
 	return cmp.Or(strings.TrimLeft(strings.Join(words, "_"), "-"), "library")
+}
+
+// backendSource leaves `@` and `:` unquoted: after the backend's name they mean nothing to YAML.
+func backendSource(text string) string {
+	if bare := strings.NewReplacer("@", "", ":", "").Replace(text); value.Scalar(bare) == bare {
+		return text
+	}
+	return value.Source(text)
 }

@@ -89,7 +89,8 @@ func content(dir, name string) string {
 // manyRows is a spec, untidy and with one wrong value, whose reports take a while to write.
 func manyRows(rows int) string {
 	var text strings.Builder
-	text.WriteString(header("t", "python_module(math)") + "table t:\n  kind: python_call_eq\n  function:   floor\n  columns: [id, args, expected]\n  rows:\n")
+	text.WriteString(header("t", "python_module(math)") +
+		"table t:\n  kind: python_call_eq\n  function:   floor\n  columns: [id, args, expected]\n  rows:\n")
 	for i := range rows {
 		fmt.Fprintf(&text, "    - [r%d, [%d], %d]\n", i, i, max(i, 1))
 	}
@@ -286,7 +287,8 @@ func TestCompletionInRealShells(t *testing.T) {
 		t.Run(shell, func(t *testing.T) {
 			t.Parallel()
 			dir := testenv.WriteFiles(t, map[string]string{
-				"specs/t.zspec.zsdl": header("t", "python_module(math)") + `"invariant odd:$(touch ran) id": {category: rounding, call: floor(1.5), eq: 1}`,
+				"specs/t.zspec.zsdl": header("t", "python_module(math)") +
+					`"invariant odd:$(touch ran) id": {category: rounding, call: floor(1.5), eq: 1}`,
 			})
 			// Each line is completed, and then becomes the arguments of a printf.
 			keys := []string{start[0] + "\n"}

@@ -19,7 +19,7 @@ type runFlags struct {
 	Category []string `group:"What to run" placeholder:"NAME" sep:"none" help:"Only this category. Repeatable."`
 
 	Shard  project.Shard `group:"What to run" placeholder:"I/N" help:"Only the Ith of N shares of the specs, for a CI matrix."`
-	Impl   string        `group:"What to run" placeholder:"NAME" help:"Run on one of the spec's implementations; all runs every one and prints a matrix."`
+	Impl   string        `group:"What to run" placeholder:"NAME" help:"Run on one of the spec's implementations; all runs every one and prints a matrix."` //nolint:lll // A tag cannot be split.
 	idFlag `group:"What to run"`
 
 	targetFlags `group:"How to run"`

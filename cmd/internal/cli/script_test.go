@@ -48,7 +48,8 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-var unsteady = regexp.MustCompile(`("duration_ms": |"generated_at": "|time="|timestamp="|"lib_version": "|_module\(\w+\) |_cleanroom\(\w+\) |node\(\w+\) )\d[\w.:+-]*`)
+var unsteady = regexp.MustCompile(`("duration_ms": |"generated_at": "|time="|timestamp="|"lib_version": "|_module\(\w+\) ` +
+	`|_cleanroom\(\w+\) |node\(\w+\) )\d[\w.:+-]*`)
 
 // steady FILE prints a file, or the last stdout, with times and versions as N.
 func steady(ts *testscript.TestScript, _ bool, args []string) {

@@ -56,7 +56,8 @@ func (c *synthCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	a.printDiagnostics(slices.DeleteFunc(project.WithSeverity(l.Diagnostics, source.Warning), func(d source.Diagnostic) bool { return d.Code != codes.ComputedMarker.Name }))
+	a.printDiagnostics(slices.DeleteFunc(project.WithSeverity(l.Diagnostics, source.Warning),
+		func(d source.Diagnostic) bool { return d.Code != codes.ComputedMarker.Name }))
 	for _, remark := range subject.Remarks {
 		a.logf("%s", remark)
 	}

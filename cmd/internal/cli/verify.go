@@ -29,7 +29,7 @@ type verifyCmd struct {
 	JSONOut  string `group:"Reports" name:"json-out" placeholder:"FILE" help:"Write the results as JSON."`
 	JUnit    string `group:"Reports" name:"junit" placeholder:"FILE" help:"Write the results as JUnit XML."`
 	HTML     string `group:"Reports" name:"html" placeholder:"FILE" help:"Write the results as one HTML page."`
-	Format   string `group:"Reports" enum:"auto,text,github" default:"auto" placeholder:"FORMAT" help:"github adds annotations to the text; it is the default in GitHub Actions."`
+	Format   string `group:"Reports" enum:"auto,text,github" default:"auto" placeholder:"FORMAT" help:"github adds annotations to the text; it is the default in GitHub Actions."` //nolint:lll // A tag cannot be split.
 }
 
 // Validate is called by kong.

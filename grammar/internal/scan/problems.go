@@ -165,12 +165,14 @@ func NeedsQuotes(text string, start int, inFlow bool, cause string) *source.Diag
 	meant, whole := meantText(text[start:LineEnd(text, start)], inFlow)
 	span := source.Span{Start: start, End: start + len(meant)}
 	quoted := "'" + strings.ReplaceAll(meant, "'", "''") + "'"
-	problem := &source.Diagnostic{Span: span, Severity: source.Error, Code: "needs-quotes", Message: cause + "; put the whole value in single quotes"}
+	problem := &source.Diagnostic{Span: span, Severity: source.Error, Code: "needs-quotes",
+		Message: cause + "; put the whole value in single quotes"}
 	if whole {
 		// Other text with a space in it may be a mapping or a block on the wrong line.
 		isCall := strings.HasSuffix(meant, ")") || strings.HasSuffix(strings.TrimRight(text[:start], " "), " call:")
 		isRange := strings.HasPrefix(meant, ">=")
-		problem.Fix = &source.Fix{Title: "Put it in single quotes", Edits: []source.Edit{{Span: span, Text: quoted}}, Safe: isCall || isRange || !strings.Contains(meant, " ")}
+		problem.Fix = &source.Fix{Title: "Put it in single quotes", Edits: []source.Edit{{Span: span, Text: quoted}}, Safe: isCall ||
+			isRange || !strings.Contains(meant, " ")}
 		if len(quoted) <= 60 {
 			problem.Message += ": " + quoted
 		}

@@ -284,7 +284,8 @@ func (s *Scanner) tag() {
 	}
 	text := s.text[s.at : s.at+size]
 	if !s.blankAt(size) {
-		s.fail(s.span(size), "syntax", "a tag needs a space and then its value, as in `!b64 \"\"` or `!tuple [1, 2]`; put text that starts with `!` in quotes")
+		s.fail(s.span(size), "syntax",
+			"a tag needs a space and then its value, as in `!b64 \"\"` or `!tuple [1, 2]`; put text that starts with `!` in quotes")
 	}
 	if name, ok := strings.CutPrefix(text, "!<tag:yaml.org,2002:"); ok && strings.HasSuffix(name, ">") {
 		text = "!!" + strings.TrimSuffix(name, ">")

@@ -72,7 +72,8 @@ func differentialCorpus(b *bench) error {
 	if err := os.WriteFile(cases, lengthCases(10), 0o644); err != nil {
 		return err
 	}
-	return measure("generation, each asked of C, Python and Node", inputs, zsdl, "corpus", "diff", spec, "--python", interpreter, "--inputs", fmt.Sprint(inputs), "--time", "3600")
+	return measure("generation, each asked of C, Python and Node", inputs, zsdl, "corpus", "diff", spec,
+		"--python", interpreter, "--inputs", fmt.Sprint(inputs), "--time", "3600")
 }
 
 func lengthCases(count int) []byte {

@@ -46,7 +46,8 @@ func languageServers(b *bench) error {
 		}
 		printRow("zsdl lsp, "+job.label, "%-10s %s", rounded(costs[0].wall), megabytes(costs[0].memory))
 		printPeer("yaml-language-server", costs[1].wall, costs[0].wall)
-		printRow("its memory", "%-10s zsdl takes %.0f%% of that", megabytes(costs[1].memory), 100*float64(costs[0].memory)/float64(costs[1].memory))
+		printRow("its memory", "%-10s zsdl takes %.0f%% of that", megabytes(costs[1].memory),
+			100*float64(costs[0].memory)/float64(costs[1].memory))
 	}
 	return nil
 }
@@ -102,7 +103,8 @@ type editorSession struct {
 // openSpec starts a server and waits for the diagnostics of a table of rows.
 func openSpec(command []string, dir string, rows int) (*editorSession, error) {
 	text := tableOfRows(rows)
-	s := &editorSession{cmd: exec.Command(command[0], command[1:]...), uri: uri.File(filepath.Join(dir, "rows.zspec.zsdl")), lines: bytes.Count(text, []byte("\n"))}
+	s := &editorSession{cmd: exec.Command(command[0], command[1:]...), uri: uri.File(filepath.Join(dir, "rows.zspec.zsdl")),
+		lines: bytes.Count(text, []byte("\n"))}
 	in, _ := s.cmd.StdinPipe()
 	out, _ := s.cmd.StdoutPipe()
 	if err := s.cmd.Start(); err != nil {
@@ -116,12 +118,14 @@ func openSpec(command []string, dir string, rows int) (*editorSession, error) {
 	})
 
 	ctx := context.Background()
-	_, err := s.Call(ctx, "initialize", object{"rootUri": uri.File(dir), "capabilities": object{"workspace": object{"configuration": true}}}, nil)
+	_, err := s.Call(ctx, "initialize",
+		object{"rootUri": uri.File(dir), "capabilities": object{"workspace": object{"configuration": true}}}, nil)
 	if err == nil {
 		err = s.Notify(ctx, "initialized", object{})
 	}
 	if err == nil {
-		err = s.diagnose("textDocument/didOpen", false, object{"textDocument": object{"uri": s.uri, "languageId": "yaml", "version": 1, "text": string(text)}})
+		err = s.diagnose("textDocument/didOpen", false,
+			object{"textDocument": object{"uri": s.uri, "languageId": "yaml", "version": 1, "text": string(text)}})
 	}
 	if err != nil {
 		s.stop()

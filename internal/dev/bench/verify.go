@@ -97,7 +97,8 @@ func verifyPython(b *bench) error {
 		importing = append(importing, s.Library.Name)
 	}
 	ours := b.verifying(b.scratch, append(specs, "--python", target), passes)
-	costs, err := inTurns(7, ours.once, running(loader, append([]string{"internal/dev/bench/peers/pyyaml_load.py"}, specs...)...), running(target, importing...))
+	costs, err := inTurns(7, ours.once, running(loader, append([]string{"internal/dev/bench/peers/pyyaml_load.py"}, specs...)...),
+		running(target, importing...))
 	if err != nil {
 		return err
 	}
@@ -140,7 +141,8 @@ func (v *verification) once() (sample, error) {
 func (v *verification) thrice() (sample, error) { return median(3, v.once) }
 
 func (v *verification) print(cost sample) {
-	printRow(fmt.Sprintf("zsdl verify from source; %d invariants, %d pass", v.total, v.passed), "%-10s CPU time %s", rounded(cost.wall), rounded(cost.cpu))
+	printRow(fmt.Sprintf("zsdl verify from source; %d invariants, %d pass", v.total, v.passed),
+		"%-10s CPU time %s", rounded(cost.wall), rounded(cost.cpu))
 }
 
 func verifyOne(b *bench) error {
@@ -157,7 +159,8 @@ func verifyOne(b *bench) error {
 		if _, err := os.Stat(interpreter); err != nil {
 			continue
 		}
-		costs, err := inTurns(51, running(interpreter, "-c", "pass"), running(zsdl, "verify", "--python", interpreter, path), running(zsdl, "check", path))
+		costs, err := inTurns(51, running(interpreter, "-c", "pass"),
+			running(zsdl, "verify", "--python", interpreter, path), running(zsdl, "check", path))
 		if err != nil {
 			return err
 		}

@@ -45,7 +45,8 @@ func TestTheGoAPIOnlyGrowsOnPurpose(t *testing.T) {
 
 func exportedAPI(t *testing.T) (lines []string) {
 	exportFiles := map[string]string{}
-	listing := run(t, testenv.Root(), nil, "go", "list", "-export", "-deps", "-f", `{{if ne .Name "main"}}{{.ImportPath}} {{.Export}}{{end}}`, "./...")
+	listing := run(t, testenv.Root(), nil, "go", "list", "-export", "-deps", "-f",
+		`{{if ne .Name "main"}}{{.ImportPath}} {{.Export}}{{end}}`, "./...")
 	for line := range strings.Lines(listing) {
 		path, file, _ := strings.Cut(strings.TrimSpace(line), " ")
 		exportFiles[path] = file

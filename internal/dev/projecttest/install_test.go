@@ -49,8 +49,10 @@ func TestInstallFromTheArchive(t *testing.T) {
 
 func TestGoInstallFromAGitURL(t *testing.T) {
 	repository, bin := t.TempDir(), t.TempDir()
-	run(t, testenv.Root(), nil, "sh", "-c", `git ls-files -z --cached --others --exclude-standard | xargs -0 tar -cf - | tar -xf - -C "$0"`, repository)
-	run(t, repository, nil, "sh", "-c", "git init -q && git add -A && git -c user.name=test -c user.email=test@example.org commit -qm test && git tag v0.9.8")
+	run(t, testenv.Root(), nil, "sh", "-c",
+		`git ls-files -z --cached --others --exclude-standard | xargs -0 tar -cf - | tar -xf - -C "$0"`, repository)
+	run(t, repository, nil, "sh", "-c",
+		"git init -q && git add -A && git -c user.name=test -c user.email=test@example.org commit -qm test && git tag v0.9.8")
 
 	// Dependencies come from this machine's module cache, so the test needs no network.
 	downloads := filepath.Join(run(t, testenv.Root(), nil, "go", "env", "GOMODCACHE"), "cache", "download")

@@ -86,7 +86,8 @@ func diagnosticsPage() string {
 	p := newPage("internal/lang/codes", "Diagnostics")
 	p.add("Everything that `zsdl check` reports. An error is what cannot run, or would lose a check. A warning is what runs, " +
 		"but is probably not what was meant. A code keeps its name and its meaning in every release, and `zsdl explain CODE` prints its entry.")
-	p.add("`[rules]` in [zsdl.toml](commands.md) changes a code's severity, and a comment silences it in one place: see " + link(codes.BadIgnore.Name) + ".")
+	p.add("`[rules]` in [zsdl.toml](commands.md) changes a code's severity, and a comment silences it in one place: see " +
+		link(codes.BadIgnore.Name) + ".")
 	table(p, []string{"Code", "Severity", "Meaning"}, codes.All, func(code *codes.Code) []string {
 		return []string{link(code.Name), string(code.Severity), code.Summary}
 	})

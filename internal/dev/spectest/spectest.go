@@ -14,7 +14,8 @@ import (
 
 // Text returns a spec named t: a header for the backend, then body.
 func Text(backend, body string) string {
-	return "spec: t\nversion: N/A\nbackend: " + backend + "\nprovenance:\n  derived_from: [the manual]\n  not_derived_from: [the source]\n" + body
+	return "spec: t\nversion: N/A\nbackend: " + backend +
+		"\nprovenance:\n  derived_from: [the manual]\n  not_derived_from: [the source]\n" + body
 }
 
 // Load checks Text(backend, body), which must have no errors.

@@ -32,7 +32,8 @@ func TestSaveChangesOnlyWhatChanged(t *testing.T) {
 	f.Set(0, "id", "a")
 	f.Set(1, "expected", nil, "rejects")
 	f.Set(1, "source", "me")
-	if !f.Add(Case{ID: "c", Args: []value.Value{"é"}, Params: []string{"source"}, Outcome: outcome.Outcome{Kind: outcome.Accepts}}) || f.Add(Case{ID: "a"}) {
+	if !f.Add(Case{ID: "c", Args: []value.Value{"é"}, Params: []string{"source"}, Outcome: outcome.Outcome{Kind: outcome.Accepts}}) ||
+		f.Add(Case{ID: "a"}) {
 		t.Error("only a new id may be added")
 	}
 	if err := f.Save(); err != nil {

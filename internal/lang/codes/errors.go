@@ -151,9 +151,10 @@ var (
 	}
 	BadPythonCheck = &Code{Name: "bad-python-check", Severity: source.Error,
 		Summary: "`python_check` is not a valid condition.",
-		Doc:     "It can use `data`, `adler32_of_input`, integers, bytes, indexing, slices, operators, `len` and `struct.unpack`. It is never run as code.",
-		Bad:     onZlib + wireCheck + "bytes[0] == 120\n",
-		Good:    onZlib + wireCheck + "data[0] == 120\n",
+		Doc: "It can use `data`, `adler32_of_input`, integers, bytes, indexing, slices, operators, `len` and `struct.unpack`. It " +
+			"is never run as code.",
+		Bad:  onZlib + wireCheck + "bytes[0] == 120\n",
+		Good: onZlib + wireCheck + "data[0] == 120\n",
 	}
 	BadSandboxPath = &Code{Name: "bad-sandbox-path", Severity: source.Error,
 		Summary: "A path would lead out of the sandbox.",
@@ -167,9 +168,10 @@ var (
 	}
 	NoAnswer = &Code{Name: "no-answer", Severity: source.Error,
 		Summary: "An `outcome` case has none of `expected`, `accepts` and `rejects`.",
-		Doc:     "`zsdl corpus record` asks the oracle and fills the answer in. Until then the case is an error, so that a replay cannot pass over it.",
-		Bad:     onPython + "invariant floor.half:\n  kind: outcome\n  function: floor\n  args: [1.5]\n",
-		Good:    onPython + "invariant floor.half:\n  kind: outcome\n  function: floor\n  args: [1.5]\n  expected: 1\n",
+		Doc: "`zsdl corpus record` asks the oracle and fills the answer in. Until then the case is an error, so that a replay " +
+			"cannot pass over it.",
+		Bad:  onPython + "invariant floor.half:\n  kind: outcome\n  function: floor\n  args: [1.5]\n",
+		Good: onPython + "invariant floor.half:\n  kind: outcome\n  function: floor\n  args: [1.5]\n  expected: 1\n",
 	}
 	BadBinding = &Code{Name: "bad-binding", Severity: source.Error,
 		Summary: "A binding or a case does not fit the spec's `functions` or `implementations`.",
@@ -188,9 +190,10 @@ var (
 )
 
 const (
-	okIsZero     = "invariant codes.ok:\n  kind: constant_eq\n  name: Z_OK\n  expected_value: 0\n"
-	catFile      = "invariant cat.file:\n  kind: cli_stdout_eq\n  args: [-c, cat a.txt]\n  expected: a\n  setup: [{path: "
-	wireCheck    = "invariant header.first_byte:\n  kind: wire_bytes\n  produce_via: compress\n  produce_args: {data_b64: YWJj}\n  assertions:\n    - python_check: "
+	okIsZero  = "invariant codes.ok:\n  kind: constant_eq\n  name: Z_OK\n  expected_value: 0\n"
+	catFile   = "invariant cat.file:\n  kind: cli_stdout_eq\n  args: [-c, cat a.txt]\n  expected: a\n  setup: [{path: "
+	wireCheck = "invariant header.first_byte:\n  kind: wire_bytes\n  produce_via: compress\n  produce_args: {data_b64: YWJj}\n" +
+		"  assertions:\n    - python_check: "
 	versionChain = "invariant version.major:\n  kind: ctypes_chain_eq\n  expected: 1\n  chain:\n" +
 		"    - {function: zlibVersion, restype: c_void_p, capture: version}\n    - {function: atoi, args: [{capture: "
 )

@@ -31,7 +31,8 @@ func (e *Error) replacing(text string) *Error {
 }
 
 // constantSpellings are YAML's and JavaScript's words for Python's constants.
-var constantSpellings = map[string]string{"true": "True", "false": "False", "null": "None", "none": "None", "nil": "None", "undefined": "None"}
+var constantSpellings = map[string]string{"true": "True", "false": "False", "null": "None",
+	"none": "None", "nil": "None", "undefined": "None"}
 
 // unknownName offers the nearest of the known names, or else gives advice.
 func unknownName(span source.Span, name string, known []string, advice string) *Error {

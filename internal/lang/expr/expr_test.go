@@ -10,7 +10,8 @@ type mistake struct{ text, marked, says, replacement string }
 
 func (m mistake) check(t *testing.T, got *Error) {
 	t.Helper()
-	if got == nil || m.text[got.Span.Start:got.Span.End] != m.marked || !strings.Contains(got.Message, m.says) || got.Replacement != m.replacement {
+	if got == nil || m.text[got.Span.Start:got.Span.End] != m.marked ||
+		!strings.Contains(got.Message, m.says) || got.Replacement != m.replacement {
 		t.Errorf("%s\n got %#v\nwant %+v", m.text, got, m)
 	}
 }
@@ -178,7 +179,8 @@ func TestUnknownPlatforms(t *testing.T) {
 		condition, _ := ParseSkipIf(m.text)
 		m.check(t, &condition.UnknownPlatforms()[0])
 	}
-	condition, _ := ParseSkipIf(`"bsd" in platform or platform in "linux darwin" or platform.endswith("32") or platform == "` + Platform() + `"`)
+	condition, _ := ParseSkipIf(`"bsd" in platform or platform in "linux darwin" or platform.endswith("32") or platform == "` +
+		Platform() + `"`)
 	if unknown := condition.UnknownPlatforms(); unknown != nil {
 		t.Errorf("false alarms: %v", unknown)
 	}
@@ -188,7 +190,8 @@ func TestAlwaysTrue(t *testing.T) {
 	for text, want := range map[string]bool{
 		`True`: true, `platform`: true, `platform == "linux" or "darwin"`: true, `platform != "linux" or platform != "darwin"`: true,
 		`not (False and lib_version == "1")`: true, `semver_satisfies(lib_version, "<1") or "x"`: true,
-		`False`: false, `platform != "linux"`: false, `platform != "Linux"`: false, `True and lib_version`: false, `not semver_satisfies(lib_version, ">=0")`: false,
+		`False`: false, `platform != "linux"`: false, `platform != "Linux"`: false, `True and lib_version`: false,
+		`not semver_satisfies(lib_version, ">=0")`: false,
 	} {
 		if condition, _ := ParseSkipIf(text); condition.AlwaysTrue() != want {
 			t.Errorf("AlwaysTrue of %s = %v", text, !want)

@@ -144,7 +144,8 @@ func (s *scanner) scan() *Error {
 	case isAttribute && isAttributeName(word):
 		s.emit(nameToken, len(word), nil)
 	case s.last().kind == dotToken && word != "":
-		return errorAt(source.Span{Start: s.last().span.Start, End: s.at + len(word)}, "write `[%s]` to take an item by its position", word).replacing("[" + word + "]")
+		return errorAt(source.Span{Start: s.last().span.Start, End: s.at + len(word)},
+			"write `[%s]` to take an item by its position", word).replacing("[" + word + "]")
 	case startsWithDigit(rest) || rest[0] == '.' && startsWithDigit(rest[1:]) && !s.afterOperand():
 		return s.scanNumber()
 	case word != "":

@@ -102,7 +102,8 @@ func (s *scanner) scanString(prefix string) *Error {
 		v = value.Bytes(content)
 	}
 	if _, afterBytes := s.last().value.(value.Bytes); s.last().kind == stringToken && afterBytes != isBytes {
-		return errorAt(source.Span{Start: s.last().span.Start, End: at + len(quote)}, "text and bytes cannot be joined; is a comma missing between them?")
+		return errorAt(source.Span{Start: s.last().span.Start, End: at + len(quote)},
+			"text and bytes cannot be joined; is a comma missing between them?")
 	}
 	s.emit(stringToken, at+len(quote)-s.at, v)
 	return nil

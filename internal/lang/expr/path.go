@@ -116,7 +116,8 @@ func constant(n *node) (value.Value, *Error) {
 		if meant, ok := constantSpellings[n.text]; ok {
 			return nil, errorAt(n.span, "arguments are written as in Python: `%s`, not `%s`", meant, n.text).replacing(meant)
 		}
-		return nil, errorAt(n.span, "an argument must be a literal, and `%s` is a name; if it is text, write `\"%[1]s\"`", n.text).replacing(`"` + n.text + `"`)
+		return nil, errorAt(n.span, "an argument must be a literal, and `%s` is a name; if it is text, write `\"%[1]s\"`",
+			n.text).replacing(`"` + n.text + `"`)
 	case listNode, tupleNode, dictNode:
 		return collection(n)
 	}

@@ -50,7 +50,8 @@ func (s *SkipIf) platformTests() (tests []platformTest) {
 	}
 	s.root.find(func(n *node) bool {
 		if n.kind == callNode && n.children[0].kind == attributeNode && n.children[0].children[0].isName(platformName) {
-			add(n.children[1], map[string]func(string, string) bool{"startswith": strings.HasPrefix, "endswith": strings.HasSuffix}[n.children[0].text])
+			add(n.children[1], map[string]func(string, string) bool{"startswith": strings.HasPrefix,
+				"endswith": strings.HasSuffix}[n.children[0].text])
 		}
 		for i, operator := range n.operators {
 			left, right := n.children[i], n.children[i+1]

@@ -26,7 +26,8 @@ var literals = []string{
 	`0`, `00`, `-7`, `+ 7`, `1_000`, `0xFF`, `0X_f`, `0o17`, `0b101`, `-0x1e`, `123456789012345678901234567890`, `-9223372036854775808`,
 	`1.`, `.5`, `-0.0`, `1e3`, `1E-3`, `1_0.0_1e+1_0`, `01.5`, `1e999`, `-1e999`, `None`, `True`,
 	`010`, `1__0`, `1_`, `0x`, `0b2`, `1e`, `1.2.3`, `1._5`, `12ab`,
-	`''`, `"it's"`, `'a' "b" u'c'`, `'''a'b` + "\n" + `'''`, `""""a"""`, `r'\d\''`, `R"\\"`, `'\d\n\x41\101\0\u00e9\U0001F600'`, `'\ud800'`, `'\777'`, `'\é'`,
+	`''`, `"it's"`, `'a' "b" u'c'`, `'''a'b` + "\n" + `'''`, `""""a"""`, `r'\d\''`, `R"\\"`,
+	`'\d\n\x41\101\0\u00e9\U0001F600'`, `'\ud800'`, `'\777'`, `'\é'`,
 	`'\N{EM DASH}'`, "'a\\\nb'", `'é😀'`, `b''`, `b'\xff\377\u1234' B"z"`, `rb'\x'`, `bR'\n'`,
 	`'a`, `'a\'`, `r'\'`, "'a\nb'", `'\x4'`, `'\u12'`, `'\U00110000'`, `'\N{nope}'`, `b'é'`, `'a' b'b'`,
 	`()`, `(1)`, `(1,)`, `((1, 2), [3, [],],)`, `{}`, `{'a': 1, 'b': {'c': ()},}`, `{1: 'a', (2, None): {b'k': 1.5}}`, "[1, # one\n 2]",
@@ -44,11 +45,16 @@ func TestLiteralsAgreeWithPython(t *testing.T) {
 }
 
 var checks = []string{
-	`struct.unpack('>I', data)[0] == adler32_of_input`, `struct.unpack('<hBb', data)`, `struct.unpack('! 2s x ?', data)`, `struct.unpack('bH', data)`,
-	`struct.unpack('>f', data)`, `struct.unpack('>Qq', data[::-1] * 4)`, `struct.unpack('<d0sc', data * 2 + b'a')`, `struct.unpack('>H', data)`, `struct.unpack('>2', data)`,
-	`struct.unpack(data, data)`, `-2 ** 2`, `2 ** -1`, `2 ** 3 ** 2`, `2 ** 200 >> 190`, `1 < 2 < 3 != 3`, `(1 < 2) < 2`, `not 1 == 2`, `1 == not 2`, `0 and data[9]`,
-	`7 / 2`, `-7.5 // 2`, `7.5 % -2`, `1 / 0`, `0 ** -1`, `-1.5 * 2 + 1 - .25`, `~1.5`, `1.5 & 1`, `b'x' in data`, `300 in data`, `'ab' < 'b'`, `'é😀'[::-1]`, `None < None`,
-	`[1] == (1,)`, `[1, 2] < [1, 3]`, `data[True]`, `data[1.0]`, `data[::0]`, `data[-10**30:10**30]`, `data[1,]`, `data[]`, `len('é')`, `len(1)`, `b'' * 3`,
+	`struct.unpack('>I', data)[0] == adler32_of_input`, `struct.unpack('<hBb', data)`,
+	`struct.unpack('! 2s x ?', data)`, `struct.unpack('bH', data)`,
+	`struct.unpack('>f', data)`, `struct.unpack('>Qq', data[::-1] * 4)`, `struct.unpack('<d0sc', data * 2 + b'a')`,
+	`struct.unpack('>H', data)`, `struct.unpack('>2', data)`,
+	`struct.unpack(data, data)`, `-2 ** 2`, `2 ** -1`, `2 ** 3 ** 2`, `2 ** 200 >> 190`, `1 < 2 < 3 != 3`,
+	`(1 < 2) < 2`, `not 1 == 2`, `1 == not 2`, `0 and data[9]`,
+	`7 / 2`, `-7.5 // 2`, `7.5 % -2`, `1 / 0`, `0 ** -1`, `-1.5 * 2 + 1 - .25`, `~1.5`, `1.5 & 1`,
+	`b'x' in data`, `300 in data`, `'ab' < 'b'`, `'é😀'[::-1]`, `None < None`,
+	`[1] == (1,)`, `[1, 2] < [1, 3]`, `data[True]`, `data[1.0]`, `data[::0]`, `data[-10**30:10**30]`,
+	`data[1,]`, `data[]`, `len('é')`, `len(1)`, `b'' * 3`,
 }
 
 // randomCheck keeps to integers and sequences, whose results are exact.

@@ -21,10 +21,12 @@ const (
 var SkipIfNames = []struct{ Name, Doc string }{
 	{platformName, "The operating system, as text with no version digits: `linux`, `darwin`, `win32`, `freebsd` and so on."},
 	{versionName, "The version of the library under test, as text. It is empty if the version is unknown."},
-	{satisfiesName, "`semver_satisfies(lib_version, \">=1.2\")` is true if the version is in the range, and false if it is outside it, unknown or malformed."},
+	{satisfiesName, "`semver_satisfies(lib_version, \">=1.2\")` is true if the version is in the range, and false if it is outside " +
+		"it, unknown or malformed."},
 }
 
-const skipIfHas = "a skip_if has `platform`, `lib_version`, `semver_satisfies(…)`, literals, comparisons, `and`, `or`, `not`, `.startswith(…)` and `.endswith(…)`"
+const skipIfHas = "a skip_if has `platform`, `lib_version`, `semver_satisfies(…)`, literals, comparisons, `and`, `or`, `not`, " +
+	"`.startswith(…)` and `.endswith(…)`"
 
 // SkipIf is the condition under which an invariant is not run.
 type SkipIf struct {

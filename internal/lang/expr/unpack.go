@@ -41,7 +41,8 @@ func parseLayout(format string) (*layout, error) {
 		}
 		i := strings.Index(structCodes, leadingRun(rest, structCodes, 1))
 		if rest == "" || rest[0] != structCodes[i] {
-			return nil, fmt.Errorf("%s is not a struct format: after the byte order, it has counts and the codes %s", value.Repr(format), structCodes)
+			return nil, fmt.Errorf("%s is not a struct format: after the byte order, it has counts and the codes %s",
+				value.Repr(format), structCodes)
 		}
 		r.code, r.width = rune(rest[0]), int(structWidths[i]-'0')
 		if byteOrder == "" || byteOrder == "@" {

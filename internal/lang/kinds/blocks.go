@@ -10,11 +10,13 @@ var Header = fields(
 	optional("version_function", text, "The C function that returns the library's version as a string.", "zlibVersion"),
 	optional("min_version_prefix", text, "What the C library's version should start with.", `"1.2"`),
 	optional("version_args", listOf(word), "The arguments that make the command print its version.", `["--version"]`).added(),
-	optional("implementations", mapOf(implementation), "Other libraries that should behave alike, for `zsdl verify --impl`.", "{tomllib: {backend: python_module(tomllib)}}").added(),
+	optional("implementations", mapOf(implementation), "Other libraries that should behave alike, for `zsdl verify --impl`.",
+		"{tomllib: {backend: python_module(tomllib)}}").added(),
 	optional("api_header", text, "The C header that declares the API.", "zlib.h"),
 	optional("docs", text, "Where the library's public documentation is.", "https://zlib.net/manual.html"),
 	optional("rfcs", listOf(either(text, mapOf(anything))), "The standards that the library follows.", `["RFC 1950 — ZLIB"]`),
-	required("provenance", mapOf(anything), "What the spec was, and was not, written from.", `{derived_from: ["the manual"], not_derived_from: ["the source code"]}`),
+	required("provenance", mapOf(anything), "What the spec was, and was not, written from.",
+		`{derived_from: ["the manual"], not_derived_from: ["the source code"]}`),
 )
 
 // Provenance describes the usual keys of `provenance`, which takes others too.
@@ -23,18 +25,22 @@ var Provenance = fields(
 	optional("not_derived_from", listOf(anything), "The sources that its authors did not read.", `["the source code"]`),
 	optional("notes", anything, "Free text, or a list of it.", `"Checked on Linux."`),
 	optional("created_at", anything, "When the spec was written.", `"2026-01-31T00:00:00Z"`),
-	optional("oracle_version", text, "The library version whose answers the `outcome` cases record; `zsdl corpus record` writes it.", `"2.36"`),
+	optional("oracle_version", text, "The library version whose answers the `outcome` cases record; `zsdl corpus record` writes it.",
+		`"2.36"`),
 	optional("spec_authors", anything, "Who wrote the spec.", "[]"),
 )
 
 // Sections describes the doc sections, which stand between the header and the
 // invariants, and the annotation that may stand anywhere.
 var Sections = fields(
-	optional("constants", mapOf(either(mapOf(anything), listOf(anything))), "Named values in groups, for `constant_eq` and named return codes.", "{return_codes: {Z_OK: {value: 0, description: Success}}}"),
+	optional("constants", mapOf(either(mapOf(anything), listOf(anything))),
+		"Named values in groups, for `constant_eq` and named return codes.", "{return_codes: {Z_OK: {value: 0, description: Success}}}"),
 	optional("types", mapOf(anything), "C struct layouts, as documentation.", "{}"),
-	optional("functions", mapOf(mapOf(anything)), "The public functions, with `params`, `returns`, `pre` and `post`.", "{parse: {params: {text: {type: str}}, returns: table}}"),
+	optional("functions", mapOf(mapOf(anything)), "The public functions, with `params`, `returns`, `pre` and `post`.",
+		"{parse: {params: {text: {type: str}}, returns: table}}"),
 	optional("wire_formats", mapOf(anything), "Byte-level formats, as documentation.", "{}"),
-	optional("error_model", either(text, mapOf(anything)), "How the library reports errors: `python_exceptions`, a sentence, or `semantics`, `stderr`, `stickiness` and `codes`.", "python_exceptions"),
+	optional("error_model", either(text, mapOf(anything)), "How the library reports errors: `python_exceptions`, a sentence, or "+
+		"`semantics`, `stderr`, `stickiness` and `codes`.", "python_exceptions"),
 	optional("synthesis", anything, "An annotation by other tools; it is accepted and dropped.", "{}"),
 )
 
@@ -45,7 +51,8 @@ var Common = fields(
 	optional("description", anything, "What the invariant claims.", `"floor rounds towards minus infinity"`),
 	optional("category", word, "A group to select and report by; `general` by default.", "rounding"),
 	optional("rfc", word, "The place in a standard that requires this.", `"RFC 1950, section 2.2"`),
-	optional("skip_if", &Type{Form: SkipIf}, "Skip the invariant when this holds. It can use `platform`, `lib_version` and `semver_satisfies`.", `'platform == "freebsd"'`),
+	optional("skip_if", &Type{Form: SkipIf},
+		"Skip the invariant when this holds. It can use `platform`, `lib_version` and `semver_satisfies`.", `'platform == "freebsd"'`),
 	optional("notes", anything, "Free text.", `"See the manual."`),
 )
 
@@ -60,7 +67,8 @@ var Shorthand = fields(
 var Table = fields(
 	optional("id_prefix", word, "Goes before each row's id, with a dot.", "floor"),
 	optional("id_from", text, "The column that gives each row's id, in place of `id`.", "name"),
-	optional("describe", text, "A template for each row's description: `{column}` and `{column[0]}` are filled in.", `"floor({args[0]}) is {expected}"`),
+	optional("describe", text, "A template for each row's description: `{column}` and `{column[0]}` are filled in.",
+		`"floor({args[0]}) is {expected}"`),
 	optional("columns", listOf(text), "The field that each cell of a row gives.", "[id, args, expected]"),
 	optional("rows", listOf(anything), "One invariant a row. A mapping after the last cell adds or overrides fields.", "[[half, [1.5], 1]]"),
 	optional("rows_from", text, "A JSONL file of further rows, relative to the spec.", "cases/errors.jsonl").added(),

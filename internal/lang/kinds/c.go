@@ -1,9 +1,10 @@
 package kinds
 
 var (
-	cFunction  = required("function", text, "The symbol to call.", "crc32")
-	cArgs      = optional("args", listOf(&Type{Form: CArgument}), "The arguments.", `[0, "YWJj", 3]`)
-	cArgTypes  = optional("arg_types", listOf(ArgumentType), "The C type of each argument; required when there are any.", "[int, bytes_b64, int]")
+	cFunction = required("function", text, "The symbol to call.", "crc32")
+	cArgs     = optional("args", listOf(&Type{Form: CArgument}), "The arguments.", `[0, "YWJj", 3]`)
+	cArgTypes = optional("arg_types", listOf(ArgumentType),
+		"The C type of each argument; required when there are any.", "[int, bytes_b64, int]")
 	cResult    = optional("restype", ResultType, "The C type of the result; `c_int` by default.", "c_ulong")
 	cCall      = fields(cFunction, cArgs, cArgTypes, cResult.added())
 	returnCode = either(integer, constant)
@@ -17,7 +18,8 @@ var (
 		optional("expected_b64", base64, "The compared result, as bytes.", "YWJj").expected(),
 		optional("expected_prefix_b64", notEmpty(base64), "What the compared result starts with.", "MS4=").expected(),
 		optional("compare_capture", text, "Compare this capture, out-parameter or buffer in place of a step's result.", "exponent").added(),
-		optional("compare_length", either(size, text), "How many bytes of a buffer to compare: a number, or a capture that holds it.", "length").added(),
+		optional("compare_length", either(size, text),
+			"How many bytes of a buffer to compare: a number, or a capture that holds it.", "length").added(),
 		tolerance,
 	).oneOf("expected", "expected_b64", "expected_prefix_b64")
 )
@@ -40,7 +42,8 @@ var CReference = fields(
 	optional("as", text, "A name for a new cell or buffer, for later steps and `compare_capture`.", "length").added(),
 ).oneOf("capture", "errbuf", "sandbox_path", "out", "buffer", "address_of")
 
-const zlibCodes = "constants:\n  codes:\n    Z_OK: {value: 0, description: Success}\n    Z_DATA_ERROR: {value: -3, description: Corrupt input}"
+const zlibCodes = "constants:\n  codes:\n    Z_OK: {value: 0, description: Success}\n" +
+	"    Z_DATA_ERROR: {value: -3, description: Corrupt input}"
 
 func zlibExample(fields string) Example { return Example{Backend: "ctypes(z)", Fields: fields} }
 
@@ -68,7 +71,8 @@ var cKinds = []*Kind{
 		Name: "call_ge", On: C, Calls: callsBound,
 		Doc: "Calls a C function, whose result must reach a bound. With `src_b64`, the bound is the size that zlib's `compress2` wrote.",
 		Record: cCall.with(
-			optional("expected_min", either(integer, &Type{Form: Number, Min: -1}), "The least result that passes.", "100").expected().or("lower_bound"),
+			optional("expected_min", either(integer, &Type{Form: Number, Min: -1}),
+				"The least result that passes.", "100").expected().or("lower_bound"),
 			optional("src_b64", base64, "Bytes to compress; `function` is called with their length.", "QQ=="),
 			optional("src_repeat", size, "How many times those bytes are repeated.", "1000"),
 			optional("compare_level", integer, "The compression level; -1 by default.", "9"),
@@ -77,7 +81,8 @@ var cKinds = []*Kind{
 	},
 	{
 		Name: "call_returns", On: C, Calls: callsFunction,
-		Doc: "Calls a C function, which must return, with `expected_return` if that is given. With `function` alone, the symbol must exist and is not called.",
+		Doc: "Calls a C function, which must return, with `expected_return` if that is given. With `function` alone, the symbol must " +
+			"exist and is not called.",
 		Record: cCall.with(
 			optional("expected_return", returnCode, "The return code: a number or the name of a constant.", "Z_OK").expected(),
 			optional("src_b64", base64, "Bytes for zlib's `compress2` to compress.", "YWJj"),
@@ -129,7 +134,8 @@ var cKinds = []*Kind{
 				required("python_check", &Type{Form: PythonCheck}, "A condition over `data` and `adler32_of_input`.", `"data[0] & 15 == 8"`),
 			)))), "The checks.", `[{offset: 0, length: 1, python_check: "data[0] & 15 == 8"}]`),
 		),
-		Example: zlibExample("produce_via: compress\nproduce_args: {data_b64: YWJj}\nassertions:\n  - {description: the method is DEFLATE, offset: 0, length: 1, python_check: \"data[0] & 15 == 8\"}"),
+		Example: zlibExample("produce_via: compress\nproduce_args: {data_b64: YWJj}\nassertions:\n" +
+			"  - {description: the method is DEFLATE, offset: 0, length: 1, python_check: \"data[0] & 15 == 8\"}"),
 	},
 	{
 		Name: "error_on_bad_input", On: C, Calls: callsFunction,

@@ -54,7 +54,8 @@ var commandKinds = []*Kind{
 		Name: "cli_stdout_matches", On: Command, Calls: calls(),
 		Doc: "Runs the command and searches its standard output with a regular expression in Python's syntax.",
 		Record: commandRun.with(
-			required("pattern", notEmpty(&Type{Form: Regex}), "The regular expression. Single quotes keep its backslashes.", `'\d+\.\d+'`).or("expected_regex"),
+			required("pattern", notEmpty(&Type{Form: Regex}), "The regular expression. Single quotes keep its backslashes.",
+				`'\d+\.\d+'`).or("expected_regex"),
 			optional("multiline", boolean, "Let `^` and `$` match at every line.", "true"),
 		),
 		Example: shellExample("args: [-c, echo tool 2.14]\npattern: '^tool \\d+\\.\\d+$'"),

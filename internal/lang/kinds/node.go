@@ -14,14 +14,16 @@ var (
 
 	nodeEntry = fields(
 		optional("entry", choice("module", "named", "constructor", "factory", "bare"),
-			"How the first value is made: by calling the module (the default), `function`, `class` or `factory`; `bare` takes the module uncalled.", "named"),
+			"How the first value is made: by calling the module (the default), `function`, `class` or `factory`; `bare` takes the module "+
+				"uncalled.", "named"),
 		optional("function", text, "A dotted path to the function, for `entry: named`.", "parse"),
 		nodeClass,
 		optional("factory", text, "A dotted path to the factory, for `entry: factory`.", "create"),
 		optional("entry_args", listOf(data), "The arguments that make the first value.", `["a/b.txt"]`),
 	)
 
-	nodeChain = optional("chain", listOf(structOf(NodeStep)), "The steps, each applied to the value before it.", "[{method: trim, args: []}, {get: length}]")
+	nodeChain = optional("chain", listOf(structOf(NodeStep)), "The steps, each applied to the value before it.",
+		"[{method: trim, args: []}, {get: length}]")
 )
 
 // nodeKind adds what all six kinds share.
@@ -80,7 +82,8 @@ var nodeKinds = []*Kind{
 			optional("then_call", boolean, "Call what the method returns.", "true"),
 			optional("then_args", listOf(data), "The arguments of that call.", "[1]"),
 		)),
-		Example: Example{Backend: "node(url)", Fields: "class: URLSearchParams\nctor_args: [\"a=1&b=2\"]\nmethod: get\nargs: [b]\nexpected: \"2\""},
+		Example: Example{Backend: "node(url)",
+			Fields: "class: URLSearchParams\nctor_args: [\"a=1&b=2\"]\nmethod: get\nargs: [b]\nexpected: \"2\""},
 	},
 	{
 		Name: "node_factory_call_eq", On: Node, Calls: callsNamed([]string{"factory"}),
@@ -91,24 +94,28 @@ var nodeKinds = []*Kind{
 			required("method", text, "The method to call.", "digest"),
 			optional("method_args", listOf(data), "The method's arguments.", "[hex]"),
 		)),
-		Example: Example{Backend: "node(crypto)", Fields: "factory: createHash\nfactory_args: [md5]\nmethod: digest\nmethod_args: [hex]\nexpected: d41d8cd98f00b204e9800998ecf8427e"},
+		Example: Example{Backend: "node(crypto)",
+			Fields: "factory: createHash\nfactory_args: [md5]\nmethod: digest\nmethod_args: [hex]\nexpected: d41d8cd98f00b204e9800998ecf8427e"},
 	},
 	{
 		Name: "node_chain_eq", On: Node, Calls: callsEntry,
-		Doc:     "Makes a first value, applies a chain of steps and compares the result.",
-		Record:  nodeKind(nodeEntry.with(nodeChain)),
-		Example: Example{Backend: "node(url)", Fields: "entry: constructor\nclass: URLSearchParams\nentry_args: [\"b=2&a=1\"]\nchain:\n  - {method: sort, tap: true}\n  - {method: toString}\nexpected: a=1&b=2"},
+		Doc:    "Makes a first value, applies a chain of steps and compares the result.",
+		Record: nodeKind(nodeEntry.with(nodeChain)),
+		Example: Example{Backend: "node(url)", Fields: "entry: constructor\nclass: URLSearchParams\nentry_args: [\"b=2&a=1\"]\n" +
+			"chain:\n  - {method: sort, tap: true}\n  - {method: toString}\nexpected: a=1&b=2"},
 	},
 	{
 		Name: "node_property_eq", On: Node, Calls: callsEntry,
-		Doc:     "Makes a first value and compares one of its properties.",
-		Record:  nodeKind(nodeEntry.with(required("property", word, "A dotted path to the property.", "base"))),
-		Example: Example{Backend: "node(path)", Fields: "entry: named\nfunction: parse\nentry_args: [docs/notes.txt]\nproperty: name\nexpected: notes"},
+		Doc:    "Makes a first value and compares one of its properties.",
+		Record: nodeKind(nodeEntry.with(required("property", word, "A dotted path to the property.", "base"))),
+		Example: Example{Backend: "node(path)",
+			Fields: "entry: named\nfunction: parse\nentry_args: [docs/notes.txt]\nproperty: name\nexpected: notes"},
 	},
 	{
 		Name: "node_sandbox_chain_eq", On: Node, Calls: callsEntry,
-		Doc:     "Runs a Node chain inside a temporary folder of files.",
-		Record:  nodeKind(nodeEntry.with(nodeChain, setup)),
-		Example: Example{Backend: "node(fs)", Fields: "entry: named\nfunction: readdirSync\nentry_args: [.]\nchain: [{method: sort}]\nsetup:\n  - {path: b.txt, content: \"\"}\n  - {path: a, dir: true}\nexpected: [a, b.txt]"},
+		Doc:    "Runs a Node chain inside a temporary folder of files.",
+		Record: nodeKind(nodeEntry.with(nodeChain, setup)),
+		Example: Example{Backend: "node(fs)", Fields: "entry: named\nfunction: readdirSync\nentry_args: [.]\nchain: [{method: sort}]\n" +
+			"setup:\n  - {path: b.txt, content: \"\"}\n  - {path: a, dir: true}\nexpected: [a, b.txt]"},
 	},
 }

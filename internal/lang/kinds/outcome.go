@@ -7,7 +7,8 @@ var answer = fields(
 )
 
 // Difference describes the known other answer of one implementation.
-var Difference = answer.with(optional("crashes", boolean, "The function crashes or times out.", "true")).oneOf("expected", "accepts", "rejects", "crashes")
+var Difference = answer.with(optional("crashes", boolean, "The function crashes or times out.", "true")).oneOf("expected",
+	"accepts", "rejects", "crashes")
 
 // CaseNotes describes what a corpus line of any kind may say about itself.
 var CaseNotes = fields(
@@ -16,19 +17,28 @@ var CaseNotes = fields(
 )
 
 var exceptions = fields(
-	optional("differs", mapOf(structOf(Difference)), "The known other answers of implementations. Each must keep giving its own, so a difference that goes away is reported.", "{tomllib: {rejects: true}}"),
-	optional("unspecified", text, "Why the standard leaves this outcome open. Another implementation may then answer as it likes, but not crash.", `"integers beyond 64 bits"`),
-	optional("standard", &Type{Form: VersionRange}, "The versions of the standard in which this outcome holds. It does not bind an implementation whose `standard` is outside them.", `">=1.1"`),
-	optional("skip", either(notEmpty(text), mapOf(notEmpty(text))), "Why the case is not run: one reason, or a reason for each implementation that skips it. Beside `skip_if`, one reason explains that condition and skips nothing more.", `{tomllib: "cannot take bytes"}`),
+	optional("differs", mapOf(structOf(Difference)), "The known other answers of implementations. Each must keep giving its own, "+
+		"so a difference that goes away is reported.", "{tomllib: {rejects: true}}"),
+	optional("unspecified", text, "Why the standard leaves this outcome open. Another implementation may then answer as it likes, "+
+		"but not crash.", `"integers beyond 64 bits"`),
+	optional("standard", &Type{Form: VersionRange}, "The versions of the standard in which this outcome holds. It does not bind an "+
+		"implementation whose `standard` is outside them.", `">=1.1"`),
+	optional("skip", either(notEmpty(text), mapOf(notEmpty(text))), "Why the case is not run: one reason, or a reason for each "+
+		"implementation that skips it. Beside `skip_if`, one reason explains that condition and skips nothing more.",
+		`{tomllib: "cannot take bytes"}`),
 )
 
 // Binding describes how an implementation provides one of the spec's functions.
 var Binding = fields(
 	optional("symbol", text, "The function's name in this implementation.", "fnmatch"),
-	optional("args", listOf(data), "The arguments to pass: `{arg: N}` is the case's Nth argument, counted from 0, and anything else is passed as written.", "[{arg: 1}, {arg: 0}]"),
+	optional("args", listOf(data), "The arguments to pass: `{arg: N}` is the case's Nth argument, counted from 0, and anything "+
+		"else is passed as written.", "[{arg: 1}, {arg: 0}]"),
 	optional("stdin", integer, "For a command, the argument that becomes standard input, counted from 0.", "0"),
-	optional("output", choice("json", "text", "bytes", "status"), "For a command, what its result is: standard output as JSON, as text less trailing white space, or as bytes; or its exit status, which is then no rejection. By default, output is JSON if it parses and the function's `returns` is not `str` or `bytes`.", "text"),
-	optional("arg_types", listOf(ArgumentType), "For C, the type of each argument; by default `int`, `c_double` or `c_char_p`, by its value.", "[c_char_p, c_char_p, c_int]"),
+	optional("output", choice("json", "text", "bytes", "status"), "For a command, what its result is: standard output as JSON, as "+
+		"text less trailing white space, or as bytes; or its exit status, which is then no rejection. By default, output is JSON if "+
+		"it parses and the function's `returns` is not `str` or `bytes`.", "text"),
+	optional("arg_types", listOf(ArgumentType),
+		"For C, the type of each argument; by default `int`, `c_double` or `c_char_p`, by its value.", "[c_char_p, c_char_p, c_int]"),
 	cResult,
 	optional("results", mapOf(pythonValue), "Results to translate into the spec's terms; any other stays as it is.", "{0: true, 1: false}"),
 	optional("errors", listOf(pythonValue), "Results that mean a rejection, for functions that do not raise.", "[-1]"),
@@ -36,7 +46,8 @@ var Binding = fields(
 
 // OracleBinding is the key of an entry of `functions` that binds it to the
 // header's library.
-var OracleBinding = optional("binding", bindingType, "The function's name or binding in the header's library.", "{symbol: fnmatch, results: {0: true, 1: false}}").added()
+var OracleBinding = optional("binding", bindingType, "The function's name or binding in the header's library.",
+	"{symbol: fnmatch, results: {0: true, 1: false}}").added()
 
 var bindingType = either(text, structOf(Binding))
 
@@ -52,7 +63,8 @@ var implementation = structOf(fields(
 var outcomeKinds = []*Kind{
 	{
 		Name: "outcome", On: everywhere, Addition: true, Calls: callsFunction,
-		Doc: "Calls a function on any backend, which must return a value, accept the input or reject it. A crash or a time-out is never a rejection.",
+		Doc: "Calls a function on any backend, which must return a value, accept the input or reject it. A crash or a time-out is " +
+			"never a rejection.",
 		Record: fields(
 			required("function", text, "The function, by the spec's name for it.", "parse"),
 			optional("args", listOf(pythonValue), "Its arguments.", `["a = 1"]`),

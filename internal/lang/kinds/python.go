@@ -3,7 +3,8 @@ package kinds
 var (
 	tolerance = optional("tolerance", number, "Numbers at any depth may differ by this × max(1, |expected|).", "1e-9").added()
 
-	expectedMessage = optional("expected_message", notEmpty(text), "Text that the exception's message must hold.", `"out of range"`).expected().added()
+	expectedMessage = optional("expected_message", notEmpty(text), "Text that the exception's message must hold.",
+		`"out of range"`).expected().added()
 
 	pythonCall = fields(
 		required("function", accessPath, "An access path from the module. It is called if it is callable.", "date.fromisoformat"),
@@ -44,7 +45,8 @@ var pythonKinds = []*Kind{
 			optional("inputs_b64", notEmpty(listOf(base64)), "The inputs, as bytes.", `["", "Zg=="]`),
 			optional("input", pythonValue, "One input of any type.", "!ascii hello").pageOnly(),
 		).oneOf("inputs_b64", "input"),
-		Example: Example{Backend: "python_module(base64)", Fields: "encode_fn: b32encode\ndecode_fn: b32decode\ninputs_b64: [\"\", \"Zg==\", \"AP8=\"]"},
+		Example: Example{Backend: "python_module(base64)",
+			Fields: "encode_fn: b32encode\ndecode_fn: b32decode\ninputs_b64: [\"\", \"Zg==\", \"AP8=\"]"},
 	},
 	{
 		Name: "python_struct_roundtrip", On: Python, Calls: calls("pack", "unpack"),
@@ -64,7 +66,8 @@ var pythonKinds = []*Kind{
 			required("query_sql", text, "The query.", `"SELECT x FROM t"`),
 			required("expected_rows", listOf(listOf(pythonValue)), "The rows, in order.", "[[7]]").expected(),
 		),
-		Example: Example{Backend: "python_module(sqlite3)", Fields: "setup_sql: [\"CREATE TABLE t (x)\", \"INSERT INTO t VALUES (3), (4)\"]\nquery_sql: SELECT sum(x) FROM t\nexpected_rows: [[7]]"},
+		Example: Example{Backend: "python_module(sqlite3)",
+			Fields: "setup_sql: [\"CREATE TABLE t (x)\", \"INSERT INTO t VALUES (3), (4)\"]\nquery_sql: SELECT sum(x) FROM t\nexpected_rows: [[7]]"},
 	},
 	{
 		Name: "python_set_contains", On: Python, Calls: callsNamed([]string{"attribute"}),

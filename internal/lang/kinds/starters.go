@@ -12,35 +12,35 @@ type Starter struct {
 	// EntryFile is where a clean room's implementation goes, inside its folder.
 	EntryFile string
 
-	// body is about Library, and bodyForAny about a library of which nothing is known.
-	body, bodyForAny string
-	// implementation is set where the backend runs the project's own code.
-	implementation string
+	// Body is about Library, and BodyForAny about a library of which nothing is known.
+	Body, BodyForAny string
+	// Code is set where the backend runs the project's own code.
+	Code string
 }
 
 var (
-	pythonStarter  = Starter{Library: "math", body: "python", bodyForAny: "python_any"}
-	cStarter       = Starter{Library: "c", body: "c", bodyForAny: "c_any"}
-	commandStarter = Starter{Library: "sort", body: "command", bodyForAny: "command_any"}
-	nodeStarter    = Starter{Library: "querystring", body: "node", bodyForAny: "node_any"}
-	modelStarter   = Starter{Library: "port.star", body: "model", implementation: "model_port"}
+	pythonStarter  = Starter{Library: "math", Body: "python", BodyForAny: "python_any"}
+	cStarter       = Starter{Library: "c", Body: "c", BodyForAny: "c_any"}
+	commandStarter = Starter{Library: "sort", Body: "command", BodyForAny: "command_any"}
+	nodeStarter    = Starter{Library: "querystring", Body: "node", BodyForAny: "node_any"}
+	modelStarter   = Starter{Library: "port.star", Body: "model", Code: "model_port"}
 
 	pythonCleanroomStarter = Starter{
-		Library: "theseus_statistics", EntryFile: "__init__.py", body: "cleanroom", implementation: "cleanroom_python",
+		Library: "theseus_statistics", EntryFile: "__init__.py", Body: "cleanroom", Code: "cleanroom_python",
 	}
-	nodeCleanroomStarter = Starter{Library: "theseus_median", EntryFile: "index.js", body: "cleanroom", implementation: "cleanroom_node"}
+	nodeCleanroomStarter = Starter{Library: "theseus_median", EntryFile: "index.js", Body: "cleanroom", Code: "cleanroom_node"}
 )
 
 // Spec returns the text of a spec about library, with $SPEC, $NAME, $LIBRARY and $BACKEND to fill in.
 func (s Starter) Spec(library string) string {
-	if library != s.Library && s.bodyForAny != "" {
-		return starterText("header") + starterText(s.bodyForAny)
+	if library != s.Library && s.BodyForAny != "" {
+		return starterText("header") + starterText(s.BodyForAny)
 	}
-	return starterText("header") + starterText(s.body)
+	return starterText("header") + starterText(s.Body)
 }
 
 // Implementation returns the code that goes with the spec, or "".
-func (s Starter) Implementation() string { return starterText(s.implementation) }
+func (s Starter) Implementation() string { return starterText(s.Code) }
 
 func starterText(name string) string {
 	text, _ := starterFiles.ReadFile("starters/" + name + ".txt")

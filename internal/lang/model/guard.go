@@ -18,9 +18,10 @@ const (
 func guards() starlark.StringDict {
 	all := starlark.StringDict{}
 	add := func(name string, guard func(r *run, args starlark.Tuple) (starlark.Value, error)) {
-		all[name] = starlark.NewBuiltin(name, func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
-			return guard(runOf(thread), args)
-		})
+		all[name] = starlark.NewBuiltin(name,
+			func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+				return guard(runOf(thread), args)
+			})
 	}
 	add(guardBinary, func(r *run, args starlark.Tuple) (starlark.Value, error) {
 		return r.meter.Apply(tokenOf(args[0]), args[1], args[2])
@@ -108,31 +109,33 @@ func (r *run) metered(callee starlark.Value) starlark.Value {
 	if !ok {
 		return callee
 	}
-	return starlark.NewBuiltin(builtin.Name(), func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-		if err := r.meter.Call(builtin.Name(), builtin.Receiver(), args, kwargs); err != nil {
-			return nil, err
-		}
-		if name := builtin.Name(); name == "sorted" || name == "min" || name == "max" {
-			for _, pair := range kwargs {
-				if pair[0] == starlark.String("key") {
-					pair[1] = r.meteredKey(pair[1])
+	return starlark.NewBuiltin(builtin.Name(),
+		func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+			if err := r.meter.Call(builtin.Name(), builtin.Receiver(), args, kwargs); err != nil {
+				return nil, err
+			}
+			if name := builtin.Name(); name == "sorted" || name == "min" || name == "max" {
+				for _, pair := range kwargs {
+					if pair[0] == starlark.String("key") {
+						pair[1] = r.meteredKey(pair[1])
+					}
+				}
+				if name == "sorted" && len(args) > 1 {
+					args[1] = r.meteredKey(args[1])
 				}
 			}
-			if name == "sorted" && len(args) > 1 {
-				args[1] = r.meteredKey(args[1])
-			}
-		}
-		return builtin.CallInternal(thread, args, kwargs)
-	})
+			return builtin.CallInternal(thread, args, kwargs)
+		})
 }
 
 // meteredKey wraps a sort key, whose results are compared out of our sight.
 func (r *run) meteredKey(key starlark.Value) starlark.Value {
-	return starlark.NewBuiltin("key", func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
-		result, err := starlark.Call(thread, r.metered(key), args, nil)
-		if err != nil {
-			return nil, err
-		}
-		return result, r.meter.Read(result)
-	})
+	return starlark.NewBuiltin("key",
+		func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+			result, err := starlark.Call(thread, r.metered(key), args, nil)
+			if err != nil {
+				return nil, err
+			}
+			return result, r.meter.Read(result)
+		})
 }

@@ -51,7 +51,8 @@ func Parse(file *source.File) (*Model, []source.Diagnostic) {
 	}
 	// Starlark's scanner would take it for the end of the file, and drop the rest.
 	if at := strings.IndexByte(file.Text, 0); at >= 0 {
-		return nil, []source.Diagnostic{mistake(file, source.Span{Start: at, End: at + 1}, `a model cannot hold a NUL character; in a string, write \x00`)}
+		return nil, []source.Diagnostic{mistake(file, source.Span{Start: at, End: at + 1},
+			`a model cannot hold a NUL character; in a string, write \x00`)}
 	}
 	tree, err := dialect.Parse(file.Name, file.Text, 0)
 	if err != nil {

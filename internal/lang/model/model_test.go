@@ -40,7 +40,8 @@ func TestMistakesArePlaced(t *testing.T) {
 			continue
 		}
 		d := found[0]
-		if !strings.HasPrefix(d.Error(), "m.star:"+test.place) || d.File.Slice(d.Span) != test.marked || !strings.Contains(d.Message, test.message) {
+		if !strings.HasPrefix(d.Error(), "m.star:"+test.place) || d.File.Slice(d.Span) != test.marked ||
+			!strings.Contains(d.Message, test.message) {
 			t.Errorf("%.40q: got %v, marking %q", test.text, d, d.File.Slice(d.Span))
 		}
 	}
@@ -72,7 +73,8 @@ def f(a):
 	for _, marker := range m.Markers {
 		got = append(got, fmt.Sprint(marker))
 	}
-	want := []string{"{header.host.empty reject 4}", "{header.port.empty reject 4}", "{default reject 4}", "{big mark 8}", "{small mark 8}", "{free unspecified 12}"}
+	want := []string{"{header.host.empty reject 4}", "{header.port.empty reject 4}", "{default reject 4}",
+		"{big mark 8}", "{small mark 8}", "{free unspecified 12}"}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

@@ -19,7 +19,8 @@ func function(t *testing.T, lines string) *Program {
 }
 
 func TestValuesComeBackAsTheyWentIn(t *testing.T) {
-	sent, err := value.ParseJSON(`{"a":[1,2.5,true,null,"é",123456789012345678901234567890],"b":{"type":"bytes_hex","value":"00ff"},"c":{"type":"tuple","value":[1]}}`)
+	sent, err := value.ParseJSON(`{"a":[1,2.5,true,null,"é",123456789012345678901234567890],
+		"b":{"type":"bytes_hex","value":"00ff"},"c":{"type":"tuple","value":[1]}}`)
 	if err != nil {
 		t.Fatal(err)
 	}

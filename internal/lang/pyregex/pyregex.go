@@ -52,7 +52,8 @@ func (r *Regexp) Search(text string) (bool, error) {
 	r.engine.MatchTimeout = (timeLimit + time.Duration(len(text))*timePerByte).Round(time.Millisecond)
 	found, err := r.engine.MatchString(text)
 	if err != nil { // regexp2's own message holds the whole text.
-		return false, fmt.Errorf("the pattern backtracks too much: it gave no answer within its limits of memory and time (%v)", r.engine.MatchTimeout)
+		return false, fmt.Errorf("the pattern backtracks too much: it gave no answer within its limits of memory and time (%v)",
+			r.engine.MatchTimeout)
 	}
 	return found, nil
 }

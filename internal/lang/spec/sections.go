@@ -20,7 +20,8 @@ func SetDocument(s *Spec, document *value.Map) {
 	s.Document, s.functions, s.constants = document, nil, value.NewMap()
 	for name, entry := range document.Map("functions").All() {
 		record, _ := entry.(*value.Map)
-		s.functions = append(s.functions, &Function{Name: name, Parameters: named(record.List("parameters")), Returns: record.Text("return_type")})
+		s.functions = append(s.functions,
+			&Function{Name: name, Parameters: named(record.List("parameters")), Returns: record.Text("return_type")})
 	}
 	for _, group := range document.Map("constants").All() {
 		entries, _ := group.(value.List)

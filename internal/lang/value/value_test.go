@@ -17,7 +17,8 @@ import (
 
 func richValue(depth int) *rapid.Generator[value.Value] {
 	options := []*rapid.Generator[value.Value]{
-		rapid.SampledFrom([]value.Value{nil, true, false, "no", "1e3", "\xed\xa0\x80", 1e22, 1e-7, math.Inf(-1), new(big.Int).Lsh(big.NewInt(1), 70)}),
+		rapid.SampledFrom([]value.Value{nil, true, false, "no", "1e3", "\xed\xa0\x80", 1e22,
+			1e-7, math.Inf(-1), new(big.Int).Lsh(big.NewInt(1), 70)}),
 		rapid.Int64().AsAny(), rapid.Float64().AsAny(), rapid.String().AsAny(),
 		rapid.Map(rapid.SliceOf(rapid.Byte()), func(b []byte) value.Value { return value.Bytes(b) }),
 	}
@@ -66,12 +67,14 @@ func TestReprIsPythons(t *testing.T) {
 	var lines []string
 	for _, v := range examples() {
 		// Which characters outside ASCII are printable depends on the Unicode version.
-		if text := value.Repr(v); !strings.ContainsFunc(text, func(r rune) bool { return r > 0xff }) && !strings.Contains(strings.ToLower(text), `\u`) {
+		if text := value.Repr(v); !strings.ContainsFunc(text, func(r rune) bool { return r > 0xff }) &&
+			!strings.Contains(strings.ToLower(text), `\u`) {
 			lines = append(lines, text)
 		}
 	}
 	input := strings.Join(lines, "\n") + "\n"
-	python := exec.Command(testenv.Tool(t, "python3"), "-X", "utf8", "-c", "import sys\nfrom math import inf\nfor line in sys.stdin: print(repr(eval(line)))")
+	python := exec.Command(testenv.Tool(t, "python3"), "-X", "utf8", "-c",
+		"import sys\nfrom math import inf\nfor line in sys.stdin: print(repr(eval(line)))")
 	python.Stdin = strings.NewReader(input)
 	output, err := python.Output()
 	if err != nil {
@@ -113,7 +116,8 @@ func TestWithin(t *testing.T) {
 }
 
 func TestDecodeBase64IsAsLenientAsRealSpecs(t *testing.T) {
-	for text, want := range map[string]string{"YQ==": "a", "YQ": "a", "YQ====": "a", "YR==": "a", "YW\n Jj": "abc", "....": "error", "YWJjZ": "error", "YQ==YQ==": "error"} {
+	for text, want := range map[string]string{"YQ==": "a", "YQ": "a", "YQ====": "a", "YR==": "a",
+		"YW\n Jj": "abc", "....": "error", "YWJjZ": "error", "YQ==YQ==": "error"} {
 		data, err := value.DecodeBase64(text)
 		if got := string(data); err == nil && got != want || err != nil && want != "error" {
 			t.Errorf("%q: got %q, %v", text, got, err)

@@ -153,7 +153,8 @@ func matches(v, bound version, isPrefix bool) bool {
 	return compare(v, bound) == 0 && (bound.local == "" || bound.local == v.local)
 }
 
-var misspeltOperators = map[string]string{"=>": ">=", "=<": "<=", "≥": ">=", "≤": "<=", "<>": "!=", "!": "!=", "~>": "~=", "=~": "~=", ">>": ">", "<<": "<"}
+var misspeltOperators = map[string]string{"=>": ">=", "=<": "<=", "≥": ">=", "≤": "<=",
+	"<>": "!=", "!": "!=", "~>": "~=", "=~": "~=", ">>": ">", "<<": "<"}
 
 // explain says how to write a clause that does not parse.
 func explain(operator, operand string) *Error {
@@ -180,5 +181,6 @@ func explain(operator, operand string) *Error {
 	case written == "-":
 		return &Error{Message: "a version range has no `-`; write both bounds, as in `>=1.2, <=2.0`"}
 	}
-	return &Error{Message: fmt.Sprintf("`%s` is not a version range; write one like `>=1.2` or `>=1.2, <2`, or `>=0` for any version", written)}
+	return &Error{Message: fmt.Sprintf("`%s` is not a version range; write one like `>=1.2` or `>=1.2, <2`, or `>=0` for any version",
+		written)}
 }

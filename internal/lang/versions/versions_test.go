@@ -25,7 +25,8 @@ func contains(t *testing.T, clauses, version string) bool {
 func TestAgreesWithPackaging(t *testing.T) {
 	finals := strings.Fields("0.9 1.0 1.2 1.2.0 1.2.5 1.2.3.4 1.10 1.3 2.0 2.0.0 2.9 3.0.0 2024.1.15 1!0.5")
 	others := strings.Fields("1.2a1 1.2b2 1.2rc1 1.2rc1.dev3 1.2.dev1 1.2.post0 1.2.post1.dev2 1.2-3 3.0.0-beta.2 3.0.0RC1 v1.2.5 01.02")
-	ranges := []string{"", ">=1.2,<2", ">= 1.2 , != 1.3, <=2.0", "==1.2.*", "!=1.*", "==1.2.0.*", "===1.3", "==1.2+local.1", "~=1.2rc1", ">=1", "<2,"}
+	ranges := []string{"", ">=1.2,<2", ">= 1.2 , != 1.3, <=2.0", "==1.2.*", "!=1.*",
+		"==1.2.0.*", "===1.3", "==1.2+local.1", "~=1.2rc1", ">=1", "<2,"}
 	for _, bound := range finals {
 		ranges = append(ranges, "<"+bound, ">"+bound, "~="+bound)
 	}

@@ -33,7 +33,8 @@ var comparisons = []struct{ name, baseline, want string }{
 	{"nor another implementation's", `[{"id": "a", "passed": false, "implementation": "x"}]`, "regressed [], new [a  (t) t.a  (t)], known 0"},
 	{"a skip that now fails", `[{"id": "a", "passed": true, "skip_reason": "x"}]`, "regressed [a  (t)], new [t.a  (t)], known 0"},
 	{"a repeated id", `[{"id": "a", "passed": false}, {"id": "a", "passed": true}]`, "regressed [], new [t.a  (t)], known 1"},
-	{"verify-all", `{"specs": [{"canonical_name": "t", "invariants": [{"id": "t.t.a", "passed": true}]}]}`, "regressed [t.a  (t)], new [a  (t)], known 0"},
+	{"verify-all", `{"specs": [{"canonical_name": "t", "invariants": [{"id": "t.t.a", "passed": true}]}]}`,
+		"regressed [t.a  (t)], new [a  (t)], known 0"},
 }
 
 func TestCompare(t *testing.T) {
@@ -43,7 +44,8 @@ func TestCompare(t *testing.T) {
 			t.Fatal(c.name, err)
 		}
 		changes := b.Compare(failingRun())
-		if got := fmt.Sprintf("regressed %v, new %v, known %d", changes.Regressions, changes.FailingAdditions, changes.KnownFailures); got != c.want {
+		if got := fmt.Sprintf("regressed %v, new %v, known %d", changes.Regressions,
+			changes.FailingAdditions, changes.KnownFailures); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
 	}

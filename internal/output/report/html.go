@@ -128,7 +128,8 @@ func (r *Run) pageSpec(s *Spec) pageSpec {
 }
 
 func (r *Run) pageResult(s *Spec, result runtime.Result) pageResult {
-	shown := pageResult{ID: phrase.Visible(result.ID), Status: string(result.Status), Took: fmt.Sprintf("%.1f ms", milliseconds(result.Duration))}
+	shown := pageResult{ID: phrase.Visible(result.ID), Status: string(result.Status),
+		Took: fmt.Sprintf("%.1f ms", milliseconds(result.Duration))}
 	switch {
 	case failed(result):
 		shown.Status, shown.Place, shown.Details = "fail", origin(result), r.explain(s, result)

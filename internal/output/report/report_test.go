@@ -77,7 +77,8 @@ func TestDifferences(t *testing.T) {
 		{"[1, 2, 3, 4]", "!tuple [1, 9, 2, 3, 4]", "+ [1]: 9"},
 		{long + "a", long + "b", `@ from character 51|- "…` + long[:20] + `a"|+ "…` + long[:20] + `b"`},
 		{`["` + long + `\na\n"]`, `["` + long + `\na \n"]`, "@ [0]: from line 1|  " + long + `|- a|+ a\x20`},
-		{"!hex " + strings.Repeat("00", 40), "!hex " + strings.Repeat("00", 38) + "ff", "@ from offset 38|- 00 00 (of 40 bytes)|+ ff (of 39 bytes)"},
+		{"!hex " + strings.Repeat("00", 40), "!hex " + strings.Repeat("00", 38) + "ff",
+			"@ from offset 38|- 00 00 (of 40 bytes)|+ ff (of 39 bytes)"},
 		{"[]", "[" + strings.Repeat("1, ", 45) + "]", "+ [39]: 1|@ and 5 more lines"},
 	} {
 		got := strings.Join(report.Differences(parse(c.expected), parse(c.actual), 0.01), "|")

@@ -81,7 +81,8 @@ func (t *Terminal) Trouble(s *Spec) {
 		log.WriteString(t.LogStyle.Diagnostic(d))
 	}
 	if s.Stopped() && len(s.Problems) == 0 {
-		fmt.Fprintf(&log, "%s: %s: %s\n", phrase.Visible(s.Title()), t.LogStyle.Paint(Red.bold(), "error"), strings.Join(block(s.Err.Error()), "\n  "))
+		fmt.Fprintf(&log, "%s: %s: %s\n", phrase.Visible(s.Title()), t.LogStyle.Paint(Red.bold(), "error"),
+			strings.Join(block(s.Err.Error()), "\n  "))
 	}
 	if log.Len() > 0 {
 		fmt.Fprint(t.Log, log.String())

@@ -58,7 +58,8 @@ func (e editor) edit(name string, actual value.Value) (source.Edit, error) {
 	}
 	for _, pair := range path[len(path)-2].Pairs {
 		if pair.Value == written.Node && pair.Key.Text == written.Name {
-			return source.Edit{Span: source.Span{Start: pair.Key.Span.Start, End: pair.Value.Span.End}, Text: name + ": " + value.Source(actual)}, nil
+			return source.Edit{Span: source.Span{Start: pair.Key.Span.Start, End: pair.Value.Span.End}, Text: name + ": " + value.Source(actual)},
+				nil
 		}
 	}
 	return source.Edit{}, fmt.Errorf("it needs `%s`, and is written with `%s`", name, written.Name)

@@ -129,8 +129,10 @@ func anyValue(depth int) *rapid.Generator[value.Value] {
 func TestAnyValueCanReplaceAnyOther(t *testing.T) {
 	places := []string{
 		block + "  eq: word\n", block + "  eq: 'a'\n", block + "  eq: !b64 YQ==\n", block + "  eq:\n", block + "  eq: >\n    a\n\n  timeout: 1\n",
-		block + "  eq: |\n    a\n    b\n", block + "  eq: |+\n    a\n\n", block + "  eq:\n  - a\n  - - b\n  timeout: 1\n", block + "  eq:\n    a:\n      no: 1\n",
-		table + "  columns: [id, expected]\n  rows:\n    - [a, {a: [1, x]}]\n", table + "  columns: [id, expected]\n  rows:\n    - - a\n      - - 1\n",
+		block + "  eq: |\n    a\n    b\n", block + "  eq: |+\n    a\n\n", block + "  eq:\n  - a\n  - - b\n  timeout: 1\n",
+		block + "  eq:\n    a:\n      no: 1\n",
+		table + "  columns: [id, expected]\n  rows:\n    - [a, {a: [1, x]}]\n",
+		table + "  columns: [id, expected]\n  rows:\n    - - a\n      - - 1\n",
 	}
 	for seed := range 150 {
 		actual := value.Encode(anyValue(2).Example(seed)).JSON

@@ -86,7 +86,8 @@ func (c *changes) save() (written []string, refused []Finding, err error) {
 	}
 	for _, change := range c.inSpec {
 		if change.Refused != nil {
-			refused = append(refused, Finding{change.Invariant, fmt.Sprintf("cannot write `%s: %s`: %v", change.Field, outcome.Brief(change.Actual.JSON), change.Refused)})
+			refused = append(refused,
+				Finding{change.Invariant, fmt.Sprintf("cannot write `%s: %s`: %v", change.Field, outcome.Brief(change.Actual.JSON), change.Refused)})
 		}
 	}
 	if c.pin != nil && refused == nil {
@@ -120,7 +121,8 @@ func withPin(file *source.File, version string) (string, error) {
 	}
 	// Only the header matters here, so the corpora are not read again.
 	options := checker.Options{ReadFile: func(string) (*source.File, error) { return nil, errors.ErrUnsupported }}
-	if result := checker.Check(source.New(file.Name, []byte(text)), options); result.Spec.OracleVersion() != version || len(result.Tree.Errors) > 0 {
+	if result := checker.Check(source.New(file.Name, []byte(text)), options); result.Spec.OracleVersion() != version ||
+		len(result.Tree.Errors) > 0 {
 		return "", fmt.Errorf("cannot pin the oracle's version in %s; add `%s` to its `provenance`", file.Name, pair)
 	}
 	return text, nil

@@ -274,7 +274,8 @@ func (g *grouping) disagreeingCases(ctx context.Context, subject *library) ([]wi
 // markSkipped goes by traits alone, since a skipped case must not be asked.
 func (g *grouping) markSkipped(subject *library, args inputs.Args) {
 	for _, other := range g.groups {
-		other.isKnown = other.isKnown || other.subject == subject && inputs.Traits(other.args) == inputs.Traits(args) && inputs.Holds(other.args, args)
+		other.isKnown = other.isKnown ||
+			other.subject == subject && inputs.Traits(other.args) == inputs.Traits(args) && inputs.Holds(other.args, args)
 	}
 }
 
@@ -301,7 +302,8 @@ func (g *grouping) confirm(ctx context.Context) error {
 			return err
 		}
 		oracle := answers[0][0]
-		d := &Disagreement{Function: g.name, Args: found.args, Alike: found.count, Oracle: oracle, Required: g.compared(oracle), tolerance: g.tolerance}
+		d := &Disagreement{Function: g.name, Args: found.args, Alike: found.count, Oracle: oracle,
+			Required: g.compared(oracle), tolerance: g.tolerance}
 		for i, l := range g.libraries[1:] {
 			reply := Reply{Implementation: l.label, Answer: answers[i+1][0]}
 			if clash := g.clash(oracle, l, reply.Answer); clash != "" {

@@ -129,7 +129,8 @@ func (r *recorder) answer(inv *spec.Invariant, answer runtime.Answer) {
 	if source := inv.Text("source"); source == "" || strings.HasPrefix(source, r.Spec.Library.String()) && !isFound(inv) {
 		r.changes.annotate(inv, "source", r.credit(r.library))
 	}
-	if differs := differences(inv, func(_ string, known outcome.Outcome) bool { return !observed.Admits(known, 0) }); differs.Len() < inv.Map("differs").Len() {
+	if differs := differences(inv,
+		func(_ string, known outcome.Outcome) bool { return !observed.Admits(known, 0) }); differs.Len() < inv.Map("differs").Len() {
 		r.changes.setDifferences(inv, differs)
 	}
 }

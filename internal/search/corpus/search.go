@@ -220,7 +220,8 @@ func (s *search) isNovel(answer runtime.Answer) bool {
 		message = message[:quote]
 	}
 	letters := slices.DeleteFunc([]rune(message), func(r rune) bool { return !unicode.IsLetter(r) })
-	behaviour := fmt.Sprintf("%s %T %s %d", observed.Kind, observed.Value, string(letters[:min(len(letters), mostLetters)]), bits.Len(uint(len(value.JSON(observed.Value)))))
+	behaviour := fmt.Sprintf("%s %T %s %d", observed.Kind, observed.Value, string(letters[:min(len(letters), mostLetters)]),
+		bits.Len(uint(len(value.JSON(observed.Value)))))
 	isNovel := !s.behaviours[behaviour]
 	s.behaviours[behaviour] = true
 	return isNovel

@@ -61,7 +61,8 @@ type library struct {
 }
 
 func (s Suite) open(ctx context.Context, label string) (*library, error) {
-	session, err := runtime.Open(ctx, runtime.Job{Spec: s.Spec, Implementation: label, Environment: s.Environment}, runtime.Options{Timeout: s.Timeout})
+	session, err := runtime.Open(ctx, runtime.Job{Spec: s.Spec, Implementation: label, Environment: s.Environment},
+		runtime.Options{Timeout: s.Timeout})
 	l := &library{Session: session, label: label}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", l, err)

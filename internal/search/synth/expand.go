@@ -73,7 +73,8 @@ type lengthening struct {
 func (w *worker) lengthenings(in domain.Input) (all []lengthening) {
 	for arg, param := range w.Domain {
 		if param.IsList && len(in[arg]) < param.MaxItems {
-			all = append(all, lengthening{in.WithItems(arg, append(slices.Clone(in[arg]), param.Simplest())), domain.Place{Arg: arg, Item: len(in[arg])}})
+			all = append(all, lengthening{in.WithItems(arg, append(slices.Clone(in[arg]), param.Simplest())),
+				domain.Place{Arg: arg, Item: len(in[arg])}})
 		}
 	}
 	for _, place := range in.Places() {

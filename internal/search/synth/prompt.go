@@ -52,7 +52,8 @@ func nearestPath(searches []*search, marker model.Marker) nearest {
 func prompt(marker model.Marker, near nearest, refused []refusal) string {
 	var out strings.Builder
 	s := near.search
-	fmt.Fprintf(&out, "Find arguments for the Starlark function `%s` that reach %s(%q) at line %d.\n", s.Name, marker.Kind, marker.Name, marker.Line)
+	fmt.Fprintf(&out, "Find arguments for the Starlark function `%s` that reach %s(%q) at line %d.\n",
+		s.Name, marker.Kind, marker.Name, marker.Line)
 	fmt.Fprintln(&out, "Reply with one JSON list of the arguments, and nothing else.")
 	fmt.Fprintf(&out, "\nMarker: %s\n\nParameters:\n", marker.Name)
 	for _, param := range s.Domain {

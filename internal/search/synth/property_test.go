@@ -25,7 +25,8 @@ func (a *author) number(depth int) string {
 		return a.oneOf(a.oneOf(a.atoms...), a.oneOf(a.atoms...), "t", fmt.Sprint(a.IntN(30)-8))
 	}
 	form := a.oneOf("(%s + %s)", "(%s - %s)", "(%s * %s)", "(%s // %s)", "(%s %% %s)", "(%s & %s)", "(%s | %s)", "(%s ^ %s)",
-		"(%s >> %s %% 3)", "min(%s, %s)", "abs(%s - %s)", "[3, %s, 8][%s]", "(5, 0, 7, 1)[(%s + %s) %% 4]", "{1: 4, 2: %s}.get(%s, 0)", "(%s + len(str(%s)))")
+		"(%s >> %s %% 3)", "min(%s, %s)", "abs(%s - %s)", "[3, %s, 8][%s]", "(5, 0, 7, 1)[(%s + %s) %% 4]",
+		"{1: 4, 2: %s}.get(%s, 0)", "(%s + len(str(%s)))")
 	return fmt.Sprintf(form, a.number(depth-1), a.number(a.IntN(depth)))
 }
 
@@ -81,7 +82,8 @@ func families() []family {
 	}
 	texts := family{
 		params:    `{"s": {"type": "str", "max_len": 1}, "d": {"type": "list[bool]", "max_len": 1}}`,
-		signature: "s, d", atoms: []string{"len(s)", "len(d)", "(ord(s) - 100)", "s.elem_ords()[0] // 8", "int(s.isdigit())", "'a,1'.find(s + ',')", "int(s)"},
+		signature: "s, d", atoms: []string{"len(s)", "len(d)", "(ord(s) - 100)", "s.elem_ords()[0] // 8",
+			"int(s.isdigit())", "'a,1'.find(s + ',')", "int(s)"},
 	}
 	for c := range 129 {
 		for _, d := range []value.List{{}, {true}, {false}} {

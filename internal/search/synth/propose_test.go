@@ -19,7 +19,8 @@ const hashed = `def f(word):
 func propose(t *testing.T, command string, timeout time.Duration) (*Report, error) {
 	t.Helper()
 	s := subjectOf(t, `{"word": {"type": "str", "max_len": 8}}`, hashed)
-	return Run(t.Context(), s.oracle, []*Function{s.function}, Options{Runs: 2_000, Proposer: &Proposer{Command: command, Rounds: 4, Timeout: timeout}})
+	return Run(t.Context(), s.oracle, []*Function{s.function},
+		Options{Runs: 2_000, Proposer: &Proposer{Command: command, Rounds: 4, Timeout: timeout}})
 }
 
 func TestTheProposerLearnsFromRefusals(t *testing.T) {

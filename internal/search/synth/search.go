@@ -61,7 +61,8 @@ type entry struct {
 	ending trace.Ending
 }
 
-func newSearch(ctx context.Context, oracle *model.Program, program *trace.Program, function *Function, opts *Options, report *Report) *search {
+func newSearch(ctx context.Context, oracle *model.Program, program *trace.Program,
+	function *Function, opts *Options, report *Report) *search {
 	s := &search{
 		Function: function, ctx: ctx, oracle: oracle, opts: opts, report: report,
 		random: rand.New(rand.NewPCG(opts.Seed, 0)), words: vocabularyOf(oracle.Model), seen: newCoverage(program),

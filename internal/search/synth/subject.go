@@ -114,7 +114,8 @@ func (s *Subject) findFunctions() error {
 		s.Remarks = refusals
 		return nil
 	case len(refusals) == 0:
-		return fmt.Errorf("%s declares no function to search; add one, such as `functions: {parse: {params: {text: {type: str, max_len: 64}}}}`", s.Path)
+		return fmt.Errorf("%s declares no function to search; add one, such as `functions: {parse: {params: {text: {type: str, "+
+			"max_len: 64}}}}`", s.Path)
 	}
 	return errors.Join(refusals...)
 }

@@ -53,7 +53,8 @@ func (s subject) search(t *testing.T, opts Options) *Report {
 		}
 		for _, witness := range verdict.Witnesses {
 			in, err := s.function.Domain.FromValues(witness.Args)
-			if outcome := s.oracle.Call(t.Context(), s.function.Name, witness.Args); err != nil || s.function.Domain.Check(in) != nil || !outcome.Passed(verdict.Name) {
+			if outcome := s.oracle.Call(t.Context(), s.function.Name, witness.Args); err != nil ||
+				s.function.Domain.Check(in) != nil || !outcome.Passed(verdict.Name) {
 				t.Errorf("%v is no witness of %s", witness.Args, verdict.Name)
 			}
 		}
@@ -89,7 +90,8 @@ const (
 func TestANeedleAndADeadMarker(t *testing.T) {
 	s, opts := subjectOf(t, twoWords, needle), withZ3(t)
 	report := s.search(t, opts)
-	if report.Verdicts[0].Status != Reached || report.Verdicts[1].Status != Unreachable || report.Bound != "x from 0 to 4294967295; y from 0 to 4294967295" {
+	if report.Verdicts[0].Status != Reached || report.Verdicts[1].Status != Unreachable ||
+		report.Bound != "x from 0 to 4294967295; y from 0 to 4294967295" {
 		t.Errorf("got %s for %s; %s", summary(report), report.Bound, report.NoProof)
 	}
 	opts.MutateOnly = true
@@ -155,7 +157,8 @@ func TestMistakesAndComputedNamesAreFound(t *testing.T) {
 	if got := summary(report); got != "high.even=[9002] high.odd=[9001]" {
 		t.Errorf("got %s", got)
 	}
-	if len(report.Mistakes) != 1 || report.Mistakes[0].Error() != "m.star:4:14: floored division by zero" || report.Mistakes[0].Witness.Args[0] != int64(4321) {
+	if len(report.Mistakes) != 1 || report.Mistakes[0].Error() != "m.star:4:14: floored division by zero" ||
+		report.Mistakes[0].Witness.Args[0] != int64(4321) {
 		t.Errorf("got %+v", report.Mistakes)
 	}
 }
@@ -229,7 +232,8 @@ func TestIMPIsTheSameOnAnyNumberOfCores(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 	opts.Jobs = 5
-	if together := s.search(t, opts); summary(together) != summary(alone) || together.Runs != alone.Runs || len(together.Valid) != len(alone.Valid) {
+	if together := s.search(t, opts); summary(together) != summary(alone) ||
+		together.Runs != alone.Runs || len(together.Valid) != len(alone.Valid) {
 		t.Errorf("one core took %d runs to %s\nfive took %d runs to %s", alone.Runs, summary(alone), together.Runs, summary(together))
 	}
 }

@@ -114,7 +114,8 @@ func (s *search) confirm() {
 func (s *search) groupCandidates() (groups [][]candidate) {
 	const maxFailures = 20
 	all := slices.SortedFunc(maps.Values(s.candidates), func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(a.marker, b.marker), cmp.Compare(a.ending, b.ending), a.size-b.size, cmp.Compare(a.from, b.from), cmp.Compare(a.context, b.context))
+		return cmp.Or(cmp.Compare(a.marker, b.marker), cmp.Compare(a.ending, b.ending), a.size-b.size,
+			cmp.Compare(a.from, b.from), cmp.Compare(a.context, b.context))
 	})
 	for i, c := range all {
 		if c.marker == "" && i >= maxFailures {
@@ -163,7 +164,8 @@ func (w *worker) simplify(c candidate) domain.Input {
 		if c.marker == "" {
 			return run.Ending == c.ending && uint32(run.Line) == c.context
 		}
-		return run.Ending == c.ending && slices.ContainsFunc(run.Markers, func(p trace.Passed) bool { return p.Name == c.marker && p.Context == c.context })
+		return run.Ending == c.ending &&
+			slices.ContainsFunc(run.Markers, func(p trace.Passed) bool { return p.Name == c.marker && p.Context == c.context })
 	})
 }
 

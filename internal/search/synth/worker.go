@@ -127,7 +127,8 @@ func (w *worker) covers(f feature) bool { return w.seen.has(f) || w.fresh.has(f)
 // isAsGood reports whether the run last observed shows all that an entry is kept for.
 func (w *worker) isAsGood(run *trace.Run, e *entry) bool {
 	for _, gap := range e.gaps {
-		if w.oneWay[gap.Edge/2] && !slices.ContainsFunc(run.Gaps, func(g trace.Gap) bool { return g.Edge == gap.Edge && g.Distance <= gap.Distance }) {
+		if w.oneWay[gap.Edge/2] &&
+			!slices.ContainsFunc(run.Gaps, func(g trace.Gap) bool { return g.Edge == gap.Edge && g.Distance <= gap.Distance }) {
 			return false
 		}
 	}

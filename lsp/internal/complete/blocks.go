@@ -59,7 +59,8 @@ func (c *cursor) row(row *site.Site) []Item {
 	for i, column := range columns {
 		columns[i] = phrase.Visible(column)
 	}
-	return []Item{{Label: strings.Join(columns, ", "), Kind: protocol.CompletionItemKindSnippet, Detail: "a new row", Insert: cells(columns, row.Declared)}}
+	return []Item{{Label: strings.Join(columns, ", "), Kind: protocol.CompletionItemKindSnippet,
+		Detail: "a new row", Insert: cells(columns, row.Declared)}}
 }
 
 func cells(columns []string, declared func(name string) *kinds.Field) Snippet {
@@ -83,7 +84,8 @@ func (c *cursor) columns() []Item {
 	for _, record := range c.Scope.Fields() {
 		for _, field := range lacking(record, isColumn) {
 			if c.Scope.Lookup(field.Name) == nil {
-				items = append(items, Item{Label: field.Name, Kind: protocol.CompletionItemKindField, Detail: field.Type.String(), Doc: manual.Field(field)})
+				items = append(items,
+					Item{Label: field.Name, Kind: protocol.CompletionItemKindField, Detail: field.Type.String(), Doc: manual.Field(field)})
 			}
 		}
 	}
@@ -93,7 +95,8 @@ func (c *cursor) columns() []Item {
 func (c *cursor) backends() []Item {
 	var items []Item
 	for _, backend := range kinds.Backends {
-		item := Item{Label: backend.Name, Kind: protocol.CompletionItemKindModule, Detail: backend.Name + "(" + backend.Argument + ")", Doc: manual.Backend(backend)}
+		item := Item{Label: backend.Name, Kind: protocol.CompletionItemKindModule,
+			Detail: backend.Name + "(" + backend.Argument + ")", Doc: manual.Backend(backend)}
 		if !strings.Contains(c.after, "(") {
 			item.Insert = text(backend.Name + "(").stop(backend.Argument).text(")")
 		}

@@ -65,7 +65,8 @@ func Constant(definition *site.Site) string {
 	if constant == nil {
 		return markdown.Quote(description)
 	}
-	return markdown.Paragraphs(markdown.Block("zsdl", definition.Node.Text+": "+literal(value.FromNode(constant).JSON)), markdown.Quote(description))
+	return markdown.Paragraphs(markdown.Block("zsdl", definition.Node.Text+": "+literal(value.FromNode(constant).JSON)),
+		markdown.Quote(description))
 }
 
 // Alias shows the value that an alias stands for.

@@ -141,7 +141,8 @@ func (r *reader) flow(parent int) *grammar.Node {
 			node.Pairs = append(node.Pairs, pair)
 		case paired:
 			span := source.Span{Start: pair.Key.Span.Start, End: node.Span.End}
-			node.Items = append(node.Items, &grammar.Node{Kind: grammar.MappingNode, Style: grammar.FlowStyle, Span: span, Pairs: []grammar.Pair{pair}})
+			node.Items = append(node.Items,
+				&grammar.Node{Kind: grammar.MappingNode, Style: grammar.FlowStyle, Span: span, Pairs: []grammar.Pair{pair}})
 		default:
 			node.Items = append(node.Items, pair.Key)
 		}

@@ -17,5 +17,6 @@ func FindInterpreter(language, name, advice string) (string, error) {
 	if filepath.Base(name) != name {
 		where = filepath.Dir(name)
 	}
-	return "", &MissingError{What: fmt.Sprintf("%s interpreter %q", language, filepath.Base(name)), Where: where, Advice: advice, Family: language + " interpreter"}
+	return "", &MissingError{What: fmt.Sprintf("%s interpreter %q", language, filepath.Base(name)),
+		Where: where, Advice: advice, Family: language + " interpreter"}
 }

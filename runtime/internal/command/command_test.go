@@ -51,7 +51,8 @@ func TestInputs(t *testing.T) {
 	shell.Expect(t,
 		passes(script("cli_stdout_eq", "cat")+`expected: ""`),
 		passes(script("cli_stdout_eq", "cat")+`stdin_b64: YWJj, expected: abc`),
-		passes(script("cli_stdout_eq", "cat - sub/a; echo $WORD $N $INHERITED")+`stdin: x, env: {WORD: z, N: 1}, setup: [{path: sub/a, content: "y"}], expected: xyz 1 yes`),
+		passes(script("cli_stdout_eq",
+			"cat - sub/a; echo $WORD $N $INHERITED")+`stdin: x, env: {WORD: z, N: 1}, setup: [{path: sub/a, content: "y"}], expected: xyz 1 yes`),
 		passes(script("cli_stdout_eq", "echo ${INHERITED-unset}")+`env: {INHERITED: null}, expected: unset`),
 		passes(script("cli_stdout_eq", "ls")+`setup: [], expected: ""`),
 	)

@@ -28,7 +28,8 @@ func (driver) Close() {}
 
 func (driver) Open(_ context.Context, target backend.Target) (backend.Session, error) {
 	name := target.Library.Name
-	missing := &backend.MissingError{What: fmt.Sprintf("command %q", name), Where: "PATH", Advice: "Install it, or add its folder to PATH.", Family: "command"}
+	missing := &backend.MissingError{What: fmt.Sprintf("command %q", name), Where: "PATH",
+		Advice: "Install it, or add its folder to PATH.", Family: "command"}
 	candidates := []string{name}
 	if filepath.IsAbs(name) {
 		missing.Where = filepath.Dir(name)

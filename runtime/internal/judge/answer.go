@@ -66,7 +66,8 @@ func Case(target backend.Target, inv *spec.Invariant, answer backend.Answer) (_ 
 		verdict.Message = "the function " + verdict.Message
 	case standing == outcome.Gone:
 		verdict.Evidence.Mismatch = nil
-		verdict.Message = fmt.Sprintf("the known difference is gone: it %s, as the oracle does; `zsdl corpus record --impl %s --update` removes it", answer, label)
+		verdict.Message = fmt.Sprintf("the known difference is gone: it %s, as the oracle does; `zsdl corpus record --impl %s "+
+			"--update` removes it", answer, label)
 	case standing == outcome.Changed:
 		verdict.Message += fmt.Sprintf(", but the case says that the oracle %s and that %s %s", required, label, outcome.Known(inv, label))
 	default:

@@ -19,7 +19,8 @@ var (
 // fixture builds testdata/fixture.c into a folder that only --lib-dir leads to.
 func fixture(t *testing.T) spectest.Target {
 	dir := t.TempDir()
-	output, err := exec.Command(testenv.Tool(t, "cc"), "-shared", "-fPIC", "-o", filepath.Join(dir, "libfixture.so.4"), "testdata/fixture.c").CombinedOutput()
+	output, err := exec.Command(testenv.Tool(t, "cc"), "-shared", "-fPIC", "-o",
+		filepath.Join(dir, "libfixture.so.4"), "testdata/fixture.c").CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
@@ -45,7 +46,8 @@ func TestZlibKinds(t *testing.T) {
 		fails(`kind: call_returns, function: nothing_like_it`, "no symbol nothing_like_it"),
 		passes(`kind: call_returns, function: compress2, src_b64: SGVsbG8=, expected_return: Z_OK`),
 		passes(`kind: call_returns, function: compress2, src_b64: SGVsbG8=, dst_capacity: 1, expected_return: Z_BUF_ERROR`),
-		fails(`kind: call_returns, function: compress2, src_b64: SGVsbG8=, dst_capacity: 1, expected_return: Z_OK`, "returned -5, expected 0 (Z_OK)"),
+		fails(`kind: call_returns, function: compress2, src_b64: SGVsbG8=, dst_capacity: 1, expected_return: Z_OK`,
+			"returned -5, expected 0 (Z_OK)"),
 		passes(`kind: call_returns, function: deflateEnd, args: [null], arg_types: ["null"], expected_return: -2`),
 
 		passes(`kind: version_prefix, expected_prefix: "1."`),
@@ -57,11 +59,13 @@ func TestZlibKinds(t *testing.T) {
 
 		passes(wire+`assertions: [{offset: 0, length: 2, python_check: "(data[0] * 256 + data[1]) % 31 == 0"}]`),
 		passes(wire+`assertions: [{offset: -4, length: 4, python_check: "struct.unpack('>I', data)[0] == adler32_of_input"}]`),
-		fails(wire+`assertions: [{description: magic, length: 2, python_check: "data == b'zz'"}]`, `assertion 1 (magic): data == b'zz' is false where data is "x\x9c"`),
+		fails(wire+`assertions: [{description: magic, length: 2, python_check: "data == b'zz'"}]`,
+			`assertion 1 (magic): data == b'zz' is false where data is "x\x9c"`),
 		fails(wire+`assertions: [{offset: 999, python_check: "data[0] == 0"}]`, `where data is ""`),
 
 		passes(`kind: error_on_bad_input, function: uncompress, bad_input_b64: YWJjZGVm, expected_return: Z_DATA_ERROR`),
-		fails(`kind: error_on_bad_input, function: uncompress, bad_input_b64: eJxLTEoGAAJNASc=, expected_return: Z_DATA_ERROR`, "returned 0, expected -3"),
+		fails(`kind: error_on_bad_input, function: uncompress, bad_input_b64: eJxLTEoGAAJNASc=, expected_return: Z_DATA_ERROR`,
+			"returned 0, expected -3"),
 
 		passes(`kind: incremental_eq_oneshot, function: crc32, init_value: 0, chunks: [YQ==, "", YmM=], full_data_b64: YWJj`),
 	)
@@ -73,7 +77,8 @@ func TestKindsCatchABrokenLibrary(t *testing.T) {
 		fails(`kind: lz4_roundtrip, inputs_b64: [YWJj]`, "first differ at offset 2"),
 		fails(`kind: call_ge, function: compressBound, src_b64: YWJj`, "returned 2, expected at least 3"),
 		fails(`kind: call_ge, function: compressBound, src_b64: YWJj, compare_level: 9`, "compress2 reported"),
-		fails(`kind: incremental_eq_oneshot, function: forgetful, init_value: 0, chunks: [YQ==, YmM=], full_data_b64: YWJj`, "gave 2 over the chunks, but 3 in one call"),
+		fails(`kind: incremental_eq_oneshot, function: forgetful, init_value: 0, chunks: [YQ==, YmM=], full_data_b64: YWJj`,
+			"gave 2 over the chunks, but 3 in one call"),
 		// Two missing results must not pass for two equal ones.
 		fails(`kind: incremental_eq_oneshot, function: absent, init_value: 0, chunks: [YWJj], full_data_b64: YWJj`, "no symbol absent"),
 		fails(`kind: pcre2_match, pattern_b64: YQ==, subject_b64: YQ==, expected_rc: 0`, "no symbol pcre2_compile_8"),
@@ -89,7 +94,8 @@ func TestRecipes(t *testing.T) {
 	)
 	spectest.Target{Backend: "ctypes(crypto)"}.Expect(t,
 		passes(`kind: hash_known_vector, algorithm: md5, data_b64: YWJj, expected_hex: 900150983CD24FB0D6963F7D28E17F72`),
-		passes(`kind: hash_known_vector, algorithm: sha3_224, data_b64: "", expected_hex: 6b4e03423667dbb73b6e15454f0eb1abd4597f9a1b078e3f5b5a6bc7`),
+		passes(`kind: hash_known_vector, algorithm: sha3_224, data_b64: "", expected_hex: `+
+			`6b4e03423667dbb73b6e15454f0eb1abd4597f9a1b078e3f5b5a6bc7`),
 		fails(`kind: hash_known_vector, algorithm: md5, data_b64: YWJj, expected_hex: "9001"`, "md5 gave"),
 		fails(`kind: hash_known_vector, algorithm: md99, data_b64: YWJj, expected_hex: "9001"`, `knows no digest "md99"`),
 		passes(`kind: version_prefix, function: OpenSSL_version, expected_prefix: OpenSSL`),
@@ -103,9 +109,11 @@ func TestTypes(t *testing.T) {
 		passes(call+`negate8, args: [5], arg_types: [c_int8], restype: c_uint8, expected: 251`),
 		passes(call+`invert16, args: [1], arg_types: [c_uint16], restype: c_uint16, expected: 65534`),
 		passes(call+`invert64, args: [1], arg_types: [c_uint64], restype: c_uint64, expected: 18446744073709551614`),
-		fails(call+`invert64, args: [1], arg_types: [c_uint64], restype: c_uint64, expected: 18446744073709551615`, "returned 18446744073709551614"),
+		fails(call+`invert64, args: [1], arg_types: [c_uint64], restype: c_uint64, expected: 18446744073709551615`,
+			"returned 18446744073709551614"),
 		fails(call+`invert64, args: [1], arg_types: [size_t], expected: 18446744073709551614`, "with no restype, the result is read as a C int"),
-		fails(`kind: call_ge, function: invert64, args: [1], arg_types: [size_t], restype: c_size_t, expected_min: 18446744073709551615`, "expected at least"),
+		fails(`kind: call_ge, function: invert64, args: [1], arg_types: [size_t], restype: c_size_t, expected_min: 18446744073709551615`,
+			"expected at least"),
 		passes(call+`halve, args: [3], arg_types: [c_float], restype: c_float, expected: 1.5`),
 		passes(call+`halve, args: [.nan], arg_types: [c_float], restype: c_float, expected: .nan`),
 		fails(`kind: call_ge, function: halve, args: [.nan], arg_types: [c_float], restype: c_float, expected_min: 0`, "returned nan"),
@@ -121,9 +129,11 @@ func TestTypes(t *testing.T) {
 
 func TestChains(t *testing.T) {
 	const (
-		chain   = "kind: ctypes_chain_eq, chain: "
-		strtol  = chain + `[{function: strtol, args: [12abc, {out: c_char_p, as: rest}, 10], arg_types: [c_char_p, c_void_p, c_int], restype: c_long}], `
-		strcpy  = chain + `[{function: strcpy, args: [{buffer: 4, as: copy}, ab], arg_types: [c_char_p, c_char_p], restype: void}], compare_capture: copy, `
+		chain  = "kind: ctypes_chain_eq, chain: "
+		strtol = chain + `[{function: strtol, args: [12abc, {out: c_char_p, as: rest}, 10], arg_types: [c_char_p, c_void_p, c_int], ` +
+			`restype: c_long}], `
+		strcpy = chain + `[{function: strcpy, args: [{buffer: 4, as: copy}, ab], arg_types: [c_char_p, c_char_p], restype: void}], ` +
+			`compare_capture: copy, `
 		missing = chain + `[{function: strchr, args: [abc, 120], arg_types: [c_char_p, c_int], restype: c_char_p}], `
 	)
 	libc.Expect(t,
@@ -142,15 +152,18 @@ func TestChains(t *testing.T) {
 		// strsep moves the pointer in a cell along a buffer.
 		passes(chain+`[{function: strlen, args: [{buffer: 8, value: "a,b,c", as: text}], arg_types: [c_char_p]},
 			{function: strsep, args: [{out: c_char_p, value: {capture: text}, as: rest}, ","], arg_types: [c_void_p, c_char_p], restype: c_char_p},
-			{function: strsep, args: [{address_of: rest}, ","], arg_types: [c_void_p, c_char_p], restype: c_char_p}], compare_capture: rest, expected: c`),
-		fails(chain+`[{function: atoi, args: ["99"], arg_types: [c_char_p], capture: n}, {function: strlen, args: [{buffer: 4, as: b}], arg_types: [c_char_p]}],
+			{function: strsep, args: [{address_of: rest}, ","], arg_types: [c_void_p, c_char_p], restype: c_char_p}],
+			compare_capture: rest, expected: c`),
+		fails(chain+`[{function: atoi, args: ["99"], arg_types: [c_char_p], capture: n},
+			{function: strlen, args: [{buffer: 4, as: b}], arg_types: [c_char_p]}],
 			compare_capture: b, compare_length: n, expected: ""`, "compare_length is 99, but the buffer has 4 bytes"),
 	)
 }
 
 func TestSandboxChain(t *testing.T) {
 	const open = `kind: ctypes_sandbox_chain_eq, setup: [{path: a/trace.pcap, content_b64: 1MOyoQIABAAAAAAAAAAAAP//AAABAAAA}],
-		chain: [{function: pcap_open_offline, restype: c_void_p, args: [{sandbox_path: FILE}, {errbuf: 256}], arg_types: [c_char_p, c_char_p], capture: handle},
+		chain: [{function: pcap_open_offline, restype: c_void_p, args: [{sandbox_path: FILE}, {errbuf: 256}],
+		arg_types: [c_char_p, c_char_p], capture: handle},
 		{function: pcap_datalink, args: [{capture: handle}], arg_types: [c_void_p], compare: true},
 		{function: pcap_close, args: [{capture: handle}], arg_types: [c_void_p]}], expected: 1`
 	results := spectest.Target{Backend: "ctypes(pcap)"}.Expect(t,
@@ -164,7 +177,8 @@ func TestSandboxChain(t *testing.T) {
 }
 
 func TestOverruns(t *testing.T) {
-	const scribble = `kind: ctypes_chain_eq, chain: [{function: scribble, args: [BUFFER, 9], arg_types: [c_char_p, c_int], restype: void}, {function: halve, args: [2], arg_types: [c_float], restype: c_float}], expected: 1`
+	const scribble = `kind: ctypes_chain_eq, chain: [{function: scribble, args: [BUFFER, 9], arg_types: [c_char_p, c_int], ` +
+		`restype: void}, {function: halve, args: [2], arg_types: [c_float], restype: c_float}], expected: 1`
 	results := fixture(t).Expect(t,
 		passes(strings.Replace(scribble, "BUFFER", "{errbuf: 8}", 1)),
 		passes(strings.Replace(scribble, "BUFFER", "{buffer: 9}", 1)),

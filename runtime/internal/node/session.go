@@ -34,7 +34,8 @@ func newSession(executable string, target backend.Target) *session {
 // that may have nothing to load.
 func (s *session) usesModule() bool {
 	invariants := s.Target.Spec.Invariants
-	return len(invariants) == 0 || slices.ContainsFunc(invariants, func(inv *spec.Invariant) bool { return inv.Kind == nil || inv.Kind.On != kinds.Command })
+	return len(invariants) == 0 ||
+		slices.ContainsFunc(invariants, func(inv *spec.Invariant) bool { return inv.Kind == nil || inv.Kind.On != kinds.Command })
 }
 
 func (s *session) module() string {
@@ -71,7 +72,8 @@ func (s *session) notInstalled() error {
 	case strings.HasPrefix(name, ".") || filepath.IsAbs(name):
 		return &backend.MissingError{What: fmt.Sprintf("Node module %q", name), Family: "Node module", Where: bases, Advice: "Correct its path."}
 	case strings.HasPrefix(name, "node:"):
-		return &backend.MissingError{What: fmt.Sprintf("Node module %q", name), Family: "Node module", Where: "Node's built-in modules", Advice: "Choose a later Node with --node."}
+		return &backend.MissingError{What: fmt.Sprintf("Node module %q", name), Family: "Node module",
+			Where: "Node's built-in modules", Advice: "Choose a later Node with --node."}
 	}
 	parts := strings.Split(name, "/")
 	pkg := strings.Join(parts[:min(len(parts), 1+strings.Count(parts[0], "@"))], "/")

@@ -46,7 +46,8 @@ func (b builder) cChain() {
 		for _, arg := range step.List("args") {
 			args = append(args, c.argument(arg))
 		}
-		result := named{Expr: b.Do(symbol(function, prototype.ResultType, prototype.ArgTypes...).Call(args...)), isVoid: prototype.ResultType == "void"}
+		result := named{Expr: b.Do(symbol(function, prototype.ResultType, prototype.ArgTypes...).Call(args...)),
+			isVoid: prototype.ResultType == "void"}
 		shown = append(shown, showCCall(function, step.List("args"), prototype.ArgTypes))
 		if name := step.Text("capture"); name != "" {
 			c.names[name], shown[len(shown)-1] = result, name+" = "+shown[len(shown)-1]

@@ -154,7 +154,8 @@ func (b builder) pcre2Match() {
 	code := b.Do(symbol("pcre2_compile_8", "c_void_p").Call(input(pattern), length(pattern), null, errorCode, offset, null))
 	reason := b.Do(buffer(room, nil, "the error message"))
 	b.Require(code.Binary("!=", null), func(shown []plan.Seen) string {
-		return fmt.Sprintf("the pattern %s does not compile: %s at offset %v", judge.Quote(pattern.Detail), upToZero(shown[1].Value), shown[2].Value)
+		return fmt.Sprintf("the pattern %s does not compile: %s at offset %v",
+			judge.Quote(pattern.Detail), upToZero(shown[1].Value), shown[2].Value)
 	}, symbol("pcre2_get_error_message_8", "c_int").Call(errorCode.Get("value"), reason, number(room)), reason, offset.Get("value"))
 	match := b.Do(symbol("pcre2_match_data_create_from_pattern_8", "c_void_p").Call(code, null))
 	b.Observe(b.code("pcre2_match_8", "expected_rc"),

@@ -24,7 +24,8 @@ func open(ctx context.Context, python *interpreter, target backend.Target) (back
 	s := &session{Session: worker.Session{Codec: worker.Marshal, Target: target}, python: python}
 	s.Program, s.Start, s.Greeted = python.executable, python.start, s.greeted
 	library := target.Library
-	s.Hello = s.Load(value.MapOf("name", library.Name, "bases", value.Texts(target.Bases()), "cleanroom", s.cleanroom(), "blocks", library.Blocks))
+	s.Hello = s.Load(value.MapOf("name", library.Name, "bases", value.Texts(target.Bases()),
+		"cleanroom", s.cleanroom(), "blocks", library.Blocks))
 	if err := s.Ready(ctx); err != nil {
 		return nil, err
 	}
@@ -58,14 +59,16 @@ func (s *session) notInstalled(what, missing string, isTarget bool) error {
 	executable := cmp.Or(s.loaded.Text("executable"), s.python.executable)
 	err := &backend.MissingError{
 		What: what, Family: "Python module", Where: "the working directory, the spec's folder and the import path of " + executable,
-		Advice: fmt.Sprintf("Install the distribution that provides %s with `%s -m pip install`, or choose another interpreter with --python.", topLevel(missing), executable),
+		Advice: fmt.Sprintf("Install the distribution that provides %s with `%s -m pip install`, or choose another interpreter with --python.",
+			topLevel(missing), executable),
 	}
 	switch {
 	case !isTarget:
 		err.What = fmt.Sprintf("Python module %q, which %s imports,", missing, s.Target.Library.Name)
 	case s.cleanroom() != "":
 		err.Family, err.Where = "clean-room module", s.cleanroom()
-		err.Advice = fmt.Sprintf("Write it as %s, or put a zsdl.toml in the folder that holds cleanroom.", filepath.Join(s.Target.Library.Backend.Cleanroom, topLevel(missing), "__init__.py"))
+		err.Advice = fmt.Sprintf("Write it as %s, or put a zsdl.toml in the folder that holds cleanroom.",
+			filepath.Join(s.Target.Library.Backend.Cleanroom, topLevel(missing), "__init__.py"))
 	case s.Target.Library.Backend == kinds.RustModule:
 		err.Family = "Rust extension module"
 		err.Advice = "Build it for that interpreter, with `maturin develop` for example, or choose another interpreter with --python."

@@ -151,7 +151,8 @@ func (c *conn) receive(ctx context.Context) (Reply, error) {
 		c.group.Kill()
 		got = arrival{at: time.Now()}
 	}
-	reply := Reply{Payload: got.payload, Crash: crash, Duration: max(0, got.at.Sub(c.since)), Fresh: c.answered == 1, from: c, index: c.answered}
+	reply := Reply{Payload: got.payload, Crash: crash, Duration: max(0, got.at.Sub(c.since)),
+		Fresh: c.answered == 1, from: c, index: c.answered}
 	c.pending, c.pendingBytes = c.pending[1:], c.pendingBytes-len(request.Payload)
 	c.answered, c.since = c.answered+1, got.at
 	request.release()

@@ -106,7 +106,8 @@ func (w *Worker) greet(ctx context.Context, c *conn) error {
 	c.flush()
 	if _, crash := c.await(ctx, w.Hello.Timeout); crash != nil && ctx.Err() == nil {
 		printed := phrase.Shorten(strings.Join(strings.Fields(c.output(0)), " "), 400)
-		return fmt.Errorf("%s did not start: it %s; it printed %q", cmp.Or(w.Program, "the worker"), strings.TrimPrefix(crash.Message, itsProcess), printed)
+		return fmt.Errorf("%s did not start: it %s; it printed %q", cmp.Or(w.Program, "the worker"),
+			strings.TrimPrefix(crash.Message, itsProcess), printed)
 	}
 	reply, err := c.receive(ctx)
 	if err != nil {

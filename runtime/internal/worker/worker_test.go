@@ -100,7 +100,8 @@ func TestLongBatchKeepsOutputApart(t *testing.T) {
 func TestCancelEndsAHang(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
-	err := newWorker(t).Call(ctx, Request{Payload: []byte("hang"), Timeout: time.Hour}, func(Reply) { t.Error("a cancelled request was reported") })
+	err := newWorker(t).Call(ctx, Request{Payload: []byte("hang"), Timeout: time.Hour},
+		func(Reply) { t.Error("a cancelled request was reported") })
 	if !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}

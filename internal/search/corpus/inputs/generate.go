@@ -115,7 +115,8 @@ func (g *Generator) editValue(v value.Value, p Param) value.Value {
 	case bool:
 		return !v
 	case float64:
-		return pick(g, []float64{-v, v * 2, v / 2, v * 10, v / 10, v + 1, v - 1, math.Trunc(v) + 0.5, math.Nextafter(v, math.Inf(1)), 0, 0.1, 1e-7, 1e16, g.random.NormFloat64() * 100})
+		return pick(g, []float64{-v, v * 2, v / 2, v * 10, v / 10, v + 1, v - 1, math.Trunc(v) + 0.5,
+			math.Nextafter(v, math.Inf(1)), 0, 0.1, 1e-7, 1e16, g.random.NormFloat64() * 100})
 	case *value.Map:
 		return g.editMap(v)
 	}

@@ -52,7 +52,8 @@ func TestGenerationIsSeededAndKeepsToTheDeclaredTypes(t *testing.T) {
 		seen[Key(args)] = true
 	}
 	same := func(a, b Args) bool { return Key(a) == Key(b) }
-	if len(made) != 500 || !slices.EqualFunc(made, generate(space, simplest, 1, 500), same) || slices.EqualFunc(made, generate(space, simplest, 2, 500), same) {
+	if len(made) != 500 || !slices.EqualFunc(made, generate(space, simplest, 1, 500), same) ||
+		slices.EqualFunc(made, generate(space, simplest, 2, 500), same) {
 		t.Error("the seed alone must decide the inputs")
 	}
 }

@@ -94,7 +94,8 @@ func (p *Param) read(declaration value.Value) (err error) {
 	case Str, Bytes:
 		p.MaxLen, err = p.length(record, defaultMaxLen)
 	default:
-		err = fmt.Errorf("its type is %s; inputs can be made for int, bool, str, bytes, and a list of one of those", value.Source(record.Get("type")))
+		err = fmt.Errorf("its type is %s; inputs can be made for int, bool, str, bytes, and a list of one of those",
+			value.Source(record.Get("type")))
 	}
 	return err
 }

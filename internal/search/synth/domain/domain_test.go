@@ -50,7 +50,8 @@ func TestDeclarations(t *testing.T) {
 
 func TestFitKeepsTextInTheDomain(t *testing.T) {
 	d, _ := parse(t, `{"type": "str", "max_len": 4}`)
-	for text, want := range map[string]string{"abcde": "abcd", "a\xc3": "aé", "abc€": "abc", "\xed": "\ud000", "\xff": "ÿ", "\xe2\x82a": "₩a"} {
+	for text, want := range map[string]string{"abcde": "abcd", "a\xc3": "aé", "abc€": "abc",
+		"\xed": "\ud000", "\xff": "ÿ", "\xe2\x82a": "₩a"} {
 		in := d.Fit(Input{{{Text: text}}})
 		if got := in[0][0].Text; got != want || d.Check(in) != nil {
 			t.Errorf("%q became %q, not %q", text, got, want)
@@ -61,14 +62,16 @@ func TestFitKeepsTextInTheDomain(t *testing.T) {
 func TestArgumentsAreChecked(t *testing.T) {
 	d, _ := parse(t, `{"type": "list[int]", "min": 1, "max": 9, "max_len": 2}`)
 	for args, want := range map[string]string{
-		`[[1, 9]]`: "", `[]`: "takes 1 argument", `[1]`: "takes a list", `[[true]]`: "not a boolean", `[[0]]`: "not from 1 to 9", `[[1, 1, 1]]`: "more than 2",
+		`[[1, 9]]`: "", `[]`: "takes 1 argument", `[1]`: "takes a list", `[[true]]`: "not a boolean",
+		`[[0]]`: "not from 1 to 9", `[[1, 1, 1]]`: "more than 2",
 	} {
 		list, _ := value.ParseJSON(args)
 		in, err := d.FromValues(list.(value.List))
 		if err == nil {
 			err = d.Check(in)
 		}
-		if err == nil && (want != "" || !value.Equal(list, value.List(d.Values(in)))) || err != nil && (want == "" || !strings.Contains(err.Error(), want)) {
+		if err == nil && (want != "" || !value.Equal(list, value.List(d.Values(in)))) ||
+			err != nil && (want == "" || !strings.Contains(err.Error(), want)) {
 			t.Errorf("%s: got %v", args, err)
 		}
 	}

@@ -65,7 +65,8 @@ func (m *Machine) charge(name string, receiver starlark.Value, args starlark.Tup
 }
 
 // unfollowedCall calls the built-in that callee finds for a concrete receiver.
-func (m *Machine) unfollowedCall(receiver starlark.Value, args starlark.Tuple, kwargs []starlark.Tuple, callee func(receiver starlark.Value) *starlark.Builtin) starlark.Value {
+func (m *Machine) unfollowedCall(receiver starlark.Value, args starlark.Tuple, kwargs []starlark.Tuple,
+	callee func(receiver starlark.Value) *starlark.Builtin) starlark.Value {
 	operands := starlark.Tuple{receiver, args}
 	for _, pair := range kwargs {
 		operands = append(operands, pair)

@@ -32,6 +32,8 @@ def f(s, b, n, k, yes, l):
 // followed are bodies that tracing must follow exactly, and unfollowed those
 // that it need only be honest about. A line is a body; "; " parts statements,
 // and a lone expression is returned.
+//
+//nolint:lll // Each line is one case.
 const followed = `
 n + k, n - k, n * k, -n, ~n, +n, abs(n), n & k, n | k, n ^ k, n * (1 << 70)
 n // k, n % k
@@ -99,7 +101,8 @@ mark("m" + s); return max(n, 0.5)
 n + s`
 
 func modelOf(body string) string {
-	if !strings.Contains(body, "; ") && !strings.HasPrefix(body, "return") && !strings.HasPrefix(body, "for ") && !strings.HasPrefix(body, "if ") {
+	if !strings.Contains(body, "; ") && !strings.HasPrefix(body, "return") &&
+		!strings.HasPrefix(body, "for ") && !strings.HasPrefix(body, "if ") {
 		body = "return " + body
 	}
 	return prelude + "    " + strings.ReplaceAll(body, "; ", "\n    ") + "\n"
@@ -108,7 +111,8 @@ func modelOf(body string) string {
 // randomInput draws from few values, so that inputs often share a path.
 func randomInput(random *rand.Rand) domain.Input {
 	text := func(length int) string {
-		alphabets := [][]string{{"a", ",", "1"}, {"a", "A", " ", "\n"}, {"1", "0", "-", "f", "+"}, {"é", "٣", "\u00a0", "\xff", "\xc3", "€", "😀", "a"}}
+		alphabets := [][]string{{"a", ",", "1"}, {"a", "A", " ", "\n"}, {"1", "0", "-", "f", "+"},
+			{"é", "٣", "\u00a0", "\xff", "\xc3", "€", "😀", "a"}}
 		alphabet, s := alphabets[random.IntN(len(alphabets))], ""
 		for len(s) < length {
 			s += alphabet[random.IntN(len(alphabet))]
@@ -249,7 +253,8 @@ func compare(ctx context.Context, oracle *model.Program, m *Machine, inputs []do
 		wants[i] = onStarlark(ctx, oracle, in)
 	}
 	differs := func(got, want observed) bool {
-		return got.ending != CutOff && want.ending != CutOff && (got.ending != want.ending || got.markers != want.markers || results && got.result != want.result)
+		return got.ending != CutOff && want.ending != CutOff &&
+			(got.ending != want.ending || got.markers != want.markers || results && got.result != want.result)
 	}
 	show := func(in domain.Input) string { return value.Repr(value.List(params.Values(in))) }
 	shown := itself
@@ -277,7 +282,8 @@ func compare(ctx context.Context, oracle *model.Program, m *Machine, inputs []do
 				shown = s.value
 			}
 			// A run that fails reaches no more markers, so that much may be hidden.
-			if got := observe(run, shown); !s.opaque && differs(got, wants[j]) && (results || wants[j].ending != Failed || !strings.HasPrefix(got.markers, wants[j].markers)) {
+			if got := observe(run, shown); !s.opaque && differs(got, wants[j]) &&
+				(results || wants[j].ending != Failed || !strings.HasPrefix(got.markers, wants[j].markers)) {
 				return 0, 0, fmt.Errorf("the trace of %s says that %s gives\n%+v, not\n%+v", show(in), show(other), got, wants[j])
 			}
 			if claims++; results {
@@ -313,7 +319,8 @@ func TestAgreesWithStarlark(t *testing.T) {
 }
 
 func TestLimitsCutARunOff(t *testing.T) {
-	for _, body := range []string{"while True: pass; return", "f(s, b, n, k, yes, l)", "while True: s += s + 'a'; return", "list(range(1 << 40))"} {
+	for _, body := range []string{"while True: pass; return", "f(s, b, n, k, yes, l)",
+		"while True: s += s + 'a'; return", "list(range(1 << 40))"} {
 		_, m, err := load(t.Context(), modelOf(body))
 		if err != nil {
 			t.Fatal(err)

@@ -110,9 +110,11 @@ func readString(address uint64) value.Bytes {
 }
 
 var (
-	signedTypes   = [...]reflect.Type{1: reflect.TypeFor[int8](), 2: reflect.TypeFor[int16](), 4: reflect.TypeFor[int32](), 8: reflect.TypeFor[int64]()}
-	unsignedTypes = [...]reflect.Type{1: reflect.TypeFor[uint8](), 2: reflect.TypeFor[uint16](), 4: reflect.TypeFor[uint32](), 8: reflect.TypeFor[uint64]()}
-	floatTypes    = [...]reflect.Type{4: reflect.TypeFor[float32](), 8: reflect.TypeFor[float64]()}
+	signedTypes = [...]reflect.Type{1: reflect.TypeFor[int8](), 2: reflect.TypeFor[int16](),
+		4: reflect.TypeFor[int32](), 8: reflect.TypeFor[int64]()}
+	unsignedTypes = [...]reflect.Type{1: reflect.TypeFor[uint8](), 2: reflect.TypeFor[uint16](),
+		4: reflect.TypeFor[uint32](), 8: reflect.TypeFor[uint64]()}
+	floatTypes = [...]reflect.Type{4: reflect.TypeFor[float32](), 8: reflect.TypeFor[float64]()}
 )
 
 // goType returns the Go type that travels as t does.

@@ -58,7 +58,8 @@ func smallDLL() []byte {
 	section := pack([24]byte{}, []uint32{1, base + 40, base + 44, base + 48, base, base + 50}, uint16(0), []byte("run\x00"))
 	file := pack([]byte("MZ"), [58]byte{}, uint32(64), []byte("PE\x00\x00"),
 		pe.FileHeader{Machine: pe.IMAGE_FILE_MACHINE_AMD64, NumberOfSections: 1, SizeOfOptionalHeader: uint16(binary.Size(header))}, header,
-		pe.SectionHeader32{VirtualSize: 64, VirtualAddress: base, SizeOfRawData: uint32(len(section)), PointerToRawData: start, Characteristics: pe.IMAGE_SCN_MEM_EXECUTE})
+		pe.SectionHeader32{VirtualSize: 64, VirtualAddress: base, SizeOfRawData: uint32(len(section)),
+			PointerToRawData: start, Characteristics: pe.IMAGE_SCN_MEM_EXECUTE})
 	return slices.Concat(file, make([]byte, start-len(file)), section)
 }
 

@@ -52,19 +52,25 @@ function lossOf(value, rich) {
 }
 
 /** Returns a value as data or as opaque. @param {any} value @param {string} view */
-function see(value, view) {
+function viewOf(value, view) {
   const rich = view !== "json";
   const warning = lossOf(value, rich);
   try {
     if (view !== "data" || !warning) {
       const json = toJSON(value, rich);
-      return json.length <= MAX_JSON ? { json, warning } : { opaque: `<too large to show> ${show(value, 1)}` };
+      return { json, warning };
     }
   } catch (error) {
     if (view !== "data") throw error;
   }
   return { opaque: show(value, 2) };
 }
+
+/** @param {{json?: string}} seen @param {any} value */
+const bounded = (seen, value) => (seen.json && seen.json.length > MAX_JSON ? { opaque: `<too large to show> ${show(value, 1)}` } : seen);
+
+/** @param {any} value @param {string} view */
+const see = (value, view) => bounded(viewOf(value, view), value);
 
 /** Describes what came in place of an exception. @param {any} value */
 function seeReturned(value) {
@@ -74,9 +80,9 @@ function seeReturned(value) {
 
 /** Returns nothing if the view of a value is plainly the expected one. @param {any} value @param {any} expected @param {string} view */
 function compare(value, expected, view) {
-  const seen = see(value, view);
+  const seen = viewOf(value, view);
   const equal = seen.json !== undefined && (seen.json === toJSON(expected, view !== "json") || isDeepStrictEqual(fromJSON(seen.json), expected));
-  return equal && !seen.warning ? undefined : { equal, values: [seen, {}] };
+  return equal && !seen.warning ? undefined : { equal, values: [bounded(seen, value), {}] };
 }
 
 module.exports = { compare, fromJSON, see, seeReturned };
