@@ -42,7 +42,8 @@ def submodule(owner: Any, name: str, missing: AttributeError) -> Any:
 
 def not_loaded(error: BaseException) -> dict[str, Any]:
     is_missing = isinstance(error, ModuleNotFoundError) and not isinstance(error, Failure)
-    return {"fault": describe(error), "missing": is_missing and getattr(error, "name", None), "executable": sys.executable}
+    missing = getattr(error, "name", None) if is_missing else None
+    return {"fault": describe(error), "missing": missing, "executable": sys.executable}
 
 
 def describe(error: BaseException) -> dict[str, Any]:
