@@ -6,6 +6,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 )
 
 // ignore is one code of a `# zsdl: ignore[code, …]` comment.
@@ -97,7 +98,9 @@ func (c *checker) reportUnusedIgnores() {
 			continue
 		}
 		for _, ig := range group {
-			if !ig.used {
+			if codes.NeedsLibrary(key.code) {
+				spec.Ignore(c.spec, key.code, ig.covers)
+			} else if !ig.used {
 				c.reportf(codes.BadIgnore, place{c.file, ig.at}, "there is no `%s` here to ignore", key.code)
 			}
 		}

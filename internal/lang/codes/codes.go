@@ -26,9 +26,9 @@ var All = []*Code{
 	MissingHeader, NestedHeader, UnknownBackend, BadVersionRange, NoInvariants, UnknownBlock, DuplicateKey, DuplicateID,
 	UnknownKind, WrongBackend, MissingField, WrongType, UnknownChoice, ConflictingFields, ArgumentCount, RowLength,
 	UndefinedColumn, UndefinedCapture, UndefinedConstant, BadBytes, BadRegex, BadCall, BadAccessPath, BadSkipIf,
-	BadPythonCheck, BadSandboxPath, BadCorpus, NoAnswer, BadBinding, BadModel, Config,
+	BadPythonCheck, BadSandboxPath, BadCorpus, NoAnswer, BadBinding, BadModel, Config, UnknownName,
 	UnknownField, IgnoredField, CannotFail, CannotPass, AlwaysSkipped, UnknownPlatform, SurprisingScalar, SmartQuotes,
-	NameMismatch, SectionOrder, BadIgnore, NotPortable, ComputedMarker,
+	NameMismatch, SectionOrder, BadIgnore, NotPortable, ComputedMarker, NotLoaded,
 }
 
 // Lookup returns the code of that name, or nil.

@@ -28,6 +28,7 @@ type Spec struct {
 
 	functions []*Function
 	constants *value.Map
+	ignored   map[string][]source.Span
 	// Problems are errors in the header. A spec that has any cannot run.
 	Problems []source.Diagnostic
 }

@@ -17,7 +17,10 @@ const { apply, construct } = Reflect;
  */
 
 /** @type {Record<string, Function>} */
-const helpers = { symbols: (/** @type {any} */ owner) => require("./symbols").publicNames(owner) };
+const helpers = {
+  symbols: (/** @type {any} */ owner) => require("./symbols").publicNames(owner),
+  outline: (/** @type {any[]} */ ...args) => require("./outline").outline(args[0], args[1], args[2]),
+};
 
 /** @param {Expression} expression @param {Scope} scope @returns {Evaluation} */
 function* refer(expression, scope) {

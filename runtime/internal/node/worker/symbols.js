@@ -1,19 +1,35 @@
-// Lists the public names of a module, class or object.
+// Describes one name of a module, and lists the public ones.
 "use strict";
 
 const { Failure } = require("./errors");
 const { namesOf } = require("./names");
 
+const sourceOf = (/** @type {Function} */ value) => Function.prototype.toString.call(value);
+
+/** @param {string} name @param {any} value */
+const isClass = (name, value) => sourceOf(value).startsWith("class") || (/^[A-Z]/.test(name) && namesOf(value.prototype).length > 1);
+
+/** Splits a function's parameters at the commas that are in no bracket. @param {Function} value */
+function parametersOf(value) {
+  const source = sourceOf(value);
+  const head = source.startsWith("class") ? /\bconstructor\s*\(/.exec(source) : /^(?:async\s+)?([\w$]+)\s*=>|^[^(]*\(/.exec(source);
+  if (!head || head[1]) return head ? [head[1]] : [];
+  const parameters = [""];
+  let depth = 0;
+  for (const character of source.slice(head.index + head[0].length, head.index + 2000)) {
+    depth += Number("([{".includes(character)) - Number(")]}".includes(character));
+    if (depth < 0) break;
+    if (depth === 0 && character === ",") parameters.push("");
+    else parameters[parameters.length - 1] += character;
+  }
+  return parameters.map((text) => text.replace(/\s+/g, " ").trim().slice(0, 200)).filter(Boolean);
+}
+
 /** Returns a property's kind and signature. @param {any} owner @param {string} name */
 function describe(owner, name) {
   try {
     const value = name in Object(owner) ? owner[name] : owner.prototype[name];
-    if (typeof value !== "function") return ["value", ""];
-    const source = Function.prototype.toString.call(value);
-    const isClass = source.startsWith("class") || (/^[A-Z]/.test(name) && namesOf(value.prototype).length > 1);
-    const head = source.startsWith("class") ? /\bconstructor\s*\(([^)]*)\)/ : /^(?:async\s+)?([\w$]+)\s*=>|^[^(]*\(([^)]*)\)/;
-    const parameters = head.exec(source)?.slice(1).find((group) => group !== undefined) ?? "";
-    return [isClass ? "class" : "function", `(${parameters.replace(/\s+/g, " ").trim().slice(0, 200)})`];
+    return typeof value === "function" ? [isClass(name, value) ? "class" : "function", `(${parametersOf(value).join(", ")})`] : ["value", ""];
   } catch {
     return ["value", ""];
   }
@@ -28,4 +44,4 @@ function publicNames(owner) {
   return [...names].filter((name) => !hidden.test(name)).sort().map((name) => [name, ...describe(owner, name), ""]);
 }
 
-module.exports = { publicNames };
+module.exports = { isClass, parametersOf, publicNames, sourceOf };

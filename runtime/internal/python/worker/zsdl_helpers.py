@@ -13,5 +13,11 @@ def symbols(owner: Any) -> Any:
     return public_names(owner)
 
 
-HELPERS: dict[str, Any] = {"len": len, "list": list, "map": map, "symbols": symbols}
+def outline(library: Any, route: list[str], _name: str) -> Any:
+    import zsdl_outline
+
+    return zsdl_outline.outline(library, route)
+
+
+HELPERS: dict[str, Any] = {"outline": outline, "len": len, "list": list, "map": map, "symbols": symbols}
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {"in": lambda item, whole: item in whole}

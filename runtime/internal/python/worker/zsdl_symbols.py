@@ -1,6 +1,8 @@
-"""Lists the public names of a module, class or value."""
+"""Describes one name of a library, and lists the public ones."""
 
 from __future__ import annotations
+
+import sys
 
 from zsdl_stdlib import borrow
 from zsdl_values import show
@@ -9,10 +11,26 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+MAX_SUMMARY = 400
+borrowed: list[Any] = []
+
+
+class Instance:
+    """Stands for an object of a class that is never called."""
+
+    def __init__(self, kind: type, certainty: str) -> None:
+        self.kind, self.certainty = kind, certainty
+
+
+def own_inspect() -> Any:
+    if not borrowed:
+        borrowed.append(borrow("inspect"))
+    return borrowed[0]
+
 
 def public_names(owner: Any) -> list[tuple[str, str, str, str]]:
     """Returns the name, kind, signature and documentation of each."""
-    inspect = borrow("inspect")
+    inspect = own_inspect()
     exported = getattr(owner, "__all__", None) if inspect.ismodule(owner) else None
     symbols = []
     for name in sorted(set(exported or (name for name in dir(owner) if not name.startswith("_")))):
@@ -33,12 +51,117 @@ def is_imported(inspect: Any, owner: Any, value: Any) -> bool:
 
 
 def describe(inspect: Any, value: Any) -> tuple[str, str, str]:
-    tests = {"module": inspect.ismodule, "class": inspect.isclass, "function": callable}
-    kind = next((kind for kind, test in tests.items() if test(value)), "value")
-    if kind == "value" and not inspect.isdatadescriptor(value):
+    kind = kind_of(value)
+    if kind == "value":
         return kind, "", ""
+    signature = signature_of(value)
+    kind = {"exception": "class", "property": "value"}.get(kind, kind)
+    return kind, "" if signature is None else show(signature, str), show(inspect.getdoc(value) or "", str)
+
+
+def kind_of(value: Any) -> str:
+    """Goes by the real type, since a proxy's `__class__` would run its code."""
+    kind = type(value)
+    if issubclass(kind, type):
+        return "exception" if issubclass(value, BaseException) else "class"
+    if issubclass(kind, type(sys)):
+        return "module"
+    if callable(value) or issubclass(kind, (classmethod, staticmethod)):
+        return "function"
+    return "property" if hasattr(kind, "__get__") else "value"
+
+
+def unwrapped(value: Any) -> Any:
+    return value.__func__ if issubclass(type(value), (classmethod, staticmethod)) else value
+
+
+def signature_of(value: Any, follow_wrapped: bool = True) -> Any:
     try:
-        signature = show(inspect.signature(value), str)
+        return own_inspect().signature(value, follow_wrapped=follow_wrapped)
     except Exception:
-        signature = ""
-    return kind, signature, show(inspect.getdoc(value) or "", str)
+        return None
+
+
+def parameters_of(value: Any, owner: Any) -> tuple[list[Any] | None, str]:
+    """Returns those that a call gives, which leaves out `self` and `cls`, and the return annotation."""
+    signature = signature_of(unwrapped(value))
+    if signature is None:
+        return None, ""
+    parameters, form = list(signature.parameters.values()), type(value).__name__
+    is_method = form in ("function", "method_descriptor", "wrapper_descriptor") and kind_of(owner) == "value"
+    is_bound = form.startswith("classmethod") or (is_method and owner is not None)
+    if is_bound and parameters and parameters[0].kind != parameters[0].VAR_POSITIONAL:
+        del parameters[0]
+    returns = signature.return_annotation
+    if returns is signature.empty or isinstance(value, type):
+        return parameters, ""
+    return parameters, returns if isinstance(returns, str) else show(returns, own_inspect().formatannotation)
+
+
+def summarise(name: str, value: Any, owner: Any, limit: int = MAX_SUMMARY) -> dict[str, Any]:
+    kind = kind_of(value)
+    symbol: dict[str, Any] = {"name": name, "kind": kind}
+    if kind == "value":
+        return symbol
+    try:
+        doc = own_inspect().getdoc(unwrapped(value)) or ""
+    except Exception:
+        doc = ""
+    symbol["doc"] = (doc.split("\n\n")[0] if limit == MAX_SUMMARY else doc)[:limit]
+    if kind in ("function", "class"):
+        parameters, symbol["returns"] = parameters_of(value, owner)
+        symbol["parameters"] = documented(name, doc) if parameters is None else spelt(parameters)
+    return symbol
+
+
+def spelt(parameters: list[Any]) -> list[str]:
+    texts = [show(parameter, str)[:200] for parameter in parameters]
+    forms = [parameter.kind.name for parameter in parameters]
+    if "KEYWORD_ONLY" in forms and "VAR_POSITIONAL" not in forms:
+        texts.insert(forms.index("KEYWORD_ONLY"), "*")
+    return texts
+
+
+def documented(name: str, doc: str) -> list[str] | None:
+    """Reads the parameters that a function in C gives in the first line of its docstring."""
+    head, opened, rest = doc.split("\n")[0].partition("(")
+    if not opened or head.split(".")[-1] != name or ")" not in rest:
+        return None
+    inside = rest.split(" -")[0].rpartition(")")[0].replace("[,", ",").replace("[", "").replace("]", "")
+    return [part.strip() for part in inside.split(",") if part.strip()]
+
+
+def describe_fully(name: str, value: Any, owner: Any) -> dict[str, Any]:
+    if isinstance(value, Instance):
+        return {"name": value.kind.__name__, "kind": "value"}
+    symbol = {**summarise(name, value, owner, 20 * MAX_SUMMARY), **location(value)}
+    parameters = parameters_of(value, owner)[0] if symbol["kind"] in ("function", "class") else None
+    if parameters is not None:
+        # A wrapper may take keywords that what it wraps does not.
+        outer = signature_of(unwrapped(value), follow_wrapped=False)
+        every = [*parameters, *(outer.parameters.values() if outer else ())]
+        symbol["keywords"] = [p.name for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
+        is_open = outer is None or any(p.kind == p.VAR_KEYWORD for p in every)
+        symbol["onlyKeywords"] = not is_open and not (isinstance(value, type) and not parameters)
+    return symbol
+
+
+def location(value: Any) -> dict[str, Any]:
+    inspect, kind = own_inspect(), kind_of(value)
+    try:
+        if kind == "module":
+            file, line = value.__file__, 1
+        elif kind in ("class", "exception"):
+            file = sys.modules[value.__module__].__file__
+            with open(file, "rb") as source:
+                starts = tuple(f"class {value.__name__}{mark}".encode() for mark in "(:[")
+                line = next(at for at, text in enumerate(source, start=1) if text.lstrip().startswith(starts))
+        elif kind == "value":
+            return {}
+        else:
+            function = inspect.unwrap(unwrapped(getattr(value, "fget", value)))
+            # The code of a frozen module names no file.
+            file, line = function.__globals__["__file__"], function.__code__.co_firstlineno
+    except Exception:
+        return {}
+    return {"file": file, "line": line} if type(file) is str and file.endswith(".py") else {}

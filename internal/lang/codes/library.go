@@ -1,0 +1,19 @@
+package codes
+
+import "github.com/zsdl-lang/zsdl/grammar/source"
+
+// The codes that come from the loaded library, and never from the checker.
+var (
+	UnknownName = &Code{Name: "unknown-name", Severity: source.Error, Tolerable: true,
+		Summary: "The library has no such module, function, method, keyword, exception or symbol.",
+		Doc: "Only `zsdl check --load` and an editor with introspection report it. Where a name may be made at run time, or the " +
+			"invariant has a `skip_if`, nothing is reported.",
+	}
+	NotLoaded = &Code{Name: "not-loaded", Severity: source.Warning,
+		Summary: "The library could not be loaded, so its names were not checked.",
+		Doc:     "Only `zsdl check --load` and an editor with introspection report it.",
+	}
+)
+
+// NeedsLibrary reports whether a code is one of those.
+func NeedsLibrary(name string) bool { return name == UnknownName.Name || name == NotLoaded.Name }

@@ -1,0 +1,20 @@
+package worker
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
+)
+
+// Outline asks the worker's helper, whose answer has the fields of an Outline, or is null.
+func (s *Session) Outline(ctx context.Context, route outline.Route) (found *outline.Outline, err error) {
+	question := plan.Helper("outline").Call(plan.Library, plan.Const(value.Texts(route)), plan.Const(s.Target.Library.Name))
+	answer, err := s.Evaluate(ctx, question, plan.JSON)
+	if err == nil {
+		err = json.Unmarshal([]byte(value.JSON(answer)), &found)
+	}
+	return found, err
+}
