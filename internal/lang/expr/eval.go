@@ -120,6 +120,12 @@ func textOf(items []value.Value) value.Value {
 }
 
 func index(owner, key value.Value) (value.Value, error) {
+	if m, isMap := owner.(*value.Map); isMap {
+		if name, isText := key.(string); isText && m.Has(name) {
+			return m.Get(name), nil
+		}
+		return nil, fmt.Errorf("there is no key %s", value.Repr(key))
+	}
 	items, _, err := elements(owner)
 	if err != nil {
 		return nil, err

@@ -271,6 +271,9 @@ func contains(whole, part value.Value) (found, ok bool) {
 		}
 		data, ok := part.(value.Bytes)
 		return bytes.Contains(whole, data), ok
+	case *value.Map:
+		key, isText := part.(string)
+		return isText && whole.Has(key), true
 	}
 	items, ok := value.Items(whole)
 	return slices.ContainsFunc(items, func(item value.Value) bool { return equal(item, part) }), ok

@@ -1,0 +1,48 @@
+package types
+
+import "slices"
+
+// checkRecursion refuses the named types over which a walk would never end.
+func (r *reader) checkRecursion() {
+	for _, t := range r.named {
+		if standsFor(t.Body, t, map[*Type]bool{}) {
+			r.report(path{"types", t.Name}, "`%s` stands for itself; a type can hold itself only in a list, tuple, record or map", t.Name)
+			t.Body = Of(Any)
+		}
+	}
+	finite := map[*Type]bool{}
+	for range r.named {
+		for _, t := range r.named {
+			finite[t] = hasValue(t.Body, finite)
+		}
+	}
+	for _, t := range r.named {
+		if !finite[t] {
+			r.report(path{"types", t.Name}, "every `%s` would hold another; give it a way to end, with `one_of` or `optional: true`", t.Name)
+			t.Body = Of(Any)
+		}
+	}
+}
+
+// standsFor reports whether names and choices alone lead from t to named.
+func standsFor(t, named *Type, seen map[*Type]bool) bool {
+	if t == named || seen[t] {
+		return t == named
+	}
+	seen[t] = true
+	return t.Kind == Named && standsFor(t.Body, named, seen) ||
+		t.Kind == OneOf && slices.ContainsFunc(t.Fields, func(choice Field) bool { return standsFor(choice.Type, named, seen) })
+}
+
+// hasValue reports whether t has a value that needs only the finite names.
+func hasValue(t *Type, finite map[*Type]bool) bool {
+	switch t.Kind {
+	case Named:
+		return finite[t]
+	case OneOf:
+		return slices.ContainsFunc(t.Fields, func(choice Field) bool { return hasValue(choice.Type, finite) })
+	case List, Map:
+		return t.MinLen == 0 || hasValue(t.Items, finite)
+	}
+	return !slices.ContainsFunc(t.Fields, func(f Field) bool { return !f.Optional && !hasValue(f.Type, finite) })
+}

@@ -1,0 +1,128 @@
+package types
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/expr"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+// Space is the inputs of a function or a property. The zero Space contains every input.
+type Space struct {
+	Params []Field
+	// Requires is a condition on the parameters, or nil.
+	Requires *expr.Requirement
+}
+
+// ReadSpace reads parameters, as a mapping from names to types or as the
+// compiled list. requires may be nil; named is the spec's `types`. With
+// problems, the space has Any where they are.
+func ReadSpace(params, requires value.Value, named *value.Map) (Space, Problems) {
+	r := reader{declared: named}
+	var s Space
+	add := func(name string, declaration value.Value) {
+		s.Params = append(s.Params, r.field(name, declaration, path{"params", name}))
+	}
+	switch params := params.(type) {
+	case *value.Map:
+		for name, declaration := range params.All() {
+			add(name, declaration)
+		}
+	case value.List:
+		for _, declaration := range params {
+			if record, isRecord := declaration.(*value.Map); isRecord {
+				add(record.Text("name"), record)
+			} else {
+				add(value.Str(declaration), nil)
+			}
+		}
+	}
+	r.checkRecursion()
+	if text, isText := requires.(string); isText {
+		var problem *expr.Error
+		if s.Requires, problem = expr.ParseRequirement(text, s.Names()); problem != nil {
+			r.problems = append(r.problems, Problem{Path: path{"requires"}, Message: problem.Message, InText: problem})
+		}
+	} else if requires != nil {
+		r.report(path{"requires"}, "`requires` is a condition on the parameters, such as `low <= high`, not %s", value.TypeName(requires))
+	}
+	return s, r.problems
+}
+
+// OfFunction reads the space of an entry of `functions` from a spec's document.
+func OfFunction(document *value.Map, name string) (Space, Problems) {
+	function := document.Map("functions").Map(name)
+	return ReadSpace(function.Get("parameters"), function.Get("requires"), document.Map("types"))
+}
+
+// Read reads one type; named is the spec's `types`.
+func Read(declaration value.Value, named *value.Map) (*Type, Problems) {
+	r := reader{declared: named}
+	t := r.read(declaration, nil)
+	r.checkRecursion()
+	return t, r.problems
+}
+
+// Names returns the names of the parameters.
+func (s Space) Names() []string {
+	names := make([]string, len(s.Params))
+	for i, param := range s.Params {
+		names[i] = param.Name
+	}
+	return names
+}
+
+var undeclared = Of(Any)
+
+// Param returns the type of an argument, which is Any past the declared ones.
+func (s Space) Param(index int) *Type {
+	if index < len(s.Params) {
+		return s.Params[index].Type
+	}
+	return undeclared
+}
+
+// IsDeclared reports whether inputs can be made with no case to take their shape from.
+func (s Space) IsDeclared() bool {
+	return len(s.Params) > 0 && !slices.ContainsFunc(s.Params, func(p Field) bool {
+		t := p.Type.Resolved()
+		return t.Kind == Any || t.Items != nil && t.Items.Kind == Any
+	})
+}
+
+// Contains reports whether each argument has its type and the requirement
+// holds. It does not count the arguments, since a call may rely on defaults.
+func (s Space) Contains(args []value.Value) bool {
+	for i, arg := range args {
+		if !s.Param(i).Contains(arg) {
+			return false
+		}
+	}
+	return s.Requires == nil || s.Requires.Holds(args)
+}
+
+// Problem is a mistake in a declaration.
+type Problem struct {
+	// Path leads to it by keys and indexes, from `params`, `requires` or `types`.
+	Path []string
+	// IsKey puts it on the last key of Path, and not on that key's value.
+	IsKey   bool
+	Message string
+	// Meant is what was likely meant there, if anything is.
+	Meant string
+	// InText places it within an expression.
+	InText *expr.Error
+}
+
+// Problems are those of one reading.
+type Problems []Problem
+
+// Err returns the problems as one error, or nil.
+func (ps Problems) Err() error {
+	var errs []error
+	for _, p := range ps {
+		errs = append(errs, errors.New(path(p.Path).String()+p.Message))
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,67 @@
+package types
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+func parse(t *testing.T, text string) value.Value {
+	v, err := value.ParseJSON(strings.ReplaceAll(text, "'", `"`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return v
+}
+
+const named = `{'pair': {'max_depth': 2, 'one_of': ['int', {'type': 'tuple', 'items': ['pair', 'pair']}]},
+	'self': {'one_of': ['int', 'self']}, 'endless': {'type': 'record', 'fields': {'next': 'endless'}}}`
+
+func TestContains(t *testing.T) {
+	for _, c := range []struct{ declaration, inside, outside string }{
+		{`{'type': 'int', 'min': 0, 'max': 9007199254740992}`, `[0, 9007199254740992]`, `[-1, 9007199254740993, 1.0, true]`},
+		{`{'type': 'float', 'min': 0}`, `[0, 1.5]`, `[-0.1, 'a']`},
+		{`{'type': 'str', 'min_len': 2, 'max_len': 3}`, `['ab', 'éa']`, `['é', 'éé']`},
+		{`{'type': 'str', 'pattern': 'a|b+\\Z'}`, `['a', 'bb']`, `['ab', '']`},
+		{`{'type': 'list[int]', 'max': 5, 'max_len': 2, 'unique': true}`, `[[], [5, 1]]`, `[[6], [1, 1], [1, 2, 3]]`},
+		{`{'type': 'record', 'fields': {'a': 'int', 'b': {'type': 'int', 'optional': true}}}`, `[{'a': 1}]`, `[{'b': 1}, {'a': 1, 'c': 1}]`},
+		{`{'type': 'map', 'keys': {'enum': ['k']}, 'values': 'bool'}`, `[{}, {'k': true}]`, `[{'j': true}, {'k': 1}]`},
+		{`'pair'`, `[1, [1, 2]]`, `[[1], [[1, 2], 3]]`},
+	} {
+		declared, problems := Read(parse(t, c.declaration), parse(t, named).(*value.Map))
+		if problems != nil {
+			t.Fatal(problems.Err())
+		}
+		for want, values := range map[bool]string{true: c.inside, false: c.outside} {
+			for _, v := range parse(t, values).(value.List) {
+				if declared.Contains(v) != want {
+					t.Errorf("%s contains %s: want %v", c.declaration, value.JSON(v), want)
+				}
+			}
+		}
+	}
+}
+
+func TestMistakesAreNamed(t *testing.T) {
+	for _, c := range []struct{ declaration, requires, want string }{
+		{`{'type': 'str', 'maxlen': 2}`, "", "`params.x.maxlen`: `maxlen` is no key of this type; did you mean `max_len`?"},
+		{`'list[string]'`, "", "did you mean `str`?"},
+		{`{'type': 'int', 'min': 3, 'max': 1}`, "", "`min` (3) is above `max` (1)"},
+		{`{'type': 'str', 'pattern': '(?=a)'}`, "", "no text can be made"},
+		{`{'type': 'map', 'keys': 'int'}`, "", "keys of a map are text"},
+		{`'self'`, "", "`types.self`: `self` stands for itself"},
+		{`'endless'`, "", "a way to end"},
+		{`'int'`, "y > 0", "`requires`: unknown name `y`"},
+		{`'str'`, "x.title()", "cannot be called"},
+	} {
+		var requires value.Value
+		if c.requires != "" {
+			requires = c.requires
+		}
+		_, problems := ReadSpace(value.MapOf("x", parse(t, c.declaration)), requires, parse(t, named).(*value.Map))
+		if len(problems) != 1 || !strings.Contains(problems.Err().Error(), c.want) {
+			t.Errorf("%s: got %v, want %s", c.declaration, problems.Err(), c.want)
+		}
+	}
+}
