@@ -11,6 +11,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
@@ -29,7 +30,7 @@ type Options struct {
 	Compiled bool
 	// Rules sets the severity of diagnostic codes; "off" drops one.
 	Rules map[string]source.Severity
-	// ReadFile loads the corpora and models that a spec names; source.Read by default.
+	// ReadFile loads the corpora and models that a spec names. By default they come from disk, and must be regular files.
 	ReadFile func(path string) (*source.File, error)
 }
 
@@ -130,5 +131,5 @@ func (c *checker) read(relative string) (*source.File, error) {
 	if c.options.ReadFile != nil {
 		return c.options.ReadFile(path)
 	}
-	return source.Read(path)
+	return atomicfile.Read(path)
 }

@@ -97,10 +97,19 @@ func (c *checker) identify(top entries) {
 	if c.spec.Name == "" || c.spec.Name == stem || !strings.HasSuffix(base, ".zsdl") {
 		return
 	}
+	// Specs may share a file name, and be told apart by their folders.
+	if folder, err := filepath.Abs(filepath.Dir(c.file.Name)); err == nil && holdsWords(c.spec.Name, filepath.Base(folder)) {
+		return
+	}
 	name := top.find("spec")
 	d := diagnostic(codes.NameMismatch, name.place(), "the spec is named `%s`, but its file is named for `%s`", c.spec.Name, stem)
 	d.Fix = replaceFix("Name the spec `"+stem+"`", name.node.Span, value.Scalar(stem), false)
 	c.report(d)
+}
+
+func holdsWords(name, words string) bool {
+	joined := strings.NewReplacer("-", "_", ".", "_")
+	return strings.Contains("_"+joined.Replace(name)+"_", "_"+joined.Replace(words)+"_")
 }
 
 func fileStem(base string) string {

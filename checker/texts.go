@@ -133,6 +133,9 @@ func (c *checker) skipIf(e entry) {
 	for i := range unknown {
 		c.reportInExpression(codes.UnknownPlatform, e, &unknown[i])
 	}
+	for _, ordered := range condition.VersionsOrderedAsText() {
+		c.reportInExpression(codes.VersionAsText, e, &ordered)
+	}
 	if len(unknown) == 0 && condition.AlwaysTrue() {
 		c.reportf(codes.AlwaysSkipped, e.place(), "this `skip_if` is always true, so the check never runs")
 	}

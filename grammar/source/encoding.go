@@ -2,10 +2,14 @@ package source
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"strings"
+	"syscall"
+	"time"
 	"unicode/utf8"
 
 	xencoding "golang.org/x/text/encoding"
@@ -13,7 +17,10 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const maxFileSize = 64 << 20
+const (
+	maxFileSize  = 64 << 20
+	pipePatience = 2 * time.Second
+)
 
 // encoding remembers how a file was saved, so that a rewrite keeps it.
 type encoding struct {
@@ -31,7 +38,7 @@ var byMark = map[string]xencoding.Encoding{
 // Read loads and decodes the file at path. The error is about reading only;
 // see File.Problem for content that is not text.
 func Read(path string) (*File, error) {
-	handle, err := os.Open(path)
+	handle, err := open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -48,6 +55,25 @@ func Read(path string) (*File, error) {
 		return nil, err
 	}
 	return New(path, raw.Bytes()), nil
+}
+
+// open gives up on a named pipe that nothing writes to.
+func open(path string) (*os.File, error) {
+	if info, err := os.Stat(path); err != nil || info.Mode()&fs.ModeNamedPipe == 0 {
+		return os.Open(path)
+	}
+	// Opening the other end is what ends the wait.
+	timer := time.AfterFunc(pipePatience, func() {
+		if writer, err := os.OpenFile(path, os.O_WRONLY|syscall.O_NONBLOCK, 0); err == nil {
+			_ = writer.Close()
+		}
+	})
+	handle, err := os.Open(path)
+	if !timer.Stop() && err == nil {
+		_ = handle.Close()
+		return nil, &fs.PathError{Op: "open", Path: path, Err: errors.New("not a regular file, but a pipe that nothing writes to")}
+	}
+	return handle, err
 }
 
 // New decodes UTF-8, with or without a byte order mark, or UTF-16 with one.

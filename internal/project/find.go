@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -169,6 +170,14 @@ func FindSpecs(paths []string) ([]string, error) {
 		if !named[file] && !IsCompiled(file) {
 			name := compiler.OutputName(file)
 			sources[name] = append(sources[name], file)
+		}
+	}
+	if slices.ContainsFunc(files, IsCompiled) {
+		for _, rivals := range maps.Clone(sources) {
+			for i := 0; len(rivals) > 1 && i < len(rivals); i++ {
+				name := OutputBySpecName(rivals[i])
+				sources[name] = append(sources[name], rivals[i])
+			}
 		}
 	}
 	return slices.DeleteFunc(files, func(file string) bool {

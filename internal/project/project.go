@@ -4,6 +4,7 @@ package project
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -64,6 +65,20 @@ func ReadFile(path string) (*source.File, error) {
 // IsIncomplete reports whether the file may hold invariants that Spec lacks.
 func (s *Loaded) IsIncomplete() bool {
 	return s.HasSyntaxErrors() || slices.ContainsFunc(s.Spec.Invariants, func(inv *spec.Invariant) bool { return inv.Placeholder })
+}
+
+// Inputs returns the files that running the spec is known to read. Some may not exist.
+func (s *Loaded) Inputs() []string {
+	inputs := append([]string{s.Path}, s.Reads...)
+	if s.Settings != nil {
+		inputs = append(inputs, s.Settings.Path)
+	}
+	for _, library := range append([]spec.Library{s.Spec.Library}, s.Spec.Implementations...) {
+		for _, file := range []string{library.Name, library.Name + ".py"} {
+			inputs = append(inputs, file, filepath.Join(filepath.Dir(s.Path), file))
+		}
+	}
+	return inputs
 }
 
 // Errors returns the diagnostics that are errors.

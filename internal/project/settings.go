@@ -11,6 +11,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 
@@ -130,7 +131,7 @@ func (c *Loader) nearest(folder string) lookup {
 	}
 	var found lookup
 	path := filepath.Join(folder, SettingsFile)
-	switch file, err := source.Read(path); {
+	switch file, err := atomicfile.Read(path); {
 	case err == nil:
 		found.settings, found.err = ParseSettings(file)
 	case !isAbsent(path, err):

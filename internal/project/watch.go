@@ -2,8 +2,6 @@ package project
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -11,6 +9,7 @@ import (
 	"time"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
 )
 
 // Watching looks at files by name, since the system's notices miss saves that
@@ -42,12 +41,10 @@ func (s Stamps) NoteSettings(folder string) {
 	}
 }
 
-// Read notes a file and reads it. It refuses a device or a pipe, which could block for ever.
+// Read notes a file and reads it.
 func (s Stamps) Read(path string) (*source.File, error) {
-	if s.Note(path); s[path] == nil || !s[path].Mode().IsRegular() {
-		return nil, &fs.PathError{Op: "open", Path: path, Err: errors.New("not a regular file")}
-	}
-	return source.Read(path)
+	s.Note(path)
+	return atomicfile.Read(path)
 }
 
 // Outdated reports whether a file is no longer as it was noted.

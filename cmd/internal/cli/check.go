@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/checker"
@@ -24,8 +25,9 @@ type checkCmd struct {
 
 type fileCheck struct {
 	diagnostics []source.Diagnostic
-	fixed       int
-	err         error
+	// fixed counts the fixes that were applied, and fixable those that --fix would apply.
+	fixed, fixable int
+	err            error
 }
 
 func (c *checkCmd) Run(a *app) error {
@@ -35,9 +37,9 @@ func (c *checkCmd) Run(a *app) error {
 		return err
 	}
 	var all []source.Diagnostic
-	fixed, badSettings := 0, map[*project.InvalidSettings]bool{}
+	fixed, fixable, badSettings := 0, 0, map[*project.InvalidSettings]bool{}
 	for _, check := range checks {
-		all, fixed = append(all, check.diagnostics...), fixed+check.fixed
+		all, fixed, fixable = append(all, check.diagnostics...), fixed+check.fixed, fixable+check.fixable
 		switch invalid, ok := errors.AsType[*project.InvalidSettings](check.err); {
 		case !ok:
 			a.fail(check.err)
@@ -64,7 +66,7 @@ func (c *checkCmd) Run(a *app) error {
 		}
 	}
 	if len(all) > 0 || a.status != exitTrouble {
-		a.printf("%s", checkSummary(len(files), all, fixed))
+		a.printf("%s", checkSummary(len(files), all, fixed, fixable))
 	}
 	return nil
 }
@@ -84,12 +86,14 @@ func (c *checkCmd) check(a *app, path string) (result fileCheck) {
 				l, result.fixed = project.Check(source.New(path, file.Encode(text)), l.Settings, adjust), applied
 			}
 		}
+	} else if slices.ContainsFunc(l.Diagnostics, func(d source.Diagnostic) bool { return d.Fix != nil && d.Fix.Safe }) {
+		_, result.fixable = checker.Fix(file, l.Options)
 	}
 	result.diagnostics = l.Diagnostics
 	return result
 }
 
-func checkSummary(files int, diagnostics []source.Diagnostic, fixed int) string {
+func checkSummary(files int, diagnostics []source.Diagnostic, fixed, fixable int) string {
 	var found []string
 	for _, severity := range []source.Severity{source.Error, source.Warning, source.Hint} {
 		if n := len(project.WithSeverity(diagnostics, severity)); n > 0 {
@@ -100,12 +104,6 @@ func checkSummary(files int, diagnostics []source.Diagnostic, fixed int) string 
 		found = []string{"no problems"}
 	}
 	summary := phrase.Count(files, "file") + " checked: " + strings.Join(found, ", ")
-	fixable := 0
-	for _, d := range diagnostics {
-		if d.Fix != nil && d.Fix.Safe {
-			fixable++
-		}
-	}
 	switch {
 	case fixed > 0:
 		summary += " after " + phrase.Count(fixed, "fix")

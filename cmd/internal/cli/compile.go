@@ -90,8 +90,8 @@ func (c *compileCmd) Run(a *app) error {
 	return nil
 }
 
-// plan gives each source its output. Sources that would share one are left out
-// before anything is written, since either could be the one that was meant.
+// plan gives each source its output. Sources of one stem go by their specs' names. Those that would
+// still share an output are left out before anything is written, since either could be the one that was meant.
 func (c *compileCmd) plan(a *app, paths []string) []compileJob {
 	var jobs []compileJob
 	folders, sources := map[string]outputFolder{}, map[string][]string{}
@@ -114,6 +114,14 @@ func (c *compileCmd) plan(a *app, paths []string) []compileJob {
 		}
 		job := compileJob{path, filepath.Join(folder, compiler.OutputName(path)), folders[folder].make}
 		jobs, sources[claim(job)] = append(jobs, job), append(sources[claim(job)], path)
+	}
+	byStem := sources
+	sources = map[string][]string{}
+	for i, job := range jobs {
+		if len(byStem[claim(job)]) > 1 {
+			jobs[i].output = filepath.Join(filepath.Dir(job.output), project.OutputBySpecName(job.path))
+		}
+		sources[claim(jobs[i])] = append(sources[claim(jobs[i])], job.path)
 	}
 	return slices.DeleteFunc(jobs, func(job compileJob) bool {
 		rivals := sources[claim(job)]

@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/casefile"
@@ -21,9 +23,11 @@ type corpusImportCmd struct {
 	Arg      []string `placeholder:"COLUMN" sep:"none" help:"Where an argument is; by default args, input, text or data. Repeatable."`
 	Expected string   `placeholder:"COLUMN" help:"Where the result is; by default expected or output."`
 	Valid    string   `placeholder:"COLUMN" help:"Where it says whether the input is accepted; by default valid."`
-	At       string   `placeholder:"PATH" help:"The dotted path to the tests in a JSON document."`
+	Invalid  string   `placeholder:"COLUMN" help:"Where it marks the inputs that are rejected."`
+	At       string   `placeholder:"PATH" help:"The dotted path to the tests in a JSON document; * is each group."`
 	JSON     []string `name:"json" placeholder:"COLUMN" sep:"none" help:"A CSV column whose cells are JSON. Repeatable."`
 	Suffix   string   `placeholder:"TEXT" help:"Take only the files whose names end so."`
+	Answers  string   `placeholder:"TEXT" help:"How the file with an input's result ends; .json unless --suffix is given."`
 	Escaped  bool     `help:"In the arguments, \\xNN is a byte and \\\\ a backslash."`
 	Bytes    bool     `help:"Give text arguments as bytes, even where they are UTF-8."`
 }
@@ -34,8 +38,8 @@ func (c *corpusImportCmd) Run(a *app) error {
 		return errors.New("--out names the suite itself")
 	}
 	suite, err := importer.Read(c.From, importer.Options{
-		Credit: c.Credit, ID: c.ID, Args: c.Arg, Expected: c.Expected, Valid: c.Valid,
-		At: c.At, JSON: c.JSON, Suffix: c.Suffix, Escaped: c.Escaped, Bytes: c.Bytes,
+		Credit: c.Credit, ID: c.ID, Args: c.Arg, Expected: c.Expected, Valid: c.Valid, Invalid: c.Invalid,
+		At: c.At, JSON: c.JSON, Suffix: c.Suffix, Answers: c.Answers, Escaped: c.Escaped, Bytes: c.Bytes,
 	})
 	if unread, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("cannot read %s: %w", unread.Path, unread.Err)
@@ -46,28 +50,21 @@ func (c *corpusImportCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	added, unanswered := 0, 0
-	for _, imported := range suite.Cases {
-		if imported.Source == "" {
-			imported.Source = filepath.Base(project.Absolute(c.From))
-		}
-		if !corpus.Add(imported) {
-			continue
-		}
-		if added++; imported.Outcome.Kind == "" {
-			unanswered++
-		}
+	for i := range suite.Cases {
+		suite.Cases[i].Source = cmp.Or(suite.Cases[i].Source, filepath.Base(project.Absolute(c.From)))
 	}
+	cases := suite.AddTo(corpus)
+	added, unanswered := len(cases), len(slices.DeleteFunc(cases, func(c casefile.Case) bool { return c.Outcome.Kind != "" }))
 	if err := corpus.Save(); err != nil {
 		return err
 	}
 
-	if len(suite.LeftOut) > 0 {
-		a.logf("left out %s, neither valid nor invalid: %s", phrase.Count(len(suite.LeftOut), "file"), phrase.List(suite.LeftOut))
+	for _, note := range suite.Notes {
+		a.logf("%s", note)
 	}
 	a.printf("imported %s into %s", phrase.Count(added, "case"), c.Out)
 	if kept := len(suite.Cases) - added; kept > 0 {
-		a.printf("kept %s that it already had under the same id", phrase.Count(kept, "case"))
+		a.printf("kept %s that it already had", phrase.Count(kept, "case"))
 	}
 	if unanswered > 0 {
 		a.printf("%d without an answer; `zsdl corpus record` asks the oracle", unanswered)

@@ -26,8 +26,8 @@ type reportFile struct {
 }
 
 // prepareReports returns the reports that were asked for. It finds out before a
-// long run, not after it, that one has nowhere to go or would replace a spec.
-func prepareReports(reports []reportFile, specs []string) ([]reportFile, error) {
+// long run, not after it, that one has nowhere to go or would replace one of the inputs.
+func prepareReports(reports []reportFile, inputs []string) ([]reportFile, error) {
 	reports = slices.DeleteFunc(reports, func(r reportFile) bool { return r.path == "" })
 	for i, r := range reports {
 		samePath := func(other string) bool {
@@ -37,8 +37,10 @@ func prepareReports(reports []reportFile, specs []string) ([]reportFile, error) 
 		case err == nil && info.Mode()&os.ModeDevice != 0:
 		case slices.ContainsFunc(reports[:i], func(other reportFile) bool { return samePath(other.path) }):
 			return nil, fmt.Errorf("two reports would be written to %s", r.path)
-		case err == nil && (slices.ContainsFunc(specs, samePath) || looksLikeSpec(r.path)):
+		case err == nil && looksLikeSpec(r.path):
 			return nil, fmt.Errorf("%s is a spec, and a report would replace it; give the report a name of its own", r.path)
+		case err == nil && info.Mode().IsRegular() && slices.ContainsFunc(inputs, func(input string) bool { return isFile(info, input) }):
+			return nil, fmt.Errorf("the run reads %s, and a report would replace it; give the report a name of its own", r.path)
 		case err == nil && info.IsDir():
 			return nil, fmt.Errorf("cannot write %s: it is a folder", r.path)
 		case err != nil:
@@ -48,6 +50,20 @@ func prepareReports(reports []reportFile, specs []string) ([]reportFile, error) 
 		}
 	}
 	return reports, nil
+}
+
+func isFile(info os.FileInfo, path string) bool {
+	other, _ := os.Stat(path)
+	return os.SameFile(info, other)
+}
+
+// inputsOf returns the files that a run of the specs reads, after those given.
+func inputsOf(specs []*project.Chosen, given ...string) []string {
+	inputs := slices.Clone(given)
+	for _, s := range specs {
+		inputs = append(inputs, s.Inputs()...)
+	}
+	return inputs
 }
 
 // looksLikeSpec catches `--json-out *.zsdl`, where the flag takes the first spec.

@@ -45,11 +45,11 @@ func (c *synthCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	if _, err := prepareReports([]reportFile{{path: c.JSONOut}}, []string{c.Spec}); err != nil {
-		return err
-	}
 	l, err := a.loadOne(c.Spec)
 	if err != nil {
+		return err
+	}
+	if _, err := prepareReports([]reportFile{{path: c.JSONOut}}, append(l.Inputs(), c.Sample...)); err != nil {
 		return err
 	}
 	subject, err := synth.Prepare(a.ctx, l, synth.Sources{Fresh: c.Fresh, Samples: c.Sample, Out: c.Out, DryRun: c.DryRun, Accepts: c.Accepts})

@@ -65,10 +65,13 @@ func (c *verifyCmd) verify(a *app, v *project.Verification, files []string) erro
 		return err
 	}
 	reports := []reportFile{{c.JSONOut, (*report.Run).JSON}, {c.JUnit, (*report.Run).JUnit}, {c.HTML, (*report.Run).HTML}}
-	if reports, err = prepareReports(reports, files); err != nil {
+	if reports, err = prepareReports(reports, append(inputsOf(specs, files...), c.Baseline)); err != nil {
 		return err
 	}
 
+	for _, s := range specs {
+		before.Expect(s.Spec)
+	}
 	run := c.newRun()
 	terminal := c.terminal(a, run)
 	show := func(s *report.Spec) {

@@ -34,12 +34,12 @@ func (c *verifyAllCmd) Run(a *app) error {
 	if len(files) == 0 {
 		return nil
 	}
-	reports, err := prepareReports([]reportFile{{cmp.Or(c.Out, stdoutPath), (*report.Run).SummaryJSON}}, files)
+	v := c.verification(a, true)
+	specs, err := v.Choose(a.ctx, files)
 	if err != nil {
 		return err
 	}
-	v := c.verification(a, true)
-	specs, err := v.Choose(a.ctx, files)
+	reports, err := prepareReports([]reportFile{{cmp.Or(c.Out, stdoutPath), (*report.Run).SummaryJSON}}, inputsOf(specs, files...))
 	if err != nil {
 		return err
 	}

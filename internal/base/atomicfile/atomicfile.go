@@ -25,7 +25,7 @@ func Write(path string, data []byte) error {
 }
 
 // Stream replaces the file at path with what write produces. An existing file
-// keeps its mode, a symbolic link is followed, and a device or pipe such as
+// keeps its owner and mode, a symbolic link is followed, and a device or pipe such as
 // /dev/stdout is written in place.
 func Stream(path string, write func(io.Writer) error) error {
 	if err := replace(path, write); err != nil {
@@ -54,17 +54,33 @@ func replace(path string, write func(io.Writer) error) error {
 
 	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".zsdl-%016x.tmp", rand.Uint64()))
 	// O_NONBLOCK means nothing to a regular file, and spares package os four system calls.
-	err = fill(temporary, os.O_CREATE|os.O_EXCL|syscall.O_NONBLOCK, write)
-	if err == nil && old != nil {
-		err = os.Chmod(temporary, old.Mode().Perm())
-	}
-	if err == nil {
-		err = os.Rename(temporary, path)
+	if err = fill(temporary, os.O_CREATE|os.O_EXCL|syscall.O_NONBLOCK, write); err == nil {
+		err = install(temporary, path, old)
 	}
 	if err != nil {
 		_ = os.Remove(temporary)
 	}
 	return err
+}
+
+// install moves a finished file to path, where old is or is nil.
+func install(finished, path string, old fs.FileInfo) error {
+	if old == nil {
+		return os.Rename(finished, path)
+	}
+	if giveOwner(finished, old) != nil {
+		// Only root may give a file away, so another's file is overwritten where it is.
+		data, err := os.ReadFile(finished)
+		if err == nil {
+			err = os.WriteFile(path, data, 0)
+		}
+		_ = os.Remove(finished)
+		return err
+	}
+	if err := os.Chmod(finished, old.Mode()); err != nil {
+		return err
+	}
+	return os.Rename(finished, path)
 }
 
 func fill(path string, flags int, write func(io.Writer) error) error {
@@ -89,15 +105,33 @@ func Replace(file *source.File, text string) error {
 	if problem := source.New(file.Name, data).Problem(); problem != nil {
 		return fmt.Errorf("%s was left alone, since after the change: %s", file.Name, problem.Message)
 	}
-	switch now, err := source.Read(file.Name); {
+	if err := MakeFolder(filepath.Dir(file.Name)); err != nil {
+		return err
+	}
+	unlock, err := lock(file.Name)
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", file.Name, Cause(err))
+	}
+	defer unlock()
+	switch now, err := Read(file.Name); {
 	case errors.Is(err, fs.ErrNotExist) && file.Text == "":
-		if err := MakeFolder(filepath.Dir(file.Name)); err != nil {
-			return err
-		}
+	case errors.Is(err, errIrregular):
+		return fmt.Errorf("cannot write %s: %w", file.Name, errIrregular)
 	case err != nil || now.Text != file.Text:
 		return fmt.Errorf("%s has changed since it was read, so it was left alone; run the command again", file.Name)
 	}
 	return Write(file.Name, data)
+}
+
+var errIrregular = errors.New("not a regular file")
+
+// Read is source.Read for a file that another file names, or that is to be replaced.
+// It refuses a pipe or a device, which could block for ever.
+func Read(path string) (*source.File, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+		return nil, &fs.PathError{Op: "open", Path: path, Err: errIrregular}
+	}
+	return source.Read(path)
 }
 
 // MakeFolder makes a folder and those above it.

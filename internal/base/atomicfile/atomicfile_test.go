@@ -5,9 +5,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
+	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
 	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
 )
@@ -36,5 +40,25 @@ func TestAFailedWriteLeavesOnlyTheOldFile(t *testing.T) {
 	files, _ := os.ReadDir(dir)
 	if err == nil || !strings.HasSuffix(err.Error(), "report: no space left") || string(text) != "old" || len(files) != 1 {
 		t.Errorf("got %v, %q and %d files", err, text, len(files))
+	}
+}
+
+func TestOfWritersAtOnceEachLandsOrSaysSo(t *testing.T) {
+	for range 100 {
+		dir := t.TempDir()
+		file := source.New(filepath.Join(dir, "corpus"), nil)
+		var landed atomic.Int32
+		var writers sync.WaitGroup
+		for i := range 4 {
+			writers.Go(func() {
+				if atomicfile.Replace(file, strconv.Itoa(i)) == nil {
+					landed.Add(1)
+				}
+			})
+		}
+		writers.Wait()
+		if files, _ := os.ReadDir(dir); landed.Load() != 1 || len(files) != 1 {
+			t.Fatalf("%d writers replaced one text, and left %d files", landed.Load(), len(files))
+		}
 	}
 }

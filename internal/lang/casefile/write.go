@@ -29,7 +29,7 @@ type field struct{ key, text string }
 // Open reads the corpus at path; one that does not exist yet is empty. If any
 // line is bad, the error holds a source.Diagnostic for each.
 func Open(path string) (*File, error) {
-	file, err := source.Read(path)
+	file, err := atomicfile.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		file = source.New(path, nil)
 	} else if err != nil {

@@ -27,7 +27,7 @@ var All = []*Code{
 	UnknownKind, WrongBackend, MissingField, WrongType, UnknownChoice, ConflictingFields, ArgumentCount, RowLength,
 	UndefinedColumn, UndefinedCapture, UndefinedConstant, BadBytes, BadRegex, BadCall, BadAccessPath, BadSkipIf,
 	BadPythonCheck, BadSandboxPath, BadCorpus, NoAnswer, BadBinding, BadModel, Config, UnknownName,
-	UnknownField, IgnoredField, CannotFail, CannotPass, AlwaysSkipped, UnknownPlatform, SurprisingScalar, SmartQuotes,
+	UnknownField, IgnoredField, CannotFail, CannotPass, AlwaysSkipped, UnknownPlatform, VersionAsText, SurprisingScalar, SmartQuotes,
 	NameMismatch, SectionOrder, BadIgnore, NotPortable, ComputedMarker, NotLoaded,
 }
 

@@ -42,6 +42,12 @@ var (
 		Bad:     onPython + floor + "  skip_if: platform != \"Linux\"\n",
 		Good:    onPython + floor + "  skip_if: platform != \"linux\"\n",
 	}
+	VersionAsText = &Code{Name: "version-as-text", Severity: source.Warning,
+		Summary: "`skip_if` orders `lib_version` as text.",
+		Doc:     "Text is ordered character by character, so 3.9 comes after 3.10. `semver_satisfies` orders versions by their numbers.",
+		Bad:     onPython + floor + "  skip_if: lib_version < \"3.10\"\n",
+		Good:    onPython + floor + "  skip_if: semver_satisfies(lib_version, \"<3.10\")\n",
+	}
 	SurprisingScalar = &Code{Name: "surprising-scalar", Severity: source.Warning,
 		Summary: "YAML 1.1 reads unquoted text otherwise than most people do.",
 		Doc: "`no` and `off` are false, `yes` and `on` are true, `010` is 8, `1:30` is 90, `1.10` is 1.1, and `1e3` is text. " +
@@ -56,7 +62,7 @@ var (
 		Good:    onPython + floor + "  category: \"rounding\"\n",
 	}
 	NameMismatch = &Code{Name: "name-mismatch", Severity: source.Warning,
-		Summary: "`spec` differs from the stem of the file's name.",
+		Summary: "`spec` differs from the stem of the file's name, and does not hold its folder's name.",
 		Doc:     "Reports use the one and compiled files the other. It often means that a spec was copied and not renamed.",
 		Bad:     "spec: sample\nversion: \">=1\"\nbackend: python_module(math)\n" + provenance + floor,
 		Good:    onPython + floor,

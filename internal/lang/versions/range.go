@@ -54,9 +54,12 @@ func ParseRange(text string) (*Range, error) {
 }
 
 // Contains reports whether the range holds a version, and whether that is a
-// version at all.
+// version at all. It finds the number in a text such as "OpenSSL 3.0.19".
 func (r *Range) Contains(text string) (satisfied, wellFormed bool) {
-	v, ok := parseInstalled(text)
+	v, ok := parseAny(text)
+	if !ok {
+		v, ok = parseAny(Find(text))
+	}
 	return ok && slices.ContainsFunc(r.alternatives, func(clauses []clause) bool {
 		return !slices.ContainsFunc(clauses, func(holds clause) bool { return !holds(v) })
 	}), ok
@@ -95,7 +98,14 @@ func parseClause(operator, operand string) (clause, *Error) {
 	case "", "=", "^", "~":
 		if npm, err := semver.NewConstraint(operator + operand); err == nil && operand != "" {
 			npm.IncludePrerelease = true
-			return func(v version) bool { return npm.Check(v.semver()) }, nil
+			_, err := semver.StrictNewVersion(strings.TrimPrefix(operand, "v"))
+			isPartial := err != nil
+			return func(v version) bool {
+				if isPartial { // 2.x starts at the first pre-release of 2.0.0.
+					return npm.Check(semver.New(v.part(0), v.part(1), v.part(2), "", ""))
+				}
+				return npm.Check(v.semver())
+			}, nil
 		}
 		if operator == "" || operator == "=" {
 			if holds := comparison("==", operand); holds != nil {
@@ -113,7 +123,7 @@ func parseClause(operator, operand string) (clause, *Error) {
 // comparison returns a PEP 440 clause, or nil if this is not one.
 func comparison(operator, operand string) clause {
 	operand, isPrefix := strings.CutSuffix(operand, ".*")
-	bound, ok := parseVersion(operand)
+	bound, ok := parseAny(operand)
 	if !ok || isPrefix && (bound.isPrerelease() || bound.post != nil || bound.local != "") {
 		return nil
 	}
@@ -128,14 +138,10 @@ func comparison(operator, operand string) clause {
 		return func(v version) bool { return compare(v, bound) >= 0 }
 	case "<=":
 		return func(v version) bool { return compare(v, bound) <= 0 }
-	case "<": // 2.0rc1 is not below 2.0.
-		return func(v version) bool {
-			return compare(v, bound) < 0 && (bound.isPrerelease() || !v.isPrerelease() || compareBase(v, bound) != 0)
-		}
-	case ">": // 2.0.post1 is not above 2.0.
-		return func(v version) bool {
-			return compare(v, bound) > 0 && (compareBase(v, bound) != 0 || v.local == "" && (bound.post != nil || v.post == nil))
-		}
+	case "<":
+		return func(v version) bool { return compare(v, bound) < 0 && !isPrereleaseOf(v, bound) }
+	case ">":
+		return func(v version) bool { return compare(v, bound) > 0 && !isPostReleaseOf(v, bound) }
 	case "~=":
 		if len(bound.release) > 1 {
 			return func(v version) bool {
@@ -144,6 +150,20 @@ func comparison(operator, operand string) clause {
 		}
 	}
 	return nil
+}
+
+// isPrereleaseOf serves packaging's rule that 2.0rc1 is not below 2.0.
+func isPrereleaseOf(v, bound version) bool {
+	earliest := bound
+	earliest.dev = []uint64{0}
+	return v.npm == nil && !bound.isPrerelease() && v.isPrerelease() && compare(v, earliest) >= 0
+}
+
+// isPostReleaseOf serves its rule that 2.0.post1 is not above 2.0.
+func isPostReleaseOf(v, bound version) bool {
+	base := v
+	base.post, base.dev = nil, nil
+	return v.post != nil && bound.post == nil && compare(base, bound) == 0
 }
 
 func matches(v, bound version, isPrefix bool) bool {

@@ -23,6 +23,8 @@ type version struct {
 	// if the version has no such part.
 	pre, post, dev []uint64
 	local          string
+	// npm is set for a version that only npm can read.
+	npm *semver.Version
 }
 
 var phases = map[string]uint64{"a": 1, "alpha": 1, "b": 2, "beta": 2, "c": 3, "rc": 3, "pre": 3, "preview": 3}
@@ -57,22 +59,37 @@ func parseVersion(text string) (version, bool) {
 	return v, ok
 }
 
-// parseInstalled also reads what only npm allows, such as 2.0.0-next.3, which
-// it places before every other pre-release of 2.0.0.
-func parseInstalled(text string) (version, bool) {
-	if v, ok := parseVersion(text); ok {
-		return v, true
-	}
-	npm, err := semver.StrictNewVersion(strings.TrimPrefix(strings.TrimSpace(text), "v"))
-	if err != nil {
+// parseNpm reads a version that only npm can, such as 2.0.0-next.3. That includes 2.0.0-0, which
+// packaging would take for a post-release, though it never spells one so.
+func parseNpm(text string) (version, bool) {
+	text = strings.TrimSpace(text)
+	npm, err := semver.StrictNewVersion(strings.TrimPrefix(text, "v"))
+	if v, isPEP440 := parseVersion(text); err != nil || isPEP440 && (v.post == nil || !startsWithDigit(npm.Prerelease())) {
 		return version{}, false
 	}
-	v := version{text: text, release: []uint64{npm.Major(), npm.Minor(), npm.Patch()}}
+	v := version{text: text, release: []uint64{npm.Major(), npm.Minor(), npm.Patch()}, npm: npm}
 	if npm.Prerelease() != "" {
 		v.dev = []uint64{0}
 	}
 	return v, true
 }
+
+func startsWithDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
+
+// parseAny reads a version by npm's rules or packaging's.
+func parseAny(text string) (version, bool) {
+	if v, ok := parseNpm(text); ok {
+		return v, true
+	}
+	return parseVersion(text)
+}
+
+var dotted = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\d+(?:\.\d+)+(?:[-.]?(?:alpha|beta|rc|dev|post|a|b)\.?\d+\b)?`)
+})
+
+// Find returns the first dotted number in a text such as "expat_2.5.0", or "".
+func Find(text string) string { return dotted().FindString(text) }
 
 func parseRelease(text string) (release []uint64, ok bool) {
 	for part := range strings.SplitSeq(text, ".") {
@@ -115,6 +132,9 @@ func compareBase(a, b version) int { return compareRelease(a, b, max(len(a.relea
 // compare orders two versions and ignores their local parts:
 // 1.dev0 < 1a1.dev0 < 1a1 < 1 < 1.post1.dev0 < 1.post1.
 func compare(a, b version) int {
+	if (a.npm != nil || b.npm != nil) && compareBase(a, b) == 0 && a.post == nil && b.post == nil {
+		return a.semver().Compare(b.semver())
+	}
 	return cmp.Or(
 		compareBase(a, b),
 		slices.Compare(a.preKey(), b.preKey()),
@@ -139,7 +159,10 @@ func lastIfNone(part []uint64) []uint64 {
 
 // semver returns v as npm's ranges can read it.
 func (v version) semver() *semver.Version {
-	if npm, err := semver.StrictNewVersion(v.text); err == nil && v.post == nil {
+	if v.npm != nil {
+		return v.npm
+	}
+	if npm, err := semver.StrictNewVersion(strings.TrimPrefix(v.text, "v")); err == nil && v.post == nil {
 		return npm
 	}
 	prerelease := ""

@@ -22,31 +22,54 @@ func contains(t *testing.T, clauses, version string) bool {
 	return satisfied
 }
 
-func TestAgreesWithPackaging(t *testing.T) {
-	finals := strings.Fields("0.9 1.0 1.2 1.2.0 1.2.5 1.2.3.4 1.10 1.3 2.0 2.0.0 2.9 3.0.0 2024.1.15 1!0.5")
-	others := strings.Fields("1.2a1 1.2b2 1.2rc1 1.2rc1.dev3 1.2.dev1 1.2.post0 1.2.post1.dev2 1.2-3 3.0.0-beta.2 3.0.0RC1 v1.2.5 01.02")
-	ranges := []string{"", ">=1.2,<2", ">= 1.2 , != 1.3, <=2.0", "==1.2.*", "!=1.*",
-		"==1.2.0.*", "===1.3", "==1.2+local.1", "~=1.2rc1", ">=1", "<2,"}
-	for _, bound := range finals {
-		ranges = append(ranges, "<"+bound, ">"+bound, "~="+bound)
-	}
-	// Releases of packaging differ on < and > with other bounds.
-	installed := append(finals, others...)
-	for _, bound := range installed {
-		ranges = append(ranges, "=="+bound, "!="+bound, "<="+bound, ">="+bound)
-	}
+func agree(t *testing.T, library string, ask func([][2]string) []bool, ranges, installed []string) {
 	var questions [][2]string
 	for _, clauses := range ranges {
-		for _, version := range append(installed, "1.2+local.1", "1.2+other", "1.2.7+x") {
-			// Old ones do not pad a pre-release to the length of a prefix.
-			if !strings.ContainsAny(clauses, "*~") || !strings.ContainsAny(version, "abcd-p") {
-				questions = append(questions, [2]string{clauses, version})
-			}
+		for _, version := range installed {
+			questions = append(questions, [2]string{clauses, version})
 		}
 	}
-	for i, want := range testenv.AskPython[bool](t, testenv.PythonWith(t, "pip._vendor.packaging"), "testdata/contains.py", questions) {
+	for i, want := range ask(questions) {
 		if got := contains(t, questions[i][0], questions[i][1]); got != want {
-			t.Errorf("%q holds %s: %v, but packaging says %v", questions[i][0], questions[i][1], got, want)
+			t.Errorf("%q holds %s: %v, but %s says %v", questions[i][0], questions[i][1], got, library, want)
+		}
+	}
+}
+
+func withEach(operators string, bounds []string) (ranges []string) {
+	for operator := range strings.FieldsSeq(operators) {
+		for _, bound := range bounds {
+			ranges = append(ranges, operator+bound)
+		}
+	}
+	return ranges
+}
+
+func TestAgreesWithPackaging(t *testing.T) {
+	bounds := strings.Fields(`0.9 1.0 1.2 1.2.0 1.2.5 1.2.3.4 1.10 1.3 2.0 2.0.0 2.9 3.0.0 2024.1.15 1!0.5 1.2a1 1.2b2 1.2rc1 1.2rc1.dev3
+		1.2rc1.post1 1.2.dev0 1.2.dev1 1.2.post0 1.2.post1 1.2.post1.dev2 1.2-3 3.0.0-beta.2 3.0.0RC1 v1.2.5 01.02`)
+	ranges := append(withEach("< <= > >= == != ~=", bounds),
+		"", ">=1.2,<2", ">= 1.2 , != 1.3, <=2.0", "==1.2.*", "!=1.*", "==1.2.0.*", "===1.3", "==1.2+local.1", ">=1", "<2,")
+	agree(t, "packaging", func(questions [][2]string) []bool {
+		return testenv.AskPython[bool](t, testenv.Tool(t, "python-with-packaging"), "testdata/contains.py", questions)
+	}, ranges, append(bounds, "1.2+local.1", "1.2+other", "1.2.7+x", "1.2rc1+x", "1.2.post1+x"))
+}
+
+// The versions are those that packaging cannot read or reads alike, since it has the last word on the others.
+func TestAgreesWithNpm(t *testing.T) {
+	bounds := strings.Fields("0.0.3 0.0.4 0.2.0-0 0.2.3 1.2.0 1.2.3 1.3.0-0 1.3.0 2.0.0-0 2.0.0-1 2.0.0-next.3 2.0.0-next.10 2.0.0 2.0.1-x 3.0.0")
+	ranges := append(withEach("< <= > >= = ^ ~", bounds), withEach("= ^ ~", strings.Fields("0 0.0 0.2 1 1.2 1.x 1.2.x 2 2.0"))...)
+	agree(t, "npm", func(questions [][2]string) []bool {
+		return testenv.AskNode[bool](t, "testdata/contains.cjs", questions)
+	}, append(ranges, "*", ">=1.2.0 <2.0.0-0", "^1 || ^3"), append(bounds, "0.0.3-0", "0.2.3-0", "1.2.3-0", "2.0.0+build.-1", "v1.2.3"))
+}
+
+func TestTheNumberIsTakenOutOfOtherText(t *testing.T) {
+	for text, number := range map[string]string{
+		"expat_2.5.0": "2.5.0", "OpenSSL 3.0.19 27 Jan 2026": "3.0.19", "1.3.1.zlib-ng": "1.3.1", "1.1.1w": "1.1.1", "pcre2 10.42": "10.42",
+	} {
+		if !contains(t, "=="+number, text) {
+			t.Errorf("%q is not %s", text, number)
 		}
 	}
 }
@@ -78,7 +101,7 @@ func TestRangesBeyondPackaging(t *testing.T) {
 
 func TestMalformedVersionIsInNoRange(t *testing.T) {
 	everything, _ := versions.ParseRange(">=0")
-	for _, version := range []string{"", "unknown", "1.1.1w", "1..2", "99999999999999999999"} {
+	for _, version := range []string{"", "unknown", "1..2", "99999999999999999999"} {
 		if satisfied, wellFormed := everything.Contains(version); satisfied || wellFormed {
 			t.Errorf("Contains(%q) = %v, %v", version, satisfied, wellFormed)
 		}

@@ -1,13 +1,17 @@
 package baseline
 
 import (
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 
 // Change is one invariant that differs from the baseline.
 type Change struct {
+	// Spec is its name, or its path where several have that name.
 	Spec, Implementation, ID string
+	// How is set where it failed before too.
+	How string
 }
 
 func (c Change) String() string {
@@ -18,14 +22,19 @@ func (c Change) String() string {
 	if c.Spec != "" {
 		text += "  (" + c.Spec + ")"
 	}
+	if c.How != "" {
+		text += ": " + c.How
+	}
 	return text
 }
 
 // Comparison is how a run differs from a baseline.
 type Comparison struct {
-	// Regressions fail now and passed or were skipped before.
+	// Regressions fail now and passed or were skipped before, or crash now and failed otherwise before.
 	Regressions []Change
-	Fixes       []Change
+	// ChangedFailures are the known failures that give something else now.
+	ChangedFailures []Change
+	Fixes           []Change
 	// Skips ran before and are skipped now.
 	Skips                       []Change
 	Additions, FailingAdditions []Change
@@ -44,6 +53,7 @@ func (c Comparison) Worse() bool { return len(c.Regressions)+len(c.FailingAdditi
 type Match struct {
 	keys     map[*spec.Invariant]key
 	baseline *Baseline
+	path     string
 }
 
 // Match pairs a spec's invariants with the baseline's results, by any form of
@@ -52,11 +62,11 @@ func (b *Baseline) Match(s *spec.Spec, implementation string) *Match {
 	if b == nil {
 		return nil
 	}
-	m := &Match{map[*spec.Invariant]key{}, b}
+	m := &Match{map[*spec.Invariant]key{}, b, b.pathOf(s)}
 	taken := map[key]bool{}
 	pair := func(inv *spec.Invariant, id string) bool {
-		for _, k := range []key{{s.Name, implementation, id}, {"", implementation, id}} {
-			if _, ok := b.statuses[k]; ok && (id == inv.ID || !taken[k]) {
+		for _, k := range []key{{s.Name, m.path, implementation, id}, {"", "", implementation, id}} {
+			if _, ok := b.results[k]; ok && (id == inv.ID || !taken[k]) {
 				m.keys[inv], taken[k] = k, true
 				return true
 			}
@@ -80,15 +90,22 @@ func (b *Baseline) Match(s *spec.Spec, implementation string) *Match {
 }
 
 // Status returns how an invariant ended in the baseline, or "" if it is new.
-func (m *Match) Status(inv *spec.Invariant) runtime.Status {
-	if m == nil {
-		return ""
+func (m *Match) Status(inv *spec.Invariant) runtime.Status { return m.result(inv).status }
+
+func (m *Match) result(inv *spec.Invariant) result {
+	if m != nil {
+		if k, ok := m.keys[inv]; ok {
+			return m.baseline.results[k]
+		}
 	}
-	k, ok := m.keys[inv]
-	if !ok {
-		return ""
+	return result{}
+}
+
+func (b *Baseline) title(name, path string) string {
+	if path != "" && max(len(b.paths[name]), len(b.expected[name])) > 1 {
+		return path
 	}
-	return m.baseline.statuses[k]
+	return name
 }
 
 // Compare says how the results differ from the baseline.
@@ -101,35 +118,42 @@ func (b *Baseline) Compare(run []runtime.SpecResult) Comparison {
 			present[k] = true
 		}
 		if s.Err == nil {
-			ran[key{spec: s.Spec.Name, implementation: s.Implementation}] = true
+			ran[key{spec: s.Spec.Name, path: m.path, implementation: s.Implementation}] = true
 			ran[key{implementation: s.Implementation}] = true
 		}
 		for _, result := range s.Results {
-			c.add(Change{s.Spec.Name, s.Implementation, result.ID}, m.Status(result.Invariant), result.Status)
+			c.add(Change{Spec: b.title(s.Spec.Name, s.Spec.File.Name), Implementation: s.Implementation, ID: result.ID}, m, result)
 		}
 	}
 	notRun := map[key]bool{}
 	for _, k := range b.order {
-		switch whole := (key{spec: k.spec, implementation: k.implementation}); {
+		switch whole := (key{spec: k.spec, path: k.path, implementation: k.implementation}); {
 		case !ran[whole]:
 			notRun[whole] = true
 		case !present[k]:
-			c.Removals = append(c.Removals, Change{k.spec, k.implementation, k.id})
+			c.Removals = append(c.Removals, Change{Spec: b.title(k.spec, k.path), Implementation: k.implementation, ID: k.id})
 		}
 	}
 	c.SpecsNotRun = len(notRun)
 	return c
 }
 
-func (c *Comparison) add(change Change, before, now runtime.Status) {
+func (c *Comparison) add(change Change, m *Match, result runtime.Result) {
+	before, now := m.Status(result.Invariant), result.Status
 	fails := now == runtime.Fail || now == runtime.Error
 	switch {
 	case before == "" && fails:
 		c.FailingAdditions = append(c.FailingAdditions, change)
 	case before == "":
 		c.Additions = append(c.Additions, change)
+	case before == runtime.Fail && fails && m.BecameACrash(result):
+		change.How = "it failed before, but now " + phrase.Brief(result.Message)
+		c.Regressions = append(c.Regressions, change)
 	case before == runtime.Fail && fails:
 		c.KnownFailures++
+		if change.How = m.result(result.Invariant).otherFailure(result); change.How != "" {
+			c.ChangedFailures = append(c.ChangedFailures, change)
+		}
 	case fails:
 		c.Regressions = append(c.Regressions, change)
 	case now == runtime.Skip && before != runtime.Skip:

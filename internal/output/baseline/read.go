@@ -2,7 +2,9 @@
 package baseline
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
@@ -13,14 +15,15 @@ import (
 // Baseline is the results of an earlier run.
 type Baseline struct {
 	// order holds each key once, as the file has them.
-	order []key
-	// statuses has Pass, Fail or Skip.
-	statuses map[key]runtime.Status
+	order   []key
+	results map[key]result
+	// paths has the files of the specs of each name, and expected those of the run to come.
+	paths, expected map[string][]string
 }
 
-// key names a result. The Theseus `--json-out` names no spec.
+// key names a result. The Theseus `--json-out` names no spec, and older ones of ours no path.
 type key struct {
-	spec, implementation, id string
+	spec, path, implementation, id string
 }
 
 const shapes = "a baseline is what `zsdl verify --json-out` or `zsdl verify-all` wrote"
@@ -36,9 +39,9 @@ func Parse(file *source.File) (*Baseline, error) {
 		problem.Message += "; " + shapes
 		return nil, *problem
 	}
-	r := reader{file, &Baseline{statuses: map[key]runtime.Status{}}}
+	r := reader{file, &Baseline{results: map[key]result{}, paths: map[string][]string{}, expected: map[string][]string{}}}
 	if root.Kind == grammar.SequenceNode {
-		return r.baseline, r.results(root, "")
+		return r.baseline, r.results(root, "", "")
 	}
 	specs := member(root, "specs")
 	if specs == nil || specs.Kind != grammar.SequenceNode {
@@ -49,7 +52,7 @@ func Parse(file *source.File) (*Baseline, error) {
 		if results == nil || results.Kind != grammar.SequenceNode {
 			return nil, r.mistake(entry, "this spec has no list `invariants`")
 		}
-		if err := r.results(results, text(entry, "canonical_name")); err != nil {
+		if err := r.results(results, text(entry, "canonical_name"), text(entry, "spec")); err != nil {
 			return nil, err
 		}
 	}
@@ -61,7 +64,7 @@ type reader struct {
 	baseline *Baseline
 }
 
-func (r reader) results(list *grammar.Node, specName string) error {
+func (r reader) results(list *grammar.Node, specName, path string) error {
 	for _, entry := range list.Items {
 		id, isText := get(entry, "id").(string)
 		passed, isBool := get(entry, "passed").(bool)
@@ -71,30 +74,30 @@ func (r reader) results(list *grammar.Node, specName string) error {
 		if !isBool {
 			return r.mistake(entry, "this result has no `passed` of true or false")
 		}
-		k := key{specName, text(entry, "implementation"), id}
-		if k.spec == "" {
-			k.spec = text(entry, "spec")
-		}
-		status := runtime.Pass
+		k := key{cmp.Or(specName, text(entry, "spec")), cmp.Or(text(entry, "path"), path), text(entry, "implementation"), id}
+		earlier := result{status: runtime.Pass}
 		if !passed {
-			status = runtime.Fail
+			earlier = readFailure(entry)
 		} else if text(entry, "skip_reason") != "" || text(entry, "status") == string(runtime.Skip) {
-			status = runtime.Skip
+			earlier.status = runtime.Skip
 		}
-		r.baseline.add(k, status)
+		r.baseline.add(k, earlier)
 	}
 	return nil
 }
 
 // add lets a failure stand where an id repeats, so that no run regresses
 // against its own results.
-func (b *Baseline) add(k key, status runtime.Status) {
-	earlier, repeats := b.statuses[k]
+func (b *Baseline) add(k key, r result) {
+	earlier, repeats := b.results[k]
 	if !repeats {
 		b.order = append(b.order, k)
 	}
-	if earlier != runtime.Fail {
-		b.statuses[k] = status
+	if earlier.status != runtime.Fail || r.crashed {
+		b.results[k] = r
+	}
+	if !slices.Contains(b.paths[k.spec], k.path) {
+		b.paths[k.spec] = append(b.paths[k.spec], k.path)
 	}
 }
 

@@ -56,8 +56,13 @@ func (r *Run) JUnit(w io.Writer) error {
 		junitTotals
 		Suites []junitSuite `xml:"testsuite"`
 	}{junitTotals: junitTotals{Name: "zsdl", Time: seconds(r.Duration)}}
+	_, namesakes := grouped(r.Specs, func(s *Spec) string { return s.qualify(s.Spec.Name) })
 	for _, s := range r.Specs {
-		suite := r.junitSuite(s)
+		name := s.qualify(s.Spec.Name)
+		if len(namesakes[name]) > 1 {
+			name += " (" + s.Path + ")"
+		}
+		suite := r.junitSuite(s, name)
 		for _, c := range suite.Cases {
 			suite.add(c)
 			document.add(c)
@@ -76,9 +81,9 @@ func (r *Run) JUnit(w io.Writer) error {
 	return err
 }
 
-func (r *Run) junitSuite(s *Spec) junitSuite {
+func (r *Run) junitSuite(s *Spec, name string) junitSuite {
 	suite := junitSuite{
-		junitTotals: junitTotals{Name: phrase.Visible(s.qualify(s.Spec.Name))},
+		junitTotals: junitTotals{Name: phrase.Visible(name)},
 		Timestamp:   r.Started.UTC().Format("2006-01-02T15:04:05"),
 		File:        phrase.Visible(s.Path),
 		Properties:  []junitProperty{{"library", phrase.Visible(s.library())}},

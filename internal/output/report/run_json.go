@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"path/filepath"
 	"time"
 
 	"github.com/zsdl-lang/zsdl/runtime"
@@ -69,6 +70,10 @@ func resultJSON(s *Spec, result runtime.Result) object {
 	entry := object{
 		{"id", result.ID}, {"passed", !failed(result)}, {"message", result.Message}, {"skip_reason", nullIfEmpty(result.SkipReason)},
 		{"status", string(result.Status)}, {"spec", s.Spec.Name}, {"duration_ms", milliseconds(result.Duration)},
+	}
+	entry = append(entry, member{"path", filepath.ToSlash(s.Path)})
+	if result.Evidence != nil && result.Evidence.Crashed && failed(result) {
+		entry = append(entry, member{"crashed", true})
 	}
 	if s.Implementation != "" {
 		entry = append(entry, member{"implementation", s.Implementation})

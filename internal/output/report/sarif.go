@@ -19,7 +19,7 @@ func DiagnosticsSARIF(w io.Writer, diagnostics []source.Diagnostic, version stri
 		{"runs", listWith(object{
 			{"tool", object{{"driver", object{{"name", "zsdl"}, {"version", version}, {"rules", listOf(codes.All, sarifRule)}}}}},
 			{"columnKind", "unicodeCodePoints"},
-			{"results", listOf(diagnostics, sarifResult)},
+			{"results", listOf(diagnostics, findRepository().sarifResult)},
 		})},
 	})
 }
@@ -34,7 +34,7 @@ func sarifRule(code *codes.Code) any {
 	}
 }
 
-func sarifResult(d source.Diagnostic) any {
+func (r repository) sarifResult(d source.Diagnostic) any {
 	result := object{{"ruleId", d.Code}}
 	if index := slices.Index(codes.All, codes.Lookup(d.Code)); index >= 0 {
 		result = append(result, member{"ruleIndex", index})
@@ -42,37 +42,38 @@ func sarifResult(d source.Diagnostic) any {
 	result = append(result,
 		member{"level", sarifLevel(d.Severity)},
 		member{"message", sarifMessage(d.Message)},
-		member{"locations", listWith(sarifLocation(d.File, d.Span))})
+		member{"locations", listWith(r.sarifLocation(d.File, d.Span))})
 	if len(d.Notes) > 0 {
 		related := make([]any, len(d.Notes))
 		for i, note := range d.Notes {
-			related[i] = append(sarifLocation(noteFile(d, note), note.Span), member{"id", i}, member{"message", sarifMessage(note.Message)})
+			related[i] = append(r.sarifLocation(noteFile(d, note), note.Span), member{"id", i}, member{"message", sarifMessage(note.Message)})
 		}
 		result = append(result, member{"relatedLocations", listWith(related...)})
 	}
 	if d.Fix != nil && len(d.Fix.Edits) > 0 {
-		result = append(result, member{"fixes", listWith(sarifFix(d.File, d.Fix))})
+		result = append(result, member{"fixes", listWith(r.sarifFix(d.File, d.Fix))})
 	}
 	return result
 }
 
-func sarifFix(file *source.File, fix *source.Fix) object {
+func (r repository) sarifFix(file *source.File, fix *source.Fix) object {
 	replacements := listOf(fix.Edits, func(edit source.Edit) any {
 		return object{{"deletedRegion", sarifRegion(file, edit.Span)}, {"insertedContent", object{{"text", edit.Text}}}}
 	})
 	return object{
 		{"description", sarifMessage(fix.Title)},
-		{"artifactChanges", listWith(object{{"artifactLocation", sarifArtifact(file)}, {"replacements", replacements}})},
+		{"artifactChanges", listWith(object{{"artifactLocation", r.sarifArtifact(file)}, {"replacements", replacements}})},
 	}
 }
 
-func sarifLocation(file *source.File, span source.Span) object {
-	return object{{"physicalLocation", object{{"artifactLocation", sarifArtifact(file)}, {"region", sarifRegion(file, span)}}}}
+func (r repository) sarifLocation(file *source.File, span source.Span) object {
+	return object{{"physicalLocation", object{{"artifactLocation", r.sarifArtifact(file)}, {"region", sarifRegion(file, span)}}}}
 }
 
-func sarifArtifact(file *source.File) object {
-	uri := url.URL{Path: filepath.ToSlash(filepath.Clean(file.Name))}
-	if filepath.IsAbs(file.Name) {
+func (r repository) sarifArtifact(file *source.File) object {
+	path := r.path(file.Name)
+	uri := url.URL{Path: filepath.ToSlash(path)}
+	if filepath.IsAbs(path) {
 		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
 	}
 	return object{{"uri", uri.String()}}

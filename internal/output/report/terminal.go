@@ -162,6 +162,7 @@ func (t *Terminal) Changes(baselineName string, c baseline.Comparison) {
 	}{
 		{"regression", "regression", Red.bold(), c.Regressions},
 		{"new, fails", "failing addition", Red.bold(), c.FailingAdditions},
+		{"changed", "changed failure", Yellow, c.ChangedFailures},
 		{"fixed", "fix", Green, c.Fixes},
 		{"added", "addition", Cyan, c.Additions},
 		{"removed", "removal", Yellow, c.Removals},

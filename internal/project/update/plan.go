@@ -7,6 +7,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
@@ -96,7 +97,7 @@ func (p planner) try(changes []*Change) ([]Rewrite, error) {
 		if file := files[path]; file != nil {
 			return file, nil
 		}
-		return source.Read(path)
+		return atomicfile.Read(path)
 	}
 	if err := confirm(p.spec, checker.Check(files[p.spec.File.Name], options).Spec, wanted); err != nil {
 		return nil, err

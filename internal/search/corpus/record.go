@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -50,7 +51,12 @@ func (s Suite) Record(ctx context.Context, options RecordOptions) (*Recording, e
 		}
 		use = r.answer
 	}
-	if err := s.askCases(ctx, l, r.runnable(), use); err != nil {
+	lines := sharedLines{first: map[place]answered{}}
+	err = s.askCases(ctx, l, r.runnable(), func(inv *spec.Invariant, answer runtime.Answer) {
+		lines.note(inv, r.observe(answer))
+		use(inv, answer)
+	})
+	if err = cmp.Or(err, lines.conflict); err != nil {
 		return nil, err
 	}
 	// The pin vouches for every answer, so it waits until all are the oracle's.
@@ -58,6 +64,35 @@ func (s Suite) Record(ctx context.Context, options RecordOptions) (*Recording, e
 		r.changes.pin, r.Pinned = &l.version, l.version
 	}
 	return &r.Recording, r.save()
+}
+
+// sharedLines finds a line of a corpus that two tables read and get different answers for.
+type sharedLines struct {
+	first    map[place]answered
+	conflict error
+}
+
+type place struct {
+	file   string
+	offset int
+}
+
+type answered struct {
+	inv    *spec.Invariant
+	answer outcome.Outcome
+}
+
+func (s *sharedLines) note(inv *spec.Invariant, answer outcome.Outcome) {
+	file := inv.Origin.File
+	at := place{file.Name, inv.Origin.Span.Start}
+	first, isShared := s.first[at]
+	switch {
+	case !isShared:
+		s.first[at] = answered{inv, answer}
+	case s.conflict == nil && answer.Kind != "" && first.answer.Kind != "" && !first.answer.Admits(answer, inv.Number("tolerance")):
+		s.conflict = fmt.Errorf("nothing was recorded: two tables read %s:%d, and %s %s where %s %s; give each table a corpus of its own",
+			file.Name, file.LineAt(at.offset), first.inv.ID, first.answer, inv.ID, answer)
+	}
 }
 
 type recorder struct {

@@ -92,6 +92,8 @@ type Evidence struct {
 	Output string
 	// Signal names the signal that killed the target, such as "SIGSEGV".
 	Signal string
+	// Crashed says that the target died, left or timed out.
+	Crashed bool
 	// Warning is shown even when the invariant passes.
 	Warning string
 }

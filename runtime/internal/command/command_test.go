@@ -66,7 +66,7 @@ func TestFaults(t *testing.T) {
 		passes(script("cli_stdout_eq", "sleep 600 & echo a")+"expected: a"),
 		fails(script("cli_stdout_matches", "head -c 17000000 /dev/zero; echo a")+`pattern: '\x00$'`, "more than 16 MiB"),
 	)
-	want := runtime.Evidence{Call: `A='b c' sh -c 'echo done; kill -SEGV $$'`, Output: "done\n", Signal: "SIGSEGV"}
+	want := runtime.Evidence{Call: `A='b c' sh -c 'echo done; kill -SEGV $$'`, Output: "done\n", Signal: "SIGSEGV", Crashed: true}
 	if got := *results[0].Evidence; got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
@@ -88,8 +88,9 @@ func TestVersion(t *testing.T) {
 func TestFindingTheCommand(t *testing.T) {
 	dir := testenv.WriteFiles(t, map[string]string{"tool": "#!/bin/sh\n"})
 	job := runtime.Job{Spec: spectest.Load(t, "cli(./tool)", oneInvariant), Environment: runtime.Environment{Dir: dir}}
-	if missing, ok := errors.AsType[*runtime.MissingError](spectest.Run(t, job).Err); !ok || !strings.Contains(missing.Advice, "executable") {
-		t.Errorf("got %v", missing)
+	err := spectest.Run(t, job).Err
+	if _, isMissing := errors.AsType[*runtime.MissingError](err); isMissing || err == nil || !strings.Contains(err.Error(), "not executable") {
+		t.Errorf("got %v", err)
 	}
 	if err := os.Chmod(filepath.Join(dir, "tool"), 0o755); err != nil {
 		t.Fatal(err)

@@ -6,14 +6,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"os/exec"
-	"path/filepath"
 	"regexp"
-	"strings"
 	"sync"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/versions"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
 	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 	"github.com/zsdl-lang/zsdl/runtime/internal/sandbox"
@@ -27,29 +24,11 @@ func NewDriver() backend.Driver { return driver{} }
 func (driver) Close() {}
 
 func (driver) Open(_ context.Context, target backend.Target) (backend.Session, error) {
-	name := target.Library.Name
-	missing := &backend.MissingError{What: fmt.Sprintf("command %q", name), Where: "PATH",
-		Advice: "Install it, or add its folder to PATH.", Family: "command"}
-	candidates := []string{name}
-	if filepath.IsAbs(name) {
-		missing.Where = filepath.Dir(name)
-	} else if filepath.Base(name) != name {
-		candidates, missing.Where = nil, strings.Join(target.Bases(), ", ")
-		for _, base := range target.Bases() {
-			candidates = append(candidates, filepath.Join(base, name))
-		}
+	path, err := target.FindCommand(target.Library.Name)
+	if err != nil {
+		return nil, err
 	}
-	if filepath.Base(name) != name {
-		missing.Advice = "Build it, make it executable, or correct the path."
-	}
-	for _, candidate := range candidates {
-		// A relative folder on PATH is the user's own choice, as in a shell.
-		if path, err := exec.LookPath(candidate); err == nil || errors.Is(err, exec.ErrDot) {
-			path, err = filepath.Abs(path)
-			return &session{target, path}, err
-		}
-	}
-	return nil, missing
+	return &session{target, path}, nil
 }
 
 type session struct {
@@ -63,12 +42,7 @@ func (*session) Symbols(context.Context, string) ([]backend.Symbol, error) {
 	return nil, errors.New("a command has no list of public names")
 }
 
-var versionPatterns = sync.OnceValue(func() []*regexp.Regexp {
-	return []*regexp.Regexp{
-		regexp.MustCompile(`\d+(?:\.\d+)+(?:[-.]?(?:alpha|beta|rc|dev|post|a|b)\.?\d+\b)?`),
-		regexp.MustCompile(`\b\d+\b`),
-	}
-})
+var wholeNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\d+\b`) })
 
 // Version takes the first dotted number that `version_args` makes the command
 // print, or failing that the first number.
@@ -80,12 +54,8 @@ func (s *session) Version(ctx context.Context) string {
 	if r.failure != nil || r.exit.Code != 0 {
 		return "" // A usage message has numbers too.
 	}
-	for _, pattern := range versionPatterns() {
-		if version := cmp.Or(string(pattern.Find(r.stdout.Bytes)), string(pattern.Find(r.stderr.Bytes))); version != "" {
-			return version
-		}
-	}
-	return ""
+	printed := string(r.stdout.Bytes) + "\n" + string(r.stderr.Bytes)
+	return cmp.Or(versions.Find(printed), wholeNumber().FindString(printed))
 }
 
 func (s *session) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {

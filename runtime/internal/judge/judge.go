@@ -157,7 +157,7 @@ func (c *Check) describe(evidence *backend.Evidence, seen *plan.Observation) {
 		evidence.Output = cmp.Or(evidence.Output, seen.Output)
 	}
 	if fault := seen.Fault; fault != nil {
-		evidence.Trace, evidence.Signal = fault.Trace, fault.Signal
+		evidence.Trace, evidence.Signal, evidence.Crashed = fault.Trace, fault.Signal, fault.Cause == plan.Crashed
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/model"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
@@ -27,7 +28,7 @@ func (driver) Close() {}
 
 func (driver) Open(ctx context.Context, target backend.Target) (backend.Session, error) {
 	path := model.Path(target.Spec.File, target.Library.Name)
-	file, err := source.Read(path)
+	file, err := atomicfile.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, &backend.MissingError{
 			What: fmt.Sprintf("model %q", target.Library.Name), Where: filepath.Dir(path), Family: "model",

@@ -63,6 +63,8 @@ func (s *session) notInstalled(what, missing string, isTarget bool) error {
 			topLevel(missing), executable),
 	}
 	switch {
+	case !isTarget && !strings.HasPrefix(missing, "_"): // A private module, such as _tkinter, is a part of the target.
+		return fmt.Errorf("%s cannot start: it imports %q, which was not found. %s", what, missing, err.Advice)
 	case !isTarget:
 		err.What = fmt.Sprintf("Python module %q, which %s imports,", missing, s.Target.Library.Name)
 	case s.cleanroom() != "":

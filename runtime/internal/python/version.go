@@ -3,8 +3,10 @@ package python
 import (
 	"bufio"
 	"cmp"
+	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -40,38 +42,76 @@ func (d *distributions) version(module string, loaded *value.Map) string {
 	if loaded.Bool("builtin") || home == stdlib || slices.Contains([]string{"lib-dynload", "DLLs"}, filepath.Base(home)) {
 		return loaded.Text("python")
 	}
-	return cmp.Or(d.owning(home, file), d.named(path, module, file == ""), loaded.Text("version"))
+	return cmp.Or(d.owning(home, file, module), d.editable(path, home, file, module), d.named(path, module, file == ""),
+		loaded.Text("version"))
 }
 
 // owning returns the version of the distribution that installed file.
-func (d *distributions) owning(home, file string) string {
+func (d *distributions) owning(home, file, module string) string {
 	relative, err := filepath.Rel(home, file)
 	if home == "" || err != nil {
 		return ""
 	}
-	relative = filepath.ToSlash(relative)
-	top, _, _ := strings.Cut(relative, "/")
-	top = topLevel(top)
 	installed := d.in(home)
-	// The name is nearly always the module's, which saves reading the other lists.
-	for _, sameName := range []bool{true, false} {
+	// The name is nearly always the module's or a parent's, which saves reading the other lists.
+	for _, name := range namesOf(module) {
 		for _, dist := range installed {
-			if (dist.name() == normalize(top)) == sameName && dist.installs(relative, top) {
+			if dist.name() == name && (dist.records(relative) || dist.read("RECORD") == "") {
 				return dist.version()
 			}
 		}
 	}
+	// Where a packager has dropped the lists of files, the top-level name decides, unless it is a shared namespace.
+	var claimants []distribution
+	for _, dist := range installed {
+		if dist.records(relative) {
+			return dist.version()
+		}
+		if dist.provides(module) {
+			claimants = append(claimants, dist)
+		}
+	}
+	if len(claimants) == 1 && claimants[0].read("RECORD") == "" {
+		return claimants[0].version()
+	}
 	return ""
+}
+
+// editable returns the version of an editable install whose project holds file, whatever its name.
+func (d *distributions) editable(path []string, home, file, module string) (version string) {
+	nearest := ""
+	for _, folder := range path {
+		for _, dist := range d.in(folder) {
+			project := dist.project()
+			if len(project) <= len(nearest) || folder == home || !strings.HasPrefix(file, project+string(filepath.Separator)) {
+				continue
+			}
+			// With no home, an import hook of the install's own has found the module.
+			if home == "" || dist.provides(module) || dist.adds(home) {
+				nearest, version = project, dist.version()
+			}
+		}
+	}
+	return version
+}
+
+// namesOf returns the names that a module's distribution is likely to have, the likeliest first.
+func namesOf(module string) []string {
+	names := []string{normalize(module)}
+	if dot := strings.LastIndexByte(module, '.'); dot >= 0 {
+		names = append(names, namesOf(module[:dot])...)
+	}
+	return names
 }
 
 // named serves editable installs and namespace packages, which no list of files names.
 func (d *distributions) named(path []string, module string, isNamespace bool) string {
 	for _, folder := range path {
 		for _, dist := range d.in(folder) {
-			if dist.name() != normalize(module) && dist.name() != normalize(topLevel(module)) {
+			if !slices.Contains(namesOf(module), dist.name()) {
 				continue
 			}
-			if isNamespace || strings.Contains(dist.read("direct_url.json"), `"editable"`) {
+			if isNamespace || dist.project() != "" {
 				return dist.version()
 			}
 		}
@@ -114,13 +154,40 @@ func (d distribution) read(name string) string {
 	return string(text)
 }
 
-// installs goes by the list of files, or where a packager has dropped that, by
-// the top-level name.
-func (d distribution) installs(file, top string) bool {
-	if record := d.read("RECORD"); record != "" {
-		return strings.Contains("\n"+record, "\n"+file+",")
+func (d distribution) records(file string) bool {
+	return strings.Contains("\n"+d.read("RECORD"), "\n"+filepath.ToSlash(file)+",")
+}
+
+func (d distribution) provides(module string) bool {
+	return slices.Contains(strings.Fields(d.read("top_level.txt")), topLevel(module))
+}
+
+// adds reports whether one of the distribution's .pth files puts folder on the import path.
+func (d distribution) adds(folder string) bool {
+	for line := range strings.Lines(d.read("RECORD")) {
+		if file, _, _ := strings.Cut(line, ","); strings.HasSuffix(file, ".pth") {
+			for added := range strings.Lines(d.read("../" + file)) {
+				if filepath.Clean(strings.TrimSpace(added)) == folder {
+					return true
+				}
+			}
+		}
 	}
-	return d.name() == normalize(top) || slices.Contains(strings.Fields(d.read("top_level.txt")), top)
+	return false
+}
+
+// project returns the source folder of an editable install, or "".
+func (d distribution) project() string {
+	parsed, _ := value.ParseJSON(d.read("direct_url.json"))
+	origin, _ := parsed.(*value.Map)
+	address, err := url.Parse(origin.Text("url"))
+	if err != nil || !origin.Map("dir_info").Bool("editable") {
+		return ""
+	}
+	if runtime.GOOS == "windows" {
+		address.Path = strings.TrimPrefix(address.Path, "/")
+	}
+	return filepath.Clean(address.Path)
 }
 
 func (d distribution) version() string {

@@ -51,6 +51,7 @@ func LoadError(what, call string, reply Reply, fault *plan.Fault) error {
 		fault = plan.Faultf(plan.Crashed, backend.Garbled)
 	}
 	evidence := &backend.Evidence{Call: call, Output: reply.Output(), Trace: fault.Trace, Signal: fault.Signal}
+	evidence.Crashed = fault.Cause == plan.Crashed
 	return &backend.LoadError{What: what, Message: phrase.Shorten(fault.Message, 400), Evidence: evidence}
 }
 

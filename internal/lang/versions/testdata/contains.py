@@ -3,7 +3,7 @@
 import json
 import sys
 
-from pip._vendor.packaging.specifiers import SpecifierSet
+from packaging.specifiers import SpecifierSet
 
 questions = json.load(sys.stdin)
 json.dump([SpecifierSet(clauses).contains(version, prereleases=True) for clauses, version in questions], sys.stdout)

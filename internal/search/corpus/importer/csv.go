@@ -43,17 +43,21 @@ func withPlainLineEnds(text string) string {
 	return string(data)
 }
 
-func csvRows(file *source.File, separator rune, jsonColumns []string) ([]row, error) {
+// record is the cells of one row, and the line on which it starts.
+type record struct {
+	cells []string
+	line  int
+}
+
+func quotedRecords(file *source.File, separator rune) (records []record, err error) {
 	reader := csv.NewReader(strings.NewReader(withPlainLineEnds(file.Text)))
 	reader.Comma, reader.FieldsPerRecord = separator, -1
 	// A space may be part of a test, unless the heading shows that it is layout.
 	reader.TrimLeadingSpace = separator != '\t' && strings.Contains(file.Slice(file.Line(1)), string(separator)+" ")
-	var heading []string
-	var rows []row
 	for {
 		cells, err := reader.Read()
 		if errors.Is(err, io.EOF) {
-			return rows, nil
+			return records, nil
 		}
 		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
 			return nil, row{file: file, span: file.Line(bad.StartLine)}.errorf("invalid CSV: %v", bad.Err)
@@ -61,18 +65,55 @@ func csvRows(file *source.File, separator rune, jsonColumns []string) ([]row, er
 			return nil, err
 		}
 		line, _ := reader.FieldPos(0)
-		r := row{file: file, span: file.Line(line), fields: value.NewMap()}
+		records = append(records, record{cells, line})
+	}
+}
+
+func csvRows(file *source.File, separator rune, options Options) ([]row, error) {
+	records, err := quotedRecords(file, separator)
+	if err != nil {
+		return nil, err
+	}
+	return tableRows(file, records, options)
+}
+
+// tsvRows serves both sorts of TSV: in a spreadsheet's, quotes are as in CSV, and in others they are text.
+// They are text where they do not pair up, or where a pair would swallow a row.
+func (s *Suite) tsvRows(file *source.File, options Options) ([]row, error) {
+	records, err := quotedRecords(file, '\t')
+	swallows := func(cell string) bool { return strings.Contains(cell, "\t") && strings.Contains(cell, "\n") }
+	if err == nil && !slices.ContainsFunc(records, func(r record) bool { return slices.ContainsFunc(r.cells, swallows) }) {
+		if strings.Contains(file.Text, `"`) {
+			s.note("took the quotes around cells for a spreadsheet's, and left them out")
+		}
+		return tableRows(file, records, options)
+	}
+	s.note("took each line for a row, and its quotes for text")
+	records = nil
+	for line := 1; line <= file.LineCount(); line++ {
+		if text := file.Slice(file.Line(line)); text != "" {
+			records = append(records, record{strings.Split(text, "\t"), line})
+		}
+	}
+	return tableRows(file, records, options)
+}
+
+func tableRows(file *source.File, records []record, options Options) (rows []row, err error) {
+	var heading []string
+	for _, record := range records {
+		r := row{file: file, span: file.Line(record.line), fields: value.NewMap()}
 		switch {
-		case len(heading) != 1 && strings.TrimSpace(strings.Join(cells, "")) == "":
+		case len(heading) != 1 && strings.TrimSpace(strings.Join(record.cells, "")) == "":
 		case heading == nil:
-			heading, err = r.heading(cells, jsonColumns)
+			heading, err = r.heading(record.cells, options)
 		default:
-			rows, err = append(rows, r), r.fill(heading, cells, jsonColumns)
+			rows, err = append(rows, r), r.fill(heading, record.cells, options.JSON)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
+	return rows, nil
 }
 
 func (r row) fill(heading, cells, jsonColumns []string) error {
@@ -88,13 +129,20 @@ func (r row) fill(heading, cells, jsonColumns []string) error {
 	return nil
 }
 
-func (r row) heading(cells, jsonColumns []string) ([]string, error) {
+func (r row) heading(cells []string, options Options) ([]string, error) {
+	named := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return strings.TrimSpace(cell) == "" })
+	switch first := strings.TrimSpace(named[0]); {
+	case strings.HasPrefix(strings.ToLower(first), "sep="):
+		return nil, r.errorf("this `sep=` line is for a spreadsheet; delete it, so that the heading comes first")
+	case len(named) == 1 && !slices.Contains(usualInputs, strings.ToLower(first)) && !slices.Contains(options.Args, first):
+		return nil, r.errorf("this looks like a title row; delete it, so that the heading comes first. If it is the heading, give --arg %q", first)
+	}
 	for i := range cells {
 		if cells[i] = strings.TrimSpace(cells[i]); cells[i] != "" && slices.Contains(cells[:i], cells[i]) {
 			return nil, r.errorf("two columns are named %q", cells[i])
 		}
 	}
-	for _, column := range jsonColumns {
+	for _, column := range options.JSON {
 		if !slices.Contains(cells, column) {
 			return nil, r.errorf("there is no column %q", column)
 		}
@@ -105,16 +153,15 @@ func (r row) heading(cells, jsonColumns []string) ([]string, error) {
 // setCell takes an empty cell of a JSON column for one that is not given.
 func (r row) setCell(column, cell string, isJSON bool) error {
 	if !isJSON {
-		r.fields.Set(column, cell)
+		if cell != "" || column != "" {
+			r.fields.Set(column, cell)
+		}
 		return nil
 	}
 	if strings.TrimSpace(cell) == "" {
 		return nil
 	}
 	plain, err := value.ParseJSON(cell)
-	if err == nil {
-		plain, err = value.PlainOf(plain).DecodeData()
-	}
 	if err != nil {
 		return r.errorf("the cell of %s is not JSON", column)
 	}

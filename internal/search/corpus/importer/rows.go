@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/casefile"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
@@ -19,13 +18,17 @@ type row struct {
 	// name is its key, where the tests are the members of an object.
 	name   string
 	fields *value.Map
+	// groups hold it, the outermost first.
+	groups []row
+	// used has the columns that any case has taken.
+	used map[string]bool
 }
 
 func (r row) errorf(format string, args ...any) error {
 	return source.Diagnostic{File: r.file, Span: r.span, Severity: source.Error, Code: "bad-corpus", Message: fmt.Sprintf(format, args...)}
 }
 
-func readRows(path string, options Options) ([]row, error) {
+func (s *Suite) readRows(path string, options Options) ([]row, error) {
 	file, err := source.Read(path)
 	if err != nil {
 		return nil, err
@@ -35,17 +38,18 @@ func readRows(path string, options Options) ([]row, error) {
 	}
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".json":
-		return jsonRows(file, options.At)
+		return s.jsonRows(file, options.At)
 	case ".jsonl", ".ndjson":
 		return jsonLines(file)
 	case ".csv":
-		return csvRows(file, separatorOf(file), options.JSON)
+		return csvRows(file, separatorOf(file), options)
 	case ".tsv":
-		return csvRows(file, '\t', options.JSON)
+		return s.tsvRows(file, options)
 	}
 	return nil, fmt.Errorf("cannot tell the format of %s: it must end in .json, .jsonl, .csv or .tsv, or be a folder", path)
 }
 
+// jsonLines takes a line with `args` for one of a corpus, in which typed values count.
 func jsonLines(file *source.File) ([]row, error) {
 	corpus, err := casefile.Load(file)
 	if err != nil {
@@ -53,52 +57,39 @@ func jsonLines(file *source.File) ([]row, error) {
 	}
 	rows := make([]row, len(corpus.Lines))
 	for i, line := range corpus.Lines {
-		if rows[i], err = rowOf(file, "", line.Node); err != nil {
-			return nil, err
+		rows[i] = row{file: file, span: line.Span}
+		var fields value.Value
+		if line.Get("args") != nil {
+			fields, err = value.FromNode(line.Node).Decode()
+		} else {
+			fields, err = value.ParseJSON(file.Slice(line.Node.Span))
+		}
+		if err == nil {
+			err = rows[i].take(fields)
+		}
+		if err != nil {
+			return nil, rows[i].errorf("%v", err)
 		}
 	}
 	return rows, nil
 }
 
-func rowOf(file *source.File, name string, node *grammar.Node) (row, error) {
-	r := row{file: file, span: node.Span, name: name}
-	v, err := value.FromNode(node).DecodeData()
-	if err != nil {
-		return r, r.errorf("%v", err)
-	}
-	if items, isList := v.(value.List); isList {
+// take gives a row its fields, and those of its groups that it lacks.
+func (r *row) take(test value.Value) error {
+	if items, isList := test.(value.List); isList {
 		r.fields = value.NewMap()
 		for i, item := range items {
 			r.fields.Set(fmt.Sprint(i), item)
 		}
-	} else if r.fields, _ = v.(*value.Map); r.fields == nil {
-		return r, r.errorf("a test must be an object or a list, not %s; if the tests are further in, say where with --at", value.TypeName(v))
+	} else if r.fields, _ = test.(*value.Map); r.fields == nil {
+		return fmt.Errorf("a test must be an object or a list, not %s; if the tests are further in, say where with --at", value.TypeName(test))
 	}
-	return r, nil
-}
-
-func jsonRows(file *source.File, at string) ([]row, error) {
-	node, problem := grammar.ParseJSON(file, source.Span{End: len(file.Text)})
-	if problem != nil {
-		return nil, *problem
-	}
-	for key := range strings.FieldsFuncSeq(at, func(r rune) bool { return r == '.' }) {
-		i := slices.IndexFunc(node.Pairs, func(pair grammar.Pair) bool { return pair.Key.Text == key })
-		if i < 0 {
-			return nil, row{file: file, span: source.Span{Start: node.Span.Start, End: node.Span.Start + 1}}.errorf("there is no %q here", key)
-		}
-		node = node.Pairs[i].Value
-	}
-	tests := slices.Clone(node.Pairs)
-	for _, item := range node.Items {
-		tests = append(tests, grammar.Pair{Key: &grammar.Node{}, Value: item})
-	}
-	rows := make([]row, len(tests))
-	for i, test := range tests {
-		var err error
-		if rows[i], err = rowOf(file, test.Key.Text, test.Value); err != nil {
-			return nil, err
+	for _, group := range slices.Backward(r.groups) {
+		for name, v := range group.fields.All() {
+			if !r.fields.Has(name) {
+				r.fields.Set(name, v)
+			}
 		}
 	}
-	return rows, nil
+	return nil
 }

@@ -29,7 +29,7 @@ def fork_workers() -> None:
         if CONTROL not in ready:
             continue
         _, attached, _, _ = control.recvmsg(1, socket.CMSG_SPACE(12))
-        if not attached:
+        if not attached or has_threads():
             os._exit(0)
         descriptors = memoryview(attached[0][2]).cast("i").tolist()
         if os.fork() == 0:
@@ -40,6 +40,13 @@ def fork_workers() -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     control.detach()
     become_worker(descriptors, [wakeup, alarm])
+
+
+def has_threads() -> bool:
+    """A thread that sitecustomize started would be dead in a fork. zsdl then starts each worker afresh."""
+    if os.path.isdir("/proc/self/task"):
+        return len(os.listdir("/proc/self/task")) > 1
+    return bool(borrow("_thread")._count())
 
 
 def reap() -> None:

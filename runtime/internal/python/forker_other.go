@@ -1,3 +1,5 @@
+//go:build !unix || darwin
+
 package python
 
 import (
@@ -8,7 +10,7 @@ import (
 	"github.com/zsdl-lang/zsdl/runtime/internal/worker"
 )
 
-// forker declines every request, since Windows cannot fork.
+// forker declines every request, since Windows cannot fork, and Python's manual calls it unsafe on macOS.
 type forker struct{}
 
 func (*forker) fork(context.Context, worker.Files, func() *exec.Cmd) *process.Group { return nil }

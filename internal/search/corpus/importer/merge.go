@@ -1,0 +1,76 @@
+package importer
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/casefile"
+	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+// AddTo adds the cases that a corpus lacks, and returns them. One whose id is that of another call gets a number.
+func (s *Suite) AddTo(corpus *casefile.File) (added []casefile.Case) {
+	lines := map[string]casefile.Line{}
+	for _, line := range corpus.Lines {
+		if id := line.Get("id"); id != nil {
+			lines[id.Text] = line
+		}
+	}
+	var renamed, contradicted []string
+	for _, c := range s.Cases {
+		for name, n := c.ID, 2; ; c.ID, n = name+"-"+strconv.Itoa(n), n+1 {
+			if line, ok := lines[c.ID]; ok && hasArguments(line, c.Args) {
+				if contradicts(line, c.Outcome) {
+					contradicted = append(contradicted, c.ID)
+				}
+				break
+			}
+			if corpus.Add(c) {
+				if added = append(added, c); c.ID != name {
+					renamed = append(renamed, c.ID)
+				}
+				break
+			}
+		}
+	}
+	if renamed != nil {
+		s.note("numbered %s that other cases had: %s", phrase.Count(len(renamed), "id"), phrase.List(renamed))
+	}
+	if contradicted != nil {
+		s.note("kept the corpus's answer where the suite has another: %s", phrase.List(contradicted))
+	}
+	return added
+}
+
+func holds(node *grammar.Node, v value.Value) bool {
+	held, err := value.FromNode(node).Decode()
+	return err == nil && casefile.JSON(held) == casefile.JSON(v)
+}
+
+// hasArguments allows for a line that gives them by the parameters' names.
+func hasArguments(line casefile.Line, args []value.Value) bool {
+	if given := line.Get("args"); given != nil {
+		return holds(given, value.List(args))
+	}
+	var named []*grammar.Node
+	for _, pair := range line.Node.Pairs {
+		if !casefile.IsReserved(pair.Key.Text) {
+			named = append(named, pair.Value)
+		}
+	}
+	return slices.EqualFunc(named, args, holds)
+}
+
+func contradicts(line casefile.Line, answer outcome.Outcome) bool {
+	expected, rejects := line.Get(string(outcome.Returns)), line.Get(string(outcome.Rejects)) != nil
+	switch answer.Kind {
+	case outcome.Rejects:
+		return expected != nil || line.Get(string(outcome.Accepts)) != nil
+	case outcome.Returns:
+		return rejects || expected != nil && !holds(expected, answer.Value)
+	}
+	return rejects && answer.Kind == outcome.Accepts
+}

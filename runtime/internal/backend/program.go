@@ -1,0 +1,62 @@
+package backend
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// FindInterpreter returns the absolute path of a program that is given by name
+// or by path, or a *MissingError with the advice.
+func FindInterpreter(language, name, advice string) (string, error) {
+	where := "PATH"
+	if filepath.Base(name) != name {
+		where = filepath.Dir(name)
+	}
+	return findProgram([]string{name}, &MissingError{What: fmt.Sprintf("%s interpreter %q", language, filepath.Base(name)),
+		Where: where, Advice: advice, Family: language + " interpreter"})
+}
+
+// FindCommand returns the absolute path of a command that a spec names, or a *MissingError.
+func (t Target) FindCommand(name string) (string, error) {
+	missing := &MissingError{What: fmt.Sprintf("command %q", name), Where: "PATH",
+		Advice: "Install it, or add its folder to PATH.", Family: "command"}
+	if filepath.Base(name) == name {
+		return findProgram([]string{name}, missing)
+	}
+	missing.Where, missing.Advice = filepath.Dir(name), "Build it, or correct the path."
+	if filepath.IsAbs(name) {
+		return findProgram([]string{name}, missing)
+	}
+	var candidates []string
+	for _, base := range t.Bases() {
+		candidates = append(candidates, filepath.Join(base, name))
+	}
+	missing.Where = strings.Join(t.Bases(), ", ")
+	return findProgram(candidates, missing)
+}
+
+// findProgram does not call a file missing that is there and cannot be run.
+func findProgram(candidates []string, missing *MissingError) (string, error) {
+	for _, candidate := range candidates {
+		// A relative folder on PATH is the user's own choice, as in a shell.
+		if path, err := exec.LookPath(candidate); err == nil || errors.Is(err, exec.ErrDot) {
+			return filepath.Abs(path)
+		}
+	}
+	if name := candidates[0]; filepath.Base(name) == name {
+		candidates = nil
+		for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
+			candidates = append(candidates, filepath.Join(folder, name))
+		}
+	}
+	for _, candidate := range candidates {
+		if info, err := os.Stat(candidate); err == nil && !info.IsDir() {
+			return "", fmt.Errorf("%s cannot start: %s is not executable", missing.What, candidate)
+		}
+	}
+	return "", missing
+}
