@@ -59,6 +59,7 @@ func (c *checker) record(record *kinds.Record, fields entries, h holder) {
 	if (h.draft == nil || h.draft.table == nil) && c.tooMany(len(fields), "field", h.at) {
 		return
 	}
+	var unknown entries
 	for _, e := range fields {
 		switch field := record.Field(e.name); {
 		case field != nil:
@@ -66,8 +67,7 @@ func (c *checker) record(record *kinds.Record, fields entries, h holder) {
 		case h.draft != nil && kinds.Common.Field(e.name) != nil:
 			c.field(kinds.Common.Field(e.name), e)
 		default:
-			heading := entry{node: e.key, shared: h.draft != nil && h.draft.table != nil}
-			c.once(heading, record, func() { c.unknownField(record, fields, e, h) })
+			unknown = append(unknown, e)
 		}
 	}
 	for i := range record.Fields {
@@ -81,6 +81,13 @@ func (c *checker) record(record *kinds.Record, fields entries, h holder) {
 	}
 	for _, group := range record.OneOf {
 		c.oneOf(record, group, fields, h)
+	}
+	for _, e := range unknown {
+		// It may have been reported as the misspelling of a missing field.
+		if !slices.ContainsFunc(c.problems, func(d source.Diagnostic) bool { return d.Span == e.keyPlace().span }) {
+			heading := entry{node: e.key, shared: h.draft != nil && h.draft.table != nil}
+			c.once(heading, record, func() { c.unknownField(record, fields, e, h) })
+		}
 	}
 }
 
@@ -219,11 +226,13 @@ func (c *checker) unknownField(record *kinds.Record, fields entries, e entry, h 
 	candidates = slices.DeleteFunc(candidates, func(name string) bool { return fields.find(name) != nil })
 
 	d := diagnostic(codes.UnknownField, e.keyPlace(), "%s has no field `%s`, so it is ignored", h, e.name)
-	switch near, ok := c.meantField(e.name, candidates); {
+	near, ok := c.meantField(e.name, candidates)
+	if e.value != nil && (kinds.IsCheck(e.name) || strings.HasPrefix(e.name, "expect") || ok && (kinds.IsCheck(near) || near == "rows")) {
+		d = diagnostic(codes.DroppedCheck, e.keyPlace(), "%s has no field `%s`, so that would not be checked", h, e.name)
+	}
+	switch {
 	case near == "skip_if" && e.name == "platform":
 		d.Message += "; to run on some platforms only, write `skip_if: 'platform != \"linux\"'`"
-	case record.Field("method_chain") != nil && strings.HasPrefix(e.name, "method_chain_") && !strings.HasPrefix(e.name, "method_chain_a"):
-		d.Message += "; write a longer chain as one access path, such as `method_chain: upper().split(\" \")[0]`"
 	case ok:
 		d = withSuggestion(d, e.name, near)
 	case e.value == nil && h.draft == nil:

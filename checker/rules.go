@@ -3,6 +3,7 @@ package checker
 import (
 	"cmp"
 
+	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
@@ -14,9 +15,13 @@ import (
 func (c *checker) kindRules(kind *kinds.Kind, d draft) {
 	fields := d.fields
 	if kind.Field("method_chain") != nil {
-		c.needs(fields, "method_args", "method")
-		c.needs(fields, "method_chain", "method")
-		c.needs(fields, "method_chain_args", "method_chain")
+		for _, hop := range kinds.Hops {
+			c.needs(fields, hop+"_args", hop)
+			c.needs(fields, hop+"_tap", hop)
+		}
+	}
+	if kind.Name == "python_call_eq" && c.runsOn(kinds.Python) {
+		c.textKeys(fields.given("expected"))
 	}
 	if kind.Name == outcome.KindName {
 		c.outcomeRules(fields)
@@ -106,4 +111,22 @@ func (c *checker) nodeEntry(d draft) {
 	if args := d.fields.truthy("entry_args"); args != nil && mode == "bare" && (!args.shared || modeIsFixed) {
 		c.reportf(codes.IgnoredField, args.keyPlace(), "`entry_args` is ignored, since `entry: bare` calls nothing")
 	}
+}
+
+// textKeys reports a key of an expected dict that a spec can hold only as text.
+func (c *checker) textKeys(expected *entry) {
+	if expected == nil || expected.node == nil {
+		return
+	}
+	expected.node.Resolved().Walk(func(node *grammar.Node) bool {
+		for _, pair := range node.Pairs {
+			if _, isText := value.FromNode(pair.Key).JSON.(string); !isText && !pair.IsMerge() {
+				c.reportf(codes.SurprisingScalar, place{expected.file, pair.Key.Span},
+					"this key becomes the text %q, which Python does not take for it; compare such a dict in `steps`, or quote the key",
+					value.Key(pair.Key))
+				return false
+			}
+		}
+		return true
+	})
 }

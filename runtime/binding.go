@@ -39,7 +39,7 @@ func bindingOf(target backend.Target, function string) binding {
 
 // call arranges a case's arguments for the library.
 func (b binding) call(args []value.Value) (call planner.Call, err error) {
-	call = planner.Call{Function: cmp.Or(b.Symbol, b.function), Args: args, Prototype: b.Prototype}
+	call = planner.Call{Function: cmp.Or(b.Symbol, b.function), Args: args, Prototype: b.Prototype, RejectsWith: b.RejectsWith}
 	if b.HasStdin {
 		if call.Stdin, err = b.argument(args, int64(b.Stdin)); err != nil {
 			return call, err

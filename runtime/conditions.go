@@ -44,9 +44,11 @@ func (c *conditions) evaluate(skipIf string) Result {
 	case !skip:
 		return Result{}
 	case note != "":
-		note = " (" + note + ")"
+		return Result{Status: Skip, SkipReason: skipIf, Message: "skipped because " + skipIf + " (" + note + ")", Warnings: []string{
+			"it is skipped though " + note + "; give the header a `version_function` or `version_args`, or install the package with its metadata",
+		}}
 	}
-	return Result{Status: Skip, SkipReason: skipIf, Message: "skipped because " + skipIf + note}
+	return Result{Status: Skip, SkipReason: skipIf, Message: "skipped because " + skipIf}
 }
 
 // versionWarnings compares the library's version with the header's claims,

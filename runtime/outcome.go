@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
@@ -65,13 +64,14 @@ func (s *Session) Ask(ctx context.Context, questions []Question) ([]Answer, erro
 		questions[i].Args = args.(value.List)
 	}
 	answers := make([]Answer, len(questions))
-	if err := s.ask(ctx, len(questions), func(i int) Question { return questions[i] }, func(i int, a Answer) { answers[i] = a }); err != nil {
+	if err := s.ask(ctx, len(questions), func(i int) Question { return questions[i] },
+		func(i int, a Answer, _ *plan.Observation) { answers[i] = a }); err != nil {
 		return nil, err
 	}
 	return answers, nil
 }
 
-func (s *Session) ask(ctx context.Context, count int, question func(int) Question, report func(int, Answer)) error {
+func (s *Session) ask(ctx context.Context, count int, question func(int) Question, report func(int, Answer, *plan.Observation)) error {
 	bindings := make([]binding, count)
 	return carryOut(ctx, s.library, count, func(i int) *judge.Check {
 		q := question(i)
@@ -82,10 +82,7 @@ func (s *Session) ask(ctx context.Context, count int, question func(int) Questio
 		}
 		return s.planner.Call(call)
 	}, func(i int, check *judge.Check, seen *plan.Observation) bool {
-		if s.target.Library.Backend.Driver == kinds.Node && seen.Fault != nil && seen.Fault.Cause == plan.Crashed && !seen.Fresh {
-			return true
-		}
-		report(i, bindings[i].read(check.Answer(seen)))
+		report(i, bindings[i].read(check.Answer(seen)), seen)
 		return false
 	})
 }
@@ -94,10 +91,14 @@ func (s *Session) ask(ctx context.Context, count int, question func(int) Questio
 func (s *Session) runCases(ctx context.Context, cases []*spec.Invariant, report func(int, Result)) error {
 	return s.ask(ctx, len(cases), func(i int) Question {
 		return Question{cases[i].Text("function"), outcome.Args(cases[i]), cases[i].Timeout(0)}
-	}, func(i int, answer Answer) {
+	}, func(i int, answer Answer, seen *plan.Observation) {
 		verdict, difference := judge.Case(s.target, cases[i], answer)
 		result := resultOf(verdict, answer.Duration)
 		result.Difference = difference
+		s.repeatFresh(ctx, &result, seen, func(fresh *Session) (passed bool) {
+			_ = fresh.runCases(ctx, cases[i:i+1], func(_ int, again Result) { passed = again.Status == Pass })
+			return passed
+		})
 		report(i, result)
 	})
 }

@@ -33,7 +33,9 @@ type Result struct {
 	// Difference is "known", "unspecified" or "other_version" for an `outcome`
 	// that passes although the implementation answers otherwise.
 	Difference string
-	Duration   time.Duration
+	// Warnings say why a pass proves less than it says, which makes it weak, or why a skip may be wrong.
+	Warnings []string
+	Duration time.Duration
 	// Evidence is nil where there is nothing to add to Message.
 	Evidence *Evidence
 }
@@ -65,7 +67,7 @@ type SpecResult struct {
 func resultOf(verdict judge.Verdict, duration time.Duration) Result {
 	result := Result{Status: Fail, Message: verdict.Message, Duration: duration, Evidence: verdict.Evidence}
 	if verdict.Passed {
-		result.Status = Pass
+		result.Status, result.Warnings = Pass, verdict.Warnings
 	}
 	return result
 }

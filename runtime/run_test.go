@@ -145,13 +145,13 @@ def echo(x, *rest):
     """Gives x back."""
     return x
 def refuse(): raise ValueError
-def opaque(): return {1}
+def opaque(): return object()
 class Box:
     def __init__(self, size): pass
     def open(self): pass
 `,
 		"lib.js": `module.exports = { LIMIT: 3, _hidden: 1, echo: async (x, ...rest) => x, refuse() { throw new Error(); },
-  opaque: () => new Set([1]), Box: class { constructor(size) {} open() {} } };`,
+  opaque: () => new WeakSet(), Box: class { constructor(size) {} open() {} } };`,
 	})
 	for backend, doc := range map[string]string{"python_module(lib)": "Gives x back.", "node(./lib.js)": ""} {
 		t.Run(backend, func(t *testing.T) {

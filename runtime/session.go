@@ -28,6 +28,8 @@ type Session struct {
 	library backend.Session
 	drivers *drivers
 	planner planner.Planner
+	// repeated counts the failures that were tried in a new process.
+	repeated int
 }
 
 func newSession(target backend.Target, available *drivers) *Session {
@@ -89,14 +91,39 @@ func (s *Session) run(ctx context.Context, invariants []*spec.Invariant, report 
 		return err
 	}
 	planOne := func(i int) *judge.Check { return s.planner.Invariant(invariants[i]) }
+	// firstFailure is that of the invariant which is being tried again.
+	var firstFailure string
 	return carryOut(ctx, library, len(invariants), planOne, func(i int, check *judge.Check, seen *plan.Observation) bool {
 		verdict := check.Judge(seen)
+		if verdict.Passed && firstFailure != "" {
+			check.Doubt("it passes only in a new process, and after the invariants before it: %s; see what they leave behind", firstFailure)
+			verdict = check.Judge(seen)
+		}
 		if check.Confirm && !verdict.Passed && !seen.Fresh {
+			firstFailure = verdict.Message
 			return true
 		}
+		firstFailure = ""
 		report(i, resultOf(verdict, seen.Duration))
 		return false
 	})
+}
+
+// repeatFresh says so on a failure that a new process does not repeat. It tries only the first few.
+func (s *Session) repeatFresh(ctx context.Context, result *Result, seen *plan.Observation, passes func(*Session) bool) {
+	const most = 8
+	if result.Status != Fail || seen.Fresh || s.repeated == most || seen.Duration > time.Second {
+		return
+	}
+	s.repeated++
+	fresh := newSession(s.target, s.drivers)
+	defer fresh.unload()
+	if fresh.load(ctx) == nil && passes(fresh) {
+		result.Message += "; a new process does not repeat this, so an earlier call may have left something behind"
+		if result.Evidence != nil && result.Evidence.Mismatch != nil {
+			result.Evidence.Mismatch.Field = ""
+		}
+	}
 }
 
 // libraryFor returns the session's own library, or for a command kind under Node, Node as a command.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os/exec"
 	"slices"
+	"strings"
 
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/source"
@@ -28,6 +29,8 @@ type Verification struct {
 	Options   runtime.Options
 	// SkipMissing counts a spec whose library is missing as skipped.
 	SkipMissing bool
+	// Strict fails weak passes, and skips that rest on an unknown version.
+	Strict bool
 	// Logf takes remarks for the user.
 	Logf func(format string, args ...any)
 	// Progress starts a progress line, or returns nil.
@@ -81,7 +84,9 @@ func (v *Verification) Execute(ctx context.Context, specs []*Chosen, onSpec func
 		OnResult: func(_ int, result runtime.Result) { progress.Add(result) },
 		OnSpec: func(job int, result runtime.SpecResult) {
 			s := pending[slots[job]]
-			s.SpecResult = result
+			if s.SpecResult = result; v.Strict {
+				failDoubtful(s.Results)
+			}
 			s.Skipped = v.SkipMissing && s.Missing() != nil && !lacksNamedInterpreter(jobs[job].Environment)
 			progress.EndSpec(s, len(jobs[job].Invariants))
 			announce(slots[job] + 1)
@@ -156,4 +161,16 @@ func lacksNamedInterpreter(env runtime.Environment) bool {
 		_, err := exec.LookPath(program)
 		return program != "" && err != nil
 	})
+}
+
+func failDoubtful(results []runtime.Result) {
+	for i, result := range results {
+		if len(result.Warnings) > 0 {
+			results[i].Status, results[i].Message = runtime.Fail, "under --strict: "+strings.Join(result.Warnings, "; ")
+			results[i].SkipReason, results[i].Warnings = "", nil
+			if result.Evidence != nil {
+				result.Evidence.Warning = ""
+			}
+		}
+	}
 }

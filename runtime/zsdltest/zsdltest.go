@@ -73,8 +73,8 @@ func runSpec(t *testing.T, path string, checked *project.Loaded) {
 				t.Skip(phrase.Visible(result.Message))
 			case result.Status != runtime.Pass:
 				t.Error("\n" + strings.TrimRight(report.Failure(ran, result), "\n"))
-			case result.Evidence != nil && result.Evidence.Warning != "":
-				t.Log(phrase.Visible(result.Evidence.Warning))
+			case len(result.Warnings) > 0:
+				t.Log("weak pass: " + phrase.Visible(strings.Join(result.Warnings, "; ")))
 			}
 		})
 	}

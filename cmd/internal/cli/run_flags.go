@@ -25,6 +25,7 @@ type runFlags struct {
 	targetFlags `group:"How to run"`
 	Jobs        uint `group:"How to run" short:"j" placeholder:"N" help:"How many specs run at once; by default, one for each CPU."`
 	Isolate     bool `group:"How to run" help:"Give each invariant a fresh process."`
+	Strict      bool `group:"How to run" help:"Fail weak passes, skips for an unknown version, and a run in which nothing ran."`
 }
 
 func (f *runFlags) verification(a *app, skipMissing bool) *project.Verification {
@@ -35,7 +36,7 @@ func (f *runFlags) verification(a *app, skipMissing bool) *project.Verification 
 	}
 	return &project.Verification{
 		Selection: project.Selection{Filter: f.Filter, ID: f.ID, Category: f.Category}, Shard: f.Shard, Implementation: f.Impl,
-		Adjust: f.adjust, Overrides: f.overrides(), SkipMissing: skipMissing, Logf: a.logf, Progress: a.progress,
+		Adjust: f.adjust, Overrides: f.overrides(), SkipMissing: skipMissing, Strict: f.Strict, Logf: a.logf, Progress: a.progress,
 		Options: runtime.Options{Jobs: int(f.Jobs), Timeout: f.timeout(), Isolate: f.Isolate},
 	}
 }
@@ -46,11 +47,17 @@ func (f *runFlags) newRun() *report.Run {
 	if f.Isolate {
 		run.RerunFlags = append(run.RerunFlags, "--isolate")
 	}
+	if f.Strict {
+		run.RerunFlags = append(run.RerunFlags, "--strict")
+	}
 	return run
 }
 
 // raiseFor sets the exit status for all but failed invariants, which a baseline may excuse.
-func (a *app) raiseFor(run *report.Run) {
+func (a *app) raiseFor(run *report.Run, strict bool) {
+	if counts := run.Counts(); strict && counts.Passed+counts.Failed == 0 {
+		a.raise(exitFinding)
+	}
 	for _, s := range run.Specs {
 		if s.Stopped() {
 			a.raise(exitTrouble)

@@ -91,7 +91,7 @@ func (c *verifyCmd) verify(a *app, v *project.Verification, files []string) erro
 	}
 	run.Duration = time.Since(run.Started)
 	a.fail(writeReports(a, run, reports))
-	a.raiseFor(run)
+	a.raiseFor(run, c.Strict)
 	c.conclude(a, terminal, before)
 	return nil
 }

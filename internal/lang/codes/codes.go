@@ -24,7 +24,7 @@ type Code struct {
 var All = []*Code{
 	Syntax, NeedsQuotes, BadEscape, TabIndent, SecondDocument, BadTag, UndefinedAlias, Encoding, Limit, NotASpec,
 	MissingHeader, NestedHeader, UnknownBackend, BadVersionRange, NoInvariants, UnknownBlock, DuplicateKey, DuplicateID,
-	UnknownKind, WrongBackend, MissingField, WrongType, UnknownChoice, ConflictingFields, ArgumentCount, RowLength,
+	UnknownKind, WrongBackend, MissingField, DroppedCheck, WrongType, UnknownChoice, ConflictingFields, ArgumentCount, RowLength,
 	UndefinedColumn, UndefinedCapture, UndefinedConstant, BadBytes, BadRegex, BadCall, BadAccessPath, BadSkipIf,
 	BadPythonCheck, BadSandboxPath, BadCorpus, NoAnswer, BadBinding, BadModel, Config, UnknownName,
 	UnknownField, IgnoredField, CannotFail, CannotPass, AlwaysSkipped, UnknownPlatform, VersionAsText, SurprisingScalar, SmartQuotes,

@@ -197,3 +197,11 @@ const (
 	versionChain = "invariant version.major:\n  kind: ctypes_chain_eq\n  expected: 1\n  chain:\n" +
 		"    - {function: zlibVersion, restype: c_void_p, capture: version}\n    - {function: atoi, args: [{capture: "
 )
+
+// DroppedCheck is an unknown field that reads as a check.
+var DroppedCheck = &Code{Name: "dropped-check", Severity: source.Error,
+	Summary: "A field reads as a check, and its kind has none of that name.",
+	Doc:     "The invariant would pass without it. Correct the name, or choose a kind that makes this check.",
+	Bad:     onPython + "invariant sqrt:\n  call: sqrt(-1)\n  raises: ValueError\n  expected_mesage: domain\n",
+	Good:    onPython + "invariant sqrt:\n  call: sqrt(-1)\n  raises: ValueError\n  expected_message: domain\n",
+}

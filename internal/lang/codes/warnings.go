@@ -12,9 +12,9 @@ var (
 	}
 	IgnoredField = &Code{Name: "ignored-field", Severity: source.Warning,
 		Summary: "A known field has no effect without another.",
-		Doc: "`method_chain` applies to the result of `method`, `then_args` to `then_call`, and `function`, `class` and `factory` " +
+		Doc: "`method_args` belongs to `method`, `then_args` to `then_call`, and `function`, `class` and `factory` " +
 			"each to one `entry`.",
-		Bad:  onPython + longFloor + "  args: [1.5]\n  method_chain: bit_length\n  expected: 1\n",
+		Bad:  onPython + longFloor + "  args: [1.5]\n  method_args: [2]\n  expected: 1\n",
 		Good: onPython + longFloor + "  args: [1.5]\n  method: bit_length\n  expected: 1\n",
 	}
 	CannotFail = &Code{Name: "cannot-fail", Severity: source.Warning,

@@ -27,6 +27,7 @@ var (
 // CStep describes one call of a C chain.
 var CStep = fields(cFunction, cArgs, cArgTypes, cResult,
 	optional("capture", text, "A name for the result, for later steps.", "handle"),
+	optional("expected", data, "What this step must return.", "0").expected().added(),
 	optional("compare", boolean, "Compare this step's result, not the last step's.", "true"),
 )
 
@@ -85,6 +86,7 @@ var cKinds = []*Kind{
 			"exist and is not called.",
 		Record: cCall.with(
 			optional("expected_return", returnCode, "The return code: a number or the name of a constant.", "Z_OK").expected(),
+			optional("expected", data, "The result, as in `call_eq`.", "0").expected().added(),
 			optional("src_b64", base64, "Bytes for zlib's `compress2` to compress.", "YWJj"),
 			level,
 			optional("dst_capacity", size, "The size of the buffer that `compress2` writes to.", "100"),

@@ -16,6 +16,11 @@ var (
 		setup.added(),
 	)
 
+	outputRun = commandRun.with(
+		optional("expected_exit", integer, "The exit status. Without it, output from a command that failed is a weak pass.", "1").
+			expected().also("expected_exit_code").added(),
+	)
+
 	expectedSubstring = required("expected_substring", notEmpty(text), "The text to find.", "usage").expected()
 )
 
@@ -31,7 +36,7 @@ var commandKinds = []*Kind{
 	{
 		Name: "cli_stdout_eq", On: Command, Calls: calls(),
 		Doc: "Runs the command and compares its standard output.",
-		Record: commandRun.with(
+		Record: outputRun.with(
 			optional("expected", text, "The output, less trailing white space.", "hello").expected(),
 			optional("expected_output", text, "The output, exactly.", `"hello\n"`).expected().pageOnly(),
 			tolerance,
@@ -41,19 +46,19 @@ var commandKinds = []*Kind{
 	{
 		Name: "cli_stdout_contains", On: Command, Calls: calls(),
 		Doc:     "Runs the command, whose standard output must hold a text.",
-		Record:  commandRun.with(expectedSubstring),
+		Record:  outputRun.with(expectedSubstring),
 		Example: shellExample("args: [-c, echo one two]\nexpected_substring: two"),
 	},
 	{
 		Name: "cli_stderr_contains", On: Command, Calls: calls(),
 		Doc:     "Runs the command, whose standard error must hold a text.",
-		Record:  commandRun.with(expectedSubstring),
+		Record:  outputRun.with(expectedSubstring),
 		Example: shellExample("args: [-c, \"echo oops >&2\"]\nexpected_substring: oops"),
 	},
 	{
 		Name: "cli_stdout_matches", On: Command, Calls: calls(),
 		Doc: "Runs the command and searches its standard output with a regular expression in Python's syntax.",
-		Record: commandRun.with(
+		Record: outputRun.with(
 			required("pattern", notEmpty(&Type{Form: Regex}), "The regular expression. Single quotes keep its backslashes.",
 				`'\d+\.\d+'`).or("expected_regex"),
 			optional("multiline", boolean, "Let `^` and `$` match at every line.", "true"),

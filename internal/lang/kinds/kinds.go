@@ -27,6 +27,12 @@ func (k *Kind) States(name string) bool {
 	return k != nil && k.Field(name) != nil && k.Field(name).Expected
 }
 
+// IsCheck reports whether some kind has a field of that name that says what must hold.
+func IsCheck(name string) bool {
+	return slices.Contains([]string{"eq", "raises", "assertions", "must_contain", "pattern", "expected_regex"}, name) ||
+		slices.ContainsFunc(All, func(kind *Kind) bool { return kind.States(name) })
+}
+
 // Values are the fields of an invariant, as a row's behaviour reads them.
 type Values interface {
 	Given(name string) bool

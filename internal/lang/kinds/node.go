@@ -7,6 +7,7 @@ var NodeStep = fields(
 	optional("tap", boolean, "Keep the receiver as the value, not what the method returns.", "true"),
 	optional("get", word, "Read this dotted path from the value.", "flags.0.name"),
 	optional("call", listOf(data), "Call the value with these arguments.", "[1, 2]"),
+	optional("expected", data, "What this step must give.", "3").expected().added(),
 ).oneOf("method", "get", "call")
 
 var (

@@ -41,6 +41,8 @@ var Binding = fields(
 		"For C, the type of each argument; by default `int`, `c_double` or `c_char_p`, by its value.", "[c_char_p, c_char_p, c_int]"),
 	cResult,
 	optional("results", mapOf(pythonValue), "Results to translate into the spec's terms; any other stays as it is.", "{0: true, 1: false}"),
+	optional("rejects_with", notEmpty(listOf(word)),
+		"The only exception classes or exit statuses that are rejections; any other is a crash.", "[ValueError]"),
 	optional("errors", listOf(pythonValue), "Results that mean a rejection, for functions that do not raise.", "[-1]"),
 )
 

@@ -10,19 +10,33 @@ var (
 		required("function", accessPath, "An access path from the module. It is called if it is callable.", "date.fromisoformat"),
 		optional("args", listOf(pythonValue), "Positional arguments of `function`.", `["2024-03-15"]`),
 		optional("kwargs", mapOf(pythonValue), "Keyword arguments of `function`.", "{indent: 2}"),
-		optional("method", accessPath, "An access path from the result. It is called if it is callable.", "replace"),
-		optional("method_args", listOf(pythonValue), "Arguments of `method`.", "[2020]"),
-		optional("method_chain", accessPath, "An access path from the result of `method`.", "year"),
-		optional("method_chain_args", listOf(pythonValue), "Arguments of `method_chain`.", "[0]"),
-	)
+	).with(hopFields()...)
 )
+
+// Hops are the fields that follow `function`, in the order in which they are applied.
+var Hops = []string{"method", "method_chain", "method_chain_2", "method_chain_3", "method_chain_chain", "method_chain_chain_chain"}
+
+func hopFields() (all []Field) {
+	for i, hop := range Hops {
+		example, args := "year", "[0]"
+		if i == 0 {
+			example, args = "replace", "[2020]"
+		}
+		all = append(all,
+			optional(hop, accessPath, "An access path from the result so far. It is called if it is callable.", example),
+			optional(hop+"_args", listOf(pythonValue), "Arguments of `"+hop+"`.", args),
+			optional(hop+"_tap", boolean, "Call `"+hop+"`, and keep its receiver as the value.", "true"),
+		)
+	}
+	return all
+}
 
 var pythonKinds = []*Kind{
 	{
 		Name: "python_call_eq", On: Python | NodeCleanroom, Calls: callsFunction,
 		Doc: "Calls a function and compares the result with `==`.",
 		Record: pythonCall.with(
-			required("expected", pythonValue, "The result. At the top level a list also matches a tuple.", "2020").expected(),
+			required("expected", pythonValue, "The result. A list also matches a tuple, inside sequences too.", "2020").expected(),
 			tolerance,
 		),
 		Example: Example{Backend: "python_module(math)", Fields: "function: gcd\nargs: [12, 18]\nexpected: 6"},

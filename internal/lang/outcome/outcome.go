@@ -3,6 +3,9 @@
 package outcome
 
 import (
+	"math"
+	"slices"
+
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
@@ -57,11 +60,30 @@ func (o Outcome) Field() value.Entry {
 func (o Outcome) Admits(observed Outcome, tolerance float64) bool {
 	switch o.Kind {
 	case Returns:
-		return observed.Kind == Returns && value.Within(o.Value, observed.Value, tolerance)
+		return observed.Kind == Returns && value.Within(o.Value, observed.Value, tolerance) &&
+			(tolerance > 0 || keepsSigns(o.Value, observed.Value))
 	case Accepts:
 		return observed.Kind == Returns || observed.Kind == Accepts
 	}
 	return o.Kind != "" && o.Kind == observed.Kind
+}
+
+// keepsSigns reports whether each -0.0 of expected is one in an otherwise equal value.
+func keepsSigns(expected, actual value.Value) bool {
+	switch want := expected.(type) {
+	case float64:
+		got, _ := actual.(float64)
+		return want != 0 || !math.Signbit(want) || math.Signbit(got)
+	case *value.Map:
+		for key, item := range want.All() {
+			if !keepsSigns(item, actual.(*value.Map).Get(key)) {
+				return false
+			}
+		}
+	}
+	wanted, _ := value.Items(expected)
+	got, _ := value.Items(actual)
+	return slices.EqualFunc(wanted, got, keepsSigns)
 }
 
 // String describes the outcome briefly, as a verb phrase.

@@ -94,6 +94,8 @@ type Binding struct {
 	Prototype
 	Results *value.Map
 	Errors  value.List
+	// RejectsWith has the only classes or statuses that are rejections, or is nil.
+	RejectsWith value.List
 }
 
 // Prototype is a C function's types, as tokens of kinds.CTypes. Either may be empty.
@@ -114,6 +116,7 @@ func ReadBinding(plain value.Plain) Binding {
 	return Binding{
 		Symbol: record.Text("symbol"), Args: record.List("args"), Stdin: int(stdin), HasStdin: hasStdin, Output: record.Text("output"),
 		Prototype: ReadPrototype(record.List("arg_types"), record.Text("restype")), Results: record.Map("results"), Errors: record.List("errors"),
+		RejectsWith: record.List("rejects_with"),
 	}
 }
 

@@ -60,8 +60,13 @@ func numbersWithin(expected, actual Value, tolerance float64) bool {
 		return false
 	case math.IsNaN(want) || math.IsNaN(got):
 		return math.IsNaN(want) && math.IsNaN(got)
-	case tolerance > 0 && !math.IsInf(want, 0):
+	case tolerance > 0 && !math.IsInf(want, 0) && !math.IsInf(got, 0):
 		return math.Abs(got-want) <= tolerance*max(1, math.Abs(want))
+	case tolerance > 0 && !exact(expected).IsInf() && !exact(actual).IsInf():
+		// An integer beyond the range of a float.
+		gap := new(big.Float).Sub(exact(actual), exact(expected))
+		allowed := new(big.Float).Mul(big.NewFloat(tolerance), exact(expected))
+		return gap.Abs(gap).Cmp(allowed.Abs(allowed)) <= 0
 	case want != got:
 		return false
 	}

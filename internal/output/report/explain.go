@@ -59,14 +59,14 @@ func (r *Run) explain(s *Spec, result runtime.Result) []detail {
 	add("claim", claim(result))
 	add("call", line(evidence.Call))
 	mismatch := evidence.Mismatch
-	if mismatch == nil || !restatesMismatch(result.Message) {
+	if mismatch == nil || !restatesMismatch(result.Message) || strings.HasSuffix(result.Message, " behind") {
 		add("problem", line(result.Message))
 	}
 	if mismatch != nil {
-		expected, actual := value.Source(mismatch.Expected), value.Source(mismatch.Actual)
+		expected, actual := value.Source(mismatch.Expected), mismatch.ActualText()
 		add(expectedLabel, phrase.Visible(phrase.Shorten(expected, longestValue)))
 		add(actualLabel, phrase.Visible(phrase.Shorten(actual, longestValue)))
-		if max(len(expected), len(actual)) > shortValue {
+		if max(len(expected), len(actual)) > shortValue && !mismatch.Opaque {
 			add(diffLabel, Differences(mismatch.Expected, mismatch.Actual, result.Invariant.Number("tolerance"))...)
 		}
 	}
@@ -152,4 +152,12 @@ func (s Style) details(details []detail, indent string) string {
 		}
 	}
 	return out.String()
+}
+
+// warnings returns why a pass is weak, or a skip unsure, as one visible line; or "".
+func warnings(result runtime.Result) string {
+	if len(result.Warnings) == 0 {
+		return ""
+	}
+	return phrase.Visible(phrase.Shorten("weak "+string(result.Status)+": "+strings.Join(result.Warnings, "; "), longestMessage))
 }

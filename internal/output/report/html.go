@@ -55,6 +55,7 @@ type pageCategory struct {
 
 type pageResult struct {
 	ID, Status, Note, Place, Took string
+	Weak                          bool
 	Details                       []detail
 }
 
@@ -133,6 +134,8 @@ func (r *Run) pageResult(s *Spec, result runtime.Result) pageResult {
 	switch {
 	case failed(result):
 		shown.Status, shown.Place, shown.Details = "fail", origin(result), r.explain(s, result)
+	case len(result.Warnings) > 0:
+		shown.Note, shown.Weak = warnings(result), true
 	case result.Status == runtime.Pass && result.Difference == "" && claim(result) != "":
 		shown.Note = claim(result)
 	default:

@@ -33,14 +33,15 @@ type junitProperty struct {
 }
 
 type junitCase struct {
-	Name    string     `xml:"name,attr"`
-	Class   string     `xml:"classname,attr"`
-	File    string     `xml:"file,attr"`
-	Line    int        `xml:"line,attr,omitempty"`
-	Time    string     `xml:"time,attr"`
-	Failure *junitNote `xml:"failure"`
-	Error   *junitNote `xml:"error"`
-	Skipped *junitNote `xml:"skipped"`
+	Name     string     `xml:"name,attr"`
+	Class    string     `xml:"classname,attr"`
+	File     string     `xml:"file,attr"`
+	Line     int        `xml:"line,attr,omitempty"`
+	Time     string     `xml:"time,attr"`
+	Failure  *junitNote `xml:"failure"`
+	Error    *junitNote `xml:"error"`
+	Skipped  *junitNote `xml:"skipped"`
+	Warnings string     `xml:"system-err,omitempty"`
 }
 
 type junitNote struct {
@@ -115,7 +116,7 @@ func (r *Run) junitCase(s *Spec, result runtime.Result, suite string) junitCase 
 		Name: phrase.Visible(result.ID), Class: suite + "." + phrase.Visible(result.Invariant.Category),
 		File: phrase.Visible(origin.File.Name), Line: origin.File.LineAt(origin.Head.Start), Time: seconds(result.Duration),
 	}
-	if result.Status == runtime.Pass {
+	if c.Warnings = warnings(result); result.Status == runtime.Pass {
 		return c
 	}
 	note := &junitNote{Message: phrase.Visible(phrase.Shorten(result.Message, longestMessage))}

@@ -79,15 +79,17 @@ func (s *Spec) knownToFail(result runtime.Result) bool {
 // Counts tallies results. Errors count as failed.
 type Counts struct {
 	Passed, Failed, Skipped int
+	// Weak counts the passes with warnings, and Unsure the skips that rest on an unknown version.
+	Weak, Unsure int
 }
 
 // Add counts one result.
 func (c *Counts) Add(result runtime.Result) {
 	switch result.Status {
 	case runtime.Pass:
-		c.Passed++
+		c.Passed, c.Weak = c.Passed+1, c.Weak+min(len(result.Warnings), 1)
 	case runtime.Skip:
-		c.Skipped++
+		c.Skipped, c.Unsure = c.Skipped+1, c.Unsure+min(len(result.Warnings), 1)
 	default:
 		c.Failed++
 	}
@@ -99,6 +101,9 @@ func (c Counts) Total() int { return c.Passed + c.Failed + c.Skipped }
 // String leaves out the counts that are zero.
 func (c Counts) String() string {
 	text := fmt.Sprintf("%d passed", c.Passed)
+	if c.Weak > 0 {
+		text += fmt.Sprintf(" (%d weak)", c.Weak)
+	}
 	if c.Failed > 0 {
 		text += fmt.Sprintf(", %d failed", c.Failed)
 	}

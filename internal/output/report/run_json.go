@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 
@@ -77,6 +78,9 @@ func resultJSON(s *Spec, result runtime.Result) object {
 	}
 	if s.Implementation != "" {
 		entry = append(entry, member{"implementation", s.Implementation})
+	}
+	if len(result.Warnings) > 0 {
+		entry = append(entry, member{"warnings", value.Texts(result.Warnings)})
 	}
 	if result.Difference != "" {
 		entry = append(entry, member{"difference", result.Difference})

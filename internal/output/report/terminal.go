@@ -16,7 +16,7 @@ import (
 // What a spec may print without --verbose; the rest is counted or listed briefly.
 const (
 	mostExplained = 20
-	mostCautions  = 5
+	mostWarnings  = 5
 )
 
 // Terminal prints a run for a person, a spec at a time. Results go to Out, and
@@ -63,7 +63,7 @@ func (t *Terminal) Trouble(s *Spec) {
 		fmt.Fprintf(&log, "%s: %s: %s\n", where, t.LogStyle.Paint(Yellow.bold(), "warning"), phrase.Visible(text))
 	}
 	for i, d := range s.CheckerWarnings {
-		if i == mostCautions && !t.Verbose {
+		if i == mostWarnings && !t.Verbose {
 			warn(phrase.Visible(s.Path), fmt.Sprintf("and %d more, which `zsdl check` shows", len(s.CheckerWarnings)-i))
 			break
 		}
@@ -72,10 +72,16 @@ func (t *Terminal) Trouble(s *Spec) {
 	for _, warning := range s.Warnings {
 		warn(phrase.Visible(s.Title()), warning)
 	}
+	shown := 0
 	for _, result := range s.Results {
-		if evidence := result.Evidence; evidence != nil && evidence.Warning != "" && !failed(result) {
-			warn(origin(result), result.ID+": "+evidence.Warning)
+		for _, warning := range result.Warnings {
+			if shown++; shown <= mostWarnings || t.Verbose {
+				warn(origin(result), result.ID+": "+warning)
+			}
 		}
+	}
+	if shown > mostWarnings && !t.Verbose {
+		warn(phrase.Visible(s.Title()), fmt.Sprintf("and %d more, which --verbose shows", shown-mostWarnings))
 	}
 	for _, d := range s.Problems {
 		log.WriteString(t.LogStyle.Diagnostic(d))
@@ -218,6 +224,16 @@ func (t *Terminal) Summary() {
 	counts, color := t.Run.Counts(), Green.bold()
 	if counts.Failed+len(stopped)+problems > 0 {
 		color = Red.bold()
+	}
+	remark := func(text string) { fmt.Fprintln(&out, t.Style.Paint(Yellow, text)) }
+	if counts.Unsure > 0 {
+		remark(fmt.Sprintf("%d skipped for a version that is unknown", counts.Unsure))
+	}
+	if counts.Passed+counts.Failed == 0 && len(stopped) == 0 {
+		remark("nothing ran")
+	}
+	if counts.Weak > 0 {
+		remark(phrase.Count(counts.Weak, "weak pass") + ", which --strict would fail")
 	}
 	// Scripts read this line, so it has one form, even for one invariant.
 	last := fmt.Sprintf("%d invariants: %d passed, %d failed, %d skipped", counts.Total(), counts.Passed, counts.Failed, counts.Skipped)

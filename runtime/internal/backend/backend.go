@@ -105,6 +105,8 @@ type Mismatch struct {
 	Expected, Actual value.Value
 	// Field names the field that would pass if it held Actual, or is "".
 	Field string
+	// Opaque says that Actual is such a description.
+	Opaque bool
 }
 
 // Ending is how a call ended.

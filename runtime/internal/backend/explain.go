@@ -23,7 +23,15 @@ func (t Target) LoadTimeout() time.Duration { return max(t.Timeout, 5*time.Secon
 
 // String puts the mismatch in one short line.
 func (m *Mismatch) String() string {
-	return "expected " + phrase.Brief(value.Source(m.Expected)) + ", got " + phrase.Brief(value.Source(m.Actual))
+	return "expected " + phrase.Brief(value.Source(m.Expected)) + ", got " + phrase.Brief(m.ActualText())
+}
+
+// ActualText writes the actual value as ZSDL, and a description as it is, so that it cannot pass for text.
+func (m *Mismatch) ActualText() string {
+	if m.Opaque {
+		return value.Str(m.Actual)
+	}
+	return value.Source(m.Actual)
 }
 
 // Phrases that drivers and the judge share.

@@ -108,7 +108,7 @@ func (r *result) output() (any, error) {
 	if r.exit.Code == 0 {
 		return stream(r.stdout), nil
 	}
-	fault := &plan.Fault{Cause: plan.Raised, Message: r.exit.String(), Status: int64(r.exit.Code)}
+	fault := &plan.Fault{Cause: plan.Raised, Message: r.exit.String(), Status: int64(r.exit.Code), Stderr: r.stderr.Bytes}
 	if line, _, _ := strings.Cut(strings.TrimSpace(string(r.stderr.Bytes)), "\n"); line != "" {
 		fault.Message += ": " + phrase.Brief(line)
 	}

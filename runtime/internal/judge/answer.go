@@ -3,7 +3,7 @@ package judge
 import (
 	"cmp"
 	"fmt"
-	"slices"
+	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
@@ -19,8 +19,10 @@ func (c *Check) Answer(seen *plan.Observation) backend.Answer {
 	switch fault := seen.Fault; {
 	case c.Err != nil:
 		answer.Ending, answer.Message = backend.Unbound, c.Err.Error()
+	case len(seen.Warnings) > 0 && (fault == nil || fault.Cause == plan.Raised):
+		answer.Ending, answer.Message = backend.Crashed, strings.Join(seen.Warnings, "; ")
 	case fault != nil:
-		answer.Ending, answer.Message, answer.Value = endingOf(fault), Explain(fault), fault.Status
+		answer.Ending, answer.Message, answer.Value = c.endingOf(fault), Explain(fault), fault.Status
 	case len(seen.Sightings) != 1 || len(seen.Sightings[0].Values) != 1:
 		answer.Ending, answer.Message = backend.Crashed, backend.Garbled
 	default:
@@ -32,13 +34,11 @@ func (c *Check) Answer(seen *plan.Observation) backend.Answer {
 	return answer
 }
 
-func endingOf(fault *plan.Fault) backend.Ending {
-	// Such as Python's SystemExit, which asks the process to end.
-	isExit := slices.Contains(fault.Classes, "BaseException") && !slices.Contains(fault.Classes, "Exception")
+func (c *Check) endingOf(fault *plan.Fault) backend.Ending {
 	switch {
 	case fault.Cause == plan.Unbound || fault.WrongArity:
 		return backend.Unbound
-	case fault.Cause == plan.Raised && !isExit:
+	case fault.Cause == plan.Raised && c.isRejection(fault):
 		return backend.Rejected
 	}
 	return backend.Crashed
@@ -93,7 +93,8 @@ func evidenceOf(inv *spec.Invariant, answer backend.Answer, isOracle bool) *back
 	evidence := *cmp.Or(answer.Evidence, &backend.Evidence{})
 	evidence.Call = cmp.Or(evidence.Call, outcome.Call(inv.Text("function"), outcome.Args(inv)))
 	if outcome.Of(inv).Kind == outcome.Returns && answer.Ending == backend.Returned {
-		evidence.Mismatch = &backend.Mismatch{Expected: inv.Plain("expected").JSON, Actual: value.Encode(answer.Value).JSON}
+		evidence.Mismatch = &backend.Mismatch{Expected: inv.Plain("expected").JSON,
+			Actual: value.Encode(answer.Value).JSON, Opaque: answer.Opaque}
 		// Only the oracle's answer may take the place of the recorded one.
 		if isOracle && !answer.Opaque {
 			evidence.Mismatch.Field = "expected"

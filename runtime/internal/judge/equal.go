@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
@@ -17,10 +18,12 @@ import (
 // longestKept bounds the actual value that a mismatch keeps.
 const longestKept = 1 << 20
 
-// Equal expects the first value to equal the second, or Want if there is no second.
+// Equal expects the first value to equal Want.
 type Equal struct {
-	Want      value.Value
-	Tolerance float64
+	Want value.Value
+	// FromTarget takes Want from the second value.
+	FromTarget bool
+	Tolerance  float64
 	// ByTarget leaves the decision to the target's own ==, but for NaN and the tolerance.
 	ByTarget bool
 	// NullIsZero lets a null pointer equal 0.
@@ -43,7 +46,7 @@ type Equal struct {
 // Judge is the Expectation.
 func (e Equal) Judge(s plan.Sighting) Verdict {
 	actual := s.Values[0]
-	if len(s.Values) > 1 && e.Field == "" {
+	if len(s.Values) > 1 && e.FromTarget {
 		e.Want = s.Values[1].Value
 	}
 	if s.Equal || e.admits(actual) {
@@ -87,11 +90,12 @@ func (e Equal) mismatch(actual plan.Seen) *backend.Mismatch {
 	if m.Expected == nil {
 		m.Expected = value.Encode(e.Want).JSON
 	}
-	if actual.Opaque {
+	if m.Opaque = actual.Opaque; m.Opaque {
+		m.Actual = describe(actual)
 		return m
 	}
 	if len(value.JSON(actual.Value)) > longestKept {
-		m.Actual = "<too large to show> " + brief(actual)
+		m.Actual, m.Opaque = "<too large to show> "+brief(actual), true
 		return m
 	}
 	m.Actual = value.Encode(actual.Value).JSON
@@ -132,10 +136,18 @@ func sameText(expected, actual string, tolerance float64) bool {
 		})
 }
 
+// describe gives an opaque value's type, unless its description does.
+func describe(seen plan.Seen) string {
+	if text := value.Str(seen.Value); strings.Contains(text, seen.Type) {
+		return text
+	}
+	return fmt.Sprintf("%s (of type %s)", seen.Value, seen.Type)
+}
+
 // brief prints a value as ZSDL, or the description of an opaque one.
 func brief(seen plan.Seen) string {
 	if seen.Opaque {
-		return phrase.Brief(value.Str(seen.Value))
+		return phrase.Brief(describe(seen))
 	}
 	return phrase.Brief(value.Source(seen.Value))
 }

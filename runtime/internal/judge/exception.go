@@ -1,19 +1,46 @@
 package judge
 
 import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
-// Catch expects an exception of a class, whose message holds text, from e or from any step before it.
-// quote writes text as the target's language does.
-func (c *Check) Catch(e plan.Expr, class, text string, quote func(any) string) {
-	c.Add(plan.Step{Mode: plan.Catch, Exprs: []plan.Expr{e}}, func(s plan.Sighting) Verdict {
-		return Fail("expected %s, but it returned %s", class, brief(s.Values[0]))
+// Raises is an expected exception.
+type Raises struct {
+	// Text is what its message must hold.
+	Class, Text string
+	// Quote writes text as the target's language does.
+	Quote func(any) string
+}
+
+// Catch expects e to raise.
+func (c *Check) Catch(e plan.Expr, raises Raises) {
+	c.quote = raises.Quote
+	c.Add(plan.Step{Mode: plan.Catch, Exprs: []plan.Expr{e}, Class: raises.Class, Text: raises.Text}, func(s plan.Sighting) Verdict {
+		if !s.Equal {
+			return Fail("expected %s, but it returned %s", raises.Class, brief(s.Values[0]))
+		}
+		verdict := Verdict{Passed: true}
+		if slices.Contains(catchAlls, raises.Class) && slices.Contains(brokenClasses, s.Values[0].Type) {
+			verdict.warn("it " + value.Str(s.Values[0].Value) + ", which is a bug and no refusal; name the class that you expect")
+		}
+		return verdict
 	})
+}
+
+// CatchAnywhere is Catch for the older kinds, in which any step may raise. The
+// first early steps come before the last call, so an exception from them is weak.
+func (c *Check) CatchAnywhere(e plan.Expr, raises Raises, early int) {
 	for i := range c.Steps {
-		c.Steps[i].Class, c.Steps[i].Text = class, text
+		c.Steps[i].Class, c.Steps[i].Text = raises.Class, raises.Text
 	}
-	c.quote = quote
+	c.earlySteps = early
+	c.Catch(e, raises)
 }
 
 func (c *Check) judgeException(step plan.Step, fault *plan.Fault) Verdict {
@@ -22,6 +49,48 @@ func (c *Check) judgeException(step plan.Step, fault *plan.Fault) Verdict {
 		return Fail("expected %s, but it %s", step.Class, Explain(fault))
 	case !fault.HasText:
 		return Fail("expected a message that holds %s, but it %s", c.quote(step.Text), Explain(fault))
+	case fault.Step < c.earlySteps:
+		return Verdict{Passed: true, Warnings: []string{
+			"it " + Explain(fault) + " before the last call; end the chain at the call that should raise, or mend its arguments",
+		}}
 	}
 	return Verdict{Passed: true}
+}
+
+var (
+	// brokenClasses say that the code is broken, whatever its input. The Node
+	// worker gives the last two names to errors that have no class of their own.
+	brokenClasses = []string{
+		"NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "NotImplementedError", "SystemError",
+		"ReferenceError", "ModuleNotFound", "ClassCalledWithoutNew",
+	}
+	catchAlls = []string{"Exception", "BaseException", "RuntimeError", "Error"}
+
+	// brokenOutput is what Rust and Go print as they panic, and Python and Node as they die of a broken class.
+	brokenOutput = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^thread '.*' (\(\d+\) )?panicked at |^(panic|fatal error): (?s:.*)^goroutine \d+ |` +
+			`^(` + strings.Join(brokenClasses, "|") + `)(: |$)|^Error(?: \[ERR_MODULE_NOT_FOUND\])?: Cannot find (module|package) `)
+	})
+)
+
+// isRejection tells a target that refused its input from one that is broken.
+func (c *Check) isRejection(fault *plan.Fault) bool {
+	hasClass := func(name string) bool {
+		return slices.Contains(fault.Classes, name[strings.LastIndexByte(name, '.')+1:])
+	}
+	switch status, isStatus := fault.Status.(int64); {
+	case c.RejectsWith != nil:
+		return slices.Contains(c.RejectsWith, fault.Status) || slices.ContainsFunc(value.Strings(c.RejectsWith), hasClass)
+	case isStatus:
+		return !isBrokenRun(status, fault.Stderr)
+	}
+	// Such as Python's SystemExit, which asks the process to end.
+	isExit := hasClass("BaseException") && !hasClass("Exception")
+	return !isExit && !slices.ContainsFunc(brokenClasses, hasClass)
+}
+
+// isBrokenRun knows a shell's statuses: 126 and 127 for a command that it cannot run, and 128 plus a fatal signal.
+func isBrokenRun(status int64, stderr []byte) bool {
+	const signals = 31
+	return status == 126 || status == 127 || 128 < status && status <= 128+signals || status != 0 && brokenOutput().Match(stderr)
 }

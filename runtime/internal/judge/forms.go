@@ -161,7 +161,7 @@ func (expect Expectation) Whole() Expectation {
 	}
 }
 
-// ExitStatus expects a command's status, which field states.
+// ExitStatus expects a command's status, which field states. The second value is standard error.
 func ExitStatus(want value.Value, field string) Expectation {
 	return func(s plan.Sighting) Verdict {
 		actual := s.Values[0].Value
@@ -169,7 +169,10 @@ func ExitStatus(want value.Value, field string) Expectation {
 			return Pass("exited with status %v", actual)
 		}
 		verdict := differs(want, actual, "exited with status %v, expected %s", actual, value.Repr(want))
-		verdict.Evidence.Mismatch.Field = field
+		stderr, _ := value.Data(s.Values[1].Value)
+		if !isBrokenRun(actual.(int64), stderr) {
+			verdict.Evidence.Mismatch.Field = field
+		}
 		return verdict
 	}
 }
@@ -178,17 +181,21 @@ func ExitStatus(want value.Value, field string) Expectation {
 const omitted = "\x00"
 
 // OfRun judges a stream of a command, which is followed by its status and its standard error.
-func (expect Expectation) OfRun() Expectation {
+// With no status stated, a failed command's output proves little; only its complaint is natural.
+func (expect Expectation) OfRun(isComplaint, statesStatus bool) Expectation {
 	return func(s plan.Sighting) Verdict {
-		status, stderr := s.Values[1].Value, s.Values[2].Value
+		status, stderr := s.Values[1].Value.(int64), s.Values[2].Value.(value.Bytes)
 		s.Values = s.Values[:1]
 		verdict := expect(s)
-		if !verdict.Passed && status != int64(0) {
-			verdict.Message += fmt.Sprintf("; the command exited with status %v", status)
+		if !verdict.Passed && status != 0 {
+			verdict.Message += fmt.Sprintf("; the command exited with status %d", status)
+		}
+		if status != 0 && !statesStatus && (!isComplaint || isBrokenRun(status, stderr)) {
+			verdict.warn(fmt.Sprintf("the command failed with status %d; add `expected_exit: %[1]d` if it should", status))
 		}
 		if verdict.Evidence != nil && verdict.Evidence.Mismatch != nil { // That shows standard output already.
 			var rest process.Tail
-			_, _ = rest.Write(stderr.(value.Bytes))
+			_, _ = rest.Write(stderr)
 			verdict.Evidence.Output = cmp.Or(rest.String(), omitted)
 		}
 		return verdict

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
 	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
@@ -22,9 +24,19 @@ type Check struct {
 	Passed string
 	// Err says why the invariant could not be planned, which fails it.
 	Err error
+	// Doubts are why a pass proves less than it says, whatever is seen.
+	Doubts []string
+	// Unused says, for an OpMaybe's number, what is lost if it is not called.
+	Unused map[int64]string
+	// Strict fails what would be a weak pass. Our own forms are strict.
+	Strict bool
+	// RejectsWith, if given, has the only classes or statuses that are rejections.
+	RejectsWith value.List
 
 	expectations []Expectation
 	quote        func(any) string
+	// earlySteps counts the steps before the last call of an expected exception.
+	earlySteps int
 }
 
 // Expectation judges the values that one step reported.
@@ -34,6 +46,8 @@ type Expectation func(plan.Sighting) Verdict
 type Verdict struct {
 	Passed  bool
 	Message string
+	// Warnings say why the verdict proves less than it seems to. A pass with any is weak.
+	Warnings []string
 	// Evidence is nil for a pass with nothing to remark.
 	Evidence *backend.Evidence
 }
@@ -50,6 +64,19 @@ func Fail(format string, args ...any) Verdict { return Verdict{Message: fmt.Spri
 func (v *Verdict) evidence() *backend.Evidence {
 	v.Evidence = cmp.Or(v.Evidence, &backend.Evidence{})
 	return v.Evidence
+}
+
+func (v *Verdict) warn(warnings ...string) {
+	for _, warning := range warnings {
+		if warning != "" && !slices.Contains(v.Warnings, warning) {
+			v.Warnings = append(v.Warnings, warning)
+		}
+	}
+}
+
+// Doubt notes why a pass would be weak.
+func (c *Check) Doubt(format string, args ...any) {
+	c.Doubts = append(c.Doubts, fmt.Sprintf(format, args...))
 }
 
 // Refuse notes why the invariant cannot be planned. The first reason counts.
@@ -92,8 +119,22 @@ func (c *Check) Judge(seen *plan.Observation) Verdict {
 		return Verdict{Message: c.Err.Error()}
 	}
 	verdict := c.decide(seen)
-	if seen.Warning != "" {
-		verdict.evidence().Warning = seen.Warning
+	verdict.warn(seen.Warnings...)
+	verdict.warn(c.Doubts...)
+	for _, number := range seen.Uncalled {
+		if n, ok := number.(int64); ok {
+			verdict.warn(c.Unused[n])
+		}
+	}
+	if len(verdict.Warnings) > 0 {
+		evidence := verdict.evidence()
+		evidence.Warning = strings.Join(verdict.Warnings, "; ")
+		if c.Strict && verdict.Passed {
+			verdict.Passed, verdict.Message, evidence.Warning = false, evidence.Warning, ""
+		}
+		if evidence.Mismatch != nil {
+			evidence.Mismatch.Field = "" // Only a faithful answer may be written.
+		}
 	}
 	if !verdict.Passed || verdict.Evidence != nil {
 		c.describe(verdict.evidence(), seen)
@@ -112,13 +153,12 @@ func (c *Check) decide(seen *plan.Observation) Verdict {
 			return Fail("%s", backend.Garbled)
 		}
 		verdict := c.expectations[sighting.Step](sighting)
-		if warning := sighting.Values[0].Warning; warning != "" {
-			verdict.evidence().Warning = warning
-		}
+		verdict.warn(sighting.Values[0].Warning)
 		if !verdict.Passed {
 			return verdict
 		}
-		pass.Message, pass.Evidence = cmp.Or(verdict.Message, pass.Message), cmp.Or(verdict.Evidence, pass.Evidence)
+		pass.Message = cmp.Or(verdict.Message, pass.Message)
+		pass.warn(verdict.Warnings...)
 	}
 	if fault := seen.Fault; fault != nil {
 		if fault.Cause == plan.Raised && 0 <= fault.Step && fault.Step < len(c.Steps) && c.Steps[fault.Step].Class != "" {

@@ -22,6 +22,9 @@ type host struct {
 	memory cfunc.Memory
 	loans  []loan
 	cells  []*cell
+	// foreign is the warning for a function of another library, which counts unless usedOwn.
+	foreign string
+	usedOwn bool
 }
 
 // loan is a block that C was given.
@@ -44,17 +47,21 @@ func (h *host) plans() plan.Host {
 	}}
 }
 
-// noteOverruns outranks all else that was seen.
-func (h *host) noteOverruns(seen *plan.Observation) {
+// remark adds what the steps cannot show. A write past a buffer outranks all else that was seen.
+func (h *host) remark(seen *plan.Observation) {
+	if h.foreign != "" && !h.usedOwn {
+		seen.Warnings = append(seen.Warnings, h.foreign)
+	}
 	for _, loan := range h.loans {
 		if !loan.block.Overrun() {
 			continue
 		}
-		seen.Warning = fmt.Sprintf("the library wrote past the %d bytes of %s", len(loan.block.Bytes()), loan.label)
-		if !loan.lenient || h.view == plan.Data {
-			seen.Fault, seen.Warning = plan.Faultf(plan.Crashed, "%s", seen.Warning), ""
+		overrun := fmt.Sprintf("the library wrote past the %d bytes of %s", len(loan.block.Bytes()), loan.label)
+		if !loan.lenient {
+			seen.Fault = plan.Faultf(plan.Crashed, "%s", overrun)
 			return
 		}
+		seen.Warnings = append(seen.Warnings, overrun+"; give it a `buffer` that is large enough")
 	}
 }
 
@@ -71,6 +78,11 @@ func (h *host) symbol(args []any, _ *value.Map) (any, error) {
 	name, restype, types := value.Str(args[0]), kinds.LookupCType(value.Str(args[1])), value.Strings(args[2].(value.List))
 	if !h.library.Has(name) {
 		return nil, &plan.Fault{Cause: plan.Unbound, Message: cfunc.NoSymbol + name, Unknown: name}
+	}
+	if home := h.library.OtherHome(name); home != "" {
+		h.foreign = fmt.Sprintf("%s is not the library's own, but comes from %s; call a function that the library exports", name, home)
+	} else {
+		h.usedOwn = true
 	}
 	return plan.Func(func(args []any, _ *value.Map) (any, error) {
 		words, err := h.arguments(name, args, types)

@@ -28,7 +28,7 @@ func (s *server) handle(payload []byte) []byte {
 	h := &host{library: s.library, view: p.View, sandbox: request.Text("sandbox")}
 	defer h.memory.Release()
 	seen := h.plans().Run(p)
-	h.noteOverruns(seen)
+	h.remark(seen)
 	for _, sighting := range seen.Sightings {
 		for i, v := range sighting.Values {
 			if data, _ := value.Data(v.Value); len(data) > worker.MaxReply/4 {

@@ -12,8 +12,8 @@ type Observation struct {
 	Sightings []Sighting
 	// Fault is why the plan ended early, or nil.
 	Fault *Fault
-	// Warning is about the whole plan, such as a write past the end of a buffer.
-	Warning string
+	// Warnings are about the whole plan, such as a write past the end of a buffer.
+	Warnings []string
 	// Uncalled has the number of each OpMaybe that found a plain value.
 	Uncalled value.List
 
@@ -30,7 +30,7 @@ type Observation struct {
 type Sighting struct {
 	Step   int
 	Values []Seen
-	// Equal is the answer of the target's own ==, for Compare.
+	// Equal is the answer of the target's own ==. For Catch, it says that a subclass of Class was raised, which is the value.
 	Equal bool
 }
 
@@ -78,8 +78,9 @@ type Fault struct {
 	HasClass, HasText bool
 	// WrongArity says that the call never began, for the number of its arguments.
 	WrongArity bool
-	// Status is a command's exit status.
+	// Status is a command's exit status, and Stderr its complaint.
 	Status value.Value
+	Stderr []byte
 	// Unknown is a name that is not there, and Known are those that are.
 	Unknown string
 	Known   []string

@@ -6,7 +6,7 @@ import "github.com/zsdl-lang/zsdl/internal/lang/value"
 //
 //	request   {steps: [[mode, [EXPR…], name, class, text]…], view, module, sandbox, env, hold}
 //	EXPR      [op, detail, EXPR…]
-//	reply     null, or {sightings: [{step, values: [SEEN…], equal}…], fault, warning, uncalled}
+//	reply     null, or {sightings: [{step, values: [SEEN…], equal}…], fault, warnings, uncalled}, or {restart} for a new process
 //	SEEN      {value} or {opaque}, with type, numeric, inexact and warning
 //	fault     {cause, step, message, trace, classes, has_class, has_text, wrong_arity, unknown, known}
 //
@@ -63,7 +63,7 @@ func readExprs(items value.List) (exprs []Expr) {
 
 // Reply returns the observation as a worker that is written in Go sends it.
 func (o *Observation) Reply() *value.Map {
-	reply := value.MapOf("warning", o.Warning, "sightings", value.ListOf(o.Sightings, func(s Sighting) *value.Map {
+	reply := value.MapOf("warnings", value.Texts(o.Warnings), "sightings", value.ListOf(o.Sightings, func(s Sighting) *value.Map {
 		return value.MapOf("step", int64(s.Step), "equal", s.Equal, "values", value.ListOf(s.Values, func(seen Seen) *value.Map {
 			key := "value"
 			if seen.Opaque {
@@ -80,7 +80,7 @@ func (o *Observation) Reply() *value.Map {
 
 // ReadReply reads what a worker sent.
 func ReadReply(reply *value.Map) *Observation {
-	o := &Observation{Fault: ReadFault(reply.Map("fault")), Warning: reply.Text("warning"), Uncalled: reply.List("uncalled")}
+	o := &Observation{Fault: ReadFault(reply.Map("fault")), Warnings: value.Strings(reply.List("warnings")), Uncalled: reply.List("uncalled")}
 	for _, item := range reply.List("sightings") {
 		said, _ := item.(*value.Map)
 		sighting := Sighting{Step: int(said.Int("step", -1)), Equal: said.Bool("equal")}

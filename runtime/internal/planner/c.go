@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/judge"
@@ -71,9 +72,8 @@ func (b builder) callAsWritten() plan.Expr {
 	return b.cCall(Call{Function: b.inv.Text("function"), Args: b.inv.List("args"), Prototype: prototype})
 }
 
-// cEqual expects `expected` of a C value. subject says where that came from, such as "pow returned".
-func (b builder) cEqual(subject, hint string) judge.Expectation {
-	equal := b.equal("expected")
+// cEqual expects a value of a C call. subject says where that came from, such as "pow returned".
+func cEqual(equal judge.Equal, subject, restype string) judge.Expectation {
 	equal.Subject, equal.NullIsZero = subject, true
 	if truth, ok := equal.Want.(bool); ok {
 		equal.Want, _ = value.Coerce("int", truth)
@@ -81,11 +81,26 @@ func (b builder) cEqual(subject, hint string) judge.Expectation {
 	if equal.Tolerance > 0 {
 		equal.Hint = " within " + value.FormatFloat(equal.Tolerance)
 	}
-	equal.Hint += hint
+	if t := kinds.LookupCType(restype); t != nil && t.Class <= kinds.CUnsigned && !returnable(t, equal.Want) {
+		equal.Field = "" // What was read is not what the function returned.
+		if restype == "c_int" {
+			equal.Hint += "; with no restype, the result is read as a C int"
+		}
+	}
 	if _, wantsBytes := equal.Want.(value.Bytes); wantsBytes {
 		return equal.Judge
 	}
 	return judge.Expectation(equal.Judge).Reading(value.AsText)
+}
+
+// returnable reports whether a result of an integer type could equal v.
+func returnable(t *kinds.CType, v value.Value) bool {
+	n, isNumber := value.Float(v)
+	least, beyond := 0.0, math.Ldexp(1, t.Width())
+	if t.Class == kinds.CSigned {
+		least, beyond = -beyond/2, beyond/2
+	}
+	return v == nil || isNumber && n == math.Trunc(n) && least <= n && (n < beyond || t.Width() == 64 && n == beyond)
 }
 
 // code expects the return code of a field that holds a number or the name of a constant.
@@ -100,16 +115,14 @@ func (b builder) code(function, field string) judge.Expectation {
 	return equal.Judge
 }
 
-func (b builder) callEquals() {
-	function, hint := b.inv.Text("function"), ""
-	n, isNumber := value.Float(b.inv.Get("expected"))
-	switch restype := b.inv.Text("restype"); {
-	case restype == "void":
+func (b builder) callEquals() { b.expectResult(b.callAsWritten()) }
+
+func (b builder) expectResult(result plan.Expr) {
+	function, restype := b.inv.Text("function"), b.inv.Text("restype")
+	if restype == "void" {
 		b.Refuse("a void function has no result to compare; use call_returns")
-	case restype == "" && resultType(function, "") == "c_int" && (!isNumber || n != math.Trunc(n) || n > math.MaxInt32 || n < math.MinInt32):
-		hint = "; with no restype, the result is read as a C int"
 	}
-	b.Observe(b.cEqual(function+" returned", hint), b.callAsWritten())
+	b.Observe(cEqual(b.equal("expected"), function+" returned", resultType(function, restype)), result)
 }
 
 func (b builder) callAtLeast() {
@@ -131,16 +144,19 @@ func (b builder) callReturns() {
 		source := b.data("src_b64")
 		capacity := b.inv.Int("dst_capacity", int64(roomFor(len(source))))
 		result, _ = b.transform(function, plan.Const(source), int(capacity), number(b.inv.Int("level", defaultLevel)))
-	case slices.ContainsFunc([]string{"args", "arg_types", "expected_return"}, b.inv.Given):
+	case slices.ContainsFunc([]string{"args", "arg_types", "expected_return", "expected"}, b.inv.Given):
 		result = b.callAsWritten()
 	default:
 		b.Do(symbol(function, ""))
 		b.Passed = fmt.Sprintf("the symbol %s exists; it was not called", function)
 		return
 	}
+	result = b.Do(result)
+	if b.inv.Given("expected") {
+		b.expectResult(result)
+	}
 	switch {
 	case !b.inv.Given("expected_return"):
-		b.Do(result)
 		b.Passed = function + " returned"
 	case b.inv.Text("restype") == "void":
 		b.Refuse("a void function has no return code to compare")

@@ -22,7 +22,9 @@ type chain struct {
 // named is a result, an out-parameter or a buffer.
 type named struct {
 	plan.Expr
-	isCell, isBuffer, isVoid bool
+	isCell, isBuffer bool
+	// cType is that of a result or a cell.
+	cType string
 }
 
 // content is what a later step is given, or what is compared.
@@ -47,7 +49,11 @@ func (b builder) cChain() {
 			args = append(args, c.argument(arg))
 		}
 		result := named{Expr: b.Do(symbol(function, prototype.ResultType, prototype.ArgTypes...).Call(args...)),
-			isVoid: prototype.ResultType == "void"}
+			cType: resultType(function, prototype.ResultType)}
+		if step.Has("expected") {
+			equal := judge.Equal{Want: step.Get("expected"), Tolerance: b.inv.Number("tolerance")}
+			b.Observe(cEqual(equal, function+" returned", result.cType), result.Expr)
+		}
 		shown = append(shown, showCCall(function, step.List("args"), prototype.ArgTypes))
 		if name := step.Text("capture"); name != "" {
 			c.names[name], shown[len(shown)-1] = result, name+" = "+shown[len(shown)-1]
@@ -60,7 +66,7 @@ func (b builder) cChain() {
 	if name := b.inv.Text("compare_capture"); name != "" {
 		compared, subject = c.names[name], name+" is"
 	}
-	if compared.Op == "" || compared.isVoid {
+	if compared.Op == "" || compared.cType == "void" {
 		b.Refuse("the chain has no result to compare")
 	}
 	c.compare(subject, compared)
@@ -82,9 +88,9 @@ func (c chain) argument(arg value.Value) plan.Expr {
 	case reference.Get("sandbox_path") != nil && c.Setup != nil:
 		return plan.Helper("sandbox_path").Call(plan.Const(reference.Text("sandbox_path")))
 	case reference.Get("out") != nil && reference.Get("value") != nil:
-		made = named{Expr: cell(reference.Text("out"), label, c.argument(reference.Get("value"))), isCell: true}
+		made = named{Expr: cell(reference.Text("out"), label, c.argument(reference.Get("value"))), isCell: true, cType: reference.Text("out")}
 	case reference.Get("out") != nil:
-		made = named{Expr: cell(reference.Text("out"), label), isCell: true}
+		made = named{Expr: cell(reference.Text("out"), label), isCell: true, cType: reference.Text("out")}
 	case reference.Get("buffer") != nil:
 		made = named{Expr: buffer(int(reference.Int("buffer", 0)), reference.Get("value"), label), isBuffer: true}
 	case reference.Get("errbuf") != nil:
@@ -104,7 +110,7 @@ func (c chain) argument(arg value.Value) plan.Expr {
 // compare cuts a buffer to `compare_length`. Without one, text is compared with
 // the C string in it, and bytes with all of it.
 func (c chain) compare(subject string, compared named) {
-	expect := c.cEqual(subject, "")
+	expect := cEqual(c.equal("expected"), subject, compared.cType)
 	switch {
 	case c.inv.Given("expected_b64"):
 		equal := c.equal("expected_b64")

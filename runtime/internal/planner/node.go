@@ -12,6 +12,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/runtime/internal/judge"
 	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
@@ -21,7 +22,7 @@ var nodeKinds = map[string]func(builder){
 	"node_module_call_eq": func(b builder) { b.nodeCheck(b.hop("function", plan.OpCall, "args")) },
 	"node_constructor_call_eq": func(b builder) {
 		hops := []hop{b.construct("ctor_args"), b.hop("method", plan.OpCall, "args")}
-		if b.inv.Bool("then_call") {
+		if b.needs("then_args", b.inv.Bool("then_call"), "`then_call: true`"); b.inv.Bool("then_call") {
 			hops = append(hops, hop{op: plan.OpCall, args: b.inv.List("then_args")})
 		}
 		b.nodeCheck(hops...)
@@ -41,6 +42,9 @@ type hop struct {
 	args value.List
 	// tap keeps the receiver as the value.
 	tap bool
+	// number names an OpMaybe. expected holds what the hop must give, if it says.
+	number   value.Value
+	expected []value.Value
 }
 
 func splitPath(path string) []string {
@@ -61,6 +65,7 @@ func (b builder) construct(argsField string) hop {
 func (b builder) entry() []hop {
 	switch b.inv.Text("entry") {
 	case "bare":
+		b.needs("entry_args", false, "another `entry`")
 		return nil
 	case "named":
 		return []hop{b.hop("function", plan.OpCall, "entry_args")}
@@ -75,13 +80,20 @@ func (b builder) entry() []hop {
 func (b builder) nodeChain() {
 	hops := b.entry()
 	for _, item := range b.inv.List("chain") {
-		switch step, _ := item.(*value.Map); {
+		step, _ := item.(*value.Map)
+		if step.Get("method") == nil && len(step.List("args")) > 0 {
+			b.Doubt("nothing takes a step's `args`; add `method`, or remove them")
+		}
+		switch {
 		case step.Get("method") != nil:
-			hops = append(hops, hop{splitPath(step.Text("method")), plan.OpCall, step.List("args"), step.Bool("tap")})
+			hops = append(hops, hop{path: splitPath(step.Text("method")), op: plan.OpCall, args: step.List("args"), tap: step.Bool("tap")})
 		case step.Get("get") != nil:
 			hops = append(hops, hop{path: splitPath(value.Str(step.Get("get"))), op: plan.OpGet})
 		default:
 			hops = append(hops, hop{op: plan.OpCall, args: step.List("call")})
+		}
+		if step.Has("expected") {
+			hops[len(hops)-1].expected = []value.Value{step.Get("expected")}
 		}
 	}
 	b.nodeCheck(hops...)
@@ -91,7 +103,7 @@ func (b builder) nodeChain() {
 func (b builder) pythonOnNode() {
 	var hops []hop
 	var path []string
-	for _, l := range b.hops() {
+	for i, l := range b.hops() {
 		switch {
 		case l.Kind == expr.Attribute:
 			path = append(path, l.Name)
@@ -102,7 +114,7 @@ func (b builder) pythonOnNode() {
 		case l.Kwargs.Len() > 0:
 			b.Refuse("JavaScript has no keyword arguments")
 		case l.ifCallable:
-			hops, path = append(hops, hop{path: path, op: plan.OpMaybe, args: l.Args}), nil
+			hops, path = append(hops, hop{path: path, op: plan.OpMaybe, args: l.Args, tap: l.tap, number: int64(i)}), nil
 		default:
 			hops, path = append(hops, hop{path: path, op: plan.OpCall, args: l.Args}), nil
 		}
@@ -113,9 +125,9 @@ func (b builder) pythonOnNode() {
 // nodeCheck follows the hops, and expects a value or an exception.
 func (b builder) nodeCheck(hops ...hop) {
 	b.Module, b.Confirm, b.View = b.inv.Text("module"), true, plan.JSON
-	result := b.nodeHops(hops, b.inv.Bool("await"))
+	result, early := b.nodeHops(hops, b.inv.Bool("await"))
 	if b.inv.Given("expected_exception") {
-		b.Catch(result, b.inv.Text("expected_exception"), b.inv.Text("expected_message"), value.JSON)
+		b.CatchAnywhere(result, b.raises(value.JSON), early)
 		return
 	}
 	equal := b.equal("expected")
@@ -142,25 +154,31 @@ func (b builder) expectedOnNode(v value.Value) value.Value {
 }
 
 func (b builder) nodeCall(call Call) plan.Expr {
-	return b.nodeHops([]hop{{path: splitPath(call.Function), op: plan.OpCall, args: call.Args}}, true)
+	result, _ := b.nodeHops([]hop{{path: splitPath(call.Function), op: plan.OpCall, args: call.Args}}, true)
+	return plan.Helper("settle").Call(result).Apply(plan.OpAwait, nil)
 }
 
-// nodeHops returns the last hop's expression.
-func (b builder) nodeHops(hops []hop, awaits bool) plan.Expr {
+// nodeHops returns the last hop's expression, and how many steps come before the last call.
+func (b builder) nodeHops(hops []hop, awaits bool) (e plan.Expr, early int) {
 	b.Check.Call = func(*plan.Observation) string {
 		return showHops(Loading(cmp.Or(b.Module, b.Target.Library.Name), b.Target.Library.ESM), hops, awaits && b.inv != nil)
 	}
-	e := plan.Library
+	e = plan.Library
 	for i, h := range hops {
 		if i > 0 {
 			e = b.Do(e)
 		}
 		next := e.Get(h.path...)
 		if h.op != plan.OpGet {
-			next = next.Apply(h.op, nil, plan.Consts(h.args...)...)
+			next, early = next.Apply(h.op, h.number, plan.Consts(h.args...)...), len(b.Steps)
 		}
 		if awaits {
 			next = next.Apply(plan.OpAwait, nil)
+		}
+		for _, want := range h.expected {
+			next = b.Do(next)
+			equal := judge.Equal{Want: want, Tolerance: b.inv.Number("tolerance"), About: "a step"}
+			b.Compare(equal.Judge, next, plan.Const(b.expectedOnNode(want)))
 		}
 		if h.tap {
 			b.Do(next)
@@ -168,7 +186,7 @@ func (b builder) nodeHops(hops []hop, awaits bool) plan.Expr {
 			e = next
 		}
 	}
-	return e
+	return e, early
 }
 
 // Loading writes how JavaScript loads a module.

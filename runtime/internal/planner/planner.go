@@ -61,6 +61,7 @@ type Call struct {
 	// Stdin is nil, text or bytes.
 	Stdin value.Value
 	spec.Prototype
+	RejectsWith value.List
 	// Timeout is the Target's if zero.
 	Timeout time.Duration
 }
@@ -68,6 +69,7 @@ type Call struct {
 // Call plans a call whose result is observed.
 func (p *Planner) Call(call Call) *judge.Check {
 	b := builder{Planner: p, Check: &judge.Check{Plan: plan.Plan{Timeout: cmp.Or(call.Timeout, p.Target.Timeout), View: plan.Data}}}
+	b.RejectsWith = call.RejectsWith
 	switch p.Target.Library.Backend.Driver {
 	case kinds.Python:
 		b.Observe(nil, b.pythonCall(call))
@@ -94,6 +96,17 @@ func (b builder) finish() *judge.Check {
 // equal expects what a field states.
 func (b builder) equal(field string) judge.Equal {
 	return judge.Equal{Want: b.inv.Get(field), Field: field, Written: b.inv.Plain(field), Tolerance: b.inv.Number("tolerance")}
+}
+
+// needs doubts a field of arguments that nothing takes.
+func (b builder) needs(field string, isTaken bool, taker string) {
+	if !isTaken && len(b.inv.List(field)) > 0 {
+		b.Doubt("nothing takes `%s`; add %s, or remove them", field, taker)
+	}
+}
+
+func (b builder) raises(quote func(any) string) judge.Raises {
+	return judge.Raises{Class: b.inv.Text("expected_exception"), Text: b.inv.Text("expected_message"), Quote: quote}
 }
 
 func (b builder) data(field string) value.Bytes { return b.inv.Base64(field) }

@@ -6,16 +6,15 @@ import (
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/expr"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/judge"
 	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 var pythonKinds = map[string]func(builder){
-	"python_call_eq": func(b builder) { b.compareField(b.pythonChain(b.hops()), "expected") },
-	"python_call_raises": func(b builder) {
-		b.Catch(b.pythonChain(b.hops()), b.inv.Text("expected_exception"), b.inv.Text("expected_message"), value.Repr)
-	},
+	"python_call_eq":                 func(b builder) { b.compareField(b.pythonChain(b.hops()), "expected") },
+	"python_call_raises":             builder.pythonRaises,
 	"python_encode_decode_roundtrip": builder.encodeDecode,
 	"python_struct_roundtrip":        builder.structRoundTrip,
 	"python_sqlite_roundtrip":        builder.sqlite,
@@ -33,6 +32,8 @@ type link struct {
 	expr.Step
 	// ifCallable marks a call that is left out where the value is not callable.
 	ifCallable bool
+	// tap marks the last link of a hop that keeps its receiver, and first the first link of any hop.
+	tap, first bool
 }
 
 // path returns links that the caller must not change.
@@ -57,18 +58,62 @@ func (b builder) path(text string) []link {
 	return links
 }
 
-// hops joins `function`, `method` and `method_chain`, each with its call.
+// hops joins `function` and the hops that are given, each with its call.
 func (b builder) hops() []link {
 	args, kwargs := b.arguments("args"), b.inv.Map("kwargs")
-	first := link{expr.Step{Kind: expr.Call, Args: args, Kwargs: kwargs}, len(args) == 0 && kwargs.Len() == 0}
-	links := append(slices.Clip(b.path(b.inv.Text("function"))), first)
-	for _, name := range []string{"method", "method_chain"} {
-		if b.inv.Text(name) == "" {
-			break
+	call := link{Step: expr.Step{Kind: expr.Call, Args: args, Kwargs: kwargs}, ifCallable: len(args) == 0 && kwargs.Len() == 0}
+	links := append(slices.Clip(b.path(b.inv.Text("function"))), call)
+	for _, name := range kinds.Hops {
+		text := b.inv.Text(name)
+		if b.needs(name+"_args", text != "", "`"+name+"`"); text == "" {
+			continue
 		}
-		links = append(append(links, b.path(b.inv.Text(name))...), link{expr.Step{Kind: expr.Call, Args: b.arguments(name + "_args")}, true})
+		// A class is not called on the way to its attributes.
+		if last := len(links) - 1; last > 0 && links[last-1].Name == "__class__" && links[last].ifCallable &&
+			len(links[last].Args) == 0 && !links[last].tap {
+			links = links[:last]
+		}
+		call = link{Step: expr.Step{Kind: expr.Call, Args: b.arguments(name + "_args")}, ifCallable: true, tap: b.inv.Bool(name + "_tap")}
+		start := len(links)
+		links = append(append(links, b.path(text)...), call)
+		links[start].first = true
+		if len(call.Args) > 0 {
+			if b.Unused == nil {
+				b.Unused = map[int64]string{}
+			}
+			b.Unused[int64(len(links)-1)] = fmt.Sprintf("`%s` is no function, so nothing took its arguments; remove them", text)
+		}
 	}
 	return links
+}
+
+// pythonRaises makes the links before the last call a step of their own.
+func (b builder) pythonRaises() {
+	links := b.hops()
+	last := len(links) - 1
+	if last > 0 && links[last].ifCallable && len(links[last].Args) == 0 && links[last-1].Kind == expr.Call {
+		last-- // A path that ends in a call has no further one to make.
+	}
+	for last > 0 && links[last-1].Kind != expr.Call {
+		last--
+	}
+	b.showChain(links)
+	owner := plan.Library
+	if last > 0 {
+		owner = b.Do(b.follow(owner, links[:last], 0))
+	}
+	early := len(b.Steps)
+	b.CatchAnywhere(b.follow(owner, links[last:], last), b.raises(value.Repr), early)
+}
+
+// pythonValue is a literal, in which {type: bytes_io, value: TEXT} is a stream.
+func pythonValue(v value.Value) plan.Expr {
+	if m, _ := v.(*value.Map); m.Len() == 2 && m.Text("type") == "bytes_io" {
+		if data, ok := value.Data(m.Get("value")); ok {
+			return plan.Helper("bytes_io").Call(plan.Const(value.Bytes(data)))
+		}
+	}
+	return plan.Const(v)
 }
 
 // arguments also reads a whole argument {type: "null"}, which has no value to give.
@@ -83,25 +128,45 @@ func (b builder) arguments(field string) value.List {
 	return args
 }
 
-func follow(links []link) plan.Expr {
-	e := plan.Library
+// follow applies links to e. offset is the number of the first in its chain.
+func (b builder) follow(e plan.Expr, links []link, offset int) plan.Expr {
+	receiver, taps := e, slices.ContainsFunc(links, func(l link) bool { return l.tap })
 	for i, l := range links {
+		if l.first && taps {
+			e = b.Do(e)
+			receiver = e
+		}
 		switch {
 		case l.Kind == expr.Attribute:
 			e = e.Get(l.Name)
 		case l.Kind == expr.Index:
 			e = e.Apply(plan.OpIndex, nil, plan.Const(l.Args[0]))
-		case l.ifCallable:
-			e = e.Apply(plan.OpMaybe, int64(i), plan.Consts(l.Args...)...)
 		default:
 			e = e.CallWith(plan.Consts(l.Args...), l.Kwargs)
+			for j, arg := range e.Operands[1:] {
+				e.Operands[1+j] = pythonValue(arg.Detail)
+			}
+			if l.ifCallable {
+				e.Op, e.Detail = plan.OpMaybe, int64(offset+i)
+			}
+		}
+		if l.tap {
+			b.Do(e)
+			e = receiver
 		}
 	}
 	return e
 }
 
-// pythonChain is follow for the links that a failure shows, less the calls that were left out.
+func (b builder) resolve(path string) plan.Expr { return b.Do(b.follow(plan.Library, b.path(path), 0)) }
+
 func (b builder) pythonChain(links []link) plan.Expr {
+	b.showChain(links)
+	return b.follow(plan.Library, links, 0)
+}
+
+// showChain has a failure show the links, less the calls that were left out.
+func (b builder) showChain(links []link) {
 	b.Check.Call = func(seen *plan.Observation) string {
 		var path expr.Path
 		for i, l := range links {
@@ -111,11 +176,11 @@ func (b builder) pythonChain(links []link) plan.Expr {
 		}
 		return b.Target.Library.Name + "." + path.String()
 	}
-	return follow(links)
 }
 
 func (b builder) pythonCall(call Call) plan.Expr {
-	return b.pythonChain(append(slices.Clip(b.path(call.Function)), link{Step: expr.Step{Kind: expr.Call, Args: call.Args}}))
+	return plan.Helper("settle").Call(b.pythonChain(append(slices.Clip(b.path(call.Function)),
+		link{Step: expr.Step{Kind: expr.Call, Args: call.Args}})))
 }
 
 // shows gives the code that a failure shows, after the module's name.
@@ -130,7 +195,7 @@ func (b builder) compareField(actual plan.Expr, field string) {
 }
 
 func (b builder) compare(about string, actual, expected plan.Expr) {
-	b.Compare(judge.Equal{ByTarget: true, About: about}.Judge, actual, expected)
+	b.Compare(judge.Equal{FromTarget: true, ByTarget: true, About: about}.Judge, actual, expected)
 }
 
 // oneOrMany joins the two spellings of a kind that takes one value or a list.
@@ -147,7 +212,7 @@ func (b builder) oneOrMany(one string, many value.List) value.List {
 func (b builder) encodeDecode() {
 	encoder, decoder := b.inv.Text("encode_fn"), b.inv.Text("decode_fn")
 	b.shows("%s(%s.%s(…))", decoder, b.Target.Library.Name, encoder)
-	encode, decode := b.Do(follow(b.path(encoder))), b.Do(follow(b.path(decoder)))
+	encode, decode := b.resolve(encoder), b.resolve(decoder)
 	for _, input := range b.oneOrMany("input", value.ListOf(b.dataList("inputs_b64"), func(data value.Bytes) value.Bytes { return data })) {
 		b.compare("the round trip", decode.Call(encode.Call(plan.Const(input))), plan.Const(input))
 	}
@@ -180,7 +245,7 @@ func (b builder) sqlite() {
 
 func (b builder) setContains() {
 	b.shows("%s", b.inv.Text("attribute"))
-	collection, members := b.Do(follow(b.path(b.inv.Text("attribute")))), b.oneOrMany("value", b.inv.List("must_contain"))
+	collection, members := b.resolve(b.inv.Text("attribute")), b.oneOrMany("value", b.inv.List("must_contain"))
 	tests := plan.Consts(members...)
 	for i, member := range tests {
 		tests[i] = member.Binary("in", collection)

@@ -71,6 +71,9 @@ func (s *Session) Run(ctx context.Context, count int, plans backend.Plans, repor
 		return request
 	}, func(i int, reply Reply) Next {
 		said, fault := s.Read(reply)
+		if said.Bool("restart") && !reply.Fresh {
+			return RetryFresh
+		}
 		seen := plan.ReadReply(said)
 		if seen.Fault = fault; unmade[i] != nil {
 			seen.Fault = plan.Faultf(plan.Unbound, "%v", unmade[i])

@@ -5,6 +5,8 @@ package cfunc
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 
@@ -15,7 +17,9 @@ import (
 
 // Library is a loaded shared library.
 type Library struct {
+	path      string
 	handle    uintptr
+	homes     map[string]string
 	functions map[string]reflect.Value
 }
 
@@ -25,7 +29,7 @@ func Open(path string) (*Library, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Library{handle: handle, functions: map[string]reflect.Value{}}, nil
+	return &Library{path: path, handle: handle, homes: map[string]string{}, functions: map[string]reflect.Value{}}, nil
 }
 
 // NoSymbol starts the message for a name that is not exported, and the name ends it.
@@ -33,6 +37,23 @@ const NoSymbol = "the library has no symbol "
 
 // Has reports whether the library, or one that it links to, exports name.
 func (l *Library) Has(name string) bool { return l.address(name) != 0 }
+
+// OtherHome names the file that holds a symbol, if that is a library that this one merely links to.
+func (l *Library) OtherHome(name string) string {
+	home, known := l.homes[name]
+	if !known {
+		home = fileHolding(l.address(name))
+		found, err := os.Stat(home)
+		own, _ := os.Stat(l.path)
+		// A file that is not on the disk is the system's doing: Linux's vDSO, or macOS's shared cache.
+		if err != nil || own != nil && os.SameFile(found, own) || own == nil && filepath.Base(home) == l.path {
+			home = ""
+		}
+		home = home[strings.LastIndexByte(home, '/')+1:]
+		l.homes[name] = home
+	}
+	return home
+}
 
 func (l *Library) address(name string) uintptr {
 	if name == "" || strings.ContainsRune(name, 0) {

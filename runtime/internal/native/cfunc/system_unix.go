@@ -4,6 +4,7 @@ package cfunc
 
 import (
 	"syscall"
+	"unsafe"
 
 	"github.com/ebitengine/purego"
 )
@@ -31,4 +32,13 @@ func RestoreSignals() {
 // FlushOutput writes what C's stdio has buffered.
 func FlushOutput() {
 	purego.SyscallN(lookUpSymbol(purego.RTLD_DEFAULT, "fflush"), 0)
+}
+
+func fileHolding(address uintptr) string {
+	info := new([4]uintptr) // Dl_info, which starts with the file's name.
+	dladdr := lookUpSymbol(purego.RTLD_DEFAULT, "dladdr")
+	if found, _, _ := purego.SyscallN(dladdr, address, uintptr(unsafe.Pointer(info))); int32(found) == 0 || info[0] == 0 {
+		return ""
+	}
+	return string(readString(uint64(info[0])))
 }

@@ -27,3 +27,6 @@ func RestoreSignals() {
 
 // FlushOutput does nothing, since each DLL may have a C runtime of its own.
 func FlushOutput() {}
+
+// fileHolding has nothing to find: GetProcAddress does not search dependencies.
+func fileHolding(uintptr) string { return "" }

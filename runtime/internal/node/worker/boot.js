@@ -3,7 +3,8 @@
 // can patch them.
 "use strict";
 
-const { compileFunction } = require("node:vm");
+const load = require;
+const { compileFunction } = load("node:vm");
 
 const PREFIX = "ZSDL_NODE_";
 
@@ -19,7 +20,7 @@ const parts = {};
 
 /** @param {string} name */
 function requirePart(name) {
-  if (!name.startsWith("./")) return require(name);
+  if (!name.startsWith("./")) return load(name);
   if (!parts[name]) {
     parts[name] = { exports: {} };
     compileFunction(sources[name], ["module", "require"], { filename: `zsdl-worker/${name}` })(parts[name], requirePart);
@@ -27,4 +28,12 @@ function requirePart(name) {
   return parts[name].exports;
 }
 
-requirePart("./main");
+// `node -e` makes globals of its built-in modules and of a module's own names. A plain script has none of them.
+// It sets `module` again once this script has ended.
+process.nextTick(() => {
+  const globals = /** @type {any} */ (globalThis);
+  for (const name of [...load("node:module").builtinModules, "require", "exports", "__filename", "__dirname"]) {
+    if (name !== "console" && name !== "process" && (name !== "crypto" || globals[name]?.createHash)) delete globals[name];
+  }
+  requirePart("./main");
+});

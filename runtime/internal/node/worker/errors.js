@@ -40,10 +40,24 @@ function trace(error) {
   return lines.some((line) => /^ +at /.test(line)) || error instanceof SyntaxError ? lines.join("\n") : "";
 }
 
+/** Names an error's classes, after a name for two kinds of broken code that have no class. @param {any} error */
+function classesOf(error) {
+  const names = [];
+  try {
+    if (/^(ERR_)?MODULE_NOT_FOUND$/.test(error.code)) names.push("ModuleNotFound");
+    if (/^Class constructor.* without 'new'/.test(error.message)) names.push("ClassCalledWithoutNew");
+    for (let at = Object.getPrototypeOf(error); at; at = Object.getPrototypeOf(at)) names.push(`${at.constructor?.name}`);
+    names.push(`${error.name}`);
+  } catch {
+    // What was thrown is null, or will not be looked at.
+  }
+  return names;
+}
+
 /** Returns the fault that an exception is. @param {any} error @returns {Reply} */
 function describe(error) {
   if (error instanceof Failure) return { cause: "unbound", message: error.message, ...error.details };
-  return { cause: "raised", message: `threw ${summary(error)}`, trace: trace(error) };
+  return { cause: "raised", message: `threw ${summary(error)}`, trace: trace(error), classes: classesOf(error) };
 }
 
 module.exports = { Failure, describe, show, summary, trace };

@@ -5,6 +5,7 @@ const { readSync, writeSync } = require("node:fs");
 const { describe } = require("./errors");
 const { open, prepare } = require("./modules");
 const { carryOut } = require("./plan");
+const { lostRejections } = require("./rejections");
 const { fromJSON } = require("./values");
 
 const { stringify } = JSON;
@@ -56,7 +57,14 @@ function unbufferOutput() {
 }
 
 /** @param {any} request @returns {Promise<Reply | null>} */
-const answer = async (request) => (request.load ? open(request.load) : carryOut(request, (await prepare(request)).exports));
+async function answer(request) {
+  if (request.load) return open(request.load);
+  const box = await prepare(request);
+  if (!box) return { restart: true };
+  const reply = await carryOut(request, box.exports);
+  const warnings = await lostRejections();
+  return warnings.length > 0 ? { ...reply, warnings } : reply;
+}
 
 async function serve() {
   process.execArgv = [];
@@ -74,6 +82,7 @@ async function serve() {
       answer(request).then(resolve, (error) => resolve({ fault: describe(error) }));
     });
     send(reply);
+    if (reply?.restart) reallyExit(0);
     // zsdl may confirm a failure in a new process. What follows must not run before that, or before an empty frame.
     for (let frame; reply && request.hold && (frame = readFrame()).length > 0; ) held.push(frame);
     // Let the event loop drop what the target has queued.

@@ -6,7 +6,7 @@ const { existsSync, readFileSync } = require("node:fs");
 const { dirname, join } = require("node:path");
 const { Failure, summary, trace } = require("./errors");
 
-const { chdir, reallyExit } = /** @type {any} */ (process);
+const { chdir } = process;
 
 /** @typedef {{name: string, esm: boolean, bases: string[]}} Source */
 
@@ -94,11 +94,11 @@ async function open(options) {
   return { found: true, version: place.version };
 }
 
-/** Returns a plan's module, in a box, and enters its sandbox. @param {{module?: string, sandbox?: string}} request */
+/** Returns a plan's module, in a box, and enters its sandbox; or nothing, if that needs a new process. @param {{module?: string, sandbox?: string}} request */
 async function prepare({ module: name = library.name, sandbox }) {
   // Work that was left unfinished in a sandbox must never resume in the
-  // project's folder. zsdl sends the request again, to a new process.
-  if (inSandbox && !(sandbox && loaded.has(name))) reallyExit(0);
+  // project's folder.
+  if (inSandbox && !(sandbox && loaded.has(name))) return undefined;
   const box = loaded.get(name) ?? (await load({ ...library, name }));
   loaded.set(name, box);
   if (sandbox) chdir(sandbox);

@@ -4,7 +4,7 @@
 const { types } = require("node:util");
 const { Failure, describe } = require("./errors");
 const { Reference, hasClass, isConstructor } = require("./names");
-const { compare, see, seeReturned } = require("./values");
+const { compare, see, seeReturned, settle } = require("./values");
 
 const { apply, construct } = Reflect;
 
@@ -12,12 +12,13 @@ const { apply, construct } = Reflect;
  * @typedef {import("./errors").Reply} Reply
  * @typedef {[op: string, detail: any, ...operands: any[]]} Expression
  * @typedef {[mode: string, expressions: Expression[], name: string, exception: string, text: string]} Step
- * @typedef {{library: any, variables: Record<string, any>}} Scope
+ * @typedef {{library: any, variables: Record<string, any>, uncalled: number[], absent?: string}} Scope
  * @typedef {Generator<any, any, any>} Evaluation yields what it awaits, so that any other promise stays one
  */
 
 /** @type {Record<string, Function>} */
 const helpers = {
+  settle,
   symbols: (/** @type {any} */ owner) => require("./symbols").publicNames(owner),
   outline: (/** @type {any[]} */ ...args) => require("./outline").outline(args[0], args[1], args[2]),
 };
@@ -49,10 +50,15 @@ function* evaluate(expression, scope) {
       return helpers[detail];
     case "await":
       return yield yield* evaluate(expression[2], scope);
-    case "get":
-      return (yield* refer(expression, scope)).value;
+    case "get": {
+      const reference = yield* refer(expression, scope);
+      if (!reference.exists()) scope.absent = detail.join(".");
+      return reference.value;
+    }
   }
-  const result = call(op, yield* refer(expression[2], scope), yield* evaluateEach(expression.slice(3), scope));
+  const reference = yield* refer(expression[2], scope);
+  if (op === "maybe" && typeof reference.callee() !== "function") scope.uncalled.push(detail);
+  const result = call(op, reference, yield* evaluateEach(expression.slice(3), scope));
   if (types.isPromise(result)) result.catch(() => {});
   return result;
 }
@@ -78,21 +84,25 @@ function* run(steps, view, scope) {
     try {
       const values = yield* evaluateEach(expressions, scope);
       if (mode === "catch") return { sightings: [...sightings, { step, values: [seeReturned(values[0])] }] };
-      const sighting = mode === "compare" ? compare(values[0], values[1], view) : mode === "observe" && { values: [see(values[0], view)] };
+      const sighting = mode === "compare" ? compare(values[0], values[1], view, scope.absent) : mode === "observe" && { values: [see(values[0], view)] };
       if (sighting) sightings.push({ step, ...sighting });
       scope.variables[name] = values[0];
     } catch (/** @type {any} */ error) {
       const has_class = Boolean(exception) && !(error instanceof Failure) && hasClass(error, exception, scope.library);
       const has_text = has_class && `${error.message}`.includes(text);
       if (mode !== "catch" || !has_text) return { sightings, fault: { ...describe(error), step, has_class, has_text } };
+      if (error.constructor?.name !== exception) {
+        const { message, classes } = /** @type {any} */ (describe(error));
+        sightings.push({ step, equal: true, values: [{ opaque: message, type: classes[0] }] });
+      }
     }
   }
-  return sightings.length > 0 ? { sightings } : null;
+  return sightings.length + scope.uncalled.length > 0 ? { sightings, uncalled: scope.uncalled } : null;
 }
 
 /** @param {{steps: Step[], view: string}} request @param {any} library @returns {Promise<Reply | null>} */
 async function carryOut({ steps, view }, library) {
-  const evaluation = run(steps, view, { library, variables: { __proto__: null } });
+  const evaluation = run(steps, view, { library, variables: { __proto__: null }, uncalled: [] });
   let next = evaluation.next();
   while (!next.done) {
     let awaited;

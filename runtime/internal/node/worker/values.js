@@ -5,11 +5,15 @@ const { isDeepStrictEqual, types } = require("node:util");
 const { Failure, show, summary } = require("./errors");
 
 const { parse, stringify } = JSON;
-const { hasOwn } = Object;
+const { fromEntries, getPrototypeOf, hasOwn, is, keys } = Object;
+const { isArray } = Array;
 const { isFinite } = Number;
 const { from: bufferFrom } = Buffer;
 
+/** @typedef {{json?: string, opaque?: string, warning?: string}} Seen */
+
 const MAX_JSON = 8 << 20;
+const MAX_ITEMS = 1_000_000;
 
 /** The one key of an object that stands for bytes, a BigInt or a number that JSON lacks. */
 const TAG = "\x00";
@@ -21,52 +25,102 @@ function untag(_, value) {
   return type === "bytes" ? bufferFrom(text, "hex") : type === "int" ? BigInt(text) : Number(text);
 }
 
-/** @this {any} @param {string} key @param {any} value */
-function tag(key, value) {
-  if (types.isUint8Array(this[key])) return { [TAG]: ["bytes", bufferFrom(this[key]).toString("hex")] };
+/** @param {string} json */
+const fromJSON = (json) => (json.includes("\\u0000") ? parse(json, untag) : parse(json));
+
+/** Returns what stands for bytes, a BigInt or a number that JSON lacks. @param {any} original @param {any} value */
+function tagged(original, value) {
+  if (types.isUint8Array(original)) return { [TAG]: ["bytes", bufferFrom(original).toString("hex")] };
   if (typeof value === "bigint") return { [TAG]: ["int", `${value}`] };
   return typeof value === "number" && !isFinite(value) ? { [TAG]: ["float", `${value}`] } : value;
 }
 
-/** @param {any} value @param {boolean} rich */
-function toJSON(value, rich) {
+/** Puts numbers first, then text, then the rest. @param {any} a @param {any} b */
+function order(a, b) {
+  const rank = (/** @type {any} */ item) => (typeof item === "number" || typeof item === "bigint" ? 0 : typeof item === "string" ? 1 : 2);
+  const [x, y] = [a, b].map((item) => (rank(item) === 2 ? show(item, 4) : item));
+  return rank(a) - rank(b) || (x < y ? -1 : Number(x > y));
+}
+
+/** Gives sets, maps, iterators and -0 the form that they have in every language. @param {any} value */
+function asData(value) {
+  if (is(value, -0)) return { [TAG]: ["float", "-0.0"] };
+  if (types.isSet(value)) return [...value].sort(order);
+  if (types.isTypedArray(value)) return [...value];
+  if (types.isMap(value) && [...value.keys()].every((key) => Object(key) !== key)) {
+    const entries = fromEntries([...value].map(([key, item]) => [String(key), item]));
+    if (keys(entries).length === value.size) return entries;
+  }
+  return isIterator(value) ? drain(value) : value;
+}
+
+/** Says what JSON makes of one part of a result, if it cannot hold that. @param {any} value */
+function lossOf(value) {
+  if (types.isPromise(value)) return "a promise, which JSON turns into {}; add await: true to compare its value";
+  const advice = "; compare it in `steps`, or read a part of it";
+  if (typeof value === "function" || typeof value === "symbol" || (typeof value === "number" && !isFinite(value))) {
+    return `${show(value, 0)}, which JSON turns into null${advice}`;
+  }
+  if (value === null || typeof value !== "object" || isArray(value)) return undefined;
+  const isPlain = getPrototypeOf(value) === null || getPrototypeOf(getPrototypeOf(value)) === null;
+  const hidesContent = types.isNativeError(value) || types.isMap(value) || types.isSet(value) || (!isPlain && keys(value).length === 0);
+  return hidesContent ? `${show(value, 0).split("\n")[0]}, which JSON turns into ${keys(value).length ? "less" : "{}"}${advice}` : undefined;
+}
+
+/** Returns the JSON of a value, and the first part of it that is lost. @param {any} whole @param {string} view */
+function toJSON(whole, view) {
+  if (typeof whole === "string" || typeof whole === "boolean") return { json: stringify(whole) };
+  /** @type {string | undefined} */
+  let warning;
+  let isWhole = true;
+  /** @this {any} @param {string} key @param {any} value */
+  function replace(key, value) {
+    if (view !== "json") value = tagged(this[key], value);
+    if (view === "data") value = asData(value);
+    const isBadDate = value === null && types.isDate(this[key]);
+    const loss = warning ? undefined : isBadDate ? "an invalid date, which JSON turns into null; compare it in `steps`" : lossOf(value);
+    if (loss) warning = isWhole ? `the result is ${loss}` : `the result holds, under ${stringify(key)}, ${loss}`;
+    isWhole = false;
+    return value;
+  }
   try {
-    return (rich ? stringify(value, tag) : stringify(value)) ?? "null";
+    return { json: stringify(whole, replace) ?? "null", warning };
   } catch (error) {
     throw new Failure(`the result cannot be JSON: ${summary(error)}`);
   }
 }
 
-/** @param {string} json */
-const fromJSON = (json) => (json.includes("\\u0000") ? parse(json, untag) : parse(json));
-
-/** Says what JSON makes of a result that it cannot hold. @param {any} value @param {boolean} rich */
-function lossOf(value, rich) {
-  if (types.isPromise(value)) return "the result is a promise, which JSON turns into {}; add await: true to compare its value";
-  const isUnwritable = typeof value === "number" && !rich && !isFinite(value);
-  if (isUnwritable || typeof value === "function" || typeof value === "symbol") {
-    return `the result is ${show(value, 0)}, which JSON turns into null`;
-  }
-  const hasContent = types.isRegExp(value) || ((types.isMap(value) || types.isSet(value)) && value.size > 0);
-  return hasContent && !("toJSON" in value) ? `the result is ${show(value, 0)}, which JSON turns into {}` : undefined;
-}
-
-/** Returns a value as data or as opaque. @param {any} value @param {string} view */
+/** Returns a value as data or as opaque. @param {any} value @param {string} view @returns {Seen} */
 function viewOf(value, view) {
-  const rich = view !== "json";
-  const warning = lossOf(value, rich);
+  if (view !== "data") return toJSON(value, view);
   try {
-    if (view !== "data" || !warning) {
-      const json = toJSON(value, rich);
-      return { json, warning };
-    }
-  } catch (error) {
-    if (view !== "data") throw error;
+    const seen = toJSON(value, view);
+    if (!seen.warning) return seen;
+  } catch {
+    // The function has returned all the same.
   }
   return { opaque: show(value, 2) };
 }
 
-/** @param {{json?: string}} seen @param {any} value */
+/** @param {any} value */
+const isIterator = (value) => typeof value?.next === "function" && typeof value[Symbol.iterator] === "function";
+
+/** @param {Iterable<any>} iterable */
+function drain(iterable) {
+  const items = [];
+  for (const item of iterable) if (items.push(item) > MAX_ITEMS) throw new Failure(`the iterator has more than ${MAX_ITEMS} items`);
+  return items;
+}
+
+/** Finishes the work that a call left: it drains a generator. @param {any} result */
+async function settle(result) {
+  if (typeof result?.next !== "function" || !result[Symbol.asyncIterator]) return isIterator(result) ? drain(result) : result;
+  const items = [];
+  for await (const item of result) if (items.push(item) > MAX_ITEMS) throw new Failure(`the iterator has more than ${MAX_ITEMS} items`);
+  return items;
+}
+
+/** @param {Seen} seen @param {any} value */
 const bounded = (seen, value) => (seen.json && seen.json.length > MAX_JSON ? { opaque: `<too large to show> ${show(value, 1)}` } : seen);
 
 /** @param {any} value @param {string} view */
@@ -78,11 +132,16 @@ function seeReturned(value) {
   return { opaque: show(value, 1), warning };
 }
 
-/** Returns nothing if the view of a value is plainly the expected one. @param {any} value @param {any} expected @param {string} view */
-function compare(value, expected, view) {
+/**
+ * Returns nothing if the view of a value is plainly the expected one.
+ * @param {any} value @param {any} expected @param {string} view @param {string} [absent] a property that was read, and is not there
+ */
+function compare(value, expected, view, absent) {
   const seen = viewOf(value, view);
-  const equal = seen.json !== undefined && (seen.json === toJSON(expected, view !== "json") || isDeepStrictEqual(fromJSON(seen.json), expected));
+  if (absent && value === undefined) seen.warning = `there is no property ${absent}; to say so, assert in \`steps\` that it is \`not in\` its owner`;
+  const { json } = seen;
+  const equal = json !== undefined && (json === toJSON(expected, view).json || isDeepStrictEqual(fromJSON(json), expected));
   return equal && !seen.warning ? undefined : { equal, values: [bounded(seen, value), {}] };
 }
 
-module.exports = { compare, fromJSON, see, seeReturned };
+module.exports = { compare, fromJSON, see, seeReturned, settle };

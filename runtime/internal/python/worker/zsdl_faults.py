@@ -65,6 +65,10 @@ def describe(error: BaseException) -> dict[str, Any]:
     return fault
 
 
+def seen(error: BaseException) -> dict[str, str]:
+    return {"opaque": "raised " + summary(error), "type": type(error).__name__}
+
+
 def has_wrong_arity(error: BaseException) -> bool:
     """Tells a call that never began from a function that refused its input."""
     message = show(error, str)

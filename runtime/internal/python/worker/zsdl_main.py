@@ -70,7 +70,7 @@ def serve() -> None:
         if "load" in request:
             library, reply = load(**request["load"])
         else:
-            reply = Run(library).carry_out(request["steps"])
+            reply = Run(library, request.get("view", "")).carry_out(request["steps"])
         if getpid() != pid:
             break  # The target forked, and only the parent may reply.
         for stream in streams:

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 
 class Run:
-    def __init__(self, library: Any) -> None:
-        self.library = library
+    def __init__(self, library: Any, view: str) -> None:
+        self.library, self.view = library, view
         self.variables: dict[str, Any] = {}
         self.uncalled: list[int] = []
         self.sightings: list[dict[str, Any]] = []
@@ -57,10 +57,10 @@ class Run:
         values = [self.evaluate(expression) for expression in expressions]
         if mode == "do":
             self.variables[name] = values[0]
-        elif mode != "compare" or type(values[0]) is not type(values[1]) or not values[0] == values[1]:  # noqa: SIM201
+        elif mode != "compare" or not is_same(*values):
             import zsdl_sightings
 
-            self.sightings.append({"step": index, **zsdl_sightings.sighting(mode, values)})
+            self.sightings.append({"step": index, **zsdl_sightings.sighting(mode, values, self.view)})
         return mode != "catch"
 
     def carry_out(self, steps: list[Any]) -> dict[str, Any] | None:
@@ -76,6 +76,8 @@ class Run:
                 if mode != "catch" or not all(answers.values()):
                     fault = {**zsdl_faults.describe(error), **answers, "step": index}
                     break
+                if type(error).__name__ != exception:
+                    self.sightings.append({"step": index, "equal": True, "values": [zsdl_faults.seen(error)]})
         if fault or self.sightings or self.uncalled:
             return {"sightings": self.sightings, "fault": fault, "uncalled": self.uncalled}
         return None
@@ -88,3 +90,15 @@ def attribute(owner: Any, name: str) -> Any:
         import zsdl_faults
 
         return zsdl_faults.submodule(owner, name, error)
+
+
+def is_same(actual: Any, expected: Any) -> bool:
+    """Is true only of built-in data that is alike in type and value throughout."""
+    kind = type(expected)
+    if type(actual) is not kind:
+        return False
+    if kind is list or kind is tuple:
+        return len(actual) == len(expected) and all(map(is_same, actual, expected))
+    if kind is dict:
+        return actual.keys() == expected.keys() and all(is_same(actual[key], expected[key]) for key in expected)
+    return (expected is None or kind in (str, int, bool, float, bytes)) and bool(actual == expected)

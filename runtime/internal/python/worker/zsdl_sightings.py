@@ -10,31 +10,34 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def sighting(mode: str, values: list[Any]) -> dict[str, Any]:
+def sighting(mode: str, values: list[Any], view: str) -> dict[str, Any]:
     if mode != "compare":
-        return {"values": [export(value) for value in values]}
+        return {"values": [export(value, Copier(as_data=view == "data")) for value in values]}
     actual, expected = values
     try:
         is_equal = equal(expected, actual)
     except Exception as error:
         raise Failure(f"the result cannot be compared with ==: {type(error).__name__}: {show(error, str)}") from None
     if is_equal:
-        warning = f"the result, of type {type(actual).__name__}, is equal to anything"
-        return {"equal": True, "values": [{"warning": warning} if equals_anything(actual) else {}, {}]}
+        warning = f"the result, of type {type(actual).__name__}, is equal to anything; compare one of its attributes"
+        return {"equal": True, "values": [{"warning": warning} if equals_anything(actual, expected) else {}, {}]}
     return {"values": [with_doubts(actual), export(expected)]}
 
 
 def equal(expected: Any, actual: Any) -> bool:
-    """Is ==, except that a tuple equals a list of the same items."""
-    if isinstance(actual, tuple) and type(expected) is list:
-        expected = tuple(expected)
-    elif isinstance(actual, list) and type(expected) is tuple:
-        expected = list(expected)
+    """Is ==, except that a tuple equals a list of the same items, inside sequences too."""
+    if type(expected) in (list, tuple) and isinstance(actual, (list, tuple)):
+        return bool(actual == expected) or (len(actual) == len(expected) and all(map(equal, expected, actual)))
     return bool(actual == expected)
 
 
-def equals_anything(actual: Any) -> bool:
+def equals_anything(actual: Any, expected: Any) -> bool:
+    """Looks only as deep as the expected value goes."""
     try:
+        if type(expected) is dict and isinstance(actual, dict):
+            return any(equals_anything(actual[key], item) for key, item in expected.items())
+        if type(expected) in (list, tuple) and isinstance(actual, (list, tuple)):
+            return any(map(equals_anything, actual, expected))
         return bool(actual == object())
     except Exception:
         return False

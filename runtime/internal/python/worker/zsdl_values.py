@@ -10,6 +10,7 @@ MAX_BYTES = 8 << 20
 MAX_DEPTH = 200
 MAX_TEXT = 2000
 ITEM_SIZE = 8
+VIEWS = {"builtins." + name for name in ("range", "dict_keys", "dict_values", "dict_items")} | {"collections.deque"}
 
 
 class NotDataError(Exception):
@@ -23,8 +24,9 @@ class TooLargeError(NotDataError):
 class Copier:
     """Copies data into the exact built-in types, within a budget of bytes."""
 
-    def __init__(self, as_floats: bool = False) -> None:
-        """With as_floats, an object that float() takes counts as that number."""
+    def __init__(self, as_floats: bool = False, as_data: bool = False) -> None:
+        """With as_floats, an object that float() takes counts as that number. With as_data, see `convert`."""
+        self.as_data = as_data
         self.budget, self.as_floats, self.met_nan = MAX_BYTES, as_floats, False
 
     def spend(self, size: int) -> None:
@@ -58,7 +60,45 @@ class Copier:
             return {self.copy(key): self.copy(item, depth + 1) for key, item in value.items()}
         if self.as_floats and hasattr(kind, "__float__"):
             return float(value)
+        if self.as_data:
+            return self.convert(value, depth + 1)
         raise NotDataError
+
+    def convert(self, value: Any, depth: int) -> Any:
+        """Gives sets, other dicts, dates, decimals and dataclasses the form that they have in every language."""
+        names = {f"{kind.__module__}.{kind.__name__}" for kind in type(value).__mro__}
+        if isinstance(value, (set, frozenset)):
+            return sorted((self.copy(item, depth) for item in value), key=order)
+        if isinstance(value, dict) or names & {"collections.abc.Mapping", "builtins.mappingproxy"}:
+            entries = {key_text(self.copy(key, depth)): self.copy(item, depth) for key, item in value.items()}
+            if len(entries) == len(value):
+                return entries
+        elif names & {"datetime.date", "datetime.time"}:
+            return self.copy(value.isoformat())
+        elif "decimal.Decimal" in names:
+            return self.copy(str(value))
+        elif hasattr(type(value), "__dataclass_fields__"):
+            fields = [name for name, field in value.__dataclass_fields__.items() if field._field_type.name == "_FIELD"]
+            return {name: self.copy(getattr(value, name), depth) for name in fields}
+        elif hasattr(type(value), "__next__") or names & VIEWS:
+            return [self.copy(item, depth) for item in value]
+        raise NotDataError
+
+
+def key_text(key: Any) -> str:
+    """Is what a spec makes of a key that is not text."""
+    if key is None or isinstance(key, bool):
+        return {None: "null", True: "true", False: "false"}[key]
+    if not isinstance(key, (str, int, float)):
+        raise NotDataError
+    return str(key)
+
+
+def order(item: Any) -> tuple[int, Any]:
+    """Puts numbers first, then text, then the rest."""
+    if type(item) in (int, float):
+        return 0, item
+    return (1, item) if type(item) is str else (2, repr(item))
 
 
 def export(value: Any, copier: Copier | None = None) -> dict[str, Any]:
@@ -68,7 +108,7 @@ def export(value: Any, copier: Copier | None = None) -> dict[str, Any]:
     except TooLargeError:
         return {"opaque": f"<a value of type {type(value).__name__}, too large to show>"}
     except Exception:
-        return {"opaque": show(value)}
+        return {"opaque": show(value), "type": type(value).__name__}
 
 
 def show(value: Any, printer: Any = repr) -> str:
