@@ -1,8 +1,10 @@
 package checker
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
@@ -25,8 +27,9 @@ const (
 // block is a top-level block with the errors found in its raw text.
 type block struct {
 	*grammar.Block
-	name string
-	part part
+	entry grammar.Entry
+	name  string
+	part  part
 	// faults are sorted by position.
 	faults []source.Diagnostic
 	// overridden marks a block whose key comes again later.
@@ -37,7 +40,8 @@ type block struct {
 func (b *block) isBad() bool { return b.Value.Kind == grammar.BadNode }
 
 func (c *checker) sourceSpec() {
-	c.tree = grammar.Parse(c.file)
+	c.syntax = grammar.ParseFile(c.file)
+	c.tree = c.syntax.Tree
 	for _, problem := range c.tree.Errors {
 		c.reportUnreadable(problem)
 	}
@@ -69,7 +73,8 @@ func (c *checker) blocks() []*block {
 	latest := anywhere
 	for i, parsed := range c.tree.Blocks {
 		b := &all[i]
-		*b = block{Block: parsed, name: value.Key(parsed.Key), part: partOf(parsed), afterInvariant: latest == invariantPart}
+		*b = block{Block: parsed, entry: c.syntax.Entries[i], name: value.Key(parsed.Key), afterInvariant: latest == invariantPart}
+		b.part = partOf(b)
 		ordered[i] = b
 		c.problems = within(c.tree.Errors, b.Span)
 		if first, repeated := c.blockIndex[b.name]; repeated && !b.isBad() {
@@ -90,14 +95,16 @@ func (c *checker) blocks() []*block {
 	return ordered
 }
 
-func partOf(b *grammar.Block) part {
-	switch name := b.Key.Text; {
-	case b.Kind != grammar.SectionBlock:
-		return invariantPart
-	case kinds.Header.Field(name) != nil:
+func partOf(b *block) part {
+	switch b.entry.(type) {
+	case *grammar.HeaderField, *grammar.Backend, *grammar.Provenance:
 		return headerPart
-	case kinds.Sections.Field(name) != nil && name != annotationKey:
-		return docPart
+	case *grammar.Invariant, *grammar.Table:
+		return invariantPart
+	case *grammar.Section:
+		if b.name != annotationKey {
+			return docPart
+		}
 	}
 	return anywhere
 }
@@ -114,25 +121,27 @@ func (c *checker) block(b *block) {
 		return
 	}
 	before := len(c.spec.Invariants)
+	table, _ := b.entry.(*grammar.Table)
+	invariant, _ := b.entry.(*grammar.Invariant)
 	c.problems = nil
 	switch {
 	case b.isBad() || b.Kind == grammar.SectionBlock:
 		c.problems = b.faults
 	case b.ID == "":
 		c.reportf(codes.MissingField, place{c.file, b.Key.Span}, "this block has no id; write `%s NAME:`", b.name)
-	case b.Value.Resolved().Kind != grammar.MappingNode:
+	case b.Value.Resolved().Kind != grammar.MappingNode || table == nil && invariant == nil:
 		c.reportf(codes.WrongType, place{c.file, b.Key.Span}, "`%s` has no fields; indent them under it as `key: value` lines", b.name)
 		c.problems = slices.Concat(b.faults, c.problems)
-	case c.tooMany(len(value.Merged(b.Value)), "field", place{c.file, b.IDSpan}):
-	case b.Kind == grammar.TableBlock:
-		c.table(b)
+	case c.tooMany(len(b.Value.Fields()), "field", place{c.file, b.IDSpan}):
+	case table != nil:
+		c.table(b, table)
 	case hasKey(b.Value, "rows") && hasKey(b.Value, "columns"):
 		at := place{c.file, b.Key.Span}
 		d := diagnostic(codes.UnknownBlock, at, "a block with `columns` and `rows` is a table; write `table %s:`", b.ID)
 		d.Fix = renameFix(at, "invariant", "table")
 		c.report(d)
 	default:
-		c.standalone(b)
+		c.standalone(b, invariant)
 	}
 	c.standIn(c.blockID(b), c.origin(b))
 	if b.overridden {
@@ -229,7 +238,18 @@ func looksLikeCheck(node *grammar.Node) bool {
 	return !isTemplate && (hasKey(node, "call") || hasKey(node, "rows") || hasKey(node, "kind"))
 }
 
-func isInvariantField(name string) bool {
-	return name == "kind" || name == "skip_if" || kinds.Shorthand.Field(name) != nil || kinds.Table.Field(name) != nil ||
-		slices.ContainsFunc(kinds.All, func(kind *kinds.Kind) bool { return kind.Field(name) != nil })
-}
+func isInvariantField(name string) bool { return invariantFields()[name] }
+
+var invariantFields = sync.OnceValue(func() map[string]bool {
+	records := []*kinds.Record{&kinds.Shorthand, &kinds.Table}
+	for _, kind := range kinds.All {
+		records = append(records, &kind.Record)
+	}
+	names := map[string]bool{"kind": true, "skip_if": true}
+	for _, record := range records {
+		for _, field := range record.Fields {
+			names[field.Name], names[cmp.Or(field.Alias, field.Name)] = true, true
+		}
+	}
+	return names
+})

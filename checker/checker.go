@@ -36,8 +36,9 @@ type Options struct {
 
 // Result is everything known about one file.
 type Result struct {
-	// Tree is nil for a compiled spec.
-	Tree *grammar.Tree
+	// Syntax, and Tree which is part of it, are nil for a compiled spec.
+	Syntax *grammar.File
+	Tree   *grammar.Tree
 	// Spec is never nil: it holds whatever could be understood.
 	Spec *Spec
 	// Diagnostics are in source order, the spec's own file first. Past 1,000 of
@@ -81,14 +82,16 @@ func check(file *source.File, options Options) *Result {
 	slices.SortStableFunc(c.diagnostics, func(a, b source.Diagnostic) int {
 		return cmp.Or(strings.Compare(c.fileRank(a.File), c.fileRank(b.File)), a.Span.Start-b.Span.Start)
 	})
-	return &Result{Tree: c.tree, Spec: c.spec, Diagnostics: withoutEchoes(c.diagnostics), Reads: c.reads, unreadable: c.unreadable}
+	return &Result{Syntax: c.syntax, Tree: c.tree, Spec: c.spec, Diagnostics: withoutEchoes(c.diagnostics),
+		Reads: c.reads, unreadable: c.unreadable}
 }
 
 // checker is the state of one Check.
 type checker struct {
 	file    *source.File
 	options Options
-	// tree is nil for a compiled spec.
+	// syntax and its tree are nil for a compiled spec.
+	syntax     *grammar.File
 	tree       *grammar.Tree
 	spec       *Spec
 	reads      []string
@@ -102,6 +105,8 @@ type checker struct {
 
 	// compared counts the candidates that suggestions have been sought among.
 	compared int
+	// described counts the bytes that `describe` templates have given.
+	described int
 
 	// blockIndex says where each top-level key first stands.
 	blockIndex map[string]int

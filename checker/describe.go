@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
@@ -49,17 +50,35 @@ func (c *checker) describeTemplate(t *table) {
 	t.describe = append(t.describe, segment{literal: text[done:]})
 }
 
+const (
+	// maxDescription bounds what a template gives for one row, in bytes.
+	maxDescription = 1 << 20
+	// maxDescribed bounds what all of a spec's templates give, since many rows can repeat one long value.
+	maxDescribed = 256 << 20
+)
+
 // describeRow fills in the template. A reference that this row cannot answer
 // stays as it is written.
-func (t *table) describeRow(given entries) string {
+func (c *checker) describeRow(t *table, given entries, row spec.Origin) string {
 	var out strings.Builder
 	for _, s := range t.describe {
-		out.WriteString(s.literal)
-		if text, ok := s.fill(given, t); ok {
-			out.WriteString(text)
-		} else {
-			out.WriteString(t.own.text("describe")[s.start:s.end])
+		if c.described > maxDescribed {
+			c.reportf(codes.Limit, t.own.find("describe").keyPlace(),
+				"`describe` gives this spec's rows more than the limit of %d MiB in all; leave long values out of it", maxDescribed>>20)
+			return ""
 		}
+		text, ok := s.fill(given, t)
+		if !ok {
+			text = t.own.text("describe")[s.start:s.end]
+		}
+		c.described += len(s.literal) + max(len(text), s.end-s.start) // An empty value takes time too.
+		if out.Len()+len(s.literal)+len(text) > maxDescription {
+			c.reportf(codes.Limit, place{row.File, row.Span},
+				"`describe` gives this row more than the limit of %d MiB; leave long values out of it", maxDescription>>20)
+			return ""
+		}
+		out.WriteString(s.literal)
+		out.WriteString(text)
 	}
 	return out.String()
 }

@@ -30,11 +30,10 @@ func isOwn(name string) bool {
 	return name == "kind" || name == "description" || name == "category" || name == "rfc" || name == "skip_if"
 }
 
-func (c *checker) standalone(b *block) {
+func (c *checker) standalone(b *block, written *grammar.Invariant) {
 	c.problems = b.faults
-	pairs := value.Merged(b.Value)
-	d := draft{id: b.ID, origin: c.origin(b), owner: place{c.file, b.IDSpan}, fields: make(entries, 0, len(pairs))}
-	for _, pair := range pairs {
+	d := draft{id: b.ID, origin: c.origin(b), owner: place{c.file, b.IDSpan}, fields: make(entries, 0, len(written.Fields))}
+	for _, pair := range written.Fields {
 		d.fields.set(pairEntry(c.file, pair))
 	}
 	c.invariant(d)

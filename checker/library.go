@@ -3,6 +3,7 @@ package checker
 import (
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
@@ -55,15 +56,12 @@ func (c *checker) blockedPackage(written string) string {
 
 // backend reads "name(argument)".
 func (c *checker) backend(e entry) (*kinds.Backend, string) {
-	name, rest, _ := strings.Cut(e.text(), "(")
-	argument, closed := strings.CutSuffix(strings.TrimSpace(rest), ")")
-	name, argument = strings.TrimSpace(name), strings.TrimSpace(argument)
-
+	call := grammar.ParseBackend(e.node)
+	name, argument := call.Name, call.Argument
 	backend := kinds.LookupBackend(name)
 	if backend == nil {
 		names := kinds.BackendNames()
-		start := strings.Index(e.text(), name)
-		d := diagnostic(codes.UnknownBackend, e.inText(start, start+len(name)), "unknown backend `%s`", name)
+		d := diagnostic(codes.UnknownBackend, place{e.file, call.NameSpan}, "unknown backend `%s`", name)
 		if meant := kinds.BackendCalled(name); meant != nil {
 			c.report(withSuggestion(d, name, meant.Name))
 		} else {
@@ -71,16 +69,14 @@ func (c *checker) backend(e entry) (*kinds.Backend, string) {
 		}
 		return nil, argument
 	}
-	if !closed || argument == "" {
+	if !call.Closed || argument == "" {
 		c.reportf(codes.UnknownBackend, e.place(), "name the %s in parentheses: `%s(NAME)`", backend.Argument, name)
 		return nil, argument
 	}
-	if at := strings.LastIndex(e.text(), argument); strings.ContainsAny(argument[:1], `"'`) {
-		c.reportf(codes.CannotPass, e.inText(at, at+len(argument)),
-			"the quotes are taken as part of the %s's name; remove them", backend.Argument)
+	if at := (place{e.file, call.ArgumentSpan}); strings.ContainsAny(argument[:1], `"'`) {
+		c.reportf(codes.CannotPass, at, "the quotes are taken as part of the %s's name; remove them", backend.Argument)
 	} else if backend == kinds.CLI && strings.Contains(argument, " ") && !strings.ContainsAny(argument, `/\`) {
-		c.reportf(codes.CannotPass, e.inText(at, at+len(argument)),
-			"this is taken as the name of one program; give its arguments in each check's `args`")
+		c.reportf(codes.CannotPass, at, "this is taken as the name of one program; give its arguments in each check's `args`")
 	}
 	if backend.Addition {
 		c.notPortable(e.place(), "the `"+name+"` backend")

@@ -52,6 +52,12 @@ func (b *block) cutAt(pair int) {
 	fields.Pairs = fields.Pairs[:pair]
 	shorter.Value = &fields
 	b.Block = &shorter
+	switch b.entry.(type) {
+	case *grammar.Table:
+		b.entry = grammar.TableOf(b.Block)
+	case *grammar.Invariant:
+		b.entry = &grammar.Invariant{Block: b.Block, Fields: fields.Fields()}
+	}
 }
 
 // lint reports duplicate keys and typographic quotes in a node and below it.

@@ -13,21 +13,25 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-func (c *checker) row(t *table, row *grammar.Node, index int) {
-	cells, extra := row.Resolved().Items, t.trailingMapping(row)
-	origin := spec.Origin{File: c.file, Span: row.Extent(), Head: row.Extent(), Block: t.Block}
+func (c *checker) row(t *table, row grammar.Row, index int) {
+	cells, extra := row.Cells(), row.Trailing
+	origin := spec.Origin{File: c.file, Span: row.Span(), Head: row.Span(), Block: t.Block}
 	c.problems = slices.Concat(t.problems, within(t.faults, origin.Span))
-	wellFormed := c.rowLength(t, row, extra != nil)
+	if row.Node.Kind == grammar.BadNode {
+		c.standIn("", origin)
+		return
+	}
+	wellFormed := c.rowLength(t, row.Node, extra != nil)
 
 	given := t.scratch[:0]
 	for i, cell := range cells[:min(len(cells), len(t.columns))] {
 		column := t.columns[i]
 		given = append(given, entry{name: column.name, value: value.FromNode(cell).JSON, file: c.file, key: column.node, node: cell})
 	}
-	if extra != nil && c.tooMany(len(value.Merged(extra)), "field", place{c.file, extra.Span}) {
+	if extra != nil && c.tooMany(len(extra.Fields()), "field", place{c.file, extra.Span}) {
 		wellFormed = false
 	} else if extra != nil {
-		for _, pair := range value.Merged(extra) {
+		for _, pair := range extra.Fields() {
 			given.set(pairEntry(c.file, pair))
 		}
 	}
@@ -89,7 +93,7 @@ func (c *checker) rowDraft(t *table, given entries, origin spec.Origin, fallback
 	}
 	if t.describe != nil && given.given("description") == nil {
 		description := *t.own.find("describe")
-		description.name, description.value = "description", t.describeRow(given)
+		description.name, description.value = "description", c.describeRow(t, given, origin)
 		d.fields.set(description)
 	}
 

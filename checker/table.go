@@ -6,6 +6,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
@@ -19,7 +20,7 @@ type table struct {
 	// fields are shared by all rows.
 	fields  entries
 	columns entries
-	rows    []*grammar.Node
+	rows    []grammar.Row
 	// idColumn names the field that gives a row's id.
 	idColumn string
 	// prefix goes before each row's id, and includes its dot.
@@ -32,10 +33,10 @@ type table struct {
 	scratch  entries
 }
 
-func (c *checker) table(b *block) {
-	t, rows := c.readTable(b)
+func (c *checker) table(b *block, written *grammar.Table) {
+	t := c.readTable(b, written)
 	firstInvariant, firstDiagnostic := len(c.spec.Invariants), len(c.diagnostics)
-	usable := c.tableShape(t, rows)
+	usable := c.tableShape(t, written.Rows)
 	t.problems = slices.Concat(c.takeProblems(), t.faultsOutsideRows())
 	if !usable {
 		c.problems = t.problems
@@ -57,13 +58,15 @@ func (c *checker) table(b *block) {
 
 // readTable sorts a table's keys. It leaves the rows as nodes, since turning
 // them all into values at once would double their memory.
-func (c *checker) readTable(b *block) (t *table, rows *grammar.Pair) {
-	t = &table{block: b, idColumn: "id"}
-	for _, pair := range value.Merged(b.Value) {
-		if pair.Key.Text == "rows" {
-			rows, t.rows = &pair, pair.Value.Resolved().Items
-			continue
-		}
+func (c *checker) readTable(b *block, written *grammar.Table) *table {
+	t, fields := &table{block: b, idColumn: "id"}, written.Fields
+	if written.Columns != nil {
+		fields = append(slices.Clip(fields), written.Columns.Field)
+	}
+	if written.Rows != nil {
+		t.rows = written.Rows.List
+	}
+	for _, pair := range fields {
 		e := pairEntry(c.file, pair)
 		if field := kinds.Table.Field(e.name); field == nil {
 			e.shared = true
@@ -90,22 +93,23 @@ func (c *checker) readTable(b *block) (t *table, rows *grammar.Pair) {
 		}
 	}
 	for _, row := range t.rows {
-		if extra := t.trailingMapping(row); extra != nil {
-			for _, pair := range value.Merged(extra) {
+		if row.Trailing != nil {
+			for _, pair := range row.Trailing.Fields() {
 				t.noteExtra(pair.Key.Text)
 			}
 		}
 	}
-	return t, rows
+	return t
 }
 
 // tableShape checks the table's own keys together, and reports whether its rows
 // can be read.
-func (c *checker) tableShape(t *table, rows *grammar.Pair) (usable bool) {
+func (c *checker) tableShape(t *table, rows *grammar.Rows) (usable bool) {
 	if len(t.columns) > 0 && c.tooMany(len(t.columns), "column", t.own.find("columns").keyPlace()) {
 		return false
 	}
 	c.describeTemplate(t)
+	c.misspeltRows(t)
 	switch {
 	case rows == nil && t.own.given("rows_from") != nil:
 		return true
@@ -113,7 +117,7 @@ func (c *checker) tableShape(t *table, rows *grammar.Pair) (usable bool) {
 		c.reportMissingTableKey(t, "rows")
 		return false
 	case rows.Value.Resolved().Kind != grammar.SequenceNode:
-		c.reportWrongType(kinds.Table.Field("rows").Type, pairEntry(c.file, *rows))
+		c.reportWrongType(kinds.Table.Field("rows").Type, pairEntry(c.file, rows.Field))
 		return false
 	case len(t.rows) == 0 && t.own.given("rows_from") == nil:
 		c.reportf(codes.NoInvariants, place{c.file, rows.Key.Span}, "this table has no rows, so it checks nothing")
@@ -134,6 +138,35 @@ func (c *checker) tableShape(t *table, rows *grammar.Pair) (usable bool) {
 	}
 	c.columns(t)
 	return true
+}
+
+// misspeltRows refuses a key such as `row:`, since the rows under it would not run.
+func (c *checker) misspeltRows(t *table) {
+	if len(t.rows) == 0 && t.own.given("rows_from") == nil {
+		return // The key is offered in the place of the missing one.
+	}
+	parameters := c.spec.Parameters(t.fields.text("function"))
+	for _, e := range t.fields {
+		isParameter := func(parameter *value.Map) bool { return parameter.Text("name") == e.name }
+		if isInvariantField(e.name) || kinds.Common.Field(e.name) != nil || slices.ContainsFunc(parameters, isParameter) {
+			continue
+		}
+		if meant := meantForRows(e); meant != "" {
+			c.reportf(codes.UnknownBlock, e.keyPlace(), "a table has no key `%s`, so the rows in it would not run; give them under `%s`",
+				e.name, meant)
+		}
+	}
+}
+
+// meantForRows returns the table's key that a shared field seems to stand for, or "".
+func meantForRows(e entry) string {
+	if near, ok := phrase.Closest(e.name, []string{"rows", "rows_from"}); ok {
+		return near
+	}
+	if _, isList := e.value.(value.List); isList && slices.Contains(strings.Split(e.name, "_"), "rows") {
+		return "rows"
+	}
+	return ""
 }
 
 func lacksComma(column entry) bool {
@@ -167,13 +200,6 @@ func (c *checker) columns(t *table) {
 	}
 }
 
-func (t *table) trailingMapping(row *grammar.Node) *grammar.Node {
-	if cells := row.Resolved().Items; len(cells) == len(t.columns)+1 && cells[len(cells)-1].Resolved().Kind == grammar.MappingNode {
-		return cells[len(cells)-1]
-	}
-	return nil
-}
-
 func (t *table) noteExtra(name string) {
 	if t.extras == nil {
 		t.extras = map[string]bool{}
@@ -191,7 +217,7 @@ func (t *table) faultsOutsideRows() []source.Diagnostic {
 	if len(t.faults) == 0 || len(t.rows) == 0 {
 		return t.faults
 	}
-	rows := source.Span{Start: t.rows[0].Extent().Start, End: t.rows[len(t.rows)-1].Span.End}
+	rows := source.Span{Start: t.rows[0].Span().Start, End: t.rows[len(t.rows)-1].Span().End}
 	return slices.DeleteFunc(slices.Clone(t.faults), func(d source.Diagnostic) bool { return rows.Contains(d.Span.Start) })
 }
 

@@ -15,18 +15,16 @@ import (
 // explain turns participle's "unexpected token" into the slip that the author
 // most likely made.
 func (p *parser) explain(tokens []scan.Token, err error) *source.Diagnostic {
-	if err == nil {
-		return nil
-	}
-	if problem, ok := errors.AsType[*source.Diagnostic](err); ok {
-		return problem
-	}
 	index := len(tokens) - 1
 	if failure, ok := errors.AsType[participle.Error](err); ok {
 		at := failure.Position()
 		if i := slices.IndexFunc(tokens, func(t scan.Token) bool { return t.Span.Start >= at.Offset && t.Kind != scan.BlockEnd }); i >= 0 {
 			index = i
 		}
+	}
+	if _, unexpected := errors.AsType[*participle.UnexpectedTokenError](err); !unexpected {
+		return &source.Diagnostic{Span: tokens[index].Span, Code: "limit",
+			Message: "a mapping, or a list in brackets that holds more than scalars, must have fewer than a million entries"}
 	}
 
 	found := tokens[index]

@@ -37,11 +37,11 @@ var shapeNames = map[NodeKind]string{ScalarNode: "text", SequenceNode: "a list",
 // that parse but have no value.
 type linker struct {
 	tree    *Tree
-	spilled map[int][]*Node
 	anchors map[string]*anchored
 	added   weight
 	// overBudget is set once the alias limit has been reported.
 	overBudget bool
+	hasAliases bool
 }
 
 type anchored struct {
@@ -59,15 +59,17 @@ func (w *weight) add(child weight) {
 	w.depth = max(w.depth, child.depth+1)
 }
 
-func link(tree *Tree, spilled map[int][]*Node) {
-	l := linker{tree: tree, spilled: spilled}
+func link(tree *Tree) (hasAliases bool) {
+	l := linker{tree: tree}
 	for _, block := range tree.Blocks {
 		l.pair(Pair{block.Key, block.Value}, 1, &weight{})
 	}
+	return l.hasAliases
 }
 
 func (l *linker) node(n *Node, depth int) weight {
 	if n.Kind == AliasNode {
+		l.hasAliases = true
 		return l.alias(n, depth)
 	}
 	var anchor *anchored
@@ -77,9 +79,6 @@ func (l *linker) node(n *Node, depth int) weight {
 	}
 	if len(n.Text) > scalar.MaxDigits && n.Style == PlainStyle && n.Tag() == "" && strings.Trim(n.Text, "+-_:0123456789") == "" {
 		l.report(n.Span, "limit", fmt.Sprintf("a number has more than %d digits", scalar.MaxDigits))
-	}
-	if l.spilled != nil && n.Kind == SequenceNode && n.Style == BlockStyle {
-		n.Items = append(l.spilled[n.Span.Start], n.Items...)
 	}
 
 	total := weight{nodes: 1, bytes: len(n.Text)}

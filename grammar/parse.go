@@ -1,16 +1,14 @@
 package grammar
 
 import (
-	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/alecthomas/participle/v2"
-	"github.com/alecthomas/participle/v2/lexer"
-
 	"github.com/zsdl-lang/zsdl/grammar/internal/scan"
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/base/change"
 )
 
 const (
@@ -21,51 +19,78 @@ const (
 	maxErrors = 1000
 )
 
-// buffers are what one parse leaves for the next to reuse.
-type buffers struct {
-	scanner scan.Scanner
-	feed    feed
-}
+// Cursor may be put in a file for ParseUnfinished, so that a scalar stands there
+// even when nothing is typed yet.
+const Cursor = scan.Cursor
 
-var bufferPool = sync.Pool{New: func() any { return new(buffers) }}
+// Parse returns the Tree of ParseFile.
+func Parse(file *source.File) *Tree { return ParseFile(file).Tree }
 
-// Parse always returns a tree. A syntax error costs the block that it is in:
-// that block's value is a BadNode, and parsing goes on at the next top-level key.
-func Parse(file *source.File) *Tree {
-	tree := &Tree{File: file}
-	if problem := file.Problem(); problem != nil {
-		tree.Errors = append(tree.Errors, *problem)
-		return tree
-	}
-	p := &parser{tree: tree, text: file.Text, buffers: bufferPool.Get().(*buffers), rootColumn: -1}
-	p.scanner.Reset(file.Text)
-	p.scanner.Spill = p.spill
-	p.document()
-	// The scanner refuses control characters in blocks, which leaves the comments between them.
-	if at := strings.IndexByte(file.Text, 0); at >= 0 && len(tree.Errors) == 0 {
-		p.report(source.Diagnostic{Span: source.Span{Start: at, End: at + 1}, Code: "syntax", Message: "a comment cannot hold a NUL character"})
-	}
-	tree.Comments = p.scanner.Comments
-	p.scanner.Reset("")
-	bufferPool.Put(p.buffers)
+// ParseFile always returns a file. A syntax error costs the table row that it is
+// in, or else its block: that row, or that block's value, is a BadNode.
+func ParseFile(file *source.File) *File { return new(parser).parse(file) }
 
-	link(tree, p.spilled)
-	slices.SortStableFunc(tree.Errors, func(a, b source.Diagnostic) int { return a.Span.Start - b.Span.Start })
-	return tree
-}
+// ParseUnfinished is ParseFile for an editor. It reads a block with a syntax
+// error as far as its indentation shows what is meant: a bracket or quote that
+// is never closed ends with its entry, and a word with no colon yet is a key
+// with no value. The result is a guess, and its errors are not complete.
+func ParseUnfinished(file *source.File) *File { return (&parser{unfinished: true}).parse(file) }
+
+// scanners are what one parse leaves for the next to reuse.
+type scanners struct{ scanner, rowScanner scan.Scanner }
+
+var scannerPool = sync.Pool{New: func() any { return new(scanners) }}
 
 type parser struct {
-	*buffers
-	tree *Tree
-	text string
+	unfinished bool
+	// thorough turns the fast path off.
+	thorough bool
+	// earlier is the version of the file that Reparse takes nodes from, or nil.
+	earlier *File
+	change  change.Change
+
+	*scanners
+	lexer   blockLexer
+	builder builder
+	file    *File
+	tree    *Tree
+	text    string
 	// rootColumn is where top-level keys start, or -1 before the first.
 	rootColumn int
 	started    bool
 	// closer is the `...` or `}` that ended the document, if one has.
 	closer   *source.Span
 	runaways int
-	// spilled holds the first items of long sequences, by where each starts.
-	spilled map[int][]*Node
+	// problems are those of the rows of the block that is being read.
+	problems []source.Diagnostic
+}
+
+func (p *parser) parse(file *source.File) *File {
+	p.tree = &Tree{File: file}
+	if problem := file.Problem(); problem != nil {
+		p.tree.Errors = append(p.tree.Errors, *problem)
+		return &File{Tree: p.tree}
+	}
+	p.file, p.text, p.rootColumn = &File{Tree: p.tree, settled: !p.unfinished}, file.Text, -1
+	p.builder.text, p.builder.spilled = file.Text, map[int][]*Node{}
+	p.scanners = scannerPool.Get().(*scanners)
+	p.scanner.Reset(file.Text)
+	p.scanner.Spill = p.spill
+	p.document()
+	// The scanner refuses control characters in blocks, which leaves the comments between them.
+	if at := strings.IndexByte(file.Text, 0); at >= 0 && len(p.tree.Errors) == 0 {
+		p.report(source.Diagnostic{Span: source.Span{Start: at, End: at + 1}, Code: "syntax", Message: "a comment cannot hold a NUL character"})
+	}
+	p.tree.Comments = p.scanner.Comments
+	p.scanner.Reset("")
+	scannerPool.Put(p.scanners)
+
+	p.file.hasAliases = link(p.tree)
+	for _, entry := range p.file.Entries {
+		entry.resolve()
+	}
+	slices.SortStableFunc(p.tree.Errors, func(a, b source.Diagnostic) int { return a.Span.Start - b.Span.Start })
+	return p.file
 }
 
 func (p *parser) document() {
@@ -125,108 +150,119 @@ func (p *parser) block(start, column int) {
 	p.rootColumn = column
 
 	// Brackets and quotes may run on past a line that looks like the next key.
+	usual := allAtOnce
+	if p.earlier != nil {
+		usual = rowByRow
+	}
 	if p.runaways < maxRunaways {
-		if _, problem := p.read(len(p.text)); problem == nil {
+		if p.reuseBlock(start) || p.read(start, len(p.text), usual) == nil {
 			return
 		}
 		p.runaways++
 	}
+	p.file.settled = p.file.settled && p.runaways < maxRunaways
 	limit := nextKeyLine(p.text, start, column)
+	switch {
+	case p.read(start, limit, usual) == nil:
+		p.file.settled = false
+	case p.unfinished && p.readUnfinished(start, limit):
+	case p.read(start, limit, skipBrokenRows) != nil:
+		p.readBroken(start, limit)
+	}
+}
+
+// rowMode is how the rows of a table are read.
+type rowMode uint8
+
+const (
+	allAtOnce rowMode = iota
+	rowByRow
+	skipBrokenRows
+)
+
+// read parses the block at start and adds it to the file, unless it has a problem.
+func (p *parser) read(start, limit int, mode rowMode) *source.Diagnostic {
 	p.scanner.Seek(start)
-	if tokens, problem := p.read(limit); problem != nil {
-		p.report(*problem)
-		p.addBadBlock(source.Span{Start: start, End: len(strings.TrimRight(p.text[:limit], " \t\r\n"))}, tokens)
-		p.scanner.Seek(limit)
+	p.scanner.Rows, p.problems = nil, nil
+	if mode != allAtOnce {
+		p.scanner.Rows = func(list scan.RowList) (int, *source.Diagnostic) { return p.readRows(list, mode == skipBrokenRows) }
 	}
-}
-
-// read parses the block where the scanner stands and adds it to the tree.
-func (p *parser) read(limit int) ([]scan.Token, *source.Diagnostic) {
-	start, _ := p.scanner.Next()
 	tokens, problem := p.scanner.Block(limit)
-	if problem == nil {
-		lex := p.feed.load(tokens)
-		pairs, err := p.topLevelPairs(lex)
-		if problem = p.explain(tokens, whole(lex, err)); problem == nil {
-			for _, pair := range pairs {
-				p.addBlock(pair, source.Span{Start: pair.Key.Extent().Start, End: pair.Value.Span.End})
-			}
-			return nil, nil
-		}
+	switch {
+	case problem != nil:
+	case mode == skipBrokenRows && len(p.problems) == 0:
+		problem = &source.Diagnostic{} // It is outside the rows.
+	case tokens[0].Kind == scan.OpenBrace && len(p.tree.Blocks) == 0:
+		problem = p.addBraced(tokens)
+	default:
+		problem = p.addEntry(tokens)
 	}
-	for at := range p.spilled {
-		if at >= start {
-			delete(p.spilled, at)
-		}
+	if problem != nil {
+		p.forgetSpilled(start)
+		return problem
 	}
-	return tokens, problem
+	for _, problem := range p.problems {
+		p.report(problem)
+	}
+	return nil
 }
 
-// topLevelPairs reads one pair, or all of a spec that is one flow mapping.
-func (p *parser) topLevelPairs(lex *lexer.PeekingLexer) ([]Pair, error) {
-	if kindOf(lex.Peek()) != scan.OpenBrace || len(p.tree.Blocks) > 0 {
-		pair, err := parsePair(lex)
-		if errors.Is(err, participle.NextMatch) {
-			err = whole(lex, nil)
+func (p *parser) addEntry(tokens []scan.Token) *source.Diagnostic {
+	entry, problem := parse(p, productions().entry, tokens, 0, p.builder.entry)
+	if problem == nil {
+		p.add(entry)
+	}
+	return problem
+}
+
+// addBraced takes a spec that is one flow mapping.
+func (p *parser) addBraced(tokens []scan.Token) *source.Diagnostic {
+	entries, problem := parse(p, productions().file, tokens, -1, p.builder.file)
+	if problem == nil {
+		p.add(entries...)
+		closer := tokens[len(tokens)-1].Span
+		p.closer, p.rootColumn, p.file.settled = &closer, -1, false
+	}
+	return problem
+}
+
+func (p *parser) readUnfinished(start, limit int) bool {
+	p.scanner.Seek(start)
+	if tokens := p.scanner.Unfinished(limit); len(tokens) > 0 {
+		if entries, problem := parse(p, productions().file, tokens, 0, p.builder.file); problem == nil {
+			p.add(entries...)
+			return true
 		}
-		return []Pair{pair}, err
 	}
-	root, err := parseNode(lex)
-	if err != nil {
-		return nil, err
+	return false
+}
+
+// readBroken reports what is wrong with a block, and adds it with a hole for its value.
+func (p *parser) readBroken(start, limit int) {
+	p.report(*p.read(start, limit, allAtOnce))
+	head := []scan.Token{{Kind: scan.Key, Span: source.Span{Start: start, End: start}}}
+	hole := source.Span{Start: start, End: max(start, len(strings.TrimRight(p.text[:limit], " \t\r\n")))}
+	if tokens := p.scanner.Tokens(); len(tokens) > 0 && tokens[0].Kind == scan.Key {
+		head[0], hole.Start = tokens[0], tokens[0].Span.End+len(":")
 	}
-	p.closer = &source.Span{Start: root.Span.End - 1, End: root.Span.End}
-	p.rootColumn = -1
-	return root.Pairs, nil
+	p.addEntry(append(head, scan.Token{Kind: scan.Hole, Span: hole}))
+	p.scanner.Seek(limit)
+}
+
+func (p *parser) add(entries ...Entry) {
+	for _, entry := range entries {
+		p.file.Entries, p.tree.Blocks = append(p.file.Entries, entry), append(p.tree.Blocks, entry.block())
+	}
 }
 
 func (p *parser) spill(sequenceStart int, tokens []scan.Token) *source.Diagnostic {
-	lex := p.feed.load(tokens)
-	items, err := parse(productions().entries, lex, (*entries).build)
-	if p.spilled == nil {
-		p.spilled = map[int][]*Node{}
-	}
-	p.spilled[sequenceStart] = append(p.spilled[sequenceStart], items...)
-	return p.explain(tokens, whole(lex, err))
+	list, problem := parse(p, productions().items(), tokens, 1, func(some *items) []*Node { return p.builder.items(some.Items) })
+	p.builder.spilled[sequenceStart] = append(p.builder.spilled[sequenceStart], list...)
+	return problem
 }
 
-// whole makes it an error for a production to leave tokens over.
-func whole(lex *lexer.PeekingLexer, err error) error {
-	if err == nil && !lex.Peek().EOF() {
-		return &participle.UnexpectedTokenError{Unexpected: *lex.Peek()}
-	}
-	return err
-}
-
-func (p *parser) addBadBlock(span source.Span, tokens []scan.Token) {
-	span.End = max(span.End, span.Start)
-	key, rest := emptyAt(span.Start), span
-	if len(tokens) > 0 && tokens[0].Kind == scan.Key {
-		key = scalarNode(p.feed.load(tokens[:1]).Peek())
-		rest.Start = key.Span.End + len(":")
-	}
-	p.addBlock(Pair{key, &Node{Kind: BadNode, Span: rest}}, span)
-}
-
-func (p *parser) addBlock(pair Pair, span source.Span) {
-	block := &Block{Span: span, Key: pair.Key, Value: pair.Value}
-	keyword, id := pair.Key.Text, ""
-	if space := strings.IndexAny(keyword, " \t"); space >= 0 {
-		keyword, id = keyword[:space], strings.TrimSpace(keyword[space:])
-	}
-	switch keyword {
-	case "invariant":
-		block.Kind = InvariantBlock
-	case "table":
-		block.Kind = TableBlock
-	}
-	if block.Kind != SectionBlock {
-		block.ID, block.IDSpan = id, pair.Key.Span
-		if at := strings.LastIndex(p.tree.File.Slice(pair.Key.Span), id); at >= 0 && id != "" {
-			block.IDSpan = source.Span{Start: pair.Key.Span.Start + at, End: pair.Key.Span.Start + at + len(id)}
-		}
-	}
-	p.tree.Blocks = append(p.tree.Blocks, block)
+func (p *parser) forgetSpilled(from int) {
+	maps.DeleteFunc(p.builder.spilled, func(start int, _ []*Node) bool { return start >= from })
 }
 
 func (p *parser) report(problem source.Diagnostic) {

@@ -1,164 +1,126 @@
 package grammar
 
-import (
-	"errors"
+import "github.com/alecthomas/participle/v2/lexer"
 
-	"github.com/alecthomas/participle/v2"
-	"github.com/alecthomas/participle/v2/lexer"
+// The grammar of ZSDL. The values in it are YAML's, in values.go, and the tokens
+// are listed in lexer.go. One token always settles a choice.
+//
+// Where a production ends in "| @@" for any value, that takes what is tagged,
+// anchored, an alias or of the wrong shape. Participle fills in each Tokens.
 
-	"github.com/zsdl-lang/zsdl/grammar/internal/scan"
-	"github.com/zsdl-lang/zsdl/grammar/source"
-)
-
-// The grammar. A top-level block is one pair. Where it has a choice, a Parseable
-// picks the production by the next token, which is several times faster than
-// letting participle try each in turn.
-
-type explicitPair struct {
-	Key   node `parser:"Question @@"`
-	Value node `parser:"( Colon @@ )?"`
+// file is a spec. Participle cannot recover from an error, so Parse takes a
+// file that has no braces around it one entry at a time.
+type file struct {
+	Entries []entry       `parser:"  @@+"`
+	Braced  []bracedEntry `parser:"| '{' ( @@ ( ',' @@ )* )? '}'"`
 }
 
-type blockMapping struct {
-	Pairs []pairs `parser:"MappingStart @@+ BlockEnd"`
+type bracedEntry struct {
+	Entry *entry `parser:"  @@"`
+	Key   *value `parser:"| @@"`
 }
 
-type blockSequence struct {
-	Items []items `parser:"SequenceStart ( Dash @@ )+ BlockEnd"`
+type entry struct {
+	Invariant  *invariant   `parser:"  @@"`
+	Header     *headerField `parser:"| @@"`
+	Backend    *backend     `parser:"| @@"`
+	Provenance *provenance  `parser:"| @@"`
+	Table      *table       `parser:"| @@"`
+	Section    *section     `parser:"| @@"`
+	Unknown    *field       `parser:"| @@"`
 }
 
-// entries is a stretch out of a long block sequence; see scan.Scanner.Spill.
-type entries struct {
-	Items []items `parser:"( Dash @@ )+"`
+type headerField struct {
+	Tokens []lexer.Token
+	Value  *value `parser:"HeaderKey @@?"`
 }
 
-type flowSequence struct {
-	Members []members `parser:"OpenBracket ( @@ ( Comma @@ )* )? CloseBracket"`
+// backend's value is text that holds a backendCall.
+type backend struct {
+	Tokens []lexer.Token
+	Call   *value `parser:"'backend:' @@?"`
 }
 
-type flowMapping struct {
-	Members []members `parser:"OpenBrace ( @@ ( Comma @@ )* )? CloseBrace"`
+// backendCall is `python_module(math)`. Its argument may hold parentheses.
+type backendCall struct {
+	Name     lexer.Token `parser:"@Text?"`
+	Argument lexer.Token `parser:"( '(' @Text?"`
+	Closed   bool        `parser:"  @')'? )?"`
 }
 
-type decorated struct {
-	Properties []lexer.Token `parser:"@( Anchor Tag? | Tag Anchor? )"`
-	Content    node          `parser:"@@"`
+type provenance struct {
+	Tokens []lexer.Token
+	Fields *mapping `parser:"'provenance:' ( @@"`
+	Other  *value   `parser:"| @@ )?"`
 }
 
-// node is any value, or none.
-type node struct{ *Node }
-
-func (n *node) Parse(lex *lexer.PeekingLexer) (err error) {
-	if n.Node, err = parseNode(lex); n.Node == nil && err == nil {
-		n.Node = emptyAfter(previous(lex))
-	}
-	return err
+// section is a doc section.
+type section struct {
+	Tokens []lexer.Token
+	Value  *value `parser:"( 'error_model:' | 'functions:' | 'constants:' | 'types:' | 'wire_formats:' | 'synthesis:' ) @@?"`
 }
 
-// pairs is one pair of a block mapping, or a run of those with a leaf for a value.
-type pairs struct{ all []Pair }
-
-func (p *pairs) Parse(lex *lexer.PeekingLexer) error {
-	if p.all = fieldRun(lex); p.all != nil {
-		return nil
-	}
-	pair, err := parsePair(lex)
-	p.all = []Pair{pair}
-	return err
+type invariant struct {
+	Tokens []lexer.Token
+	Fields *mapping `parser:"InvariantKey ( @@"`
+	Other  *value   `parser:"| @@ )?"`
 }
 
-// items is one item of a block sequence, or a run of leaves.
-type items struct{ all []*Node }
-
-func (i *items) Parse(lex *lexer.PeekingLexer) error {
-	if i.all = leafRun(lex, scan.Dash); i.all != nil {
-		return nil
-	}
-	var item node
-	err := item.Parse(lex)
-	i.all = []*Node{item.Node}
-	return err
+type table struct {
+	Tokens []lexer.Token
+	Body   *tableBody `parser:"TableKey ( @@"`
+	Other  *value     `parser:"| @@ )?"`
 }
 
-// members is what stands between commas: a pair, a value, or a run of leaves.
-type members struct {
-	pair   Pair
-	values []*Node
+type tableBody struct {
+	Tokens []lexer.Token
+	Fields []tableField       `parser:"  MappingStart @@+ BlockEnd"`
+	Braced []bracedTableField `parser:"| '{' ( @@ ( ',' @@ )* )? '}'"`
 }
 
-func (m *members) Parse(lex *lexer.PeekingLexer) (err error) {
-	if m.values = leafRun(lex, scan.Comma); m.values != nil {
-		return nil
-	}
-	if m.pair, err = parsePair(lex); !errors.Is(err, participle.NextMatch) {
-		return err
-	}
-	value, err := parseNode(lex)
-	if value == nil && err == nil {
-		return participle.NextMatch
-	}
-	m.values = []*Node{value}
-	return err
+type bracedTableField struct {
+	Field *tableField `parser:"  @@"`
+	Key   *value      `parser:"| @@"`
 }
 
-// parsePair takes `Key node`, or an explicitPair.
-func parsePair(lex *lexer.PeekingLexer) (Pair, error) {
-	switch kindOf(lex.Peek()) {
-	case scan.Key:
-		key, value := scalarNode(lex.Next()), node{}
-		err := value.Parse(lex)
-		return Pair{key, value.Node}, err
-	case scan.Question:
-		return parse(productions().explicitPair, lex, (*explicitPair).build)
-	}
-	return Pair{}, participle.NextMatch
+type tableField struct {
+	Columns *columns `parser:"  @@"`
+	Rows    *rows    `parser:"| @@"`
+	Shared  *field   `parser:"| @@"`
 }
 
-// parseNode returns nil if no value starts at the next token.
-func parseNode(lex *lexer.PeekingLexer) (built *Node, err error) {
-	first := lex.Peek()
-	switch kindOf(first) {
-	case scan.Scalar:
-		return scalarNode(lex.Next()), nil
-	case scan.Alias:
-		return &Node{Kind: AliasNode, Span: spanOf(lex.Next()), Text: first.Value, Properties: &Properties{}}, nil
-	case scan.Anchor, scan.Tag:
-		return parseDecorated(lex)
-	case scan.MappingStart:
-		built, err = parse(productions().blockMapping, lex, (*blockMapping).build)
-	case scan.SequenceStart:
-		built, err = parse(productions().blockSequence, lex, (*blockSequence).build)
-	case scan.OpenBracket:
-		built, err = parse(productions().flowSequence, lex, (*flowSequence).build)
-	case scan.OpenBrace:
-		built, err = parse(productions().flowMapping, lex, (*flowMapping).build)
-	}
-	if built != nil {
-		built.Span.Start = spanOf(first).Start
-		if built.Style == FlowStyle {
-			built.Span.End = spanOf(previous(lex)).End
-		}
-	}
-	return built, err
+type columns struct {
+	Tokens []lexer.Token
+	Names  *value `parser:"'columns:' @@?"`
 }
 
-func parseDecorated(lex *lexer.PeekingLexer) (*Node, error) {
-	parsed, err := productions().decorated.ParseFromLexer(lex, allowTrailing...)
-	if err != nil {
-		return nil, err
-	}
-	content := parsed.Content.Node
-	if content.Properties != nil {
-		return nil, &source.Diagnostic{Span: content.Extent(), Severity: source.Error, Code: "syntax",
-			Message: "a value takes one anchor and one tag at most, and an alias takes neither"}
-	}
-	content.Properties = &Properties{}
-	for _, token := range parsed.Properties {
-		if kindOf(&token) == scan.Tag {
-			content.Properties.Tag, content.Properties.TagSpan = token.Value, spanOf(&token)
-		} else {
-			content.Properties.Anchor, content.Properties.AnchorSpan = token.Value, spanOf(&token)
-		}
-	}
-	return content, nil
+type rows struct {
+	Tokens []lexer.Token
+	List   *rowList `parser:"'rows:' ( @@"`
+	Other  *value   `parser:"| @@ )?"`
+}
+
+type rowList struct {
+	Tokens    []lexer.Token
+	Items     []rowItem `parser:"  SequenceStart @@+ BlockEnd"`
+	Bracketed []row     `parser:"| '[' ( @@ ( ',' @@ )* )? ']'"`
+}
+
+type rowItem struct {
+	Tokens []lexer.Token
+	Row    *row `parser:"FlatItem+ | '- ' @@?"`
+}
+
+type row struct {
+	Tokens   []lexer.Token
+	First    *member          `parser:"'[' ( @@"`
+	Ahead    *trailingMapping `parser:"      ( (?! @@ )"`
+	Rest     []member         `parser:"        ',' @@ )*"`
+	Trailing *trailingMapping `parser:"      @@? )? ']'"`
+	Other    *member          `parser:"| @@"`
+}
+
+// trailingMapping adds fields to its row, unless the columns make it a cell.
+type trailingMapping struct {
+	Fields *mapping `parser:"',' @@ (?= ']' )"`
 }

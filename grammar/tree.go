@@ -1,5 +1,8 @@
-// Package grammar parses ZSDL text into a tree that keeps every position and
-// comment. It knows syntax only; the checker gives the tree its meaning.
+// Package grammar parses ZSDL text into typed nodes, a File, over a Tree of plain
+// YAML that keeps every position and comment. It knows syntax only; the checker
+// gives the nodes their meaning.
+//
+// The grammar is the structs of productions.go and values.go.
 package grammar
 
 import "github.com/zsdl-lang/zsdl/grammar/source"
@@ -26,7 +29,7 @@ const (
 	TableBlock
 )
 
-// Block is one top-level entry: the unit that a syntax error costs.
+// Block is one top-level entry: the unit that a syntax error outside a row costs.
 type Block struct {
 	Kind BlockKind
 	Span source.Span
@@ -87,6 +90,11 @@ type Node struct {
 // Pair is one entry of a mapping. Neither node is nil.
 type Pair struct {
 	Key, Value *Node
+}
+
+// Span returns where the pair is written.
+func (p Pair) Span() source.Span {
+	return source.Span{Start: p.Key.Extent().Start, End: p.Value.Span.End}
 }
 
 // IsMerge reports whether the pair is a `<<` merge.

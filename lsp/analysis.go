@@ -17,7 +17,6 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/project"
 	"github.com/zsdl-lang/zsdl/lsp/internal/position"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
-	"github.com/zsdl-lang/zsdl/lsp/internal/sketch"
 )
 
 // analysis is a checked spec, with what it was checked against.
@@ -71,9 +70,17 @@ func analyze(file *source.File, from inputs) *analysis {
 		settings = &project.Settings{}
 	}
 	a.Loaded = project.Check(file, settings, func(options *checker.Options) { options.ReadFile = a.reader(a.stamps) })
-	a.root = sync.OnceValue(func() *site.Site { return site.Root(sketch.Mend(a.Tree)) })
+	a.root = sync.OnceValue(a.rootSite)
 	a.blocks, a.mentions = sync.OnceValue(a.groupByBlock), sync.OnceValue(a.findMentions)
 	return a
+}
+
+// rootSite reads the blocks that a syntax error cost as well as it can.
+func (a *analysis) rootSite() *site.Site {
+	if a.HasSyntaxErrors() {
+		return site.Root(grammar.ParseUnfinished(a.file))
+	}
+	return site.Root(a.Syntax)
 }
 
 // reader reads open files as the client has them, and notes in seen every file that is asked for.

@@ -19,7 +19,8 @@ import (
 // Source returns the file's text, formatted; File.Encode gives it the file's
 // encoding again. For a file with a syntax error, err is a source.Diagnostic.
 func Source(file *source.File) (text string, err error) {
-	tree := grammar.Parse(file)
+	parsed := grammar.ParseFile(file)
+	tree := parsed.Tree
 	if len(tree.Errors) > 0 {
 		return "", tree.Errors[0]
 	}
@@ -29,7 +30,7 @@ func Source(file *source.File) (text string, err error) {
 				Message: "at the start of a line this key would end the document; put it in quotes"}
 		}
 	}
-	if text = layOut(tree); text != file.Text {
+	if text = layOut(parsed); text != file.Text {
 		err = confirm(digest(tree), source.New(file.Name, []byte(text)))
 	}
 	if err != nil {

@@ -20,16 +20,17 @@ type layout struct {
 	table
 }
 
-func layOut(tree *grammar.Tree) string {
+func layOut(file *grammar.File) string {
+	tree := file.Tree
 	text := tree.File.Text
 	l := &layout{printer: printer{text: text, out: make([]byte, 0, len(text)+1)}, tables: map[*grammar.Node]bool{}}
 	root := &grammar.Node{Kind: grammar.MappingNode}
 	for _, block := range tree.Blocks {
 		root.Pairs = append(root.Pairs, grammar.Pair{Key: block.Key, Value: block.Value})
-		for _, pair := range block.Value.Pairs {
-			if block.Kind == grammar.TableBlock && pair.Key.Text == "rows" {
-				l.tables[pair.Value] = true
-			}
+	}
+	for _, entry := range file.Entries {
+		if table, isTable := entry.(*grammar.Table); isTable && table.Rows != nil && table.Span.Contains(table.Rows.Span().Start) {
+			l.tables[table.Rows.Value] = true
 		}
 	}
 	l.markers(root)

@@ -132,14 +132,14 @@ func TestProperties(t *testing.T) {
 	for seed := range uint64(600) {
 		input := (&scribbler{Rand: rand.New(rand.NewPCG(seed, 0))}).spec()
 		want := compiled(t, input)
-		once := layOut(grammar.Parse(file(input)))
+		once := layOut(grammar.ParseFile(file(input)))
 		for property, holds := range map[string]bool{
 			"the same compiled output": compiled(t, once) == want,
 			"every comment":            slices.Equal(comment.FindAllString(once, -1), comment.FindAllString(input, -1)),
 			"the same tokens":          strings.Join(strings.Fields(once), "") == strings.Join(strings.Fields(input), ""),
 			"the same line endings":    strings.Count(once, "\r\n") == strings.Count(once, "\n")*min(strings.Count(input, "\r"), 1),
 			"single blank lines":       !threeBreaks.MatchString(once) || strings.Contains(input, "# kept"),
-			"idempotence":              layOut(grammar.Parse(file(once))) == once,
+			"idempotence":              layOut(grammar.ParseFile(file(once))) == once,
 		} {
 			if !holds {
 				t.Fatalf("seed %d lacks %s:\n%s\nbecame\n%s", seed, property, input, once)

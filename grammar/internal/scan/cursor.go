@@ -20,6 +20,19 @@ func LineEnd(text string, offset int) int {
 	return offset
 }
 
+// LineStart returns the offset at which the line that holds offset starts.
+func LineStart(text string, offset int) int {
+	for offset > 0 && !isBreak(text[offset-1]) {
+		offset--
+	}
+	return offset
+}
+
+// StartsItem reports whether text begins with the `- ` of a list's item.
+func StartsItem(text string) bool {
+	return strings.HasPrefix(text, "-") && (len(text) == 1 || isBlank(text[1]))
+}
+
 // isCheckHead reports whether line starts with `invariant ID:` or `table ID:`.
 func isCheckHead(line string) bool {
 	keyword, rest, _ := strings.Cut(line, " ")

@@ -2,13 +2,28 @@ package scan
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
 )
 
-// fail abandons the block; Block recovers the diagnostic.
+// catch returns the problem at which read fails, if it does.
+func catch(read func()) (problem *source.Diagnostic) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			var ours bool
+			if problem, ours = failure.(*source.Diagnostic); !ours {
+				panic(failure)
+			}
+		}
+	}()
+	read()
+	return nil
+}
+
+// fail abandons the entry; see catch.
 func (s *Scanner) fail(span source.Span, code, message string) {
 	s.failWithFix(span, code, message, nil)
 }
@@ -23,7 +38,23 @@ func (s *Scanner) limitDepth() {
 	}
 }
 
-func (s *Scanner) refuseControls(start int) {
+// limitProperties bounds how deep the grammar nests them. A mapping and its first key may each have two.
+func (s *Scanner) limitProperties() {
+	const most = 4
+	run := s.tokens[max(len(s.tokens)-most-1, 0):]
+	if len(run) > most && !slices.ContainsFunc(run, func(t Token) bool { return !t.Kind.IsProperty() }) {
+		panic(TooManyProperties(s.last().Span))
+	}
+}
+
+// TooManyProperties returns the diagnostic for a second anchor or tag.
+func TooManyProperties(span source.Span) *source.Diagnostic {
+	return &source.Diagnostic{Span: span, Severity: source.Error, Code: "syntax",
+		Message: "a value takes one anchor and one tag at most, and an alias takes neither"}
+}
+
+func (s *Scanner) refuseControls() {
+	start := s.unchecked
 	text := s.text[start:s.at]
 	for i := 0; i < len(text); i++ {
 		c := text[i]
@@ -101,16 +132,13 @@ func (s *Scanner) failBacktick() {
 func (s *Scanner) failMissingColon(start int) {
 	span := source.Span{Start: start, End: min(LineEnd(s.text, start), s.last().Span.End)}
 	line := strings.TrimRight(s.text[span.Start:span.End], " \t")
-	insert := func(title string, at int, text string) *source.Fix {
-		return &source.Fix{Title: title, Edits: []source.Edit{{Span: source.Span{Start: at, End: at}, Text: text}}, Safe: true}
-	}
 	switch keyword, id, _ := strings.Cut(line, " "); {
 	case strings.HasPrefix(line, "//"):
 		s.fail(span, "syntax", "a comment starts with `#`, not `//`")
 	case strings.HasPrefix(line, "[") && s.indents[len(s.indents)-1].opener == SequenceStart:
-		s.failWithFix(span, "syntax", "a row, like any item of a list, starts with `- `", insert("Add the `- `", start, "- "))
+		s.failMissingDash(span)
 	case isCheckKeyword(keyword) && id != "" && !strings.ContainsAny(id, " :"):
-		s.failWithFix(span, "syntax", "`"+line+"` needs a `:` after it", insert("Add the `:`", start+len(line), ":"))
+		s.failWithFix(span, "syntax", "`"+line+"` needs a `:` after it", insertFix("Add the `:`", start+len(line), ":"))
 	case strings.Contains(line, ":"+noBreakSpace):
 		at := start + strings.Index(line, ":"+noBreakSpace) + 1
 		space := source.Span{Start: at, End: at + len(noBreakSpace)}
@@ -120,6 +148,14 @@ func (s *Scanner) failMissingColon(start int) {
 		s.fail(span, "syntax", "expected `key: value` here; put a space after the `:`")
 	}
 	s.fail(span, "syntax", "expected `key: value` here, but this line has no `:` after its key")
+}
+
+func (s *Scanner) failMissingDash(item source.Span) {
+	s.failWithFix(item, "syntax", "a row, like any item of a list, starts with `- `", insertFix("Add the `- `", item.Start, "- "))
+}
+
+func insertFix(title string, at int, text string) *source.Fix {
+	return &source.Fix{Title: title, Edits: []source.Edit{{Span: source.Span{Start: at, End: at}, Text: text}}, Safe: true}
 }
 
 // failRunOnValue explains a key that YAML took for more of the value above it.

@@ -19,12 +19,18 @@ type Scanner struct {
 	// which are then left out of the block's tokens. That keeps the tokens of a
 	// huge table out of memory.
 	Spill func(sequenceStart int, entries []Token) *source.Diagnostic
+	// Rows, if set, reads a table's rows in the scanner's place, and says where they end.
+	Rows func(RowList) (end int, problem *source.Diagnostic)
 
 	text      string
 	at        int
 	lineStart int
 	tokens    []Token
 	indents   []indent
+	// base counts the indents that are open around the entry being read.
+	base int
+	// unchecked is where the text starts that may still hold a control character.
+	unchecked int
 	flows     []flow
 	// key is the innermost level's token that a later colon would make a key.
 	key        pendingKey
@@ -63,7 +69,7 @@ func (s *Scanner) Reset(text string) {
 // Seek moves to offset, forgetting the comments from there on.
 func (s *Scanner) Seek(offset int) {
 	s.at = offset
-	s.lineStart = strings.LastIndexAny(s.text[:offset], "\r\n") + 1
+	s.lineStart = LineStart(s.text, offset)
 	for len(s.Comments) > 0 && s.Comments[len(s.Comments)-1].Start >= offset {
 		s.Comments = s.Comments[:len(s.Comments)-1]
 	}
@@ -78,34 +84,39 @@ func (s *Scanner) Next() (offset, column int) {
 // Block returns the tokens of the top-level entry that starts here, reading no
 // further than limit. They are valid until the next call. After a problem,
 // whose File is left unset, they are the ones read so far.
-func (s *Scanner) Block(limit int) (tokens []Token, problem *source.Diagnostic) {
-	whole, start := s.text, s.at
-	s.text = whole[:limit]
-	s.tokens, s.flows = s.tokens[:0], s.flows[:0]
-	s.indents = append(s.indents[:0], indent{column: s.column(), opener: MappingStart})
-	s.key, s.keyAllowed = pendingKey{}, true
-	defer func() {
-		s.text, tokens = whole, s.tokens
-		if failure := recover(); failure != nil {
-			var ours bool
-			if problem, ours = failure.(*source.Diagnostic); !ours {
-				panic(failure)
-			}
+func (s *Scanner) Block(limit int) ([]Token, *source.Diagnostic) {
+	return s.entry(limit, []indent{{column: s.column(), opener: MappingStart}}, func() {
+		if s.peek(0) == '{' {
+			s.keyAllowed = false // The whole spec is one flow mapping.
 		}
-	}()
+	})
+}
 
-	if tab := strings.IndexByte(s.text[s.lineStart:s.at], '\t'); tab >= 0 {
-		s.failTab(s.lineStart + tab)
-	}
-	s.tab = -1
-	if s.peek(0) == '{' {
-		s.keyAllowed = false // The whole spec is one flow mapping.
-	}
-	for s.token(); s.advance(); {
-		s.token()
-	}
-	s.refuseControls(start)
-	return nil, nil
+// Tokens returns what Block last did.
+func (s *Scanner) Tokens() []Token { return s.tokens }
+
+// entry reads one entry of the innermost of some levels, after prepare.
+func (s *Scanner) entry(limit int, levels []indent, prepare func()) ([]Token, *source.Diagnostic) {
+	whole := s.text
+	s.begin(limit, levels...)
+	problem := catch(func() {
+		if tab := strings.IndexByte(s.text[s.lineStart:s.at], '\t'); tab >= 0 {
+			s.failTab(s.lineStart + tab)
+		}
+		prepare()
+		for s.token(); s.advance(); {
+			s.token()
+		}
+		s.refuseControls()
+	})
+	s.text = whole
+	return s.tokens, problem
+}
+
+func (s *Scanner) begin(limit int, levels ...indent) {
+	s.text, s.tokens, s.flows = s.text[:limit], s.tokens[:0], s.flows[:0]
+	s.indents, s.base = append(s.indents[:0], levels...), len(levels)
+	s.key, s.keyAllowed, s.tab, s.unchecked = pendingKey{}, true, -1, s.at
 }
 
 // advance moves to the next token, closes the collections that end before it,
@@ -133,7 +144,7 @@ func (s *Scanner) advance() bool {
 
 	// A list's items, and a block of text, may start in their key's column.
 	column, continues := s.column(), s.atIndicator('-') || s.peek(0) == '|' || s.peek(0) == '>'
-	for len(s.indents) > 1 {
+	for len(s.indents) > s.base {
 		top := s.indents[len(s.indents)-1]
 		if !ended && (top.column < column || top.column == column && (continues || !top.flush)) {
 			return true
@@ -141,8 +152,13 @@ func (s *Scanner) advance() bool {
 		s.indents = s.indents[:len(s.indents)-1]
 		s.emit(BlockEnd, 0)
 	}
-	root := s.indents[0].column
-	return !ended && (column > root || column == root && (continues || s.atIndicator(':')))
+	outer := s.indents[s.base-1]
+	if outer.opener == SequenceStart {
+		continues = continues && s.peek(0) != '-'
+	} else {
+		continues = continues || s.atIndicator(':')
+	}
+	return !ended && (column > outer.column || column == outer.column && continues)
 }
 
 func (s *Scanner) token() {
@@ -179,10 +195,12 @@ func (s *Scanner) nodeStart(c byte) {
 	switch c {
 	case '&':
 		s.name(Anchor)
+		s.limitProperties()
 	case '*':
 		s.name(Alias)
 	case '!':
 		s.tag()
+		s.limitProperties()
 	case '"', '\'':
 		s.quoted()
 	case '`':
@@ -229,6 +247,10 @@ func (s *Scanner) dash() {
 		s.fail(s.span(1), "syntax", "a `- ` list cannot start on this line; put each item on a line of its own, or write `[a, b]`")
 	}
 	s.refuseTab(s.tab)
+	if s.atRows() {
+		s.rows()
+		return
+	}
 	top := s.indents[len(s.indents)-1]
 	if column := s.column(); top.column < column || top.opener == MappingStart {
 		s.open(indent{column: column, opener: SequenceStart, flush: top.column == column}, len(s.tokens), s.at)

@@ -32,14 +32,29 @@ const (
 	Anchor
 	Alias
 	Tag
+	// Hole stands for a value that a syntax error cost. The parser supplies it.
+	Hole
+	// Rows stands for what Scanner.Rows has read.
+	Rows
+	// KindCount is no kind of token.
+	KindCount
 )
+
+// IsProperty reports whether the token is a value's anchor or tag.
+func (k Kind) IsProperty() bool { return k == Anchor || k == Tag }
+
+// StartsNode reports whether the token is a scalar or an alias, or opens a collection.
+func (k Kind) StartsNode() bool {
+	const starters = 1<<Scalar | 1<<Key | 1<<Alias | 1<<MappingStart | 1<<SequenceStart | 1<<OpenBracket | 1<<OpenBrace
+	return starters>>k&1 != 0
+}
 
 // Names holds the name by which the grammar refers to each kind.
 var Names = [...]string{
 	Scalar: "Scalar", Key: "Key", Question: "Question", Colon: "Colon", Dash: "Dash", Comma: "Comma",
 	MappingStart: "MappingStart", SequenceStart: "SequenceStart", BlockEnd: "BlockEnd",
 	OpenBracket: "OpenBracket", CloseBracket: "CloseBracket", OpenBrace: "OpenBrace", CloseBrace: "CloseBrace",
-	Anchor: "Anchor", Alias: "Alias", Tag: "Tag",
+	Anchor: "Anchor", Alias: "Alias", Tag: "Tag", Hole: "Hole", Rows: "Rows",
 }
 
 // Token is one lexical element.

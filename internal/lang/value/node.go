@@ -1,8 +1,6 @@
 package value
 
 import (
-	"slices"
-
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/internal/base/scalar"
 )
@@ -56,28 +54,8 @@ func Key(node *grammar.Node) string {
 	return JSON(v)
 }
 
-// Merged returns a mapping's pairs with each `<<` replaced by the pairs that it
-// brings. Where a key repeats, the last pair wins.
-func Merged(node *grammar.Node) []grammar.Pair {
-	pairs := node.Resolved().Pairs
-	if !slices.ContainsFunc(pairs, grammar.Pair.IsMerge) {
-		return pairs
-	}
-	var merged, own []grammar.Pair
-	for _, pair := range pairs {
-		switch from := pair.Value.Resolved(); {
-		case !pair.IsMerge():
-			own = append(own, pair)
-		case from.Kind == grammar.SequenceNode:
-			for _, item := range slices.Backward(from.Items) {
-				merged = append(merged, Merged(item)...)
-			}
-		default:
-			merged = append(merged, Merged(from)...)
-		}
-	}
-	return append(merged, own...)
-}
+// Merged is node.Fields.
+func Merged(node *grammar.Node) []grammar.Pair { return node.Fields() }
 
 func fromScalar(node *grammar.Node) Value {
 	switch tag := node.Tag(); {

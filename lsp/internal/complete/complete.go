@@ -1,5 +1,5 @@
 // Package complete proposes what may be typed at a place in a spec. It works
-// from a sketch of the text, since a spec is seldom valid while it is typed.
+// from the grammar's reading of unfinished text, since a spec is seldom valid while it is typed.
 package complete
 
 import (
@@ -11,7 +11,6 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
-	"github.com/zsdl-lang/zsdl/lsp/internal/sketch"
 )
 
 // Request is a place to complete.
@@ -45,7 +44,7 @@ type Result struct {
 }
 
 // cursor is the place being completed. Its offsets are in text, which has
-// sketch.Cursor at Offset.
+// grammar.Cursor at Offset.
 type cursor struct {
 	Request
 	*site.Site
@@ -60,12 +59,12 @@ type cursor struct {
 // At returns the proposals for a place.
 func At(request Request) Result {
 	// Whatever the spec holds, only the cursor may look like one.
-	text := strings.ReplaceAll(request.File.Text, sketch.Cursor, "?")
-	text = text[:request.Offset] + sketch.Cursor + text[request.Offset:]
-	root := site.Root(sketch.Read(text))
-	c := &cursor{Request: request, Site: root.At(request.Offset + len(sketch.Cursor)), root: root, text: text, inWord: inName}
+	text := strings.ReplaceAll(request.File.Text, grammar.Cursor, "?")
+	text = text[:request.Offset] + grammar.Cursor + text[request.Offset:]
+	root := site.Root(grammar.ParseUnfinished(&source.File{Text: text}))
+	c := &cursor{Request: request, Site: root.At(request.Offset + len(grammar.Cursor)), root: root, text: text, inWord: inName}
 	var typing bool
-	c.before, c.after, typing = strings.Cut(c.Node.Text, sketch.Cursor)
+	c.before, c.after, typing = strings.Cut(c.Node.Text, grammar.Cursor)
 	if !typing || c.Alias != nil || c.Node.Style == grammar.LiteralStyle {
 		return Result{}
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
-	"github.com/zsdl-lang/zsdl/lsp/internal/sketch"
 )
 
 // values proposes what may stand after a key, in a cell or as an item.
@@ -103,7 +102,7 @@ func (c *cursor) literals(kind protocol.CompletionItemKind, names []string) []It
 	var items []Item
 	seen := map[string]bool{"": true}
 	for _, name := range names {
-		if seen[name] || strings.Contains(name, sketch.Cursor) {
+		if seen[name] || strings.Contains(name, grammar.Cursor) {
 			continue
 		}
 		seen[name] = true

@@ -86,7 +86,7 @@ func (s *Site) key(node *grammar.Node) *Site {
 	key := s.child(node)
 	key.Key, key.Field = node, s.Declared(node.Text)
 	switch {
-	case s.Parent == nil && Keyword(node) != "":
+	case s.Parent == nil && s.Scope.isCheck(node):
 		key.Role = BlockKey
 	case s.Role == ConstantGroup:
 		key.Role = ConstantDefinition
@@ -102,8 +102,8 @@ func (s *Site) value(pair grammar.Pair) *Site {
 	switch {
 	case pair.IsMerge() && s.Role != Row:
 		child.Role, child.Type, child.Records = s.Role, s.Type, s.Records
-	case s.Parent == nil && Keyword(pair.Key) != "":
-		child.Role, child.Scope = Block, s.Scope.inBlock(child.Node, Keyword(pair.Key) == "table")
+	case s.Parent == nil && s.Scope.isCheck(pair.Key):
+		child.Role, child.Scope = Block, s.Scope.inBlock(pair)
 		if child.Records = child.Scope.Fields(); child.Scope.IsTable {
 			child.Records = append(child.Records, &kinds.Table)
 		}

@@ -2,7 +2,6 @@ package site
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
@@ -21,18 +20,33 @@ type Scope struct {
 	Columns []string
 	// Row is nil outside a table's rows.
 	Row *grammar.Node
+
+	// entries holds the typed node of each top-level key.
+	entries map[*grammar.Node]grammar.Entry
 }
 
 // Backend returns the backend that the value of `backend:` names, or nil.
 func Backend(node *grammar.Node) *kinds.Backend {
-	name, _, _ := strings.Cut(Text(node), "(")
-	return kinds.LookupBackend(strings.TrimSpace(name))
+	if node == nil {
+		return nil
+	}
+	return kinds.LookupBackend(grammar.ParseBackend(node).Name)
 }
 
-func (s Scope) inBlock(block *grammar.Node, isTable bool) *Scope {
-	s.Block, s.IsTable = block, isTable
-	if columns := Lookup(block, "columns"); isTable && columns != nil {
-		for _, column := range columns.Items {
+// isCheck reports whether a key is that of an invariant or a table.
+func (s *Scope) isCheck(key *grammar.Node) bool {
+	switch s.entries[key].(type) {
+	case *grammar.Invariant, *grammar.Table:
+		return true
+	}
+	return false
+}
+
+func (s Scope) inBlock(pair grammar.Pair) *Scope {
+	table, isTable := s.entries[pair.Key].(*grammar.Table)
+	s.Block, s.IsTable = pair.Value.Resolved(), isTable
+	if isTable && table.Columns != nil {
+		for _, column := range table.Columns.Names {
 			s.Columns = append(s.Columns, Text(column))
 		}
 	}

@@ -1,6 +1,6 @@
 // Package site says what each node of a spec means where it stands: which field
 // it gives, what type that has, and which keys may go in it. It reads the kinds
-// table and no checked spec, so it works on a sketch as well as on a parsed tree.
+// table and no checked spec, so it works on unfinished text too.
 package site
 
 import (
@@ -11,7 +11,6 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // Site is a node in its place.
@@ -36,8 +35,16 @@ type Site struct {
 }
 
 // Root returns the site of a spec's top-level mapping.
-func Root(mapping *grammar.Node) *Site {
-	scope := &Scope{Header: mapping, Backend: Backend(Lookup(mapping, "backend"))}
+func Root(file *grammar.File) *Site {
+	mapping := &grammar.Node{Kind: grammar.MappingNode, Style: grammar.BlockStyle, Span: source.Span{End: len(file.Tree.File.Text)}}
+	scope := &Scope{Header: mapping, entries: make(map[*grammar.Node]grammar.Entry, len(file.Entries))}
+	for i, block := range file.Tree.Blocks {
+		mapping.Pairs = append(mapping.Pairs, grammar.Pair{Key: block.Key, Value: block.Value})
+		scope.entries[block.Key] = file.Entries[i]
+		if backend, ok := file.Entries[i].(*grammar.Backend); ok {
+			scope.Backend = kinds.LookupBackend(backend.Call.Name)
+		}
+	}
 	return &Site{Node: mapping, Records: []*kinds.Record{&kinds.Header, &kinds.Sections}, Scope: scope}
 }
 
@@ -134,7 +141,7 @@ func Lookup(mapping *grammar.Node, name string) *grammar.Node {
 	if mapping == nil {
 		return nil
 	}
-	for _, pair := range slices.Backward(value.Merged(mapping)) {
+	for _, pair := range slices.Backward(mapping.Fields()) {
 		if pair.Key.Text == name {
 			return pair.Value.Resolved()
 		}
