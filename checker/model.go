@@ -1,6 +1,9 @@
 package checker
 
 import (
+	"path/filepath"
+
+	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 	"github.com/zsdl-lang/zsdl/internal/lang/model"
 )
@@ -21,7 +24,7 @@ func (c *checker) model(backend entry, name string) {
 		c.reportf(codes.BadModel, backend.place(), "cannot read the model: %v", err)
 		return
 	}
-	_, diagnostics := model.Parse(file)
+	_, diagnostics := model.Parse(file, func(loaded string) (*source.File, error) { return c.read(filepath.Join(filepath.Dir(name), loaded)) })
 	for _, d := range diagnostics {
 		c.report(d)
 	}

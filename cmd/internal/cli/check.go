@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,12 +11,14 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/parallel"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/model"
 	"github.com/zsdl-lang/zsdl/internal/output/report"
 	"github.com/zsdl-lang/zsdl/internal/project"
+	"github.com/zsdl-lang/zsdl/internal/search/synth"
 )
 
 type checkCmd struct {
-	Paths  []string `arg:"" name:"path" help:"Specs, compiled or not, or folders of them."`
+	Paths  []string `arg:"" name:"path" help:"Specs, compiled or not, folders of them, or models."`
 	Format string   `enum:"text,json,github,sarif" default:"text" placeholder:"FORMAT" help:"One of text, json, github and sarif."`
 	Strict bool     `help:"Fail on warnings too."`
 	Fix    bool     `help:"Apply the safe fixes, then report what is left."`
@@ -72,6 +75,9 @@ func (c *checkCmd) Run(a *app) error {
 }
 
 func (c *checkCmd) check(a *app, path string) (result fileCheck) {
+	if filepath.Ext(path) == model.Extension {
+		return checkModel(path)
+	}
 	adjust := func(options *checker.Options) {
 		options.Compat = c.Compat
 		c.adjust(options)
@@ -89,7 +95,7 @@ func (c *checkCmd) check(a *app, path string) (result fileCheck) {
 	} else if slices.ContainsFunc(l.Diagnostics, func(d source.Diagnostic) bool { return d.Fix != nil && d.Fix.Safe }) {
 		_, result.fixable = checker.Fix(file, l.Options)
 	}
-	result.diagnostics = l.Diagnostics
+	result.diagnostics = synth.AllowingNoCases(l)
 	return result
 }
 

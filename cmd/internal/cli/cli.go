@@ -32,6 +32,7 @@ type commands struct {
 	Compare    compareCmd    `cmd:"" help:"Show the invariants added, removed and changed between two specs."`
 	Coverage   coverageCmd   `cmd:"" help:"List a library's public names that no invariant calls."`
 	Synth      synthCmd      `cmd:"" help:"Find an input for each marker of a model, and write them as cases."`
+	Model      modelCmd      `cmd:"" help:"Run a model on one input, and show its prints and markers."`
 	Doctor     doctorCmd     `cmd:"" help:"Say which interpreters, libraries and solver are found."`
 	Completion completionCmd `cmd:"" help:"Print the completion script for a shell."`
 	Complete   completeCmd   `cmd:"" name:"__complete" hidden:""`

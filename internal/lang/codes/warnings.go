@@ -85,6 +85,11 @@ var (
 		Doc: "`zsdl synth` lists such a marker once it reaches it, and cannot say that it missed it. " +
 			"Write the name as a literal, in the call or in the calls of the helper that makes it.",
 	}
+	NeverEqual = &Code{Name: "never-equal", Severity: source.Warning,
+		Summary: "A model compares bytes with an integer or a string, which they never equal.",
+		Doc: "Unlike Python's, an index of bytes gives bytes: write `ord(data[i]) == 0`, or `data[i] == b\"a\"`. " +
+			"`zsdl check` reports what the source makes plain, and `zsdl synth` what its runs meet.",
+	}
 	NotPortable = &Code{Name: "not-portable", Severity: source.Warning,
 		Summary: "The Theseus tools cannot run this.",
 		Doc:     "Only `zsdl check --compat` reports it. It covers zsdl's additions, and the spellings that only the Theseus reference page has.",

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"fmt"
+
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 )
@@ -13,6 +15,7 @@ const (
 	guardCallee  = "·callee"
 	guardMade    = "·made"
 	guardKey     = "·key"
+	guardMethods = "·methods"
 )
 
 func guards() starlark.StringDict {
@@ -37,7 +40,20 @@ func guards() starlark.StringDict {
 	})
 	add(guardMade, func(r *run, args starlark.Tuple) (starlark.Value, error) { return args[0], r.meter.Made(args[0]) })
 	add(guardKey, func(r *run, args starlark.Tuple) (starlark.Value, error) { return args[0], r.meter.Read(args[0]) })
+	add(guardMethods, func(_ *run, args starlark.Tuple) (starlark.Value, error) { return withMethods{args[0]}, nil })
 	return all
+}
+
+// withMethods is the left side of a dot, with the methods that models add.
+type withMethods struct{ starlark.Value }
+
+func (withMethods) AttrNames() []string { return nil }
+
+func (w withMethods) Attr(name string) (starlark.Value, error) {
+	if method := Method(w.Value, name); method != nil {
+		return method, nil
+	}
+	return nil, fmt.Errorf("%s has no method `%s`", w.Type(), name)
 }
 
 func tokenOf(v starlark.Value) syntax.Token {
@@ -53,6 +69,9 @@ func (m *Meter) Apply(op syntax.Token, x, y starlark.Value) (starlark.Value, err
 	if IsComparison(op) {
 		holds, err := starlark.Compare(op, x, y)
 		return starlark.Bool(holds), err
+	}
+	if n, isInt := x.(starlark.Int); isInt && (op == syntax.IN || op == syntax.NOT_IN) && y.Type() == "range" {
+		return starlark.Bool(inRange(n, y.(starlark.Indexable)) == (op == syntax.IN)), nil
 	}
 	return starlark.Binary(op, x, y)
 }

@@ -67,10 +67,8 @@ func (m *Model) findMarkers() []source.Diagnostic {
 			}
 		}
 		if !complete && !is[*syntax.Literal](call.Args[0]) {
-			found = append(found, source.Diagnostic{
-				File: m.File, Span: m.Span(call.Args[0]), Severity: source.Warning, Code: codes.ComputedMarker.Name,
-				Message: "this marker's name is known only when the model runs, so `zsdl synth` can list it only once it is reached",
-			})
+			found = append(found, m.warning(codes.ComputedMarker, call.Args[0],
+				"this marker's name is known only when the model runs, so `zsdl synth` can list it only once it is reached"))
 		}
 		return true
 	})

@@ -118,6 +118,9 @@ func (m *Meter) Binary(op syntax.Token, x, y starlark.Value) error {
 // Call charges for calling a built-in function, or a method of receiver.
 func (m *Meter) Call(name string, receiver starlark.Value, args starlark.Tuple, kwargs []starlark.Tuple) error {
 	text, onText := receiver.(starlark.String)
+	if data, ok := receiver.(starlark.Bytes); ok {
+		text, onText = starlark.String(data), true
+	}
 	for _, pair := range kwargs {
 		args = append(args[:len(args):len(args)], pair[1])
 	}
@@ -144,10 +147,12 @@ func (m *Meter) Call(name string, receiver starlark.Value, args starlark.Tuple, 
 		if largest(args) > maxIntBits/4 {
 			return errIntLength
 		}
+	case "pow":
+		return m.Allocate(maxIntBits / 8)
 	case "extend":
 		return m.Allocate(2 * largest(args))
 	case "list", "tuple", "reversed", "enumerate", "zip", "bytes", "items", "keys", "values",
-		"lower", "upper", "title", "capitalize":
+		"sum", "hex", "lower", "upper", "title", "capitalize":
 		return m.Allocate(product(size(receiver)+largest(args), 4*int64(len(args)+1)))
 	case "dict", "set", "sorted", "update", "union", "difference", "intersection", "symmetric_difference":
 		if name == "update" {

@@ -3,6 +3,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -11,26 +12,25 @@ import (
 	"unicode/utf8"
 
 	"go.starlark.net/resolve"
-	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 )
 
-const maxSourceBytes = 1 << 20
-
 var dialect = syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
 
 // Model is a checked model. Nothing changes it after Parse.
 type Model struct {
 	File *source.File
-	// Syntax has its names resolved.
+	// Syntax has its names resolved, and holds the loaded files too: see Locate.
 	Syntax *syntax.File
 	// Markers are those whose names can be read off the source, in its order.
 	Markers []Marker
 	// Functions are the top-level definitions, in order.
 	Functions []*syntax.DefStmt
+
+	parts []part
 }
 
 // Path returns where a file is that a spec names.
@@ -41,36 +41,27 @@ func Path(spec *source.File, name string) string {
 	return filepath.Join(filepath.Dir(spec.Name), name)
 }
 
-// Parse reads and checks a model. The result is nil if any diagnostic is an error.
-func Parse(file *source.File) (*Model, []source.Diagnostic) {
-	if problem := file.Problem(); problem != nil {
-		return nil, []source.Diagnostic{*problem}
+// Parse reads and checks a model. The result is nil if any diagnostic is an
+// error. With a nil read, the files that it loads come from the disk.
+func Parse(file *source.File, read Reader) (*Model, []source.Diagnostic) {
+	if read == nil {
+		read = func(name string) (*source.File, error) { return source.Read(Path(file, name)) }
 	}
-	if len(file.Text) > maxSourceBytes {
-		return nil, []source.Diagnostic{mistake(file, source.Span{}, "this model is larger than the limit of %d MiB", maxSourceBytes>>20)}
+	m := &Model{File: file}
+	tree, err := m.link(read)
+	if problem, failed := errors.AsType[source.Diagnostic](err); failed {
+		return nil, []source.Diagnostic{problem}
 	}
-	// Starlark's scanner would take it for the end of the file, and drop the rest.
-	if at := strings.IndexByte(file.Text, 0); at >= 0 {
-		return nil, []source.Diagnostic{mistake(file, source.Span{Start: at, End: at + 1},
-			`a model cannot hold a NUL character; in a string, write \x00`)}
-	}
-	tree, err := dialect.Parse(file.Name, file.Text, 0)
-	if err != nil {
-		return nil, []source.Diagnostic{syntaxMistake(file, err)}
-	}
-	m := &Model{File: file, Syntax: tree}
-	if node := tooDeep(tree); node != nil {
-		return nil, []source.Diagnostic{mistake(file, m.wordAt(anchor(node)), "this is nested more than %d levels deep; split it", maxNesting)}
-	}
+	m.Syntax = tree
 	for _, statement := range tree.Stmts {
-		if def, ok := statement.(*syntax.DefStmt); ok {
+		if def, ok := statement.(*syntax.DefStmt); ok && int(def.Def.Line) <= file.LineCount() {
 			m.Functions = append(m.Functions, def)
 		}
 	}
-	found := m.resolveNames()
-	found = append(found, m.checkSubset()...)
-	found = append(found, m.findMarkers()...)
-	slices.SortStableFunc(found, func(a, b source.Diagnostic) int { return a.Span.Start - b.Span.Start })
+	found := slices.Concat(m.resolveNames(tree), m.checkSubset(), m.findMarkers())
+	slices.SortStableFunc(found, func(a, b source.Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.File.Name, b.File.Name), a.Span.Start-b.Span.Start)
+	})
 	if slices.ContainsFunc(found, isError) {
 		return nil, found
 	}
@@ -121,22 +112,42 @@ func Takes(def *syntax.DefStmt, count int) bool {
 	return required <= count && count <= required+optional
 }
 
-func (m *Model) resolveNames() []source.Diagnostic {
+func (m *Model) resolveNames(tree *syntax.File) []source.Diagnostic {
 	var problems resolve.ErrorList
-	errors.As(resolve.File(m.Syntax, IsMarkerFunction, starlark.Universe.Has), &problems)
+	errors.As(resolve.File(tree, IsMarkerFunction, Universe().Has), &problems)
 	found := make([]source.Diagnostic, len(problems))
 	for i, problem := range problems {
-		found[i] = mistake(m.File, m.wordAt(problem.Pos), "%s", problem.Msg)
+		found[i] = m.mistakeAt(problem.Pos, "%s", advised(problem.Msg))
 	}
 	return found
 }
 
-func syntaxMistake(file *source.File, err error) source.Diagnostic {
-	var problem syntax.Error
-	if !errors.As(err, &problem) {
-		return mistake(file, source.Span{}, "%v", err)
+func (m *Model) syntaxMistake(err error) source.Diagnostic {
+	problem, ok := errors.AsType[syntax.Error](err)
+	if !ok {
+		return mistake(m.File, source.Span{}, "%v", err)
 	}
-	return mistake(file, (&Model{File: file}).wordAt(problem.Pos), "this is not Starlark: %s", problem.Msg)
+	file, line := m.Locate(int(problem.Pos.Line))
+	return m.mistakeAt(problem.Pos, "this is not Starlark: %s%s", problem.Msg, syntaxAdvice(file.Slice(file.Line(line))))
+}
+
+func (m *Model) fileAt(at syntax.Position) *source.File {
+	file, _ := m.Locate(int(at.Line))
+	return file
+}
+
+func (m *Model) mistakeAt(at syntax.Position, format string, args ...any) source.Diagnostic {
+	return mistake(m.fileAt(at), m.wordAt(at), format, args...)
+}
+
+func (m *Model) mistakeIn(node syntax.Node, format string, args ...any) source.Diagnostic {
+	return mistake(m.fileAt(syntax.Start(node)), m.Span(node), format, args...)
+}
+
+func (m *Model) warning(code *codes.Code, node syntax.Node, message string) source.Diagnostic {
+	d := m.mistakeIn(node, "%s", message)
+	d.Code, d.Severity = code.Name, source.Warning
+	return d
 }
 
 func mistake(file *source.File, span source.Span, format string, args ...any) source.Diagnostic {
@@ -145,10 +156,11 @@ func mistake(file *source.File, span source.Span, format string, args ...any) so
 
 // offset converts a position of Starlark's, whose column counts characters.
 func (m *Model) offset(at syntax.Position) int {
-	line := m.File.Line(int(at.Line))
+	file, number := m.Locate(int(at.Line))
+	line := file.Line(number)
 	offset := line.Start
 	for column := int32(1); column < at.Col && offset < line.End; column++ {
-		_, size := utf8.DecodeRuneInString(m.File.Text[offset:])
+		_, size := utf8.DecodeRuneInString(file.Text[offset:])
 		offset += size
 	}
 	return offset
@@ -164,7 +176,8 @@ func (m *Model) Span(node syntax.Node) source.Span {
 func (m *Model) wordAt(at syntax.Position) source.Span {
 	const nameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 	start := m.offset(at)
-	rest := m.File.Text[start:max(start, m.File.Line(int(at.Line)).End)]
+	file, line := m.Locate(int(at.Line))
+	rest := file.Text[start:max(start, file.Line(line).End)]
 	_, first := utf8.DecodeRuneInString(rest)
 	return source.Span{Start: start, End: start + max(first, len(rest)-len(strings.TrimLeft(rest, nameCharacters)))}
 }

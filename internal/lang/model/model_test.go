@@ -18,7 +18,7 @@ func TestMistakesArePlaced(t *testing.T) {
 		{"import os\n", "1:1", "import", "not Starlark"},
 		{"def f(x):\n    return 'é' + nope\n", "2:18", "nope", "undefined: nope"},
 		{"def f(x):\r\n    return open(x)\r\n", "2:12", "open", "undefined: open"},
-		{"load('time.star', 'now')\n", "1:1", "load", "one file"},
+		{"load('../time.star', 'now')\n", "1:6", "'../time.star'", "own folder"},
 		{"def f(x):\n    return getattr(x, 'a')\n", "2:12", "getattr", "outside the subset"},
 		{"def f(x):\n    return x.startwith('a')\n", "2:14", "startwith", "did you mean `startswith`?"},
 		{"def f(x):\n    x.y = 1\n", "2:5", "x.y", "use a dict"},
@@ -34,7 +34,7 @@ func TestMistakesArePlaced(t *testing.T) {
 		{"x = '\xe9'\n", "1:6", "\ufffd", "not UTF-8"},
 		{strings.Repeat("#", 2<<20), "1:1", "", "larger than the limit"},
 	} {
-		m, found := Parse(fileOf(test.text))
+		m, found := Parse(fileOf(test.text), nil)
 		if m != nil || len(found) != 1 {
 			t.Errorf("%.40q: got %v", test.text, found)
 			continue
@@ -48,7 +48,7 @@ func TestMistakesArePlaced(t *testing.T) {
 }
 
 func TestParsingRunsNothing(t *testing.T) {
-	if m, found := Parse(fileOf("while True:\n    pass\nfail('ran')\n")); m == nil {
+	if m, found := Parse(fileOf("while True:\n    pass\nfail('ran')\n"), nil); m == nil {
 		t.Fatal(found)
 	}
 }
@@ -68,7 +68,7 @@ def f(a):
     unspecified("free")
     mark("big")
     mark("n%d" % len(a))
-`))
+`), nil)
 	var got []string
 	for _, marker := range m.Markers {
 		got = append(got, fmt.Sprint(marker))
@@ -87,7 +87,7 @@ func TestTakes(t *testing.T) {
 	for params, want := range map[string]string{
 		"": "0", "a, b": "2", "a, b = 1": "12", "a, *rest": "123", "a, *, k = 1": "1", "a, *, k": "", "a = 1, **more": "01",
 	} {
-		m, _ := Parse(fileOf("def f(" + params + "): pass"))
+		m, _ := Parse(fileOf("def f("+params+"): pass"), nil)
 		got := ""
 		for count := range 4 {
 			if Takes(m.Function("f"), count) {

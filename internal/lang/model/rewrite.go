@@ -44,6 +44,7 @@ func guard(place *syntax.Expr) {
 		guard(&e.X)
 	case *syntax.DotExpr:
 		guard(&e.X)
+		e.X = callGuard(guardMethods, e.Dot, e.X)
 	case *syntax.UnaryExpr:
 		guard(&e.X)
 		if e.Op != syntax.NOT && !is[*syntax.Literal](e.X) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -62,23 +63,30 @@ func (o *Outcome) Unspecified() string {
 // Open checks a model and runs its top level. The error is its first mistake, as
 // a source.Diagnostic.
 func Open(ctx context.Context, file *source.File) (*Program, error) {
-	m, found := Parse(file)
+	m, found := Parse(file, nil)
 	if m == nil {
 		return nil, found[slices.IndexFunc(found, isError)]
 	}
 	predeclared := guards()
+	for name, builtin := range Universe() {
+		if !starlark.Universe.Has(name) {
+			predeclared[name] = builtin
+		}
+	}
 	for _, kind := range []Kind{Reject, Mark, Unspecified} {
 		predeclared[string(kind)] = starlark.NewBuiltin(string(kind), passMarker)
 	}
 	// Resolving annotates a tree, so the guarded one is parsed afresh.
-	tree, err := dialect.Parse(m.File.Name, m.File.Text, 0)
+	tree, err := (&Model{File: file}).link(func(name string) (*source.File, error) {
+		return m.parts[slices.IndexFunc(m.parts, func(p part) bool { return filepath.Base(p.Name) == name })].File, nil
+	})
 	if err != nil {
-		return nil, syntaxMistake(m.File, err)
+		return nil, err
 	}
 	addGuards(tree.Stmts)
 	compiled, err := starlark.FileProgram(tree, predeclared.Has)
 	if err != nil {
-		return nil, syntaxMistake(m.File, err)
+		return nil, m.syntaxMistake(err)
 	}
 	program := &Program{Model: m, limits: Meter{Steps: MaxSteps, Bytes: MaxBytes}}
 	r := &run{meter: program.limits, loading: true}
@@ -93,6 +101,9 @@ func Open(ctx context.Context, file *source.File) (*Program, error) {
 	}
 	return program, nil
 }
+
+// Global returns the value of a global, or nil.
+func (p *Program) Global(name string) starlark.Value { return p.globals[name] }
 
 // Call runs a top-level function on rich values. When ctx ends, so does the
 // call, with a Failure.
@@ -199,7 +210,7 @@ func passMarker(thread *starlark.Thread, builtin *starlark.Builtin, args starlar
 func (m *Model) explain(err error) source.Diagnostic {
 	const maxNotes = 8
 	message, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "Starlark computation cancelled: "), "\n")
-	failure := mistake(m.File, source.Span{}, "%s", message[:min(len(message), maxPrintedBytes)])
+	failure := mistake(m.File, source.Span{}, "%s", advised(message[:min(len(message), maxPrintedBytes)]))
 	var stopped *starlark.EvalError
 	if !errors.As(err, &stopped) {
 		return failure
@@ -209,9 +220,10 @@ func (m *Model) explain(err error) source.Diagnostic {
 		switch {
 		case frame.Pos.Line == 0:
 		case !placed:
-			failure.Span, placed = m.wordAt(frame.Pos), true
+			failure.File, failure.Span, placed = m.fileAt(frame.Pos), m.wordAt(frame.Pos), true
 		case len(failure.Notes) < maxNotes:
-			failure.Notes = append(failure.Notes, source.Note{File: m.File, Span: m.wordAt(frame.Pos), Message: "called from " + frame.Name})
+			failure.Notes = append(failure.Notes,
+				source.Note{File: m.fileAt(frame.Pos), Span: m.wordAt(frame.Pos), Message: "called from " + frame.Name})
 		}
 	}
 	return failure

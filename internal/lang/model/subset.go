@@ -46,7 +46,7 @@ func anchor(node syntax.Node) syntax.Position {
 // checkSubset reports what Starlark allows and models do not, and the mistakes
 // that Starlark itself would find only by running into them.
 func (m *Model) checkSubset() []source.Diagnostic {
-	c := subsetChecker{Model: m, methods: methodNames(), called: map[syntax.Expr]bool{}, bindings: m.countBindings()}
+	c := subsetChecker{Model: m, methods: methodNames(), called: map[syntax.Expr]bool{}, bindings: m.countBindings(), flow: m.nameFlow()}
 	syntax.Walk(m.Syntax, c.visit)
 	return c.found
 }
@@ -56,18 +56,20 @@ type subsetChecker struct {
 	methods  []string
 	called   map[syntax.Expr]bool
 	bindings map[*resolve.Binding]int
+	flow     nameFlow
 	found    []source.Diagnostic
 }
 
 func (c *subsetChecker) refuse(node syntax.Node, format string, args ...any) {
-	c.found = append(c.found, mistake(c.File, c.Span(node), format, args...))
+	c.found = append(c.found, c.mistakeIn(node, format, args...))
 }
 
 func (c *subsetChecker) visit(node syntax.Node) bool {
 	switch node := node.(type) {
 	case *syntax.LoadStmt:
-		c.found = append(c.found, mistake(c.File, c.wordAt(node.Load), "a model is one file and cannot use `load`"))
 		return false
+	case *syntax.BinaryExpr:
+		c.checkComparison(node)
 	case *syntax.Ident:
 		c.checkName(node)
 	case *syntax.DotExpr:
@@ -184,7 +186,7 @@ func IsPositional(arg syntax.Expr) bool {
 }
 
 func methodNames() []string {
-	var names []string
+	names := slices.Clone(addedMethods)
 	for _, v := range []starlark.HasAttrs{starlark.String(""), starlark.Bytes(""), new(starlark.List), new(starlark.Dict), new(starlark.Set)} {
 		names = append(names, v.AttrNames()...)
 	}

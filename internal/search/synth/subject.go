@@ -4,9 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/casefile"
@@ -211,4 +215,25 @@ func (s *Subject) WriteCases(ctx context.Context, found *Report, logf func(forma
 		logf("added %s to %s", phrase.Count(added, "case"), path)
 	}
 	return nil
+}
+
+// AllowingNoCases returns a spec's diagnostics, in which a corpus that a search
+// has yet to write is a hint and no error.
+func AllowingNoCases(l *project.Loaded) []source.Diagnostic {
+	all := slices.Clone(l.Diagnostics)
+	if l.Spec.Library.Backend != kinds.StarlarkModel {
+		return all
+	}
+	for name := range l.Spec.Document.Map("functions").All() {
+		path, _ := (&Subject{Loaded: l}).corpusOf(name)
+		if info, err := os.Stat(path); path == "" || !errors.Is(err, fs.ErrNotExist) && (err != nil || info.Size() > 0) {
+			continue
+		}
+		for i, d := range all {
+			if d.Code == codes.BadCorpus.Name && d.File == l.Spec.File && model.Path(d.File, strings.Trim(d.File.Slice(d.Span), `"'`)) == path {
+				all[i].Severity, all[i].Message = source.Hint, "this corpus has no cases yet; `zsdl synth` writes them"
+			}
+		}
+	}
+	return all
 }

@@ -8,6 +8,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/model"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/term"
 )
 
@@ -83,8 +84,18 @@ func (m *Machine) unfollowedCall(receiver starlark.Value, args starlark.Tuple, k
 
 // followBuiltin returns nil for a call that it cannot follow.
 func (m *Machine) followBuiltin(name string, args starlark.Tuple, kwargs []starlark.Tuple) starlark.Value {
-	if name == "int" {
+	switch {
+	case name == "int":
 		return m.toInt(args, kwargs)
+	case name == "divmod" && len(args) == 2 && len(kwargs) == 0:
+		return starlark.Tuple{m.binary(syntax.SLASHSLASH, args[0], args[1]), m.binary(syntax.PERCENT, args[0], args[1])}
+	case name == "sum" && (len(args) == 1 || len(args) == 2) && len(kwargs) == 0:
+		total := append(slices.Clone(args), starlark.MakeInt(0))[1]
+		for _, item := range m.items(args[0]) {
+			require(model.IsNumber(item))
+			total = m.binary(syntax.PLUS, total, item)
+		}
+		return total
 	}
 	if len(args) != 1 || len(kwargs) > 0 {
 		return nil
@@ -200,15 +211,12 @@ func (s sorter) Swap(i, j int) {
 }
 
 func (m *Machine) lookUpMethod(receiver starlark.Value, name string) *starlark.Builtin {
-	var method starlark.Value
-	if object, ok := shallow(receiver).(starlark.HasAttrs); ok {
-		method, _ = object.Attr(name)
-	}
+	method := model.Method(shallow(receiver), name)
 	if _, unknownType := receiver.(*opaque); unknownType && method == nil {
 		m.inexact()
 	}
 	require(method != nil)
-	return method.(*starlark.Builtin)
+	return method
 }
 
 // method calls a method of any value. It may change args.
@@ -230,7 +238,11 @@ func (m *Machine) method(receiver starlark.Value, name string, args starlark.Tup
 		return m.tableMethod(receiver, method, args, kwargs)
 	}
 	if t, ok := asText(receiver); ok && len(kwargs) == 0 {
-		if result := m.textMethod(t, method, args); result != nil {
+		follow := m.textMethod
+		if t.isBytes || name == "encode" {
+			follow = m.bytesMethod
+		}
+		if result := follow(t, method, args); result != nil {
 			return result
 		}
 	}

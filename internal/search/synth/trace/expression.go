@@ -129,7 +129,7 @@ func (c *compiler) name(node *syntax.Ident) expression {
 		global := &c.globals[i]
 		return func(*Machine) starlark.Value { return assigned(*global) }
 	}
-	return constant(starlark.Universe[node.Name])
+	return constant(model.Universe()[node.Name])
 }
 
 func assigned(v starlark.Value) starlark.Value {

@@ -57,9 +57,10 @@ type Run struct {
 	Steps int
 
 	// The rest is filled in by Trace alone.
-	Vars     []term.Var
-	Branches []Branch
-	Hints    []Hint
+	Vars       []term.Var
+	Branches   []Branch
+	Hints      []Hint
+	Mismatches []Mismatch
 	// Inexact is the first line at which the run relied on a concrete value
 	// that the branches do not determine, or 0. Unless there is one, every
 	// input of this shape that takes the same branches passes no other markers.
@@ -105,6 +106,12 @@ type Branch struct {
 type Hint struct {
 	First, Last int32
 	Text        string
+}
+
+// Mismatch is a comparison of bytes with what they never equal.
+type Mismatch struct {
+	Line   int
+	Advice string
 }
 
 // Machine runs one function of a program, on one goroutine.

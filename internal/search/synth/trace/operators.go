@@ -1,12 +1,12 @@
 package trace
 
 import (
-	"math"
 	"slices"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/model"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/term"
 )
 
@@ -141,6 +141,9 @@ func (m *Machine) equal(x, y starlark.Value, depth int) *term.Term {
 		return all
 	}
 	if x.Type() != y.Type() && !mayBeFloat(x) && !mayBeFloat(y) {
+		if advice := model.Mismatch(x.Type(), y.Type()); advice != "" {
+			m.run.Mismatches = append(m.run.Mismatches, Mismatch{int(m.line), advice})
+		}
 		return m.Terms.Bool(false)
 	}
 	holds, err := starlark.EqualDepth(m.concretised(x), m.concretised(y), depth)
@@ -241,8 +244,7 @@ func (m *Machine) inRange(n *term.Term, r starlark.Indexable) *term.Term {
 	}
 	first, _ := r.Index(0).(starlark.Int).Int64()
 	last, _ := r.Index(r.Len() - 1).(starlark.Int).Int64()
-	// Starlark finds no integer of more than 32 bits in any range.
-	within := m.Terms.Between(n, max(min(first, last), math.MinInt32), min(max(first, last), math.MaxInt32))
+	within := m.Terms.Between(n, min(first, last), max(first, last))
 	if r.Len() == 1 {
 		return within
 	}

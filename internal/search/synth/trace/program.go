@@ -29,7 +29,8 @@ func Compile(loaded *model.Program) (*Program, error) {
 	m.meter = model.Meter{Steps: model.MaxSteps, Bytes: model.MaxBytes}
 	m.guarded(func() { m.call(top, nil, nil, 0) })
 	if m.run.Ending != Accepted {
-		return nil, fmt.Errorf("%s:%d: the tracing interpreter cannot run the model's top level", loaded.File.Name, m.run.Line)
+		file, line := loaded.Locate(m.run.Line)
+		return nil, fmt.Errorf("%s:%d: the tracing interpreter cannot run the model's top level", file.Name, line)
 	}
 	for _, global := range c.globals {
 		if global != nil {

@@ -69,6 +69,9 @@ s.split(","), s.split(",", k), s.rsplit(",", k), s.rsplit("aa"), s.partition(","
 s.find(","), s.rfind("a"), s.find("a", n), s.find("a", n, k), s.count("a"), s.count("aa", 1), "a,1".find(s + ",")
 s.index(","), s.rindex(",")
 s.startswith("a"), s.endswith(("a", ",1")), s.startswith("a", n), s.endswith("1", n, k), "a,".startswith(s), s.join(["x", s]), "".join([c for c in s.elems() if c != ","])
+sum(l), sum(l, n), divmod(n, k), n + (1 << 40) in range(1 << 41), s.encode(), b.isdigit(), b.isalpha(), b.isalnum(), b.isspace()
+b.split(b","), b.startswith((b"a", b"1")), b.find(b"a", n), b.partition(b","), b.replace(b"a", b"\xff"), b.strip(b"a"), b",".join([b, b])
+b.decode()
 int(s)
 int(s, 16)
 int("0x" + s, base = 16)
@@ -92,6 +95,8 @@ if s: fail(s)`
 const unfollowed = `
 str(n), repr(s), "%d %s" % (n, s), "{}".format(l), hash(s), float(n), n * 1.5, n == 1.0, s.title(), s.capitalize(), s.lower(), s.istitle()
 n / k
+b.hex(), b.lower(), b.split(), b.strip(), b.strip(b"\xff"), b.replace(b"", b"-"), pow(n, 3)
+b.find("a")
 str(n) == "1", len(str(n)), str(n)[0], str(n) + s, int(n / 2), TABLE.get(str(n)), 1 if str(n)[1:] else 2
 s.split(None, 1), s.strip("é"), s.splitlines(True), s.replace("", "-"), s.strip(s)
 int(s, 0)
