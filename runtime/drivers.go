@@ -7,6 +7,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
 	"github.com/zsdl-lang/zsdl/runtime/internal/command"
+	"github.com/zsdl-lang/zsdl/runtime/internal/jsonrpc"
 	"github.com/zsdl-lang/zsdl/runtime/internal/model"
 	"github.com/zsdl-lang/zsdl/runtime/internal/native"
 	"github.com/zsdl-lang/zsdl/runtime/internal/node"
@@ -25,6 +26,7 @@ func newDrivers() *drivers {
 		kinds.Node:    node.NewDriver(),
 		kinds.C:       native.NewDriver(),
 		kinds.Command: command.NewDriver(),
+		kinds.JSONRPC: jsonrpc.NewDriver(),
 		kinds.Model:   model.NewDriver(),
 	}}
 }

@@ -46,6 +46,18 @@ func TestEveryStarterPassesAndIsTidy(t *testing.T) {
 	}
 }
 
+func TestTheRustAdapterPasses(t *testing.T) {
+	testenv.Tool(t, "cargo")
+	crates, err := os.ReadFile(filepath.Join(testenv.Root(), "scripts", "debian-crates.toml"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(testenv.WriteFiles(t, map[string]string{".cargo/config.toml": string(crates)}))
+	zsdl(t, exitOK, "init", "jsonrpc", "--language", "rust", "specs/")
+	zsdl(t, exitOK, "verify", "specs/port.zspec.zsdl")
+	zsdl(t, exitTrouble, "init", "jsonrpc", "--language", "cobol")
+}
+
 func TestTheManualNamesEveryCommandAndFlag(t *testing.T) {
 	page, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "commands.md"))
 	if err != nil {

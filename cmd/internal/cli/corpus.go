@@ -3,8 +3,11 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
+	"github.com/zsdl-lang/zsdl/checker"
+	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 	"github.com/zsdl-lang/zsdl/internal/output/report"
@@ -22,7 +25,18 @@ type corpusCmd struct {
 // suiteOf prints a spec's errors and returns false, unless each has a code that
 // the command can mend or report itself.
 func (a *app) suiteOf(l *project.Loaded, flags *targetFlags, tolerated ...*codes.Code) (corpus.Suite, bool) {
-	problems := slices.Concat(l.Errors(), l.Spec.Problems)
+	errs := l.Errors()
+	if slices.ContainsFunc(errs, func(d source.Diagnostic) bool { return d.Code == codes.Limit.Name }) {
+		// A flood of tolerated errors must neither hide another, nor count as one.
+		options := l.Options
+		options.Rules = map[string]source.Severity{}
+		maps.Copy(options.Rules, l.Options.Rules)
+		for _, code := range tolerated {
+			options.Rules[code.Name] = "off"
+		}
+		errs = project.WithSeverity(checker.Check(l.Spec.File, options).Diagnostics, source.Error)
+	}
+	problems := slices.Concat(errs, l.Spec.Problems)
 	for _, inv := range l.Spec.Invariants {
 		problems = append(problems, inv.Problems...) // A silenced error is in no Diagnostics.
 	}

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -19,8 +21,9 @@ import (
 )
 
 type initCmd struct {
-	Backend string `arg:"" help:"A backend, such as python_module or node; or with your library, 'node(semver)'."`
-	File    string `arg:"" optional:"" help:"Where the spec goes; NAME.zspec.zsdl by default, and - for standard output."`
+	Backend  string `arg:"" help:"A backend, such as python_module or node; or with your library, 'node(semver)'."`
+	File     string `arg:"" optional:"" help:"Where the spec goes; NAME.zspec.zsdl by default, and - for standard output."`
+	Language string `placeholder:"NAME" help:"For jsonrpc, the language of the adapter: go (the default) or rust."`
 }
 
 // newFile is a file that init writes.
@@ -65,6 +68,12 @@ func (c *initCmd) files(a *app, backend *kinds.Backend, library string) ([]newFi
 	s := backend.Starter
 	library = cmp.Or(library, s.Library)
 	name := specName(library)
+	adapter, err := c.adapter(backend, library)
+	if err != nil {
+		return nil, err
+	} else if adapter.Command != "" {
+		library, name = adapter.Command, "port"
+	}
 	path := name + ".zspec.zsdl"
 	if c.File != "" && c.File != stdoutPath {
 		if info, err := os.Stat(c.File); err == nil && info.IsDir() || os.IsPathSeparator(c.File[len(c.File)-1]) {
@@ -83,6 +92,9 @@ func (c *initCmd) files(a *app, backend *kinds.Backend, library string) ([]newFi
 	}
 
 	files := []newFile{{path, text}}
+	for _, file := range adapter.Files {
+		files = append(files, newFile{filepath.Join(filepath.Dir(path), file.Path), file.Text()})
+	}
 	if s.Implementation() == "" {
 		return files, nil
 	}
@@ -99,6 +111,21 @@ func (c *initCmd) files(a *app, backend *kinds.Backend, library string) ([]newFi
 		target = filepath.Join(root, backend.Cleanroom, library, s.EntryFile)
 	}
 	return append(files, newFile{target, s.Implementation()}), nil
+}
+
+// adapter returns none where the backend needs none, or the user has named their own.
+func (c *initCmd) adapter(backend *kinds.Backend, library string) (kinds.Adapter, error) {
+	adapters := backend.Starter.Adapters
+	adapter, isKnown := adapters[cmp.Or(strings.ToLower(c.Language), "go")]
+	switch {
+	case library != "" && c.Language != "":
+		return adapter, fmt.Errorf("--language is for `zsdl init %s` with no command of your own", kinds.JSONRPCProgram.Name)
+	case library != "":
+		return kinds.Adapter{}, nil
+	case !isKnown:
+		return adapter, phrase.Unknown("language", c.Language, slices.Sorted(maps.Keys(adapters)))
+	}
+	return adapter, nil
 }
 
 // specName makes a name fit for a file and for ids: `@scope/pkg` gives `scope_pkg`.

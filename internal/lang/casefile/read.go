@@ -4,8 +4,10 @@ package casefile
 
 import (
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
@@ -37,6 +39,24 @@ func Parse(file *source.File) []Line {
 		}
 	}
 	return lines
+}
+
+// ParseObject reads one JSON object, whose values are spelt as in a corpus.
+func ParseObject(text string) (*value.Map, error) {
+	if !utf8.ValidString(text) {
+		return nil, errors.New("it is not UTF-8")
+	}
+	file := &source.File{Text: text}
+	node, problem := grammar.ParseJSON(file, source.Span{End: len(text)})
+	if problem != nil || node.Kind != grammar.MappingNode {
+		return nil, errors.New("it is not a JSON object")
+	}
+	if problem := normalize(file, node, true); problem != nil {
+		return nil, errors.New(problem.Message)
+	}
+	decoded, err := value.FromNode(node).Decode()
+	object, _ := decoded.(*value.Map)
+	return object, err
 }
 
 const oneObjectALine = `a corpus has one JSON object a line, such as {"id": "empty", "args": [""], "rejects": true}`

@@ -15,8 +15,9 @@ const (
 	// NodeCleanroom runs Python's call kinds on JavaScript.
 	NodeCleanroom
 	Model
+	JSONRPC
 
-	everywhere = Python | C | Command | Node | NodeCleanroom | Model
+	everywhere = Python | C | Command | Node | NodeCleanroom | Model | JSONRPC
 )
 
 // Backend is what may stand after `backend:`.
@@ -83,10 +84,17 @@ var (
 		Driver: Model, Runs: Model, Starter: modelStarter,
 		Doc: "An executable model in Starlark, in a file beside the spec.",
 	}
+	JSONRPCProgram = &Backend{
+		Name: "jsonrpc", Aliases: []string{"json_rpc", "rpc"}, Argument: "command", NameKey: "command", Addition: true,
+		Driver: JSONRPC, Runs: JSONRPC, Starter: jsonrpcStarter,
+		Doc: "A program in any language, started once with no shell, that answers JSON-RPC 2.0 on its standard streams.",
+	}
 )
 
 // Backends lists the backends in the order of the reference.
-var Backends = []*Backend{PythonModule, RustModule, Ctypes, CLI, NodeModule, PythonCleanroom, NodeCleanroomModule, StarlarkModel}
+var Backends = []*Backend{
+	PythonModule, RustModule, Ctypes, CLI, NodeModule, PythonCleanroom, NodeCleanroomModule, StarlarkModel, JSONRPCProgram,
+}
 
 // LookupBackend returns the backend of that name, or nil.
 func LookupBackend(name string) *Backend {

@@ -16,7 +16,22 @@ type Starter struct {
 	Body, BodyForAny string
 	// Code is set where the backend runs the project's own code.
 	Code string
+	// Adapters are by language. They serve a backend that has no Library.
+	Adapters map[string]Adapter
 }
+
+// Adapter is a program through which a backend reaches a library.
+type Adapter struct {
+	// Command starts it from the spec's folder.
+	Command string
+	Files   []File
+}
+
+// File is one file of an Adapter, by its path from the spec's folder.
+type File struct{ Path, text string }
+
+// Text returns the file's content.
+func (f File) Text() string { return starterText(f.text) }
 
 var (
 	pythonStarter  = Starter{Library: "math", Body: "python", BodyForAny: "python_any"}
@@ -29,6 +44,12 @@ var (
 		Library: "theseus_statistics", EntryFile: "__init__.py", Body: "cleanroom", Code: "cleanroom_python",
 	}
 	nodeCleanroomStarter = Starter{Library: "theseus_median", EntryFile: "index.js", Body: "cleanroom", Code: "cleanroom_node"}
+
+	jsonrpcStarter = Starter{Body: "jsonrpc", Adapters: map[string]Adapter{
+		"go": {"go run ./adapter/main.go", []File{{"adapter/main.go", "jsonrpc_go"}}},
+		"rust": {"cargo run --quiet --manifest-path ./adapter/Cargo.toml",
+			[]File{{"adapter/Cargo.toml", "jsonrpc_cargo"}, {"adapter/src/main.rs", "jsonrpc_rust"}}},
+	}}
 )
 
 // Spec returns the text of a spec about library, with $SPEC, $NAME, $LIBRARY and $BACKEND to fill in.

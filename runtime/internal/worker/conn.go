@@ -40,6 +40,7 @@ type conn struct {
 	inbox    chan arrival
 	closed   chan struct{}
 	timer    *time.Timer
+	lines    bool
 
 	pending      []Request
 	pendingBytes int
@@ -56,11 +57,12 @@ type arrival struct {
 	err     error
 }
 
-func dial(ctx context.Context, start Starter) (*conn, error) {
+func dial(ctx context.Context, start Starter, lines bool) (*conn, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	c := &conn{outbox: make(chan []byte, window), inbox: make(chan arrival, 4), closed: make(chan struct{}), timer: time.NewTimer(0)}
+	c.lines = lines
 	var theirs Files
 	var err error
 	if c.drain, err = process.NewDrain(&c.printed); err != nil {
@@ -91,8 +93,12 @@ func (c *conn) writeRequests() {
 
 func (c *conn) readReplies() {
 	reader := bufio.NewReader(c.replies)
+	read := func() ([]byte, error) { return readFrame(reader, MaxReply) }
+	if c.lines {
+		read = func() ([]byte, error) { return readLine(reader, MaxReply) }
+	}
 	for {
-		payload, err := readFrame(reader, MaxReply)
+		payload, err := read()
 		select {
 		case c.inbox <- arrival{payload, time.Now(), err}:
 		case <-c.closed:
@@ -129,7 +135,11 @@ func (c *conn) send(request Request) {
 	}
 	c.pending = append(c.pending, request)
 	c.pendingBytes += len(request.Payload)
-	c.unsent = appendFrame(c.unsent, request.Payload)
+	if c.lines {
+		c.unsent = append(append(c.unsent, request.Payload...), '\n')
+	} else {
+		c.unsent = appendFrame(c.unsent, request.Payload)
+	}
 }
 
 func (c *conn) flush() {

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"bufio"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -26,4 +27,16 @@ func readFrame(r io.Reader, limit uint32) ([]byte, error) {
 	payload := make([]byte, size)
 	_, err := io.ReadFull(r, payload)
 	return payload, err
+}
+
+// readLine reads a line of at most limit bytes, less its ending.
+func readLine(r *bufio.Reader, limit int) (line []byte, err error) {
+	for isPart := true; isPart && err == nil; {
+		var part []byte
+		part, isPart, err = r.ReadLine()
+		if line = append(line, part...); len(line) > limit {
+			return nil, errTooLarge
+		}
+	}
+	return line, err
 }

@@ -33,6 +33,8 @@ type Worker struct {
 	// Greeted returns an error for the reply, the Worker cannot go on.
 	Hello   Request
 	Greeted func(Reply) error
+	// Lines is for a program that is not ours: each message is a line, and none says that it has started.
+	Lines bool
 
 	current *conn
 }
@@ -80,6 +82,8 @@ const (
 	RetryFresh
 	// Resume is Continue for a worker that waits for an empty frame before it goes on.
 	Resume
+	// Restart is Continue in a new process.
+	Restart
 )
 
 // Ready starts and greets a process, unless one is running.
@@ -88,7 +92,7 @@ func (w *Worker) Ready(ctx context.Context) error {
 		return nil
 	}
 	w.Close()
-	c, err := dial(ctx, w.Start)
+	c, err := dial(ctx, w.Start, w.Lines)
 	if err != nil {
 		return err
 	}
@@ -104,10 +108,12 @@ func (w *Worker) Ready(ctx context.Context) error {
 func (w *Worker) greet(ctx context.Context, c *conn) error {
 	c.send(w.Hello)
 	c.flush()
-	if _, crash := c.await(ctx, w.Hello.Timeout); crash != nil && ctx.Err() == nil {
-		printed := phrase.Shorten(strings.Join(strings.Fields(c.output(0)), " "), 400)
-		return fmt.Errorf("%s did not start: it %s; it printed %q", cmp.Or(w.Program, "the worker"),
-			strings.TrimPrefix(crash.Message, itsProcess), printed)
+	if !w.Lines {
+		if _, crash := c.await(ctx, w.Hello.Timeout); crash != nil && ctx.Err() == nil {
+			printed := phrase.Shorten(strings.Join(strings.Fields(c.output(0)), " "), 400)
+			return fmt.Errorf("%s did not start: it %s; it printed %q", cmp.Or(w.Program, "the worker"),
+				strings.TrimPrefix(crash.Message, itsProcess), printed)
+		}
 	}
 	reply, err := c.receive(ctx)
 	if err != nil {
@@ -142,7 +148,7 @@ func (w *Worker) Do(ctx context.Context, count int, request func(index int) Requ
 			c.unsent = appendFrame(c.unsent, nil)
 		}
 		retry := then == RetryFresh
-		if retry || reply.Crash != nil {
+		if retry || then == Restart || reply.Crash != nil {
 			w.Close()
 		}
 		if !retry {
