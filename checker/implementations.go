@@ -69,6 +69,13 @@ func (c *checker) bind(library *spec.Library, function string, e entry) {
 		}
 	}
 	c.argumentIndex(fields.given("stdin"), function, parameters)
+	for _, name := range []string{"kwargs", "setup", "env"} {
+		if template := fields.given(name); template != nil {
+			for _, inner := range slices.Concat(template.items(), template.members()) {
+				c.argumentTemplate(inner, function, parameters)
+			}
+		}
+	}
 	args, passed := fields.given("args"), parameters
 	if args != nil {
 		passed = len(args.items())
@@ -82,8 +89,8 @@ func (c *checker) bind(library *spec.Library, function string, e entry) {
 
 func (c *checker) argumentTemplate(e entry, function string, parameters int) {
 	members := e.members()
-	if len(members) == 1 && members[0].name == "arg" {
-		c.argumentIndex(&members[0], function, parameters)
+	if spec.AsCaseArgument(e.value) != nil {
+		c.argumentIndex(members.find("arg"), function, parameters)
 		return
 	}
 	for _, inner := range slices.Concat(e.items(), members) {

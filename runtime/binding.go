@@ -3,16 +3,20 @@ package runtime
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 	"github.com/zsdl-lang/zsdl/runtime/internal/planner"
 )
 
@@ -21,13 +25,15 @@ type binding struct {
 	*spec.Binding
 	function  string
 	isCommand bool
+	// hasBytes says that the call passes bytes.
+	hasBytes bool
 }
 
 // unbound is the Binding of a function that has none.
 var unbound spec.Binding
 
 func bindingOf(target backend.Target, function string) binding {
-	b := binding{&unbound, function, target.Library.Backend == kinds.CLI}
+	b := binding{Binding: &unbound, function: function, isCommand: target.Library.Backend == kinds.CLI}
 	if declared, ok := target.Library.Bindings[function]; ok || b.isCommand {
 		b.Binding = &declared
 	}
@@ -38,51 +44,38 @@ func bindingOf(target backend.Target, function string) binding {
 }
 
 // call arranges a case's arguments for the library.
-func (b binding) call(args []value.Value) (call planner.Call, err error) {
-	call = planner.Call{Function: cmp.Or(b.Symbol, b.function), Args: args, Prototype: b.Prototype, RejectsWith: b.RejectsWith}
+func (b *binding) call(args []value.Value, kwargs value.Value) (planner.Call, error) {
+	t := template{function: b.function, args: args}
+	call := planner.Call{Function: cmp.Or(b.Symbol, b.function), Args: args, Prototype: b.Prototype, RejectsWith: b.RejectsWith}
 	if b.HasStdin {
-		if call.Stdin, err = b.argument(args, int64(b.Stdin)); err != nil {
-			return call, err
+		if call.Stdin = t.argument(int64(b.Stdin)); t.err != nil {
+			return call, t.err
 		}
 		call.Args = slices.Delete(slices.Clone(args), b.Stdin, b.Stdin+1)
 	}
 	if b.Args != nil {
-		filled, err := b.fill(b.Args, args)
-		if err != nil {
-			return call, err
-		}
-		call.Args = filled.(value.List)
+		call.Args = t.list(b.Args)
 	}
 	if b.isCommand && b.Symbol != "" {
 		call.Args = slices.Concat([]value.Value{b.Symbol}, call.Args)
 	}
-	return call, nil
-}
-
-func (b binding) argument(args []value.Value, index int64) (value.Value, error) {
-	if index < 0 || index >= int64(len(args)) {
-		return nil, fmt.Errorf("the binding of %s takes argument %d, counted from 0, but the case has %d", b.function, index, len(args))
+	own, isMap := kwargs.(*value.Map)
+	if kwargs != nil && !isMap {
+		return call, fmt.Errorf("the keyword arguments of %s are %s, not a mapping", b.function, value.TypeName(kwargs))
 	}
-	return args[index], nil
-}
-
-// fill replaces each {arg: N} in a template, at any depth.
-func (b binding) fill(template value.Value, args []value.Value) (_ value.Value, err error) {
-	m, _ := template.(*value.Map)
-	if index, ok := m.Get("arg").(int64); ok && m.Len() == 1 {
-		return b.argument(args, index)
+	if b.Kwargs.Len()+own.Len() > 0 {
+		call.Kwargs = merged(t.mapping(b.Kwargs), own)
 	}
-	filled := value.MapChildren(template, func(child value.Value) value.Value {
-		if err == nil {
-			child, err = b.fill(child, args)
-		}
-		return child
-	})
-	return filled, err
+	call.Setup, call.Env = t.setup(b.Setup), t.mapping(b.Env)
+	b.hasBytes = slices.ContainsFunc(call.Args, func(arg value.Value) bool { _, isBytes := arg.(value.Bytes); return isBytes })
+	return call, t.err
 }
 
 // read puts the library's answer in the spec's terms.
-func (b binding) read(answer Answer) Answer {
+func (b binding) read(answer Answer, fault *plan.Fault) Answer {
+	if answer.Ending == Rejected && b.hasBytes && b.RejectsWith == nil && refusesAType(fault) {
+		answer.Ending, answer.Message = Unbound, "it takes no bytes: "+answer.Message
+	}
 	if b.isCommand {
 		answer = b.readCommand(answer)
 	}
@@ -103,6 +96,18 @@ func (b binding) read(answer Answer) Answer {
 	return answer
 }
 
+// aboutAType matches what Python and Node say where they want text and get bytes.
+var aboutAType = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)'bytes'|bytes-like|(not|got|type|to) bytes|instance of (Buffer|Uint8Array)|is not a function|` +
+		`(expect(s|ed)?|must be|should be|requires?|not|only) (to be )?(an? |of type )?(non-empty )?["'\x60]?str(ing)?\b`)
+})
+
+// refusesAType reports whether a function never looked at what its argument holds.
+func refusesAType(fault *plan.Fault) bool {
+	return fault != nil && (slices.Contains(fault.Classes, "TypeError") || slices.Contains(fault.Classes, "AttributeError")) &&
+		aboutAType().MatchString(fault.Message)
+}
+
 func (b binding) readCommand(answer Answer) Answer {
 	output := b.Output
 	stdout, hasOutput := answer.Value.(value.Bytes)
@@ -119,6 +124,12 @@ func (b binding) readCommand(answer Answer) Answer {
 }
 
 func readOutput(stdout, output string) (v value.Value, opaque bool) {
+	if output == "chomp" {
+		if line, hasNewline := strings.CutSuffix(stdout, "\n"); hasNewline && expr.Platform() == "win32" {
+			return strings.TrimSuffix(line, "\r"), false
+		}
+		return strings.TrimSuffix(stdout, "\n"), false
+	}
 	text := strings.TrimRightFunc(stdout, unicode.IsSpace)
 	if output == "text" {
 		return text, false

@@ -33,6 +33,8 @@ type Question struct {
 	Args []value.Value
 	// Timeout is the session's if zero.
 	Timeout time.Duration
+	// Kwargs, unless nil, is a map of keyword arguments.
+	Kwargs value.Value
 }
 
 // Answer is what a Question gave.
@@ -62,6 +64,9 @@ func (s *Session) Ask(ctx context.Context, questions []Question) ([]Answer, erro
 			return nil, fmt.Errorf("the arguments of %s: %w", question.Function, err)
 		}
 		questions[i].Args = args.(value.List)
+		if questions[i].Kwargs, err = value.From(question.Kwargs); err != nil {
+			return nil, fmt.Errorf("the keyword arguments of %s: %w", question.Function, err)
+		}
 	}
 	answers := make([]Answer, len(questions))
 	if err := s.ask(ctx, len(questions), func(i int) Question { return questions[i] },
@@ -76,13 +81,13 @@ func (s *Session) ask(ctx context.Context, count int, question func(int) Questio
 	return carryOut(ctx, s.library, count, func(i int) *judge.Check {
 		q := question(i)
 		bindings[i] = bindingOf(s.target, q.Function)
-		call, err := bindings[i].call(q.Args)
+		call, err := bindings[i].call(q.Args, q.Kwargs)
 		if call.Timeout = q.Timeout; err != nil {
 			return &judge.Check{Plan: plan.Plan{Timeout: s.target.Timeout}, Err: err}
 		}
 		return s.planner.Call(call)
 	}, func(i int, check *judge.Check, seen *plan.Observation) bool {
-		report(i, bindings[i].read(check.Answer(seen)), seen)
+		report(i, bindings[i].read(check.Answer(seen), seen.Fault), seen)
 		return false
 	})
 }
@@ -90,7 +95,7 @@ func (s *Session) ask(ctx context.Context, count int, question func(int) Questio
 // runCases checks invariants of the `outcome` kind.
 func (s *Session) runCases(ctx context.Context, cases []*spec.Invariant, report func(int, Result)) error {
 	return s.ask(ctx, len(cases), func(i int) Question {
-		return Question{cases[i].Text("function"), outcome.Args(cases[i]), cases[i].Timeout(0)}
+		return Question{cases[i].Text("function"), outcome.Args(cases[i]), cases[i].Timeout(0), cases[i].Get("kwargs")}
 	}, func(i int, answer Answer, seen *plan.Observation) {
 		verdict, difference := judge.Case(s.target, cases[i], answer)
 		result := resultOf(verdict, answer.Duration)

@@ -115,6 +115,9 @@ func (s *Session) repeatFresh(ctx context.Context, result *Result, seen *plan.Ob
 	if result.Status != Fail || seen.Fresh || s.repeated == most || seen.Duration > time.Second {
 		return
 	}
+	if s.target.Library.Backend.Driver == kinds.JSONRPC {
+		return // Such a program is started once, since that may take a build or a virtual machine.
+	}
 	s.repeated++
 	fresh := newSession(s.target, s.drivers)
 	defer fresh.unload()

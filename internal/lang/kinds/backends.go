@@ -61,7 +61,7 @@ var (
 	}
 	CLI = &Backend{
 		Name: "cli", Aliases: []string{"command", "shell"}, Argument: "command", NameKey: "command",
-		Driver: Command, Runs: Command, BindingFields: []string{"stdin", "output"}, Starter: commandStarter,
+		Driver: Command, Runs: Command, BindingFields: []string{"stdin", "output", "setup", "env"}, Starter: commandStarter,
 		Doc: "A command, found on PATH and started with no shell.",
 	}
 	NodeModule = &Backend{

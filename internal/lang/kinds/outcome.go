@@ -28,14 +28,33 @@ var exceptions = fields(
 		`{tomllib: "cannot take bytes"}`),
 )
 
+// CaseArgument describes what stands for an argument of the case in a Binding.
+var CaseArgument = fields(
+	required("arg", integer, "The argument, counted from 0.", "0"),
+	optional("has", data, "For a list of flags: pass whether it holds this one.", "casefold"),
+	optional("flags", mapOf(data), "For a list of flags: what to pass for each. Integers are joined by bitwise or, and mappings "+
+		"are merged. Any other values take the list's place among the arguments.", "{pathname: 1, casefold: 16}"),
+)
+
+var caseArgument = structOf(CaseArgument)
+
 // Binding describes how an implementation provides one of the spec's functions.
 var Binding = fields(
 	optional("symbol", text, "The function's name in this implementation.", "fnmatch"),
 	optional("args", listOf(data), "The arguments to pass: `{arg: N}` is the case's Nth argument, counted from 0, and anything "+
 		"else is passed as written.", "[{arg: 1}, {arg: 0}]"),
+	optional("kwargs", mapOf(data), "Keyword arguments to pass, in which `{arg: N}` may stand. A case's own win over them.", "{strict: true}"),
+	optional("setup", listOf(structOf(fields(
+		required("path", either(&Type{Form: SandboxPath}, caseArgument), "Where the file or folder goes, inside the sandbox.", ".gitignore"),
+		optional("content", either(text, caseArgument), "The file's text, or the argument that is its text or bytes.", "{arg: 0}"),
+		optional("content_b64", base64, "The file's bytes.", "AP8="),
+		optional("dir", either(boolean, caseArgument), "Make a folder.", "true"),
+	))), "For a command, the files and folders of a new sandbox in which each call runs.", "[{path: .gitignore, content: {arg: 0}}]"),
+	optional("env", mapOf(either(word, caseArgument)), "For a command, environment variables to set; null unsets one.", "{LC_ALL: C}"),
 	optional("stdin", integer, "For a command, the argument that becomes standard input, counted from 0.", "0"),
-	optional("output", choice("json", "text", "bytes", "status"), "For a command, what its result is: standard output as JSON, as "+
-		"text less trailing white space, or as bytes; or its exit status, which is then no rejection. By default, output is JSON if "+
+	optional("output", choice("json", "text", "chomp", "bytes", "status"), "For a command, what its result is: standard output as JSON, as "+
+		"text less trailing white space, as text less one final newline (`chomp`), or as bytes; "+
+		"or its exit status, which is then no rejection. By default, output is JSON if "+
 		"it parses and the function's `returns` is not `str` or `bytes`.", "text"),
 	optional("arg_types", listOf(ArgumentType),
 		"For C, the type of each argument; by default `int`, `c_double` or `c_char_p`, by its value.", "[c_char_p, c_char_p, c_int]"),
@@ -70,6 +89,7 @@ var outcomeKinds = []*Kind{
 		Record: fields(
 			required("function", text, "The function, by the spec's name for it.", "parse"),
 			optional("args", listOf(pythonValue), "Its arguments.", `["a = 1"]`),
+			optional("kwargs", mapOf(pythonValue), "Its keyword arguments. Node and `jsonrpc` get them as a last object.", "{strict: true}"),
 		).with(answer.Fields...).with(tolerance).with(exceptions.Fields...).with(CaseNotes.Fields...).oneOf("expected", "accepts", "rejects"),
 		Example: Example{Backend: "python_module(json)", Fields: "function: loads\nargs: [\"[1,\"]\nrejects: true"},
 	},

@@ -87,6 +87,9 @@ type Binding struct {
 	Symbol string
 	// Args is a template in which {arg: N} stands for an argument; nil passes them as they are.
 	Args value.List
+	// Kwargs, Setup and Env are templates too.
+	Kwargs, Env *value.Map
+	Setup       value.List
 	// Stdin is the argument that a command reads, if HasStdin.
 	Stdin    int
 	HasStdin bool
@@ -96,6 +99,15 @@ type Binding struct {
 	Errors  value.List
 	// RejectsWith has the only classes or statuses that are rejections, or is nil.
 	RejectsWith value.List
+}
+
+// AsCaseArgument returns the part of a template that stands for an argument of the case, or nil. See kinds.CaseArgument.
+func AsCaseArgument(template value.Value) *value.Map {
+	m, _ := template.(*value.Map)
+	if m.Has("arg") && (m.Len() == 1 || m.Len() == 2 && (m.Has("has") || m.Map("flags") != nil)) {
+		return m
+	}
+	return nil
 }
 
 // Prototype is a C function's types, as tokens of kinds.CTypes. Either may be empty.
@@ -116,7 +128,7 @@ func ReadBinding(plain value.Plain) Binding {
 	return Binding{
 		Symbol: record.Text("symbol"), Args: record.List("args"), Stdin: int(stdin), HasStdin: hasStdin, Output: record.Text("output"),
 		Prototype: ReadPrototype(record.List("arg_types"), record.Text("restype")), Results: record.Map("results"), Errors: record.List("errors"),
-		RejectsWith: record.List("rejects_with"),
+		RejectsWith: record.List("rejects_with"), Kwargs: record.Map("kwargs"), Env: record.Map("env"), Setup: record.List("setup"),
 	}
 }
 

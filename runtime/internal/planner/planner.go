@@ -4,6 +4,7 @@ package planner
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
@@ -58,6 +59,11 @@ type Call struct {
 	// Function is the name in the target. A command has none.
 	Function string
 	Args     []value.Value
+	// Kwargs is nil if there are none.
+	Kwargs *value.Map
+	// Setup and Env are as in a Plan.
+	Setup value.List
+	Env   *value.Map
 	// Stdin is nil, text or bytes.
 	Stdin value.Value
 	spec.Prototype
@@ -70,7 +76,16 @@ type Call struct {
 func (p *Planner) Call(call Call) *judge.Check {
 	b := builder{Planner: p, Check: &judge.Check{Plan: plan.Plan{Timeout: cmp.Or(call.Timeout, p.Target.Timeout), View: plan.Data}}}
 	b.RejectsWith = call.RejectsWith
-	switch p.Target.Library.Backend.Driver {
+	b.Setup, b.Env = call.Setup, call.Env
+	driver := p.Target.Library.Backend.Driver
+	switch {
+	case call.Kwargs == nil, driver == kinds.Python:
+	case driver == kinds.Node, driver == kinds.JSONRPC:
+		call.Args = append(slices.Clip(call.Args), call.Kwargs)
+	default:
+		b.Refuse("%s takes no keyword arguments", p.Target.Library)
+	}
+	switch driver {
 	case kinds.Python:
 		b.Observe(nil, b.pythonCall(call))
 	case kinds.Node:

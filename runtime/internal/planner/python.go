@@ -180,7 +180,7 @@ func (b builder) showChain(links []link) {
 
 func (b builder) pythonCall(call Call) plan.Expr {
 	return plan.Helper("settle").Call(b.pythonChain(append(slices.Clip(b.path(call.Function)),
-		link{Step: expr.Step{Kind: expr.Call, Args: call.Args}})))
+		link{Step: expr.Step{Kind: expr.Call, Args: call.Args, Kwargs: call.Kwargs}})))
 }
 
 // shows gives the code that a failure shows, after the module's name.
