@@ -39,7 +39,7 @@ func ExampleSession_Ask() {
 	answers, _ := session.Ask(context.Background(), []runtime.Question{
 		{Function: "gcd", Args: []any{12, uint8(18)}},
 		{Function: "fsum", Args: []any{[]any{0.5, 2}}},
-		{Function: "sqrt", Args: []any{[]byte("x")}},
+		{Function: "sqrt", Args: []any{-1}},
 		{Function: "fsum", Args: []any{map[string]any{"a": 1}}},
 	})
 	for _, answer := range answers {

@@ -59,10 +59,10 @@ invariant b: {kind: node_module_call_eq, expected: 2, description: 'fail | got 1
 
 func TestMissingLibraries(t *testing.T) {
 	t.Parallel()
-	dir := testenv.WriteFiles(t, map[string]string{"needy.py": "import absent_dependency", "node_modules/present/index.js": ""})
+	dir := testenv.WriteFiles(t, map[string]string{"needy.py": "import _absent_part", "node_modules/present/index.js": ""})
 	cases := []struct{ backend, want string }{
 		{"python_module(absent.sub)", "Install the distribution that provides absent with"},
-		{"python_module(needy)", `"absent_dependency", which needy imports`},
+		{"python_module(needy)", `"_absent_part", which needy imports`},
 		{"rust_module(absent)", "maturin"},
 		{"python_cleanroom(json)", filepath.Join(dir, "cleanroom", "python")},
 		{"node(absent)", "npm install absent`"},
