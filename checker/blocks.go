@@ -40,8 +40,13 @@ type block struct {
 func (b *block) isBad() bool { return b.Value.Kind == grammar.BadNode }
 
 func (c *checker) sourceSpec() {
-	c.syntax = grammar.ParseFile(c.file)
+	var earlier *grammar.File
+	if c.earlier != nil {
+		earlier = c.earlier.Syntax
+	}
+	c.syntax = grammar.Reparse(earlier, c.file)
 	c.tree = c.syntax.Tree
+	c.forgetIfHeaderChanged()
 	for _, problem := range c.tree.Errors {
 		c.reportUnreadable(problem)
 	}
@@ -141,7 +146,7 @@ func (c *checker) block(b *block) {
 		d.Fix = renameFix(at, "invariant", "table")
 		c.report(d)
 	default:
-		c.standalone(b, invariant)
+		c.noteIfQuiet(c.remember(b, nil), 0, func() { c.standalone(b, invariant) })
 	}
 	c.standIn(c.blockID(b), c.origin(b))
 	if b.overridden {

@@ -12,6 +12,7 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
+	"github.com/zsdl-lang/zsdl/internal/base/change"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
@@ -48,6 +49,7 @@ type Result struct {
 	Reads []string
 
 	unreadable bool
+	memory     *memory
 }
 
 // HasErrors reports whether any diagnostic is an error.
@@ -66,14 +68,14 @@ func Check(file *source.File, options Options) *Result {
 	return result
 }
 
-func check(file *source.File, options Options) *Result {
-	c := &checker{
-		file:    file,
-		options: options,
-		spec:    &Spec{File: file, Document: value.NewMap()},
-		ids:     map[string]*spec.Invariant{},
-	}
-	if options.Compiled || strings.EqualFold(filepath.Ext(file.Name), ".json") {
+func check(file *source.File, options Options) *Result { return newChecker(file, options).run() }
+
+func newChecker(file *source.File, options Options) *checker {
+	return &checker{file: file, options: options, spec: &Spec{File: file, Document: value.NewMap()}, ids: map[string]*spec.Invariant{}}
+}
+
+func (c *checker) run() *Result {
+	if c.options.Compiled || strings.EqualFold(filepath.Ext(c.file.Name), ".json") {
 		c.compiledSpec()
 	} else {
 		c.sourceSpec()
@@ -114,7 +116,14 @@ type checker struct {
 	// constants holds the names of the spec's constants, sorted, once one is needed.
 	constants []string
 	// shared remembers the problems of what a table gives to every row.
-	shared map[sharedCheck][]source.Diagnostic
+	shared map[sharedCheck]sharedOutcome
+
+	// memory is nil unless this is a Recheck, and earlier unless that has a version to take from.
+	memory  *memory
+	earlier *Result
+	change  change.Change
+	// events counts what a check does beside adding its invariant: reports, even silenced ones, suggestions and reads.
+	events int
 }
 
 func (c *checker) fileRank(file *source.File) string {
@@ -126,6 +135,7 @@ func (c *checker) fileRank(file *source.File) string {
 
 // read loads a file that the spec names by a path relative to itself.
 func (c *checker) read(relative string) (*source.File, error) {
+	c.events++
 	path := filepath.FromSlash(relative)
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(c.file.Name), path)

@@ -32,6 +32,9 @@ func isOwn(name string) bool {
 
 func (c *checker) standalone(b *block, written *grammar.Invariant) {
 	c.problems = b.faults
+	if c.takeOverInvariant(b) {
+		return
+	}
 	d := draft{id: b.ID, origin: c.origin(b), owner: place{c.file, b.IDSpan}, fields: make(entries, 0, len(written.Fields))}
 	for _, pair := range written.Fields {
 		d.fields.set(pairEntry(c.file, pair))

@@ -33,6 +33,11 @@ type sharedCheck struct {
 	against any
 }
 
+type sharedOutcome struct {
+	problems []source.Diagnostic
+	events   int
+}
+
 // once runs check, but only for the first row where e is shared; later rows get
 // the same problems without the work.
 func (c *checker) once(e entry, against any, check func()) {
@@ -41,16 +46,16 @@ func (c *checker) once(e entry, against any, check func()) {
 		return
 	}
 	key := sharedCheck{e.node, against}
-	if problems, done := c.shared[key]; done {
-		c.problems = append(c.problems, problems...)
+	if outcome, done := c.shared[key]; done {
+		c.problems, c.events = append(c.problems, outcome.problems...), c.events+outcome.events
 		return
 	}
-	before := len(c.problems)
+	before, events := len(c.problems), c.events
 	check()
 	if c.shared == nil {
-		c.shared = map[sharedCheck][]source.Diagnostic{}
+		c.shared = map[sharedCheck]sharedOutcome{}
 	}
-	c.shared[key] = slices.Clone(c.problems[before:])
+	c.shared[key] = sharedOutcome{slices.Clone(c.problems[before:]), c.events - events}
 }
 
 // record checks fields against their declarations.

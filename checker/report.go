@@ -39,6 +39,7 @@ func (c *checker) reportf(code *codes.Code, at place, format string, args ...any
 // report records a diagnostic under the user's rules. An error that is silenced
 // still keeps its invariant from running, unless its code is tolerable.
 func (c *checker) report(d source.Diagnostic) {
+	c.events++
 	if c.followsFromSyntaxError(d) {
 		return
 	}
@@ -66,6 +67,7 @@ func (c *checker) report(d source.Diagnostic) {
 
 // reportUnreadable records text that could not be read, which no rule silences.
 func (c *checker) reportUnreadable(d source.Diagnostic) {
+	c.events++
 	c.unreadable = true
 	c.diagnostics = append(c.diagnostics, d)
 	c.problems = append(c.problems, d)
@@ -113,6 +115,9 @@ func capped(all []source.Diagnostic) []source.Diagnostic {
 func (c *checker) takeProblems() []source.Diagnostic {
 	problems := c.problems
 	c.problems = nil
+	if len(problems) == 0 {
+		return nil
+	}
 	return slices.Clip(problems)
 }
 
@@ -132,6 +137,7 @@ func within(sorted []source.Diagnostic, span source.Span) []source.Diagnostic {
 
 // closest is phrase.Closest within the budget of one file.
 func (c *checker) closest(name string, candidates []string) (string, bool) {
+	c.events++
 	if c.compared += len(candidates); c.compared > maxCompared {
 		return "", false
 	}

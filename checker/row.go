@@ -21,6 +21,9 @@ func (c *checker) row(t *table, row grammar.Row, index int) {
 		c.standIn("", origin)
 		return
 	}
+	if c.takeOverRow(t, index) {
+		return
+	}
 	wellFormed := c.rowLength(t, row.Node, extra != nil)
 
 	given := t.scratch[:0]

@@ -31,6 +31,8 @@ type table struct {
 	// problems keep every row from running.
 	problems []source.Diagnostic
 	scratch  entries
+	// earlier is the table in the file's earlier version, if only its rows have changed.
+	earlier *remembered
 }
 
 func (c *checker) table(b *block, written *grammar.Table) {
@@ -44,8 +46,10 @@ func (c *checker) table(b *block, written *grammar.Table) {
 	}
 
 	c.spec.Invariants = slices.Grow(c.spec.Invariants, len(t.rows))
+	t.earlier = c.recallTable(t)
+	quiet := c.remember(b, t.rows)
 	for i, row := range t.rows {
-		c.row(t, row, i)
+		c.noteIfQuiet(quiet, i, func() { c.row(t, row, i) })
 	}
 	if from := t.own.given("rows_from"); from != nil && from.text() != "" {
 		c.rowsFrom(t, *from)
@@ -152,7 +156,7 @@ func (c *checker) misspeltRows(t *table) {
 			continue
 		}
 		if meant := meantForRows(e); meant != "" {
-			c.reportf(codes.UnknownBlock, e.keyPlace(), "a table has no key `%s`, so the rows in it would not run; give them under `%s`",
+			c.reportf(codes.DroppedCheck, e.keyPlace(), "a table has no key `%s`, so the rows in it would not run; give them under `%s`",
 				e.name, meant)
 		}
 	}

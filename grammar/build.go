@@ -176,6 +176,8 @@ func (b *builder) value(v *value) *Node {
 	switch token := &b.tokens[at]; token.Kind {
 	case scan.Hole:
 		return b.node(BadNode, PlainStyle, token.Span.Start, token.Span.End)
+	case scan.Rows:
+		return b.blockSequence(token.Span.Start, nil)
 	case scan.Alias:
 		alias := b.scalar(token)
 		alias.Kind, alias.Properties = AliasNode, &Properties{}
@@ -393,7 +395,7 @@ func startsWith(token lexer.TokenType, first scan.Kind) bool {
 	case flatItem:
 		return first == scan.Dash
 	case flatList:
-		return first == scan.OpenBracket || first == scan.SequenceStart || first == scan.Rows
+		return first == scan.OpenBracket || first == scan.SequenceStart
 	}
 	return token == lexer.TokenType(first)
 }

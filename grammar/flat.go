@@ -25,7 +25,7 @@ func (l *blockLexer) flat() (kind lexer.TokenType, end int) {
 		}
 	case scan.Dash:
 		return flatItem, flatEnd(l.tokens, l.next+1, flatDepth)
-	case scan.OpenBracket, scan.SequenceStart, scan.Rows:
+	case scan.OpenBracket, scan.SequenceStart:
 		return flatList, flatEnd(l.tokens, l.next, flatDepth)
 	}
 	return 0, 0
@@ -34,7 +34,7 @@ func (l *blockLexer) flat() (kind lexer.TokenType, end int) {
 // flatEnd returns the index after the flat value that starts at an index, or 0.
 func flatEnd(tokens []scan.Token, at, depth int) int {
 	switch kind := kindAt(tokens, at); {
-	case kind == scan.Scalar || kind == scan.Rows:
+	case kind == scan.Scalar:
 		return at + 1
 	case kind == scan.SequenceStart:
 		for at++; kindAt(tokens, at) == scan.Dash && kindAt(tokens, at+1) == scan.Scalar; {
@@ -68,9 +68,6 @@ func (b *builder) flat(at int) (*Node, int) {
 	first := &b.tokens[at]
 	if first.Kind == scan.Scalar {
 		return b.scalar(first), at + 1
-	}
-	if first.Kind == scan.Rows {
-		return b.blockSequence(first.Span.Start, nil), at + 1
 	}
 	var few [16]*Node
 	found := few[:0]

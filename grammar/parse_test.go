@@ -209,30 +209,44 @@ func FuzzParse(f *testing.F) {
 	for _, c := range errorCases {
 		f.Add(c.text)
 	}
+	for text := range unfinished {
+		f.Add(text)
+	}
+	for _, text := range spellings {
+		f.Add(text)
+	}
 	f.Fuzz(func(t *testing.T, text string) {
-		tree := parse(text)
-		inside := func(inner, outer source.Span) {
-			if inner.Start < outer.Start || inner.End < inner.Start || outer.End < inner.End || !utf8.ValidString(tree.File.Slice(inner)) {
-				t.Fatalf("span %v does not lie on characters within %v", inner, outer)
+		file := fileOf(text)
+		parsed := grammar.ParseFile(file)
+		sameFile(t, grammar.ParseThoroughly(file), parsed)
+		for _, tree := range []*grammar.Tree{parsed.Tree, grammar.ParseUnfinished(file).Tree} {
+			checkSpans(t, tree)
+			if _, err := value.ParseJSON(value.JSON(document(tree))); err != nil {
+				t.Fatal(err)
 			}
-		}
-		rest := source.Span{End: len(tree.File.Text)}
-		for _, problem := range tree.Errors {
-			inside(problem.Span, rest)
-			if problem.Fix != nil {
-				tree.File.Apply(problem.Fix.Edits)
-			}
-		}
-		for _, block := range tree.Blocks {
-			inside(block.Span, rest)
-			rest.Start = block.Span.End
-			block.Value.Walk(func(n *grammar.Node) bool {
-				inside(n.Extent(), block.Span)
-				return true
-			})
-		}
-		if _, err := value.ParseJSON(value.JSON(document(tree))); err != nil {
-			t.Fatal(err)
 		}
 	})
+}
+
+func checkSpans(t *testing.T, tree *grammar.Tree) {
+	inside := func(inner, outer source.Span) {
+		if inner.Start < outer.Start || inner.End < inner.Start || outer.End < inner.End || !utf8.ValidString(tree.File.Slice(inner)) {
+			t.Fatalf("%q: span %v does not lie on characters within %v", tree.File.Text, inner, outer)
+		}
+	}
+	rest := source.Span{End: len(tree.File.Text)}
+	for _, problem := range tree.Errors {
+		inside(problem.Span, rest)
+		if problem.Fix != nil {
+			tree.File.Apply(problem.Fix.Edits)
+		}
+	}
+	for _, block := range tree.Blocks {
+		inside(block.Span, rest)
+		rest.Start = block.Span.End
+		block.Value.Walk(func(n *grammar.Node) bool {
+			inside(n.Extent(), block.Span)
+			return true
+		})
+	}
 }

@@ -6,7 +6,7 @@ import "github.com/alecthomas/participle/v2/lexer"
 
 type value struct {
 	Tokens   []lexer.Token
-	Mapping  *mapping  `parser:"Scalar | FlatList | Alias | Hole | @@"`
+	Mapping  *mapping  `parser:"Scalar | FlatList | Alias | Hole | ReadRows | @@"`
 	Sequence *sequence `parser:"| @@"`
 	Tagged   *tagged   `parser:"| @@"`
 }

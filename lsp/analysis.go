@@ -62,14 +62,17 @@ func (s *snapshot) inputsOf(name string) inputs {
 	return from
 }
 
-func analyze(file *source.File, from inputs) *analysis {
+// analyze checks a spec. It goes faster with the result for an earlier version, which may be nil.
+func analyze(file *source.File, from inputs, earlier *checker.Result) *analysis {
 	a := &analysis{inputs: from, file: file, stamps: project.Stamps{}}
 	a.stamps.NoteSettings(a.dir)
 	settings, err := new(project.Loader).SettingsIn(a.dir)
 	if a.configErr = err; err != nil {
 		settings = &project.Settings{}
 	}
-	a.Loaded = project.Check(file, settings, func(options *checker.Options) { options.ReadFile = a.reader(a.stamps) })
+	options := settings.CheckerOptions()
+	options.ReadFile = a.reader(a.stamps)
+	a.Loaded = &project.Loaded{Result: checker.Recheck(earlier, file, options), Path: file.Name, Settings: settings, Options: options}
 	a.root = sync.OnceValue(a.rootSite)
 	a.blocks, a.mentions = sync.OnceValue(a.groupByBlock), sync.OnceValue(a.findMentions)
 	return a
@@ -216,7 +219,7 @@ func (s *snapshot) load(name string) (*analysis, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := analyze(file, s.inputsOf(name))
+	a := analyze(file, s.inputsOf(name), nil)
 	a.stamps[name] = own[name]
 	return a, nil
 }

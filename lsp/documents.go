@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/lsp/internal/position"
 )
@@ -26,6 +27,8 @@ type document struct {
 	analysis func() *analysis
 	// checked is nil until then.
 	checked atomic.Pointer[analysis]
+	// latest is the result for this version, or until then for the last one that was checked.
+	latest atomic.Pointer[checker.Result]
 }
 
 func (d *document) isSpec() bool { return d.analysis != nil }
@@ -85,9 +88,14 @@ func (s *server) setText(address uri.URI, version int32, text string) {
 func (s *snapshot) put(d *document) {
 	if namesSpec(d.file.Name) {
 		from := s.inputsOf(d.file.Name)
+		if before := s.documents[d.file.Name]; before != nil {
+			d.latest.Store(before.latest.Load())
+		}
 		d.analysis = sync.OnceValue(func() *analysis {
-			d.checked.Store(analyze(d.file, from))
-			return d.checked.Load()
+			a := analyze(d.file, from, d.latest.Load())
+			d.latest.Store(a.Result)
+			d.checked.Store(a)
+			return a
 		})
 	}
 	s.documents = with(s.documents, d.file.Name, d)

@@ -54,7 +54,7 @@ var Names = [...]string{
 	Scalar: "Scalar", Key: "Key", Question: "Question", Colon: "Colon", Dash: "Dash", Comma: "Comma",
 	MappingStart: "MappingStart", SequenceStart: "SequenceStart", BlockEnd: "BlockEnd",
 	OpenBracket: "OpenBracket", CloseBracket: "CloseBracket", OpenBrace: "OpenBrace", CloseBrace: "CloseBrace",
-	Anchor: "Anchor", Alias: "Alias", Tag: "Tag", Hole: "Hole", Rows: "Rows",
+	Anchor: "Anchor", Alias: "Alias", Tag: "Tag", Hole: "Hole", Rows: "ReadRows",
 }
 
 // Token is one lexical element.

@@ -1,4 +1,4 @@
-// Reference writes the pages of docs/ that come from the tables of kinds and codes.
+// Reference writes the pages of docs/ that come from the tables of kinds and codes, and from the grammar.
 package main
 
 import (
@@ -13,6 +13,7 @@ import (
 const docs = "../../../docs"
 
 var generators = map[string]func() string{
+	"language.md":       languagePage,
 	"kinds.md":          kindsPage,
 	"diagnostics.md":    diagnosticsPage,
 	"zspec.schema.json": schemaFile,

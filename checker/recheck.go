@@ -1,0 +1,211 @@
+package checker
+
+import (
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/base/change"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+)
+
+// Recheck gives what Check would for a new version of a file, and is made for
+// editors. If earlier comes from Recheck too, it parses and checks again only the
+// blocks and rows that the change touched, and those that have diagnostics.
+// Earlier may be nil, and stays as it is.
+func Recheck(earlier *Result, file *source.File, options Options) *Result {
+	c := newChecker(file, options)
+	c.memory = &memory{qualifiedIDs: options.QualifiedIDs, compat: options.Compat, blocks: map[int]*remembered{}}
+	if earlier != nil && earlier.memory != nil && earlier.Syntax != nil {
+		c.earlier, c.change = earlier, change.Between(earlier.Spec.File.Text, file.Text)
+		c.ids = make(map[string]*spec.Invariant, len(earlier.Spec.Invariants))
+	}
+	result := c.run()
+	if c.memory.described = c.described; c.earlier != nil {
+		// Rows that were taken over did not count against the limit.
+		if c.memory.described += c.earlier.memory.described; c.memory.described > maxDescribed {
+			return Recheck(nil, file, options)
+		}
+	}
+	result.Diagnostics, result.memory = capped(result.Diagnostics), c.memory
+	return result
+}
+
+// memory is what Recheck keeps for the next version of a file.
+type memory struct {
+	qualifiedIDs, compat bool
+	// described is no less than what the file's templates give.
+	described int
+	// blocks are by where they start.
+	blocks map[int]*remembered
+}
+
+// remembered is a checked invariant or table.
+type remembered struct {
+	*grammar.Block
+	rows []grammar.Row
+	// quiet has the block's invariant, or one for each row. It is nil for any whose
+	// check reported something, or could have, since that must be done again.
+	quiet []*spec.Invariant
+}
+
+// forgetIfHeaderChanged drops the earlier version unless all that an invariant
+// is checked against is the same.
+func (c *checker) forgetIfHeaderChanged() {
+	if c.earlier == nil {
+		return
+	}
+	sections := func(tree *grammar.Tree) []*grammar.Block {
+		return slices.DeleteFunc(slices.Clone(tree.Blocks), func(b *grammar.Block) bool { return b.Kind != grammar.SectionBlock })
+	}
+	was := c.earlier.Spec.File
+	same := func(a, b *grammar.Block) bool {
+		return was.Slice(a.Span) == c.file.Slice(b.Span) && sameNode(a.Value, b.Value)
+	}
+	if known := c.earlier.memory; was.Name != c.file.Name || known.compat != c.options.Compat ||
+		known.qualifiedIDs != c.options.QualifiedIDs || !slices.EqualFunc(sections(c.earlier.Tree), sections(c.tree), same) {
+		c.earlier = nil
+	}
+}
+
+// sameNode reports whether two nodes say the same. An alias never counts as the
+// same, since its anchor may have changed.
+func sameNode(a, b *grammar.Node) bool {
+	samePair := func(a, b grammar.Pair) bool { return sameNode(a.Key, b.Key) && sameNode(a.Value, b.Value) }
+	return a.Kind == b.Kind && a.Kind != grammar.AliasNode && a.Style == b.Style && a.Text == b.Text && a.Tag() == b.Tag() &&
+		slices.EqualFunc(a.Items, b.Items, sameNode) && slices.EqualFunc(a.Pairs, b.Pairs, samePair)
+}
+
+// kept reports whether the lines of a span are as they were, and how far they have moved.
+func (c *checker) kept(span source.Span) (shift int, ok bool) {
+	start := span.Start
+	for start > 0 && c.file.Text[start-1] != '\n' && c.file.Text[start-1] != '\r' {
+		start--
+	}
+	shift, until, kept := c.change.KeptFrom(start)
+	return shift, kept && span.End < until
+}
+
+// recall returns what was known of a block whose first line is as it was, or nil.
+func (c *checker) recall(b *block) *remembered {
+	if c.earlier == nil {
+		return nil
+	}
+	shift, kept := c.kept(b.Key.Span)
+	if was := c.earlier.memory.blocks[b.Span.Start-shift]; kept && was != nil && sameNode(was.Key, b.Key) {
+		return was
+	}
+	return nil
+}
+
+// recallTable is recall for a table of which only the rows have changed.
+func (c *checker) recallTable(t *table) *remembered {
+	was := c.recall(t.block)
+	if was == nil || len(was.rows) == 0 || len(t.rows) == 0 || t.columns.find(t.idColumn) == nil {
+		return nil
+	}
+	sameField := func(a, b grammar.Pair) bool {
+		if b.Key.Text == "rows" {
+			return sameNode(a.Key, b.Key) && b.Value.Kind == grammar.SequenceNode && a.Value.Kind == grammar.SequenceNode
+		}
+		shift, kept := c.kept(b.Span())
+		return kept && a.Key.Span.Start+shift == b.Key.Span.Start && sameNode(a.Key, b.Key) && sameNode(a.Value, b.Value)
+	}
+	if was.Value.Kind != grammar.MappingNode || !slices.EqualFunc(was.Value.Pairs, t.Value.Pairs, sameField) {
+		return nil
+	}
+	return was
+}
+
+// remember returns where to note a block's quiet invariants, which is nowhere unless this is a Recheck.
+func (c *checker) remember(b *block, rows []grammar.Row) []*spec.Invariant {
+	if c.memory == nil {
+		return nil
+	}
+	known := &remembered{Block: b.Block, rows: rows, quiet: make([]*spec.Invariant, max(len(rows), 1))}
+	c.memory.blocks[b.Span.Start] = known
+	return known.quiet
+}
+
+// noteIfQuiet runs check, which adds one invariant, and keeps that if nothing else came of it.
+func (c *checker) noteIfQuiet(quiet []*spec.Invariant, index int, check func()) {
+	events, count := c.events, len(c.spec.Invariants)
+	check()
+	if quiet != nil && c.events == events && len(c.spec.Invariants) == count+1 && len(c.spec.Invariants[count].Problems) == 0 {
+		quiet[index] = c.spec.Invariants[count]
+	}
+}
+
+func (c *checker) takeOverInvariant(b *block) bool {
+	was := c.recall(b)
+	if was == nil {
+		return false
+	}
+	return c.takeOver(was.quiet[0], version{was.Block, was.Value}, version{b.Block, b.Value}, b.Span)
+}
+
+func (c *checker) takeOverRow(t *table, index int) bool {
+	was := t.earlier
+	if was == nil {
+		return false
+	}
+	// A row before the change has kept its index, and one after it its distance from the end.
+	row := t.rows[index]
+	for _, i := range []int{index, index + len(was.rows) - len(t.rows)} {
+		if 0 <= i && i < len(was.rows) && c.takeOver(was.quiet[i], version{was.Block, was.rows[i].Node}, version{t.Block, row.Node}, row.Span()) {
+			return true
+		}
+	}
+	return false
+}
+
+// version is an invariant's mapping or row, with its block, in one version of the file.
+type version struct {
+	block *grammar.Block
+	own   *grammar.Node
+}
+
+// takeOver adds an invariant of the earlier version, moved to span, if nothing about it has changed.
+func (c *checker) takeOver(earlier *spec.Invariant, was, is version, span source.Span) bool {
+	if earlier == nil || len(c.problems) > 0 {
+		return false
+	}
+	shift, kept := c.kept(span)
+	moved := func(s source.Span) source.Span { return source.Span{Start: s.Start + shift, End: s.End + shift} }
+	if !kept || moved(earlier.Origin.Span) != span || c.ids[earlier.ID] != nil || !sameNode(was.own, is.own) {
+		return false
+	}
+	inv := *earlier
+	inv.Origin.File, inv.Origin.Block, inv.Origin.Span, inv.Origin.Head = c.file, is.block, span, moved(earlier.Origin.Head)
+	inv.Fields = slices.Clone(earlier.Fields)
+	for i := range inv.Fields {
+		field := &inv.Fields[i]
+		from, to := was.own, is.own
+		if field.Shared {
+			from, to = was.block.Value, is.block.Value
+		}
+		if field.Node = counterpart(field.Node, from, to); field.Node == nil {
+			return false
+		}
+	}
+	c.ids[inv.ID], c.spec.Invariants = &inv, append(c.spec.Invariants, &inv)
+	return true
+}
+
+// counterpart returns the node that is in to what node is in from, or nil.
+func counterpart(node, from, to *grammar.Node) *grammar.Node {
+	if node == from {
+		return to
+	}
+	for i, item := range from.Items {
+		if item.Span.Contains(node.Span.Start) {
+			return counterpart(node, item, to.Items[i])
+		}
+	}
+	for i, pair := range from.Pairs {
+		if pair.Value.Span.Contains(node.Span.Start) && pair.Key.Text != "rows" {
+			return counterpart(node, pair.Value, to.Pairs[i].Value)
+		}
+	}
+	return nil
+}
