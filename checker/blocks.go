@@ -62,6 +62,7 @@ func (c *checker) sourceSpec() {
 	for _, b := range blocks {
 		c.block(b)
 	}
+	c.parameterTypes(blocks)
 	c.standInForLooseErrors()
 	if len(c.spec.Invariants) == 0 && !slices.ContainsFunc(blocks, func(b *block) bool { return b.Kind == grammar.TableBlock }) {
 		c.reportf(codes.NoInvariants, c.topOfFile(), "this spec checks nothing; add an `invariant NAME:` or a `table NAME:` block")

@@ -28,7 +28,7 @@ var All = []*Code{
 	UndefinedColumn, UndefinedCapture, UndefinedConstant, BadBytes, BadRegex, BadCall, BadAccessPath, BadSkipIf,
 	BadPythonCheck, BadSandboxPath, BadCorpus, NoAnswer, BadBinding, BadModel, Config, UnknownName,
 	UnknownField, IgnoredField, CannotFail, CannotPass, AlwaysSkipped, UnknownPlatform, VersionAsText, SurprisingScalar, SmartQuotes,
-	NameMismatch, SectionOrder, BadIgnore, NotPortable, ComputedMarker, NeverEqual, NotLoaded,
+	NameMismatch, SectionOrder, BadIgnore, NotPortable, ComputedMarker, BadParameterType, NeverEqual, NotLoaded,
 }
 
 // Lookup returns the code of that name, or nil.

@@ -2,6 +2,8 @@ package codes
 
 import "github.com/zsdl-lang/zsdl/grammar/source"
 
+const floorCase = "\ninvariant floor: {kind: outcome, function: floor, args: [1.5], expected: 1}\n"
+
 // What runs, but is probably not what was meant.
 var (
 	UnknownField = &Code{Name: "unknown-field", Severity: source.Warning,
@@ -29,6 +31,13 @@ var (
 			"returns a number. Or a name holds more than the name, such as `trim()` for a Node method.",
 		Bad:  onShell + echo + "  expected: \"hi\\n\"\n",
 		Good: onShell + echo + "  expected_output: \"hi\\n\"\n",
+	}
+	BadParameterType = &Code{Name: "bad-parameter-type", Severity: source.Warning,
+		Summary: "A search cannot make inputs for a parameter as it is declared.",
+		Doc: "The `params` and `requires` of a function that has `outcome` cases, or that is searched, are read as types. " +
+			"The spec still verifies, but `zsdl corpus diff` and `zsdl synth` do not start on it.",
+		Bad:  onPython + "functions: {floor: {params: {x: {type: float, maximum: 9}}}}\n" + floorCase,
+		Good: onPython + "functions: {floor: {params: {x: {type: float, max: 9}}}}\n" + floorCase,
 	}
 	AlwaysSkipped = &Code{Name: "always-skipped", Severity: source.Warning,
 		Summary: "`skip_if` is true on every platform and version.",

@@ -75,8 +75,8 @@ func (g *Generator) relate(args Args) Args {
 	})
 }
 
-// part returns something in donor that fits.
-func (g *Generator) part(donor value.Value, fits func(value.Value) bool) (found value.Value, ok bool) {
+// borrow returns something in donor that fits.
+func (g *Generator) borrow(donor value.Value, fits func(value.Value) bool) (found value.Value, ok bool) {
 	if !isCollection(donor) {
 		return donor, fits(donor)
 	}
@@ -101,12 +101,12 @@ func (g *Generator) edit(v value.Value, declared *types.Type, donor value.Value)
 			return g.fresh(declared, v)
 		}
 	case isOpen && g.oneIn(5):
-		if found, ok := g.part(pick(g, []value.Value{v, donor}), declared.Contains); ok {
+		if found, ok := g.borrow(pick(g, []value.Value{v, donor}), declared.Contains); ok {
 			return found
 		}
 	}
 	if old, isText := textOf(v); isText {
-		other, _ := g.part(donor, func(other value.Value) bool { return isAlike(v, other) })
+		other, _ := g.borrow(donor, func(other value.Value) bool { return isAlike(v, other) })
 		return fit(g.editText(old, t, types.Characters(other)), t)
 	}
 	if isCollection(v) {
@@ -132,14 +132,14 @@ func (g *Generator) editMember(v value.Value, t *types.Type, donor value.Value) 
 	isUndeclared := t.Kind == types.Any || t.Kind == types.JSON
 	switch choice := g.random.IntN(24); {
 	case choice < 4:
-		if found, ok := g.part(donor, func(other value.Value) bool { return isAlike(v, other) && t.Contains(other) }); ok {
+		if found, ok := g.borrow(donor, func(other value.Value) bool { return isAlike(v, other) && t.Contains(other) }); ok {
 			return found
 		}
 	case !isUndeclared:
 	case choice < 6 || v == nil && choice < 12:
 		return pick(g, emptyValues)
 	case choice < 7 || v == nil:
-		found, _ := g.part(donor, t.Contains)
+		found, _ := g.borrow(donor, t.Contains)
 		return found
 	case choice < 8:
 		return pick(g, []value.Value{value.List{v}, value.MapOf("a", v), value.Str(v), g.fresh(t, v)})
@@ -164,7 +164,7 @@ func (g *Generator) editEntries(v value.Value, t *types.Type, donor value.Value)
 		}
 		return append(entries, value.Entry{Key: field.Name, Value: g.fresh(field.Type, nil)})
 	}
-	other, _ := g.part(donor, func(other value.Value) bool { return isAlike(v, other) })
+	other, _ := g.borrow(donor, func(other value.Value) bool { return isAlike(v, other) })
 	if !isMap && g.oneIn(2) && isAlike(v, donor) {
 		other = donor
 	}

@@ -140,3 +140,28 @@ func substituted(args Args, from, to rune) Args {
 		return chars
 	})
 }
+
+// part is an argument or something in one.
+type part struct {
+	v value.Value
+	t *types.Type
+	// put returns the input with another value there.
+	put func(value.Value) Args
+}
+
+// partAt follows indexes from the arguments down.
+func partAt(space types.Space, args Args, path []int) part {
+	p := part{args[path[0]], space.Param(path[0]), func(v value.Value) Args { return replaced(args, path[0], v) }}
+	for _, index := range path[1:] {
+		p = p.member(index)
+	}
+	return p
+}
+
+func (p part) member(index int) part {
+	entries := entriesOf(p.v)
+	key := entries[index].Key
+	return part{entries[index].Value, memberType(p.t.For(p.v), index, key), func(v value.Value) Args {
+		return p.put(holding(p.v, replaced(entries, index, value.Entry{Key: key, Value: v})))
+	}}
+}

@@ -103,39 +103,17 @@ func (s *shrinking) improve(candidates iter.Seq[Args]) bool {
 	return len(batch) > 0 && offer()
 }
 
-// part is an argument or something in one.
-type part struct {
-	v value.Value
-	t *types.Type
-	// put returns the input with another value there.
-	put func(value.Value) Args
-}
-
-// at follows indexes from the arguments down.
-func (s *shrinking) at(path []int) part {
-	args := s.args
-	p := part{args[path[0]], s.Space.Param(path[0]), func(v value.Value) Args { return replaced(args, path[0], v) }}
-	for _, index := range path[1:] {
-		outer, entries := p, entriesOf(p.v)
-		key := entries[index].Key
-		p = part{entries[index].Value, memberType(p.t.For(p.v), index, key), func(v value.Value) Args {
-			return outer.put(holding(outer.v, replaced(entries, index, value.Entry{Key: key, Value: v})))
-		}}
-	}
-	return p
-}
-
 // everyPart simplifies each part as far as it goes, the outer before the inner.
 func (s *shrinking) everyPart(simpler func(part) iter.Seq[value.Value]) {
 	var visit func(path []int)
 	visit = func(path []int) {
 		s.repeat(func() iter.Seq[Args] {
 			return func(yield func(Args) bool) {
-				p := s.at(path)
+				p := partAt(s.Space, s.args, path)
 				simpler(p)(func(v value.Value) bool { return yield(p.put(v)) })
 			}
 		})
-		for i := range entriesOf(s.at(path).v) {
+		for i := range entriesOf(partAt(s.Space, s.args, path).v) {
 			visit(append(path, i))
 		}
 	}

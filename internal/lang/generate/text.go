@@ -81,7 +81,7 @@ func (g *Generator) piece(t *types.Type, isBytes bool) []rune {
 	case choice < 8 && len(words.texts) > 0:
 		return pick(g, words.texts)
 	case choice == 8 && t.Alphabet == nil:
-		return []rune(pick(g, specialWords))
+		return []rune(pick(g, pick(g, [][]string{specialNames, specialWords, specialWords, specialWords})))
 	case choice == 9 && isBytes:
 		if n, ok := g.wordInteger(); ok && n.Sign() >= 0 && n.BitLen() <= 64 {
 			return types.Characters(value.Bytes(n.FillBytes(make([]byte, max(1, (n.BitLen()+7)/8)))))

@@ -58,8 +58,11 @@ func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 // is tried only where a word or an alphabet has it.
 var unusual = []rune(" \t\n\r\v\f\x01\x1f\x7f\u0085\u00a0éÉßİıſ\u0301\u200b\u2028\u212a٣²中\ufeff\uffff😀𝒜")
 
+// specialNames are those that every object of some language has.
+var specialNames = []string{"__proto__", "constructor", "toString", "length", "hasOwnProperty", "valueOf"}
+
 // specialWords are those that some language, format or file system treats apart.
-var specialWords = []string{"__proto__", "constructor", "toString", "length", "hasOwnProperty", "valueOf", "null", "None", "undefined",
+var specialWords = []string{"null", "None", "undefined",
 	"true", "false", "NaN", "Infinity", "-0", "+1", "00", "0x1F", "1e3", "1_0", ".5", "1.", "..", "../", "./", "//", "\r\n", "\n\n", "  ",
 	"%", "%20", "%2F", "%s", "$&", "$1", "{0}", `\\`, `\n`, `\u0041`, "&amp;", "&#65;", "--", "e\u0301"}
 

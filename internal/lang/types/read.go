@@ -32,6 +32,8 @@ var (
 	// foreignNames are other languages' words for ours.
 	foreignNames = map[string]string{"string": "str", "text": "str", "integer": "int", "number": "float", "double": "float",
 		"boolean": "bool", "array": "list", "object": "dict", "buffer": "bytes"}
+	foreignKeys = map[string]string{"minimum": "min", "maximum": "max", "min_length": "min_len", "max_length": "max_len",
+		"minLength": "min_len", "maxLength": "max_len", "min": "min_len", "max": "max_len", "properties": "fields", "regex": "pattern"}
 )
 
 type path []string
@@ -56,7 +58,7 @@ func (r *reader) report(at path, format string, args ...any) {
 }
 
 func (r *reader) unknown(p Problem, what, name string, known []string) {
-	if p.Meant == "" {
+	if p.Written = name; p.Meant == "" {
 		p.Meant, _ = phrase.Closest(name, known)
 	}
 	switch p.Message = fmt.Sprintf("`%s` is no %s", name, what); {
@@ -107,7 +109,11 @@ func (r *reader) read(declaration value.Value, at path, alsoKeys ...string) *Typ
 	}
 	for key := range record.All() {
 		if !slices.Contains(known, key) && !slices.Contains(notes, key) && !slices.Contains(alsoKeys, key) {
-			r.unknown(Problem{Path: at.to(key), IsKey: true}, "key of this type", key, append(known, "type", "optional"))
+			problem := Problem{Path: at.to(key), IsKey: true}
+			if slices.Contains(known, foreignKeys[key]) {
+				problem.Meant = foreignKeys[key]
+			}
+			r.unknown(problem, "key of this type", key, append(known, "type", "optional"))
 		}
 	}
 	return t

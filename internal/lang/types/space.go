@@ -109,8 +109,8 @@ type Problem struct {
 	// IsKey puts it on the last key of Path, and not on that key's value.
 	IsKey   bool
 	Message string
-	// Meant is what was likely meant there, if anything is.
-	Meant string
+	// Meant is what was likely meant for the name Written, if anything is.
+	Written, Meant string
 	// InText places it within an expression.
 	InText *expr.Error
 }

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -74,12 +75,16 @@ type Appended struct {
 	Cases int
 }
 
-// Append writes the new disagreements of a search as cases.
+// Append writes the new disagreements of a search as cases, and then their variants.
 func (s Suite) Append(d *Diff, options AppendOptions) ([]Appended, error) {
 	if pinned := s.Spec.OracleVersion(); pinned != "" && d.Oracle != s.Spec.Library.String()+" "+pinned {
 		return nil, fmt.Errorf("no case was written: the answers are those of version %s, and this oracle is %s", pinned, d.Oracle)
 	}
-	steady := slices.DeleteFunc(slices.Clone(d.New), func(found *Disagreement) bool { return found.IsUnsteady })
+	steady := slices.Clone(d.New)
+	for _, found := range d.New {
+		steady = append(steady, found.Variants...)
+	}
+	steady = slices.DeleteFunc(steady, func(found *Disagreement) bool { return found.NoCase != "" })
 	var appended []Appended
 	var corpora []*casefile.File
 	for _, found := range steady[:min(len(steady), options.Most)] {
@@ -96,7 +101,7 @@ func (s Suite) Append(d *Diff, options AppendOptions) ([]Appended, error) {
 			}
 			i, corpora, appended = len(corpora), append(corpora, corpus), append(appended, Appended{Path: to.Path})
 		}
-		if corpora[i].Add(s.caseOf(found, d.Oracle, to, options.AsFailures)) {
+		if corpora[i].Add(s.caseOf(found, d, to, options.AsFailures || d.Against != "")) {
 			appended[i].Cases++
 		}
 	}
@@ -108,10 +113,10 @@ func (s Suite) Append(d *Diff, options AppendOptions) ([]Appended, error) {
 	return appended, nil
 }
 
-func (s Suite) caseOf(found *Disagreement, oracle string, to Destination, asFailure bool) casefile.Case {
+func (s Suite) caseOf(found *Disagreement, d *Diff, to Destination, asFailure bool) casefile.Case {
 	c := casefile.Case{
 		ID: casefile.StableID(found.Function, found.Args), Args: found.Args, Outcome: found.Required, Tolerance: found.tolerance,
-		Unspecified: found.Oracle.Unspecified, Standard: found.Oracle.Standard, Source: oracle + foundBy,
+		Unspecified: found.Oracle.Unspecified, Standard: found.Oracle.Standard, Source: d.Oracle + foundBy,
 	}
 	if to.function == "" {
 		c.Function = found.Function
@@ -124,7 +129,7 @@ func (s Suite) caseOf(found *Disagreement, oracle string, to Destination, asFail
 		switch {
 		case reply.Other.Kind == "":
 		case asFailure:
-			said = append(said, reply.Implementation+" "+reply.Other.String())
+			said = append(said, cmp.Or(d.Against, reply.Implementation)+" "+reply.Other.String())
 		default:
 			c.Differs = append(c.Differs, casefile.Difference{Implementation: reply.Implementation, Outcome: reply.Other})
 		}

@@ -7,81 +7,125 @@ import (
 	"slices"
 	"time"
 
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
-	"github.com/zsdl-lang/zsdl/internal/lang/spec"
-	"github.com/zsdl-lang/zsdl/internal/search/corpus/inputs"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 
-// grouping shrinks the witnesses of a search and sorts them into groups, each of
-// which probably has one cause.
+// grouping shrinks the witnesses of a search, and tells those that end at a
+// known difference from those that do not. How inputs look decides only how new
+// ones are shown, and never that one is known.
 type grouping struct {
 	*search
-	groups []*group
-	byLook map[look]*group
-	// clashes and shrunk spare the work that many witnesses have in common.
-	clashes map[question]outcome.Kind
-	shrunk  map[question]inputs.Args
+	ends  []*end
+	endOf map[question]*end
+	// verdicts and shrunk spare the work that many witnesses have in common.
+	verdicts map[question]verdict
+	shrunk   map[question]generate.Args
 	// candidates counts those that shrinking has considered.
 	candidates int
 }
-
-// look is what the witnesses of a group share once they are shrunk.
-type look struct {
-	subject *library
-	clash   outcome.Kind
-	traits  string
-}
-
-func (w witness) look() look { return look{w.subject, w.clash, inputs.Traits(w.args)} }
 
 type question struct {
 	subject *library
 	key     string
 }
 
-func (w witness) question() question { return question{w.subject, inputs.Key(w.args)} }
+func (w witness) question() question { return question{w.subject, generate.Key(w.args)} }
 
-type group struct {
-	// witness is the simplest.
-	witness
-	count int
-	// isKnown says that a case is like it.
+// verdict is what is kept of one implementation's answer to an input.
+type verdict struct {
+	way way
+	// isKnown says that a case has this very input, and allows the answer.
 	isKnown bool
 }
 
-func newGrouping(s *search) *grouping {
-	return &grouping{search: s, byLook: map[look]*group{}, clashes: map[question]outcome.Kind{}, shrunk: map[question]inputs.Args{}}
+// end is an input at which shrinking stopped.
+type end struct {
+	witness
+	isKnown bool
+	// count is of the witnesses that came to it, and own of those that were it.
+	count, own int
 }
 
-func (g *grouping) run(ctx context.Context, end time.Time) error {
-	limited, stop := context.WithDeadline(ctx, end)
+// look is what the inputs of one defect are likely to share once they are shrunk.
+type look struct {
+	subject *library
+	way     way
+	traits  string
+}
+
+func (w witness) look() look { return look{w.subject, w.way, traitsOf(w.args)} }
+
+func newGrouping(s *search) *grouping {
+	return &grouping{search: s, endOf: map[question]*end{}, verdicts: map[question]verdict{}, shrunk: map[question]generate.Args{}}
+}
+
+func (g *grouping) run(ctx context.Context, deadline time.Time) error {
+	if err := g.dropUnsteady(ctx); err != nil {
+		return err
+	}
+	limited, stop := context.WithDeadline(ctx, deadline)
 	defer stop()
-	err := g.groupWitnesses(limited)
+	err := g.shrinkAll(limited)
 	if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
-		g.note("time ran out while shrinking, so some disagreements are larger than they need be; --time allows longer")
-		err = nil
-	}
-	if err == nil && len(g.groups) > 0 {
-		err = g.markKnown(ctx)
-	}
-	if err != nil {
+		g.note("time ran out while shrinking, so some disagreements are larger than they need be, or are known ones; --time allows longer")
+	} else if err != nil {
 		return err
 	}
 	return g.confirm(ctx)
 }
 
-// groupWitnesses shrinks every witness that holds none of those already shrunk.
-// One that does is probably more of the same, but could hide a second cause, so
-// those are shrunk too as far as a budget goes.
-func (g *grouping) groupWitnesses(ctx context.Context) error {
-	const candidatesPerInput = 10
+// dropUnsteady sets aside the inputs on which the oracle disagrees with itself, as with a clock or chance.
+func (g *grouping) dropUnsteady(ctx context.Context) error {
+	const sample = 200
+	// A sample clears nearly every function, and spares a slow oracle the rest.
+	for _, count := range []int{min(sample, len(g.witnesses)), len(g.witnesses)} {
+		batch := make([]generate.Args, count)
+		for i := range batch {
+			batch[i] = g.witnesses[i].args
+		}
+		answers, err := g.ask(ctx, g.libraries[0], batch)
+		if err != nil {
+			return err
+		}
+		var steady []witness
+		var unsteady gap
+		for i, answer := range answers {
+			if w := g.witnesses[i]; w.oracle.Admits(answer.Outcome(), g.tolerance) {
+				steady = append(steady, w)
+			} else {
+				unsteady.add(w.args, answer)
+			}
+		}
+		if unsteady.count == 0 {
+			break
+		}
+		if count == len(g.witnesses) {
+			if unsteady.count > len(steady) {
+				steady = nil // Those were equal by chance.
+			}
+			g.note("%s could not be compared, since the oracle's own answers change, as to %s",
+				phrase.Count(count-len(steady), "input"), g.show(unsteady.args, unsteady.answer))
+			g.witnesses = steady
+			break
+		}
+	}
+	return nil
+}
+
+// shrinkAll shrinks every witness that holds no new end. One that does is probably
+// more of the same, but could hide a second cause, so those are shrunk too as far as a budget goes.
+func (g *grouping) shrinkAll(ctx context.Context) error {
+	const candidatesPerInput = 4
 	var held []witness
+	var holders []*end
 	var failure error
 	for i, w := range bySize(g.witnesses) {
 		g.progress(g.name+": shrinking", i, len(g.witnesses))
-		if g.heldBy(w) != nil {
-			held = append(held, w)
+		if holder := g.heldBy(w); holder != nil && g.caseOf[generate.Key(w.args)] == nil {
+			held, holders = append(held, w), append(holders, holder)
 		} else {
 			// Once time is up this shrinks nothing, and still loses no witness.
 			failure = cmp.Or(failure, g.shrinkAndAdd(ctx, w))
@@ -90,10 +134,10 @@ func (g *grouping) groupWitnesses(ctx context.Context) error {
 	budget, tried := g.candidates+candidatesPerInput*g.options.Inputs, map[look]bool{}
 	for i, w := range held {
 		g.progress(g.name+": shrinking further", i, len(held))
-		if look := w.look(); failure == nil && g.candidates < budget && !tried[look] && w.clash != outcome.Crashes {
+		if look := w.look(); failure == nil && g.candidates < budget && !tried[look] && w.way != crashes {
 			tried[look], failure = true, g.shrinkAndAdd(ctx, w)
 		} else {
-			cmp.Or(g.heldBy(w), g.nearest(w)).count++
+			holders[i].count++
 		}
 	}
 	return failure
@@ -102,11 +146,11 @@ func (g *grouping) groupWitnesses(ctx context.Context) error {
 func bySize(witnesses []witness) []witness {
 	type measured struct {
 		witness
-		size inputs.Size
+		size generate.Size
 	}
 	all := make([]measured, len(witnesses))
 	for i, w := range witnesses {
-		all[i] = measured{w, inputs.SizeOf(w.args)}
+		all[i] = measured{w, generate.SizeOf(w.args)}
 	}
 	slices.SortStableFunc(all, func(a, b measured) int { return a.size.Compare(b.size) })
 	for i := range all {
@@ -115,45 +159,51 @@ func bySize(witnesses []witness) []witness {
 	return witnesses
 }
 
-func (g *grouping) heldBy(w witness) *group {
-	for _, other := range g.groups {
-		if other.subject == w.subject && other.clash == w.clash && inputs.Holds(w.args, other.args) {
-			return other
+func (g *grouping) heldBy(w witness) *end {
+	for _, e := range g.ends {
+		if !e.isKnown && e.subject == w.subject && e.way == w.way && holds(w.args, e.args) {
+			return e
 		}
 	}
 	return nil
 }
 
-// nearest is for a witness whose group has since got a simpler one.
-func (g *grouping) nearest(w witness) *group {
-	return g.groups[slices.IndexFunc(g.groups, func(other *group) bool { return other.subject == w.subject && other.clash == w.clash })]
-}
-
-func (g *grouping) shrinkAndAdd(ctx context.Context, w witness) error {
-	w, err := g.shrink(ctx, w)
-	alike := g.byLook[w.look()]
-	if alike == nil {
-		alike = &group{witness: w}
-		g.groups, g.byLook[w.look()] = append(g.groups, alike), alike
+func (g *grouping) shrinkAndAdd(ctx context.Context, w witness) (err error) {
+	start := w.question()
+	if g.caseOf[start.key] != nil {
+		// Even past the deadline, a known difference must be seen to be one.
+		_, err = g.verdictsOf(context.WithoutCancel(ctx), w.subject, []generate.Args{w.args})
 	}
-	if alike.count++; inputs.SizeOf(w.args).Compare(inputs.SizeOf(alike.args)) < 0 {
-		alike.witness = w
+	if err == nil && !g.verdicts[start].isKnown {
+		w.args, err = g.shrink(ctx, w)
+	}
+	at := w.question()
+	if g.endOf[at] == nil {
+		g.endOf[at] = &end{witness: w, isKnown: g.verdicts[at].isKnown}
+		g.ends = append(g.ends, g.endOf[at])
+	}
+	if g.endOf[at].count++; at == start {
+		g.endOf[at].own++
 	}
 	return err
 }
 
 var errAlreadyShrunk = errors.New("an earlier witness was shrunk from here")
 
-// shrink keeps the same clash, so that it does not slide to another defect.
-func (g *grouping) shrink(ctx context.Context, w witness) (witness, error) {
-	var path []question
-	var end inputs.Args
-	args, err := g.space.Shrink(w.args, func(candidates []inputs.Args) (int, error) {
+func (g *grouping) shrink(ctx context.Context, w witness) (generate.Args, error) {
+	shrinker := generate.Shrinker{Space: g.space, Batch: 12}
+	if w.way == crashes {
+		shrinker.Batch = 1 // Each costs a process or a time-out.
+	}
+	path := []question{w.question()}
+	var earlier generate.Args
+	args, err := shrinker.Shrink(w.args, func(candidates []generate.Args) (int, error) {
 		g.candidates += len(candidates)
-		index, err := g.firstLike(ctx, w, candidates)
+		verdicts, err := g.verdictsOf(ctx, w.subject, candidates)
+		index := slices.IndexFunc(verdicts, func(v verdict) bool { return v.way == w.way })
 		if index >= 0 {
-			step := witness{candidates[index], w.subject, w.clash}.question()
-			if end = g.shrunk[step]; end != nil {
+			step := question{w.subject, generate.Key(candidates[index])}
+			if earlier = g.shrunk[step]; earlier != nil {
 				return -1, errAlreadyShrunk
 			}
 			path = append(path, step)
@@ -161,43 +211,25 @@ func (g *grouping) shrink(ctx context.Context, w witness) (witness, error) {
 		return index, err
 	})
 	if errors.Is(err, errAlreadyShrunk) {
-		args, err = end, nil
+		args, err = earlier, nil
 	}
 	for _, step := range path {
 		g.shrunk[step] = args
 	}
-	w.args = args
-	return w, err
+	return args, err
 }
 
-// firstLike returns the index of the first candidate with w's clash, or -1.
-// Crashes are tried one by one, since each costs a process or a time-out.
-func (g *grouping) firstLike(ctx context.Context, w witness, candidates []inputs.Args) (int, error) {
-	size := len(candidates)
-	if w.clash == outcome.Crashes {
-		size = 1
-	}
-	for start := 0; start < len(candidates); start += size {
-		clashes, err := g.clashesOf(ctx, w.subject, candidates[start:start+size])
-		if err != nil {
-			return -1, err
-		}
-		if index := slices.Index(clashes, w.clash); index >= 0 {
-			return start + index, nil
-		}
-	}
-	return -1, nil
-}
-
-func (g *grouping) clashesOf(ctx context.Context, subject *library, batch []inputs.Args) ([]outcome.Kind, error) {
+// verdictsOf takes a skipped case for one that agrees, since it must not be asked.
+func (g *grouping) verdictsOf(ctx context.Context, subject *library, batch []generate.Args) ([]verdict, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	questions := make([]question, len(batch))
-	var unknown []inputs.Args
+	var unknown []generate.Args
 	for i, args := range batch {
-		questions[i] = question{subject, inputs.Key(args)}
-		if _, isKnown := g.clashes[questions[i]]; !isKnown {
+		questions[i] = question{subject, generate.Key(args)}
+		inv := g.caseOf[questions[i].key]
+		if _, isAsked := g.verdicts[questions[i]]; !isAsked && (inv == nil || !subject.skips(inv) && !g.libraries[0].skips(inv)) {
 			unknown = append(unknown, args)
 		}
 	}
@@ -206,113 +238,75 @@ func (g *grouping) clashesOf(ctx context.Context, subject *library, batch []inpu
 		return nil, err
 	}
 	for i, args := range unknown {
-		g.clashes[question{subject, inputs.Key(args)}] = g.clash(answers[0][i], subject, answers[1][i])
+		key := generate.Key(args)
+		g.verdicts[question{subject, key}] = verdict{g.wayOf(answers[0][i], subject, answers[1][i]), g.allows(key, subject, answers[1][i])}
 	}
-	clashes := make([]outcome.Kind, len(batch))
+	verdicts := make([]verdict, len(batch))
 	for i, q := range questions {
-		clashes[i] = g.clashes[q]
+		verdicts[i] = g.verdicts[q]
 	}
-	return clashes, nil
+	return verdicts, nil
 }
 
-// markKnown finds the groups that look like a case on which the same
-// implementation disagrees, as the case stands or once it is shrunk.
-func (g *grouping) markKnown(ctx context.Context) error {
-	const shrinkingTime = 10 * time.Second
-	limited, stop := context.WithTimeout(ctx, min(shrinkingTime, g.options.Time))
-	defer stop()
-	for _, subject := range g.libraries[1:] {
-		cases, err := g.disagreeingCases(ctx, subject)
-		if err != nil {
-			return err
+// allows reports whether a case excuses another answer. One that simply fails does not.
+func (g *grouping) allows(key string, subject *library, answer runtime.Answer) bool {
+	inv := g.caseOf[key]
+	return inv != nil && slices.Contains([]outcome.Standing{outcome.KnownDifference, outcome.Unspecified, outcome.OtherVersion},
+		outcome.Judge(g.Spec, inv, subject.label, answer.Outcome()))
+}
+
+// confirm asks everyone about each new end, and reports it. Ends of several
+// implementations at one input become one disagreement.
+func (g *grouping) confirm(ctx context.Context) error {
+	slices.SortStableFunc(g.ends, func(a, b *end) int { return generate.SizeOf(a.args).Compare(generate.SizeOf(b.args)) })
+	heads, asked, counted := map[look]*Disagreement{}, map[string]*Disagreement{}, map[*Disagreement]map[*library]int{}
+	for _, e := range g.ends {
+		if e.isKnown {
+			g.report.Known = append(g.report.Known, Absorber{outcome.Call(g.name, e.args), e.subject.label, e.count - e.own})
+			continue
 		}
-		for _, w := range cases {
-			shrunk, err := g.shrink(limited, w)
-			if err != nil && limited.Err() == nil {
+		key, head := generate.Key(e.args), heads[e.look()]
+		if asked[key] == nil {
+			d, err := g.disagreement(ctx, e)
+			if err != nil {
 				return err
 			}
-			for _, alike := range []*group{g.byLook[w.look()], g.byLook[shrunk.look()]} {
-				if alike != nil {
-					alike.isKnown = true
-				}
+			if head == nil {
+				g.report.New, head, counted[d] = append(g.report.New, d), d, map[*library]int{}
+			} else {
+				head.Variants = append(head.Variants, d)
 			}
+			asked[key] = head
 		}
+		head = cmp.Or(head, asked[key])
+		heads[e.look()] = head
+		counted[head][e.subject] += e.count
+		head.Alike = max(head.Alike, counted[head][e.subject])
 	}
-	return ctx.Err()
+	return nil
 }
 
-func (g *grouping) disagreeingCases(ctx context.Context, subject *library) ([]witness, error) {
-	if !slices.ContainsFunc(g.groups, func(other *group) bool { return other.subject == subject }) {
-		return nil, nil
-	}
-	var suspects []inputs.Args
-	runnable := slices.DeleteFunc(slices.Clone(g.cases), func(inv *spec.Invariant) bool {
-		isSkipped := subject.skips(inv) || g.libraries[0].skips(inv)
-		if isSkipped {
-			g.markSkipped(subject, outcome.Args(inv))
-		}
-		return isSkipped
-	})
-	err := g.askCases(ctx, subject, runnable, func(inv *spec.Invariant, answer runtime.Answer) {
-		if !outcome.Of(inv).Admits(answer.Outcome(), inv.Number("tolerance")) {
-			suspects = append(suspects, outcome.Args(inv))
-		}
-	})
+func (g *grouping) disagreement(ctx context.Context, e *end) (*Disagreement, error) {
+	answers, err := g.askAll(ctx, g.libraries, []generate.Args{e.args})
 	if err != nil {
 		return nil, err
 	}
-	clashes, err := g.clashesOf(ctx, subject, suspects)
-	var witnesses []witness
-	for i, clash := range clashes {
-		if clash != "" {
-			witnesses = append(witnesses, witness{suspects[i], subject, clash})
-		}
+	oracle := answers[0][0]
+	d := &Disagreement{Function: g.name, Args: e.args, Call: g.show(e.args, oracle), Oracle: oracle,
+		Required: g.compared(oracle), tolerance: g.tolerance}
+	if inv := g.caseOf[generate.Key(e.args)]; inv != nil {
+		d.NoCase = "This is the case " + inv.ID + ", which does not allow the difference."
+	} else if g.chain != nil {
+		d.NoCase = "An `outcome` case cannot make this call."
 	}
-	return witnesses, err
-}
-
-// markSkipped goes by traits alone, since a skipped case must not be asked.
-func (g *grouping) markSkipped(subject *library, args inputs.Args) {
-	for _, other := range g.groups {
-		other.isKnown = other.isKnown ||
-			other.subject == subject && inputs.Traits(other.args) == inputs.Traits(args) && inputs.Holds(other.args, args)
+	for i, l := range g.libraries[1:] {
+		reply := Reply{Implementation: l.label, Answer: answers[i+1][0]}
+		if g.wayOf(oracle, l, reply.Answer) != agrees {
+			reply.Other = g.compared(reply.Answer)
+		} else if l == e.subject {
+			d.NoCase = "These are not the answers of the first time, so this input makes no case."
+		}
+		d.Replies = append(d.Replies, reply)
 	}
-}
-
-// confirm asks everyone about each new group's witness, and reports it. Groups
-// of several implementations that share a witness become one disagreement.
-func (g *grouping) confirm(ctx context.Context) error {
-	isCase := map[string]bool{}
-	for _, inv := range g.cases {
-		isCase[inputs.Key(outcome.Args(inv))] = true
-	}
-	slices.SortStableFunc(g.groups, func(a, b *group) int { return inputs.SizeOf(a.args).Compare(inputs.SizeOf(b.args)) })
-	reported := map[look]*Disagreement{}
-	for _, found := range g.groups {
-		if found.isKnown || isCase[inputs.Key(found.args)] {
-			g.report.Known++
-			continue
-		}
-		if earlier := reported[found.look()]; earlier != nil {
-			earlier.Alike = max(earlier.Alike, found.count)
-			continue
-		}
-		answers, err := g.askAll(ctx, g.libraries, []inputs.Args{found.args})
-		if err != nil {
-			return err
-		}
-		oracle := answers[0][0]
-		d := &Disagreement{Function: g.name, Args: found.args, Alike: found.count, Oracle: oracle,
-			Required: g.compared(oracle), tolerance: g.tolerance}
-		for i, l := range g.libraries[1:] {
-			reply := Reply{Implementation: l.label, Answer: answers[i+1][0]}
-			if clash := g.clash(oracle, l, reply.Answer); clash != "" {
-				reply.Other, reported[witness{found.args, l, clash}.look()] = g.compared(reply.Answer), d
-			}
-			d.Replies = append(d.Replies, reply)
-		}
-		d.IsUnsteady = reported[found.look()] != d
-		g.report.New = append(g.report.New, d)
-	}
-	return nil
+	return d, nil
 }

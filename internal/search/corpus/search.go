@@ -1,19 +1,19 @@
 package corpus
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math/bits"
 	"slices"
-	"strings"
 	"sync"
 	"time"
-	"unicode"
 
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
-	"github.com/zsdl-lang/zsdl/internal/search/corpus/inputs"
+	"github.com/zsdl-lang/zsdl/internal/lang/reach"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 
@@ -26,39 +26,54 @@ type search struct {
 	// libraries has the oracle first.
 	libraries      []*library
 	comparesValues bool
+	// caseOf finds a case by the generate.Key of its arguments.
+	caseOf map[string]*spec.Invariant
+	pool   *pool
 
 	witnesses []witness
-	// behaviours are the kinds of answer that the oracle has given.
-	behaviours map[string]bool
-	// unasked has, for each library, the inputs that gave nothing to compare.
+	// unasked has, for each library, the inputs that gave nothing to compare, and opaque those whose result is not data.
 	unasked map[*library]*gap
+	opaque  gap
 }
 
 // witness is an input on which one implementation disagrees with the oracle.
 type witness struct {
-	args    inputs.Args
+	args    generate.Args
 	subject *library
-	clash   outcome.Kind
+	way     way
+	oracle  outcome.Outcome
 }
 
 // gap is a number of inputs, with the simplest and what came of it.
 type gap struct {
 	count  int
-	args   inputs.Args
+	args   generate.Args
 	answer runtime.Answer
 }
 
-func newSearch(s Suite, f *function, libraries []*library, options DiffOptions, report *Diff) *search {
-	return &search{
-		Suite: s, function: f, options: options, report: report, libraries: libraries,
-		comparesValues: f.comparesValues() && !options.AcceptsOnly,
-		behaviours:     map[string]bool{}, unasked: map[*library]*gap{},
+func (g *gap) add(args generate.Args, answer runtime.Answer) {
+	if g.count++; g.count == 1 || generate.SizeOf(args).Compare(generate.SizeOf(g.args)) < 0 {
+		g.args, g.answer = args, answer
 	}
+}
+
+func newSearch(suite Suite, f *function, libraries []*library, options DiffOptions, report *Diff) *search {
+	s := &search{Suite: suite, function: f, options: options, report: report, libraries: libraries,
+		comparesValues: f.comparesValues() && !options.AcceptsOnly, caseOf: map[string]*spec.Invariant{}, unasked: map[*library]*gap{}}
+	for _, inv := range f.cases {
+		s.caseOf[generate.Key(outcome.Args(inv))] = inv
+	}
+	for _, l := range libraries {
+		s.unasked[l] = &gap{}
+	}
+	return s
 }
 
 func (s *search) note(format string, args ...any) {
 	s.report.Notes = append(s.report.Notes, s.name+": "+fmt.Sprintf(format, args...))
 }
+
+var errOracleFails = errors.New("broken binding: in the oracle")
 
 // run gives generation half the time, so that what it finds can be shrunk.
 func (s *search) run(ctx context.Context, allowed time.Duration) error {
@@ -67,43 +82,55 @@ func (s *search) run(ctx context.Context, allowed time.Duration) error {
 	defer stop()
 	tried, err := s.generate(generating)
 	switch s.report.Inputs += tried; {
-	case ctx.Err() != nil:
-		return ctx.Err()
 	case errors.Is(err, context.DeadlineExceeded) && tried == 0:
 		return fmt.Errorf("time ran out before any input of %s was answered; raise --time, or lower --timeout", s.name)
 	case errors.Is(err, context.DeadlineExceeded):
 		s.note("time ran out after %d inputs, so another run may find more; --time allows longer", tried)
 	case err != nil:
 		return err
+	case tried == 0:
+		return fmt.Errorf("cannot make inputs for %s: none was found that has its types and meets `requires`", s.name)
 	}
-	for _, l := range s.libraries {
-		if gap := s.unasked[l]; gap != nil && gap.count == tried {
-			return fmt.Errorf("broken binding: in %s, %s %s", l, outcome.Call(s.name, gap.args), gap.answer)
-		} else if gap != nil {
-			s.note("%d inputs could not be compared; in %s, %s %s", gap.count, l, outcome.Call(s.name, gap.args), gap.answer)
+	for i, l := range s.libraries {
+		switch gap := s.unasked[l]; {
+		case gap.count == tried && i == 0:
+			return fmt.Errorf("%w, %s %s", errOracleFails, s.show(gap.args, gap.answer), gap.answer)
+		case gap.count == tried:
+			return fmt.Errorf("broken binding: in %s, %s %s", l, s.show(gap.args, gap.answer), gap.answer)
+		case gap.count > 0:
+			s.note("%s could not be compared; in %s, %s %s", phrase.Count(gap.count, "input"), l, s.show(gap.args, gap.answer), gap.answer)
 		}
+	}
+	if gap := s.opaque; gap.count > 0 {
+		s.note("%s could not be compared, being no data; %s %s", phrase.Count(gap.count, "result"), s.show(gap.args, gap.answer), gap.answer)
 	}
 	return newGrouping(s).run(ctx, end)
 }
 
 // generate tries the examples, then inputs made from them, and returns how many.
 func (s *search) generate(ctx context.Context) (tried int, err error) {
-	const smallestBatch, largestBatch = 8, 1024
-	generator, examples := inputs.NewGenerator(s.space, s.options.Seed), s.examples()
-	for _, example := range examples {
-		generator.Example(example)
+	const smallestBatch, largestBatch = 4, 256
+	examples, _ := s.examples()
+	s.pool = newPool(s.space, s.options.Seed, examples)
+	for _, inv := range s.cases {
+		if slices.ContainsFunc(s.libraries, func(l *library) bool { return l.skips(inv) }) {
+			s.pool.isNew(outcome.Args(inv))
+		}
 	}
-	// Cases are for `verify` to judge. Only the least declared input is new.
-	var batch []inputs.Args
-	if simplest, isDeclared := s.space.Simplest(); isDeclared {
-		batch = append(batch, simplest)
-	} else if len(examples[0]) == 0 {
-		batch = examples[:1]
+	// A large corpus is for `verify` to replay, and gets only a part of the budget.
+	var waiting []generate.Args
+	for i := 0; i < len(examples); i += 1 + len(examples)/max(s.options.Inputs/2, 1) {
+		if s.space.Contains(examples[i]) && s.pool.isNew(examples[i]) {
+			waiting = append(waiting, examples[i])
+		}
 	}
 	// Batches start small, for libraries that are slow and to learn early.
-	for size := smallestBatch; ; size = min(2*size, largestBatch) {
-		for len(batch) < min(size, s.options.Inputs-tried) {
-			args, ok := generator.Next()
+	for size := smallestBatch; ; size = min(size+size/2, largestBatch) {
+		batch := slices.Clone(waiting[:min(size, len(waiting), s.options.Inputs-tried)])
+		waiting = waiting[len(batch):]
+		areExamples := len(batch) > 0
+		for !areExamples && len(batch) < min(size, s.options.Inputs-tried) {
+			args, ok := s.pool.next()
 			if !ok {
 				break
 			}
@@ -113,46 +140,89 @@ func (s *search) generate(ctx context.Context) (tried int, err error) {
 			return tried, nil
 		}
 		s.progress(fmt.Sprintf("%s: %d inputs disagree", s.name, len(s.witnesses)), tried, s.options.Inputs)
-		answers, err := s.askAll(ctx, s.libraries, batch)
-		if err != nil {
+		if err := s.try(ctx, batch, tried, areExamples); err != nil {
 			return tried, err
 		}
-		for i, args := range batch {
-			s.compare(args, answers, i)
-			if s.isNovel(answers[0][i]) {
-				generator.Example(args)
+		tried += len(batch)
+	}
+}
+
+// try compares the answers to a batch, and keeps the inputs that did something new.
+func (s *search) try(ctx context.Context, batch []generate.Args, tried int, areExamples bool) error {
+	const singleUpTo, stretch = 100, 64
+	every := stretch
+	if tried < singleUpTo {
+		every = 1
+	}
+	found := make([]novelty, len(batch))
+	answers, err := s.follow(ctx, s.libraries, batch, every, found)
+	if err != nil {
+		return err
+	}
+	for i, args := range batch {
+		if s.compare(args, answers, i); !areExamples {
+			s.pool.keep(args, found[i], answers[0][i])
+		}
+	}
+	return nil
+}
+
+// follow is askAll, and also fills in what new code each input reached.
+//
+// Reading V8's counters costs as much as twenty calls. So they are read after a
+// stretch of inputs, and a stretch that reached new code is asked again in shorter ones.
+func (s *search) follow(ctx context.Context, libraries []*library, batch []generate.Args,
+	every int, found []novelty) ([][]runtime.Answer, error) {
+	reached := make([][][]reach.Function, len(libraries))
+	for i, l := range libraries {
+		reached[i] = make([][]reach.Function, len(batch))
+		l.explorer.Watch(every, func(last int, functions []reach.Function) { reached[i][last] = functions })
+		defer l.explorer.Watch(0, nil)
+	}
+	answers, err := s.askAll(ctx, libraries, batch)
+	for start := 0; start < len(batch) && err == nil; start += every {
+		end := min(start+every, len(batch))
+		var advanced []*library
+		for i, l := range libraries {
+			if what := s.pool.weigh(l, reached[i][end-1], every == 1); every == 1 {
+				found[start] = max(found[start], what)
+			} else if what == newCode {
+				advanced = append(advanced, l)
 			}
 		}
-		tried, batch = tried+len(batch), nil
+		if advanced != nil {
+			_, err = s.follow(ctx, advanced, batch[start:end], every/4, found[start:end])
+			// What a library does only once, or only by chance, must not stay new.
+			for i, l := range libraries {
+				s.pool.weigh(l, reached[i][end-1], true)
+			}
+		}
 	}
+	return answers, err
 }
 
 // askAll returns each library's answers. The libraries work at once.
-func (s *search) askAll(ctx context.Context, libraries []*library, batch []inputs.Args) ([][]runtime.Answer, error) {
-	questions := make([]runtime.Question, len(batch))
-	for i, args := range batch {
-		questions[i] = runtime.Question{Function: s.name, Args: args}
-	}
+func (s *search) askAll(ctx context.Context, libraries []*library, batch []generate.Args) ([][]runtime.Answer, error) {
 	answers, errs := make([][]runtime.Answer, len(libraries)), make([]error, len(libraries))
 	var asking sync.WaitGroup
 	for i, l := range libraries {
-		asking.Go(func() { answers[i], errs[i] = l.Ask(ctx, questions) })
+		asking.Go(func() { answers[i], errs[i] = s.ask(ctx, l, batch) })
 	}
 	asking.Wait()
-	if i := slices.IndexFunc(errs, func(err error) bool { return err != nil }); i >= 0 {
-		return nil, errs[i]
-	}
-	return answers, nil
+	return answers, cmp.Or(errs...)
 }
 
-func (s *search) compare(args inputs.Args, answers [][]runtime.Answer, index int) {
+func (s *search) compare(args generate.Args, answers [][]runtime.Answer, index int) {
 	oracle, isExcused := answers[0][index], false
+	if oracle.Opaque && oracle.Ending == runtime.Returned && s.comparesValues {
+		s.opaque.add(args, oracle)
+	}
 	for i, l := range s.libraries {
 		answer := answers[i][index]
 		if kind := answer.Outcome().Kind; kind == "" || kind == outcome.Crashes && i == 0 {
-			s.leaveOut(l, args, answer)
-		} else if clash := s.clash(oracle, l, answer); clash != "" {
-			s.witnesses = append(s.witnesses, witness{args, l, clash})
+			s.unasked[l].add(args, answer)
+		} else if way := s.wayOf(oracle, l, answer); way != agrees {
+			s.witnesses = append(s.witnesses, witness{args, l, way, s.compared(oracle)})
 		} else {
 			isExcused = isExcused || s.differs(oracle, answer)
 		}
@@ -160,69 +230,4 @@ func (s *search) compare(args inputs.Args, answers [][]runtime.Answer, index int
 	if isExcused {
 		s.report.Excused++
 	}
-}
-
-func (s *search) leaveOut(l *library, args inputs.Args, answer runtime.Answer) {
-	g := s.unasked[l]
-	if g == nil {
-		g = &gap{}
-		s.unasked[l] = g
-	}
-	if g.count++; g.count == 1 || inputs.SizeOf(args).Compare(inputs.SizeOf(g.args)) < 0 {
-		g.args, g.answer = args, answer
-	}
-}
-
-// compared returns as much of an answer as the search compares.
-func (s *search) compared(answer runtime.Answer) outcome.Outcome {
-	observed := answer.Outcome()
-	if observed.Kind == outcome.Returns && !s.comparesValues {
-		return outcome.Outcome{Kind: outcome.Accepts}
-	}
-	return observed
-}
-
-// differs is false unless both gave an answer.
-func (s *search) differs(oracle, other runtime.Answer) bool {
-	required, observed := s.compared(oracle), other.Outcome()
-	return required.Kind != "" && required.Kind != outcome.Crashes && observed.Kind != "" && !required.Admits(observed, s.tolerance)
-}
-
-// clash says how an answer disagrees with the oracle's: it crashes, rejects,
-// accepts what the oracle rejects, or returns another value. It is "" if the
-// answer agrees or the standard allows it.
-func (s *search) clash(oracle runtime.Answer, subject *library, answer runtime.Answer) outcome.Kind {
-	kind := answer.Outcome().Kind
-	isFree := oracle.Unspecified != "" || !outcome.Follows(s.Spec, subject.label, oracle.Standard)
-	switch {
-	case !s.differs(oracle, answer), isFree && kind != outcome.Crashes:
-		return ""
-	case isAccepted(kind) && oracle.Outcome().Kind == outcome.Rejects:
-		return outcome.Accepts
-	case isAccepted(kind):
-		return outcome.Returns
-	}
-	return kind
-}
-
-// isNovel reports whether the oracle has done something new: given another
-// message, or a result of another type or size. Such an input has reached other
-// code, and is worth editing further.
-func (s *search) isNovel(answer runtime.Answer) bool {
-	const mostBehaviours, mostLetters = 256, 40
-	observed := answer.Outcome()
-	if observed.Kind == "" || observed.Kind == outcome.Crashes || len(s.behaviours) == mostBehaviours {
-		return false
-	}
-	// Quotes and digits mostly repeat the input.
-	message := answer.Message
-	if quote := strings.IndexAny(message, "'\"`"); quote >= 0 {
-		message = message[:quote]
-	}
-	letters := slices.DeleteFunc([]rune(message), func(r rune) bool { return !unicode.IsLetter(r) })
-	behaviour := fmt.Sprintf("%s %T %s %d", observed.Kind, observed.Value, string(letters[:min(len(letters), mostLetters)]),
-		bits.Len(uint(len(value.JSON(observed.Value)))))
-	isNovel := !s.behaviours[behaviour]
-	s.behaviours[behaviour] = true
-	return isNovel
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -56,6 +57,8 @@ func (s Suite) progress(activity string, done, total int) {
 // library is the oracle or an implementation, loaded.
 type library struct {
 	*runtime.Session
+	// explorer is the same session, in a search.
+	explorer *runtime.Explorer
 	// label is "" for the oracle.
 	label, version string
 }
@@ -120,9 +123,17 @@ func (s Suite) askCases(ctx context.Context, l *library, cases []*spec.Invariant
 	return nil
 }
 
-// credit is the `source` of an answer that the oracle gave.
-func (s Suite) credit(oracle *library) string {
-	return strings.TrimSpace(s.Spec.Library.String() + " " + oracle.version)
+// credit is the `source` of an answer that a library gave.
+func (s Suite) credit(l *library) string {
+	return strings.TrimSpace(s.declared(l).String() + " " + l.version)
+}
+
+// declared returns what the spec says of a library.
+func (s Suite) declared(l *library) spec.Library {
+	if i := slices.Index(spec.Labels(s.Spec), l.label); i >= 0 {
+		return s.Spec.Implementations[i]
+	}
+	return s.Spec.Library
 }
 
 // otherVersion describes an oracle that is not the pinned one, or is "".

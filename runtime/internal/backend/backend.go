@@ -34,6 +34,8 @@ type Target struct {
 	Environment
 	// Timeout applies to invariants and calls with none of their own.
 	Timeout time.Duration
+	// Traced says that plans will ask for coverage.
+	Traced bool
 }
 
 // Driver opens sessions on one family of libraries. It is safe for concurrent

@@ -47,6 +47,9 @@ func (s *session) module() string {
 
 func (s *session) openRequest(load bool) worker.Request {
 	request := value.MapOf("name", s.module(), "esm", s.Target.Library.ESM, "bases", value.Texts(s.Target.Bases()), "runs", load)
+	if s.Target.Traced && load {
+		request.Set("traced", true)
+	}
 	if s.Target.Library.Backend.Cleanroom != "" {
 		request.Set("blocks", s.Target.Library.Blocks)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
@@ -16,6 +17,9 @@ type Observation struct {
 	Warnings []string
 	// Uncalled has the number of each OpMaybe that found a plain value.
 	Uncalled value.List
+	// Reached answers the plan's Cover. Denied is what its Guard kept it from, such as "change a file".
+	Reached []reach.Function
+	Denied  string
 
 	// Call is the command line, from a driver that ran one. Output is the end of what was printed.
 	Call, Output string

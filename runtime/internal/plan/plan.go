@@ -21,7 +21,26 @@ type Plan struct {
 	Module string
 	// Confirm says that a failure is tried again in a new process, and that no later plan may run before that.
 	Confirm bool
+	// Cover asks Python and Node which code the plan reaches.
+	Cover Cover
+	// Guard, in a plan with Cover, is an empty folder. From then on the process works there, and is denied all that could do harm.
+	Guard string
 }
+
+// Cover says what a plan does about coverage.
+type Cover string
+
+// The ways to cover.
+const (
+	// Pause counts nothing.
+	Pause Cover = "pause"
+	// Gather counts what runs, for a later Report.
+	Gather Cover = "gather"
+	// Report counts what runs, and gives the counts since the last Report.
+	Report Cover = "report"
+	// List gives all the library's code, with no counts.
+	List Cover = "list"
+)
 
 // View says how results are turned into data.
 type View string

@@ -1,12 +1,16 @@
 package plan
 
-import "github.com/zsdl-lang/zsdl/internal/lang/value"
+import (
+	"github.com/zsdl-lang/zsdl/internal/lang/reach"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
 
 // Every worker takes the same requests and gives the same replies, whatever its codec.
 //
-//	request   {steps: [[mode, [EXPR…], name, class, text]…], view, module, sandbox, env, hold}
+//	request   {steps: [[mode, [EXPR…], name, class, text]…], view, module, sandbox, env, hold, cover, guard}
 //	EXPR      [op, detail, EXPR…]
-//	reply     null, or {sightings: [{step, values: [SEEN…], equal}…], fault, warnings, uncalled}, or {restart} for a new process
+//	reply     null, or {sightings: [{step, values: [SEEN…], equal}…], fault, warnings, uncalled, reached, denied},
+//	          or {restart} for a new process
 //	SEEN      {value} or {opaque}, with type, numeric, inexact and warning
 //	fault     {cause, step, message, trace, classes, has_class, has_text, wrong_arity, unknown, known}
 //
@@ -18,7 +22,8 @@ func (p *Plan) Request(sandbox string) *value.Map {
 	request := value.MapOf("steps", value.ListOf(p.Steps, func(s Step) value.List {
 		return value.List{string(s.Mode), value.ListOf(s.Exprs, Expr.wire), s.Name, s.Class, s.Text}
 	}))
-	for _, option := range [...][2]string{{"view", string(p.View)}, {"module", p.Module}, {"sandbox", sandbox}} {
+	for _, option := range [...][2]string{{"view", string(p.View)}, {"module", p.Module}, {"sandbox", sandbox},
+		{"cover", string(p.Cover)}, {"guard", p.Guard}} {
 		if option[1] != "" {
 			request.Set(option[0], option[1])
 		}
@@ -81,6 +86,7 @@ func (o *Observation) Reply() *value.Map {
 // ReadReply reads what a worker sent.
 func ReadReply(reply *value.Map) *Observation {
 	o := &Observation{Fault: ReadFault(reply.Map("fault")), Warnings: value.Strings(reply.List("warnings")), Uncalled: reply.List("uncalled")}
+	o.Reached, o.Denied = reach.Read(reply.List("reached")), reply.Text("denied")
 	for _, item := range reply.List("sightings") {
 		said, _ := item.(*value.Map)
 		sighting := Sighting{Step: int(said.Int("step", -1)), Equal: said.Bool("equal")}

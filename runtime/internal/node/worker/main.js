@@ -58,10 +58,12 @@ function unbufferOutput() {
 
 /** @param {any} request @returns {Promise<Reply | null>} */
 async function answer(request) {
+  if (request.load?.traced) require("./coverage").start();
   if (request.load) return open(request.load);
   const box = await prepare(request);
   if (!box) return { restart: true };
-  const reply = await carryOut(request, box.exports);
+  const run = () => carryOut(request, box.exports);
+  const reply = await (request.cover ? require("./explore").explore(request, run) : run());
   const warnings = await lostRejections();
   return warnings.length > 0 ? { ...reply, warnings } : reply;
 }

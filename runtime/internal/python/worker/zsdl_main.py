@@ -56,6 +56,10 @@ def shelter(descriptor: int) -> int:
     return descriptor
 
 
+def carry_out(library: Any, request: dict[str, Any]) -> dict[str, Any] | None:
+    return Run(library, request.get("view", "")).carry_out(request["steps"])
+
+
 def serve() -> None:
     requests_fd, replies_fd, output_fd = map(shelter, (3, 4, 5))
     read = open(requests_fd, "rb").read
@@ -69,8 +73,12 @@ def serve() -> None:
         request = loads(read(int.from_bytes(header, "little")))
         if "load" in request:
             library, reply = load(**request["load"])
+        elif "cover" in request:
+            import zsdl_explore
+
+            reply = zsdl_explore.explore(library, request, carry_out)
         else:
-            reply = Run(library, request.get("view", "")).carry_out(request["steps"])
+            reply = carry_out(library, request)
         if getpid() != pid:
             break  # The target forked, and only the parent may reply.
         for stream in streams:

@@ -1,4 +1,4 @@
-package inputs
+package corpus
 
 import (
 	"math"
@@ -6,23 +6,25 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/generate"
+	"github.com/zsdl-lang/zsdl/internal/lang/types"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// Traits says what is special about a shrunk input: for each argument, the
+// traitsOf says what is special about a shrunk input: for each argument, the
 // punctuation and the classes of character or number that shrinking had to
 // leave in it. Inputs with the same traits probably show the same thing.
-func Traits(args Args) string {
+func traitsOf(args generate.Args) string {
 	all := make([]string, len(args))
 	for i, arg := range args {
 		var traits []string
-		walk(arg, func(v value.Value) {
-			t, isText := textOf(v)
-			for _, r := range t.chars {
+		generate.Walk(generate.Args{arg}, func(v value.Value) {
+			data, isText := value.Data(v)
+			for _, r := range types.Characters(v) {
 				traits = append(traits, classOf(r))
 			}
 			switch number, _ := value.Float(v); {
-			case isText && len(t.chars) == 0:
+			case isText && len(data) == 0:
 				traits = append(traits, "empty")
 			case math.IsNaN(number) || math.IsInf(number, 0):
 				traits = append(traits, "not finite")
@@ -50,18 +52,17 @@ func classOf(r rune) string {
 	return string(r)
 }
 
-// Holds reports whether each text of part can be had by deleting characters
+// holds reports whether each text of part can be had by deleting characters
 // from its counterpart in whole, so that whole would probably shrink to it.
 // Letters and digits stand for each other.
-func Holds(whole, part Args) bool {
+func holds(whole, part generate.Args) bool {
 	return slices.EqualFunc(whole, part, func(a, b value.Value) bool {
-		outer, _ := textOf(a)
-		inner, _ := textOf(b)
-		for _, r := range outer.chars {
-			if len(inner.chars) > 0 && classOf(r) == classOf(inner.chars[0]) {
-				inner.chars = inner.chars[1:]
+		inner := types.Characters(b)
+		for _, r := range types.Characters(a) {
+			if len(inner) > 0 && classOf(r) == classOf(inner[0]) {
+				inner = inner[1:]
 			}
 		}
-		return len(inner.chars) == 0
+		return len(inner) == 0
 	})
 }

@@ -1,0 +1,59 @@
+// Package reach says which of a library's code has run. It holds places and
+// constants, and no source text.
+package reach
+
+import (
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+// CanFollow reports whether a backend's calls can be traced and guarded.
+func CanFollow(backend *kinds.Backend) bool {
+	return backend.Driver == kinds.Python || backend.Driver == kinds.Node
+}
+
+// DeniedError says that a guarded call reached for the world outside its process.
+type DeniedError struct {
+	// Deed is a phrase such as "change a file".
+	Deed string
+}
+
+func (e *DeniedError) Error() string { return "a call tried to " + e.Deed }
+
+// Function is one function of a library, or the top level of a file.
+type Function struct {
+	File, Name string
+	// Line is where it starts, from 1.
+	Line  int
+	Spots []Spot
+	// Words are the short texts and the numbers in it. A process gives them once.
+	Words value.List
+}
+
+// Spot is a line, or a branch on it.
+type Spot struct {
+	Line int
+	// Branch is 0 for the line itself. In Python it is otherwise the line that ran
+	// next, or -1 for leaving the function; on Node, the column at which a block starts.
+	Branch int
+	// Count is how often it ran.
+	Count int
+}
+
+// Read takes what a worker sent: [[file, name, line, [line, branch, count, …], words]…].
+func Read(said value.List) (functions []Function) {
+	number := func(v value.Value) int { n, _ := v.(int64); return int(n) }
+	for _, row := range said {
+		cells, _ := value.Items(row)
+		if len(cells) != 5 {
+			continue
+		}
+		f := Function{File: value.Str(cells[0]), Name: value.Str(cells[1]), Line: number(cells[2])}
+		f.Words, _ = value.Items(cells[4])
+		for spots, _ := value.Items(cells[3]); len(spots) >= 3; spots = spots[3:] {
+			f.Spots = append(f.Spots, Spot{number(spots[0]), number(spots[1]), number(spots[2])})
+		}
+		functions = append(functions, f)
+	}
+	return functions
+}
