@@ -16,7 +16,8 @@ type Case struct {
 	// Function is needed only where the table names none, or another.
 	Function string
 	// Args are in the rich form.
-	Args []value.Value
+	Args   []value.Value
+	Kwargs *value.Map
 	// Params are the function's parameter names, by which the line gives Args
 	// where it can.
 	Params    []string
@@ -66,6 +67,9 @@ func (c Case) Fields() *value.Map {
 		}
 	} else {
 		fields.Set("args", value.List(c.Args))
+	}
+	if c.Kwargs != nil {
+		fields.Set("kwargs", c.Kwargs)
 	}
 	if c.Outcome.Kind != "" {
 		answer := c.Outcome.Field()

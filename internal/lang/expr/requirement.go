@@ -149,3 +149,6 @@ func (r *Requirement) Holds(args []value.Value) bool {
 	result, err := s.eval(r.root)
 	return err == nil && value.Truthy(result)
 }
+
+// Over returns the same condition for arguments that have these names, in this order.
+func (r *Requirement) Over(params []string) *Requirement { return &Requirement{r.root, params} }

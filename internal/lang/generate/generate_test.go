@@ -166,3 +166,15 @@ func FuzzTypes(f *testing.F) {
 		}
 	})
 }
+
+func TestNeighboursTryEveryPlace(t *testing.T) {
+	var keys []string
+	for _, args := range Seeded(types.Space{}, 1).Neighbours(parse(t, `['09:30', [['set', 1]]]`).(value.List)) {
+		keys = append(keys, Key(args))
+	}
+	for _, want := range []string{`["08:30",[["set",1]]]`, `["09:31",[["set",1]]]`, `["09:",[["set",1]]]`, `["09:30",[["set",null]]]`} {
+		if !slices.Contains(keys, want) {
+			t.Errorf("%s is no neighbour", want)
+		}
+	}
+}

@@ -83,6 +83,27 @@ func (s Space) Param(index int) *Type {
 	return undeclared
 }
 
+// WithKeywords returns the space of a call with some positional arguments, followed by the values of some keywords.
+func (s Space) WithKeywords(positional int, keywords []string) Space {
+	var with Space
+	for i := range positional {
+		with.Params = append(with.Params, Field{Type: s.Param(i)})
+		if i < len(s.Params) {
+			with.Params[i].Name = s.Params[i].Name
+		}
+	}
+	for _, name := range keywords {
+		with.Params = append(with.Params, Field{Name: name, Type: undeclared})
+		if i := slices.Index(s.Names(), name); i >= 0 {
+			with.Params[len(with.Params)-1].Type = s.Param(i)
+		}
+	}
+	if s.Requires != nil {
+		with.Requires = s.Requires.Over(with.Names())
+	}
+	return with
+}
+
 // IsDeclared reports whether inputs can be made with no case to take their shape from.
 func (s Space) IsDeclared() bool {
 	return len(s.Params) > 0 && !slices.ContainsFunc(s.Params, func(p Field) bool {

@@ -118,6 +118,9 @@ func (s Suite) caseOf(found *Disagreement, d *Diff, to Destination, asFailure bo
 		ID: casefile.StableID(found.Function, found.Args), Args: found.Args, Outcome: found.Required, Tolerance: found.tolerance,
 		Unspecified: found.Oracle.Unspecified, Standard: found.Oracle.Standard, Source: d.Oracle + foundBy,
 	}
+	if c.Kwargs = found.Kwargs; c.Kwargs != nil {
+		c.ID = casefile.StableID(found.Function, append(slices.Clip(found.Args), found.Kwargs))
+	}
 	if to.function == "" {
 		c.Function = found.Function
 	}

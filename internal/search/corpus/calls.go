@@ -23,7 +23,9 @@ var (
 func addCalls(s *spec.Spec, functions []*function) (_ []*function, unused int) {
 	byShape := map[string]*function{}
 	for _, f := range functions {
-		byShape[f.name] = f
+		if f.keywords == nil {
+			byShape[f.name] = f
+		}
 	}
 	for _, inv := range s.Invariants {
 		if !slices.Contains(callKinds, inv.KindName) || inv.Given("module") {

@@ -13,6 +13,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 
@@ -67,6 +68,7 @@ type Absorber struct {
 type Disagreement struct {
 	Function string
 	Args     generate.Args
+	Kwargs   *value.Map
 	// Call shows them.
 	Call string
 	// Alike counts the inputs that it stands for.

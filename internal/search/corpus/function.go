@@ -3,6 +3,7 @@ package corpus
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/types"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 
@@ -23,8 +25,8 @@ type function struct {
 	name  string
 	cases []*spec.Invariant
 	space types.Space
-	// mistakes are those in its declared types.
-	mistakes types.Problems
+	// keywords name the last arguments of each input. Cases with other keywords are another function.
+	keywords []string
 	// tolerance is the largest that a case allows.
 	tolerance float64
 	// calls are the arguments of ordinary invariants. chain is set if those are no plain calls.
@@ -32,33 +34,68 @@ type function struct {
 	chain *chain
 }
 
-func newFunction(s *spec.Spec, name string) *function {
-	f := &function{name: name}
-	if f.space, f.mistakes = types.OfFunction(s.Document, name); f.mistakes != nil {
-		f.space = types.Space{}
-	}
-	return f
-}
-
 // functionsOf returns the functions that have cases, then the others that the spec declares.
 func functionsOf(s *spec.Spec) []*function {
 	var all []*function
-	named := map[string]*function{}
-	add := func(name string) *function {
-		if named[name] == nil {
-			named[name] = newFunction(s, name)
-			all = append(all, named[name])
-		}
-		return named[name]
-	}
+	byShape, hasCases := map[string]*function{}, map[string]bool{}
 	for _, inv := range Cases(s) {
-		f := add(inv.Text("function"))
+		name, keywords := inv.Text("function"), keywordsOf(inv)
+		shape := name
+		if keywords != nil {
+			shape = fmt.Sprint(name, len(outcome.Args(inv)), keywords)
+		}
+		f := byShape[shape]
+		if f == nil {
+			if f = newFunction(s, name); keywords != nil {
+				f.keywords, f.space = keywords, f.space.WithKeywords(len(outcome.Args(inv)), keywords)
+			}
+			all, byShape[shape], hasCases[name] = append(all, f), f, true
+		}
 		f.cases, f.tolerance = append(f.cases, inv), max(f.tolerance, inv.Number("tolerance"))
 	}
 	for _, declared := range spec.Functions(s) {
-		add(declared.Name)
+		if !hasCases[declared.Name] {
+			all = append(all, newFunction(s, declared.Name))
+		}
 	}
 	return all
+}
+
+// newFunction takes parameters that are not all types for prose, which bounds nothing.
+func newFunction(s *spec.Spec, name string) *function {
+	if space, mistakes := types.OfFunction(s.Document, name); mistakes == nil {
+		return &function{name: name, space: space}
+	}
+	return &function{name: name}
+}
+
+func keywordsOf(inv *spec.Invariant) (keywords []string) {
+	for keyword := range inv.Map("kwargs").All() {
+		keywords = append(keywords, keyword)
+	}
+	slices.Sort(keywords)
+	return keywords
+}
+
+// inputOf returns a case's arguments, and then the values of its keywords.
+func inputOf(inv *spec.Invariant) generate.Args {
+	args := slices.Clip(outcome.Args(inv))
+	for _, keyword := range keywordsOf(inv) {
+		args = append(args, inv.Map("kwargs").Get(keyword))
+	}
+	return args
+}
+
+// split undoes inputOf.
+func (f *function) split(input generate.Args) (args generate.Args, kwargs *value.Map) {
+	if f.keywords == nil {
+		return input, nil
+	}
+	args, kwargs = input[:len(input)-len(f.keywords)], value.NewMap()
+	for i, keyword := range f.keywords {
+		kwargs.Set(keyword, input[len(args)+i])
+	}
+	return args, kwargs
 }
 
 // comparesValues is false where the cases say only that inputs are accepted:
@@ -78,9 +115,9 @@ func (f *function) examples() ([]generate.Args, error) {
 		switch {
 		case outcome.SkipReason(inv, "") != "":
 		case isFound(inv):
-			found = append(found, outcome.Args(inv))
+			found = append(found, inputOf(inv))
 		default:
-			examples = append(examples, outcome.Args(inv))
+			examples = append(examples, inputOf(inv))
 		}
 	}
 	if f.space.IsDeclared() {
@@ -107,16 +144,24 @@ func (f *function) ask(ctx context.Context, l *library, batch []generate.Args) (
 		return l.explorer.Observe(ctx, f.chain.withEach(batch))
 	}
 	questions := make([]runtime.Question, len(batch))
-	for i, args := range batch {
-		questions[i] = runtime.Question{Function: f.name, Args: args}
+	for i, input := range batch {
+		args, kwargs := f.split(input)
+		if questions[i] = (runtime.Question{Function: f.name, Args: args}); kwargs != nil {
+			questions[i].Kwargs = kwargs
+		}
 	}
 	return l.Ask(ctx, questions)
 }
 
 // show writes the call that an answer is to.
-func (f *function) show(args generate.Args, answer runtime.Answer) string {
+func (f *function) show(input generate.Args, answer runtime.Answer) string {
 	if f.chain != nil && answer.Evidence != nil && answer.Evidence.Call != "" {
 		return answer.Evidence.Call
 	}
-	return outcome.Call(f.name, args)
+	args, kwargs := f.split(input)
+	shown := value.Strings(value.ListOf(args, outcome.Brief))
+	for keyword, v := range kwargs.All() {
+		shown = append(shown, keyword+"="+outcome.Brief(v))
+	}
+	return f.name + "(" + strings.Join(shown, ", ") + ")"
 }

@@ -262,7 +262,7 @@ func (g *grouping) confirm(ctx context.Context) error {
 	heads, asked, counted := map[look]*Disagreement{}, map[string]*Disagreement{}, map[*Disagreement]map[*library]int{}
 	for _, e := range g.ends {
 		if e.isKnown {
-			g.report.Known = append(g.report.Known, Absorber{outcome.Call(g.name, e.args), e.subject.label, e.count - e.own})
+			g.report.Known = append(g.report.Known, Absorber{g.show(e.args, runtime.Answer{}), e.subject.label, e.count - e.own})
 			continue
 		}
 		key, head := generate.Key(e.args), heads[e.look()]
@@ -292,8 +292,9 @@ func (g *grouping) disagreement(ctx context.Context, e *end) (*Disagreement, err
 		return nil, err
 	}
 	oracle := answers[0][0]
-	d := &Disagreement{Function: g.name, Args: e.args, Call: g.show(e.args, oracle), Oracle: oracle,
+	d := &Disagreement{Function: g.name, Call: g.show(e.args, oracle), Oracle: oracle,
 		Required: g.compared(oracle), tolerance: g.tolerance}
+	d.Args, d.Kwargs = g.split(e.args)
 	if inv := g.caseOf[generate.Key(e.args)]; inv != nil {
 		d.NoCase = "This is the case " + inv.ID + ", which does not allow the difference."
 	} else if g.chain != nil {

@@ -61,7 +61,7 @@ func newSearch(suite Suite, f *function, libraries []*library, options DiffOptio
 	s := &search{Suite: suite, function: f, options: options, report: report, libraries: libraries,
 		comparesValues: f.comparesValues() && !options.AcceptsOnly, caseOf: map[string]*spec.Invariant{}, unasked: map[*library]*gap{}}
 	for _, inv := range f.cases {
-		s.caseOf[generate.Key(outcome.Args(inv))] = inv
+		s.caseOf[generate.Key(inputOf(inv))] = inv
 	}
 	for _, l := range libraries {
 		s.unasked[l] = &gap{}
@@ -114,7 +114,7 @@ func (s *search) generate(ctx context.Context) (tried int, err error) {
 	s.pool = newPool(s.space, s.options.Seed, examples)
 	for _, inv := range s.cases {
 		if slices.ContainsFunc(s.libraries, func(l *library) bool { return l.skips(inv) }) {
-			s.pool.isNew(outcome.Args(inv))
+			s.pool.isNew(inputOf(inv))
 		}
 	}
 	// A large corpus is for `verify` to replay, and gets only a part of the budget.
