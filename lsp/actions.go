@@ -10,8 +10,9 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
-	"github.com/zsdl-lang/zsdl/internal/project/update"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/lsp/internal/rewrite"
 )
 
 const (
@@ -27,7 +28,22 @@ type actions struct {
 	span source.Span
 }
 
-func (r *request) codeActions(params *protocol.CodeActionParams) ([]protocol.CodeAction, error) {
+// codeActions gives commands to a client that takes nothing else.
+func (r *request) codeActions(params *protocol.CodeActionParams) (any, error) {
+	found := r.actionsFor(params)
+	if r.client.TextDocument.CodeAction.CodeActionLiteralSupport != nil {
+		return found, nil
+	}
+	commands := make([]protocol.Command, len(found))
+	for i, action := range found {
+		if commands[i] = action.Command; action.Edit != nil {
+			commands[i] = command(action.Title, applyCommand, &protocol.ApplyWorkspaceEditParams{Edit: *action.Edit})
+		}
+	}
+	return commands, nil
+}
+
+func (r *request) actionsFor(params *protocol.CodeActionParams) []protocol.CodeAction {
 	only := params.Context.Only
 	wants := func(kind protocol.CodeActionKind) bool {
 		return len(only) == 0 || slices.ContainsFunc(only, func(asked protocol.CodeActionKind) bool {
@@ -40,7 +56,10 @@ func (r *request) codeActions(params *protocol.CodeActionParams) ([]protocol.Cod
 		at := actions{places: r.places(), spec: a, file: file}
 		at.span = at.in(file).Span(params.Range)
 		if wants(protocol.CodeActionKindQuickFix) {
-			found = slices.Concat(found, at.fixes(), at.acceptances())
+			found = slices.Concat(found, at.fixes(r.server.unknownNames(r.snapshot, a)), at.acceptances())
+		}
+		if wants(protocol.CodeActionKindRefactorRewrite) && file == a.file {
+			found = append(found, at.rewrites(r.server.remembered(r.snapshot, a))...)
 		}
 		if wants(fixAllAction) && file == a.file {
 			found = append(found, at.fixAll()...)
@@ -50,7 +69,7 @@ func (r *request) codeActions(params *protocol.CodeActionParams) ([]protocol.Cod
 			found = append(found, at.runs()...)
 		}
 	}
-	return found, nil
+	return found
 }
 
 // touches reports whether a diagnostic is on the lines that were asked about.
@@ -58,48 +77,32 @@ func (a actions) touches(file *source.File, span source.Span) bool {
 	return file == a.file && overlap(span, wholeLines(a.file, a.span))
 }
 
-func (a actions) fixes() []protocol.CodeAction {
+func (a actions) fixes(unknownNames []source.Diagnostic) []protocol.CodeAction {
 	var atCursor, onLine []protocol.CodeAction
-	for _, d := range a.spec.Diagnostics {
-		if d.Fix == nil || !a.touches(d.File, d.Span) {
+	for _, d := range slices.Concat(a.spec.Diagnostics, unknownNames) {
+		if !a.touches(d.File, d.Span) {
 			continue
 		}
-		fix := protocol.CodeAction{
-			Title: d.Fix.Title, Kind: new(protocol.CodeActionKindQuickFix), IsPreferred: new(d.Fix.Safe),
-			Diagnostics: []protocol.Diagnostic{a.diagnostic(d, fromChecker)}, Edit: a.edit(d.File, d.Fix.Edits...),
+		var fixes []source.Fix
+		if d.File == a.spec.file {
+			fixes = rewrite.Fixes(a.spec.root(), d)
 		}
-		if overlap(d.Span, a.span) {
-			atCursor = append(atCursor, fix)
-		} else {
-			onLine = append(onLine, fix)
+		if d.Fix != nil {
+			fixes = append(fixes, *d.Fix)
+		}
+		for _, fix := range fixes {
+			action := protocol.CodeAction{
+				Title: fix.Title, Kind: new(protocol.CodeActionKindQuickFix), IsPreferred: new(fix.Safe || d.Code == codes.UnknownName.Name),
+				Diagnostics: []protocol.Diagnostic{a.diagnostic(d, fromChecker)}, Edit: a.edit(d.File, fix.Edits...),
+			}
+			if overlap(d.Span, a.span) {
+				atCursor = append(atCursor, action)
+			} else {
+				onLine = append(onLine, action)
+			}
 		}
 	}
 	return append(atCursor, onLine...)
-}
-
-// acceptances offers to make a failed invariant expect what it got. What another
-// implementation gave is never the truth, so that is not offered.
-func (a actions) acceptances() []protocol.CodeAction {
-	const longestTitle = 40
-	var found []protocol.CodeAction
-	for _, o := range a.standing(a.spec) {
-		mismatch := o.evidence().Mismatch
-		failure, shown := o.diagnostic()
-		if !shown || !o.failed() || mismatch == nil || mismatch.Field == "" || o.implementation != "" ||
-			!a.touches(failure.File, o.Invariant.Origin.Span) {
-			continue
-		}
-		file, edit, err := update.Edit(a.spec.Spec, o.Invariant, mismatch.Field, value.PlainOf(mismatch.Actual))
-		if err != nil {
-			continue
-		}
-		found = append(found, protocol.CodeAction{
-			Title:       "Accept the actual value, " + phrase.Shorten(value.Source(mismatch.Actual), longestTitle),
-			Kind:        new(protocol.CodeActionKindQuickFix),
-			Diagnostics: []protocol.Diagnostic{a.diagnostic(failure, fromRun)}, Edit: a.edit(file, edit),
-		})
-	}
-	return found
 }
 
 func (a actions) fixAll() []protocol.CodeAction {
@@ -117,7 +120,12 @@ func (a actions) fixAll() []protocol.CodeAction {
 // runs offers what the lenses do, for editors that have none.
 func (a actions) runs() []protocol.CodeAction {
 	var found []protocol.CodeAction
+	var narrowest *selection
+	var narrowestTitle string
 	offer := func(what string, chosen selection) {
+		if narrowest == nil {
+			narrowest, narrowestTitle = &chosen, what
+		}
 		title := phrase.Visible("Run " + what)
 		chosen.URI = a.uriOf(a.spec.file.Name)
 		found = append(found, protocol.CodeAction{Title: title, Kind: new(runAction), Command: command(title, runCommand, chosen)})
@@ -138,6 +146,11 @@ func (a actions) runs() []protocol.CodeAction {
 	}
 	if len(a.spec.Spec.Invariants) > 0 {
 		offer(strings.TrimSpace("spec "+a.spec.Spec.Name), selection{})
+	}
+	for _, label := range spec.Labels(a.spec.Spec) {
+		if narrowest != nil {
+			offer(narrowestTitle+" on "+label, selection{IDs: narrowest.IDs, Table: narrowest.Table, Implementation: label})
+		}
 	}
 	if slices.ContainsFunc(a.snapshot.runs, func(active *run) bool { return active.ids[a.spec.file.Name] != nil }) {
 		stop := command("Stop running", cancelCommand, uriParams{a.uriOf(a.spec.file.Name)})

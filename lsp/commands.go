@@ -15,6 +15,7 @@ const (
 	runCommand     = "zsdl.run"
 	cancelCommand  = "zsdl.cancel"
 	compileCommand = "zsdl.compile"
+	applyCommand   = "zsdl.applyEdit"
 )
 
 func command(title, name string, argument any) protocol.Command {
@@ -25,6 +26,13 @@ func (r *request) executeCommand(params *protocol.ExecuteCommandParams) (any, er
 	var argument []byte
 	if len(params.Arguments) > 0 {
 		argument = params.Arguments[0]
+	}
+	if params.Command == applyCommand {
+		edit, err := decode[protocol.ApplyWorkspaceEditParams](argument)
+		if err == nil {
+			_, err = r.server.conn.Call(r.ctx, protocol.MethodWorkspaceApplyEdit, edit, nil)
+		}
+		return nil, err
 	}
 	chosen, err := decode[selection](argument)
 	switch {
@@ -71,7 +79,7 @@ func (r *request) runAndReport(chosen selection, progressToken protocol.Progress
 	}
 	switch {
 	case ended.total() == 0:
-	case ended.Failed > 0:
+	case ended.Failed > 0, ended.Weak > 0:
 		r.server.show(protocol.MessageTypeWarning, ended.Message)
 	default:
 		r.server.show(protocol.MessageTypeInfo, ended.Message)

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,14 +9,18 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
+	"github.com/zsdl-lang/zsdl/internal/project/introspect"
 	"github.com/zsdl-lang/zsdl/lsp/internal/complete"
+	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
+	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
 
-var triggerCharacters = []string{".", " ", "!", "*", "/", `"`}
+var triggerCharacters = []string{".", " ", "!", "*", "/", `"`, "{", "("}
 
 func (r *request) completion(params *protocol.CompletionParams) (*protocol.CompletionList, error) {
 	open := r.documents[nameOf(params.TextDocument.URI)]
-	if open == nil || !open.isSpec() {
+	if open == nil {
 		return nil, nil
 	}
 	file, list := open.file, &protocol.CompletionList{Items: []protocol.CompletionItem{}}
@@ -26,14 +31,8 @@ func (r *request) completion(params *protocol.CompletionParams) (*protocol.Compl
 		return list, nil
 	}
 
-	proposals := complete.At(complete.Request{
-		File: file, Offset: offset,
-		Library: func(module, path string) []complete.Item {
-			symbols, settled := r.symbols(open, module, path)
-			list.IsIncomplete = !settled
-			return symbolItems(symbols)
-		},
-	})
+	proposals := r.propose(open, offset, &list.IsIncomplete)
+	list.IsIncomplete = list.IsIncomplete || proposals.Narrowed
 	replace := mapper.Range(proposals.Replace)
 	if replace.Start.Character > params.Position.Character {
 		return list, nil // The cursor is before a byte order mark.
@@ -41,21 +40,45 @@ func (r *request) completion(params *protocol.CompletionParams) (*protocol.Compl
 	indent := len(typed) - len(strings.TrimLeft(typed, " "))
 	for i, item := range proposals.Items {
 		converted := r.completionItem(item, replace, file, indent, proposals.Column)
+		if item.AtMargin && indent > 0 {
+			converted = r.completionItem(item, replace, file, 0, 0)
+			margin := protocol.Position{Line: replace.Start.Line}
+			converted.AdditionalTextEdits = []protocol.TextEdit{{Range: protocol.Range{Start: margin, End: replace.Start}}}
+		}
 		converted.SortText = protocol.NewOptional(fmt.Sprintf("%05d", i))
 		list.Items = append(list.Items, converted)
 	}
 	return list, nil
 }
 
+// propose completes a spec, or a line of a file of rows.
+func (r *request) propose(open *document, offset int, late *bool) complete.Result {
+	request := complete.Request{File: open.file, Offset: offset}
+	if open.isSpec() {
+		// Most proposals need no library, and so no checked spec.
+		request.Outline = func(ref introspect.Ref) *outline.Outline { return r.outliner(open.analysis(), late)(ref) }
+		return complete.At(request)
+	}
+	for _, a := range r.readersOf(open) {
+		for _, b := range a.blocks() {
+			if rows := site.Text(site.Lookup(b.Value, "rows_from")); rows != "" && a.resolve(rows) == open.file.Name {
+				request.Outline = r.outliner(a, late)
+				return complete.InCase(request, a.file, b.Value)
+			}
+		}
+	}
+	return complete.Result{Replace: source.Span{Start: offset, End: offset}}
+}
+
 // invites reports whether the space just typed is one that a value follows, and
 // not indentation, alignment or prose.
 func invites(typed string) bool {
-	return strings.HasSuffix(typed, ": ") || strings.TrimLeft(typed, " ") == "- "
+	return strings.HasSuffix(typed, ": ") || slices.Contains([]string{"- ", "raises "}, strings.TrimLeft(typed, " "))
 }
 
 // completionItem converts an item for a line with that indent, among keys that
-// start in that column. Clients indent a snippet's further lines themselves,
-// and leave plain text as it is.
+// start in that column. Unless they say otherwise, clients indent a snippet's further
+// lines themselves, and leave plain text as it is.
 func (r *request) completionItem(item complete.Item, replace protocol.Range,
 	file *source.File, indent, column int) protocol.CompletionItem {
 	can := r.client.TextDocument.Completion.CompletionItem
@@ -69,22 +92,34 @@ func (r *request) completionItem(item complete.Item, replace protocol.Range,
 		converted.Documentation = markup(item.Doc, can.DocumentationFormat)
 	}
 	edit, snippet := &protocol.TextEdit{Range: replace}, item.Snippet()
-	if can.SnippetSupport && snippet.NeedsExpanding() {
-		converted.InsertTextFormat, converted.InsertTextMode = protocol.InsertTextFormatSnippet, protocol.InsertTextModeAdjustIndentation
-		edit.NewText = snippet.Expandable("\n" + strings.Repeat(" ", max(column-indent, 0)))
+	expands, mode := can.SnippetSupport && snippet.NeedsExpanding(), protocol.InsertTextModeAsIs
+	if expands {
+		mode = protocol.InsertTextModeAdjustIndentation
+	}
+	if slices.Contains(can.InsertTextModeSupport.ValueSet, mode) {
+		converted.InsertTextMode = mode
 	} else {
-		converted.InsertTextFormat, converted.InsertTextMode = protocol.InsertTextFormatPlainText, protocol.InsertTextModeAsIs
-		edit.NewText = snippet.Plain(file.Newline() + strings.Repeat(" ", column))
+		mode = cmp.Or(r.client.TextDocument.Completion.InsertTextMode, mode)
+	}
+	if mode == protocol.InsertTextModeAdjustIndentation {
+		column = max(column-indent, 0)
+	}
+	if expands {
+		converted.InsertTextFormat, edit.NewText = protocol.InsertTextFormatSnippet, snippet.Expandable("\n"+strings.Repeat(" ", column))
+	} else {
+		converted.InsertTextFormat, edit.NewText = protocol.InsertTextFormatPlainText, snippet.Plain(file.Newline()+strings.Repeat(" ", column))
+	}
+	if name := r.settings.ClientCommands[item.Then]; name != "" && can.SnippetSupport {
+		converted.Command = protocol.Command{Title: string(item.Then), Command: name}
 	}
 	converted.TextEdit = edit
 	return converted
 }
 
-// markup labels Markdown, which reads well enough for a client that takes plain
-// text only.
+// markup gives Markdown to a client that prefers it, and plain text to any other.
 func markup(text string, formats []protocol.MarkupKind) *protocol.MarkupContent {
-	if len(formats) > 0 && !slices.Contains(formats, protocol.MarkupKindMarkdown) {
-		return &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: text}
+	if len(formats) == 0 || formats[0] != protocol.MarkupKindMarkdown {
+		return &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: markdown.Plain(text)}
 	}
 	return &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: text}
 }

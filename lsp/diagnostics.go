@@ -45,12 +45,7 @@ type publication struct {
 	document *document
 }
 
-func (s *server) publishSoon() {
-	select {
-	case s.publisher.wanted <- struct{}{}:
-	default:
-	}
-}
+func (s *server) publishSoon() { wake(s.publisher.wanted) }
 
 func (s *server) keepPublishing() {
 	poll := time.NewTicker(pollInterval)
@@ -77,8 +72,9 @@ func (s *server) publish() {
 		byFile[name] = []protocol.Diagnostic{}
 	}
 	for _, spec := range now.specs() {
-		s.guard(func() { now.collectDiagnostics(spec.analysis(), byFile) })
+		s.guard(func() { now.collectDiagnostics(spec.analysis(), s.findings(now, spec.analysis()), byFile) })
 	}
+	now.collectClosed(s.index.all(), byFile)
 
 	next := map[string]publication{}
 	for _, name := range slices.Sorted(maps.Keys(byFile)) {
@@ -116,7 +112,7 @@ func (s *server) publishFile(now *snapshot, name string, diagnostics []protocol.
 
 // collectDiagnostics adds those of one spec, less any that another spec has
 // already found in a file that both read.
-func (s *snapshot) collectDiagnostics(a *analysis, byFile map[string][]protocol.Diagnostic) {
+func (s *snapshot) collectDiagnostics(a *analysis, findings []source.Diagnostic, byFile map[string][]protocol.Diagnostic) {
 	type finding struct {
 		name    string
 		at      protocol.Range
@@ -134,12 +130,31 @@ func (s *snapshot) collectDiagnostics(a *analysis, byFile map[string][]protocol.
 			byFile[d.File.Name] = append(byFile[d.File.Name], converted)
 		}
 	}
-	for _, d := range a.diagnostics() {
+	for _, d := range slices.Concat(a.diagnostics(), findings) {
 		add(d, fromChecker)
 	}
 	for _, o := range s.standing(a) {
 		if d, worthShowing := o.diagnostic(); worthShowing {
 			add(d, fromRun)
+		}
+	}
+}
+
+// collectClosed adds those of the specs that are not open. Where several specs read a file, one speaks for it.
+func (s *snapshot) collectClosed(closed map[string]*indexed, byFile map[string][]protocol.Diagnostic) {
+	var faulty []string
+	for name, entry := range closed {
+		if entry.diagnostics != nil && s.settings.WorkspaceDiagnostics && s.documents[name] == nil {
+			faulty = append(faulty, name)
+		}
+	}
+	slices.Sort(faulty)
+	for _, name := range faulty {
+		isCurrent := maps.Equal(closed[name].unsaved, s.unsavedIn(closed[name].stamps))
+		for file, diagnostics := range closed[name].diagnostics {
+			if len(byFile[file]) == 0 && (isCurrent || s.documents[file] == nil) {
+				byFile[file] = diagnostics
+			}
 		}
 	}
 }

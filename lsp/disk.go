@@ -3,6 +3,8 @@ package lsp
 import (
 	"slices"
 	"time"
+
+	"github.com/zsdl-lang/zsdl/internal/project"
 )
 
 // pollInterval is how often the few files that open specs read are looked at.
@@ -12,11 +14,14 @@ const pollInterval = 500 * time.Millisecond
 
 func (s *server) didChangeOnDisk(*ignored) error {
 	s.noticeDiskChanges()
+	wake(s.index.wanted)
 	return nil
 }
 
 // noticeDiskChanges has each spec checked anew if a file that it read has changed.
 func (s *server) noticeDiskChanges() {
+	s.tendLibraries()
+	s.dropOutdatedOutcomes()
 	outdated := slices.DeleteFunc(s.snapshot().specs(), func(spec *document) bool {
 		checked := spec.checked.Load()
 		return checked == nil || !checked.stamps.Outdated()
@@ -29,6 +34,27 @@ func (s *server) noticeDiskChanges() {
 			if next.documents[spec.file.Name] == spec {
 				next.recheck(spec)
 			}
+		}
+	})
+	s.refreshLenses()
+}
+
+// dropOutdatedOutcomes drops the results of the local libraries and models that have changed since they ran.
+func (s *server) dropOutdatedOutcomes() {
+	outdated := map[*project.Stamps]bool{}
+	for _, known := range s.snapshot().outcomes {
+		for _, library := range known.libraries {
+			if library.Outdated() {
+				outdated[library] = true
+			}
+		}
+	}
+	if len(outdated) == 0 {
+		return
+	}
+	s.update(func(next *snapshot) {
+		for name := range next.outcomes {
+			next.forget(name, func(o outcome) bool { return outdated[o.library] })
 		}
 	})
 	s.refreshLenses()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -19,9 +20,9 @@ func routes() map[string]route {
 		protocol.MethodExit:          notice((*server).exit),
 		protocol.MethodCancelRequest: notice((*server).cancelRequest),
 
-		protocol.MethodTextDocumentDidOpen:                notice((*server).didOpen),
-		protocol.MethodTextDocumentDidChange:              notice((*server).didChange),
-		protocol.MethodTextDocumentDidClose:               notice((*server).didClose),
+		protocol.MethodTextDocumentDidOpen:                reindexing(notice((*server).didOpen)),
+		protocol.MethodTextDocumentDidChange:              typing(notice((*server).didChange)),
+		protocol.MethodTextDocumentDidClose:               reindexing(notice((*server).didClose)),
 		protocol.MethodTextDocumentDidSave:                notice((*server).didChangeOnDisk),
 		protocol.MethodWorkspaceDidChangeWatchedFiles:     notice((*server).didChangeOnDisk),
 		protocol.MethodWorkspaceDidChangeConfiguration:    notice((*server).didChangeConfiguration),
@@ -29,10 +30,13 @@ func routes() map[string]route {
 		protocol.MethodWindowWorkDoneProgressCancel:       notice((*server).cancelProgress),
 
 		protocol.MethodTextDocumentCompletion:          query((*request).completion),
+		protocol.MethodTextDocumentSignatureHelp:       query((*request).signatureHelp),
 		protocol.MethodTextDocumentHover:               query((*request).hover),
 		protocol.MethodTextDocumentCodeAction:          query((*request).codeActions),
 		protocol.MethodTextDocumentCodeLens:            query((*request).codeLenses),
 		protocol.MethodTextDocumentFormatting:          query((*request).formatting),
+		protocol.MethodTextDocumentRangeFormatting:     query((*request).rangeFormatting),
+		protocol.MethodTextDocumentOnTypeFormatting:    query((*request).onTypeFormatting),
 		protocol.MethodTextDocumentDocumentSymbol:      query((*request).documentSymbols),
 		protocol.MethodTextDocumentFoldingRange:        query((*request).foldingRanges),
 		protocol.MethodTextDocumentSemanticTokensFull:  query((*request).semanticTokens),
@@ -138,6 +142,22 @@ func query[P, R any](answer func(*request, *P) (R, error)) route {
 func afterDisk(next route) route {
 	return func(ctx context.Context, s *server, message *jsonrpc2.Request) (any, error) {
 		s.noticeDiskChanges()
+		return next(ctx, s, message)
+	}
+}
+
+// typing notes when a route last changed a document.
+func typing(next route) route {
+	return func(ctx context.Context, s *server, message *jsonrpc2.Request) (any, error) {
+		s.libraries.edited.Store(new(time.Now()))
+		return next(ctx, s, message)
+	}
+}
+
+// reindexing follows a route that changes which files are open.
+func reindexing(next route) route {
+	return func(ctx context.Context, s *server, message *jsonrpc2.Request) (any, error) {
+		defer wake(s.index.wanted)
 		return next(ctx, s, message)
 	}
 }

@@ -48,7 +48,7 @@ func TestCRLFSurvivesEveryEdit(t *testing.T) {
 	proposals := e.complete(specA, e.find(specA, "call_e|"))
 	completed := e.applied(e.text(specA), []textEdit{proposals[slices.Index(labels(proposals), "python_call_eq")].TextEdit})
 
-	contains(t, completed, "kind: python_call_eq\r\n      function: \r\n      expected: \r\n")
+	contains(t, completed, "kind: python_call_eq\r\n      function: \r\n      args: []\r\n      expected: \r\n")
 	contains(t, e.formatted(specA), "]}\r\n\r\ninvariant i:\r\n  kind: python_call_e\r\n")
 	contains(t, strings.ReplaceAll(completed+e.formatted(specA), "\r\n", ""), "!\n", "!\r")
 }

@@ -156,7 +156,10 @@ func start(t testing.TB, with setup) *editor {
 		"window":    object{"workDoneProgress": true},
 		"workspace": object{"configuration": true, "codeLens": object{"refreshSupport": true}},
 		"textDocument": object{
-			"completion":     object{"completionItem": object{"snippetSupport": true}},
+			"completion":     object{"completionItem": object{"snippetSupport": true, "documentationFormat": []string{"markdown"}}},
+			"hover":          object{"contentFormat": []string{"markdown"}},
+			"codeAction":     object{"codeActionLiteralSupport": object{}},
+			"rename":         object{"prepareSupport": true},
 			"documentSymbol": object{"hierarchicalDocumentSymbolSupport": true},
 		},
 	}
@@ -382,11 +385,13 @@ func some(found []finding) bool { return len(found) > 0 }
 func (e *editor) complete(name string, offset int) []proposal {
 	e.t.Helper()
 	for {
+		// Only an answer that took long can be incomplete for want of a library.
+		asked := time.Now()
 		var list struct {
 			IsIncomplete bool
 			Items        []proposal
 		}
-		if e.call("textDocument/completion", e.at(name, offset), &list); !list.IsIncomplete {
+		if e.call("textDocument/completion", e.at(name, offset), &list); !list.IsIncomplete || time.Since(asked) < libraryPatience {
 			return list.Items
 		}
 	}

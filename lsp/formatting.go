@@ -5,8 +5,11 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/format"
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/lsp/internal/rewrite"
+	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
 
 const whiteSpace = " \t\r\n"
@@ -24,6 +27,47 @@ func (r *request) formatting(params *protocol.DocumentFormattingParams) ([]proto
 		return nil, nil
 	}
 	return r.places().in(open.file).Edits(editsBetween(open.file.Text, formatted)), nil
+}
+
+// rangeFormatting formats the top-level blocks that a range touches. Less than a block could leave it misaligned.
+func (r *request) rangeFormatting(params *protocol.DocumentRangeFormattingParams) ([]protocol.TextEdit, error) {
+	v := r.view(params.TextDocument.URI)
+	if v == nil {
+		return nil, nil
+	}
+	text, err := format.Source(v.file)
+	formatted := grammar.Parse(source.New(v.file.Name, []byte(text)))
+	if err != nil || len(formatted.Blocks) != len(v.Tree.Blocks) {
+		return nil, nil
+	}
+	var edits []source.Edit
+	chosen := v.Span(params.Range)
+	for i, b := range v.Tree.Blocks {
+		lines := wholeLines(v.file, b.Span)
+		if !overlap(lines, source.Span{Start: chosen.Start, End: max(chosen.Start, chosen.End-1)}) {
+			continue
+		}
+		for _, edit := range editsBetween(v.file.Slice(lines), formatted.File.Slice(wholeLines(formatted.File, formatted.Blocks[i].Span))) {
+			edits = append(edits,
+				source.Edit{Span: source.Span{Start: lines.Start + edit.Span.Start, End: lines.Start + edit.Span.End}, Text: edit.Text})
+		}
+	}
+	return v.Edits(edits), nil
+}
+
+// onTypeFormatting moves a new `invariant ID:` or `table ID:` out from under the block above.
+func (r *request) onTypeFormatting(params *protocol.DocumentOnTypeFormattingParams) ([]protocol.TextEdit, error) {
+	v := r.view(params.TextDocument.URI)
+	if v == nil {
+		return nil, nil
+	}
+	offset := v.Offset(params.Position)
+	line := v.file.Line(v.file.LineAt(offset))
+	at := v.root().At(max(offset-2, 0))
+	if offset != line.End || !at.IsKey() || site.Keyword(at.Node) == "" || len(strings.Fields(v.file.Slice(line))) != 2 {
+		return nil, nil
+	}
+	return v.Edits(rewrite.Outdent(v.file, v.file.LineAt(offset))), nil
 }
 
 // editsBetween returns small edits that turn one text into another, so that the

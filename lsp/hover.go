@@ -11,10 +11,11 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/manual"
+	"github.com/zsdl-lang/zsdl/internal/project/introspect"
 	"github.com/zsdl-lang/zsdl/lsp/internal/describe"
 	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/lsp/internal/usage"
 )
 
 // hovering is the place in a spec that is asked about.
@@ -36,7 +37,7 @@ func (r *request) hover(params *protocol.HoverParams) (*protocol.Hover, error) {
 	h := &hovering{request: r, spec: a, offset: mapper.Offset(params.Position)}
 	var text string
 	if file == a.file {
-		h.Site = a.root().At(h.offset)
+		h.Site = usage.At(a.root(), h.offset)
 		h.span = h.Written().Extent()
 		text = markdown.Paragraphs(h.meaning(), h.spelling())
 	}
@@ -52,7 +53,13 @@ func (r *request) hover(params *protocol.HoverParams) (*protocol.Hover, error) {
 // meaning describes what a name refers to.
 func (h *hovering) meaning() string {
 	name := h.Node.Text
+	use := usage.Around(h.Site, h.spec.file).At(h.Node, h.offset)
 	switch {
+	case use != nil && h.Alias == nil && h.libraryName(use) != "":
+		h.span = use.Span
+		return h.libraryName(use)
+	case h.IsKey() && slices.Equal(usage.Path(h.Parent), []string{"functions"}):
+		return describe.Symbol(describe.Function(h.Scope, name).Symbol)
 	case h.Role == site.BlockKey:
 		return h.block()
 	case (h.IsKey() || h.Role == site.Column) && h.Field != nil:
@@ -63,8 +70,6 @@ func (h *hovering) meaning() string {
 		return manual.Backend(site.Backend(h.Node))
 	case h.Role == site.ConstantUse, h.Role == site.ConstantDefinition:
 		return h.constant()
-	case h.Role == site.LibraryName, h.Role == site.SpecFunction, h.Role == site.Exception:
-		return h.libraryName()
 	case site.IsCType(h.Type) && kinds.LookupCType(name) != nil:
 		return markdown.Code(name) + ": " + kinds.LookupCType(name).Doc
 	case h.Accepts(kinds.SkipIf) != nil:
@@ -110,35 +115,58 @@ func (h *hovering) constant() string {
 	return ""
 }
 
-// word returns the name under the cursor, and the scalar's text before it.
-func (h *hovering) word() (lead, word string) {
+// word returns the name under the cursor.
+func (h *hovering) word() string {
 	content := contentOf(h.Node)
 	if h.Alias != nil || h.Node.Kind != grammar.ScalarNode || !content.Contains(h.offset) {
-		return "", ""
+		return ""
 	}
 	text := h.spec.file.Text
-	lead = strings.TrimRightFunc(text[content.Start:h.offset], site.InIdentifier)
+	lead := strings.TrimRightFunc(text[content.Start:h.offset], site.InIdentifier)
 	h.span = source.Span{Start: content.Start + len(lead),
 		End: content.End - len(strings.TrimLeftFunc(text[h.offset:content.End], site.InIdentifier))}
-	return lead, h.spec.file.Slice(h.span)
+	return h.spec.file.Slice(h.span)
 }
 
-func (h *hovering) libraryName() string {
-	lead, name := h.word()
-	path, dotted := site.OwnerPath(lead)
-	if name == "" || !dotted {
+// libraryName shows what the spec's `functions` and the library say of a name.
+func (h *hovering) libraryName(use *introspect.Use) string {
+	ask := h.outliner(h.spec, new(false))
+	switch use.Role {
+	case introspect.Keyword:
+		if callee := ask(use.Owner); callee != nil && slices.Contains(callee.Keywords, use.Name) {
+			return markdown.Paragraphs("The keyword "+markdown.Code(use.Name)+" of:", describe.Symbol(callee.Symbol))
+		}
 		return ""
+	case introspect.Exception:
+		if classes := ask(use.Owner); classes != nil && classes.Member(use.Name) != nil {
+			return describe.Symbol(*classes.Member(use.Name))
+		}
+	case introspect.Variable:
+		line := strings.TrimSpace(h.spec.file.Slice(h.spec.file.Line(h.spec.file.LineAt(use.Binding.Start))))
+		if found := ask(use.Value); found != nil && found.Name != "" {
+			return markdown.Paragraphs(markdown.Block("text", "variable "+use.Name+": "+found.Name), markdown.Block("text", line))
+		}
+		return markdown.Paragraphs(markdown.Block("text", "variable "+use.Name), markdown.Block("text", line))
 	}
-	symbols, _ := h.symbols(h.documents[h.spec.file.Name], site.Text(h.Scope.Lookup("module")), path)
-	i := slices.IndexFunc(symbols, func(symbol runtime.Symbol) bool { return symbol.Name == name })
-	if i < 0 {
+	found, declared := ask(use.Value), describe.Function(h.Scope, use.Name)
+	switch isKnown := found != nil && found.Kind != ""; {
+	case declared == nil || use.Role != introspect.Member:
+		if isKnown {
+			return describe.Symbol(found.Symbol)
+		}
 		return ""
+	case !isKnown || found.Parameters == nil:
+		return describe.Symbol(declared.Symbol)
+	case declared.Parameters == nil:
+		both := found.Symbol
+		both.Doc = markdown.Paragraphs(declared.Doc, found.Doc)
+		return describe.Symbol(both)
 	}
-	return markdown.Paragraphs(markdown.Block("text", signature(symbols[i])), markdown.Quote(symbols[i].Doc))
+	return markdown.Paragraphs(describe.Symbol(declared.Symbol), describe.Symbol(found.Symbol))
 }
 
 func (h *hovering) conditionName() string {
-	_, word := h.word()
+	word := h.word()
 	for _, name := range expr.SkipIfNames {
 		if name.Name == word {
 			return markdown.Code(word) + ": " + name.Doc

@@ -1,118 +1,179 @@
 package lsp
 
 import (
-	"context"
+	"errors"
 	"fmt"
-	"maps"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"go.lsp.dev/protocol"
-
-	"github.com/zsdl-lang/zsdl/internal/base/phrase"
-	"github.com/zsdl-lang/zsdl/lsp/internal/complete"
-	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
+	"github.com/zsdl-lang/zsdl/internal/project"
+	"github.com/zsdl-lang/zsdl/internal/project/introspect"
 )
 
 const (
-	// symbolPatience is how long a request waits for a library to load. The
+	// libraryPatience is how long a request waits for a library to load. The
 	// loading goes on, for the next request.
-	symbolPatience = 3 * time.Second
-	loadTimeout    = time.Minute
-	// symbolLifetime is short because a library may be installed or edited.
-	symbolLifetime = time.Minute
+	libraryPatience = 3 * time.Second
+	// typingPause must pass after an edit before a name check loads a new library, so that
+	// the way to `deploy_tools` does not run `deploy`.
+	typingPause = 800 * time.Millisecond
+	// workerLifetime is how long an idle library stays loaded, and retryAfter how long one is taken to be missing.
+	workerLifetime = 30 * time.Second
+	retryAfter     = time.Minute
+	answerLifetime = time.Hour
 )
 
-// libraries remembers the names that libraries were found to have. No worker is
-// kept: one is started for each new question.
+// libraries holds an inspector for each library that has been asked about.
 type libraries struct {
-	mu      sync.Mutex
-	answers map[string]*symbolAnswer
+	// inspectors is keyed by the library and its environment.
+	inspectors sync.Map
+	// wanted wakes the goroutine that asks what the name checks need.
+	wanted chan struct{}
+	// answers counts those that the name checks have waited for.
+	answers atomic.Int64
+	// edited is when a document last changed.
+	edited atomic.Pointer[time.Time]
 }
 
-type symbolAnswer struct {
-	asked time.Time
-	// symbols may be read once ready is closed.
-	ready   chan struct{}
-	symbols []runtime.Symbol
-}
+func (s *snapshot) loadsLibraries() bool { return s.settings.Trusted && s.settings.Introspection }
 
-// symbols returns the names under a path of a spec's library, or of another
-// module if that is not "". It reports false if they have not come yet.
-func (r *request) symbols(open *document, module, path string) (symbols []runtime.Symbol, settled bool) {
-	if !r.settings.Trusted || !r.settings.Introspection {
-		return nil, true
-	}
-	a := open.analysis()
-	if a.Spec.Library.Backend == nil || a.configErr != nil {
-		return nil, true
-	}
-	// A header that is not finished can still name its library.
-	header := *a.Spec
-	header.Invariants, header.Problems = nil, nil
-	if module != "" {
-		header.Library.Name = module
-	}
-	answer := r.server.ask(runtime.Job{Spec: &header, Environment: r.environment(a)}, a.dir, path)
-	select {
-	case <-answer.ready:
-		return answer.symbols, true
-	case <-time.After(symbolPatience):
-	case <-r.ctx.Done():
-	}
-	return nil, false
-}
-
-func (s *server) ask(job runtime.Job, dir, path string) *symbolAnswer {
-	l, library := &s.libraries, job.Spec.Library
-	question := fmt.Sprintf("%q %t %q %q %q", library, library.ESM, job.Environment, dir, path)
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	maps.DeleteFunc(l.answers, func(_ string, answer *symbolAnswer) bool { return time.Since(answer.asked) > symbolLifetime })
-	if known := l.answers[question]; known != nil {
-		return known
-	}
-	answer := &symbolAnswer{asked: time.Now(), ready: make(chan struct{})}
-	l.answers = with(l.answers, question, answer)
-	s.spawn(func() {
-		defer close(answer.ready)
-		var err error
-		if answer.symbols, err = loadSymbols(s.ctx, job, path); err != nil {
-			s.log(protocol.MessageTypeInfo, fmt.Sprintf("no names from %s: %v", library, err))
+// asker returns the way to ask about a spec's libraries. Of those that run code, it asks through ask.
+func (s *server) asker(now *snapshot, a *analysis,
+	ask func(*introspect.Inspector, outline.Route) (*outline.Outline, error)) introspect.Ask {
+	environment := now.environment(a)
+	return func(ref introspect.Ref) (*outline.Outline, error) {
+		switch {
+		case !ref.Known():
+			return nil, nil
+		case ref.Backend == kinds.StarlarkModel:
+			return introspect.Model(ref, a.file, a.reader(project.Stamps{})), nil
+		case !now.loadsLibraries() || a.configErr != nil:
+			return nil, nil
 		}
+		key := fmt.Sprintf("%s %q %t %q %q", ref.Backend.Name, ref.Name, ref.ESM, environment, a.dir)
+		inspector, known := s.libraries.inspectors.Load(key)
+		if !known {
+			inspector, _ = s.libraries.inspectors.LoadOrStore(key, introspect.NewInspector(ref.Library, environment, a.dir))
+		}
+		return ask(inspector.(*introspect.Inspector), ref.Route)
+	}
+}
+
+// outliner returns a function that waits a while for each outline. late is set once one has not come.
+func (r *request) outliner(a *analysis, late *bool) func(introspect.Ref) *outline.Outline {
+	ask := r.server.asker(r.snapshot, a, func(inspector *introspect.Inspector, route outline.Route) (*outline.Outline, error) {
+		if found, err := inspector.Remembered(route); !errors.Is(err, introspect.ErrPending) {
+			return found, err
+		}
+		answered := make(chan struct{})
+		r.server.spawn(func() {
+			defer close(answered)
+			_, _ = inspector.Outline(r.server.ctx, route)
+			r.server.publishSoon()
+		})
+		select {
+		case <-answered:
+		case <-time.After(libraryPatience):
+		case <-r.ctx.Done():
+		}
+		return inspector.Remembered(route)
 	})
-	return answer
-}
-
-func loadSymbols(ctx context.Context, job runtime.Job, path string) ([]runtime.Symbol, error) {
-	ctx, cancel := context.WithTimeout(ctx, loadTimeout)
-	defer cancel()
-	session, err := runtime.Open(ctx, job, runtime.Options{})
-	if err != nil {
-		return nil, err
+	return func(ref introspect.Ref) *outline.Outline {
+		found, err := ask(ref)
+		*late = *late || errors.Is(err, introspect.ErrPending)
+		return found
 	}
-	defer session.Close()
-	return session.Symbols(ctx, path)
 }
 
-func symbolItems(symbols []runtime.Symbol) []complete.Item {
-	items := make([]complete.Item, len(symbols))
-	for i, symbol := range symbols {
-		items[i] = complete.Item{Label: phrase.Visible(symbol.Name), Kind: protocol.CompletionItemKindValue,
-			Detail: signature(symbol), Doc: markdown.Quote(symbol.Doc)}
-		switch symbol.Kind {
-		case "function":
-			items[i].Kind = protocol.CompletionItemKindFunction
-		case "class":
-			items[i].Kind = protocol.CompletionItemKindClass
-		case "module":
-			items[i].Kind = protocol.CompletionItemKindModule
+// remembered asks only what libraries have said so far, and never waits. What it lacks
+// is asked in the background, and the diagnostics are then sent again.
+func (s *server) remembered(now *snapshot, a *analysis) introspect.Ask {
+	return s.asker(now, a, func(inspector *introspect.Inspector, route outline.Route) (*outline.Outline, error) {
+		found, err := inspector.Remembered(route)
+		if errors.Is(err, introspect.ErrPending) {
+			wake(s.libraries.wanted)
+		}
+		return found, err
+	})
+}
+
+func (s *server) unknownNames(now *snapshot, a *analysis) []source.Diagnostic {
+	if !now.loadsLibraries() && a.Spec.Library.Backend != kinds.StarlarkModel {
+		return nil
+	}
+	return introspect.Check(a.Loaded, s.remembered(now, a))
+}
+
+// findings returns the diagnostics that the server adds to the checker's.
+func (s *server) findings(now *snapshot, a *analysis) []source.Diagnostic {
+	if !now.settings.StepsHints {
+		return s.unknownNames(now, a)
+	}
+	return append(s.unknownNames(now, a), a.stepsHints(s.remembered(now, a))...)
+}
+
+// keepInspecting asks what the name checks of the open specs need.
+func (s *server) keepInspecting() {
+	for {
+		select {
+		case <-s.libraries.wanted:
+		case <-s.ctx.Done():
+			return
+		}
+		now := s.snapshot()
+		for _, spec := range now.specs() {
+			s.guard(func() {
+				a, answers := spec.analysis(), s.libraries.answers.Load()
+				ask := s.asker(now, a, s.inspectFor(spec))
+				// The hints ask what a rewrite as steps needs, whether or not they are shown.
+				introspect.Check(a.Loaded, ask)
+				if a.stepsHints(ask); s.libraries.answers.Load() != answers {
+					s.publishSoon()
+				}
+			})
 		}
 	}
-	return items
 }
 
-func signature(symbol runtime.Symbol) string {
-	return phrase.Visible(symbol.Kind + " " + symbol.Name + symbol.Signature)
+// inspectFor asks only while a document is as it was.
+func (s *server) inspectFor(spec *document) func(*introspect.Inspector, outline.Route) (*outline.Outline, error) {
+	return func(inspector *introspect.Inspector, route outline.Route) (*outline.Outline, error) {
+		isCurrent := func() bool { return s.snapshot().documents[spec.file.Name] == spec && s.snapshot().loadsLibraries() }
+		if idle, _ := inspector.Idle(); idle == 0 && isCurrent() && s.libraries.edited.Load() != nil {
+			select {
+			case <-time.After(typingPause - time.Since(*s.libraries.edited.Load())):
+			case <-s.ctx.Done():
+			}
+		}
+		if found, err := inspector.Remembered(route); !errors.Is(err, introspect.ErrPending) || !isCurrent() {
+			return found, err
+		}
+		defer s.libraries.answers.Add(1)
+		return inspector.Outline(s.ctx, route)
+	}
+}
+
+// tendLibraries forgets those that have changed, and unloads those that are idle.
+func (s *server) tendLibraries() {
+	for key, found := range s.libraries.inspectors.Range {
+		inspector := found.(*introspect.Inspector)
+		idle, failed := inspector.Idle()
+		forgotten := inspector.Outdated() || idle > answerLifetime || failed && idle > retryAfter
+		if forgotten && s.libraries.inspectors.CompareAndDelete(key, found) {
+			s.publishSoon()
+		}
+		if forgotten || idle > workerLifetime && inspector.IsLoaded() {
+			s.spawn(inspector.Rest)
+		}
+	}
+}
+
+func (l *libraries) close() {
+	for _, inspector := range l.inspectors.Range {
+		inspector.(*introspect.Inspector).Rest()
+	}
 }

@@ -74,6 +74,9 @@ func (l *lenses) inRowsFile(file *source.File) {
 }
 
 func (l *lenses) onRows(table block, file *source.File) {
+	if !l.settings.RowLenses {
+		return
+	}
 	rows := slices.DeleteFunc(table.rows(), func(row *spec.Invariant) bool { return row.Origin.File != file })
 	failures := 0
 	for i, row := range rows {
@@ -90,7 +93,7 @@ func (l *lenses) onRows(table block, file *source.File) {
 // onBrokenRows keeps the lenses of a table with a syntax error, so that its lines
 // do not jump while a row is typed. A click reports the error.
 func (l *lenses) onBrokenRows(table block) {
-	if table.Value.Kind != grammar.BadNode {
+	if table.Value.Kind != grammar.BadNode || !l.settings.RowLenses {
 		return
 	}
 	for s := range l.spec.root().Within(table.Span) {
@@ -136,6 +139,8 @@ func (l *lenses) title(action string, invariants []*spec.Invariant) string {
 		return "▶ " + action
 	case ended.Failed > 0:
 		mark = "✗"
+	case ended.Weak > 0:
+		mark = "⚠"
 	case ended.Passed > 0 && notRun == 0:
 		mark = "✓"
 	}
@@ -144,7 +149,8 @@ func (l *lenses) title(action string, invariants []*spec.Invariant) string {
 	for _, part := range []struct {
 		count int
 		word  string
-	}{{ended.Failed, "failed"}, {ended.Passed, "passed"}, {ended.Skipped, "skipped"}, {notRun, "not run"}} {
+	}{{ended.Failed, "failed"}, {ended.Passed - ended.Weak, "passed"}, {ended.Weak, "passed weakly"},
+		{ended.Skipped, "skipped"}, {notRun, "not run"}} {
 		switch {
 		case part.count > 0 && len(invariants) == 1:
 			parts = append(parts, part.word)

@@ -53,10 +53,20 @@ type capabilities struct {
 	TextDocument struct {
 		Completion struct {
 			CompletionItem struct {
-				SnippetSupport      bool
-				DocumentationFormat []protocol.MarkupKind
+				SnippetSupport        bool
+				DocumentationFormat   []protocol.MarkupKind
+				InsertTextModeSupport struct{ ValueSet []protocol.InsertTextMode }
+			}
+			InsertTextMode protocol.InsertTextMode
+		}
+		SignatureHelp struct {
+			SignatureInformation struct {
+				DocumentationFormat  []protocol.MarkupKind
+				ParameterInformation struct{ LabelOffsetSupport bool }
 			}
 		}
+		CodeAction     struct{ CodeActionLiteralSupport *struct{} }
+		Rename         struct{ PrepareSupport bool }
 		Hover          struct{ ContentFormat []protocol.MarkupKind }
 		DocumentSymbol struct{ HierarchicalDocumentSymbolSupport bool }
 	}
@@ -85,47 +95,60 @@ func (s *server) initialize(params *protocol.LSPAny) (*protocol.InitializeResult
 	s.current.Store(first)
 	s.phase = serving
 	s.spawn(s.keepPublishing)
+	s.spawn(s.keepInspecting)
+	s.spawn(s.keepIndexing)
 
 	info := protocol.ServerInfo{Name: "zsdl"}
 	if s.options.Version != "" {
 		info.Version = protocol.NewOptional(s.options.Version)
 	}
-	return &protocol.InitializeResult{Capabilities: offered(encoding), ServerInfo: info}, nil
+	return &protocol.InitializeResult{Capabilities: offered(encoding, first.client), ServerInfo: info}, nil
 }
 
-func offered(encoding protocol.PositionEncodingKind) protocol.ServerCapabilities {
+func offered(encoding protocol.PositionEncodingKind, client *capabilities) protocol.ServerCapabilities {
 	yes := protocol.Boolean(true)
-	return protocol.ServerCapabilities{
+	all := protocol.ServerCapabilities{
 		PositionEncoding: encoding,
 		TextDocumentSync: &protocol.TextDocumentSyncOptions{OpenClose: new(true),
 			Change: new(protocol.TextDocumentSyncKindIncremental), Save: yes},
-		CompletionProvider:        &protocol.CompletionOptions{TriggerCharacters: triggerCharacters},
-		HoverProvider:             yes,
-		DefinitionProvider:        yes,
-		ReferencesProvider:        yes,
-		DocumentHighlightProvider: yes,
-		RenameProvider:            &protocol.RenameOptions{PrepareProvider: new(true)},
-		DocumentSymbolProvider:    yes,
-		WorkspaceSymbolProvider:   yes,
-		CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix,
-			fixAllAction, runAction}},
-		CodeLensProvider:           &protocol.CodeLensOptions{},
-		DocumentLinkProvider:       &protocol.DocumentLinkOptions{},
-		DocumentFormattingProvider: yes,
-		FoldingRangeProvider:       yes,
-		InlayHintProvider:          yes,
-		SemanticTokensProvider:     &protocol.SemanticTokensOptions{Legend: tokenLegend, Range: yes, Full: yes},
+		CompletionProvider:               &protocol.CompletionOptions{TriggerCharacters: triggerCharacters},
+		HoverProvider:                    yes,
+		DefinitionProvider:               yes,
+		ReferencesProvider:               yes,
+		DocumentHighlightProvider:        yes,
+		RenameProvider:                   yes,
+		DocumentSymbolProvider:           yes,
+		WorkspaceSymbolProvider:          yes,
+		CodeActionProvider:               yes,
+		SignatureHelpProvider:            &protocol.SignatureHelpOptions{TriggerCharacters: []string{"(", "[", ","}},
+		CodeLensProvider:                 &protocol.CodeLensOptions{},
+		DocumentLinkProvider:             &protocol.DocumentLinkOptions{},
+		DocumentFormattingProvider:       yes,
+		DocumentRangeFormattingProvider:  yes,
+		DocumentOnTypeFormattingProvider: protocol.DocumentOnTypeFormattingOptions{FirstTriggerCharacter: ":"},
+		FoldingRangeProvider:             yes,
+		InlayHintProvider:                yes,
+		SemanticTokensProvider:           &protocol.SemanticTokensOptions{Legend: tokenLegend, Range: yes, Full: yes},
 		ExecuteCommandProvider: protocol.ExecuteCommandOptions{
 			WorkDoneProgressOptions: protocol.WorkDoneProgressOptions{WorkDoneProgress: new(true)},
-			Commands:                []string{runCommand, cancelCommand, compileCommand},
+			Commands:                []string{runCommand, cancelCommand, compileCommand, applyCommand},
 		},
 		Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true),
 			ChangeNotifications: yes}},
 	}
+	if client.TextDocument.Rename.PrepareSupport {
+		all.RenameProvider = &protocol.RenameOptions{PrepareProvider: new(true)}
+	}
+	if client.TextDocument.CodeAction.CodeActionLiteralSupport != nil {
+		all.CodeActionProvider = &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{
+			protocol.CodeActionKindQuickFix, protocol.CodeActionKindRefactorRewrite, fixAllAction, runAction}}
+	}
+	return all
 }
 
 func (s *server) initialized(*ignored) error {
 	s.pullSettings()
+	wake(s.index.wanted)
 	return nil
 }
 
@@ -156,6 +179,7 @@ func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersPara
 			next.folders = withFolder(next.folders, string(added.URI))
 		}
 	})
+	wake(s.index.wanted)
 	return nil
 }
 

@@ -20,8 +20,8 @@ var updateGolden = flag.Bool("update", false, "rewrite the golden sections of te
 // TestMarkers runs each testdata/*.txtar, once as it is and once with CRLF, a
 // byte order mark and UTF-8 positions.
 //
-// The archive's files make the workspace, and its specs are opened. A line of
-// its comment that starts with "options:" holds initializationOptions.
+// The archive's files make the workspace, and its specs and those named open.* are opened.
+// A line of its comment that starts with "options:" holds initializationOptions.
 //
 // A line of a file may end in markers, each ` #@ NAME "PLACE" "ARGUMENT"…`,
 // which are taken out first. PLACE is text on that line, and "|" in it is the
@@ -63,13 +63,23 @@ var checks = map[string]func(*editor, marker){
 	"accept": checkAccepted,
 	// hover TEXT…: the hover holds these, or with none, there is no hover.
 	"hover": checkHover,
+	// signature LABEL PARAMETER TEXT…: this is shown with that parameter active, or with none, nothing is.
+	"signature": checkSignature,
+	// colon LINES: typing the colon before the cursor turns the line into these.
+	"colon": checkFormatted,
+	// format LINES: formatting this place turns the line into these.
+	"format": checkFormatted,
 	// action TITLE LINES: the code action turns the line into these.
 	"action": checkAction,
+	// edit TITLE LINE…: the code action changes some lines anywhere into these.
+	"edit": checkEdit,
 	// actions TITLE…: exactly these are offered.
 	"actions": checkActionTitles,
 	// def PLACE… and refs PLACE…: exactly these, each as "FILE:LINE TEXT".
 	"def":  checkPlaces,
 	"refs": checkPlaces,
+	// source FILE TEXT: the definition is on a line that holds this, in a file whose path ends so.
+	"source": checkSource,
 	// rename NAME LINE…: these are the changed lines, or this is the error.
 	"rename": checkRename,
 	// run SUMMARY: running at this position ends so.
@@ -99,7 +109,7 @@ func runArchive(t *testing.T, path string, windows bool) {
 
 	e := start(t, with)
 	for name, text := range with.files {
-		if filepath.Ext(name) == ".zsdl" {
+		if filepath.Ext(name) == ".zsdl" || strings.HasPrefix(name, "open.") {
 			e.open(name, text)
 		}
 	}
@@ -172,14 +182,54 @@ func same(t testing.TB, want, got []string) {
 
 func checkDiagnostic(e *editor, m marker) {
 	text := e.text(m.file)
-	found := e.diagnostics(m.file)
-	for _, d := range found {
-		if d.Code == m.args[0] && d.Range == (extent{e.point(text, m.start), e.point(text, m.end)}) {
-			contains(e.t, d.Message, m.args[1:]...)
-			return
+	isWanted := func(d finding) bool { return d.Code == m.args[0] && d.Range == extent{e.point(text, m.start), e.point(text, m.end)} }
+	found := e.diagnosticsWhen(m.file, func(found []finding) bool { return slices.ContainsFunc(found, isWanted) })
+	contains(e.t, found[slices.IndexFunc(found, isWanted)].Message, m.args[1:]...)
+}
+
+func checkSignature(e *editor, m marker) {
+	var help struct {
+		ActiveParameter int
+		Signatures      []struct {
+			Label         string
+			Documentation struct{ Value string }
+			Parameters    []struct{ Label string }
 		}
 	}
-	e.t.Errorf("no %s at %q among %+v", m.args[0], text[m.start:m.end], found)
+	if e.call("textDocument/signatureHelp", e.at(m.file, m.cursor), &help); len(help.Signatures) == 0 || len(m.args) == 0 {
+		same(e.t, m.args, make([]string, len(help.Signatures)))
+		return
+	}
+	shown, active := help.Signatures[0], ""
+	if help.ActiveParameter < len(shown.Parameters) {
+		active = shown.Parameters[help.ActiveParameter].Label
+	}
+	same(e.t, m.args[:2], []string{shown.Label, active})
+	contains(e.t, shown.Documentation.Value, m.args[2:]...)
+}
+
+func checkFormatted(e *editor, m marker) {
+	var edits []textEdit
+	params, text := e.at(m.file, m.cursor), e.text(m.file)
+	params["ch"], params["range"], params["options"] = ":", extent{e.point(text, m.start), e.point(text, m.end)}, object{"tabSize": 2}
+	e.call(map[string]string{"colon": "textDocument/onTypeFormatting", "format": "textDocument/rangeFormatting"}[m.name], params, &edits)
+	same(e.t, m.args, strings.Split(changedLines(e, m, e.applied(text, edits)), "\n"))
+}
+
+func checkSource(e *editor, m marker) {
+	var places []place
+	if e.call("textDocument/definition", e.at(m.file, m.cursor), &places); len(places) == 0 {
+		e.t.Fatal("there is no definition")
+	}
+	last := places[len(places)-1]
+	path := filepath.Join(e.root, e.nameOf(last.URI))
+	if filepath.IsAbs(e.nameOf(last.URI)) {
+		path = e.nameOf(last.URI)
+	}
+	text, err := os.ReadFile(path)
+	e.must(err)
+	contains(e.t, path+"|", m.args[0]+"|")
+	contains(e.t, strings.Split(string(text), "\n")[last.Range.Start.Line], m.args[1])
 }
 
 func checkProposed(e *editor, m marker) {
@@ -235,14 +285,29 @@ func titles(actions []codeAction) []string {
 	return found
 }
 
-func checkAction(e *editor, m marker) {
+func (e *editor) afterAction(m marker) string {
 	actions := e.actions(m.file, m.cursor)
 	i := slices.Index(titles(actions), m.args[0])
 	if i < 0 {
 		e.t.Fatalf("%q is not among %q", m.args[0], titles(actions))
 	}
-	after := e.applied(e.text(m.file), actions[i].Edit.Changes[e.uri(m.file)])
-	same(e.t, m.args[1:], strings.Split(changedLines(e, m, after), "\n"))
+	return e.applied(e.text(m.file), actions[i].Edit.Changes[e.uri(m.file)])
+}
+
+func checkAction(e *editor, m marker) {
+	same(e.t, m.args[1:], strings.Split(changedLines(e, m, e.afterAction(m)), "\n"))
+}
+
+// checkEdit compares the lines from the first that changes to the last.
+func checkEdit(e *editor, m marker) {
+	before, after := strings.Split(unixText(e.text(m.file)), "\n"), strings.Split(unixText(e.afterAction(m)), "\n")
+	for len(before) > 0 && len(after) > 0 && before[0] == after[0] {
+		before, after = before[1:], after[1:]
+	}
+	for len(before) > 0 && len(after) > 0 && before[len(before)-1] == after[len(after)-1] {
+		before, after = before[:len(before)-1], after[:len(after)-1]
+	}
+	same(e.t, m.args[1:], after)
 }
 
 func checkActionTitles(e *editor, m marker) { same(e.t, m.args, titles(e.actions(m.file, m.cursor))) }
@@ -284,8 +349,8 @@ func checkRename(e *editor, m marker) {
 	var changed []string
 	for address, edits := range edit.Changes {
 		before := e.text(e.nameOf(address))
-		for i, line := range strings.Split(e.applied(before, edits), "\n") {
-			if line != strings.Split(before, "\n")[i] {
+		for line := range strings.SplitSeq(e.applied(before, edits), "\n") {
+			if !slices.Contains(strings.Split(before, "\n"), line) {
 				changed = append(changed, strings.TrimSpace(line))
 			}
 		}

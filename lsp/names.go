@@ -17,6 +17,8 @@ const (
 	anchorName   nameKind = "anchor"
 	constantName nameKind = "constant"
 	captureName  nameKind = "capture"
+	functionName nameKind = "function"
+	idName       nameKind = "id"
 )
 
 // mention is one place where a name is written.
@@ -43,10 +45,20 @@ func (a *analysis) findMentions() []mention {
 			all = append(all, mention{anchorName, p.Anchor, a.file, afterSigil(p.AnchorSpan), true, s.Node})
 		}
 	}
+	for _, b := range a.blocks() {
+		all = append(all, mention{idName, b.ID, a.file, b.IDSpan, true, b.Key})
+	}
+	functions := a.root().Scope.Section("functions")
 	for s := range a.root().Expanded() {
 		m := mention{name: s.Node.Text, file: a.file, span: contentOf(s.Node)}
 		switch {
 		case !isName(s.Node):
+		case s.Role == site.RowID:
+			m.kind, m.defines, m.scope = idName, true, s.Node
+			all = append(all, m)
+		case site.Lookup(functions, m.name) != nil && (s.Role == site.SpecFunction || s.IsKey() && site.Text(s.Parent.Key) == "functions"):
+			m.kind, m.defines = functionName, s.Parent.Node == functions
+			all = append(all, m)
 		case s.Role == site.ConstantDefinition, s.Role == site.ConstantUse:
 			m.kind, m.defines = constantName, s.Role == site.ConstantDefinition
 			all = append(all, m)
@@ -55,7 +67,7 @@ func (a *analysis) findMentions() []mention {
 			all = append(all, m)
 		}
 	}
-	return append(all, a.constantsInRowsFiles()...)
+	return append(all, a.mentionsInRowsFiles()...)
 }
 
 // captureScope returns a row if its captures are all its own, and else the block.
@@ -67,7 +79,7 @@ func captureScope(scope *site.Scope) *grammar.Node {
 	return scope.Row
 }
 
-func (a *analysis) constantsInRowsFiles() []mention {
+func (a *analysis) mentionsInRowsFiles() []mention {
 	var found []mention
 	for _, row := range a.Spec.Invariants {
 		if row.Origin.File == a.file || row.Kind == nil {
@@ -75,9 +87,17 @@ func (a *analysis) constantsInRowsFiles() []mention {
 		}
 		for _, field := range row.Fields {
 			declared := row.Kind.Field(field.Name)
-			if declared != nil && !field.Shared && field.Node != nil && isName(field.Node) &&
-				(&site.Site{Type: declared.Type}).Accepts(kinds.Constant) != nil {
-				found = append(found, mention{kind: constantName, name: field.Node.Text, file: row.Origin.File, span: contentOf(field.Node)})
+			if declared == nil || field.Shared || field.Node == nil || !isName(field.Node) {
+				continue
+			}
+			m := mention{name: field.Node.Text, file: row.Origin.File, span: contentOf(field.Node)}
+			switch {
+			case (&site.Site{Type: declared.Type}).Accepts(kinds.Constant) != nil:
+				m.kind = constantName
+				found = append(found, m)
+			case row.KindName == "outcome" && field.Name == "function" && a.Spec.Document.Map("functions").Has(m.name):
+				m.kind = functionName
+				found = append(found, m)
 			}
 		}
 	}

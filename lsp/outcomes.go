@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"maps"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -15,12 +16,25 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/project"
 	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 
 // outcomes holds the latest result of each of a spec's ids.
-type outcomes struct{ byID map[string]outcome }
+type outcomes struct {
+	byID map[string]outcome
+	// libraries holds that of each result once.
+	libraries []*project.Stamps
+}
+
+func newOutcomes(byID map[string]outcome) *outcomes {
+	libraries := map[*project.Stamps]bool{}
+	for _, o := range byID {
+		libraries[o.library] = true
+	}
+	return &outcomes{byID, slices.Collect(maps.Keys(libraries))}
+}
 
 // outcome is a result, which stands while its invariant says what it said then.
 type outcome struct {
@@ -28,13 +42,26 @@ type outcome struct {
 	implementation string
 	fingerprint    uint64
 	run            int64
+	// library holds the files of a local library or a model, as they were when the run began.
+	library *project.Stamps
 }
 
 // fingerprinter returns a function that sums up what an invariant of a spec
 // means, wherever its parts are written. The sum does not change when the
 // invariant only moves or is formatted.
-func fingerprinter(s *spec.Spec) func(*spec.Invariant) uint64 {
-	header := digest([]byte(value.JSON(value.List{s.Library.String(), s.Document.Get("library"), s.Document.Get("constants")})))
+func fingerprinter(a *analysis) func(*spec.Invariant) uint64 {
+	s := a.Spec
+	shared := value.List{s.Library.String(), s.Document.Get("library"), s.Document.Get("constants"), s.Document.Get("types")}
+	for name, entry := range s.Document.Map("functions").All() {
+		function, _ := entry.(*value.Map)
+		shared = append(shared, name, function.Get("binding"), function.Get("arg_types"), function.Get("restype"))
+	}
+	for _, path := range a.models() {
+		if file, err := a.reader(project.Stamps{})(path); err == nil {
+			shared = append(shared, file.Text)
+		}
+	}
+	header := digest([]byte(value.JSON(shared)))
 	return func(invariant *spec.Invariant) uint64 {
 		meaning := value.List{invariant.KindName, invariant.SkipIf, invariant.Description,
 			invariant.Category, invariant.RFC, len(invariant.Problems) > 0}
@@ -53,19 +80,28 @@ func digest(data []byte) uint64 {
 
 // record adds outcomes, except where a later run has ended sooner.
 func (s *snapshot) record(a *analysis, fresh []outcome) {
-	name, fingerprint := a.file.Name, fingerprinter(a.Spec)
-	next := &outcomes{byID: map[string]outcome{}}
+	name, fingerprint := a.file.Name, fingerprinter(a)
+	byID := map[string]outcome{}
 	if earlier := s.outcomes[name]; earlier != nil {
-		next.byID = maps.Clone(earlier.byID)
+		byID = maps.Clone(earlier.byID)
 	}
 	for _, o := range fresh {
-		if o.run >= next.byID[o.ID].run {
+		if o.run >= byID[o.ID].run {
 			// The invariant would keep the whole tree of this version alive.
 			o.fingerprint, o.Invariant = fingerprint(o.Invariant), nil
-			next.byID[o.ID] = o
+			byID[o.ID] = o
 		}
 	}
-	s.outcomes = with(s.outcomes, name, next)
+	s.outcomes = with(s.outcomes, name, newOutcomes(byID))
+}
+
+// forget drops some of a spec's outcomes.
+func (s *snapshot) forget(name string, stale func(outcome) bool) {
+	if known := s.outcomes[name]; known != nil {
+		byID := maps.Clone(known.byID)
+		maps.DeleteFunc(byID, func(_ string, o outcome) bool { return stale(o) })
+		s.outcomes = with(s.outcomes, name, newOutcomes(byID))
+	}
 }
 
 // standing returns the outcomes that still hold for a spec, in its order and
@@ -76,7 +112,7 @@ func (s *snapshot) standing(a *analysis) []outcome {
 		return nil
 	}
 	var standing []outcome
-	fingerprint := fingerprinter(a.Spec)
+	fingerprint := fingerprinter(a)
 	for _, invariant := range a.Spec.Invariants {
 		if o, ran := known.byID[invariant.ID]; ran && o.fingerprint == fingerprint(invariant) {
 			o.Invariant = invariant
@@ -87,6 +123,8 @@ func (s *snapshot) standing(a *analysis) []outcome {
 }
 
 func (o outcome) failed() bool { return o.Status == runtime.Fail || o.Status == runtime.Error }
+
+func (o outcome) isWeak() bool { return o.Status == runtime.Pass && len(o.Warnings) > 0 }
 
 func (o outcome) evidence() runtime.Evidence { return *cmp.Or(o.Evidence, &runtime.Evidence{}) }
 
@@ -99,9 +137,16 @@ func (o outcome) message() string {
 	return phrase.VisibleExcept(message, "\n")
 }
 
-// blame returns the invariant's own expected value, or else its id.
+// blame returns the invariant's own expected value or call, or else its id.
 func (o outcome) blame() source.Span {
 	origin, mismatch := o.Invariant.Origin, o.evidence().Mismatch
+	// A call that never reached its check, as with a misspelt function, is no fault of the expectation.
+	if function := o.Invariant.Field("function"); mismatch == nil && function != nil && !strings.HasPrefix(o.Message, "expected ") {
+		if function.Shared || function.Node == nil || !overlap(origin.Span, function.Node.Span) {
+			return origin.Head
+		}
+		return function.Node.Extent()
+	}
 	for _, field := range o.Invariant.Fields {
 		expected := o.Invariant.Kind.States(field.Name)
 		if mismatch != nil && mismatch.Field != "" {
@@ -121,6 +166,9 @@ func (o outcome) diagnostic() (d source.Diagnostic, worthShowing bool) {
 	switch {
 	case o.failed() && len(o.Invariant.Problems) == 0:
 		return source.Diagnostic{File: origin.File, Span: o.blame(), Severity: source.Error, Message: o.message()}, true
+	case o.isWeak():
+		return source.Diagnostic{File: origin.File, Span: origin.Head, Severity: source.Warning,
+			Message: "weak pass: " + phrase.Visible(strings.Join(o.Warnings, "; "))}, true
 	case o.evidence().Warning != "":
 		return source.Diagnostic{File: origin.File, Span: origin.Head, Severity: source.Warning, Message: o.evidence().Warning}, true
 	}
@@ -139,6 +187,7 @@ type result struct {
 	Expected        *string            `json:"expected,omitzero"`
 	Actual          *string            `json:"actual,omitzero"`
 	Output          string             `json:"output,omitzero"`
+	Warnings        []string           `json:"warnings,omitzero"`
 }
 
 func (p places) result(a *analysis, o outcome) result {
@@ -148,6 +197,9 @@ func (p places) result(a *analysis, o outcome) result {
 		DurationMs: float64(o.Duration.Microseconds()) / 1000,
 		Location:   p.location(origin.File, origin.Span),
 		Output:     phrase.VisibleExcept(strings.ReplaceAll(markdown.Paragraphs(evidence.Trace, evidence.Output), "\r\n", "\n"), "\n\t"),
+	}
+	for _, warning := range o.Warnings {
+		r.Warnings = append(r.Warnings, phrase.Visible(warning))
 	}
 	if o.failed() {
 		r.FailureLocation = new(p.location(origin.File, o.blame()))
@@ -164,20 +216,27 @@ func forDiff(expected, actual value.Value) (string, string) {
 	const oneLine = 60
 	want, wantsText := expected.(string)
 	got, gotText := actual.(string)
-	if wantsText && gotText && strings.Contains(want+got, "\n") {
+	if wantsText && gotText && strings.Contains(want+got, "\n") && !differsInSpace(want, got) {
 		return phrase.VisibleExcept(want, "\n\t"), phrase.VisibleExcept(got, "\n\t")
 	}
-	if want, got := value.Source(expected), value.Source(actual); max(len(want), len(got)) <= oneLine {
+	switch want, got := value.Source(expected), value.Source(actual); {
+	case differsInSpace(want, got):
+		return strings.ReplaceAll(want, "  ", ` \x20`), strings.ReplaceAll(got, "  ", ` \x20`)
+	case max(len(want), len(got)) <= oneLine:
 		return want, got
 	}
 	return string(value.AppendJSON(nil, expected, jsonout.Indented)), string(value.AppendJSON(nil, actual, jsonout.Indented))
 }
 
-// tally counts results; errors count as failed.
+// differsInSpace reports whether two texts would look the same on one line, where editors join white space.
+func differsInSpace(a, b string) bool { return slices.Equal(strings.Fields(a), strings.Fields(b)) }
+
+// tally counts results. Errors count as failed, and a weak pass as passed too.
 type tally struct {
 	Passed  int `json:"passed"`
 	Failed  int `json:"failed"`
 	Skipped int `json:"skipped"`
+	Weak    int `json:"weak,omitzero"`
 }
 
 func (t *tally) add(o outcome) {
@@ -186,6 +245,9 @@ func (t *tally) add(o outcome) {
 		t.Failed++
 	case o.Status == runtime.Skip:
 		t.Skipped++
+	case o.isWeak():
+		t.Passed++
+		t.Weak++
 	default:
 		t.Passed++
 	}
@@ -194,5 +256,9 @@ func (t *tally) add(o outcome) {
 func (t tally) total() int { return t.Passed + t.Failed + t.Skipped }
 
 func (t tally) String() string {
-	return fmt.Sprintf("%s: %d passed, %d failed, %d skipped", phrase.Count(t.total(), "invariant"), t.Passed, t.Failed, t.Skipped)
+	weak := ""
+	if t.Weak > 0 {
+		weak = fmt.Sprintf(" (%d weak)", t.Weak)
+	}
+	return fmt.Sprintf("%s: %d passed%s, %d failed, %d skipped", phrase.Count(t.total(), "invariant"), t.Passed, weak, t.Failed, t.Skipped)
 }

@@ -72,6 +72,7 @@ func (r *request) run(selections []selection, token protocol.ProgressToken, stre
 		}
 		if ran.Err != nil {
 			ended.cannotRun(r.uriOf(targets[i].file.Name), ran.Err)
+			g.broken = append(g.broken, targets[i])
 		}
 	}
 	ended.tally, ended.Message = g.tally, g.tally.String()
@@ -96,7 +97,10 @@ func (r *request) runnable(selections []selection, ended *summary) ([]target, er
 				ended.cannotRun(address, t.configErr)
 			case len(t.invariants) == 0:
 				ended.cannotRun(address, errors.New("no invariant is selected"))
+			case t.unsavedModel() != "":
+				ended.cannotRun(address, fmt.Errorf("save %s first; a model runs as it is on disk", t.unsavedModel()))
 			default:
+				t.library = new(project.LocalFiles(t.Spec, t.chosenLibrary(), r.environment(t.analysis)))
 				runnable = append(runnable, t)
 			}
 		}
@@ -156,6 +160,9 @@ func (s *server) beginRun(targets []target, token protocol.ProgressToken, cancel
 func (s *server) endRun(active *run, g *gatherer) {
 	s.update(func(next *snapshot) {
 		next.runs = slices.DeleteFunc(slices.Clone(next.runs), func(other *run) bool { return other == active })
+		for _, t := range g.broken {
+			next.forget(t.file.Name, func(o outcome) bool { return o.implementation == t.implementation && o.run < active.number })
+		}
 		for i, t := range g.targets {
 			if next.documents[t.file.Name] != nil {
 				next.record(t.analysis, g.outcomes[i])
@@ -186,6 +193,8 @@ type gatherer struct {
 	run      int64
 	stream   func([]result)
 	progress *progress
+	// broken holds the targets whose library did not load, so that no earlier result of it stands.
+	broken []target
 
 	mu       sync.Mutex
 	places   places
@@ -198,7 +207,7 @@ type gatherer struct {
 
 func (g *gatherer) add(job int, ended runtime.Result) {
 	t := g.targets[job]
-	o := outcome{Result: ended, implementation: t.implementation, run: g.run}
+	o := outcome{Result: ended, implementation: t.implementation, run: g.run, library: t.library}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.outcomes[job] = append(g.outcomes[job], o)

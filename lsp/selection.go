@@ -2,6 +2,8 @@ package lsp
 
 import (
 	"fmt"
+	"maps"
+	"path/filepath"
 	"slices"
 
 	"go.lsp.dev/protocol"
@@ -9,7 +11,9 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/project"
 )
 
 // selection names what to run, as docs/lsp.md describes it.
@@ -26,6 +30,8 @@ type target struct {
 	*analysis
 	invariants     []*spec.Invariant
 	implementation string
+	// library is set when a run begins; see outcome.
+	library *project.Stamps
 }
 
 // targets returns what a selection stands for: part of a spec, or of each open
@@ -109,4 +115,29 @@ func (a *analysis) writtenIn(file *source.File) []*spec.Invariant {
 		return a.Spec.Invariants
 	}
 	return slices.DeleteFunc(slices.Clone(a.Spec.Invariants), func(row *spec.Invariant) bool { return row.Origin.File != file })
+}
+
+// chosenLibrary returns the one that a target runs on.
+func (t target) chosenLibrary() spec.Library {
+	if i := slices.Index(spec.Labels(t.Spec), t.implementation); i >= 0 {
+		return t.Spec.Implementations[i]
+	}
+	return t.Spec.Library
+}
+
+// models returns the paths of the Starlark files that a spec reads.
+func (a *analysis) models() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(a.stamps)), func(path string) bool { return filepath.Ext(path) != ".star" })
+}
+
+// unsavedModel returns the name of a file of the model whose text in the editor is not the one that would run, or "".
+func (t target) unsavedModel() string {
+	for _, path := range t.models() {
+		if open := t.unsaved[path]; open != nil && t.chosenLibrary().Backend == kinds.StarlarkModel {
+			if saved, err := (project.Stamps{}).Read(path); err != nil || saved.Text != open.Text {
+				return filepath.Base(path)
+			}
+		}
+	}
+	return ""
 }

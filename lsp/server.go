@@ -65,7 +65,7 @@ type server struct {
 
 func newServer(options Options) *server {
 	s := &server{options: options, routes: routes()}
-	s.publisher.wanted = make(chan struct{}, 1)
+	s.publisher.wanted, s.index.wanted, s.libraries.wanted = make(chan struct{}, 1), make(chan struct{}, 1), make(chan struct{}, 1)
 	s.current.Store(&snapshot{})
 	return s
 }
@@ -76,6 +76,7 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	s.conn.Go(s.ctx, s.handle)
 	<-s.ctx.Done()
 	s.tasks.close()
+	s.libraries.close()
 	if cause := context.Cause(s.ctx); !errors.Is(cause, errFinished) && ctx.Err() == nil {
 		return cause
 	}
@@ -120,6 +121,20 @@ func (s *server) show(level protocol.MessageType, message string) {
 func (s *server) warnOnce(message string) {
 	if _, repeated := s.warned.LoadOrStore(message, true); !repeated {
 		s.show(protocol.MessageTypeWarning, message)
+	}
+}
+
+func (s *server) logOnce(message string) {
+	if _, repeated := s.warned.LoadOrStore(message, true); !repeated {
+		s.log(protocol.MessageTypeWarning, message)
+	}
+}
+
+// wake has the goroutine that waits on a channel do its work, once however often it is asked meanwhile.
+func wake(wanted chan<- struct{}) {
+	select {
+	case wanted <- struct{}{}:
+	default:
 	}
 }
 

@@ -4,22 +4,31 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"go.lsp.dev/protocol"
+
+	"github.com/zsdl-lang/zsdl/lsp/internal/complete"
 )
 
 type settings struct {
-	Introspection bool     `json:"introspection"`
-	Python        string   `json:"python"`
-	Node          string   `json:"node"`
-	LibDirs       []string `json:"libDirs"`
+	Introspection        bool     `json:"introspection"`
+	Python               string   `json:"python"`
+	Node                 string   `json:"node"`
+	LibDirs              []string `json:"libDirs"`
+	LibrarySource        bool     `json:"librarySource"`
+	WorkspaceDiagnostics bool     `json:"workspaceDiagnostics"`
+	RowLenses            bool     `json:"rowLenses"`
+	StepsHints           bool     `json:"stepsHints"`
+	// ClientCommands are the client's own, by what an accepted completion goes on to.
+	ClientCommands map[complete.Sequel]string `json:"clientCommands"`
 	// Trusted and Events keep the values that they start with.
 	Trusted bool `json:"trusted"`
 	Events  bool `json:"events"`
 }
 
-var defaultSettings = settings{Trusted: true}
+var defaultSettings = settings{Trusted: true, LibrarySource: true, WorkspaceDiagnostics: true, RowLenses: true}
 
 // with returns the settings with those of a JSON object in their place.
 func (s settings) with(object []byte) (settings, error) {
@@ -27,7 +36,7 @@ func (s settings) with(object []byte) (settings, error) {
 	if len(object) == 0 || string(object) == "[]" {
 		return s, nil
 	}
-	s.LibDirs = slices.Clone(s.LibDirs)
+	s.LibDirs, s.ClientCommands = slices.Clone(s.LibDirs), maps.Clone(s.ClientCommands)
 	err := json.Unmarshal(object, &s)
 	if wrong := new(json.UnmarshalTypeError); errors.As(err, &wrong) {
 		if wrong.Field == "" {
@@ -72,4 +81,5 @@ func (s *server) applySettings(section []byte) {
 	}
 	changed.Trusted, changed.Events = initial.Trusted, initial.Events
 	s.update(func(next *snapshot) { next.settings = changed })
+	s.refreshLenses()
 }

@@ -10,7 +10,9 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/scalar"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/project/introspect"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
+	"github.com/zsdl-lang/zsdl/lsp/internal/usage"
 )
 
 // tokenType is an index into tokenLegend.
@@ -62,7 +64,11 @@ func (r *request) semanticTokensInRange(params *protocol.SemanticTokensRangePara
 func (v *view) tokens(within source.Span) *protocol.SemanticTokens {
 	var tokens []token
 	for s := range v.root().Within(within) {
-		tokens = appendTokens(tokens, s, v.file)
+		if isSteps(s) {
+			tokens = append(tokens, stepTokens(s, v.file)...)
+		} else {
+			tokens = appendTokens(tokens, s, v.file)
+		}
 	}
 	for _, comment := range v.Tree.Comments {
 		if overlap(comment, within) {
@@ -119,6 +125,29 @@ func appendTokens(tokens []token, s *site.Site, file *source.File) []token {
 	}
 	declares := s.Role == site.RowID || s.Role == site.ConstantDefinition || s.Role == site.CaptureDefinition
 	return append(tokens, token{span: node.Span, kind: scalarToken(s), declares: declares})
+}
+
+func isSteps(s *site.Site) bool {
+	return s.Field != nil && !s.IsKey() && s.Alias == nil && (s.Field.Name == "steps" || s.Field.Name == "before")
+}
+
+var roleTokens = map[introspect.Role]tokenType{
+	introspect.Member: propertyToken, introspect.Keyword: parameterToken, introspect.Exception: typeToken,
+	introspect.Module: namespaceToken, introspect.Variable: variableToken, introspect.Helper: functionToken,
+	introspect.Syntax: keywordToken, introspect.Text: stringToken, introspect.Number: numberToken, introspect.Comment: commentToken,
+}
+
+func stepTokens(s *site.Site, file *source.File) (tokens []token) {
+	for _, use := range usage.Around(s, file).Names {
+		t := token{span: use.Span, kind: roleTokens[use.Role], declares: use.Binding == use.Span}
+		if use.Role == introspect.Member && strings.HasPrefix(file.Text[use.Span.End:], "(") {
+			t.kind = functionToken
+		}
+		if use.Node == s.Node {
+			tokens = append(tokens, t)
+		}
+	}
+	return tokens
 }
 
 // scalarToken tells what a highlighter cannot: what a name is for, and what YAML

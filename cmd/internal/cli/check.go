@@ -15,6 +15,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/output/report"
 	"github.com/zsdl-lang/zsdl/internal/project"
 	"github.com/zsdl-lang/zsdl/internal/search/synth"
+	"github.com/zsdl-lang/zsdl/internal/project/introspect"
 )
 
 type checkCmd struct {
@@ -23,7 +24,9 @@ type checkCmd struct {
 	Strict bool     `help:"Fail on warnings too."`
 	Fix    bool     `help:"Apply the safe fixes, then report what is left."`
 	Compat bool     `help:"Also report what the Theseus tools cannot run."`
+	Load   bool     `help:"Also load each library, which runs its code, and check the names that the spec uses."`
 	idFlag
+	targetFlags
 }
 
 type fileCheck struct {
@@ -96,6 +99,9 @@ func (c *checkCmd) check(a *app, path string) (result fileCheck) {
 		_, result.fixable = checker.Fix(file, l.Options)
 	}
 	result.diagnostics = synth.AllowingNoCases(l)
+	if c.Load {
+		result.diagnostics = append(result.diagnostics, introspect.Load(a.ctx, l, c.environment(l.Settings))...)
+	}
 	return result
 }
 

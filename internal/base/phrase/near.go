@@ -1,12 +1,16 @@
 package phrase
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // longest bounds the quadratic comparison; no real name comes near it.
 const longest = 100
 
 // Closest returns the candidate nearest to name, if one is near enough to be
-// what was meant. Case is ignored, and the first of equals wins.
+// what was meant. Case is ignored. Of equals the first wins, unless
+// another has just the same letters.
 func Closest(name string, candidates []string) (string, bool) {
 	written := []rune(strings.ToLower(name))
 	if len(written) == 0 || len(written) > longest {
@@ -18,11 +22,15 @@ func Closest(name string, candidates []string) (string, bool) {
 		if candidate == name || len(meant) > len(written)+allowed || len(written) > len(meant)+allowed {
 			continue
 		}
-		if edits := distance(written, meant); edits <= allowed {
-			best, allowed = candidate, edits-1
+		if edits := distance(written, meant); edits < allowed || edits == allowed && (best == "" || isAnagram(written, meant)) {
+			best, allowed = candidate, edits
 		}
 	}
 	return best, best != ""
+}
+
+func isAnagram(a, b []rune) bool {
+	return !slices.Equal(a, b) && slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
 }
 
 // IsTypo reports whether written is so near meant that a tool may correct it unasked.

@@ -7,9 +7,9 @@ import (
 )
 
 func TestClosest(t *testing.T) {
-	names := []string{"args", "kwargs", "expected", "handle", "linux", "eq"}
+	names := []string{"args", "kwargs", "expected", "handle", "linux", "eq", "dump", "dumps"}
 	for written, want := range map[string]string{
-		"kwarg": "kwargs", "arg": "args", "handel": "handle", "Linux": "linux", "expectd": "expected", "qe": "eq",
+		"kwarg": "kwargs", "arg": "args", "handel": "handle", "Linux": "linux", "expectd": "expected", "qe": "eq", "dumsp": "dumps",
 		"platform": "", "x": "", "": "", "linux": "",
 	} {
 		if got, ok := phrase.Closest(written, names); got != want || ok != (want != "") {

@@ -43,6 +43,9 @@ func Example(kind *kinds.Kind) string {
 
 // Field returns the entry of one key.
 func Field(field *kinds.Field) string {
+	if field.Example == "" { // It is a key of a free-form section, whose type may be recursive.
+		return paragraphs(fmt.Sprintf("`%s` (%s)", field.Name, facts(field)), field.Doc)
+	}
 	return paragraphs(
 		fmt.Sprintf("`%s` (%s)", field.Name, facts(field)),
 		sentences(field.Doc, when(field.Alias != "", "It can also be spelt `"+field.Alias+"`."), when(field.Addition, additionNote)),

@@ -1,6 +1,7 @@
 package complete
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -15,13 +16,18 @@ import (
 // kinds proposes those of the backend, each with the fields that it needs.
 func (c *cursor) kinds() []Item {
 	var items []Item
-	for _, kind := range kinds.All {
+	ownFirst := slices.Clone(kinds.All)
+	if backend := c.Scope.Backend; backend != nil {
+		rank := func(kind *kinds.Kind) int { return bits.OnesCount(uint(backend.Driver &^ kind.On)) }
+		slices.SortStableFunc(ownFirst, func(a, b *kinds.Kind) int { return rank(a) - rank(b) })
+	}
+	for _, kind := range ownFirst {
 		if !c.Scope.Runs(kind.On) {
 			continue
 		}
 		item := Item{Label: kind.Name, Kind: protocol.CompletionItemKindClass, Doc: manual.Kind(kind)}
 		if c.endsEntry() && c.Parent.Role == site.Block {
-			item.Insert = text(kind.Name).then(c.body(kind))
+			item.Insert, item.Then = text(kind.Name).then(c.body(kind)), Suggest
 		}
 		items = append(items, item)
 	}
@@ -36,11 +42,11 @@ func (c *cursor) body(kind *kinds.Kind) Snippet {
 	columns := []string{"id"}
 	for _, field := range lacking(&kind.Record, c.Scope.Has) {
 		group := groupOf(&kind.Record, field.Name)
-		needed := field.Required || group != nil && group[0] == field.Name
+		needed := field.Required || group != nil && group[0] == field.Name || isUsual(kind, field.Name)
 		switch {
-		case newTable && field.Name == "function", needed && !c.Scope.IsTable:
+		case newTable && slices.Contains([]string{"function", "entry", "class", "factory"}, field.Name) && needed, needed && !c.Scope.IsTable:
 			lines = lines.text("\n").then(entry(field, true))
-		case needed, field.Name == "args", field.Name == "arg_types":
+		case needed:
 			columns = append(columns, field.Name)
 		}
 	}
@@ -48,6 +54,14 @@ func (c *cursor) body(kind *kinds.Kind) Snippet {
 		return lines
 	}
 	return lines.text("\ncolumns: [" + strings.Join(columns, ", ") + "]\nrows:\n  - [").then(cells(columns, kind.Field)).text("]")
+}
+
+// isUsual reports whether nearly every invariant of a kind gives a field that is optional.
+func isUsual(kind *kinds.Kind, name string) bool {
+	if kind.Field("entry") != nil {
+		return name == "entry" || name == "entry_args" || name == "chain"
+	}
+	return slices.Contains([]string{"function", "class", "factory", "args", "arg_types", "ctor_args", "factory_args"}, name)
 }
 
 // row proposes the cells of a new row, by the table's columns.
@@ -98,7 +112,7 @@ func (c *cursor) backends() []Item {
 		item := Item{Label: backend.Name, Kind: protocol.CompletionItemKindModule,
 			Detail: backend.Name + "(" + backend.Argument + ")", Doc: manual.Backend(backend)}
 		if !strings.Contains(c.after, "(") {
-			item.Insert = text(backend.Name + "(").stop(backend.Argument).text(")")
+			item.Insert, item.Then = text(backend.Name+"(").stop("").text(")"), Suggest
 		}
 		items = append(items, item)
 	}

@@ -10,7 +10,10 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
+	"github.com/zsdl-lang/zsdl/internal/project/introspect"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
+	"github.com/zsdl-lang/zsdl/lsp/internal/usage"
 )
 
 // Request is a place to complete.
@@ -18,9 +21,8 @@ type Request struct {
 	// File's name is an absolute path, unless it is not saved anywhere.
 	File   *source.File
 	Offset int
-	// Library lists the names under a dotted path of the header's library, or
-	// of another module if that is not "".
-	Library func(module, path string) []Item
+	// Outline describes a value of a library, or is nil where that cannot be told.
+	Outline func(introspect.Ref) *outline.Outline
 }
 
 // Item is one proposal.
@@ -32,7 +34,19 @@ type Item struct {
 	Doc string
 	// Insert is the label if it is empty.
 	Insert Snippet
+	Then   Sequel
+	// AtMargin marks a top-level block, which takes away the indentation of its line.
+	AtMargin bool
 }
+
+// Sequel is what an editor should go on to once an item is accepted.
+type Sequel string
+
+// The sequels.
+const (
+	Suggest       Sequel = "suggest"
+	ShowSignature Sequel = "signature"
+)
 
 // Result holds proposals, the likeliest first.
 type Result struct {
@@ -41,6 +55,8 @@ type Result struct {
 	Replace source.Span
 	// Column is where the keys around the cursor start, counted from 0.
 	Column int
+	// Narrowed says that the items depend on the word so far, and must be asked for again as it grows.
+	Narrowed bool
 }
 
 // cursor is the place being completed. Its offsets are in text, which has
@@ -53,23 +69,56 @@ type cursor struct {
 	// before and after are the scalar's text on either side of the cursor.
 	before, after string
 	// inWord says which characters make up the word to replace.
-	inWord func(rune) bool
+	inWord   func(rune) bool
+	narrowed bool
 }
 
 // At returns the proposals for a place.
 func At(request Request) Result {
+	if c := locate(request); c != nil {
+		return c.result()
+	}
+	return Result{}
+}
+
+// CallAt returns the site at a place, and the call around it with the index of the argument there; or nil.
+func CallAt(file *source.File, offset int) (at *site.Site, call *introspect.Call, argument int) {
+	c := mark(Request{File: file, Offset: offset})
+	if call, argument = c.uses().CallAt(offset); call != nil && len(call.Arguments) > 0 {
+		call.Name, call.Arguments[argument].Keyword = unmarked(call.Name), unmarked(call.Arguments[argument].Keyword)
+		return c.Site, call, argument
+	}
+	return nil, nil, 0
+}
+
+func unmarked(text string) string { return strings.ReplaceAll(text, grammar.Cursor, "") }
+
+func (c *cursor) uses() *introspect.Uses { return usage.Around(c.Site, &source.File{Text: c.text}) }
+
+func mark(request Request) *cursor {
 	// Whatever the spec holds, only the cursor may look like one.
 	text := strings.ReplaceAll(request.File.Text, grammar.Cursor, "?")
 	text = text[:request.Offset] + grammar.Cursor + text[request.Offset:]
 	root := site.Root(grammar.ParseUnfinished(&source.File{Text: text}))
-	c := &cursor{Request: request, Site: root.At(request.Offset + len(grammar.Cursor)), root: root, text: text, inWord: inName}
-	var typing bool
-	c.before, c.after, typing = strings.Cut(c.Node.Text, grammar.Cursor)
-	if !typing || c.Alias != nil || c.Node.Style == grammar.LiteralStyle {
-		return Result{}
-	}
+	return &cursor{Request: request, Site: usage.At(root, request.Offset+len(grammar.Cursor)), root: root, text: text, inWord: inName}
+}
 
-	result := Result{Items: c.items()}
+// locate returns nil for a place where nothing can be typed.
+func locate(request Request) *cursor {
+	c := mark(request)
+	written, typing := c.Node.Text, false
+	if c.Node.Style == grammar.LiteralStyle || c.Node.Style == grammar.FoldedStyle {
+		written = c.text[c.Node.Span.Start:c.Node.Span.End]
+	}
+	if c.before, c.after, typing = strings.Cut(written, grammar.Cursor); !typing || c.Alias != nil {
+		return nil
+	}
+	return c
+}
+
+func (c *cursor) result() Result {
+	request, result := c.Request, Result{Items: c.items()}
+	result.Narrowed = c.narrowed
 	result.Replace = source.Span{
 		Start: request.Offset - (len(c.before) - len(c.lead())),
 		End:   request.Offset + len(c.after) - len(strings.TrimLeftFunc(c.after, c.inWord)),
@@ -83,14 +132,16 @@ func At(request Request) Result {
 }
 
 func (c *cursor) items() []Item {
-	switch {
+	switch use := c.uses().At(c.Node, c.Offset); {
 	case c.Node.Tag() != "":
 		return nil
 	case c.isPlain() && c.lead() == "!":
 		return tags()
 	case c.isPlain() && c.lead() == "*":
 		return c.anchors()
-	case c.IsKey() && c.lead() != "":
+	case use != nil && strings.Contains(use.Name, grammar.Cursor):
+		return c.libraryNames(use)
+	case c.Node.Style == grammar.LiteralStyle, c.IsKey() && c.lead() != "":
 		return nil
 	case c.IsKey() && c.Parent.Accepts(kinds.List) != nil && !c.inFlow():
 		// The first item of a list reads as a key until it has its dash.

@@ -11,7 +11,9 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/manual"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/project/introspect"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
+	"github.com/zsdl-lang/zsdl/lsp/internal/usage"
 )
 
 // headerFamilies holds the header keys that only some backends heed.
@@ -24,7 +26,8 @@ var headerFamilies = map[string]kinds.Family{
 func (c *cursor) keys(mapping *site.Site) []Item {
 	given := givenIn(mapping)
 	renaming := c.IsKey() && strings.HasPrefix(c.lineAfter(), ":")
-	var needed, optional []Item
+	var needed []Item
+	optional := slices.DeleteFunc(c.freeKeys(mapping, renaming), func(item Item) bool { return given(item.Label) })
 	for _, record := range mapping.Records {
 		for _, field := range lacking(record, given) {
 			if mapping.Parent == nil && !heeds(mapping.Scope, field.Name) {
@@ -32,7 +35,7 @@ func (c *cursor) keys(mapping *site.Site) []Item {
 			}
 			item := Item{Label: field.Name, Kind: protocol.CompletionItemKindField, Detail: field.Type.String(), Doc: manual.Field(field)}
 			if !renaming {
-				item.Insert = entry(field, c.endsEntry() && c.IsKey())
+				item.Insert, item.Then = entry(field, c.endsEntry() && c.IsKey()), Suggest
 			}
 			if field.Required || groupOf(record, field.Name) != nil || field.Name == "kind" {
 				item.Detail += " (required)"
@@ -50,8 +53,34 @@ func (c *cursor) keys(mapping *site.Site) []Item {
 		return slices.Concat(needed, c.blocks(), optional)
 	case mapping.Role == site.Block && !given("kind"):
 		return slices.Concat(needed, optional, wrapped("kind: ", c.kinds(), ""))
+	case c.IsKey() && c.before != "" && (strings.HasPrefix("invariant", c.before) || strings.HasPrefix("table", c.before)):
+		// An editor keeps the indentation of the block above.
+		return slices.Concat(needed, optional, c.blocks())
 	}
 	return append(needed, optional...)
+}
+
+// freeKeys proposes those of a mapping whose keys are names from elsewhere.
+func (c *cursor) freeKeys(mapping *site.Site, renaming bool) (items []Item) {
+	switch path := usage.Path(mapping); {
+	case mapping.Field != nil && c.Scope.Block != nil && (mapping.Field.Name == "differs" || mapping.Field.Name == "skip"):
+		items = c.literals(protocol.CompletionItemKindModule, keysOf(c.Scope.Section("implementations")))
+	case len(path) == 3 && path[0] == "implementations" && path[2] == "functions":
+		items = c.specFunctions()
+	case slices.Equal(path, []string{"error_model", "codes"}):
+		items = c.constants()
+	case slices.Equal(path, []string{"functions"}):
+		header := introspect.Written{Node: c.Scope.Header}
+		items = slices.DeleteFunc(c.members(introspect.Ref{Library: introspect.LibraryOf(header)}), func(item Item) bool {
+			return item.Kind != protocol.CompletionItemKindFunction && item.Kind != protocol.CompletionItemKindClass
+		})
+	}
+	for i, item := range items {
+		if !renaming {
+			items[i].Insert = item.Snippet().text(": ").stop("")
+		}
+	}
+	return items
 }
 
 // givenIn returns a test for the keys that a mapping has.
@@ -139,7 +168,7 @@ func (c *cursor) blocks() []Item {
 		items = append(items, Item{Label: "invariant with call", Detail: "a Python call and its result", Insert: call})
 	}
 	for i := range items {
-		items[i].Kind = protocol.CompletionItemKindSnippet
+		items[i].Kind, items[i].AtMargin = protocol.CompletionItemKindSnippet, true
 	}
 	return items
 }

@@ -14,21 +14,21 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
+	"github.com/zsdl-lang/zsdl/lsp/internal/usage"
 )
+
+// hashAlgorithms are those that hashlib has on every platform, and whose digests have a fixed length.
+var hashAlgorithms = []string{
+	"md5", "sha1", "sha224", "sha256", "sha384", "sha512", "sha3_224", "sha3_256", "sha3_384", "sha3_512", "blake2b", "blake2s",
+}
 
 // values proposes what may stand after a key, in a cell or as an item.
 func (c *cursor) values() []Item {
 	switch {
 	case c.Accepts(kinds.SkipIf) != nil:
 		return c.conditions()
-	case c.Role == site.LibraryName:
-		return c.libraryNames()
-	case c.Role == site.Exception:
-		return c.exceptions()
 	case c.Role == site.RowsFile:
 		return c.files(c.before, ".jsonl")
-	case c.Role == site.BackendName && strings.HasPrefix(c.before, "model("):
-		return c.files(strings.TrimPrefix(c.before, "model("), ".star")
 	case c.Role == site.Template && strings.HasSuffix(c.lead(), "{"):
 		return named(protocol.CompletionItemKindField, c.Scope.Columns...)
 	case c.lead() != "":
@@ -57,17 +57,21 @@ func (c *cursor) byRole() []Item {
 		return c.captures()
 	case site.ConstantUse:
 		return c.constants()
-	case site.SpecFunction:
-		return append(c.literals(protocol.CompletionItemKindFunction, keysOf(c.Scope.Section("functions"))), c.libraryNames()...)
 	}
-	if c.Field != nil && c.Field == kinds.Sections.Field("error_model") {
+	switch {
+	case c.Field == nil:
+	case c.Field == kinds.Sections.Field("error_model"):
 		return named(protocol.CompletionItemKindValue, "python_exceptions")
+	case c.Field.Name == "algorithm":
+		return named(protocol.CompletionItemKindValue, hashAlgorithms...)
 	}
 	return nil
 }
 
 func (c *cursor) byType() []Item {
 	switch {
+	case c.Accepts(kinds.Choice) == usage.TypeName:
+		return append(choices(usage.TypeName), c.literals(protocol.CompletionItemKindStruct, keysOf(c.Scope.Section("types")))...)
 	case c.Accepts(kinds.Choice) != nil:
 		return choices(c.Accepts(kinds.Choice))
 	case c.Accepts(kinds.Bool) != nil:
@@ -187,9 +191,9 @@ func tags() []Item {
 	return items
 }
 
-// files proposes the folders, and the files with an extension, beside a path
+// files proposes the folders, and the files with some extensions, beside a path
 // that is relative to the spec.
-func (c *cursor) files(typed, extension string) []Item {
+func (c *cursor) files(typed string, extensions ...string) []Item {
 	if !filepath.IsAbs(c.File.Name) {
 		return nil
 	}
@@ -200,7 +204,7 @@ func (c *cursor) files(typed, extension string) []Item {
 		switch name := entry.Name(); {
 		case entry.IsDir() && !strings.HasPrefix(name, ".") && name != "node_modules":
 			items = append(items, Item{Label: name + "/", Kind: protocol.CompletionItemKindFolder})
-		case filepath.Ext(name) == extension:
+		case slices.Contains(extensions, filepath.Ext(name)):
 			items = append(items, Item{Label: name, Kind: protocol.CompletionItemKindFile})
 		}
 	}

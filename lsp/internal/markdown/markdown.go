@@ -23,14 +23,6 @@ func Block(language, text string) string {
 	return fence(text, 3) + language + "\n" + text + "\n" + fence(text, 3)
 }
 
-// Quote returns prose as a block of plain text, or "" if there is none.
-func Quote(prose string) string {
-	if strings.TrimSpace(prose) == "" {
-		return ""
-	}
-	return Block("text", prose)
-}
-
 // Unlinked returns a message for a pop-up, in which some editors make a link,
 // even to a command, of anything like [text](target).
 func Unlinked(message string) string {

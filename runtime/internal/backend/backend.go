@@ -88,6 +88,9 @@ type Evidence struct {
 	// Call is what was run, in the target's own language.
 	Call     string
 	Mismatch *Mismatch
+	// Alternative stands for Mismatch where an exception is involved: its Actual is the class
+	// that was raised, or the value that was returned in place of one.
+	Alternative *Mismatch
 	// Trace is the target's traceback or stack.
 	Trace string
 	// Output is the end of what the target printed.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
 	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
@@ -23,7 +24,9 @@ func (c *Check) Catch(e plan.Expr, raises Raises) {
 	c.quote = raises.Quote
 	c.Add(plan.Step{Mode: plan.Catch, Exprs: []plan.Expr{e}, Class: raises.Class, Text: raises.Text}, func(s plan.Sighting) Verdict {
 		if !s.Equal {
-			return Fail("expected %s, but it returned %s", raises.Class, brief(s.Values[0]))
+			verdict := Fail("expected %s, but it returned %s", raises.Class, brief(s.Values[0]))
+			verdict.evidence().Alternative = Equal{Field: "expected"}.mismatch(s.Values[0])
+			return verdict
 		}
 		verdict := Verdict{Passed: true}
 		if slices.Contains(catchAlls, raises.Class) && slices.Contains(brokenClasses, s.Values[0].Type) {
@@ -46,7 +49,7 @@ func (c *Check) CatchAnywhere(e plan.Expr, raises Raises, early int) {
 func (c *Check) judgeException(step plan.Step, fault *plan.Fault) Verdict {
 	switch {
 	case !fault.HasClass:
-		return Fail("expected %s, but it %s", step.Class, Explain(fault))
+		return c.withClass(Fail("expected %s, but it %s", step.Class, Explain(fault)), fault)
 	case !fault.HasText:
 		return Fail("expected a message that holds %s, but it %s", c.quote(step.Text), Explain(fault))
 	case fault.Step < c.earlySteps:
@@ -55,6 +58,14 @@ func (c *Check) judgeException(step plan.Step, fault *plan.Fault) Verdict {
 		}}
 	}
 	return Verdict{Passed: true}
+}
+
+// withClass adds to a failure the exception that a spec could expect, unless that shows a broken target.
+func (c *Check) withClass(failure Verdict, fault *plan.Fault) Verdict {
+	if fault.Cause == plan.Raised && len(fault.Classes) > 0 && c.isRejection(fault) {
+		failure.evidence().Alternative = &backend.Mismatch{Actual: fault.Classes[0], Field: "expected_exception"}
+	}
+	return failure
 }
 
 var (

@@ -132,7 +132,7 @@ func (c *Check) Judge(seen *plan.Observation) Verdict {
 		if c.Strict && verdict.Passed {
 			verdict.Passed, verdict.Message, evidence.Warning = false, evidence.Warning, ""
 		}
-		if evidence.Mismatch != nil {
+		if evidence.Alternative = nil; evidence.Mismatch != nil {
 			evidence.Mismatch.Field = "" // Only a faithful answer may be written.
 		}
 	}
@@ -164,7 +164,7 @@ func (c *Check) decide(seen *plan.Observation) Verdict {
 		if fault.Cause == plan.Raised && 0 <= fault.Step && fault.Step < len(c.Steps) && c.Steps[fault.Step].Class != "" {
 			return c.judgeException(c.Steps[fault.Step], fault)
 		}
-		return Verdict{Message: Explain(fault)}
+		return c.withClass(Verdict{Message: Explain(fault)}, fault)
 	}
 	if c.lacksSighting(seen) {
 		return Fail("%s", backend.Garbled)

@@ -146,6 +146,7 @@ function outline(library, route, module) {
     }
     if (value === UNKNOWN) return null;
   }
+  if (value instanceof Instance) name = value.kind.name;
   return { ...summarise(name, value), ...location(value), ...members(value, builtin) };
 }
 

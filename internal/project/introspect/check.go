@@ -1,0 +1,245 @@
+package introspect
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/project"
+	"github.com/zsdl-lang/zsdl/runtime"
+)
+
+// Ask returns the outline of a value, or nil where that cannot be told. A *LoadError is about the whole library.
+type Ask func(Ref) (*outline.Outline, error)
+
+// ErrPending is what an Ask that does not wait returns for an answer that has not come.
+var ErrPending = errors.New("the library has not answered yet")
+
+// Check reports the names in a spec that its libraries lack, under the user's rules.
+func Check(checked *project.Loaded, ask Ask) []source.Diagnostic {
+	c := &checker{Loaded: checked, ask: ask, verdicts: map[string]verdict{}, seen: map[place]bool{}}
+	header, library := HeaderOf(checked), checked.Spec.Library
+	own := Library{library.Backend, library.Name, library.ESM}
+	uses := HeaderUses(header).Names
+	if checked.Tree == nil && library.Backend != nil {
+		uses = []Use{{Written: Written{File: checked.Spec.File}, Role: Module, Name: own.Name, Value: Ref{Library: own}}}
+	}
+	// A package that is run only as a command may have nothing to load.
+	isCommand := func(inv *spec.Invariant) bool { return inv.Kind != nil && inv.Kind.On == kinds.Command }
+	if all := checked.Spec.Invariants; len(all) > 0 && !slices.ContainsFunc(all, func(inv *spec.Invariant) bool { return !isCommand(inv) }) {
+		return nil
+	}
+	for _, use := range uses {
+		c.check(use, use.Value.Library == own)
+	}
+	for _, inv := range checked.Spec.Invariants {
+		// What is skipped here may use names that only another platform or version has.
+		if inv.SkipIf != "" || inv.Given("skip") || inv.Kind == nil {
+			continue
+		}
+		for _, use := range Checked(checked, header, inv).Uses().Names {
+			c.check(use, true)
+		}
+	}
+	return c.found
+}
+
+// HeaderOf returns the sections of a spec as one mapping. A compiled spec has none.
+func HeaderOf(checked *project.Loaded) Written {
+	mapping := &grammar.Node{Kind: grammar.MappingNode}
+	if checked.Tree != nil {
+		for _, block := range checked.Tree.Blocks {
+			if block.Kind == grammar.SectionBlock {
+				mapping.Pairs = append(mapping.Pairs, grammar.Pair{Key: block.Key, Value: block.Value})
+			}
+		}
+	}
+	return Written{checked.Spec.File, mapping}
+}
+
+// Checked returns one of a spec's invariants as it is written, with its `call:` put back.
+func Checked(checked *project.Loaded, header Written, inv *spec.Invariant) Invariant {
+	written := func(name string) Written {
+		field := inv.Field(name)
+		switch {
+		case field == nil || field.Node == nil:
+			return Written{}
+		case field.Shared:
+			return Written{checked.Spec.File, field.Node.Resolved()}
+		}
+		return Written{inv.Origin.File, field.Node.Resolved()}
+	}
+	var call Written
+	if function := written("function"); function.Node == written("args").Node {
+		call = function
+	}
+	library := checked.Spec.Library
+	return Invariant{
+		Header: header, Library: Library{library.Backend, library.Name, library.ESM}, Kind: inv.Kind,
+		Field: func(name string) Written {
+			if name == "call" {
+				return call
+			}
+			return written(name)
+		},
+	}
+}
+
+type checker struct {
+	*project.Loaded
+	ask      Ask
+	verdicts map[string]verdict
+	seen     map[place]bool
+	found    []source.Diagnostic
+}
+
+type place struct {
+	file *source.File
+	span source.Span
+}
+
+// verdict is the mistake in a name, if code is not nil.
+type verdict struct {
+	code           *codes.Code
+	message, meant string
+}
+
+// check reports a use once. A library that is not needed may be absent.
+func (c *checker) check(use Use, needed bool) {
+	if use.Role > Module || use.Role != Module && (!use.Owner.Known() || use.Certainty == outline.Open) || c.seen[place{use.File, use.Span}] {
+		return
+	}
+	key := strings.Join([]string{string(rune(use.Role)), string(use.Certainty), use.Name, use.Owner.key()}, "\x00")
+	v, known := c.verdicts[key]
+	if !known {
+		v = []func(Use) verdict{Member: c.member, Keyword: c.keyword, Exception: c.exception, Module: c.module}[use.Role](use)
+		c.verdicts[key] = v
+	}
+	if v.code != nil && (needed || v.code != codes.NotLoaded) {
+		c.seen[place{use.File, use.Span}] = true
+		c.report(use, v)
+	}
+}
+
+func (c *checker) report(use Use, v verdict) {
+	d := source.Diagnostic{File: use.File, Span: use.Span, Code: v.code.Name, Message: v.message,
+		Severity: cmp.Or(c.Options.Rules[v.code.Name], v.code.Severity)}
+	if v.meant != "" {
+		d.Message += "; did you mean `" + v.meant + "`?"
+	}
+	if isPlain := !strings.ContainsAny(v.meant, " \t\r\n\"'\\#,[]{}"); v.meant != "" && isPlain && use.File.Slice(use.Span) == use.Name {
+		d.Fix = &source.Fix{Title: "Change to `" + v.meant + "`", Edits: []source.Edit{{Span: use.Span, Text: v.meant}}}
+	}
+	isEcho := slices.ContainsFunc(c.Diagnostics, func(other source.Diagnostic) bool {
+		return other.File == d.File && other.Severity == source.Error && other.Span.Start <= d.Span.Start && d.Span.End <= other.Span.End &&
+			use.Node != nil && use.Node.Span.Contains(other.Span.Start)
+	})
+	if d.Severity != "off" && !isEcho && !spec.Ignores(c.Spec, d) {
+		c.found = append(c.found, d)
+	}
+}
+
+func (c *checker) member(use Use) verdict {
+	owner, _ := c.ask(use.Owner)
+	if owner == nil || owner.Certainty == outline.Open || owner.Has(use.Name) {
+		return verdict{}
+	}
+	meant, _ := phrase.Closest(use.Name, owner.Names())
+	if (owner.Certainty != outline.Closed || use.Certainty != outline.Closed) && !phrase.IsTypo(use.Name, meant) {
+		return verdict{}
+	}
+	// A submodule, or a symbol of a C library's dependency, is found only when asked for.
+	if found, err := c.ask(use.Value); found != nil || err != nil {
+		return verdict{}
+	}
+	return verdict{codes.UnknownName, fmt.Sprintf("%s has no `%s`", use.Owner.describe(owner), use.Name), meant}
+}
+
+func (c *checker) keyword(use Use) verdict {
+	callee, _ := c.ask(use.Owner)
+	if callee == nil || !callee.OnlyKeywords || slices.Contains(callee.Keywords, use.Name) {
+		return verdict{}
+	}
+	meant, near := phrase.Closest(use.Name, callee.Keywords)
+	message := fmt.Sprintf("`%s` takes no keyword `%s`", callee.Name, use.Name)
+	if !near && len(callee.Keywords) > 0 {
+		message += "; it takes " + phrase.List(callee.Keywords)
+	}
+	return verdict{codes.UnknownName, message, meant}
+}
+
+// exception reports only a near miss, since a class may be in a module that a call has yet to load.
+func (c *checker) exception(use Use) verdict {
+	classes, _ := c.ask(use.Owner)
+	if classes == nil || classes.Has(use.Name) {
+		return verdict{}
+	}
+	meant, _ := phrase.Closest(use.Name, classes.Names())
+	last := func(name string) string { return name[strings.LastIndex(name, ".")+1:] }
+	if !phrase.IsTypo(use.Name, meant) || !phrase.IsTypo(last(use.Name), last(meant)) {
+		return verdict{}
+	}
+	return verdict{codes.UnknownName, fmt.Sprintf("there is no exception class `%s`", use.Name), meant}
+}
+
+func (c *checker) module(use Use) verdict {
+	_, err := c.ask(use.Value)
+	failure, failed := errors.AsType[*LoadError](err)
+	if !failed {
+		return verdict{}
+	}
+	v := verdict{code: codes.NotLoaded, message: "its names are not checked: " + phrase.Shorten(failure.Error(), 400)}
+	missing, isMissing := errors.AsType[*runtime.MissingError](failure.Err)
+	if !isMissing || !use.Owner.Known() {
+		return v
+	}
+	others, err := c.ask(use.Owner)
+	if errors.Is(err, ErrPending) {
+		return verdict{}
+	}
+	if others != nil {
+		prefix := use.Name[:strings.LastIndex(use.Name, use.Owner.separator())+1]
+		name := use.Name[len(prefix):]
+		// Long names of other libraries can be two letters apart, as fontTools and functools are.
+		meant, _ := phrase.Closest(name, others.Names())
+		if !others.Has(name) && phrase.IsTypo(name, meant) && (len(meant) < 8 || strings.EqualFold(name[:3], meant[:3])) {
+			return verdict{codes.UnknownName, missing.What + " was not found", prefix + meant}
+		}
+	}
+	return v
+}
+
+// separator is what stands between a package and the names that a catalogue lists.
+func (r Ref) separator() string {
+	if r.Backend.Driver == kinds.Python {
+		return "."
+	}
+	return ":"
+}
+
+func (r Ref) key() string {
+	if !r.Known() {
+		return ""
+	}
+	return r.Backend.Name + "\x00" + r.Name + "\x00" + strings.Join(r.Route, "\x00")
+}
+
+// describe names a value in a message.
+func (r Ref) describe(o *outline.Outline) string {
+	switch last := len(r.Route) - 1; {
+	case last < 0:
+		return "`" + r.Name + "`"
+	case r.Route[last] == outline.Result:
+		return "an object of `" + o.Name + "`"
+	}
+	return "`" + strings.ReplaceAll(strings.TrimPrefix(strings.Join(r.Route, "."), outline.Host+"."), "."+outline.Result, outline.Result) + "`"
+}

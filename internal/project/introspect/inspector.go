@@ -1,0 +1,179 @@
+package introspect
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/project"
+	"github.com/zsdl-lang/zsdl/runtime"
+)
+
+// LoadError says why a library could not be loaded.
+type LoadError struct{ Err error }
+
+func (e *LoadError) Error() string { return e.Err.Error() }
+
+// Inspector answers questions about one library, and remembers its answers. It
+// loads the library when it must, which runs the library's code. It is safe for concurrent use.
+type Inspector struct {
+	job runtime.Job
+	// working is held while the session is used.
+	working sync.Mutex
+	session *runtime.Session
+	loaded  atomic.Bool
+
+	mu      sync.Mutex
+	answers map[string]*outline.Outline
+	failure *LoadError
+	stamps  project.Stamps
+	asked   time.Time
+}
+
+// NewInspector returns one for a library as the specs in a folder reach it. The caller must Rest it in the end.
+func NewInspector(library Library, environment runtime.Environment, dir string) *Inspector {
+	header := &spec.Spec{
+		File:    source.New(filepath.Join(dir, "spec"), nil),
+		Library: spec.Library{Backend: library.Backend, Name: library.Name, ESM: library.ESM},
+	}
+	return &Inspector{job: runtime.Job{Spec: header, Environment: environment}, answers: map[string]*outline.Outline{}}
+}
+
+// Remembered returns an earlier answer, or ErrPending.
+func (n *Inspector) Remembered(route outline.Route) (*outline.Outline, error) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.failure != nil {
+		return nil, n.failure
+	}
+	found, known := n.answers[strings.Join(route, "\x00")]
+	if !known {
+		return nil, ErrPending
+	}
+	return found, nil
+}
+
+// Outline returns the outline at the end of a route, or nil where that cannot be told.
+func (n *Inspector) Outline(ctx context.Context, route outline.Route) (*outline.Outline, error) {
+	n.working.Lock()
+	defer n.working.Unlock()
+	if found, err := n.Remembered(route); err != ErrPending { //nolint:errorlint // It is never wrapped.
+		return found, err
+	}
+	stamps := project.LocalFiles(n.job.Spec, n.job.Spec.Library, n.job.Environment)
+	found, err := n.inspect(ctx, route)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	n.mu.Lock()
+	if n.asked = time.Now(); n.stamps == nil {
+		n.stamps = stamps
+	}
+	if found != nil && found.File != "" {
+		n.stamps.Note(found.File)
+	}
+	if n.answers[strings.Join(route, "\x00")] = found; err != nil {
+		n.failure = &LoadError{err}
+	}
+	n.mu.Unlock()
+	return n.Remembered(route)
+}
+
+func (n *Inspector) inspect(ctx context.Context, route outline.Route) (found *outline.Outline, err error) {
+	switch backend := n.job.Spec.Library.Backend; {
+	case backend == kinds.CLI && slices.Contains(route, outline.Modules):
+		return commands(), nil
+	case backend.Driver&(kinds.Python|kinds.Node|kinds.C|kinds.Command) == 0:
+		return nil, nil // It has no names to give, so it is not started.
+	}
+	if n.session == nil {
+		if n.session, err = runtime.Open(ctx, n.job, runtime.Options{}); err != nil {
+			return nil, err
+		}
+		n.loaded.Store(true)
+	}
+	// What fails to be described is as unknown as what is dynamic.
+	if found, err = n.session.Outline(ctx, route); err != nil {
+		found = &outline.Outline{}
+	}
+	return found, nil
+}
+
+// Outdated reports whether the library's files have changed since it was loaded.
+func (n *Inspector) Outdated() bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.stamps.Outdated()
+}
+
+// Idle returns how long ago the library was last asked, and whether it failed to load. It is 0 before that.
+func (n *Inspector) Idle() (idle time.Duration, failed bool) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.asked.IsZero() {
+		return 0, false
+	}
+	return time.Since(n.asked), n.failure != nil
+}
+
+// IsLoaded reports whether the library has a process.
+func (n *Inspector) IsLoaded() bool { return n.loaded.Load() }
+
+// Rest ends the library's process, and keeps the answers.
+func (n *Inspector) Rest() {
+	n.working.Lock()
+	defer n.working.Unlock()
+	if n.session != nil {
+		n.session.Close()
+		n.session = nil
+		n.loaded.Store(false)
+	}
+}
+
+// commands lists the files on PATH.
+func commands() *outline.Outline {
+	var names []string
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if !entry.IsDir() {
+				names = append(names, strings.TrimSuffix(entry.Name(), ".exe"))
+			}
+		}
+	}
+	slices.Sort(names)
+	found := &outline.Outline{}
+	for _, name := range slices.Compact(names) {
+		found.Members = append(found.Members, outline.Symbol{Name: name, Kind: outline.Module})
+	}
+	return found
+}
+
+// Load is Check with libraries that are loaded for this spec alone.
+func Load(ctx context.Context, checked *project.Loaded, environment runtime.Environment) []source.Diagnostic {
+	inspectors := map[Library]*Inspector{}
+	defer func() {
+		for _, n := range inspectors {
+			n.Rest()
+		}
+	}()
+	dir := filepath.Dir(project.Absolute(checked.Path))
+	return Check(checked, func(ref Ref) (*outline.Outline, error) {
+		if ref.Backend == kinds.StarlarkModel {
+			return Model(ref, checked.Spec.File, source.Read), nil
+		}
+		if inspectors[ref.Library] == nil {
+			inspectors[ref.Library] = NewInspector(ref.Library, environment, dir)
+		}
+		return inspectors[ref.Library].Outline(ctx, ref.Route)
+	})
+}

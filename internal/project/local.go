@@ -1,0 +1,84 @@
+package project
+
+import (
+	"cmp"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/model"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/runtime"
+)
+
+// maxLocalFiles bounds how many entries of one folder's tree are looked at.
+const maxLocalFiles = 1000
+
+var sourceExtensions = map[kinds.Family][]string{
+	kinds.Python: {".py", ".so", ".pyd"}, kinds.Node: {".js", ".cjs", ".mjs", ".node"},
+}
+
+// LocalFiles notes the files of a library that lives in the project, and the places where it could
+// appear. It loads nothing, so it takes all the source files around a module to be the module's.
+func LocalFiles(s *spec.Spec, library spec.Library, environment runtime.Environment) Stamps {
+	stamps := Stamps{}
+	if library.Backend == nil || library.Name == "" {
+		return stamps
+	}
+	if library.Backend == kinds.StarlarkModel {
+		stamps.noteModule(model.Path(s.File, library.Name), []string{".star"})
+		return stamps
+	}
+	bases := []string{Absolute(environment.Dir), filepath.Dir(Absolute(s.File.Name))}
+	if folder := library.Backend.Cleanroom; folder != "" {
+		bases = []string{filepath.Join(cmp.Or(environment.Root, bases[0]), folder)}
+	}
+	names, extensions := strings.Fields(library.Name), sourceExtensions[library.Backend.Driver]
+	switch library.Backend.Driver {
+	case kinds.Python:
+		top, _, _ := strings.Cut(library.Name, ".")
+		names = []string{top}
+	case kinds.C:
+		for _, dir := range environment.LibDirs {
+			built, _ := filepath.Glob(filepath.Join(dir, "*"+filepath.Base(library.Name)+"*"))
+			names = append(names, built...)
+		}
+	}
+	for _, base := range slices.Compact(bases) {
+		for _, name := range names {
+			if !filepath.IsAbs(name) {
+				name = filepath.Join(base, name)
+			}
+			for _, extension := range append([]string{""}, extensions...) {
+				stamps.noteModule(name+extension, extensions)
+			}
+		}
+	}
+	return stamps
+}
+
+// noteModule takes in a file with the sources around it, or a folder's sources.
+func (s Stamps) noteModule(path string, extensions []string) {
+	if s.Note(path); s[path] == nil {
+		return
+	}
+	folder, seen := filepath.Dir(path), 0
+	if s[path].IsDir() {
+		// Loading a package writes its cache there, which is no change to it.
+		folder = path
+		delete(s, path)
+	}
+	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+		switch seen++; {
+		case err != nil, seen > maxLocalFiles, extensions == nil:
+			return fs.SkipAll
+		case entry.IsDir() && path != folder && skips(entry.Name()):
+			return fs.SkipDir
+		case slices.Contains(extensions, filepath.Ext(path)):
+			s.Note(path)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,63 @@
+package lsp
+
+import (
+	"go.lsp.dev/protocol"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/project/introspect"
+	"github.com/zsdl-lang/zsdl/lsp/internal/describe"
+	"github.com/zsdl-lang/zsdl/lsp/internal/usage"
+)
+
+func (r *request) definition(params *protocol.DefinitionParams) (protocol.DefinitionResult, error) {
+	if found := r.definitions(params); found != nil {
+		return found, nil
+	}
+	return nil, nil
+}
+
+func (r *request) definitions(params *protocol.DefinitionParams) protocol.LocationSlice {
+	var found protocol.LocationSlice
+	if n, _ := r.namedAt(params.TextDocumentPositionParams); n != nil {
+		found = r.locations(n, func(m mention) bool { return m.defines })
+	}
+	v := r.view(params.TextDocument.URI)
+	if v == nil {
+		return found
+	}
+	offset := v.Offset(params.Position)
+	for _, link := range v.fileLinks() {
+		if link.span.Contains(offset) {
+			return protocol.LocationSlice{{URI: r.uriOf(link.path)}}
+		}
+	}
+	at := v.root().At(offset)
+	use := usage.Around(at, v.file).At(at.Node, offset)
+	switch {
+	case use == nil:
+		return found
+	case use.Role == introspect.Variable:
+		return protocol.LocationSlice{r.places().location(v.file, use.Binding)}
+	}
+	if declared := describe.Function(at.Scope, use.Name); declared != nil && found == nil && use.Role == introspect.Member {
+		found = append(found, r.places().location(v.file, contentOf(declared.Key)))
+	}
+	return append(found, r.inLibrary(v.analysis, use)...)
+}
+
+// inLibrary returns where a library defines a name. A model is the author's own, and so never out of bounds.
+func (r *request) inLibrary(a *analysis, use *introspect.Use) protocol.LocationSlice {
+	target := use.Value
+	if use.Role == introspect.Keyword {
+		target = use.Owner
+	}
+	if !r.settings.LibrarySource && target.Backend != kinds.StarlarkModel {
+		return nil
+	}
+	found := r.outliner(a, new(false))(target)
+	if found == nil || found.File == "" || found.Line < 1 {
+		return nil
+	}
+	start := protocol.Position{Line: uint32(found.Line - 1)}
+	return protocol.LocationSlice{{URI: r.uriOf(a.resolve(found.File)), Range: protocol.Range{Start: start, End: start}}}
+}

@@ -1,0 +1,81 @@
+package markdown
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+)
+
+// Quote returns prose as paragraphs that an editor can wrap, or "" if there is none.
+// A paragraph that is laid out, such as an example or a list, keeps its lines.
+func Quote(prose string) string {
+	var parts []string
+	for paragraph := range strings.SplitSeq(strings.ReplaceAll(prose, "\r\n", "\n"), "\n\n") {
+		switch paragraph = strings.Trim(paragraph, "\n"); {
+		case strings.TrimSpace(paragraph) == "":
+		case laidOut().MatchString(paragraph):
+			parts = append(parts, Block("text", paragraph))
+		default:
+			words := strings.Fields(paragraph)
+			for i, word := range words {
+				words[i] = inert(word)
+			}
+			parts = append(parts, strings.Join(words, " "))
+		}
+	}
+	return Paragraphs(parts...)
+}
+
+var (
+	laidOut = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(?:[ \t]|>>>|[-+*=~#@]|\d+[.)](?:\s|$))`) })
+	// active matches what could start markup or a link.
+	active = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("[\\\\`*\\[\\]<>&~|@$]|(?:^|\\W)_|_(?:\\W|$)|://|(?i:www\\.)|:\\w")
+	})
+	quoted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^([(]?)(?:`+([^`]+)`+|\\*(\\w+)\\*)([.,;:)]*)$") })
+)
+
+// inert puts a word in a code span if it could be taken for markup.
+func inert(word string) string {
+	if parts := quoted().FindStringSubmatch(word); parts != nil {
+		return parts[1] + Code(parts[2]+parts[3]) + parts[4]
+	}
+	if active().MatchString(word) {
+		return Code(word)
+	}
+	return phrase.Visible(word)
+}
+
+// Plain returns Markdown of this package's making as plain text.
+func Plain(text string) string {
+	var lines []string
+	open := ""
+	for line := range strings.SplitSeq(text, "\n") {
+		switch ticks := line[:len(line)-len(strings.TrimLeft(line, "`"))]; {
+		case open != "" && line == open:
+			open = ""
+		case open != "":
+			lines = append(lines, line)
+		case len(ticks) >= 3 && !strings.Contains(line[len(ticks):], "`"):
+			open = ticks
+		default:
+			lines = append(lines, withoutMarks(line))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func withoutMarks(line string) string {
+	var out strings.Builder
+	for {
+		before, rest, found := strings.Cut(line, "`")
+		if out.WriteString(strings.ReplaceAll(before, "**", "")); !found {
+			return out.String()
+		}
+		content := strings.TrimLeft(rest, "`")
+		content, line, _ = strings.Cut(content, strings.Repeat("`", 1+len(rest)-len(content)))
+		out.WriteString(strings.TrimSuffix(strings.TrimPrefix(content, " "), " "))
+	}
+}

@@ -1,0 +1,102 @@
+package lsp
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
+	"github.com/zsdl-lang/zsdl/internal/project/introspect"
+	"github.com/zsdl-lang/zsdl/lsp/internal/complete"
+	"github.com/zsdl-lang/zsdl/lsp/internal/describe"
+	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
+	"github.com/zsdl-lang/zsdl/lsp/internal/site"
+)
+
+// The protocol's shapes, with a label that is text or a pair of offsets.
+type (
+	signatureHelp struct {
+		Signatures      []signature `json:"signatures"`
+		ActiveParameter int         `json:"activeParameter"`
+	}
+	signature struct {
+		Label         string                  `json:"label"`
+		Documentation *protocol.MarkupContent `json:"documentation,omitzero"`
+		Parameters    []parameter             `json:"parameters"`
+	}
+	parameter struct {
+		Label         any    `json:"label"`
+		Documentation string `json:"documentation,omitzero"`
+	}
+)
+
+func (r *request) signatureHelp(params *protocol.SignatureHelpParams) (*signatureHelp, error) {
+	v := r.view(params.TextDocument.URI)
+	if v == nil {
+		return nil, nil
+	}
+	at, call, argument := complete.CallAt(v.file, v.Offset(params.Position))
+	if call == nil {
+		return nil, nil
+	}
+	callee, notes := calleeOf(call, at.Scope, r.outliner(v.analysis, new(false)))
+	if callee.Parameters == nil {
+		return nil, nil
+	}
+	can := r.client.TextDocument.SignatureHelp.SignatureInformation
+	shown := signature{Label: describe.Signature(callee), Parameters: []parameter{}}
+	if callee.Doc != "" {
+		shown.Documentation = markup(markdown.Quote(callee.Doc), can.DocumentationFormat)
+	}
+	width := func(text string) int { return len(utf16.Encode([]rune(text))) }
+	start := width(phrase.Visible(callee.Name) + "(")
+	for i, text := range callee.Parameters {
+		text = phrase.Visible(text)
+		p := parameter{Label: text}
+		if can.ParameterInformation.LabelOffsetSupport {
+			p.Label = []int{start, start + width(text)}
+		}
+		if i < len(notes) {
+			p.Documentation = phrase.Visible(notes[i])
+		}
+		shown.Parameters, start = append(shown.Parameters, p), start+width(text+", ")
+	}
+	return &signatureHelp{[]signature{shown}, activeParameter(callee.Parameters, argument, call.Arguments[argument].Keyword)}, nil
+}
+
+// calleeOf joins what the library and the spec's `functions` say. The spec's parameters
+// stand for an `outcome`, whose arguments a binding may rearrange.
+func calleeOf(call *introspect.Call, scope *site.Scope, ask func(introspect.Ref) *outline.Outline) (callee outline.Symbol, notes []string) {
+	if found := ask(call.Callee); found != nil {
+		callee = found.Symbol
+	}
+	declared := describe.Function(scope, call.Name)
+	if declared == nil {
+		return callee, nil
+	}
+	doc := cmp.Or(declared.Doc, callee.Doc)
+	if isOutcome := scope.Kind != nil && scope.Kind.Name == "outcome"; callee.Parameters == nil || isOutcome && declared.Parameters != nil {
+		callee, notes = declared.Symbol, declared.Notes
+	}
+	callee.Doc = doc
+	return callee, notes
+}
+
+// activeParameter returns the index of the parameter that takes an argument, or one past the last.
+func activeParameter(parameters []string, position int, keyword string) int {
+	found := slices.IndexFunc(parameters, func(text string) bool {
+		if keyword != "" {
+			return strings.HasPrefix(text, "**") || text[:len(text)-len(strings.TrimLeftFunc(text, site.InIdentifier))] == keyword
+		}
+		position--
+		return position < 0 || strings.HasPrefix(text, "*") || strings.HasPrefix(text, "...")
+	})
+	if found < 0 {
+		return len(parameters)
+	}
+	return found
+}
