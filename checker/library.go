@@ -56,7 +56,7 @@ func (c *checker) blockedPackage(written string) string {
 
 // backend reads "name(argument)".
 func (c *checker) backend(e entry) (*kinds.Backend, string) {
-	call := grammar.ParseBackend(e.node)
+	call := c.backendCall(e.node)
 	name, argument := call.Name, call.Argument
 	backend := kinds.LookupBackend(name)
 	if backend == nil {
@@ -82,6 +82,15 @@ func (c *checker) backend(e entry) (*kinds.Backend, string) {
 		c.notPortable(e.place(), "the `"+name+"` backend")
 	}
 	return backend, argument
+}
+
+func (c *checker) backendCall(node *grammar.Node) grammar.BackendCall {
+	if i, found := c.blockIndex["backend"]; found {
+		if header, ok := c.syntax.Entries[i].(*grammar.Backend); ok && header.Value == node {
+			return header.Call
+		}
+	}
+	return grammar.ParseBackend(node)
 }
 
 // backendsOf returns the backends that run kind.

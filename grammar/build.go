@@ -1,7 +1,6 @@
 package grammar
 
 import (
-	"slices"
 	"sort"
 	"strings"
 
@@ -32,132 +31,6 @@ func (b *builder) start(tokens []scan.Token) {
 		}
 	}
 	b.tokens, b.spare, b.problem = tokens, make([]Node, nodes), nil
-}
-
-func (b *builder) file(f *file) (entries []Entry) {
-	for i := range f.Entries {
-		entries = append(entries, b.entry(&f.Entries[i]))
-	}
-	for _, braced := range f.Braced {
-		if braced.Entry != nil {
-			entries = append(entries, b.entry(braced.Entry))
-		} else {
-			entries = append(entries, &Unknown{b.block(b.keyOnly(b.value(braced.Key)))})
-		}
-	}
-	return entries
-}
-
-func (b *builder) entry(e *entry) Entry {
-	switch {
-	case e.Invariant != nil:
-		return &Invariant{Block: b.block(b.withFields(e.Invariant.Tokens, e.Invariant.Fields, e.Invariant.Other))}
-	case e.Header != nil:
-		return &HeaderField{b.block(b.pair(e.Header.Tokens, b.value(e.Header.Value)))}
-	case e.Backend != nil:
-		return &Backend{Block: b.block(b.pair(e.Backend.Tokens, b.value(e.Backend.Call)))}
-	case e.Provenance != nil:
-		return &Provenance{Block: b.block(b.withFields(e.Provenance.Tokens, e.Provenance.Fields, e.Provenance.Other))}
-	case e.Table != nil:
-		return b.table(e.Table)
-	case e.Section != nil:
-		return &Section{b.block(b.pair(e.Section.Tokens, b.value(e.Section.Value)))}
-	}
-	return &Unknown{b.block(b.field(nil, e.Unknown)[0])}
-}
-
-func (b *builder) withFields(tokens []lexer.Token, fields *mapping, other *value) Pair {
-	if fields != nil {
-		return b.pair(tokens, b.mapping(fields))
-	}
-	return b.pair(tokens, b.value(other))
-}
-
-func (b *builder) block(pair Pair) *Block {
-	block := &Block{Span: pair.Span(), Key: pair.Key, Value: pair.Value}
-	if block.Kind, block.ID = splitHead(pair.Key.Text); block.Kind != SectionBlock {
-		key := pair.Key.Span
-		block.IDSpan = key
-		if at := strings.LastIndex(b.text[key.Start:key.End], block.ID); at >= 0 && block.ID != "" {
-			block.IDSpan = source.Span{Start: key.Start + at, End: key.Start + at + len(block.ID)}
-		}
-	}
-	return block
-}
-
-func (b *builder) table(t *table) *Table {
-	if t.Body == nil {
-		return &Table{Block: b.block(b.pair(t.Tokens, b.value(t.Other)))}
-	}
-	built := &Table{}
-	var pairs []Pair
-	for i := range t.Body.Fields {
-		pairs = b.tableField(built, pairs, &t.Body.Fields[i])
-	}
-	for _, braced := range t.Body.Braced {
-		if braced.Field != nil {
-			pairs = b.tableField(built, pairs, braced.Field)
-		} else {
-			pairs = append(pairs, b.keyOnly(b.value(braced.Key)))
-			built.add(pairs[len(pairs)-1])
-		}
-	}
-	built.Block = b.block(b.pair(t.Tokens, b.mappingOf(t.Body.Tokens, pairs)))
-	return built
-}
-
-// tableField adds a field to a table, and appends it to the pairs of its mapping.
-func (b *builder) tableField(t *Table, pairs []Pair, f *tableField) []Pair {
-	switch {
-	case f.Columns != nil:
-		t.Columns = &Columns{Field: b.pair(f.Columns.Tokens, b.value(f.Columns.Names))}
-		return append(pairs, t.Columns.Field)
-	case f.Rows != nil:
-		t.Rows = &Rows{Field: b.pair(f.Rows.Tokens, b.rows(f.Rows))}
-		return append(pairs, t.Rows.Field)
-	}
-	before := len(pairs)
-	pairs = b.field(pairs, f.Shared)
-	t.Fields = append(t.Fields, pairs[before:]...)
-	return pairs
-}
-
-func (b *builder) rows(r *rows) *Node {
-	if r.List == nil {
-		return b.value(r.Other)
-	}
-	var list []*Node
-	for i := range r.List.Items {
-		list = b.rowItem(list, &r.List.Items[i])
-	}
-	for i := range r.List.Bracketed {
-		list = append(list, b.row(&r.List.Bracketed[i]))
-	}
-	return b.sequenceOf(r.List.Tokens, list)
-}
-
-func (b *builder) rowItem(list []*Node, item *rowItem) []*Node {
-	if item.Row != nil {
-		return append(list, b.row(item.Row))
-	}
-	return b.flatItems(list, item.Tokens)
-}
-
-func (b *builder) row(r *row) *Node {
-	if r.Other != nil {
-		return b.listMember(r.Other)
-	}
-	var cells []*Node
-	if r.First != nil {
-		cells = append(make([]*Node, 0, len(r.Rest)+2), b.listMember(r.First))
-	}
-	for i := range r.Rest {
-		cells = append(cells, b.listMember(&r.Rest[i]))
-	}
-	if r.Trailing != nil {
-		cells = append(cells, b.mapping(r.Trailing.Fields))
-	}
-	return b.sequenceOf(r.Tokens, cells)
 }
 
 // value returns nil for a value that is left out.
@@ -212,18 +85,33 @@ func (b *builder) setProperties(node *Node, tokens []scan.Token) {
 }
 
 func (b *builder) mapping(m *mapping) *Node {
-	pairs := slices.Grow([]Pair(nil), len(m.Braced))
-	for i := range m.Fields {
-		pairs = b.field(pairs, &m.Fields[i])
+	if m.Tokens[0].Value != "{" {
+		return b.mappingOf(m.Tokens, b.fields(inside(m.Tokens), m.Fields))
 	}
+	var pairs []Pair
 	for _, braced := range m.Braced {
 		if braced.Field != nil {
-			pairs = b.field(pairs, braced.Field)
+			pairs = append(pairs, b.field(braced.Field))
 		} else {
 			pairs = append(pairs, b.keyOnly(b.value(braced.Value)))
 		}
 	}
 	return b.mappingOf(m.Tokens, pairs)
+}
+
+// inside leaves out the tokens that open and close a collection.
+func inside(tokens []lexer.Token) []lexer.Token { return tokens[1 : len(tokens)-1] }
+
+// fields builds ( FlatFields | field )+.
+func (b *builder) fields(tokens []lexer.Token, fields []field) (pairs []Pair) {
+	for len(tokens) > 0 {
+		if tokens[0].Type == flatFields {
+			pairs, tokens = b.flatFields(pairs, tokens[0]), tokens[1:]
+		} else {
+			pairs, tokens, fields = append(pairs, b.field(&fields[0])), tokens[len(fields[0].Tokens):], fields[1:]
+		}
+	}
+	return pairs
 }
 
 func (b *builder) mappingOf(tokens []lexer.Token, pairs []Pair) *Node {
@@ -236,27 +124,25 @@ func (b *builder) mappingOf(tokens []lexer.Token, pairs []Pair) *Node {
 	return node
 }
 
-// field appends one pair, or several with flat values.
-func (b *builder) field(pairs []Pair, f *field) []Pair {
+func (b *builder) field(f *field) Pair {
 	if f.Explicit != nil {
-		return append(pairs, b.explicitField(f.Explicit))
+		return b.explicitField(f.Explicit)
 	}
-	if f.Tokens[0].Type != flatField {
-		return append(pairs, b.pair(f.Tokens, b.value(f.Value)))
-	}
-	pairs = slices.Grow(pairs, len(f.Tokens))
-	at := b.find(f.Tokens[0])
-	for range f.Tokens {
-		pair := Pair{Key: b.scalar(&b.tokens[at])}
-		pair.Value, at = b.flat(at + 1)
-		pairs = append(pairs, pair)
-	}
-	return pairs
+	return b.keyed(f.Tokens, f.Value)
 }
 
-// pair joins the key that tokens start with to a value, which is nil if it is left out.
-func (b *builder) pair(tokens []lexer.Token, value *Node) Pair {
-	at := b.find(tokens[0])
+// keyed builds Key ( Flat | value )?.
+func (b *builder) keyed(tokens []lexer.Token, v *value) Pair {
+	if v == nil && len(tokens) > 1 {
+		flat, _ := b.flat(b.find(tokens[1]))
+		return b.pair(tokens[0], flat)
+	}
+	return b.pair(tokens[0], b.value(v))
+}
+
+// pair joins a key to a value, which is nil if it is left out.
+func (b *builder) pair(keyToken lexer.Token, value *Node) Pair {
+	at := b.find(keyToken)
 	name, end := keyAt(b.tokens, at)
 	key := b.scalar(name)
 	if name.Kind == scan.Key {
@@ -279,7 +165,7 @@ func (b *builder) explicitField(f *explicitField) Pair {
 func (b *builder) keyOnly(key *Node) Pair { return Pair{key, b.orEmpty(nil, key.Span.End)} }
 
 func (b *builder) sequence(s *sequence) *Node {
-	list := b.items(s.Items)
+	list := s.Items.nodes(b)
 	for i := range s.Bracketed {
 		list = append(list, b.listMember(&s.Bracketed[i]))
 	}
@@ -305,28 +191,28 @@ func (b *builder) blockSequence(start int, list []*Node) *Node {
 	return node
 }
 
-func (b *builder) items(all []item) (list []*Node) {
-	for _, item := range all {
-		if item.Value != nil {
-			list = append(list, b.value(item.Value))
-		} else {
-			list = b.flatItems(list, item.Tokens)
-		}
+func (s *items) nodes(b *builder) []*Node {
+	if s == nil {
+		return nil
 	}
-	return list
+	return b.items(s.Tokens, func(i int) (*Node, int) { return b.value(&s.Values[i]), len(s.Values[i].Tokens) })
 }
 
-// flatItems appends items with flat values, or the empty one after a lone dash.
-func (b *builder) flatItems(list []*Node, tokens []lexer.Token) []*Node {
-	if tokens[0].Type != flatItem {
-		return append(list, b.orEmpty(nil, b.end(tokens[0])))
+// items builds ( FlatItems | '- ' X? )+, where nth gives each X and how many tokens that takes.
+func (b *builder) items(tokens []lexer.Token, nth func(int) (*Node, int)) (list []*Node) {
+	startsItem := func(token lexer.Token) bool {
+		return token.Type == flatItems || token.Type == lexer.TokenType(scan.Dash)
 	}
-	list = slices.Grow(list, len(tokens))
-	at := b.find(tokens[0])
-	for range tokens {
-		var item *Node
-		item, at = b.flat(at + 1)
-		list = append(list, item)
+	for n := 0; len(tokens) > 0; tokens = tokens[1:] {
+		switch {
+		case tokens[0].Type == flatItems:
+			list = b.flatItems(list, tokens[0])
+		case len(tokens) == 1 || startsItem(tokens[1]):
+			list = append(list, b.orEmpty(nil, b.end(tokens[0])))
+		default:
+			item, size := nth(n)
+			list, tokens, n = append(list, item), tokens[size:], n+1
+		}
 	}
 	return list
 }
@@ -336,7 +222,7 @@ func (b *builder) listMember(m *member) *Node {
 	if m.Field == nil {
 		return b.value(m.Value)
 	}
-	pairs := b.field(nil, m.Field)
+	pairs := []Pair{b.field(m.Field)}
 	node := b.node(MappingNode, FlowStyle, pairs[0].Span().Start, pairs[0].Span().End)
 	node.Pairs = pairs
 	return node
@@ -390,12 +276,12 @@ func startsWith(token lexer.TokenType, first scan.Kind) bool {
 	switch token {
 	case lexer.TokenType(scan.Key), headerKey, invariantKey, tableKey:
 		return first == scan.Key || first == scan.Question
-	case flatField:
+	case flatFields:
 		return first == scan.Key
-	case flatItem:
+	case flatItems:
 		return first == scan.Dash
-	case flatList:
-		return first == scan.OpenBracket || first == scan.SequenceStart
+	case flatValue:
+		return first.StartsNode() && first != scan.MappingStart
 	}
 	return token == lexer.TokenType(first)
 }

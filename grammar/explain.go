@@ -24,7 +24,7 @@ func (p *parser) explain(tokens []scan.Token, err error) *source.Diagnostic {
 	}
 	if _, unexpected := errors.AsType[*participle.UnexpectedTokenError](err); !unexpected {
 		return &source.Diagnostic{Span: tokens[index].Span, Code: "limit",
-			Message: "a mapping, or a list in brackets that holds more than scalars, must have fewer than a million entries"}
+			Message: "this mapping or list has more than the limit of 999,999 entries"}
 	}
 
 	found := tokens[index]

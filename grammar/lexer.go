@@ -16,13 +16,14 @@ const (
 	headerKey lexer.TokenType = iota + lexer.TokenType(scan.KindCount)
 	invariantKey
 	tableKey
-	// flatList, flatField and flatItem are the fast path of flat.go.
-	flatList
-	flatField
-	flatItem
-	// callText is the name or the argument in a backendCall.
-	callText
-	callMark
+	// flatValue, flatFields and flatItems are the fast path of flat.go.
+	flatValue
+	flatFields
+	flatItems
+	// callName, callArgument and callParenthesis make up a backendCall.
+	callName
+	callArgument
+	callParenthesis
 )
 
 // headerKeys are the header's fields, but for those with a production of their own.
@@ -43,7 +44,7 @@ type definition struct{}
 func (definition) Symbols() map[string]lexer.TokenType {
 	symbols := map[string]lexer.TokenType{
 		"EOF": lexer.EOF, "HeaderKey": headerKey, "InvariantKey": invariantKey, "TableKey": tableKey,
-		"FlatList": flatList, "FlatField": flatField, "FlatItem": flatItem, "Text": callText,
+		"Flat": flatValue, "FlatFields": flatFields, "FlatItems": flatItems, "Name": callName, "Argument": callArgument,
 	}
 	for kind, name := range scan.Names {
 		symbols[name] = lexer.TokenType(kind)
@@ -62,7 +63,7 @@ type blockLexer struct {
 	tokens []scan.Token
 	next   int
 	// depth counts the collections around the next token; top-level keys are at 0.
-	depth int
+	depth, brackets int
 	// thorough turns the fast path off.
 	thorough bool
 }
@@ -82,10 +83,14 @@ func (l *blockLexer) Next() (lexer.Token, error) {
 		return token, nil
 	}
 	switch first.Kind {
-	case scan.MappingStart, scan.SequenceStart, scan.OpenBracket, scan.OpenBrace:
+	case scan.MappingStart, scan.SequenceStart:
 		l.depth++
-	case scan.BlockEnd, scan.CloseBracket, scan.CloseBrace:
+	case scan.BlockEnd:
 		l.depth--
+	case scan.OpenBracket, scan.OpenBrace:
+		l.depth, l.brackets = l.depth+1, l.brackets+1
+	case scan.CloseBracket, scan.CloseBrace:
+		l.depth, l.brackets = l.depth-1, l.brackets-1
 	}
 	l.next++
 	return token, nil
@@ -160,7 +165,7 @@ func splitHead(key string) (kind BlockKind, id string) {
 type callLexer []lexer.Token
 
 func lexCall(text string) *callLexer {
-	var tokens callLexer
+	tokens := make(callLexer, 0, 4)
 	add := func(kind lexer.TokenType, part string, at int) {
 		if trimmed := strings.TrimSpace(part); trimmed != "" {
 			tokens = append(tokens, lexer.Token{Type: kind, Value: trimmed, Pos: lexer.Position{Offset: at + strings.Index(part, trimmed)}})
@@ -168,13 +173,13 @@ func lexCall(text string) *callLexer {
 	}
 	name, rest, opened := strings.Cut(strings.TrimRight(text, " \t\n"), "(")
 	argument, closed := strings.CutSuffix(rest, ")")
-	add(callText, name, 0)
+	add(callName, name, 0)
 	if opened {
-		add(callMark, "(", len(name))
-		add(callText, argument, len(name)+len("("))
+		add(callParenthesis, "(", len(name))
+		add(callArgument, argument, len(name)+len("("))
 	}
 	if closed {
-		add(callMark, ")", len(name)+len(rest))
+		add(callParenthesis, ")", len(name)+len(rest))
 	}
 	return &tokens
 }

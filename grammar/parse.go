@@ -208,16 +208,16 @@ func (p *parser) read(start, limit int, mode rowMode) *source.Diagnostic {
 }
 
 func (p *parser) addEntry(tokens []scan.Token) *source.Diagnostic {
-	entry, problem := parse(p, productions().entry, tokens, 0, p.builder.entry)
+	built, problem := parse(p, entryParser(), tokens, 0, func(e *entry, b *builder) Entry { return (*e).entry(b) })
 	if problem == nil {
-		p.add(entry)
+		p.add(built)
 	}
 	return problem
 }
 
 // addBraced takes a spec that is one flow mapping.
 func (p *parser) addBraced(tokens []scan.Token) *source.Diagnostic {
-	entries, problem := parse(p, productions().file, tokens, -1, p.builder.file)
+	entries, problem := parse(p, fileParser(), tokens, -1, (*file).entries)
 	if problem == nil {
 		p.add(entries...)
 		closer := tokens[len(tokens)-1].Span
@@ -229,7 +229,7 @@ func (p *parser) addBraced(tokens []scan.Token) *source.Diagnostic {
 func (p *parser) readUnfinished(start, limit int) bool {
 	p.scanner.Seek(start)
 	if tokens := p.scanner.Unfinished(limit); len(tokens) > 0 {
-		if entries, problem := parse(p, productions().file, tokens, 0, p.builder.file); problem == nil {
+		if entries, problem := parse(p, fileParser(), tokens, 0, (*file).entries); problem == nil {
 			p.add(entries...)
 			return true
 		}
@@ -256,7 +256,7 @@ func (p *parser) add(entries ...Entry) {
 }
 
 func (p *parser) spill(sequenceStart int, tokens []scan.Token) *source.Diagnostic {
-	list, problem := parse(p, productions().items(), tokens, 1, func(some *items) []*Node { return p.builder.items(some.Items) })
+	list, problem := parse(p, itemsParser(), tokens, 1, (*items).nodes)
 	p.builder.spilled[sequenceStart] = append(p.builder.spilled[sequenceStart], list...)
 	return problem
 }

@@ -10,27 +10,22 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 )
 
-// parsers are the productions at which a parse may start.
-type parsers struct {
-	file        *participle.Parser[file]
-	entry       *participle.Parser[entry]
-	rowItem     *participle.Parser[rowItem]
-	backendCall *participle.Parser[backendCall]
-	items       func() *participle.Parser[items]
-}
-
-var productions = sync.OnceValue(func() *parsers {
-	root := mustBuild[file]()
-	return &parsers{root, productionOf[entry](root), productionOf[rowItem](root), mustBuild[backendCall](), sync.OnceValue(mustBuild[items])}
-})
+// The productions at which a parse may start.
+var (
+	fileParser     = sync.OnceValue(func() *participle.Parser[file] { return mustBuild[file](entries, tableFields) })
+	entryParser    = sync.OnceValue(func() *participle.Parser[entry] { return mustBuild[entry](entries, tableFields) })
+	backendParser  = sync.OnceValue(func() *participle.Parser[backendCall] { return mustBuild[backendCall]() })
+	itemsParser    = sync.OnceValue(partOfEntry[items])
+	rowItemsParser = sync.OnceValue(partOfEntry[rowItems])
+)
 
 // With no lookahead, an error is reported at the token that causes it.
-func mustBuild[G any]() *participle.Parser[G] {
-	return participle.MustBuild[G](participle.Lexer(definition{}), participle.UseLookahead(0))
+func mustBuild[G any](unions ...participle.Option) *participle.Parser[G] {
+	return participle.MustBuild[G](append(unions, participle.Lexer(definition{}), participle.UseLookahead(0))...)
 }
 
-func productionOf[P any](root *participle.Parser[file]) *participle.Parser[P] {
-	parser, err := participle.ParserForProduction[P](root)
+func partOfEntry[P any]() *participle.Parser[P] {
+	parser, err := participle.ParserForProduction[P](entryParser())
 	if err != nil {
 		panic(err)
 	}
@@ -38,14 +33,14 @@ func productionOf[P any](root *participle.Parser[file]) *participle.Parser[P] {
 }
 
 // EBNF returns the grammar, as participle prints it.
-func EBNF() string { return productions().file.String() + "\n" + productions().backendCall.String() }
+func EBNF() string { return fileParser().String() + "\n" + backendParser().String() }
 
 var allowTrailing = []participle.ParseOption{participle.AllowTrailing(true)}
 
 // parse runs a production over all of some tokens, whose first is that deep in
 // the file, and builds what it finds.
 func parse[G, T any](p *parser, production *participle.Parser[G], tokens []scan.Token, depth int,
-	build func(*G) T) (built T, problem *source.Diagnostic) {
+	build func(*G, *builder) T) (built T, problem *source.Diagnostic) {
 	p.lexer = blockLexer{text: p.text, tokens: tokens, depth: depth, thorough: p.thorough}
 	lex, _ := lexer.Upgrade(&p.lexer) // The lexer cannot fail.
 	parsed, err := production.ParseFromLexer(lex, allowTrailing...)
@@ -56,6 +51,6 @@ func parse[G, T any](p *parser, production *participle.Parser[G], tokens []scan.
 		return built, p.explain(tokens, err)
 	}
 	p.builder.start(tokens)
-	built = build(parsed)
+	built = build(parsed, &p.builder)
 	return built, p.builder.problem
 }

@@ -1,114 +1,102 @@
 package grammar
 
-import "github.com/alecthomas/participle/v2/lexer"
+import (
+	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
+)
 
 // The grammar of ZSDL. The values in it are YAML's, in values.go, and the tokens
-// are listed in lexer.go. One token always settles a choice.
+// are listed in lexer.go. Participle fills in each Tokens, which is all that is
+// needed of what a production does not capture.
 //
-// Where a production ends in "| @@" for any value, that takes what is tagged,
-// anchored, an alias or of the wrong shape. Participle fills in each Tokens.
+// A field named Other takes any other value: one that is tagged, anchored, an
+// alias or of the wrong shape. Tokens named Flat… are the short cuts of flat.go.
 
-// file is a spec. Participle cannot recover from an error, so Parse takes a
-// file that has no braces around it one entry at a time.
+// file is a spec. Participle cannot recover from an error, so a file that has no
+// braces around it is parsed one entry at a time.
 type file struct {
 	Entries []entry       `parser:"  @@+"`
 	Braced  []bracedEntry `parser:"| '{' ( @@ ( ',' @@ )* )? '}'"`
 }
 
 type bracedEntry struct {
-	Entry *entry `parser:"  @@"`
+	Entry entry  `parser:"  @@"`
 	Key   *value `parser:"| @@"`
 }
 
-type entry struct {
-	Invariant  *invariant   `parser:"  @@"`
-	Header     *headerField `parser:"| @@"`
-	Backend    *backend     `parser:"| @@"`
-	Provenance *provenance  `parser:"| @@"`
-	Table      *table       `parser:"| @@"`
-	Section    *section     `parser:"| @@"`
-	Unknown    *field       `parser:"| @@"`
-}
+type entry interface{ entry(*builder) Entry }
+
+var entries = participle.Union[entry](&invariant{}, &headerField{}, &table{}, &backend{}, &provenance{}, &section{}, &field{})
 
 type headerField struct {
 	Tokens []lexer.Token
-	Value  *value `parser:"HeaderKey @@?"`
+	Value  *value `parser:"HeaderKey ( Flat | @@ )?"`
 }
 
 // backend's value is text that holds a backendCall.
 type backend struct {
 	Tokens []lexer.Token
-	Call   *value `parser:"'backend:' @@?"`
+	Call   *value `parser:"'backend:' ( Flat | @@ )?"`
 }
 
 // backendCall is `python_module(math)`. Its argument may hold parentheses.
 type backendCall struct {
-	Name     lexer.Token `parser:"@Text?"`
-	Argument lexer.Token `parser:"( '(' @Text?"`
-	Closed   bool        `parser:"  @')'? )?"`
+	Tokens []lexer.Token
+	Closed bool `parser:"Name? ( '(' Argument? @')'? )?"`
 }
 
 type provenance struct {
 	Tokens []lexer.Token
-	Fields *mapping `parser:"'provenance:' ( @@"`
-	Other  *value   `parser:"| @@ )?"`
+	Fields []field `parser:"'provenance:' ( MappingStart ( FlatFields | @@ )+ BlockEnd"`
+	Other  *value  `parser:"              | @@ )?"`
 }
 
 // section is a doc section.
 type section struct {
 	Tokens []lexer.Token
-	Value  *value `parser:"( 'error_model:' | 'functions:' | 'constants:' | 'types:' | 'wire_formats:' | 'synthesis:' ) @@?"`
+	Value  *value `parser:"( 'error_model:' | 'functions:' | 'constants:' | 'types:' | 'wire_formats:' | 'synthesis:' ) ( Flat | @@ )?"`
 }
 
 type invariant struct {
 	Tokens []lexer.Token
-	Fields *mapping `parser:"InvariantKey ( @@"`
-	Other  *value   `parser:"| @@ )?"`
+	Fields []field `parser:"InvariantKey ( MappingStart ( FlatFields | @@ )+ BlockEnd"`
+	Other  *value  `parser:"             | @@ )?"`
 }
 
 type table struct {
 	Tokens []lexer.Token
-	Body   *tableBody `parser:"TableKey ( @@"`
-	Other  *value     `parser:"| @@ )?"`
-}
-
-type tableBody struct {
-	Tokens []lexer.Token
-	Fields []tableField       `parser:"  MappingStart @@+ BlockEnd"`
-	Braced []bracedTableField `parser:"| '{' ( @@ ( ',' @@ )* )? '}'"`
+	Fields []tableField       `parser:"TableKey ( MappingStart ( FlatFields | @@ )+ BlockEnd"`
+	Braced []bracedTableField `parser:"         | '{' ( @@ ( ',' @@ )* )? '}'"`
+	Other  *value             `parser:"         | @@ )?"`
 }
 
 type bracedTableField struct {
-	Field *tableField `parser:"  @@"`
-	Key   *value      `parser:"| @@"`
+	Field tableField `parser:"  @@"`
+	Key   *value     `parser:"| @@"`
 }
 
-type tableField struct {
-	Columns *columns `parser:"  @@"`
-	Rows    *rows    `parser:"| @@"`
-	Shared  *field   `parser:"| @@"`
+type tableField interface {
+	// addTo returns the field's pair, and how many tokens that takes.
+	addTo(*Table, *builder) (Pair, int)
 }
+
+var tableFields = participle.Union[tableField](&columns{}, &rows{}, &field{})
 
 type columns struct {
 	Tokens []lexer.Token
-	Names  *value `parser:"'columns:' @@?"`
+	Names  *value `parser:"'columns:' ( Flat | @@ )?"`
 }
 
 type rows struct {
-	Tokens []lexer.Token
-	List   *rowList `parser:"'rows:' ( @@"`
-	Other  *value   `parser:"| @@ )?"`
-}
-
-type rowList struct {
 	Tokens    []lexer.Token
-	Items     []rowItem `parser:"  SequenceStart @@+ BlockEnd"`
-	Bracketed []row     `parser:"| '[' ( @@ ( ',' @@ )* )? ']'"`
+	Items     *rowItems `parser:"'rows:' ( SequenceStart @@ BlockEnd"`
+	Bracketed []row     `parser:"        | '[' ( @@ ( ',' @@ )* )? ']'"`
+	Other     *value    `parser:"        | @@ )?"`
 }
 
-type rowItem struct {
+type rowItems struct {
 	Tokens []lexer.Token
-	Row    *row `parser:"FlatItem+ | '- ' @@?"`
+	Rows   []row `parser:"( FlatItems | '- ' @@? )+"`
 }
 
 type row struct {

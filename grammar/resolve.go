@@ -101,22 +101,27 @@ func ParseBackend(node *Node) BackendCall {
 	node = node.Resolved()
 	call := BackendCall{Span: node.Span, NameSpan: node.Span, ArgumentSpan: node.Span}
 	lex, _ := lexer.Upgrade(lexCall(node.Text)) // The lexer cannot fail.
-	parsed, err := productions().backendCall.ParseFromLexer(lex)
+	parsed, err := backendParser().ParseFromLexer(lex)
 	if err != nil {
 		return call
 	}
-	call.Name, call.Argument, call.Closed = parsed.Name.Value, parsed.Argument.Value, parsed.Closed
-
 	quote := 0
 	if node.Style == SingleQuotedStyle || node.Style == DoubleQuotedStyle {
 		quote = 1
 	}
-	if node.Span.End-node.Span.Start == len(node.Text)+2*quote && !strings.Contains(node.Text, "\n") {
-		spanOf := func(token lexer.Token) source.Span {
-			start := node.Span.Start + quote + token.Pos.Offset
-			return source.Span{Start: start, End: start + len(token.Value)}
+	isVerbatim := node.Span.End-node.Span.Start == len(node.Text)+2*quote && !strings.Contains(node.Text, "\n")
+	for _, token := range parsed.Tokens {
+		span := node.Span
+		if start := span.Start + quote + token.Pos.Offset; isVerbatim {
+			span = source.Span{Start: start, End: start + len(token.Value)}
 		}
-		call.NameSpan, call.ArgumentSpan = spanOf(parsed.Name), spanOf(parsed.Argument)
+		switch token.Type {
+		case callName:
+			call.Name, call.NameSpan = token.Value, span
+		case callArgument:
+			call.Argument, call.ArgumentSpan = token.Value, span
+		}
 	}
+	call.Closed = parsed.Closed
 	return call
 }

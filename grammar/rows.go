@@ -77,7 +77,7 @@ func (r *rowReader) tryRow(at, limit int) *source.Diagnostic {
 	tokens, problem := r.rowScanner.Row(r.RowList, limit)
 	if problem == nil {
 		var row []*Node
-		row, problem = parse(r.parser, productions().rowItem, tokens, 1, func(item *rowItem) []*Node { return r.builder.rowItem(nil, item) })
+		row, problem = parse(r.parser, rowItemsParser(), tokens, 1, (*rowItems).nodes)
 		if problem == nil {
 			r.rows = append(r.rows, row...)
 			return nil

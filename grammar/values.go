@@ -6,9 +6,9 @@ import "github.com/alecthomas/participle/v2/lexer"
 
 type value struct {
 	Tokens   []lexer.Token
-	Mapping  *mapping  `parser:"Scalar | FlatList | Alias | Hole | ReadRows | @@"`
+	Mapping  *mapping  `parser:"Flat | @@"`
 	Sequence *sequence `parser:"| @@"`
-	Tagged   *tagged   `parser:"| @@"`
+	Tagged   *tagged   `parser:"| Scalar | Alias | Hole | ReadRows | @@"`
 }
 
 // tagged is a value with a tag such as `!b64`, an anchor, or both.
@@ -19,14 +19,14 @@ type tagged struct {
 
 type mapping struct {
 	Tokens []lexer.Token
-	Fields []field  `parser:"  MappingStart @@+ BlockEnd"`
+	Fields []field  `parser:"  MappingStart ( FlatFields | @@ )+ BlockEnd"`
 	Braced []member `parser:"| '{' ( @@ ( ',' @@ )* )? '}'"`
 }
 
-// field is `key: value`, or several with flat values.
+// field is `key: value`.
 type field struct {
 	Tokens   []lexer.Token
-	Value    *value         `parser:"FlatField+ | Key @@?"`
+	Value    *value         `parser:"Key ( Flat | @@ )?"`
 	Explicit *explicitField `parser:"| @@"`
 }
 
@@ -40,19 +40,14 @@ type explicitField struct {
 
 type sequence struct {
 	Tokens    []lexer.Token
-	Items     []item   `parser:"  SequenceStart @@+ BlockEnd"`
+	Items     *items   `parser:"  SequenceStart @@ BlockEnd"`
 	Bracketed []member `parser:"| '[' ( @@ ( ',' @@ )* )? ']'"`
 }
 
-// item is `- value`, or several with flat values.
-type item struct {
-	Tokens []lexer.Token
-	Value  *value `parser:"FlatItem+ | '- ' @@?"`
-}
-
-// items is a stretch out of a long sequence; see scan.Scanner.Spill.
+// items are parsed a stretch at a time in a long sequence; see scan.Scanner.Spill.
 type items struct {
-	Items []item `parser:"@@+"`
+	Tokens []lexer.Token
+	Values []value `parser:"( FlatItems | '- ' @@? )+"`
 }
 
 // member is what stands between commas.

@@ -43,6 +43,9 @@ const (
 // IsProperty reports whether the token is a value's anchor or tag.
 func (k Kind) IsProperty() bool { return k == Anchor || k == Tag }
 
+// EndsCollection reports whether the token closes a mapping or a list.
+func (k Kind) EndsCollection() bool { return k == BlockEnd || k == CloseBracket || k == CloseBrace }
+
 // StartsNode reports whether the token is a scalar or an alias, or opens a collection.
 func (k Kind) StartsNode() bool {
 	const starters = 1<<Scalar | 1<<Key | 1<<Alias | 1<<MappingStart | 1<<SequenceStart | 1<<OpenBracket | 1<<OpenBrace
