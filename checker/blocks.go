@@ -241,7 +241,7 @@ func hasKey(node *grammar.Node, name string) bool {
 
 func looksLikeCheck(node *grammar.Node) bool {
 	isTemplate := node.Properties != nil && node.Properties.Anchor != ""
-	return !isTemplate && (hasKey(node, "call") || hasKey(node, "rows") || hasKey(node, "kind"))
+	return !isTemplate && (hasKey(node, "call") || hasKey(node, "steps") || hasKey(node, "rows") || hasKey(node, "kind"))
 }
 
 func isInvariantField(name string) bool { return invariantFields()[name] }

@@ -2,10 +2,12 @@ package checker
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
@@ -23,8 +25,15 @@ func (c *checker) expandCall(d *draft) bool {
 		}
 		return true
 	}
-	path, parsed := c.callPath(*call)
+	derive := func(name string, v value.Value) entry {
+		return entry{name: name, value: v, file: call.file, key: call.key, node: call.node, shared: call.shared, derived: true}
+	}
+	path, parsed := c.callPath(*call, d)
 	outcome, kind, decided := c.callOutcome(d)
+	if d.lacksEq {
+		// It is expanded all the same, so that `--update` can ask for its value.
+		outcome, kind, decided = derive("expected", nil), "python_call_eq", true
+	}
 	if !parsed || !decided {
 		return false
 	}
@@ -32,19 +41,27 @@ func (c *checker) expandCall(d *draft) bool {
 		c.notPortable(call.keyPlace(), "`call` in a table")
 	}
 
-	derive := func(name string, v value.Value) entry {
-		return entry{name: name, value: v, file: call.file, key: call.key, node: call.node, shared: call.shared, derived: true}
+	var expanded entries
+	if path == nil {
+		steps, ok := c.callAsSteps(*call, outcome, d)
+		if !ok {
+			return false
+		}
+		kind, expanded = kinds.StepsKind, entries{derive("kind", kinds.StepsKind), derive("steps", steps)}
+	} else {
+		expanded = entries{derive("kind", kind)}
+		for name, v := range splitCall(path).All() {
+			expanded = append(expanded, derive(name, v))
+		}
+		if c.options.Compat {
+			c.accessPath(*expanded.find("function"))
+		}
 	}
-	expanded := entries{derive("kind", kind)}
-	for name, v := range splitCall(path).All() {
-		expanded = append(expanded, derive(name, v))
+	if path != nil || outcome.name == "expected" {
+		expanded = append(expanded, outcome)
 	}
-	if function := expanded.find("function"); c.options.Compat {
-		c.accessPath(*function)
-	}
-	expanded = append(expanded, outcome)
 	for _, e := range d.fields {
-		switch clash := expanded.find(e.name) != nil || slices.Contains(callFields, e.name); {
+		switch clash := expanded.find(e.name) != nil || path != nil && slices.Contains(callFields, e.name); {
 		case kinds.Shorthand.Field(e.name) != nil, clash && e.value == nil, e.name == "kind" && e.value == kind:
 		case e.name == "kind":
 			c.reportf(codes.ConflictingFields, e.place(), "`call` with `%s` is the kind `%s`, not `%s`; remove `kind`",
@@ -60,7 +77,8 @@ func (c *checker) expandCall(d *draft) bool {
 	return true
 }
 
-func (c *checker) callPath(call entry) (expr.Path, bool) {
+// callPath returns no path for a call that must run as steps.
+func (c *checker) callPath(call entry, d *draft) (expr.Path, bool) {
 	text, isText := call.value.(string)
 	if !isText {
 		c.reportf(codes.WrongType, call.place(), "`call` must be a Python call such as `floor(1.5)`, not %s; if it holds `: ` or "+
@@ -68,10 +86,38 @@ func (c *checker) callPath(call entry) (expr.Path, bool) {
 		return nil, false
 	}
 	path, problem := expr.ParsePath(text)
+	if !c.runsOn(kinds.Python|kinds.NodeCleanroom) && c.spec.Library.Backend != nil || c.needsSteps(text, problem, d) {
+		return nil, true
+	}
 	if problem != nil {
 		c.reportInExpression(codes.BadCall, call, problem)
 	}
 	return path, problem == nil
+}
+
+// needsSteps reports whether a call is a sound expression, and more than Python's kinds can run.
+// A lone word in lower case among its arguments is taken for text that lacks its quotes.
+func (c *checker) needsSteps(text string, problem *expr.Error, d *draft) bool {
+	if problem == nil {
+		return slices.ContainsFunc([]string{"before", "for_all", "setup", "env"}, func(name string) bool { return d.fields.given(name) != nil })
+	}
+	word := text[problem.Span.Start:problem.Span.End]
+	lacksQuotes := problem.Replacement == `"`+word+`"` && word == strings.ToLower(word) && d.fields.find(word) == nil &&
+		d.fields.given("before") == nil && d.fields.given("for_all") == nil
+	return c.parseSteps(text).problem == nil && !lacksQuotes
+}
+
+// unansweredField returns the field that states an invariant's result, if it lacks only that.
+func unansweredField(inv *spec.Invariant, d draft) string {
+	switch {
+	case len(inv.Problems) != 1 || inv.Problems[0].Code != codes.MissingField.Name || inv.Problems[0].Fix != nil || inv.Kind == nil:
+		return ""
+	case d.lacksEq:
+		return "eq"
+	case inv.Kind.States("expected") && strings.Contains(inv.Problems[0].Message, "needs `expected`") && !inv.Has("expected_exception"):
+		return "expected"
+	}
+	return ""
 }
 
 // callOutcome returns `eq` or `raises` under its long name, and the kind it implies.
@@ -107,6 +153,7 @@ func (c *checker) reportMissingOutcome(d *draft) {
 		}
 	}
 	c.report(problem)
+	d.lacksEq = problem.Fix == nil
 }
 
 // splitCall spreads a path over `function`, `method` and `method_chain`, or

@@ -8,6 +8,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
@@ -81,7 +82,8 @@ func (c *checker) cResult(fields entries) {
 			}
 		}
 	}
-	if result := kinds.LookupCType(cmp.Or(call.text("restype"), "c_int")); result != nil && result.Class <= kinds.CFloat {
+	declared := spec.FunctionOf(c.spec, call.text("function")).Prototype.ResultType
+	if result := kinds.LookupCType(cmp.Or(call.text("restype"), declared, "c_int")); result != nil && result.Class <= kinds.CFloat {
 		c.reportf(codes.CannotPass, expected.place(),
 			"the call returns a `%s`, which never equals text or bytes; for a string, write `restype: c_char_p`", result.Name)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
@@ -109,7 +110,8 @@ func (c *checker) cArguments(fields entries, chain *cChain) {
 	if !argsOK || !typesOK {
 		return
 	}
-	if len(args) != len(types) {
+	declared := spec.FunctionOf(c.spec, fields.text("function")).Prototype.ArgTypes
+	if len(args) != len(types) && (len(types) > 0 || len(declared) != len(args)) {
 		c.reportArgumentCount(fields.given("args"), fields.given("arg_types"), len(args), len(types))
 	}
 	if len(args) > kinds.MaxCArguments {

@@ -1,66 +1,14 @@
 package checker
 
 import (
-	"strings"
-	"unicode/utf8"
-
 	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 )
 
-// inText returns where the bytes from start to end of a scalar's text are
-// written, past its quotes, escapes and folded lines.
+// inText returns where the bytes from start to end of a scalar's text are written.
 func (e entry) inText(start, end int) place {
-	node := e.node.Resolved()
-	if node.Kind != grammar.ScalarNode || node.Text != e.text() || node.Text == "" {
+	if node := e.node.Resolved(); node.Kind != grammar.ScalarNode || node.Text != e.text() || node.Text == "" {
 		return e.place()
 	}
-	if start >= len(node.Text) { // Something is missing at the end: mark the last character.
-		_, size := utf8.DecodeLastRuneInString(node.Text)
-		start, end = len(node.Text)-size, len(node.Text)
-	}
-	written := e.file.Slice(node.Span)
-	at := 0
-	switch node.Style {
-	case grammar.SingleQuotedStyle, grammar.DoubleQuotedStyle:
-		at = 1
-	case grammar.LiteralStyle, grammar.FoldedStyle:
-		at = strings.IndexAny(written, "\r\n") + 1
-	}
-	span := node.Span
-	for offset, r := range node.Text {
-		size := writtenSize(written[at:], r, node.Style)
-		for size < 0 {
-			at -= size
-			size = writtenSize(written[at:], r, node.Style)
-		}
-		if offset <= start {
-			span.Start = node.Span.Start + at
-		}
-		if at += size; offset < max(end, start+1) {
-			span.End = node.Span.Start + at
-		}
-	}
-	return place{e.file, span}
-}
-
-// writtenSize returns how many bytes at the start of written spell r. A negative
-// size is layout to skip first.
-func writtenSize(written string, r rune, style grammar.Style) int {
-	first, size := utf8.DecodeRuneInString(written)
-	switch {
-	case style == grammar.DoubleQuotedStyle && first == '\\' && len(written) > 1:
-		if written[1] == '\n' || written[1] == '\r' {
-			return -2
-		}
-		size = max(map[byte]int{'x': 4, 'u': 6, 'U': 10}[written[1]], 2)
-		if size == 6 && r > 0xffff {
-			size *= 2 // A surrogate pair.
-		}
-		return min(size, len(written))
-	case style == grammar.SingleQuotedStyle && strings.HasPrefix(written, "''"):
-		return 2
-	case strings.ContainsRune(" \t\r\n", first) && !strings.ContainsRune(" \t\n", r):
-		return -size
-	}
-	return size
+	return place{e.file, spec.InText(e.file, e.node.Resolved(), start, end)}
 }

@@ -23,6 +23,8 @@ type draft struct {
 	owner place
 	// table is nil unless the draft is a row.
 	table *table
+	// lacksEq marks a `call` with neither `eq` nor `raises`.
+	lacksEq bool
 }
 
 // isOwn reports whether a field belongs to the invariant itself, not to its kind.
@@ -47,6 +49,7 @@ func (c *checker) invariant(d draft) {
 	inv := &spec.Invariant{ID: d.id, Origin: d.origin}
 	c.claimID(inv)
 	expanded := c.expandCall(&d)
+	implySteps(&d)
 
 	kind, hasKind := d.fields.take("kind")
 	inv.KindName = kind.text()
@@ -65,7 +68,11 @@ func (c *checker) invariant(d draft) {
 		c.reportMissingKind(d)
 	}
 	if inv.Kind != nil && expanded && c.runsHere(inv.Kind, kind) {
-		c.record(&inv.Kind.Record, d.fields, holder{name: inv.Kind.Name, at: d.owner, draft: &d})
+		if inv.Kind.Name == kinds.StepsKind {
+			c.bindSteps(inv, d)
+		} else {
+			c.record(&inv.Kind.Record, d.fields, holder{name: inv.Kind.Name, at: d.owner, draft: &d})
+		}
 		c.kindRules(inv.Kind, d)
 	}
 
@@ -74,6 +81,7 @@ func (c *checker) invariant(d draft) {
 		inv.Fields[i] = spec.Field{Name: e.name, Plain: value.PlainOf(e.value), Node: e.node, Shared: e.shared}
 	}
 	inv.Problems = c.takeProblems()
+	inv.Unanswered = unansweredField(inv, d)
 	c.spec.Invariants = append(c.spec.Invariants, inv)
 }
 
@@ -158,7 +166,7 @@ func (c *checker) runsHere(kind *kinds.Kind, e entry) bool {
 func (c *checker) reportMissingKind(d draft) {
 	problem := diagnostic(codes.MissingField, d.owner, "this check has neither a `kind` nor a `call`")
 	for _, e := range d.fields {
-		if near, ok := c.closest(e.name, []string{"kind", "call"}); ok {
+		if near, ok := c.closest(e.name, []string{"kind", "call", "steps"}); ok {
 			problem = diagnostic(codes.MissingField, e.keyPlace(), "this check has no `%s`; is `%s` meant to be it?", near, e.name)
 			problem.Fix = renameFix(e.keyPlace(), e.name, near)
 		}

@@ -84,7 +84,7 @@ func (a *analysis) accept(o outcome) (acceptance, bool) {
 	}
 	title := "Accept the actual " + what + ", " + phrase.Shorten(spelt, longestTitle)
 	if mismatch != o.evidence().Alternative {
-		file, edit, err := update.Edit(a.Spec, o.Invariant, mismatch.Field, value.PlainOf(mismatch.Actual))
+		file, edit, err := update.Edit(a.Spec, o.Invariant, mismatch.Field, value.PlainOf(mismatch.Replacement()))
 		return acceptance{title, file, []source.Edit{edit}}, err == nil
 	}
 	at := a.outcomeSite(o.Invariant)

@@ -37,6 +37,8 @@ type Options struct {
 	Timeout time.Duration
 	// Isolate gives every invariant a fresh process.
 	Isolate bool
+	// Seed varies the inputs of properties, which otherwise depend on their ids alone.
+	Seed uint64
 	// OnResult is called as each invariant ends, and OnSpec as each job ends,
 	// in the order of the jobs. Calls never overlap.
 	OnResult func(job int, result Result)

@@ -112,11 +112,33 @@ func (s *schedule) batchSize(open []int) int {
 	first, size := s.invariants[open[0]], 1
 	for ; !s.isolate && size < len(open); size++ {
 		next := s.invariants[open[size]]
-		if isCase(next) != isCase(first) || s.session.planner.Driver(next) != s.session.planner.Driver(first) {
+		if styleOf(next) != styleOf(first) || s.session.planner.Driver(next) != s.session.planner.Driver(first) {
 			break
 		}
 	}
 	return size
+}
+
+// style says which method of a Session runs an invariant.
+type style uint8
+
+const (
+	asKind style = iota
+	asCase
+	asSteps
+	asProperty
+)
+
+func styleOf(inv *spec.Invariant) style {
+	switch {
+	case isCase(inv):
+		return asCase
+	case inv.Script == nil:
+		return asKind
+	case inv.Script.ForAll == nil:
+		return asSteps
+	}
+	return asProperty
 }
 
 func isCase(inv *spec.Invariant) bool { return inv.KindName == outcome.KindName }
@@ -131,11 +153,10 @@ func (s *schedule) runBatch(ctx context.Context, indices []int) {
 			batch[i] = s.invariants[index]
 		}
 		s.used = true
-		run := s.session.run
-		if isCase(batch[0]) {
-			run = s.session.runCases
-		}
-		s.broken = run(ctx, batch, func(i int, result Result) { s.record(indices[i], result) })
+		run := [...]func(*Session, context.Context, []*spec.Invariant, func(int, Result)) error{
+			asKind: (*Session).run, asCase: (*Session).runCases, asSteps: (*Session).runSteps, asProperty: (*Session).runProperties,
+		}[styleOf(batch[0])]
+		s.broken = run(s.session, ctx, batch, func(i int, result Result) { s.record(indices[i], result) })
 	}
 	for _, index := range indices {
 		if s.results[index].Status == "" && ctx.Err() == nil {

@@ -162,7 +162,8 @@ func carryOut(
 }
 
 func targetOf(job Job, opts Options) (backend.Target, error) {
-	target := backend.Target{Spec: job.Spec, Environment: job.Environment, Timeout: cmp.Or(max(opts.Timeout, 0), defaultTimeout)}
+	target := backend.Target{Spec: job.Spec, Environment: job.Environment, Seed: opts.Seed,
+		Timeout: cmp.Or(max(opts.Timeout, 0), defaultTimeout)}
 	if len(job.Spec.Problems) > 0 {
 		return target, fmt.Errorf("the header has an error: %s", job.Spec.Problems[0].Message)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/internal/base/parallel"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/output/report"
 	"github.com/zsdl-lang/zsdl/internal/project/update"
@@ -15,58 +16,112 @@ import (
 // Update runs the specs, rewrites what failed, and runs the rewritten ones again:
 // a value that differs on every run must not end in a green one. save writes one file.
 func (v *Verification) Update(ctx context.Context, files []string, specs []*Chosen,
-	save func(update.Rewrite) bool) ([]*report.Spec, error) {
-	quietly := func(*report.Spec) {}
-	if _, err := v.Execute(ctx, specs, quietly); err != nil {
-		return nil, err
-	}
-	var written []string
-	updated := 0
+	save func(update.Rewrite) bool) (_ []*report.Spec, err error) {
+	u, quietly := updating{v, save, map[site]bool{}, map[string]bool{}, 0}, func(*report.Spec) {}
+	var stale []string
 	for _, s := range specs {
-		changed, count := v.updateSpec(ctx, s, save)
+		if slices.ContainsFunc(s.Invariants, func(inv *spec.Invariant) bool { return inv.Unanswered != "" }) {
+			s.Invariants, stale = withQuestions(s.Invariants), append(stale, s.Path)
+		}
+	}
+	// Steps end at their first failure, so each round may come to a later one.
+	for goesOn := true; goesOn; stale = nil {
+		if _, err := v.Execute(ctx, specs, quietly); err != nil {
+			return nil, err
+		}
+		for _, s := range specs {
+			stale = append(stale, u.rewrite(ctx, s)...)
+		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		written, updated = append(written, changed...), updated+count
+		v.Forget(stale)
+		goesOn = len(stale) > 0
+		if specs, err = v.Choose(ctx, files); err != nil {
+			return nil, err
+		}
 	}
-	v.Logf("%s updated in %s", phrase.Count(updated, "value"), phrase.Count(len(written), "file"))
-	v.Forget(written)
-	specs, err := v.Choose(ctx, files)
-	if err != nil {
-		return nil, err
-	}
+	v.Logf("%s updated in %s", phrase.Count(u.values, "value"), phrase.Count(len(u.written), "file"))
 	return v.Execute(ctx, specs, quietly)
 }
 
-// updateSpec returns the files that it rewrote, and how many values in them.
-func (v *Verification) updateSpec(ctx context.Context, s *Chosen, save func(update.Rewrite) bool) (written []string, updated int) {
-	var changes []*update.Change
-	for _, result := range v.results[s.Path][0].Results {
-		if result.Status != runtime.Fail {
-			continue
+type updating struct {
+	*Verification
+	save    func(update.Rewrite) bool
+	tried   map[site]bool
+	written map[string]bool
+	values  int
+}
+
+// site is an expected value: a field, and in steps, a line counted from the invariant's first.
+type site struct {
+	path, id string
+	line     int
+}
+
+// guess suits every type of `expected`.
+const guess = int64(113)
+
+// withQuestions guesses each expected value that is missing, so that the invariant runs and tells the actual one.
+func withQuestions(invariants []*spec.Invariant) []*spec.Invariant {
+	invariants = slices.Clone(invariants)
+	for i, inv := range invariants {
+		if inv.Unanswered != "" {
+			asked := *inv
+			asked.Problems = nil
+			asked.Fields = append([]spec.Field{{Name: "expected", Plain: value.PlainOf(guess)}}, inv.Fields...)
+			invariants[i] = &asked
 		}
-		change := &update.Change{Invariant: result.Invariant}
-		if evidence := result.Evidence; evidence != nil && evidence.Mismatch != nil {
-			change.Field, change.Actual = evidence.Mismatch.Field, value.PlainOf(evidence.Mismatch.Actual)
-		}
-		changes = append(changes, change)
 	}
+	return invariants
+}
+
+// changes returns what would make each failure pass, but none for a site that was tried before.
+func (u *updating) changes(s *Chosen) (changes []*update.Change) {
+	for _, result := range u.results[s.Path][0].Results {
+		inv := result.Invariant
+		change, at := &update.Change{Invariant: inv}, site{path: s.Path, id: inv.ID}
+		if inv.Unanswered != "" {
+			isOriginal := func(other *spec.Invariant) bool { return other.Origin == inv.Origin && other.ID == inv.ID }
+			change.Invariant = s.Spec.Invariants[slices.IndexFunc(s.Spec.Invariants, isOriginal)]
+		}
+		switch evidence := result.Evidence; {
+		case result.Status == runtime.Pass && inv.Unanswered != "":
+			change.Field, change.Actual = "expected", value.PlainOf(guess)
+		case result.Status != runtime.Fail:
+			continue
+		case evidence != nil && evidence.Mismatch != nil:
+			change.Field, change.Actual = evidence.Mismatch.Field, value.PlainOf(evidence.Mismatch.Replacement())
+			if evidence.File != nil {
+				at.line = evidence.File.LineAt(evidence.Span.Start) - inv.Origin.File.LineAt(inv.Origin.Head.Start)
+			}
+		}
+		if !u.tried[at] {
+			u.tried[at], changes = true, append(changes, change)
+		}
+	}
+	return changes
+}
+
+// rewrite returns the files of a spec that it changed.
+func (u *updating) rewrite(ctx context.Context, s *Chosen) (written []string) {
+	changes := u.changes(s)
 	rewrites, err := parallel.Interruptible(ctx, func() ([]update.Rewrite, error) { return update.Plan(s.Spec, s.Options, changes), nil })
 	if err != nil {
-		return nil, 0
+		return nil
 	}
 	for _, rewrite := range rewrites {
-		if save(rewrite) {
-			written = append(written, rewrite.File.Name)
+		if u.save(rewrite) {
+			written, u.written[rewrite.File.Name] = append(written, rewrite.File.Name), true
 		}
 	}
 	for _, change := range changes {
 		switch at := change.Invariant.Origin; {
 		case change.Refused != nil:
-			v.Logf("%s:%d: %s was not updated: %s", at.File.Name, at.File.LineAt(at.Head.Start), change.Invariant.ID, change.Refused)
+			u.Logf("%s:%d: %s was not updated: %s", at.File.Name, at.File.LineAt(at.Head.Start), change.Invariant.ID, change.Refused)
 		case slices.Contains(written, at.File.Name):
-			updated++
+			u.values++
 		}
 	}
-	return written, updated
+	return written
 }

@@ -80,7 +80,7 @@ func (v *Verification) Execute(ctx context.Context, specs []*Chosen, onSpec func
 		}
 	}
 	_, err := runtime.Run(ctx, jobs, runtime.Options{
-		Jobs: v.Options.Jobs, Timeout: v.Options.Timeout, Isolate: v.Options.Isolate,
+		Jobs: v.Options.Jobs, Timeout: v.Options.Timeout, Isolate: v.Options.Isolate, Seed: v.Options.Seed,
 		OnResult: func(_ int, result runtime.Result) { progress.Add(result) },
 		OnSpec: func(job int, result runtime.SpecResult) {
 			s := pending[slots[job]]

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"time"
@@ -23,9 +24,10 @@ type runFlags struct {
 	idFlag `group:"What to run"`
 
 	targetFlags `group:"How to run"`
-	Jobs        uint `group:"How to run" short:"j" placeholder:"N" help:"How many specs run at once; by default, one for each CPU."`
-	Isolate     bool `group:"How to run" help:"Give each invariant a fresh process."`
-	Strict      bool `group:"How to run" help:"Fail weak passes, skips for an unknown version, and a run in which nothing ran."`
+	Jobs        uint   `group:"How to run" short:"j" placeholder:"N" help:"How many specs run at once; by default, one for each CPU."`
+	Isolate     bool   `group:"How to run" help:"Give each invariant a fresh process."`
+	Strict      bool   `group:"How to run" help:"Fail weak passes, skips for an unknown version, and a run in which nothing ran."`
+	Seed        uint64 `group:"How to run" placeholder:"N" help:"Give properties other inputs than those that their ids choose."`
 }
 
 func (f *runFlags) verification(a *app, skipMissing bool) *project.Verification {
@@ -37,7 +39,7 @@ func (f *runFlags) verification(a *app, skipMissing bool) *project.Verification 
 	return &project.Verification{
 		Selection: project.Selection{Filter: f.Filter, ID: f.ID, Category: f.Category}, Shard: f.Shard, Implementation: f.Impl,
 		Adjust: f.adjust, Overrides: f.overrides(), SkipMissing: skipMissing, Strict: f.Strict, Logf: a.logf, Progress: a.progress,
-		Options: runtime.Options{Jobs: int(f.Jobs), Timeout: f.timeout(), Isolate: f.Isolate},
+		Options: runtime.Options{Jobs: int(f.Jobs), Timeout: f.timeout(), Isolate: f.Isolate, Seed: f.Seed},
 	}
 }
 
@@ -49,6 +51,9 @@ func (f *runFlags) newRun() *report.Run {
 	}
 	if f.Strict {
 		run.RerunFlags = append(run.RerunFlags, "--strict")
+	}
+	if f.Seed != 0 {
+		run.RerunFlags = append(run.RerunFlags, "--seed", fmt.Sprint(f.Seed))
 	}
 	return run
 }

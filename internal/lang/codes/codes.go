@@ -25,7 +25,7 @@ var All = []*Code{
 	Syntax, NeedsQuotes, BadEscape, TabIndent, SecondDocument, BadTag, UndefinedAlias, Encoding, Limit, NotASpec,
 	MissingHeader, NestedHeader, UnknownBackend, BadVersionRange, NoInvariants, UnknownBlock, DuplicateKey, DuplicateID,
 	UnknownKind, WrongBackend, MissingField, DroppedCheck, WrongType, UnknownChoice, ConflictingFields, ArgumentCount, RowLength,
-	UndefinedColumn, UndefinedCapture, UndefinedConstant, BadBytes, BadRegex, BadCall, BadAccessPath, BadSkipIf,
+	UndefinedColumn, UndefinedCapture, UndefinedConstant, BadBytes, BadRegex, BadCall, BadSteps, BadAccessPath, BadSkipIf,
 	BadPythonCheck, BadSandboxPath, BadCorpus, NoAnswer, BadBinding, BadModel, Config, UnknownName,
 	UnknownField, IgnoredField, CannotFail, CannotPass, AlwaysSkipped, UnknownPlatform, VersionAsText, SurprisingScalar, SmartQuotes,
 	NameMismatch, SectionOrder, BadIgnore, NotPortable, ComputedMarker, BadParameterType, NeverEqual, NotLoaded,

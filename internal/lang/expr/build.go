@@ -1,6 +1,8 @@
 package expr
 
 import (
+	"strings"
+
 	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
@@ -9,8 +11,9 @@ import (
 
 // builder turns what the grammar captured into nodes, and keeps the first mistake.
 type builder struct {
-	tokens []token
-	err    *Error
+	tokens  []token
+	isSteps bool
+	err     *Error
 }
 
 func (b *builder) token(captured lexer.Token) token { return b.tokens[captured.Pos.Offset] }
@@ -98,14 +101,42 @@ func (b *builder) prefixed(e *expression, level int) *node {
 	}
 	operator, own := b.token(e.First.Prefixes[0]), signLevel
 	e.First.Prefixes = e.First.Prefixes[1:]
-	if operator.text == "not" {
+	switch operator.text {
+	case "not":
 		own = notLevel
+	case "lambda":
+		own = orLevel
+	case "await", "new":
+		own = powerLevel + 1
 	}
 	if own < level {
-		b.fail(operator.span, "`not` needs parentheses here: `(not …)`")
+		b.fail(operator.span, "`%s` needs parentheses here: `(%[1]s …)`", operator.text)
 	}
 	inner := b.climb(e, own)
-	return &node{kind: unaryNode, span: through(operator.span, inner.span), text: operator.text, mark: operator.span, children: []*node{inner}}
+	n := &node{kind: unaryNode, span: through(operator.span, inner.span), text: operator.text, mark: operator.span, children: []*node{inner}}
+	switch operator.text {
+	case "lambda":
+		n.kind, n.value = lambdaNode, operator.value
+	case "new":
+		return constructing(inner, operator.span)
+	}
+	return n
+}
+
+// constructing makes a `new` of the first call in a chain of trailers, or of the whole if it has none.
+func constructing(chain *node, keyword source.Span) *node {
+	var first *node
+	for n := chain; n.kind == callNode || n.kind == attributeNode || n.kind == indexNode; n = n.children[0] {
+		if n.kind == callNode {
+			first = n
+		}
+	}
+	if first == nil {
+		chain = &node{span: chain.span, mark: chain.mark, children: []*node{chain}}
+		first = chain
+	}
+	first.kind, first.span.Start, chain.span.Start = newNode, keyword.Start, keyword.Start
+	return chain
 }
 
 func (b *builder) operand(o *operand) *node {
@@ -120,6 +151,8 @@ func (b *builder) operand(o *operand) *node {
 		n = &node{kind: literalNode, span: word.span, text: word.text, mark: word.span, value: word.value}
 		if word.kind == nameToken {
 			n.kind = nameNode
+		} else if strings.HasPrefix(word.text, "/") {
+			n.kind = regexNode
 		}
 	}
 	for _, t := range o.Trailers {
@@ -164,6 +197,9 @@ func (b *builder) between(opening, closing lexer.Token) source.Span {
 func (b *builder) display(d *bracketed) *node {
 	kind := map[string]nodeKind{"(": tupleNode, "[": listNode, "{": dictNode}[d.Open.Value]
 	n := &node{kind: kind, span: b.between(d.Open, d.Close)}
+	if kind == dictNode && b.isSteps && len(d.Items) > 0 && d.Items[0].Value == nil {
+		kind, n.kind = setNode, setNode
+	}
 	for _, it := range d.Items {
 		n.children = append(n.children, b.expression(it.Head))
 		switch {
@@ -171,11 +207,16 @@ func (b *builder) display(d *bracketed) *node {
 			b.fail(b.token(it.Colon).span, "`key: value` belongs in a dict, between `{` and `}`")
 		case it.Value != nil:
 			n.children = append(n.children, b.expression(it.Value))
+		case kind == dictNode && b.isSteps:
+			b.fail(n.children[len(n.children)-1].span, "this key of a dict needs a `:` and a value")
 		case kind == dictNode:
 			b.fail(n.span, "a dict needs `key: value` pairs, and a spec cannot hold a set; write a list")
 		}
 	}
 	if kind == tupleNode && len(n.children) == 1 && !d.LastComma {
+		if b.isSteps {
+			n.children[0].span = n.span // So that its text can be cut out whole.
+		}
 		return n.children[0]
 	}
 	return n

@@ -1,5 +1,5 @@
 // Package expr reads the Python expressions inside a spec: `call:`, access
-// paths, `skip_if` and `python_check`. One grammar parses all four, and each
+// paths, `skip_if`, `python_check` and `steps`. One grammar parses all, and each
 // then admits only its own subset. Nothing here runs code.
 package expr
 
@@ -63,6 +63,10 @@ const (
 	binaryNode             // two operands; text
 	logicNode              // two operands; text is "and" or "or"
 	compareNode            // the operands of a chain; operators
+	setNode                // the items
+	newNode                // as a call
+	lambdaNode             // the body; value is the parameters
+	regexNode              // value is the pattern and its flags
 )
 
 // node is an expression. The comment on each kind says what its children are.

@@ -116,7 +116,7 @@ func TestSkipIf(t *testing.T) {
 		{`semver_satisfies(lib_version, "<1.3")`, "1.2.13", true, ""},
 		{`not semver_satisfies(lib_version, ">=3.9")`, "3.11.7", false, ""},
 		{`not semver_satisfies(lib_version, ">=3.9")`, "", true, "the library's version is unknown"},
-		{`semver_satisfies(lib_version, ">=0")`, "1.1.1w", false, "'1.1.1w' is not a well-formed version"},
+		{`semver_satisfies(lib_version, ">=0")`, "unknown", false, "'unknown' is not a well-formed version"},
 		{`platform == "linux" or semver_satisfies(lib_version, ">=0")`, "", true, ""},
 	} {
 		condition, problem := ParseSkipIf(c.text)

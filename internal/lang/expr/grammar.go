@@ -112,6 +112,10 @@ func parse(text string, isPath bool) (*node, *Error) {
 	if len(tokens) == 0 {
 		return nil, errorAt(source.Span{End: len(text)}, "the expression is empty")
 	}
+	return parseTokens(tokens, false)
+}
+
+func parseTokens(tokens []token, isSteps bool) (*node, *Error) {
 	stream, _ := lexer.Upgrade(&tokenStream{tokens: tokens}) // A tokenStream cannot fail.
 	parsed, err := parser().ParseFromLexer(stream)
 	if err != nil {
@@ -121,7 +125,7 @@ func parse(text string, isPath bool) (*node, *Error) {
 		}
 		return nil, unexpected(tokens, at)
 	}
-	b := &builder{tokens: tokens}
+	b := &builder{tokens: tokens, isSteps: isSteps}
 	root := b.expression(parsed)
 	return root, b.err
 }

@@ -32,6 +32,8 @@ const (
 	colonToken
 	openToken
 	closeToken
+	statementToken // `assert` and the like
+	assignToken
 )
 
 type token struct {
@@ -50,7 +52,9 @@ type scanner struct {
 	text string
 	at   int
 	// isPath makes the first word a name, even if Python reserves it.
-	isPath     bool
+	isPath bool
+	// isSteps adds the tokens of steps, and ends at a line break outside brackets.
+	isSteps    bool
 	tokens     []token
 	open       []bracket
 	operations int
@@ -61,19 +65,26 @@ func tokenize(text string, isPath bool) ([]token, *Error) {
 		return nil, errorAt(source.Span{End: len(text)}, "an expression may be at most %d MiB long", maxLength>>20)
 	}
 	s := &scanner{text: text, isPath: isPath}
-	for s.skipSpace(); s.rest() != ""; s.skipSpace() {
+	if err := s.run(); err != nil {
+		return nil, err
+	}
+	return s.tokens, nil
+}
+
+func (s *scanner) run() *Error {
+	for s.skipSpace(); s.rest() != "" && s.rest()[0] != '\n'; s.skipSpace() {
 		if err := s.scan(); err != nil {
-			return nil, err
+			return err
 		}
 		if s.operations > maxOperations {
-			return nil, errorAt(s.last().span, "an expression may have at most %d operators and steps", maxOperations)
+			return errorAt(s.last().span, "an expression may have at most %d operators and steps", maxOperations)
 		}
 	}
 	if len(s.open) > 0 {
 		unclosed := s.open[len(s.open)-1]
-		return nil, errorAt(unclosed.span, "this `%s` is never closed", unclosed.text)
+		return errorAt(unclosed.span, "this `%s` is never closed", unclosed.text)
 	}
-	return s.tokens, nil
+	return nil
 }
 
 func (s *scanner) rest() string { return s.text[s.at:] }
@@ -105,10 +116,15 @@ func (s *scanner) emit(kind tokenKind, length int, v value.Value) {
 const spaces = " \t\r\n\f"
 
 func (s *scanner) skipSpace() {
+	blanks := spaces
+	if s.isSteps && len(s.open) == 0 {
+		blanks = " \t\r\f"
+	}
 	for {
-		rest := strings.TrimLeft(s.rest(), spaces)
-		if strings.HasPrefix(rest, "#") || strings.HasPrefix(rest, "\\\n") {
-			_, rest, _ = strings.Cut(rest, "\n")
+		rest := strings.TrimPrefix(strings.TrimLeft(s.rest(), blanks), "\\\n")
+		if strings.HasPrefix(rest, "#") {
+			comment, _, _ := strings.Cut(rest, "\n")
+			rest = rest[len(comment):]
 		}
 		if len(rest) == len(s.rest()) {
 			return
@@ -135,6 +151,11 @@ func isAttributeName(word string) bool { return strings.Trim(word, "0123456789")
 func startsWithDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
 
 func (s *scanner) scan() *Error {
+	if s.isSteps {
+		if isTaken, err := s.scanSteps(); isTaken {
+			return err
+		}
+	}
 	rest := s.rest()
 	word := leadingWord(rest)
 	isAttribute := s.last().kind == dotToken || s.isPath && len(s.tokens) == 0

@@ -19,6 +19,9 @@ const maxDigits = 100_000
 func (s *scanner) scanNumber() *Error {
 	text := leadingNumber(s.rest())
 	span, lower := s.ahead(len(text)), strings.ToLower(text)
+	if s.isSteps && strings.HasSuffix(text, "n") {
+		lower = lower[:len(lower)-1] // JavaScript's BigInt.
+	}
 	hasBase := len(lower) > 1 && lower[0] == '0' && strings.Contains("box", lower[1:2])
 	switch {
 	case len(text) > maxDigits:
@@ -30,7 +33,7 @@ func (s *scanner) scanNumber() *Error {
 			s.emit(constantToken, len(text), f)
 			return nil
 		}
-	case !hasBase && text[0] == '0' && strings.Trim(text, "0_") != "":
+	case !hasBase && text[0] == '0' && strings.Trim(lower, "0_") != "":
 		return errorAt(span, "an integer cannot start with 0; write `%s`, or `0o%[1]s` for octal", strings.TrimLeft(text, "0_"))
 	default:
 		if n, ok := new(big.Int).SetString(lower, 0); ok {

@@ -278,11 +278,3 @@ func contains(whole, part value.Value) (found, ok bool) {
 	items, ok := value.Items(whole)
 	return slices.ContainsFunc(items, func(item value.Value) bool { return equal(item, part) }), ok
 }
-
-// Operate applies an arithmetic, bit or comparison operator to data, as Python does.
-func Operate(operator string, left, right value.Value) (value.Value, error) {
-	if levelOf(operator) == compareLevel {
-		return compare(operator, left, right)
-	}
-	return binary(operator, left, right)
-}

@@ -16,9 +16,9 @@ type Requirement struct {
 	params []string
 }
 
-// requirementCalls are the functions, and with a dot the methods of text and
+// builtins are the functions, and with a dot the methods of text and
 // bytes. A method's first operand is its owner.
-var requirementCalls = map[string]struct {
+var builtins = map[string]struct {
 	arguments int
 	apply     func(operands []value.Value) (value.Value, error)
 }{
@@ -29,6 +29,13 @@ var requirementCalls = map[string]struct {
 		items, _, err := elements(operands[0])
 		return int64(len(items)), err
 	}},
+	"list":        {1, listed},
+	"sorted":      {1, sorted},
+	".split":      {1, onTexts(func(t []string) value.Value { return value.Texts(strings.Split(t[0], t[1])) })},
+	".splitlines": {0, onTexts(splitLines)},
+	".replace":    {2, onTexts(func(t []string) value.Value { return strings.ReplaceAll(t[0], t[1], t[2]) })},
+	".encode":     {0, onTexts(func(t []string) value.Value { return value.Bytes(t[0]) })},
+	".decode":     {0, func(o []value.Value) (value.Value, error) { return value.AsText(o[0]), nil }},
 	"abs":         {1, func(o []value.Value) (value.Value, error) { return absolute(o[0]) }},
 	"min":         {2, func(o []value.Value) (value.Value, error) { return either("<=", o[0], o[1]) }},
 	"max":         {2, func(o []value.Value) (value.Value, error) { return either(">=", o[0], o[1]) }},
@@ -93,7 +100,7 @@ func ParseRequirement(text string, params []string) (*Requirement, *Error) {
 	return r, nil
 }
 
-// calleeOf returns the key in requirementCalls of a call, and the owner if it calls a method.
+// calleeOf returns the key in builtins of a call, and the owner if it calls a method.
 func calleeOf(call *node) (name string, owner []*node) {
 	if function := call.children[0]; function.kind == attributeNode {
 		return "." + function.text, function.children
@@ -111,10 +118,10 @@ func (r *Requirement) admit(n *node) *Error {
 		}
 	case callNode:
 		name, owner := calleeOf(n)
-		callee, isKnown := requirementCalls[name]
+		callee, isKnown := builtins[name]
 		if !isKnown {
 			return errorAt(n.children[0].span, "this cannot be called; `requires` has %s",
-				strings.Join(slices.Sorted(maps.Keys(requirementCalls)), ", "))
+				strings.Join(slices.Sorted(maps.Keys(builtins)), ", "))
 		}
 		if len(operands)-1 != callee.arguments {
 			return errorAt(n.mark, "`%s` takes %s here", name, []string{"no argument", "one argument", "two arguments"}[callee.arguments])
@@ -144,7 +151,7 @@ func (r *Requirement) Holds(args []value.Value) bool {
 		if err != nil {
 			return nil, err
 		}
-		return requirementCalls[name].apply(append(operands, args...))
+		return builtins[name].apply(append(operands, args...))
 	}
 	result, err := s.eval(r.root)
 	return err == nil && value.Truthy(result)

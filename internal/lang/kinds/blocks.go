@@ -58,7 +58,7 @@ var Common = fields(
 
 // Shorthand describes `call:`, which stands for a Python call kind and its fields.
 var Shorthand = fields(
-	required("call", &Type{Form: Call}, "A Python call with literal arguments, then any attributes and calls.", "floor(1.5)"),
+	required("call", &Type{Form: Call}, "A call of the library, or any expression of `steps`.", "floor(1.5)"),
 	optional("eq", pythonValue, "The value that `call` must give.", "1"),
 	optional("raises", text, "The exception class that `call` must raise.", "TypeError"),
 ).oneOf("eq", "raises")

@@ -8,11 +8,13 @@ var (
 		optional("dir", boolean, "Make a folder.", "true"),
 	))), "The files and folders that the sandbox starts with.", `[{path: a.txt, content: "hello\n"}]`)
 
+	environment = optional("env", mapOf(word), "Environment variables to set; null unsets one.", "{LC_ALL: C}")
+
 	commandRun = fields(
 		optional("args", listOf(word), "The command's arguments. No shell reads them.", `["--version"]`),
 		optional("stdin_b64", base64, "The bytes of standard input, which is otherwise empty.", "YWJj"),
 		optional("stdin", text, "The text of standard input.", `"abc\n"`).added(),
-		optional("env", mapOf(word), "Environment variables to set; null unsets one.", "{LC_ALL: C}").added(),
+		environment.added(),
 		setup.added(),
 	)
 

@@ -78,6 +78,7 @@ var CTypes = []CType{
 	cType("c_ulong", CUnsigned, 0, "unsigned long"),
 	cType("c_char_p", CString, 64, "char *"),
 	cType("c_void_p", CPointer, 64, "void *"),
+	addedCType("c_bool", CUnsigned, 8, "bool"),
 	addedCType("c_double", CFloat, 64, "double"),
 	addedCType("c_float", CFloat, 32, "float"),
 	addedCType("c_size_t", CUnsigned, 64, "size_t"),

@@ -117,7 +117,7 @@ func (r *Record) Names() []string {
 
 // All lists the kinds in the order of the reference. Each has its own fields,
 // then Timeout.
-var All = withTimeout(slices.Concat(pythonKinds, hashKinds, cKinds, commandKinds, nodeKinds, outcomeKinds))
+var All = withTimeout(slices.Concat(stepsKinds, pythonKinds, hashKinds, cKinds, commandKinds, nodeKinds, outcomeKinds))
 
 // Timeout is the field that every kind takes.
 var Timeout = optional("timeout", seconds, "Seconds that the invariant may take; 10 by default.", "30")

@@ -44,6 +44,8 @@ const (
 	SandboxPath
 	// Constant names an entry of the spec's `constants`.
 	Constant
+	// Steps are statements, one a line.
+	Steps
 )
 
 // Type describes the values of a field.
@@ -96,6 +98,7 @@ var formNames = [...]string{
 	Text: "text", Word: "text", Base64: "base64 text", Hex: "hex text", Regex: "a regular expression",
 	AccessPath: "an access path", Call: "a Python call", SkipIf: "a condition", PythonCheck: "a condition",
 	VersionRange: "a version range", SandboxPath: "a relative path", Constant: "the name of a constant",
+	Steps: "steps, as text",
 }
 
 // String describes the type in a spec author's words.
@@ -115,4 +118,12 @@ func (t *Type) String() string {
 		}
 	}
 	return formNames[t.Form]
+}
+
+// VariableType is the type of a field that steps read as a variable.
+func VariableType(driver Family) *Type {
+	if driver == Node {
+		return data
+	}
+	return pythonValue
 }

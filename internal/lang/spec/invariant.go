@@ -7,7 +7,9 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/types"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
@@ -27,12 +29,25 @@ type Invariant struct {
 	SkipIf      string
 	// Fields are the kind's own, and any unknown ones, in the order written.
 	Fields []Field
-	Origin Origin
+	// Script is nil but for the kind `steps`.
+	Script *Steps
+	// Unanswered is the field that states the result, if the invariant lacks only that.
+	Unanswered string
+	Origin     Origin
 	// Problems are the errors that keep this invariant from running.
 	Problems []source.Diagnostic
 	// Placeholder marks a stand-in for a block that could not be expanded, so
 	// that a run counts it as an error. It is never compiled.
 	Placeholder bool
+}
+
+// Steps is what an invariant of that kind runs.
+type Steps struct {
+	Before, Main *expr.Steps
+	// Variables are the fields that they read.
+	Variables []string
+	// ForAll is nil unless the invariant is a property.
+	ForAll *types.Space
 }
 
 // Field is one entry of an invariant's compiled `spec`.

@@ -13,6 +13,8 @@ type Function struct {
 	Parameters []*value.Map
 	// Returns is the declared type of the result, if that is a name.
 	Returns string
+	// Prototype is for C.
+	Prototype Prototype
 }
 
 // SetDocument gives a spec its sections, and reads the functions and constants in them.
@@ -21,7 +23,8 @@ func SetDocument(s *Spec, document *value.Map) {
 	for name, entry := range document.Map("functions").All() {
 		record, _ := entry.(*value.Map)
 		s.functions = append(s.functions,
-			&Function{Name: name, Parameters: named(record.List("parameters")), Returns: record.Text("return_type")})
+			&Function{Name: name, Parameters: named(record.List("parameters")), Returns: record.Text("return_type"),
+				Prototype: ReadPrototype(record.List("arg_types"), record.Text("restype"))})
 	}
 	for _, group := range document.Map("constants").All() {
 		entries, _ := group.(value.List)

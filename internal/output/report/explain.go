@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 
@@ -57,19 +56,21 @@ func (r *Run) explain(s *Spec, result runtime.Result) []detail {
 		evidence = &runtime.Evidence{}
 	}
 	add("claim", claim(result))
+	add("step", line(evidence.Step))
 	add("call", line(evidence.Call))
 	mismatch := evidence.Mismatch
 	if mismatch == nil || !restatesMismatch(result.Message) || strings.HasSuffix(result.Message, " behind") {
 		add("problem", line(result.Message))
 	}
 	if mismatch != nil {
-		expected, actual := value.Source(mismatch.Expected), mismatch.ActualText()
+		expected, actual := mismatch.ExpectedText(), mismatch.ActualText()
 		add(expectedLabel, phrase.Visible(phrase.Shorten(expected, longestValue)))
 		add(actualLabel, phrase.Visible(phrase.Shorten(actual, longestValue)))
 		if max(len(expected), len(actual)) > shortValue && !mismatch.Opaque {
 			add(diffLabel, Differences(mismatch.Expected, mismatch.Actual, result.Invariant.Number("tolerance"))...)
 		}
 	}
+	add("where", block(evidence.Variables)...)
 	add("signal", line(evidence.Signal))
 	add("trace", block(evidence.Trace)...)
 	add("output", block(evidence.Output)...)

@@ -35,10 +35,10 @@ func (r *Run) GitHub(w io.Writer) {
 			annotate(w, "error", root.annotatedFile(s.Path), s.Title()+" could not run", phrase.Visible(s.Err.Error()))
 		}
 		for _, result := range s.Results {
-			if origin := result.Invariant.Origin; failed(result) && !s.knownToFail(result) {
-				annotate(w, "error", root.annotatedSpan(origin.File, origin.Head), s.qualify(result.ID), plainDetails(r.explain(s, result)))
+			if failed(result) && !s.knownToFail(result) {
+				annotate(w, "error", root.annotatedSpan(placeOf(result)), s.qualify(result.ID), plainDetails(r.explain(s, result)))
 			} else if len(result.Warnings) > 0 {
-				annotate(w, "warning", root.annotatedSpan(origin.File, origin.Head), s.qualify(result.ID), warnings(result))
+				annotate(w, "warning", root.annotatedSpan(placeOf(result)), s.qualify(result.ID), warnings(result))
 			}
 		}
 	}

@@ -153,8 +153,16 @@ func (t *Terminal) status(status runtime.Status) string {
 }
 
 func origin(result runtime.Result) string {
-	at := result.Invariant.Origin
-	return fmt.Sprintf("%s:%d", phrase.Visible(at.File.Name), at.File.LineAt(at.Head.Start))
+	file, span := placeOf(result)
+	return fmt.Sprintf("%s:%d", phrase.Visible(file.Name), file.LineAt(span.Start))
+}
+
+// placeOf returns the statement that failed, or else the invariant's id.
+func placeOf(result runtime.Result) (*source.File, source.Span) {
+	if evidence := result.Evidence; evidence != nil && evidence.File != nil {
+		return evidence.File, evidence.Span
+	}
+	return result.Invariant.Origin.File, result.Invariant.Origin.Head
 }
 
 // Changes prints how the run differs from its baseline.

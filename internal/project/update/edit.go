@@ -27,6 +27,9 @@ func Edit(s *spec.Spec, inv *spec.Invariant, field string, actual value.Plain) (
 	case field == "" || inv.Kind == nil:
 		return nil, source.Edit{}, errors.New("no expected value could state what happened")
 	}
+	if field == "expected" && inv.Unanswered == "eq" {
+		field = "eq"
+	}
 	e := editor{file: inv.Origin.File, inv: inv, inCorpus: inv.Origin.File != s.File}
 	edit, err := e.edit(field, actual.JSON)
 	return e.file, edit, err
@@ -52,6 +55,11 @@ func (e editor) edit(name string, actual value.Value) (source.Edit, error) {
 	path, err := e.pathTo(written)
 	if err != nil {
 		return source.Edit{}, err
+	}
+	if declared := e.inv.Kind.Field(name); declared != nil && declared.Type.Form == kinds.Steps {
+		if edit, ok := e.splice(written.Node, path[len(path)-2], value.Str(actual)); ok {
+			return edit, nil
+		}
 	}
 	if written == e.inv.Field(name) {
 		return e.replace(written.Node, actual)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
@@ -211,4 +212,31 @@ func bytesAs(tag string, data []byte) string {
 		return hex.EncodeToString(data)
 	}
 	return base64.StdEncoding.EncodeToString(data)
+}
+
+// splice changes only the part of a scalar's text that differs, if the scalar's style can hold the new part.
+func (e editor) splice(node, parent *grammar.Node, text string) (source.Edit, bool) {
+	old, now := []rune(node.Text), []rune(text)
+	start, kept := 0, 0
+	for start < min(len(old), len(now))-1 && old[start] == now[start] {
+		start++
+	}
+	start = max(start-1, 0) // Something is always replaced, so that it has a place.
+	for kept < min(len(old), len(now))-start-1 && old[len(old)-1-kept] == now[len(now)-1-kept] {
+		kept++
+	}
+	part := string(now[start : len(now)-kept])
+	switch node.Style {
+	case grammar.DoubleQuotedStyle:
+		part = strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(part)
+	case grammar.SingleQuotedStyle:
+		part = strings.ReplaceAll(part, "'", "''")
+	case grammar.PlainStyle:
+		if strings.Contains(part, ": ") || strings.Contains(part, " #") ||
+			parent.Style != grammar.BlockStyle && strings.ContainsAny(part, ",[]{}") {
+			return source.Edit{}, false
+		}
+	}
+	span := spec.InText(e.file, node, len(string(old[:start])), len(string(old[:len(old)-kept])))
+	return source.Edit{Span: span, Text: part}, isPrintable(part)
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
@@ -36,6 +37,8 @@ type Target struct {
 	Timeout time.Duration
 	// Traced says that plans will ask for coverage.
 	Traced bool
+	// Seed varies the inputs of properties.
+	Seed uint64
 }
 
 // Driver opens sessions on one family of libraries. It is safe for concurrent
@@ -101,6 +104,12 @@ type Evidence struct {
 	Crashed bool
 	// Warning is shown even when the invariant passes.
 	Warning string
+	// Step is the statement of `steps` that failed, which is at Span in File.
+	Step string
+	File *source.File
+	Span source.Span
+	// Variables has a line for each that it read, and for each input of a property.
+	Variables string
 }
 
 // Mismatch is an expected value beside the actual one.
@@ -112,6 +121,10 @@ type Mismatch struct {
 	Field string
 	// Opaque says that Actual is such a description.
 	Opaque bool
+	// ExpectedAs and ActualAs, if set, are how the values are shown.
+	ExpectedAs, ActualAs string
+	// Rewritten is what Field must hold, where Actual is only a part of its text.
+	Rewritten string
 }
 
 // Ending is how a call ended.

@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
@@ -23,16 +24,19 @@ func (t Target) LoadTimeout() time.Duration { return max(t.Timeout, 5*time.Secon
 
 // String puts the mismatch in one short line.
 func (m *Mismatch) String() string {
-	return "expected " + phrase.Brief(value.Source(m.Expected)) + ", got " + phrase.Brief(m.ActualText())
+	return "expected " + phrase.Brief(m.ExpectedText()) + ", got " + phrase.Brief(m.ActualText())
 }
 
 // ActualText writes the actual value as ZSDL, and a description as it is, so that it cannot pass for text.
 func (m *Mismatch) ActualText() string {
 	if m.Opaque {
-		return value.Str(m.Actual)
+		return cmp.Or(m.ActualAs, value.Str(m.Actual))
 	}
-	return value.Source(m.Actual)
+	return cmp.Or(m.ActualAs, value.Source(m.Actual))
 }
+
+// ExpectedText writes the expected value.
+func (m *Mismatch) ExpectedText() string { return cmp.Or(m.ExpectedAs, value.Source(m.Expected)) }
 
 // Phrases that drivers and the judge share.
 const (
@@ -40,3 +44,11 @@ const (
 	// TooMuch is what a command's stream is not kept beyond.
 	TooMuch = "more than 16 MiB of output"
 )
+
+// Replacement returns what Field must hold for the invariant to pass, in the plain form.
+func (m *Mismatch) Replacement() value.Value {
+	if m.Rewritten != "" {
+		return m.Rewritten
+	}
+	return m.Actual
+}

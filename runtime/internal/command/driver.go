@@ -6,8 +6,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"regexp"
 	"sync"
+	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/lang/versions"
@@ -74,24 +76,41 @@ func (s *session) carryOut(ctx context.Context, p *plan.Plan) *plan.Observation 
 		defer remove()
 		dir = folder
 	}
-	var last *result
+	var runs []*result
+	deadline := time.Now().Add(p.Timeout)
 	run := func(args []any, kwargs *value.Map) (any, error) {
-		how := invocation{args: value.Strings(value.ListOf(args, word)), dir: dir, env: p.Env, timeout: p.Timeout}
+		how := invocation{args: value.Strings(value.ListOf(args, func(arg any) string { return word(plan.See(arg).Value) })),
+			dir: dir, env: p.Env, timeout: p.Timeout}
+		if len(runs) > 0 {
+			how.timeout = time.Until(deadline).Round(time.Millisecond)
+		}
 		if stdin := kwargs.Get("stdin"); stdin != nil {
 			how.stdin = []byte(word(stdin))
 		}
-		last = s.run(ctx, how)
+		last := s.run(ctx, how)
+		runs, last.asText = append(runs, last), p.View == plan.Steps
 		return last, last.failure
 	}
 	library := func(args []any, kwargs *value.Map) (any, error) {
 		if _, err := run(args, kwargs); err != nil {
 			return nil, err
 		}
-		return last.output()
+		return runs[len(runs)-1].output()
 	}
-	seen := plan.Host{Function: func(string) (plan.Func, error) { return library, nil }, Helpers: map[string]plan.Func{"run": run}}.Run(p)
-	if last != nil {
-		seen.Call, seen.Output = last.commandLine(), last.printed()
+	host := plan.Host{Function: func(string) (plan.Func, error) { return library, nil }, Helpers: map[string]plan.Func{"run": run}}
+	if p.Setup != nil {
+		host.Sandbox = dir
+	}
+	seen := host.Run(p)
+	for _, r := range runs {
+		if r.asText && r.failure == nil && r.exit.Code != 0 && !r.statusRead {
+			seen.Warnings = append(seen.Warnings, fmt.Sprintf("`%s` %s, and no step reads its `status`", r.commandLine(), r.exit))
+			runs = append(runs, r) // Its output says why.
+			break
+		}
+	}
+	if len(runs) > 0 {
+		seen.Call, seen.Output = runs[len(runs)-1].commandLine(), runs[len(runs)-1].printed()
 	}
 	return seen
 }

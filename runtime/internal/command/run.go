@@ -13,6 +13,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/base/process"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
 	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
@@ -37,6 +38,8 @@ type result struct {
 	exit           process.Exit
 	// failure is set unless the command ran to an exit of its own.
 	failure error
+	// asText gives steps the output as text where it is that.
+	asText, statusRead bool
 }
 
 func (s *session) run(ctx context.Context, run invocation) *result {
@@ -94,20 +97,32 @@ func (r *result) See() plan.Seen {
 func (r *result) Get(name string) (any, error) {
 	switch name {
 	case "status":
+		r.statusRead = true
 		return int64(r.exit.Code), nil
 	case "stdout":
-		return stream(r.stdout), nil
+		return r.stream(r.stdout)
 	case "stderr":
-		return stream(r.stderr), nil
+		return r.stream(r.stderr)
 	}
 	return nil, phrase.Unknown("attribute of a run", name, []string{"status", "stdout", "stderr"})
+}
+
+func (r *result) stream(head process.Head) (any, error) {
+	switch {
+	case !r.asText:
+		return stream(head), nil
+	case head.Overflowed:
+		return nil, errors.New("the command wrote " + backend.TooMuch)
+	}
+	return value.AsText(value.Bytes(head.Bytes)), nil
 }
 
 // output returns standard output, or a fault for a status other than 0.
 func (r *result) output() (any, error) {
 	if r.exit.Code == 0 {
-		return stream(r.stdout), nil
+		return r.stream(r.stdout)
 	}
+	r.statusRead = true
 	fault := &plan.Fault{Cause: plan.Raised, Message: r.exit.String(), Status: int64(r.exit.Code), Stderr: r.stderr.Bytes}
 	if line, _, _ := strings.Cut(strings.TrimSpace(string(r.stderr.Bytes)), "\n"); line != "" {
 		fault.Message += ": " + phrase.Brief(line)

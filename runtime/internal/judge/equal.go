@@ -69,6 +69,24 @@ func (e Equal) Judge(s plan.Sighting) Verdict {
 	return Verdict{Message: message + e.Hint, Evidence: &backend.Evidence{Mismatch: mismatch}}
 }
 
+// CompareThroughEq expects the answer of actual.__eq__(expected) to be true, and has a failure show those two.
+func (c *Check) CompareThroughEq(answer, actual plan.Expr, expected value.Value) {
+	var sides Verdict
+	c.Add(plan.Step{Mode: plan.Test, Exprs: []plan.Expr{answer, actual}}, func(s plan.Sighting) Verdict {
+		s.Values[1].Inexact = true // `expected` holds the answer, so this cannot be written there.
+		if sides = (Equal{Want: expected, ByTarget: true}).Judge(plan.Sighting{Values: s.Values[1:]}); s.Values[0].Value != false {
+			sides.Message += ", and its __eq__ gave " + brief(s.Values[0])
+		}
+		return Verdict{Passed: true}
+	})
+	c.Compare(func(s plan.Sighting) Verdict {
+		if s.Equal || sides.Passed {
+			return Equal{Want: true, ByTarget: true}.Judge(s)
+		}
+		return sides
+	}, answer, plan.Const(true))
+}
+
 func (e Equal) admits(actual plan.Seen) bool {
 	want, isText := e.Want.(string)
 	got, gotText := actual.Value.(string)

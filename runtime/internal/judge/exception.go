@@ -1,11 +1,13 @@
 package judge
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
 	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
@@ -24,7 +26,7 @@ func (c *Check) Catch(e plan.Expr, raises Raises) {
 	c.quote = raises.Quote
 	c.Add(plan.Step{Mode: plan.Catch, Exprs: []plan.Expr{e}, Class: raises.Class, Text: raises.Text}, func(s plan.Sighting) Verdict {
 		if !s.Equal {
-			verdict := Fail("expected %s, but it returned %s", raises.Class, brief(s.Values[0]))
+			verdict := Fail("expected %s, but it returned %s", raises.Class, cmp.Or(phrase.Brief(s.Values[0].Shown), brief(s.Values[0])))
 			verdict.evidence().Alternative = Equal{Field: "expected"}.mismatch(s.Values[0])
 			return verdict
 		}

@@ -37,6 +37,7 @@ type Check struct {
 	quote        func(any) string
 	// earlySteps counts the steps before the last call of an expected exception.
 	earlySteps int
+	statements []Statement
 }
 
 // Expectation judges the values that one step reported.
@@ -44,8 +45,10 @@ type Expectation func(plan.Sighting) Verdict
 
 // Verdict is the judge's decision.
 type Verdict struct {
-	Passed  bool
-	Message string
+	Passed bool
+	// Discarded says that a property's `assume` did not hold.
+	Discarded bool
+	Message   string
 	// Warnings say why the verdict proves less than it seems to. A pass with any is weak.
 	Warnings []string
 	// Evidence is nil for a pass with nothing to remark.
@@ -155,16 +158,21 @@ func (c *Check) decide(seen *plan.Observation) Verdict {
 		verdict := c.expectations[sighting.Step](sighting)
 		verdict.warn(sighting.Values[0].Warning)
 		if !verdict.Passed {
+			c.locate(verdict.evidence(), sighting.Step)
 			return verdict
 		}
 		pass.Message = cmp.Or(verdict.Message, pass.Message)
 		pass.warn(verdict.Warnings...)
 	}
 	if fault := seen.Fault; fault != nil {
+		verdict := c.withClass(Verdict{Message: Explain(fault)}, fault)
 		if fault.Cause == plan.Raised && 0 <= fault.Step && fault.Step < len(c.Steps) && c.Steps[fault.Step].Class != "" {
-			return c.judgeException(c.Steps[fault.Step], fault)
+			verdict = c.judgeException(c.Steps[fault.Step], fault)
 		}
-		return c.withClass(Verdict{Message: Explain(fault)}, fault)
+		if !verdict.Passed {
+			c.locate(verdict.evidence(), fault.Step)
+		}
+		return verdict
 	}
 	if c.lacksSighting(seen) {
 		return Fail("%s", backend.Garbled)

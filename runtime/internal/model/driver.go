@@ -78,7 +78,14 @@ func (s *session) function(ctx context.Context, name string, seen *plan.Observat
 	if def == nil {
 		return nil, fmt.Errorf("the model has no function `%s`%s", name, phrase.DidYouMean(name, s.program.FunctionNames(), ""))
 	}
-	return func(args []any, _ *value.Map) (any, error) {
+	return func(given []any, kwargs *value.Map) (any, error) {
+		args, err := plan.DataOf(given)
+		if err != nil {
+			return nil, err
+		}
+		if kwargs.Len() > 0 {
+			args = append(args, kwargs)
+		}
 		if !model.Takes(def, len(args)) {
 			return nil, fmt.Errorf("%s%s cannot take %d argument(s)", name, s.program.Signature(def), len(args))
 		}

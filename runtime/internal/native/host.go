@@ -1,6 +1,8 @@
 package native
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"math/big"
 	"os"
@@ -22,6 +24,8 @@ type host struct {
 	memory cfunc.Memory
 	loans  []loan
 	cells  []*cell
+	// inCallback is the first error of a callback, which cannot pass through C.
+	inCallback error
 	// foreign is the warning for a function of another library, which counts unless usedOwn.
 	foreign string
 	usedOwn bool
@@ -37,14 +41,17 @@ type loan struct {
 }
 
 func (h *host) plans() plan.Host {
-	return plan.Host{Helpers: map[string]plan.Func{
-		"symbol": h.symbol, "exported": h.exported, "out": h.newCell, "buffer": h.newBuffer, "written": written, "capture": capture,
-		"sandbox_path": func(args []any, _ *value.Map) (any, error) { return sandbox.Path(h.sandbox, value.Str(args[0])) },
-		"len": func(args []any, _ *value.Map) (any, error) {
-			data, _ := value.Data(plan.See(args[0]).Value)
-			return int64(len(data)), nil
+	return plan.Host{
+		Sandbox: h.sandbox,
+		Function: func(string) (plan.Func, error) {
+			return nil, errors.New("a C library cannot be called; call one of its functions")
 		},
-	}}
+		Helpers: map[string]plan.Func{
+			"symbol": h.symbol, "exported": h.exported, "out": h.newCell, "buffer": h.newBuffer, "structs": h.structs,
+			"written": written, "capture": capture,
+			"sandbox_path": func(args []any, _ *value.Map) (any, error) { return sandbox.Path(h.sandbox, value.Str(args[0])) },
+		},
+	}
 }
 
 // remark adds what the steps cannot show. A write past a buffer outranks all else that was seen.
@@ -73,9 +80,12 @@ func (h *host) exported(names []any, _ *value.Map) (any, error) {
 	return nil, nil
 }
 
-// symbol(NAME, RESTYPE, ARG_TYPES) is a function of the library.
+// symbol(NAME, [RESTYPE, ARG_TYPE…]) is a function of the library.
 func (h *host) symbol(args []any, _ *value.Map) (any, error) {
-	name, restype, types := value.Str(args[0]), kinds.LookupCType(value.Str(args[1])), value.Strings(args[2].(value.List))
+	name, signature := value.Str(args[0]), []cfunc.Type{}
+	for _, resolved := range args[1].(value.List) {
+		signature = append(signature, cfunc.TypeOf(resolved))
+	}
 	if !h.library.Has(name) {
 		return nil, &plan.Fault{Cause: plan.Unbound, Message: cfunc.NoSymbol + name, Unknown: name}
 	}
@@ -84,42 +94,83 @@ func (h *host) symbol(args []any, _ *value.Map) (any, error) {
 	} else {
 		h.usedOwn = true
 	}
-	return plan.Func(func(args []any, _ *value.Map) (any, error) {
-		words, err := h.arguments(name, args, types)
-		if err != nil {
-			return nil, err
+	return plan.Func(func(args []any, kwargs *value.Map) (any, error) {
+		if kwargs.Len() > 0 {
+			return nil, fmt.Errorf("%s is a C function, and takes no keywords", name)
 		}
-		word, err := h.library.Call(name, restype, words...)
-		if err != nil {
-			return nil, err
-		}
-		for _, c := range h.cells {
-			if slices.Contains(args, any(c)) || c.Load() != c.last.word {
-				c.last = h.result(c.Load())
-			}
-		}
-		return h.result(word), nil
+		return h.call(name, signature[0], signature[1:], args)
 	}), nil
 }
 
-func (h *host) arguments(function string, args []any, types []string) (words []cfunc.Word, err error) {
-	if types != nil && len(args) != len(types) {
+func (h *host) call(name string, restype cfunc.Type, types []cfunc.Type, args []any) (any, error) {
+	converted, err := h.arguments(name, args, types)
+	if err != nil {
+		return nil, err
+	}
+	returned, err := h.library.Call(name, restype, &h.memory, converted...)
+	if err = cmp.Or(err, h.inCallback); err != nil {
+		return nil, err
+	}
+	for _, c := range h.cells {
+		if slices.ContainsFunc(args, func(arg any) bool { passed, _ := arg.(*cell); return passed == c }) || c.Load() != c.last.word {
+			c.last = h.result(c.Load())
+		}
+	}
+	if whole, isStruct := returned.(cfunc.Struct); isStruct {
+		return &structure{whole, h}, nil
+	}
+	return h.result(returned.(cfunc.Word)), nil
+}
+
+func (h *host) arguments(function string, args []any, types []cfunc.Type) (converted []cfunc.Argument, err error) {
+	if len(types) > 0 && len(args) != len(types) {
 		return nil, fmt.Errorf("%s is given %d arguments, but arg_types has %d", function, len(args), len(types))
 	}
-	words = make([]cfunc.Word, len(args))
+	converted = make([]cfunc.Argument, len(args))
 	for i, arg := range args {
-		as := naturalType(arg)
-		if types != nil {
-			as = kinds.LookupCType(types[i])
+		as := cfunc.Type{Scalar: naturalType(arg)}
+		if len(types) > 0 {
+			as = types[i]
 		}
-		if as == nil {
-			return nil, fmt.Errorf("%s is no C argument type", types[i])
-		}
-		if words[i], err = h.convert(as, arg); err != nil {
+		if converted[i], err = h.argument(as, arg); err != nil {
 			return nil, fmt.Errorf("argument %d of %s: %w", i+1, function, err)
 		}
 	}
-	return words, nil
+	return converted, nil
+}
+
+func (h *host) argument(as cfunc.Type, arg any) (cfunc.Argument, error) {
+	whole, isStruct := arg.(*structure)
+	switch function := plan.Callable(arg); {
+	case as.Scalar == nil && as.Fields == nil:
+		return nil, fmt.Errorf("%s is no C argument type", as.Name)
+	case as.Scalar == nil && (!isStruct || whole.Type.Name != as.Name):
+		return nil, fmt.Errorf("it must be a struct(%q)", as.Name)
+	case as.Scalar == nil:
+		return whole.Struct, nil
+	case function != nil && as.IsCallback():
+		return h.callback(as, function), nil
+	case function != nil:
+		return nil, errors.New("a function can be passed only as a `callback` of `types`")
+	}
+	return h.convert(as.Scalar, arg)
+}
+
+func (h *host) callback(t cfunc.Type, function plan.Func) cfunc.Word {
+	return h.memory.Callback(t, func(words []cfunc.Word) (answer cfunc.Word) {
+		args := make([]any, len(words))
+		for i, word := range words {
+			args[i] = h.result(word)
+		}
+		returned, err := function(args, nil)
+		if restype := t.Parts[0].Scalar; err == nil && restype.Class != kinds.CVoid {
+			answer, err = h.convert(restype, returned)
+		}
+		if err != nil && h.inCallback == nil {
+			h.inCallback = fmt.Errorf("in the callback `%s`: %w", t.Name, err)
+		}
+		return answer
+	})
 }
 
 // naturalType is the C type of an argument for which none is named.

@@ -2,6 +2,7 @@ package native
 
 import (
 	"cmp"
+	"os"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/judge"
@@ -27,6 +28,9 @@ func (s *server) handle(payload []byte) []byte {
 	p := plan.ReadRequest(request)
 	h := &host{library: s.library, view: p.View, sandbox: request.Text("sandbox")}
 	defer h.memory.Release()
+	if p.View == plan.Steps {
+		defer enter(h.sandbox, p.Env)()
+	}
 	seen := h.plans().Run(p)
 	h.remark(seen)
 	for _, sighting := range seen.Sightings {
@@ -50,4 +54,29 @@ func (s *server) load(paths []string) *value.Map {
 		reason = cmp.Or(reason, err.Error())
 	}
 	return value.MapOf("reason", reason)
+}
+
+// enter goes to a sandbox, if there is one, and sets the environment. C sees both.
+func enter(folder string, env *value.Map) (leave func()) {
+	home, _ := os.Getwd()
+	_ = os.Chdir(cmp.Or(folder, "."))
+	before := setEnvironment(env)
+	return func() {
+		setEnvironment(before)
+		_ = os.Chdir(home)
+	}
+}
+
+func setEnvironment(env *value.Map) (before *value.Map) {
+	before = value.NewMap()
+	for name, v := range env.All() {
+		before.Set(name, nil)
+		if old, isSet := os.LookupEnv(name); isSet {
+			before.Set(name, old)
+		}
+		if _ = os.Unsetenv(name); v != nil {
+			_ = os.Setenv(name, value.Str(v))
+		}
+	}
+	return before
 }

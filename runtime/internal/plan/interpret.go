@@ -3,6 +3,8 @@ package plan
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
@@ -14,6 +16,8 @@ type Host struct {
 	// Function finds a name of the library; "" is the library itself.
 	Function func(name string) (Func, error)
 	Helpers  map[string]Func
+	// Sandbox is the folder of the file helpers, or "".
+	Sandbox string
 }
 
 // Func is a function of a Host. An error that is no *Fault means that it could not be called.
@@ -54,7 +58,13 @@ func (h Host) Run(p *Plan) *Observation {
 			if seen.Fault, _ = errors.AsType[*Fault](err); seen.Fault == nil {
 				seen.Fault = Faultf(Unbound, "%v", err)
 			}
-			seen.Fault.Step = i
+			// A rejection has no class here, so any will do.
+			fault := seen.Fault
+			fault.Step, fault.HasClass, fault.HasText = i, step.Class != "", strings.Contains(fault.Message, step.Text)
+			if step.Mode == Catch && fault.Cause == Raised && fault.HasText {
+				seen.Fault = nil
+				continue
+			}
 		}
 		if !goesOn {
 			break
@@ -76,7 +86,7 @@ func (r run) step(step Step) (_ *Sighting, goesOn bool, err error) {
 	case step.Mode == Do:
 		r.variables[step.Name] = first
 		return nil, true, nil
-	case step.Mode == Require && See(first).Value == true:
+	case (step.Mode == Require || step.Mode == Test) && See(first).Value == true:
 		return nil, true, nil
 	}
 	values, err := r.evaluateEach(step.Exprs[1:])
@@ -90,24 +100,26 @@ func (r run) step(step Step) (_ *Sighting, goesOn bool, err error) {
 	if seen := sighting.Values; step.Mode == Compare && !seen[0].Opaque && value.Equal(seen[1].Value, seen[0].Value) {
 		return nil, true, nil
 	}
-	return sighting, step.Mode == Observe || step.Mode == Compare, nil
+	return sighting, step.Mode != Require && step.Mode != Catch, nil
 }
 
 func (r run) evaluate(e Expr) (any, error) {
 	name, _ := e.Detail.(string)
-	switch e.Op {
-	case OpConst:
+	names, _ := e.Detail.(value.List)
+	switch {
+	case e.Op == OpConst:
 		return e.Detail, nil
-	case OpVar:
+	case e.Op == OpVar:
 		return r.variables[name], nil
-	case OpLibrary:
-		return r.Function("")
-	case OpHelper:
-		return r.Helpers[name], nil
-	case OpGet:
-		return r.get(e.Operands[0], value.Strings(e.Detail.(value.List)))
-	}
-	if e.Op == OpBinary && (name == "and" || name == "or") {
+	case e.Op == OpLibrary || e.Op == OpName:
+		return r.Function(name)
+	case e.Op == OpHelper:
+		return r.helper(name)
+	case e.Op == OpGet:
+		return r.get(e.Operands[0], value.Strings(names))
+	case e.Op == OpLambda:
+		return r.lambda(value.Strings(names), e.Operands[0]), nil
+	case e.Op == OpOperator && (name == "and" || name == "or"):
 		left, err := r.evaluate(e.Operands[0])
 		if err != nil || value.Truthy(See(left).Value) == (name == "or") {
 			return left, err
@@ -118,13 +130,27 @@ func (r run) evaluate(e Expr) (any, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case e.Op == OpBinary:
-		return expr.Operate(name, See(operands[0]).Value, See(operands[1]).Value)
-	case e.Op == OpCall:
-		keywords, _ := e.Detail.(value.List)
-		return call(operands[0], operands[1:], value.Strings(keywords))
+	case e.Op == OpOperator:
+		return operate(name, operands)
+	case e.Op == OpIndex:
+		return operate("[]", operands)
+	case e.Op == OpAwait:
+		return operands[0], nil
 	}
-	return nil, fmt.Errorf("this backend has no `%s`", e.Op)
+	return call(operands[0], operands[1:], value.Strings(names))
+}
+
+func (r run) lambda(parameters []string, body Expr) Func {
+	return func(args []any, _ *value.Map) (any, error) {
+		if len(args) < len(parameters) {
+			return nil, fmt.Errorf("a lambda of %d parameters is given %d arguments", len(parameters), len(args))
+		}
+		inner := run{r.Host, maps.Clone(r.variables)}
+		for i, parameter := range parameters {
+			inner.variables[parameter] = args[i]
+		}
+		return inner.evaluate(body)
+	}
 }
 
 func (r run) evaluateEach(exprs []Expr) (values []any, err error) {
@@ -143,17 +169,38 @@ func (r run) get(owner Expr, names []string) (v any, err error) {
 		v, err = r.evaluate(owner)
 	}
 	for i := 0; i < len(names) && err == nil; i++ {
-		object, isObject := v.(Object)
-		if !isObject {
-			return nil, fmt.Errorf("%s has no attribute `%s`", value.TypeName(See(v).Value), names[i])
-		}
-		v, err = object.Get(names[i])
+		v, err = attribute(v, names[i])
 	}
 	return v, err
 }
 
+// attribute gives a mapping's keys as attributes, and other data Python's methods.
+func attribute(owner any, name string) (any, error) {
+	switch owner := owner.(type) {
+	case Object:
+		return owner.Get(name)
+	case *value.Map:
+		return operate("[]", []any{owner, name})
+	}
+	return Method(owner, name)
+}
+
+// Method returns one of Python's methods of text or bytes.
+func Method(owner any, name string) (any, error) {
+	if _, isData := value.Data(See(owner).Value); !isData {
+		return nil, fmt.Errorf("%s has no attribute `%s`", value.TypeName(See(owner).Value), name)
+	}
+	return Func(func(args []any, _ *value.Map) (any, error) {
+		data, err := DataOf(append([]any{owner}, args...))
+		if err != nil {
+			return nil, err
+		}
+		return expr.Apply("."+name, data)
+	}), nil
+}
+
 func call(callee any, args []any, keywords []string) (any, error) {
-	function, _ := callee.(Func)
+	function := Callable(callee)
 	if function == nil {
 		return nil, fmt.Errorf("%s cannot be called", value.TypeName(See(callee).Value))
 	}

@@ -45,6 +45,8 @@ type Seen struct {
 	Opaque bool
 	// Type is the target's name for its type, where that is known.
 	Type string
+	// Shown is how the target prints it, under the view Steps.
+	Shown string
 	// Numeric is an opaque value with its number-like objects as floats, or nil.
 	Numeric value.Value
 	// Inexact says that the target's == would tell Value from the original.

@@ -51,6 +51,8 @@ const (
 	Raw View = ""
 	// Data keeps all that a result holds, or else calls it opaque.
 	Data View = "data"
+	// Steps is Raw, with how the target prints each value.
+	Steps View = "steps"
 	// JSON is what JSON.stringify makes of a result. TaggedJSON also keeps bytes, NaN and big integers.
 	JSON       View = "json"
 	TaggedJSON View = "tagged"
@@ -79,6 +81,8 @@ const (
 	Compare Mode = "compare"
 	// Require ends the plan unless the first is true, and then reports the rest.
 	Require Mode = "require"
+	// Test is Require, but the plan goes on.
+	Test Mode = "test"
 	// Catch ends the plan unless its expression raises Class with Text.
 	Catch Mode = "catch"
 )
@@ -105,7 +109,11 @@ const (
 	OpMaybe   Op = "maybe"  // a number to report if the function is a plain value; as a call
 	OpNew     Op = "new"    // as a call
 	OpAwait   Op = "await"  // one operand
-	OpBinary  Op = "binary" // the operator; two operands
+	OpName    Op = "name"   // a name that the library must have
+	OpLambda  Op = "lambda" // the parameters; the body
+	// OpOperator has Python's spelling of an operator, "unary -" and the like, "list", "tuple", "dict", "set",
+	// "slice", or ".=" or "[]=" with an owner, a key and a value.
+	OpOperator Op = "op"
 )
 
 // Library is the library under test.
@@ -159,4 +167,7 @@ func (e Expr) CallWith(args []Expr, kwargs *value.Map) Expr {
 }
 
 // Binary applies an operator, as Python spells it.
-func (e Expr) Binary(operator string, right Expr) Expr { return e.Apply(OpBinary, operator, right) }
+func (e Expr) Binary(operator string, right Expr) Expr { return Operate(operator, e, right) }
+
+// Operate applies any operator.
+func Operate(operator string, operands ...Expr) Expr { return Expr{OpOperator, operator, operands} }

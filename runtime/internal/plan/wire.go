@@ -11,7 +11,7 @@ import (
 //	EXPR      [op, detail, EXPR…]
 //	reply     null, or {sightings: [{step, values: [SEEN…], equal}…], fault, warnings, uncalled, reached, denied},
 //	          or {restart} for a new process
-//	SEEN      {value} or {opaque}, with type, numeric, inexact and warning
+//	SEEN      {value} or {opaque}, with type, shown, numeric, inexact and warning
 //	fault     {cause, step, message, trace, classes, has_class, has_text, wrong_arity, unknown, known}
 //
 // A key whose value would be empty may be left out. A target can write to the
@@ -78,7 +78,8 @@ func (o *Observation) Reply() *value.Map {
 		}))
 	}))
 	if f := o.Fault; f != nil {
-		reply.Set("fault", value.MapOf("cause", string(f.Cause), "step", int64(f.Step), "message", f.Message, "unknown", f.Unknown))
+		reply.Set("fault", value.MapOf("cause", string(f.Cause), "step", int64(f.Step), "message", f.Message, "unknown", f.Unknown,
+			"has_class", f.HasClass, "has_text", f.HasText))
 	}
 	return reply
 }
@@ -101,7 +102,7 @@ func ReadReply(reply *value.Map) *Observation {
 
 func readSeen(said *value.Map) Seen {
 	seen := Seen{
-		Value: said.Get("value"), Type: said.Text("type"), Numeric: said.Get("numeric"),
+		Value: said.Get("value"), Type: said.Text("type"), Shown: said.Text("shown"), Numeric: said.Get("numeric"),
 		Inexact: said.Bool("inexact"), Warning: said.Text("warning"),
 	}
 	if said.Has("opaque") {

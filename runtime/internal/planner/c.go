@@ -44,7 +44,26 @@ func resultType(function, restype string) string {
 
 // symbol is a C function. With no argument types, each argument has its natural one.
 func symbol(function, restype string, argTypes ...string) plan.Expr {
-	return plan.Helper("symbol").Call(plan.Consts(function, resultType(function, restype), value.Texts(argTypes))...)
+	return plan.Helper("symbol").Call(plan.Consts(function, value.Texts(append([]string{resultType(function, restype)}, argTypes...)))...)
+}
+
+// prototype fills in what a call leaves out from the function's declaration.
+func (b builder) prototype(function string, given spec.Prototype) spec.Prototype {
+	declared := spec.FunctionOf(b.Target.Spec, function).Prototype
+	if given.ArgTypes == nil {
+		given.ArgTypes = declared.ArgTypes
+	}
+	given.ResultType = resultType(function, cmp.Or(given.ResultType, declared.ResultType))
+	return given
+}
+
+// symbol is a C function whose prototype may name the spec's own types.
+func (b builder) symbol(function string, prototype spec.Prototype) plan.Expr {
+	signature, err := spec.CSignature(b.Target.Spec, function, prototype)
+	if err != nil {
+		b.Refuse("%v", err)
+	}
+	return plan.Helper("symbol").Call(plan.Consts(function, signature)...)
 }
 
 // buffer is memory whose end the library must respect. label names it in messages.
@@ -63,7 +82,7 @@ func cell(cType, label string, initial ...plan.Expr) plan.Expr {
 
 func (b builder) cCall(call Call) plan.Expr {
 	b.Check.Call = func(*plan.Observation) string { return showCCall(call.Function, call.Args, call.ArgTypes) }
-	return symbol(call.Function, call.ResultType, call.ArgTypes...).Call(plan.Consts(call.Args...)...)
+	return b.symbol(call.Function, b.prototype(call.Function, call.Prototype)).Call(plan.Consts(call.Args...)...)
 }
 
 // callAsWritten makes the call that `function`, `args` and `arg_types` give.
@@ -118,11 +137,12 @@ func (b builder) code(function, field string) judge.Expectation {
 func (b builder) callEquals() { b.expectResult(b.callAsWritten()) }
 
 func (b builder) expectResult(result plan.Expr) {
-	function, restype := b.inv.Text("function"), b.inv.Text("restype")
+	function := b.inv.Text("function")
+	restype := b.prototype(function, spec.Prototype{ResultType: b.inv.Text("restype")}).ResultType
 	if restype == "void" {
 		b.Refuse("a void function has no result to compare; use call_returns")
 	}
-	b.Observe(cEqual(b.equal("expected"), function+" returned", resultType(function, restype)), result)
+	b.Observe(cEqual(b.equal("expected"), function+" returned", restype), result)
 }
 
 func (b builder) callAtLeast() {
@@ -168,7 +188,7 @@ func (b builder) callReturns() {
 // Version calls a C function that returns a version. It passes a zero, which a
 // function with no parameter ignores and OpenSSL_version needs.
 func Version(function plan.Expr) plan.Expr {
-	return plan.Helper("symbol").Call(function, plan.Const("c_char_p"), plan.Const(value.List{})).Call(number(0))
+	return plan.Helper("symbol").Call(function, plan.Const(value.List{"c_char_p"})).Call(number(0))
 }
 
 func (b builder) versionPrefix() {

@@ -43,13 +43,14 @@ func (b builder) cChain() {
 	isMarked := false
 	for _, item := range b.inv.List("chain") {
 		step, _ := item.(*value.Map)
-		function, prototype := step.Text("function"), spec.ReadPrototype(step.List("arg_types"), step.Text("restype"))
+		function := step.Text("function")
+		prototype := b.prototype(function, spec.ReadPrototype(step.List("arg_types"), step.Text("restype")))
 		var args []plan.Expr
 		for _, arg := range step.List("args") {
 			args = append(args, c.argument(arg))
 		}
-		result := named{Expr: b.Do(symbol(function, prototype.ResultType, prototype.ArgTypes...).Call(args...)),
-			cType: resultType(function, prototype.ResultType)}
+		result := named{Expr: b.Do(b.symbol(function, prototype).Call(args...)),
+			cType: prototype.ResultType}
 		if step.Has("expected") {
 			equal := judge.Equal{Want: step.Get("expected"), Tolerance: b.inv.Number("tolerance")}
 			b.Observe(cEqual(equal, function+" returned", result.cType), result.Expr)

@@ -144,7 +144,7 @@ func (b builder) expectedOnNode(v value.Value) value.Value {
 		f, _ := value.Float(v)
 		if _, isFloat := v.(float64); !isFloat && !value.Equal(v, f) && strconv.FormatFloat(f, 'f', -1, 64) != value.Str(v) {
 			b.View = plan.TaggedJSON
-			return value.MapOf("\x00", value.List{"int", value.Str(v)})
+			return bigInt(v)
 		}
 		if math.IsNaN(f) || math.IsInf(f, 0) {
 			b.View = plan.TaggedJSON
@@ -240,3 +240,6 @@ func showOnNode(v value.Value) string {
 	}
 	return value.JSON(v)
 }
+
+// bigInt is how the Node worker is sent an integer as a BigInt.
+func bigInt(n value.Value) value.Value { return value.MapOf("\x00", value.List{"int", value.Str(n)}) }

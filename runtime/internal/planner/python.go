@@ -13,7 +13,7 @@ import (
 )
 
 var pythonKinds = map[string]func(builder){
-	"python_call_eq":                 func(b builder) { b.compareField(b.pythonChain(b.hops()), "expected") },
+	"python_call_eq":                 builder.pythonEq,
 	"python_call_raises":             builder.pythonRaises,
 	"python_encode_decode_roundtrip": builder.encodeDecode,
 	"python_struct_roundtrip":        builder.structRoundTrip,
@@ -85,6 +85,23 @@ func (b builder) hops() []link {
 		}
 	}
 	return links
+}
+
+// pythonEq has a chain that ends in `__eq__` report its two sides, where it would only say false.
+func (b builder) pythonEq() {
+	links := b.hops()
+	last := len(links) - 1
+	if last > 0 && links[last].ifCallable && len(links[last].Args) == 0 && links[last-1].Kind == expr.Call {
+		last--
+	}
+	if last < 2 || links[last-1].Name != "__eq__" || len(links[last].Args) != 1 || links[last].tap || b.inv.Get("expected") != true {
+		b.compareField(b.pythonChain(links), "expected")
+		return
+	}
+	b.showChain(links)
+	owner := b.Do(b.follow(plan.Library, links[:last-1], 0))
+	answer := b.Do(b.follow(owner, links[last-1:], last-1))
+	b.CompareThroughEq(answer, owner, links[last].Args[0])
 }
 
 // pythonRaises makes the links before the last call a step of their own.

@@ -20,7 +20,7 @@ type Library struct {
 	path      string
 	handle    uintptr
 	homes     map[string]string
-	functions map[string]reflect.Value
+	functions map[symbol]reflect.Value
 }
 
 // Open loads a library by its path, or by a name that the loader knows.
@@ -29,7 +29,7 @@ func Open(path string) (*Library, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Library{path: path, handle: handle, homes: map[string]string{}, functions: map[string]reflect.Value{}}, nil
+	return &Library{path: path, handle: handle, homes: map[string]string{}, functions: map[symbol]reflect.Value{}}, nil
 }
 
 // NoSymbol starts the message for a name that is not exported, and the name ends it.
@@ -62,43 +62,53 @@ func (l *Library) address(name string) uintptr {
 	return lookUpSymbol(l.handle, name)
 }
 
-// Call calls a function.
-func (l *Library) Call(name string, result *kinds.CType, args ...Word) (Word, error) {
-	function, err := l.function(name, result, args)
-	if err != nil {
-		return Word{}, err
-	}
-	in := make([]reflect.Value, len(args))
+// Argument is a Word, or a Struct that goes by value.
+type Argument interface{ reflected() reflect.Value }
+
+// Call calls a function. A struct that it returns is put in memory.
+func (l *Library) Call(name string, result Type, memory *Memory, args ...Argument) (Argument, error) {
+	in, types := make([]reflect.Value, len(args)), make([]reflect.Type, len(args))
 	for i, arg := range args {
 		in[i] = arg.reflected()
+		types[i] = in[i].Type()
 	}
-	return wordOf(result, function.Call(in)[0]), nil
+	function, err := l.function(symbol{name, reflect.FuncOf(types, []reflect.Type{result.goType()}, false)})
+	if err != nil {
+		return nil, err
+	}
+	returned := function.Call(in)[0]
+	if result.Scalar != nil {
+		return wordOf(result.Scalar, returned), nil
+	}
+	whole := memory.NewStruct(result)
+	whole.reflected().Set(returned)
+	return whole, nil
 }
 
-// function returns a Go function with the signature that the arguments imply.
-func (l *Library) function(name string, result *kinds.CType, args []Word) (reflect.Value, error) {
-	key := append(make([]byte, 0, 64), byte(goType(result).Kind()), byte(len(args)))
-	for _, arg := range args {
-		key = append(key, byte(goType(arg.Type).Kind()))
-	}
-	key = append(key, name...)
-	if function, ok := l.functions[string(key)]; ok {
+type symbol struct {
+	name      string
+	signature reflect.Type
+}
+
+func (l *Library) function(s symbol) (_ reflect.Value, err error) {
+	if function, ok := l.functions[s]; ok {
 		return function, nil
 	}
-
-	address := l.address(name)
+	address, count := l.address(s.name), s.signature.NumIn()
 	switch {
 	case address == 0:
-		return reflect.Value{}, errors.New(NoSymbol + name)
-	case len(args) > kinds.MaxCArguments:
-		return reflect.Value{}, fmt.Errorf("%s is given %d arguments; at most %d can be passed", name, len(args), kinds.MaxCArguments)
+		return reflect.Value{}, errors.New(NoSymbol + s.name)
+	case count > kinds.MaxCArguments:
+		return reflect.Value{}, fmt.Errorf("%s is given %d arguments; at most %d can be passed", s.name, count, kinds.MaxCArguments)
 	}
-	in := make([]reflect.Type, len(args))
-	for i, arg := range args {
-		in[i] = goType(arg.Type)
-	}
-	pointer := reflect.New(reflect.FuncOf(in, []reflect.Type{goType(result)}, false))
+	defer func() {
+		// That is how purego refuses a signature.
+		if refusal := recover(); refusal != nil {
+			err = fmt.Errorf("%s cannot be called on this platform: %v", s.name, refusal)
+		}
+	}()
+	pointer := reflect.New(s.signature)
 	purego.RegisterFunc(pointer.Interface(), address)
-	l.functions[string(key)] = pointer.Elem()
+	l.functions[s] = pointer.Elem()
 	return pointer.Elem(), nil
 }

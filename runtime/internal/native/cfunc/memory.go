@@ -17,11 +17,17 @@ var guard = append([]byte{0}, bytes.Repeat([]byte{0xa5}, 511)...)
 
 // Memory owns the blocks that one invariant lends to C.
 type Memory struct {
-	pinner runtime.Pinner
+	pinner      runtime.Pinner
+	trampolines []*trampoline
 }
 
-// Release ends the loan of every block.
-func (m *Memory) Release() { m.pinner.Unpin() }
+// Release ends the loan of every block and callback.
+func (m *Memory) Release() {
+	m.pinner.Unpin()
+	for _, lent := range m.trampolines {
+		lent.target = nil
+	}
+}
 
 // Block is memory that C may read and write.
 type Block struct {
@@ -71,6 +77,12 @@ func (c Cell) Load() Word {
 	copy(raw[:], c.Bytes())
 	return Word{c.holds, binary.LittleEndian.Uint64(raw[:])}
 }
+
+// Store puts a word of the cell's type in it.
+func (c Cell) Store(w Word) { copy(c.Bytes(), binary.LittleEndian.AppendUint64(nil, w.bits)) }
+
+// Holds returns the cell's type.
+func (c Cell) Holds() *kinds.CType { return c.holds }
 
 // Convert turns a value into an argument of type t. For text and bytes it
 // also returns the block that holds them.

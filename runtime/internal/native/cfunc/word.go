@@ -21,6 +21,7 @@ type Word struct {
 var (
 	String  = kinds.LookupCType("c_char_p")
 	Pointer = kinds.LookupCType("c_void_p")
+	boolean = kinds.LookupCType("c_bool")
 )
 
 // Number converts a number to t.
@@ -88,6 +89,8 @@ func (w Word) Value() value.Value {
 	switch class := w.Type.Class; {
 	case class == kinds.CVoid, w.Type.IsPointer() && w.IsZero():
 		return nil
+	case w.Type == boolean:
+		return !w.IsZero()
 	case class == kinds.CString:
 		return readString(w.bits)
 	case class == kinds.CFloat && w.Type.Width() == 32:
@@ -100,8 +103,10 @@ func (w Word) Value() value.Value {
 	return w.Int()
 }
 
+func pointerTo(address uint64) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&address)) }
+
 func readString(address uint64) value.Bytes {
-	start := *(*unsafe.Pointer)(unsafe.Pointer(&address))
+	start := pointerTo(address)
 	length := 0
 	for length < kinds.MaxBuffer && *(*byte)(unsafe.Add(start, length)) != 0 {
 		length++

@@ -14,10 +14,10 @@ class Failure extends Error {
   }
 }
 
-/** @param {any} value @param {number} depth */
-function show(value, depth) {
+/** @param {any} value @param {number} depth @param {number} items */
+function show(value, depth, items = 20) {
   try {
-    return inspect(value, { depth, breakLength: Infinity, maxArrayLength: 20, maxStringLength: 200 }).slice(0, 2000);
+    return inspect(value, { depth, breakLength: Infinity, maxArrayLength: items, maxStringLength: 10 * items, compact: 3 }).slice(0, 2000);
   } catch {
     return "<a value that cannot be shown>";
   }

@@ -9,6 +9,7 @@ const { lostRejections } = require("./rejections");
 const { fromJSON } = require("./values");
 
 const { stringify } = JSON;
+const { entries } = Object;
 const { alloc, from: bufferFrom } = Buffer;
 const { Promise, setImmediate } = globalThis;
 const { reallyExit } = /** @type {any} */ (process);
@@ -56,14 +57,28 @@ function unbufferOutput() {
   }
 }
 
+/** Returns what undoes it. @param {Record<string, string | null | undefined>} variables */
+function setEnvironment(variables) {
+  /** @type {typeof variables} */
+  const before = {};
+  for (const [name, text] of entries(variables)) {
+    before[name] = process.env[name];
+    if (text == null) delete process.env[name];
+    else process.env[name] = text;
+  }
+  return before;
+}
+
 /** @param {any} request @returns {Promise<Reply | null>} */
 async function answer(request) {
   if (request.load?.traced) require("./coverage").start();
   if (request.load) return open(request.load);
   const box = await prepare(request);
   if (!box) return { restart: true };
+  const before = setEnvironment(request.env ?? {});
   const run = () => carryOut(request, box.exports);
   const reply = await (request.cover ? require("./explore").explore(request, run) : run());
+  setEnvironment(before);
   const warnings = await lostRejections();
   return warnings.length > 0 ? { ...reply, warnings } : reply;
 }

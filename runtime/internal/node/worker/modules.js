@@ -3,7 +3,7 @@
 
 const Module = require("node:module");
 const { existsSync, readFileSync } = require("node:fs");
-const { dirname, join } = require("node:path");
+const { dirname, join, resolve: resolvePath, sep } = require("node:path");
 const { Failure, summary, trace } = require("./errors");
 
 const { chdir } = process;
@@ -82,7 +82,7 @@ async function load(source) {
 let library;
 /** @type {Map<string, {exports: any}>} */
 const loaded = new Map();
-let inSandbox = false;
+let inSandbox = "";
 
 /** Answers the first request. @param {Source & {runs: boolean, blocks?: string}} options */
 async function open(options) {
@@ -102,8 +102,18 @@ async function prepare({ module: name = library.name, sandbox }) {
   const box = loaded.get(name) ?? (await load({ ...library, name }));
   loaded.set(name, box);
   if (sandbox) chdir(sandbox);
-  inSandbox = Boolean(sandbox);
+  inSandbox = sandbox ?? "";
   return box;
 }
 
-module.exports = { open, prepare };
+/** Loads a module that steps import, of either sort. @param {string} name */
+const loadOther = (name) => load({ ...library, name, esm: false }).catch(() => load({ ...library, name, esm: true }));
+
+/** @param {string} name */
+function sandboxPath(name) {
+  const whole = resolvePath(inSandbox, name);
+  if (!inSandbox || !(whole + sep).startsWith(inSandbox + sep)) throw new Failure(`"${name}" is not a path inside the sandbox`);
+  return whole;
+}
+
+module.exports = { loadOther, open, prepare, sandboxPath };

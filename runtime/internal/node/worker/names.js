@@ -48,10 +48,18 @@ class Reference {
 
   /** @param {string} complaint */
   unusable(complaint) {
-    const name = this.at > 0 ? this.path.slice(0, this.at).join(".") : "the value";
+    const name = this.at > 0 ? this.path.slice(0, this.at).map(String).join(".") : "the value";
     const lookalikes = this.value === undefined ? { unknown: this.path[this.at - 1], known: namesOf(this.owner) } : {};
     return new Failure(`${name} is ${show(this.value, 0)}, ${complaint}`, lookalikes);
   }
+}
+
+/** Finds a name that the library has, and not merely inherits from JavaScript. @param {any} library @param {string} name */
+function libraryName(library, name) {
+  const owners = types.isModuleNamespaceObject(library) ? [library, /** @type {any} */ (library).default] : [library];
+  const has = (/** @type {any} */ owner) => name in Object(owner) && (!(name in Function.prototype) || namesOf(owner).includes(name));
+  if (!owners.some(has)) throw new Failure(`the library has no ${name}`, { unknown: name, known: owners.flatMap(namesOf) });
+  return new Reference(owners.find(has), [name]);
 }
 
 /**
@@ -67,4 +75,4 @@ function hasClass(error, name, exports) {
   return error.name === name || (isConstructor(exportedClass) && error instanceof exportedClass);
 }
 
-module.exports = { Reference, hasClass, isConstructor, namesOf };
+module.exports = { Reference, hasClass, isConstructor, libraryName, namesOf };

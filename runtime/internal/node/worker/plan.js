@@ -3,8 +3,8 @@
 
 const { types } = require("node:util");
 const { Failure, describe } = require("./errors");
-const { Reference, hasClass, isConstructor } = require("./names");
-const { compare, see, seeReturned, settle } = require("./values");
+const { Reference, hasClass, isConstructor, libraryName } = require("./names");
+const { compare, see, seeReturned } = require("./values");
 
 const { apply, construct } = Reflect;
 
@@ -16,17 +16,14 @@ const { apply, construct } = Reflect;
  * @typedef {Generator<any, any, any>} Evaluation yields what it awaits, so that any other promise stays one
  */
 
-/** @type {Record<string, Function>} */
-const helpers = {
-  settle,
-  symbols: (/** @type {any} */ owner) => require("./symbols").publicNames(owner),
-  outline: (/** @type {any[]} */ ...args) => require("./outline").outline(args[0], args[1], args[2]),
-};
-
 /** @param {Expression} expression @param {Scope} scope @returns {Evaluation} */
 function* refer(expression, scope) {
   if (expression[0] === "get") return new Reference(yield* evaluate(expression[2], scope), expression[1]);
-  return new Reference(yield* evaluate(expression, scope), []);
+  if (expression[0] === "name") return libraryName(scope.library, expression[1]);
+  if (expression[0] !== "index") return new Reference(yield* evaluate(expression, scope), []);
+  const [owner, key] = yield* evaluateEach(expression.slice(2), scope);
+  if (key instanceof require("./operators").Slice) return new Reference(key.of(owner), []);
+  return new Reference(owner, [typeof key === "number" && key < 0 && owner?.at ? owner.length + key : key]);
 }
 
 /** @param {Expression[]} expressions @param {Scope} scope @returns {Evaluation} */
@@ -47,7 +44,14 @@ function* evaluate(expression, scope) {
     case "lib":
       return scope.library;
     case "helper":
-      return helpers[detail];
+      return require("./helpers").helpers[detail];
+    case "name":
+    case "index":
+      return (yield* refer(expression, scope)).value;
+    case "lambda":
+      return lambda(detail, expression[2], scope);
+    case "op":
+      return yield* operate(detail, expression.slice(2), scope);
     case "await":
       return yield yield* evaluate(expression[2], scope);
     case "get": {
@@ -58,9 +62,34 @@ function* evaluate(expression, scope) {
   }
   const reference = yield* refer(expression[2], scope);
   if (op === "maybe" && typeof reference.callee() !== "function") scope.uncalled.push(detail);
-  const result = call(op, reference, yield* evaluateEach(expression.slice(3), scope));
+  const args = yield* evaluateEach(expression.slice(3), scope);
+  if (op !== "maybe" && detail) args.push(Object.fromEntries(args.splice(-detail.length).map((arg, i) => [detail[i], arg])));
+  const result = call(op, reference, args);
   if (types.isPromise(result)) result.catch(() => {});
   return result;
+}
+
+/** @param {string} operator @param {Expression[]} operands @param {Scope} scope @returns {Evaluation} */
+function* operate(operator, operands, scope) {
+  if (operator === "and" || operator === "or") {
+    const left = yield* evaluate(operands[0], scope);
+    return Boolean(left) === (operator === "or") ? left : yield* evaluate(operands[1], scope);
+  }
+  const { operators } = require("./operators");
+  if (!operators[operator]) throw new Failure(`JavaScript has no operator ${operator}`);
+  return apply(operators[operator], undefined, yield* evaluateEach(operands, scope));
+}
+
+/** @param {string[]} parameters @param {Expression} body @param {Scope} scope */
+function lambda(parameters, body, scope) {
+  const outer = { ...scope.variables };
+  const made = (/** @type {any[]} */ ...args) => {
+    const variables = { __proto__: null, ...outer, ...Object.fromEntries(parameters.map((name, i) => [name, args[i]])) };
+    const evaluation = evaluate(body, { ...scope, variables });
+    const next = evaluation.next();
+    return next.done ? next.value : finish(evaluation, next);
+  };
+  return Object.defineProperty(made, "length", { value: parameters.length });
 }
 
 /** @param {string} op @param {Reference} reference @param {any[]} args */
@@ -82,11 +111,14 @@ function* run(steps, view, scope) {
   for (let step = 0; step < steps.length; step++) {
     const [mode, expressions, name, exception, text] = steps[step];
     try {
-      const values = yield* evaluateEach(expressions, scope);
-      if (mode === "catch") return { sightings: [...sightings, { step, values: [seeReturned(values[0])] }] };
-      const sighting = mode === "compare" ? compare(values[0], values[1], view, scope.absent) : mode === "observe" && { values: [see(values[0], view)] };
+      const first = yield* evaluate(expressions[0], scope);
+      if (mode === "do") scope.variables[name] = first;
+      if (mode === "do" || (first === true && (mode === "require" || mode === "test"))) continue;
+      if (mode === "catch") return { sightings: [...sightings, { step, values: [seeReturned(first, view)] }] };
+      const rest = yield* evaluateEach(expressions.slice(1), scope);
+      const sighting = mode === "compare" ? compare(first, rest[0], view, scope.absent) : { values: [first, ...rest].map((v) => see(v, view)) };
       if (sighting) sightings.push({ step, ...sighting });
-      scope.variables[name] = values[0];
+      if (mode === "require") break;
     } catch (/** @type {any} */ error) {
       const has_class = Boolean(exception) && !(error instanceof Failure) && hasClass(error, exception, scope.library);
       const has_text = has_class && `${error.message}`.includes(text);
@@ -100,10 +132,8 @@ function* run(steps, view, scope) {
   return sightings.length + scope.uncalled.length > 0 ? { sightings, uncalled: scope.uncalled } : null;
 }
 
-/** @param {{steps: Step[], view: string}} request @param {any} library @returns {Promise<Reply | null>} */
-async function carryOut({ steps, view }, library) {
-  const evaluation = run(steps, view, { library, variables: { __proto__: null }, uncalled: [] });
-  let next = evaluation.next();
+/** Awaits what an evaluation yields, from its first step on. @param {Evaluation} evaluation @param {IteratorResult<any>} next */
+async function finish(evaluation, next) {
   while (!next.done) {
     let awaited;
     try {
@@ -115,6 +145,12 @@ async function carryOut({ steps, view }, library) {
     next = evaluation.next(awaited);
   }
   return next.value;
+}
+
+/** @param {{steps: Step[], view: string}} request @param {any} library @returns {Promise<Reply | null>} */
+function carryOut({ steps, view }, library) {
+  const evaluation = run(steps, view, { library, variables: { __proto__: null }, uncalled: [] });
+  return finish(evaluation, evaluation.next());
 }
 
 module.exports = { carryOut };

@@ -123,12 +123,26 @@ async function settle(result) {
 /** @param {Seen} seen @param {any} value */
 const bounded = (seen, value) => (seen.json && seen.json.length > MAX_JSON ? { opaque: `<too large to show> ${show(value, 1)}` } : seen);
 
-/** @param {any} value @param {string} view */
-const see = (value, view) => bounded(viewOf(value, view), value);
+/** Returns a value as data only if nothing of it is lost, and says how it prints. @param {any} value */
+function seeExactly(value) {
+  const shown = show(value, 6, 1000);
+  try {
+    const { json = "" } = toJSON(value, "tagged");
+    const isWhole = json.length <= MAX_JSON && require("./operators").equals(fromJSON(json), value);
+    if (isWhole) return { json, shown, inexact: json.includes('\\u0000":["int"') };
+  } catch {
+    // It holds itself.
+  }
+  return { opaque: shown };
+}
 
-/** Describes what came in place of an exception. @param {any} value */
-function seeReturned(value) {
-  const warning = types.isPromise(value) ? "the result is a promise; add await: true to see whether it rejects" : undefined;
+/** @param {any} value @param {string} view */
+const see = (value, view) => (view === "steps" ? seeExactly(value) : bounded(viewOf(value, view), value));
+
+/** Describes what came in place of an exception. @param {any} value @param {string} view */
+function seeReturned(value, view) {
+  const advice = view === "steps" ? "write `await` before it" : "add await: true";
+  const warning = types.isPromise(value) ? `the result is a promise; ${advice} to see whether it rejects` : undefined;
   return { opaque: show(value, 1), warning };
 }
 
@@ -144,4 +158,4 @@ function compare(value, expected, view, absent) {
   return equal && !seen.warning ? undefined : { equal, values: [bounded(seen, value), {}] };
 }
 
-module.exports = { compare, fromJSON, see, seeReturned, settle };
+module.exports = { compare, drain, fromJSON, order, see, seeReturned, settle };

@@ -6,7 +6,7 @@ import sys
 from marshal import dumps, loads
 from os import _exit, close, dup2, getcwd, getpid, write
 
-from zsdl_host import import_module, invoke
+from zsdl_host import cleanups, import_module, invoke
 from zsdl_plan import Run
 
 TYPE_CHECKING = False
@@ -57,7 +57,14 @@ def shelter(descriptor: int) -> int:
 
 
 def carry_out(library: Any, request: dict[str, Any]) -> dict[str, Any] | None:
-    return Run(library, request.get("view", "")).carry_out(request["steps"])
+    if "sandbox" in request or "env" in request:
+        import zsdl_sandbox
+
+        zsdl_sandbox.enter(request.get("sandbox", ""), request.get("env", {}))
+    reply = Run(library, request.get("view", "")).carry_out(request["steps"])
+    while cleanups:
+        cleanups.pop()()
+    return reply
 
 
 def serve() -> None:

@@ -28,10 +28,12 @@ class Run:
             return self.library
         if op == "var":
             return self.variables[detail]
-        if op == "helper":
+        if op == "name":
+            return attribute(self.library, detail)
+        if op in ("op", "helper", "lambda", "await"):
             import zsdl_helpers
 
-            return zsdl_helpers.HELPERS[detail]
+            return zsdl_helpers.evaluate(self, op, detail, operands)
         value, *rest = [self.evaluate(operand) for operand in operands]
         if op == "get":
             for name in detail:
@@ -39,10 +41,6 @@ class Run:
             return value
         if op == "index":
             return value[rest[0]]
-        if op == "binary":
-            import zsdl_helpers
-
-            return zsdl_helpers.OPERATORS[detail](value, rest[0])
         if callable(value):
             if op == "call" and detail:
                 return invoke(value, rest[: -len(detail)], dict(zip(detail, rest[-len(detail) :])))
@@ -54,14 +52,22 @@ class Run:
 
     def step(self, index: int, mode: str, expressions: list[Any], name: str) -> bool:
         """Returns whether the plan goes on."""
-        values = [self.evaluate(expression) for expression in expressions]
+        op, detail, *operands = expressions[0]
+        if mode == "catch" and op == "get" and self.view == "steps":
+            # Here alone, a missing attribute is the exception that is asked for.
+            values = [getattr(self.evaluate([op, detail[:-1], *operands]), detail[-1])]
+        else:
+            values = [self.evaluate(expressions[0])]
+        if values[0] is True and mode in ("require", "test"):
+            return True
+        values += [self.evaluate(expression) for expression in expressions[1:]]
         if mode == "do":
             self.variables[name] = values[0]
         elif mode != "compare" or not is_same(*values):
             import zsdl_sightings
 
             self.sightings.append({"step": index, **zsdl_sightings.sighting(mode, values, self.view)})
-        return mode != "catch"
+        return mode not in ("catch", "require")
 
     def carry_out(self, steps: list[Any]) -> dict[str, Any] | None:
         fault = None

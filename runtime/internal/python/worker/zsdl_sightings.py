@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 
 def sighting(mode: str, values: list[Any], view: str) -> dict[str, Any]:
+    if view == "steps":
+        return {"values": [as_shown(value) for value in values]}
     if mode != "compare":
         return {"values": [export(value, Copier(as_data=view == "data")) for value in values]}
     actual, expected = values
@@ -53,3 +55,11 @@ def with_doubts(actual: Any) -> dict[str, Any]:
         return {**seen, "inexact": not copier.met_nan and not equal(seen["value"], actual)}
     except Exception:
         return {**seen, "inexact": True}
+
+
+def as_shown(value: Any) -> dict[str, Any]:
+    """Adds how Python prints data, which tells an OrderedDict from a dict."""
+    seen = with_doubts(value)
+    if "value" not in seen:
+        return seen
+    return {**seen, "shown": show(value), "inexact": seen["inexact"] or seen["value"] != value}

@@ -1,0 +1,85 @@
+package kinds
+
+import (
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/expr"
+)
+
+// StepsKind is the name of the kind that `steps` implies.
+const StepsKind = "steps"
+
+// Helper is a name that steps have beside the library's.
+type Helper struct {
+	Name, Signature string
+	// On holds the drivers that have it.
+	On  Family
+	Doc string
+	// NeedsSandbox marks those that work on files.
+	NeedsSandbox bool
+}
+
+// Helpers lists them in the order of the reference.
+var Helpers = []Helper{
+	{Name: "lib", On: everywhere, Doc: "The library itself: `lib(…)`, or `lib.sorted` for a name that a helper hides."},
+	{Name: "builtins", On: Python, Doc: "Python's built-in names."},
+	{Name: "globalThis", On: Node, Doc: "JavaScript's global names."},
+	{Name: "len", Signature: "(value)", On: everywhere, Doc: "How many items a value has."},
+	{Name: "list", Signature: "(items)", On: everywhere, Doc: "The items of a collection or an iterator, up to a million."},
+	{Name: "sorted", Signature: "(items)", On: everywhere, Doc: "A list of the items in order."},
+	{Name: "str", Signature: "(value)", On: everywhere, Doc: "A value as text."},
+	{Name: "repr", Signature: "(value)", On: everywhere, Doc: "A value as its language prints it."},
+	{Name: "type", Signature: "(value)", On: everywhere, Doc: "The name of a value's type."},
+	{Name: "matches", Signature: "(text, pattern)", On: everywhere, Doc: "Whether a regular expression is found in a text."},
+	{Name: "spy", Signature: "(result)", On: everywhere, Doc: "A function that returns `result`, and lists its arguments in `.calls`."},
+	{Name: "read", Signature: "(path)", On: everywhere, NeedsSandbox: true,
+		Doc: "The text of a file in the sandbox, or its bytes if it is no text."},
+	{Name: "write", Signature: "(path, content)", On: everywhere, NeedsSandbox: true, Doc: "Writes text or bytes to a file in the sandbox."},
+	{Name: "exists", Signature: "(path)", On: everywhere, NeedsSandbox: true, Doc: "Whether the sandbox has a file or folder."},
+	{Name: "run", Signature: "(arg…, stdin=…)", On: Command,
+		Doc: "Runs the command, and gives its `.status`, `.stdout` and `.stderr`. A status that no step reads must be 0."},
+	{Name: "out", Signature: "(type)", On: C, Doc: "An out-parameter of a C type, with `.value`."},
+	{Name: "buffer", Signature: "(size or bytes)", On: C, Doc: "Memory that C may read and write."},
+	{Name: "struct", Signature: "(name)", On: C, Doc: "A zeroed struct of `types`, with its fields."},
+}
+
+// LookupHelper returns the helper of that name that a driver has, or nil.
+func LookupHelper(name string, driver Family) *Helper {
+	if i := slices.IndexFunc(Helpers, func(h Helper) bool { return h.Name == name && h.On&driver != 0 }); i >= 0 {
+		return &Helpers[i]
+	}
+	return nil
+}
+
+// callsFree returns the names that steps read and do not bind. Helpers and a row's variables are among them.
+func callsFree(v Values) (names []string) {
+	bound := map[string]bool{}
+	for _, field := range []string{"before", "steps"} {
+		steps, _ := expr.ParseSteps(v.Text(field))
+		steps.Walk(bound, func(name *expr.Term, isLocal bool) {
+			if !isLocal {
+				names = append(names, name.Text)
+			}
+		})
+	}
+	return names
+}
+
+var stepsKinds = []*Kind{
+	{
+		Name: StepsKind, On: everywhere, Addition: true, Calls: callsFree,
+		Doc: "Runs statements, one a line, whose `assert` and `raises` must hold. Any other field that they read is a variable.",
+		Record: fields(
+			required("steps", &Type{Form: Steps}, "The statements. This field implies the kind.", "assert gcd(12, 18) == 6"),
+			optional("before", &Type{Form: Steps}, "Statements that run first, for a table or an anchor to share.", "d = deque()"),
+			optional("for_all", mapOf(anything), "Variables with their types, which make this a property.", "{n: {type: int, min: 0}}"),
+			optional("cases", &Type{Form: Int, Min: 1, Max: 10_000_000}, "How many inputs a property tries; 200 by default.", "1000"),
+			setup, environment, tolerance,
+		),
+		Example: Example{Backend: "python_module(collections)", Fields: `steps: |
+  d = deque([1, 2, 3])
+  d.rotate(1)
+  assert list(d) == [3, 1, 2]
+  raises ValueError: d.remove(9)`},
+	},
+}

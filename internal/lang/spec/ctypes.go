@@ -1,0 +1,77 @@
+package spec
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+// CTypeOf resolves a name of kinds.CTypes or of the spec's `types`. The result is that name for the first,
+// and else {name, struct: {FIELD: TYPE…}} or {name, callback: [RESTYPE, ARG_TYPE…]}, with the types inside resolved too.
+func CTypeOf(s *Spec, name string) (value.Value, error) { return resolveCType(s, name, nil) }
+
+func resolveCType(s *Spec, name string, outer []string) (_ value.Value, err error) {
+	declared := s.Document.Map("types").Map(name)
+	inner := func(token value.Value) (resolved value.Value) {
+		if err == nil {
+			resolved, err = resolveCType(s, ReadPrototype(value.List{token}, "").ArgTypes[0], append(outer, name))
+		}
+		return resolved
+	}
+	switch {
+	case kinds.LookupCType(name) != nil:
+		return name, nil
+	case slices.Contains(outer, name) || len(outer) > 8:
+		return nil, fmt.Errorf("`%s` holds itself, or is nested too deeply; write a pointer as `c_void_p`", name)
+	case declared.Map("struct").Len() > 0:
+		fields := value.MapChildren(declared.Map("struct"), inner)
+		for field, t := range fields.(*value.Map).All() {
+			if token, _ := t.(string); token != "" && !(kinds.LookupCType(token).Argument && kinds.LookupCType(token).Result) {
+				return nil, fmt.Errorf("the field `%s` of `%s` cannot be a `%s`; write a type that starts with `c_`", field, name, token)
+			}
+		}
+		return value.MapOf("name", name, "struct", fields), err
+	case declared.Has("callback"):
+		callback := declared.Map("callback")
+		result := callback.Text("restype")
+		if t := kinds.LookupCType(result); result != "" && (t == nil || t.Class == kinds.CFloat) {
+			return nil, fmt.Errorf("the callback `%s` can return only an integer, a pointer or `void`", name)
+		} else if result == "" {
+			result = "c_int"
+		}
+		signature := append(value.List{result}, value.ListOf(callback.List("arg_types"), inner)...)
+		if slices.ContainsFunc(signature, func(t value.Value) bool { _, isToken := t.(string); return !isToken }) && err == nil {
+			return nil, fmt.Errorf("the callback `%s` can take only numbers and pointers", name)
+		}
+		return value.MapOf("name", name, "callback", signature), err
+	}
+	known := slices.Clone(kinds.ArgumentType.Choices)
+	for other := range s.Document.Map("types").All() {
+		known = append(known, other)
+	}
+	return nil, fmt.Errorf("`%s` is no C type, nor a `struct` or `callback` under `types`%s", name, phrase.DidYouMean(name, known, ""))
+}
+
+// CSignature resolves a prototype's result type, and then each of its arguments'.
+func CSignature(s *Spec, function string, p Prototype) (signature value.List, err error) {
+	isVariadic := strings.HasSuffix(function, "printf")
+	for i, name := range append([]string{p.ResultType}, p.ArgTypes...) {
+		if name == "..." {
+			isVariadic = true
+			continue
+		}
+		if t := kinds.LookupCType(name); i > 0 && isVariadic && t != nil && t.Class == kinds.CFloat {
+			return nil, fmt.Errorf("`%s` is variadic, and a float cannot be passed to it reliably; call a wrapper with fixed parameters", function)
+		}
+		resolved, err := CTypeOf(s, name)
+		if err != nil {
+			return nil, err
+		}
+		signature = append(signature, resolved)
+	}
+	return signature, nil
+}

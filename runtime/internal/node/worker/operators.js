@@ -1,0 +1,109 @@
+// The operators of a plan. They are JavaScript's, but for those that only Python's spelling has, and a deep ==.
+"use strict";
+
+const { isDeepStrictEqual, types } = require("node:util");
+const { Failure, show } = require("./errors");
+
+const { isArray } = Array;
+const { entries, fromEntries, getPrototypeOf, is } = Object;
+
+/** Forgets what no literal can state: a missing prototype, and which class holds bytes. @param {any} value @param {Map<any, any>} copies @returns {any} */
+function plain(value, copies) {
+  if (types.isUint8Array(value)) return Buffer.from(value);
+  const prototype = typeof value === "object" && value !== null ? getPrototypeOf(value) : undefined;
+  if (prototype !== null && prototype !== Object.prototype && prototype !== Array.prototype) return value;
+  if (copies.has(value)) return copies.get(value);
+  const copy = isArray(value) ? new Array(value.length) : { ...value };
+  copies.set(value, copy);
+  for (const [key, item] of entries(value)) copy[key] = plain(item, copies);
+  return copy;
+}
+
+/** @param {any} a @param {any} b */
+const equals = (a, b) => isDeepStrictEqual(a, b) || isDeepStrictEqual(plain(a, new Map()), plain(b, new Map()));
+
+/** @param {any} item @param {any} whole */
+function contains(item, whole) {
+  if (typeof whole === "string" ? typeof item === "string" : Buffer.isBuffer(whole)) return whole.includes(item);
+  if (types.isMap(whole) || types.isSet(whole)) whole = [...whole.keys()];
+  if (isArray(whole) || types.isTypedArray(whole)) return [...whole].some((member) => equals(member, item));
+  if (Object(whole) !== whole) throw new Failure(`${show(item, 0)} cannot be looked for in ${show(whole, 0)}`);
+  return item in whole;
+}
+
+/** Refuses the operands that JavaScript would take for 0 or NaN. @param {(a: any, b: any) => any} operator */
+const strictly = (operator) => (/** @type {any} */ a, /** @type {any} */ b) => {
+  if (a == null || b == null) throw new Failure(`${show(a, 0)} and ${show(b, 0)} cannot be ordered or computed with`);
+  return operator(a, b);
+};
+
+/** @param {any} a @param {any} b */
+function add(a, b) {
+  if (isArray(a) && isArray(b)) return [...a, ...b];
+  return types.isUint8Array(a) && types.isUint8Array(b) ? Buffer.concat([a, b]) : a + b;
+}
+
+/** @param {any} a @param {any} b */
+function multiply(a, b) {
+  if (isArray(a)) return new Array(b).fill(a).flat();
+  if (types.isUint8Array(a)) return Buffer.alloc(a.length * b, a);
+  return typeof a === "string" ? a.repeat(b) : a * b;
+}
+
+class Slice {
+  /** @param {any[]} bounds */
+  constructor(bounds) {
+    this.bounds = bounds.map((bound) => bound ?? undefined);
+  }
+
+  /** @param {any} owner */
+  of(owner) {
+    const [start, end, step] = this.bounds;
+    if (step !== undefined || typeof owner?.slice !== "function") throw new Failure(`${show(owner, 0)} cannot be sliced so`);
+    return owner.slice(start, end);
+  }
+}
+
+/** @param {any} owner @param {any} key @param {any} value */
+function assign(owner, key, value) {
+  owner[key] = value;
+}
+
+/** @type {Record<string, (...operands: any[]) => any>} */
+const operators = {
+  "==": equals,
+  "!=": (a, b) => !equals(a, b),
+  is,
+  "is not": (a, b) => !is(a, b),
+  in: contains,
+  "not in": (a, b) => !contains(a, b),
+  "+": strictly(add),
+  "*": strictly(multiply),
+  "//": strictly((a, b) => (typeof a === "bigint" ? (a - (((a % b) + b) % b)) / b : Math.floor(a / b))),
+  "<": strictly((a, b) => a < b),
+  "<=": strictly((a, b) => a <= b),
+  ">": strictly((a, b) => a > b),
+  ">=": strictly((a, b) => a >= b),
+  "-": strictly((a, b) => a - b),
+  "/": strictly((a, b) => a / b),
+  "%": strictly((a, b) => a % b),
+  "**": strictly((a, b) => a ** b),
+  "&": strictly((a, b) => a & b),
+  "|": strictly((a, b) => a | b),
+  "^": strictly((a, b) => a ^ b),
+  "<<": strictly((a, b) => a << b),
+  ">>": strictly((a, b) => a >> b),
+  not: (a) => !a,
+  "unary -": (a) => -a,
+  "unary +": (a) => +a,
+  "unary ~": (a) => ~a,
+  list: (...items) => items,
+  tuple: (...items) => items,
+  set: (...items) => new Set(items),
+  dict: (...items) => fromEntries(items.flatMap((key, i) => (i % 2 ? [] : [[key, items[i + 1]]]))),
+  slice: (...bounds) => new Slice(bounds),
+  ".=": assign,
+  "[]=": assign,
+};
+
+module.exports = { Slice, equals, operators };
