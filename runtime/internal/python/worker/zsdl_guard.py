@@ -22,6 +22,7 @@ DENIED = {
     **dict.fromkeys(["syslog.syslog", "winreg.CreateKey", "winreg.DeleteKey", "winreg.DeleteValue", "winreg.SetValue"], "change a file"),
     **dict.fromkeys([f"socket.{name}" for name in ("bind", "connect", "sendmsg", "sendto", "sethostname")], "use the network"),
     **dict.fromkeys([f"socket.get{name}" for name in ("addrinfo", "hostbyaddr", "hostbyname", "nameinfo")], "use the network"),
+    **dict.fromkeys(["ctypes.dlopen", "ctypes.dlsym"], "call C through ctypes"),
 }
 
 attempts: list[str] = []
