@@ -2,7 +2,7 @@
 // defence against a hostile library.
 //
 // Node's permission model would turn off the inspector, and with it coverage, and
-// before Node 25 it allows sockets. So this stands in the bindings under Node's own
+// in Node 20 it allows sockets. So this stands in the bindings under Node's own
 // modules, where it also holds for a function that a library took while it loaded.
 "use strict";
 
@@ -31,7 +31,7 @@ function deny(owner, names, deed, isAllowed = () => false) {
 function enter(folder) {
   process.chdir(folder);
   const files = host.binding("fs");
-  const opens = ["open", "openFileHandle"];
+  const opens = ["open", "openFileHandle", "readFileUtf8"];
   deny(files, opens, "change a file", (_path, flags) => !(flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC | O_APPEND)));
   deny(files, Object.keys(files).filter((name) => !HARMLESS.test(name) && !opens.includes(name)), "change a file");
 

@@ -107,7 +107,7 @@ class Tracer:
         """Returns each function in the library's loaded files, with every line and both ways of every branch."""
         rows = []
         modules = {getattr(module, "__file__", None): name for name, module in list(sys.modules.items())}
-        for file in sorted(file for file in modules if type(file) is str and file.endswith(".py") and self.is_own(file)):
+        for file in sorted(f for f in modules if type(f) is str and f.endswith(".py") and self.is_own(f)):
             with open(file, "rb") as source:
                 waiting = [compile(source.read(), file, "exec", dont_inherit=True)]
             name = self.frozen if getattr(sys.modules[modules[file]].__spec__, "origin", "") == "frozen" else file

@@ -13,17 +13,17 @@ if TYPE_CHECKING:
 
 MAX_MEMORY = 2 << 30
 WRITES = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
-FILE_EVENTS = "chflags chmod chown link mkdir mkfifo mknod remove removexattr rename rmdir setxattr symlink truncate utime"
-PROCESS_EVENTS = "exec fork forkpty kill killpg posix_spawn spawn startfile system"
-DENIED = {
-    **dict.fromkeys([f"os.{name}" for name in FILE_EVENTS.split()], "change a file"),
-    **dict.fromkeys([f"os.{name}" for name in PROCESS_EVENTS.split()], "start or signal a process"),
-    **dict.fromkeys(["subprocess.Popen", "pty.spawn", "webbrowser.open", "_winapi.CreateProcess"], "start or signal a process"),
-    **dict.fromkeys(["syslog.syslog", "winreg.CreateKey", "winreg.DeleteKey", "winreg.DeleteValue", "winreg.SetValue"], "change a file"),
-    **dict.fromkeys([f"socket.{name}" for name in ("bind", "connect", "sendmsg", "sendto", "sethostname")], "use the network"),
-    **dict.fromkeys([f"socket.get{name}" for name in ("addrinfo", "hostbyaddr", "hostbyname", "nameinfo")], "use the network"),
-    **dict.fromkeys(["ctypes.dlopen", "ctypes.dlsym"], "call C through ctypes"),
+EVENTS = {
+    "change a file": """os.chflags os.chmod os.chown os.link os.mkdir os.mkfifo os.mknod os.remove os.removexattr
+        os.rename os.rmdir os.setxattr os.symlink os.truncate os.utime syslog.syslog
+        winreg.CreateKey winreg.DeleteKey winreg.DeleteValue winreg.SetValue""",
+    "start or signal a process": """os.exec os.fork os.forkpty os.kill os.killpg os.posix_spawn os.spawn os.startfile
+        os.system subprocess.Popen pty.spawn webbrowser.open _winapi.CreateProcess""",
+    "use the network": """socket.bind socket.connect socket.sendmsg socket.sendto socket.sethostname
+        socket.getaddrinfo socket.gethostbyaddr socket.gethostbyname socket.getnameinfo""",
+    "call C through ctypes": "ctypes.dlopen ctypes.dlsym",
 }
+DENIED = {event: deed for deed, events in EVENTS.items() for event in events.split()}
 
 attempts: list[str] = []
 
