@@ -224,7 +224,7 @@ func (g *Generator) makeCollection(t *types.Type, around []*types.Type, isPlain 
 		if misses > 0 || !isPlain && isLeaf(t.Items) {
 			g.room = max(g.room, 2) // The simplest value is taken already, or would fill a long list.
 		}
-		var key value.Value = ""
+		key := value.Value("")
 		if t.Kind == types.Map {
 			key, _ = g.make(t.Keys, nil)
 		}
