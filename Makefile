@@ -8,7 +8,7 @@ export PATH := $(TOOLS)/bin:$(PATH)
 ZSDL  ?= --all
 ZSPEC ?= _build/zspecs/zlib.zspec.json
 
-.PHONY: build test test-tools lint bench fuzz dist generate clean compile-zsdl verify-behavior verify-all-specs
+.PHONY: build test test-interpreters test-platforms test-tools lint bench fuzz dist generate clean compile-zsdl verify-behavior verify-all-specs
 
 build:
 	scripts/build "$(VERSION)" bin
@@ -16,6 +16,16 @@ build:
 test: test-tools
 	go test ./...
 	go test -race ./lsp/...
+
+PLATFORM_TESTS = TOOLS="$(TOOLS)" go test -tags platforms -count=1 -timeout 30m ./internal/dev/platformtest
+
+test-interpreters: test-tools
+	scripts/install-platforms "$(TOOLS)" interpreters
+	$(PLATFORM_TESTS) -run Interpreters
+
+test-platforms: test-interpreters
+	scripts/install-platforms "$(TOOLS)" systems
+	$(PLATFORM_TESTS) -skip Interpreters
 
 test-tools: node_modules/.package-lock.json
 	scripts/install-test-tools "$(TOOLS)"

@@ -17,7 +17,7 @@ type targetFlags struct {
 	Python  string   `placeholder:"EXE" help:"The Python to use; by default the active virtual environment's, then python3."`
 	Node    string   `placeholder:"EXE" help:"The Node to use."`
 	LibDir  []string `placeholder:"DIR" sep:"none" help:"Search this folder first for C libraries. Repeatable."`
-	Timeout seconds  `placeholder:"S" help:"Seconds for an invariant with no timeout of its own; 10 by default."`
+	Timeout seconds  `placeholder:"S" help:"Seconds for an invariant with no timeout of its own; 10 by default, and 2 in corpus diff."`
 }
 
 func (f *targetFlags) overrides() project.Overrides {

@@ -50,3 +50,6 @@ func startGroup(cmd *exec.Cmd, t token) (kill func(), err error) {
 func killGroup(pid int) { _ = syscall.Kill(-pid, syscall.SIGKILL) }
 
 func detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+
+// Shell returns a command that has the system's shell run a line.
+func Shell(line string) *exec.Cmd { return exec.Command("/bin/sh", "-c", line) }

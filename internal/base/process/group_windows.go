@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"syscall"
@@ -42,5 +43,14 @@ func startGroup(cmd *exec.Cmd, _ token) (kill func(), err error) {
 func killGroup(int) {}
 
 func detach(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
+	cmd.SysProcAttr = cmp.Or(cmd.SysProcAttr, &syscall.SysProcAttr{})
+	cmd.SysProcAttr.CreationFlags = windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW
+}
+
+// Shell returns a command that has the system's shell run a line.
+func Shell(line string) *exec.Cmd {
+	cmd := exec.Command("cmd")
+	// cmd.exe does not undo the quoting that Go would give an argument.
+	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd /D /S /C "` + line + `"`}
+	return cmd
 }

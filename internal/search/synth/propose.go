@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
-	"runtime"
 	"strings"
 	"time"
 
@@ -65,10 +63,7 @@ func (p *Proposer) fillIn(searches []*search, report *Report) error {
 
 func (p *Proposer) ask(ctx context.Context, prompt string) (string, error) {
 	const most = 1 << 20
-	command := exec.Command("/bin/sh", "-c", p.Command)
-	if runtime.GOOS == "windows" {
-		command = exec.Command("cmd", "/C", p.Command)
-	}
+	command := process.Shell(p.Command)
 	stdout, stderr := process.Head{Limit: most}, process.Head{Limit: most}
 	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(prompt), &stdout, &stderr
 	switch exit, err := process.Run(ctx, command, p.Timeout); {

@@ -29,7 +29,7 @@ func NewDriver() backend.Driver { return &driver{probes: map[string]*worker.Work
 
 // Executable returns the path of the Node that specs run on.
 func Executable(env backend.Environment) (string, error) {
-	return backend.FindInterpreter("Node", cmp.Or(env.Node, "node"), "Install Node.js 18 or later, or name an executable with --node.")
+	return backend.FindInterpreter("Node", cmp.Or(env.Node, "node"), "Install Node.js 20 or later, or name an executable with --node.")
 }
 
 func (d *driver) Open(ctx context.Context, target backend.Target) (backend.Session, error) {

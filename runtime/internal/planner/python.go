@@ -275,7 +275,7 @@ func (b builder) newHash(data ...value.Value) plan.Expr {
 	algorithm := b.inv.Text("algorithm")
 	b.shows("new(%s, …)", value.Repr(algorithm))
 	args := plan.Consts(append([]value.Value{algorithm}, data...)...)
-	return b.Do(plan.Library.Get("new").CallWith(args, value.MapOf("usedforsecurity", false)))
+	return b.Do(plan.Helper("new_hash").Call(append([]plan.Expr{plan.Library.Get("new")}, args...)...))
 }
 
 func hexDigest(hash plan.Expr) plan.Expr { return hash.Get("hexdigest").Call() }

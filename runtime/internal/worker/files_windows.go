@@ -1,20 +1,38 @@
 package worker
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
-
-	"golang.org/x/sys/windows"
+	"slices"
+	"strings"
+	"syscall"
 )
 
+// handlesVariable tells a worker of our own program where its requests and replies are.
+const handlesVariable = "ZSDL_WORKER_HANDLES"
+
+// attach keeps the protocol off the standard streams where it can: a C runtime takes those before any code of ours runs.
 func (f Files) attach(cmd *exec.Cmd) {
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = f.Requests, f.Replies, f.Output
+	if !slices.ContainsFunc(cmd.Env, func(entry string) bool { return strings.HasPrefix(entry, roleVariable+"=") }) {
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = f.Requests, f.Replies, f.Output
+		return
+	}
+	handles := []syscall.Handle{syscall.Handle(f.Requests.Fd()), syscall.Handle(f.Replies.Fd())}
+	for _, handle := range handles {
+		_ = syscall.SetHandleInformation(handle, syscall.HANDLE_FLAG_INHERIT, syscall.HANDLE_FLAG_INHERIT)
+	}
+	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = f.Output, f.Output, &syscall.SysProcAttr{AdditionalInheritedHandles: handles}
+	cmd.Env = append(cmd.Env, fmt.Sprintf("%s=%d %d", handlesVariable, handles[0], handles[1]))
 }
 
-// inherited points the standard streams away from the protocol, for the
-// libraries that are loaded afterwards.
 func inherited() Files {
-	_ = windows.SetStdHandle(windows.STD_INPUT_HANDLE, windows.InvalidHandle)
-	_ = windows.SetStdHandle(windows.STD_OUTPUT_HANDLE, windows.Stderr)
-	return Files{Requests: os.Stdin, Replies: os.Stdout, Output: os.Stderr}
+	var requests, replies uintptr
+	_, _ = fmt.Sscan(os.Getenv(handlesVariable), &requests, &replies)
+	_ = os.Unsetenv(handlesVariable)
+	open := func(handle uintptr) *os.File {
+		syscall.CloseOnExec(syscall.Handle(handle))
+		return os.NewFile(handle, "worker")
+	}
+	return Files{Requests: open(requests), Replies: open(replies), Output: os.Stderr}
 }

@@ -7,8 +7,7 @@
 // standard input is empty, and its standard output and error are captured.
 // Descriptor 5 leads to the same capture, and the worker writes outputMark there
 // before each reply, so that its output can be told apart by request.
-// Windows hands down only three streams, so there they are the requests, the
-// replies and the capture.
+// On Windows an interpreter gets them as its three standard streams, and moves them.
 package worker
 
 import (

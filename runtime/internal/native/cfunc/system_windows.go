@@ -2,6 +2,7 @@ package cfunc
 
 import (
 	"path/filepath"
+	"syscall"
 
 	"golang.org/x/sys/windows"
 )
@@ -25,8 +26,17 @@ func RestoreSignals() {
 	windows.SetErrorMode(windows.SEM_FAILCRITICALERRORS | windows.SEM_NOGPFAULTERRORBOX)
 }
 
-// FlushOutput does nothing, since each DLL may have a C runtime of its own.
-func FlushOutput() {}
+// FlushOutput empties the buffers of the system's two C runtimes. A DLL with a runtime of its own must flush that itself.
+func FlushOutput() {
+	for _, name := range []string{"ucrtbase.dll", "msvcrt.dll"} {
+		var module windows.Handle
+		if windows.GetModuleHandleEx(windows.GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT, windows.StringToUTF16Ptr(name), &module) == nil {
+			if fflush := lookUpSymbol(uintptr(module), "fflush"); fflush != 0 {
+				_, _, _ = syscall.SyscallN(fflush, 0)
+			}
+		}
+	}
+}
 
 // fileHolding has nothing to find: GetProcAddress does not search dependencies.
 func fileHolding(uintptr) string { return "" }

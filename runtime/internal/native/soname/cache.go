@@ -3,10 +3,14 @@ package soname
 import (
 	"encoding/binary"
 	"os"
+	"runtime"
 	"strings"
 )
 
 func readLoaderCache() []string {
+	if runtime.GOOS != "linux" {
+		return nil
+	}
 	data, _ := os.ReadFile("/etc/ld.so.cache")
 	return parseLoaderCache(data)
 }

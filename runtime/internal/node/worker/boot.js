@@ -8,6 +8,15 @@ const { compileFunction } = load("node:vm");
 
 const PREFIX = "ZSDL_NODE_";
 
+// Windows hands us only three streams, and Node cannot move them. It can hand a child more.
+if (process.platform === "win32" && !process.env[`${PREFIX}CHILD`]) {
+  const { status } = load("node:child_process").spawnSync(process.execPath, process.execArgv, {
+    stdio: ["ignore", 2, 2, 0, 1, 2],
+    env: { ...process.env, [`${PREFIX}CHILD`]: "1" },
+  });
+  process.exit(status ?? 1);
+}
+
 /** @type {Record<string, string>} */
 const sources = {};
 for (const key of Object.keys(process.env).filter((key) => key.startsWith(PREFIX))) {

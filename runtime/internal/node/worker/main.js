@@ -16,7 +16,7 @@ const { reallyExit } = /** @type {any} */ (process);
 
 /** @typedef {import("./errors").Reply} Reply */
 
-const [REQUESTS, REPLIES, OUTPUT] = process.platform === "win32" ? [0, 1, 2] : [3, 4, 5];
+const [REQUESTS, REPLIES, OUTPUT] = [3, 4, 5];
 const OUTPUT_MARK = "\x1e\x00zsdl\x00\x1f";
 
 let unread = alloc(0);
@@ -47,7 +47,7 @@ function send(reply) {
 /** Makes the target's prints wait for the pipe, where Node would queue them without bound. */
 function unbufferOutput() {
   const getter = (/** @type {string} */ name) => Object.getOwnPropertyDescriptor(process, name)?.get?.bind(process);
-  const streams = { stderr: getter("stderr"), stdout: getter(REPLIES === 1 ? "stderr" : "stdout") };
+  const streams = { stderr: getter("stderr"), stdout: getter("stdout") };
   for (const [name, stream] of Object.entries(streams)) {
     const get = () => {
       stream?.()._handle?.setBlocking?.(true);

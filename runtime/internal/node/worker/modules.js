@@ -3,7 +3,8 @@
 
 const Module = require("node:module");
 const { existsSync, readFileSync } = require("node:fs");
-const { dirname, join, resolve: resolvePath, sep } = require("node:path");
+const { dirname, isAbsolute, join, resolve: resolvePath, sep } = require("node:path");
+const { pathToFileURL } = require("node:url");
 const { Failure, summary, trace } = require("./errors");
 
 const { chdir } = process;
@@ -58,7 +59,7 @@ async function loadFrom({ name, esm }, base) {
   // import() resolves from the file that it is written in.
   const importer = /** @type {any} */ (new Module(""));
   importer._compile("module.exports = (name) => import(name).then((exports) => ({ exports }))", join(base, "[zsdl]"));
-  return importer.exports(name);
+  return importer.exports(isAbsolute(name) ? pathToFileURL(name).href : name);
 }
 
 /**

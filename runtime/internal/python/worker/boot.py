@@ -37,6 +37,21 @@ def private_import(name: str, *context: object) -> object:
 
 private_builtins["__import__"] = private_import
 
+if sys.implementation.name == "pypy":
+    # PyPy gives no module builtins of its own, so there the worker's modules are in plain sight.
+    class Finder:
+        def find_spec(self, name: str, *_: object) -> object:
+            is_ours = name.startswith("zsdl_") and (name in sources or name in modules)
+            return modules["_frozen_importlib"].ModuleSpec(name, self) if is_ours else None
+
+        def create_module(self, spec: object) -> object:
+            return private_import(vars(spec)["name"])
+
+        def exec_module(self, module: object) -> None:
+            """create_module has run it."""
+
+    sys.meta_path.insert(0, Finder())  # type: ignore[arg-type]
+
 if sources.pop("role") == "forker":
     for part in list(sources):
         private_import(part)

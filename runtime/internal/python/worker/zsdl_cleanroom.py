@@ -67,6 +67,7 @@ class Guard:
 
 
 def enter(folder: str, module: str, original: str) -> None:
+    import_module("io")  # Python 3.14 starts without it, and its standard library needs it as much as before.
     guard = Guard(folder, module.partition(".")[0], original)
     for name in [name for name in sys.modules if within(name, guard.package)]:
         del sys.modules[name]

@@ -127,7 +127,7 @@ def frames(error: BaseException) -> list[tuple[str, int, str]]:
     entry = error.__traceback__
     while entry is not None:
         code = entry.tb_frame.f_code
-        if code is not invoke.__code__ and not code.co_filename.startswith(("<zsdl_", "<frozen importlib")):
+        if code is not invoke.__code__ and not code.co_filename.startswith(("<zsdl_", "<frozen importlib", "<builtin>/frozen")):
             found.append((code.co_filename, entry.tb_lineno, code.co_name))
         entry = entry.tb_next
     return found

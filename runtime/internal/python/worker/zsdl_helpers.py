@@ -155,7 +155,13 @@ def wait(awaitable: Any) -> Any:
         asyncio._set_running_loop(running)
 
 
+def new_hash(new: Any, *args: Any) -> Any:
+    """Lets a FIPS build make an MD5. Python 3.8 does not know the keyword."""
+    return invoke(new, args, {"usedforsecurity": False} if sys.hexversion >= 0x03090000 else {})
+
+
 HELPERS: dict[str, Any] = {
+    "new_hash": new_hash,
     "len": len,
     "list": drain,
     "map": map,
