@@ -9,22 +9,30 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/dev/spectest"
 	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/search/corpus"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 
-func globSuite(t *testing.T) corpus.Suite {
-	file, err := source.Read("glob/glob.zspec.zsdl")
+func suiteOf(t *testing.T, path string) corpus.Suite {
+	file, err := source.Read(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return corpus.Suite{Spec: checker.Check(file, checker.Options{}).Spec, Environment: runtime.Environment{Dir: testenv.NodeProject(t)}}
 }
 
-func TestGlobReplaysOnEveryImplementation(t *testing.T) {
-	t.Parallel()
-	suite := globSuite(t)
-	for _, label := range []string{"python", "picomatch", "minimatch"} {
+func TestCorporaReplayOnEveryImplementation(t *testing.T) {
+	for _, path := range []string{"glob/glob.zspec.zsdl", "glob/flags.zspec.zsdl", "gitignore/gitignore.zspec.zsdl"} {
+		t.Run(path, func(t *testing.T) {
+			t.Parallel()
+			replay(t, suiteOf(t, path))
+		})
+	}
+}
+
+func replay(t *testing.T, suite corpus.Suite) {
+	for _, label := range spec.Labels(suite.Spec) {
 		ran := spectest.Run(t, runtime.Job{Spec: suite.Spec, Implementation: label, Environment: suite.Environment})
 		known := 0
 		for _, result := range ran.Results {
@@ -48,7 +56,7 @@ func TestGlobReplaysOnEveryImplementation(t *testing.T) {
 
 func TestGlobHasWhatTheDefaultSearchFinds(t *testing.T) {
 	t.Parallel()
-	found, err := globSuite(t).Diff(t.Context(), corpus.DiffOptions{Seed: 1, Inputs: 5000, Time: time.Hour})
+	found, err := suiteOf(t, "glob/glob.zspec.zsdl").Diff(t.Context(), corpus.DiffOptions{Seed: 1, Inputs: 5000, Time: time.Hour})
 	if err != nil {
 		t.Fatal(err)
 	}
