@@ -63,7 +63,7 @@ func TestGlobHasWhatTheDefaultSearchFinds(t *testing.T) {
 	for _, d := range found.New {
 		t.Errorf("no case is like %q", d.Args)
 	}
-	if found.Known == 0 {
+	if len(found.Known) == 0 {
 		t.Error("the search found nothing")
 	}
 }
