@@ -1,6 +1,7 @@
 # The editors' rules. The root Makefile includes this file.
 
 NVIM_VERSIONS := 0.11.7 0.12.2
+HELIX_VERSION := 25.07.1
 CODE_SERVER_VERSION := 4.114.0
 
 VSCODE_PACKAGES := editors/vscode/node_modules/.package-lock.json
@@ -10,7 +11,7 @@ PACK_VSIX = node editors/vscode/pack.mjs --binary "bin/zsdl$$(go env GOEXE)" \
 VSCODE_RIG = CODE_SERVER=$$(editors/need-conda code-server $(CODE_SERVER_VERSION)) && export CODE_SERVER && \
 	export VSIX=$$(echo "$(CURDIR)"/_build/vsix/*.vsix) ZSDL_BINARY="$(CURDIR)/bin/zsdl" && cd editors/vscode
 
-.PHONY: vsix test-editors test-nvim test-vscode vscode-rig lint-editors screenshot
+.PHONY: vsix test-editors test-nvim test-helix test-vscode vscode-rig lint-editors screenshot
 
 $(VSCODE_PACKAGES): editors/vscode/package-lock.json
 	cd editors/vscode && npm ci --ignore-scripts --no-audit --no-fund
@@ -18,13 +19,17 @@ $(VSCODE_PACKAGES): editors/vscode/package-lock.json
 vsix: build $(VSCODE_PACKAGES)
 	$(PACK_VSIX) --out dist
 
-test-editors: test-nvim test-vscode
+test-editors: test-nvim test-helix test-vscode
 
 test-nvim: build
 	for version in $(NVIM_VERSIONS); do \
 		prefix=$$(editors/need-conda nvim $$version) && PATH="$(CURDIR)/bin:$$PATH" \
 		"$$prefix/bin/nvim" --clean --headless -n -l editors/nvim/test/run.lua || exit; \
 	done
+
+test-helix: build
+	prefix=$$(editors/need-conda helix $(HELIX_VERSION)) && PATH="$(CURDIR)/bin:$$PATH" \
+		python3 editors/helix/helix_test.py "$$prefix/bin/hx"
 
 test-vscode: vscode-rig
 	cd editors/vscode && npx vscode-tmgrammar-test 'test/grammar/*.zsdl'

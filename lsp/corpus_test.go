@@ -65,7 +65,7 @@ func TestOnlyRegularFilesAreRead(t *testing.T) {
 	t.Parallel()
 	e := start(t, setup{files: map[string]string{cases: goodCases}})
 	e.open(specA, mathHeader+"table gcd: {kind: outcome, function: gcd, rows_from: cases}\n")
-	contains(t, e.diagnostics(specA)[0].Message, "not a regular file")
+	contains(t, e.diagnostics(specA)[0].Message, "is a directory")
 }
 
 func TestRunningAnotherImplementation(t *testing.T) {

@@ -3,6 +3,7 @@ package lsp
 import (
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -117,4 +118,15 @@ func TestACleanRoomKeepsTheLibrarysSourceClosed(t *testing.T) {
 			t.Errorf("with librarySource %v, the definitions are %+v", open, places)
 		}
 	}
+}
+
+func TestCompletionInTheMiddleOfALongSpec(t *testing.T) {
+	const name = "a.zspec.zsdl"
+	rows, blocks := strings.Repeat("    - [a, [1], 1]\n", 2000), strings.Repeat(floorSpec, 1000)
+	e := start(t, setup{})
+	e.open(name, header("python_module(math)")+blocks+"invariant b: &shared {}\n"+blocks+
+		"table t:\n  kind: python_call_eq\n  columns: [id, args, expected]\n  rows:\n"+rows+"    - [b, [1], *sh]\n"+rows+blocks)
+	proposals := e.complete(name, e.find(name, "*sh|]"))
+	same(t, []string{"shared"}, labels(proposals))
+	same(t, []string{"sh"}, []string{e.slice(e.text(name), proposals[0].TextEdit.Range)})
 }

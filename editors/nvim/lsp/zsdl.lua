@@ -1,8 +1,24 @@
+--- Whether a corpus or a model has a spec in its folder or the two above.
+---@param path string
+local function is_near_a_spec(path)
+  return vim.iter(vim.fs.parents(path)):take(3):any(function(folder)
+    return vim.iter(vim.fs.dir(folder)):any(function(name)
+      return vim.endswith(name, '.zsdl')
+    end)
+  end)
+end
+
 ---@type vim.lsp.Config
 return {
   cmd = { 'zsdl', 'lsp' },
-  filetypes = { 'zsdl' },
+  filetypes = { 'zsdl', 'jsonl', 'starlark' },
   root_markers = { 'zsdl.toml', '.git' },
+  root_dir = function(bufnr, attach)
+    local is_spec = vim.bo[bufnr].filetype == 'zsdl'
+    if is_spec or vim.fs.root(bufnr, 'zsdl.toml') or is_near_a_spec(vim.api.nvim_buf_get_name(bufnr)) then
+      attach(vim.fs.root(bufnr, vim.lsp.config.zsdl.root_markers))
+    end
+  end,
   init_options = { events = true },
   capabilities = { workspace = { codeLens = { refreshSupport = true } } },
   commands = {

@@ -9,12 +9,12 @@ if vim.fn.has('nvim-0.11') == 0 then
 end
 
 vim.api.nvim_create_user_command('ZsdlRun', function(command)
-  require('zsdl.commands').run(command.args)
+  require('zsdl.commands').run(command.fargs)
 end, {
   desc = 'Run the invariant, row or table at the cursor, or the file',
-  nargs = '?',
+  nargs = '*',
   complete = function()
-    return { 'file' }
+    return { 'file', '--impl=' }
   end,
 })
 
@@ -34,6 +34,17 @@ vim.api.nvim_create_autocmd('FileType', {
   desc = 'Explain a missing or broken zsdl program',
   callback = function()
     require('zsdl.program').warn_if_unusable()
+  end,
+})
+
+vim.api.nvim_create_autocmd('Syntax', {
+  group = group,
+  pattern = 'starlark',
+  desc = 'Colour a model as Python, where nothing else colours it',
+  callback = function()
+    if #vim.api.nvim_get_runtime_file('syntax/starlark.*', false) == 0 then
+      vim.schedule_wrap(vim.api.nvim_set_option_value)('syntax', 'python', { buf = vim.api.nvim_get_current_buf() })
+    end
   end,
 })
 

@@ -38,7 +38,7 @@ execute 'syntax region zsdlString start=/''/ skip=/''''/ end=/''/ end=/' . s:nex
 syntax match zsdlEscape /\\\%(x\x\{2}\|u\x\{4}\|U\x\{8}\|.\)/ contained
 syntax match zsdlQuotedKey /\%("\%([^"\\]\|\\.\)*"\|'[^']*'\)\s*:/ nextgroup=zsdlBlockScalar skipwhite
 execute 'syntax region zsdlFlow matchgroup=zsdlBracket start=/[[{]/ end=/[]}]/ end=/' . s:nextBlock . '/'
-      \ 'contains=zsdlFlow,zsdlFlow.*,zsdlString,zsdlQuotedKey,zsdlComment,zsdlTag,zsdlAnchor,zsdlExpressionKey,zsdlBackendKey'
+      \ 'contains=zsdlFlow,zsdlFlow.*,zsdlString,zsdlQuotedKey,zsdlComment,zsdlTag,zsdlAnchor,zsdlExpressionKey,zsdlStepsKey,zsdlBackendKey'
 
 " The text lasts while lines are indented as deep as its first.
 syntax match zsdlBlockScalar /[|>][-+0-9]*\%(\s\+#.*\|\s*\)$/ contained contains=zsdlComment
@@ -55,11 +55,16 @@ syntax match zsdlExpression /[[:alpha:]_(].\{-}\ze\%(\s\+#\|\s*$\)/ contained co
 syntax region zsdlExpression matchgroup=zsdlString start=/'/ skip=/''/ end=/'/ contained keepend oneline contains=@zsdlExpression
 syntax region zsdlExpression matchgroup=zsdlString start=/"/ skip=/\\./ end=/"/ contained keepend oneline contains=@zsdlExpression
 
+syntax match zsdlStepsKey /\%(steps\|before\):\ze\s/ nextgroup=zsdlExpression,zsdlStepsScalar skipwhite
+syntax match zsdlStepsScalar /[|>][-+0-9]*\%(\s\+#.*\|\s*\)$/ contained contains=zsdlComment nextgroup=zsdlSteps skipempty
+syntax region zsdlSteps start=/^\z( \+\)/ end=/^\%(\z1\|\s*$\)\@!/ contained contains=@zsdlExpression,zsdlComment
+
 syntax match zsdlFunction /\<\h\w*\ze(/ contained
 syntax match zsdlLiteralString /\%(\<[bBrR]\{1,2}\)\=\%(\\".\{-}\\"\|''[^', )].\{-}''\|"\%([^"\\]\|\\.\)*"\|'\%([^'\\]\|\\.\)*'\)/ contained
 syntax match zsdlLiteralNumber /\<\d\%([eE][-+]\d\|[[:alnum:]_.]\)*/ contained
-syntax keyword zsdlLiteralName None True False contained
-syntax keyword zsdlOperator and or not in contained
+syntax keyword zsdlLiteralName None True False null true false undefined contained
+syntax keyword zsdlOperator and or not in is await lambda new assert assume import as contained
+syntax keyword zsdlOperator raises contained nextgroup=zsdlType skipwhite
 syntax cluster zsdlExpression contains=zsdlFunction,zsdlLiteral.*,zsdlOperator
 
 syntax match zsdlHeading /^\%(invariant\|table\)\ze\s\+\S.*:\%(\s\|$\)/ nextgroup=zsdlId skipwhite
@@ -76,6 +81,8 @@ highlight default link zsdlQuotedKey zsdlKey
 highlight default link zsdlTypeKey zsdlKey
 highlight default link zsdlBackendKey zsdlKey
 highlight default link zsdlExpressionKey zsdlKey
+highlight default link zsdlStepsKey zsdlKey
+highlight default link zsdlStepsScalar zsdlBlockScalar
 highlight default link zsdlType Type
 highlight default link zsdlFunction Function
 highlight default link zsdlOperator Keyword

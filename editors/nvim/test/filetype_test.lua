@@ -13,6 +13,9 @@ backend: python_module(os.path)
 notes: |
   key: "prose # still
 words: it's [plain] text # remark
+invariant stepped:
+  steps: |
+    raises KeyError: d.popitem(77)  # why
 invariant a.b-c:
   kind: python_call_eq
   call: dumps("x", 15, indent=None)
@@ -29,6 +32,10 @@ table recovered:]=])
     ['[plain]'] = 'zsdlPlain',
     ['# remark'] = 'zsdlComment',
     ['invariant'] = 'zsdlHeading',
+    ['raises'] = 'zsdlOperator',
+    ['KeyError'] = 'zsdlType',
+    ['popitem'] = 'zsdlFunction',
+    ['# why'] = 'zsdlComment',
     ['a.b-c'] = 'zsdlId',
     ['python_call_eq'] = 'zsdlType',
     ['dumps'] = 'zsdlFunction',

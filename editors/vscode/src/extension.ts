@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
 import { provideCompiled, showCompiled } from "./compiled";
-import type { Selection } from "./protocol";
+import { invariantsRequest, type Selection } from "./protocol";
 import { Server } from "./server";
 import { createTestingView, type TestingView } from "./testing/view";
+import { forLabel } from "./text";
 
 let running: Server | undefined;
 
@@ -15,6 +16,20 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       await testing.run(selection);
     } else {
       void vscode.window.showWarningMessage("Invariants run code. Trust this workspace to run them.");
+    }
+  }
+
+  async function runOnImplementation(spec: vscode.Uri): Promise<void> {
+    const uri = spec.toString();
+    const [listed] = await (await server.ready()).sendRequest(invariantsRequest, { uri });
+    if (!listed?.implementations) {
+      void vscode.window.showInformationMessage("This spec lists no other `implementations`.");
+      return;
+    }
+    const choices = listed.implementations.map((implementation) => ({ label: forLabel(implementation), implementation }));
+    const chosen = await vscode.window.showQuickPick(choices, { placeHolder: "The implementation to run this spec on" });
+    if (chosen) {
+      await run({ uri, implementation: chosen.implementation });
     }
   }
 
@@ -34,6 +49,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.commands.registerCommand("zsdl.restartServer", () => server.restart()),
     specCommand("zsdl.showCompiled", showCompiled),
     specCommand("zsdl.runFile", (spec) => run({ uri: spec.toString() })),
+    specCommand("zsdl.runOn", runOnImplementation),
     vscode.commands.registerTextEditorCommand("zsdl.runAtCursor", ({ document, selection: { active } }) => {
       void run({ uri: document.uri.toString(), position: { line: active.line, character: active.character } });
     }),

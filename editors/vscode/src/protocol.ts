@@ -6,6 +6,7 @@ export interface Selection {
   ids?: string[];
   table?: string;
   position?: Position;
+  implementation?: string;
 }
 
 export interface Summary {
@@ -17,6 +18,7 @@ export interface Spec {
   uri: string;
   name: string;
   items: Item[];
+  implementations?: string[];
 }
 
 export interface Item {
@@ -38,6 +40,7 @@ export interface Result {
   expected?: string;
   actual?: string;
   output?: string;
+  warnings?: string[];
 }
 
 export const runCommand = "zsdl.run";

@@ -69,12 +69,14 @@ export class Server {
       documentSelector: [
         { language: "zsdl", scheme: "file" },
         { language: "zsdl", scheme: "untitled" },
+        { pattern: "**/*.{jsonl,star}", scheme: "file" },
       ],
       outputChannel: this.log,
       initializationOptions: () => ({
         ...vscode.workspace.getConfiguration().get<object>("zsdl"),
         trusted: vscode.workspace.isTrusted,
         events: true,
+        clientCommands: { suggest: "editor.action.triggerSuggest", signature: "editor.action.triggerParameterHints" },
       }),
       synchronize: { configurationSection: "zsdl" },
       middleware: {

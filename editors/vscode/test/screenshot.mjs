@@ -2,13 +2,35 @@
 import { rmSync } from "node:fs";
 import { Workbench } from "./workbench.mjs";
 
+const spec = `spec: collections
+version: ">=3.9"
+backend: python_module(collections)
+provenance: {derived_from: [the manual]}
+
+invariant deque.rotate:
+  steps: |
+    d = deque([1, 2, 3])
+    d.rotate(1)
+    assert list(d) == [3, 1, 2]
+    raises ValueError: d.remove(9)
+
+invariant counter.total:
+  call: Counter("hello").total()
+  eq: 4
+
+invariant counter.most_common:
+  steps: |
+    c = Counter("abracadabra")
+    assert c.most_common(1) == [("a", 5)]`;
+
 const code = new Workbench();
 try {
   for (const name of ["typo.zspec.zsdl", "witness.zspec.zsdl"]) {
     rmSync(code.path(name));
   }
+  code.write("collections.zspec.zsdl", spec);
   await code.start({
-    viewport: { width: 1000, height: 620 },
+    viewport: { width: 1100, height: 760 },
     settings: {
       "breadcrumbs.enabled": false,
       "testing.automaticallyOpenTestResults": "neverOpen",
@@ -16,13 +38,16 @@ try {
       "workbench.statusBar.visible": false,
     },
   });
-  await code.open("math.zspec.zsdl");
+  await code.open("collections.zspec.zsdl");
   await code.command("ZSDL: Run All Invariants in File");
-  await code.lensAbove("invariant floor.negative:", /failed/i);
+  await code.lensAbove("invariant counter.total:", /failed/i);
   await code.showTests("");
-  await code.testRow(/^math\.zspec\.zsdl \(Failed\)/).click();
-  await code.testRow(/^gcd \(Passed\)/).locator(".monaco-tl-twistie").click();
-  await code.testRow(/^gcd\.shared/).waitFor();
+  await code.testRow(/^collections.*\(Failed\)/).click();
+  await code.testRow(/^deque\.rotate/).waitFor();
+  await code.goTo("abracadabra");
+  await code.page.keyboard.press("Control+End");
+  await code.page.keyboard.type("\nc.");
+  await code.suggestion("clear");
   await code.page.mouse.move(0, 0);
   await code.page.screenshot({ path: process.argv[2] });
 } finally {

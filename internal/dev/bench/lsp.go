@@ -31,14 +31,14 @@ func languageServers(b *bench) error {
 	for _, job := range []struct {
 		label   string
 		runs    int
-		measure func(command []string, dir string) (sample, error)
+		measure func(command []string, dir string, options object) (sample, error)
 	}{
 		{"start to first diagnostics, 20 rows", 9, firstDiagnostics},
 		{fmt.Sprintf("an edit to its diagnostics, %d rows", longTableRows), 1, editLongTable},
 	} {
 		var costs []sample
 		for _, command := range [][]string{ours, peer} {
-			cost, err := median(job.runs, func() (sample, error) { return job.measure(command, b.scratch) })
+			cost, err := median(job.runs, func() (sample, error) { return job.measure(command, b.scratch, nil) })
 			if err != nil {
 				return fmt.Errorf("%s: %w", filepath.Base(command[1]), err)
 			}
@@ -52,9 +52,9 @@ func languageServers(b *bench) error {
 	return nil
 }
 
-func firstDiagnostics(command []string, dir string) (sample, error) {
+func firstDiagnostics(command []string, dir string, options object) (sample, error) {
 	start := time.Now()
-	s, err := openSpec(command, dir, 20)
+	s, err := openSpec(command, dir, 20, options)
 	wall := time.Since(start)
 	if err != nil {
 		return sample{}, err
@@ -62,18 +62,24 @@ func firstDiagnostics(command []string, dir string) (sample, error) {
 	return sample{wall: wall, memory: s.stop()}, nil
 }
 
-// editLongTable makes and mends a mistake that both servers see, in the middle
-// row, and returns the median wait for that verdict.
-func editLongTable(command []string, dir string) (sample, error) {
-	s, err := openSpec(command, dir, longTableRows)
+// editLongTable returns the median wait for the verdict on an edit.
+func editLongTable(command []string, dir string, options object) (sample, error) {
+	s, err := openSpec(command, dir, longTableRows, options)
 	if err != nil {
 		return sample{}, err
 	}
+	cost, err := median(tableEdits, s.edits())
+	cost.memory = s.stop()
+	return cost, err
+}
+
+// edits makes and mends a mistake that both servers see, in the middle row of a long table.
+func (s *editorSession) edits() side {
 	const mistake = ", {notes: a, notes: b}"
 	line := s.lines - longTableRows/2
 	column := len(bytes.Split(tableOfRows(longTableRows), []byte("\n"))[line]) - len("]")
 	version := 1
-	cost, err := median(tableEdits, func() (sample, error) {
+	return func() (sample, error) {
 		version++
 		text, end := mistake, column
 		if version%2 == 1 {
@@ -85,9 +91,7 @@ func editLongTable(command []string, dir string) (sample, error) {
 			"textDocument": object{"uri": s.uri, "version": version}, "contentChanges": []object{{"range": span, "text": text}},
 		})
 		return sample{wall: time.Since(start)}, err
-	})
-	cost.memory = s.stop()
-	return cost, err
+	}
 }
 
 type object = lspclient.Object
@@ -101,10 +105,23 @@ type editorSession struct {
 }
 
 // openSpec starts a server and waits for the diagnostics of a table of rows.
-func openSpec(command []string, dir string, rows int) (*editorSession, error) {
+func openSpec(command []string, dir string, rows int, options object) (*editorSession, error) {
+	s, err := startServer(command, uri.File(dir), options)
+	if err != nil {
+		return nil, err
+	}
 	text := tableOfRows(rows)
-	s := &editorSession{cmd: exec.Command(command[0], command[1:]...), uri: uri.File(filepath.Join(dir, "rows.zspec.zsdl")),
-		lines: bytes.Count(text, []byte("\n"))}
+	s.uri, s.lines = uri.File(filepath.Join(dir, "rows.zspec.zsdl")), bytes.Count(text, []byte("\n"))
+	err = s.diagnose("textDocument/didOpen", false,
+		object{"textDocument": object{"uri": s.uri, "languageId": "yaml", "version": 1, "text": string(text)}})
+	if err != nil {
+		s.stop()
+	}
+	return s, err
+}
+
+func startServer(command []string, root uri.URI, options object) (*editorSession, error) {
+	s := &editorSession{cmd: exec.Command(command[0], command[1:]...)}
 	in, _ := s.cmd.StdinPipe()
 	out, _ := s.cmd.StdoutPipe()
 	if err := s.cmd.Start(); err != nil {
@@ -119,13 +136,9 @@ func openSpec(command []string, dir string, rows int) (*editorSession, error) {
 
 	ctx := context.Background()
 	_, err := s.Call(ctx, "initialize",
-		object{"rootUri": uri.File(dir), "capabilities": object{"workspace": object{"configuration": true}}}, nil)
+		object{"rootUri": root, "initializationOptions": options, "capabilities": object{"workspace": object{"configuration": true}}}, nil)
 	if err == nil {
 		err = s.Notify(ctx, "initialized", object{})
-	}
-	if err == nil {
-		err = s.diagnose("textDocument/didOpen", false,
-			object{"textDocument": object{"uri": s.uri, "languageId": "yaml", "version": 1, "text": string(text)}})
 	}
 	if err != nil {
 		s.stop()

@@ -41,16 +41,25 @@ func Check(checked *project.Loaded, ask Ask) []source.Diagnostic {
 	for _, use := range uses {
 		c.check(use, use.Value.Library == own)
 	}
+	previous := &spec.Invariant{}
 	for _, inv := range checked.Spec.Invariants {
 		// What is skipped here may use names that only another platform or version has.
-		if inv.SkipIf != "" || inv.Given("skip") || inv.Kind == nil {
+		if inv.SkipIf != "" || inv.Given("skip") || inv.Kind == nil || sharesNames(inv, previous) {
 			continue
 		}
+		previous = inv
 		for _, use := range Checked(checked, header, inv).Uses().Names {
 			c.check(use, true)
 		}
 	}
 	return c.found
+}
+
+// sharesNames reports whether two rows differ only in their arguments and results.
+func sharesNames(a, b *spec.Invariant) bool {
+	return a.Kind == b.Kind && slices.EqualFunc(a.Fields, b.Fields, func(x, y spec.Field) bool {
+		return x.Name == y.Name && (x.Node == y.Node || x.Name == "expected" || strings.HasSuffix(x.Name, "args") && x.Name != "kwargs")
+	})
 }
 
 // HeaderOf returns the sections of a spec as one mapping. A compiled spec has none.

@@ -66,6 +66,8 @@ type cursor struct {
 	*site.Site
 	root *site.Site
 	text string
+	// skipped counts the bytes of the file before the cursor that text leaves out.
+	skipped int
 	// before and after are the scalar's text on either side of the cursor.
 	before, after string
 	// inWord says which characters make up the word to replace.
@@ -84,7 +86,7 @@ func At(request Request) Result {
 // CallAt returns the site at a place, and the call around it with the index of the argument there; or nil.
 func CallAt(file *source.File, offset int) (at *site.Site, call *introspect.Call, argument int) {
 	c := mark(Request{File: file, Offset: offset})
-	if call, argument = c.uses().CallAt(offset); call != nil && len(call.Arguments) > 0 {
+	if call, argument = c.uses().CallAt(c.Offset); call != nil && len(call.Arguments) > 0 {
 		call.Name, call.Arguments[argument].Keyword = unmarked(call.Name), unmarked(call.Arguments[argument].Keyword)
 		return c.Site, call, argument
 	}
@@ -97,10 +99,12 @@ func (c *cursor) uses() *introspect.Uses { return usage.Around(c.Site, &source.F
 
 func mark(request Request) *cursor {
 	// Whatever the spec holds, only the cursor may look like one.
-	text := strings.ReplaceAll(request.File.Text, grammar.Cursor, "?")
+	text, offset := abridged(strings.ReplaceAll(request.File.Text, grammar.Cursor, "?"), request.Offset)
+	skipped := request.Offset - offset
+	request.Offset = offset
 	text = text[:request.Offset] + grammar.Cursor + text[request.Offset:]
 	root := site.Root(grammar.ParseUnfinished(&source.File{Text: text}))
-	return &cursor{Request: request, Site: usage.At(root, request.Offset+len(grammar.Cursor)), root: root, text: text, inWord: inName}
+	return &cursor{Request: request, Site: usage.At(root, request.Offset+len(grammar.Cursor)), root: root, text: text, inWord: inName, skipped: skipped}
 }
 
 // locate returns nil for a place where nothing can be typed.
@@ -117,11 +121,11 @@ func locate(request Request) *cursor {
 }
 
 func (c *cursor) result() Result {
-	request, result := c.Request, Result{Items: c.items()}
+	offset, result := c.Offset+c.skipped, Result{Items: c.items()}
 	result.Narrowed = c.narrowed
 	result.Replace = source.Span{
-		Start: request.Offset - (len(c.before) - len(c.lead())),
-		End:   request.Offset + len(c.after) - len(strings.TrimLeftFunc(c.after, c.inWord)),
+		Start: offset - (len(c.before) - len(c.lead())),
+		End:   offset + len(c.after) - len(strings.TrimLeftFunc(c.after, c.inWord)),
 	}
 	start := c.Node.Span.Start
 	if c.Key != nil {

@@ -50,17 +50,25 @@ function M.run_selection(client, selection)
   execute(client, 'zsdl.run', selection, report)
 end
 
---- Runs what is at the cursor, or with the scope "file", the whole spec.
----@param scope string
-function M.run(scope)
-  if scope ~= '' and scope ~= 'file' then
-    vim.notify(':ZsdlRun takes no argument, or the word "file".', levels.WARN)
-    return
+--- Runs what is at the cursor, or with the word "file", the whole spec.
+---@param words string[]
+function M.run(words)
+  local whole, implementation = false, nil
+  for _, word in ipairs(words) do
+    whole, implementation = whole or word == 'file', word:match('^%-%-impl=(.+)') or implementation
+    if word ~= 'file' and not word:find('^%-%-impl=.') then
+      vim.notify(':ZsdlRun takes only the word "file" and --impl=NAME.', levels.WARN)
+      return
+    end
   end
   local client = attached_client()
   if client then
     local cursor = vim.lsp.util.make_position_params(0, client.offset_encoding)
-    M.run_selection(client, { uri = cursor.textDocument.uri, position = scope == '' and cursor.position or nil })
+    M.run_selection(client, {
+      uri = cursor.textDocument.uri,
+      position = not whole and cursor.position or nil,
+      implementation = implementation,
+    })
   end
 end
 

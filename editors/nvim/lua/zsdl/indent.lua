@@ -11,11 +11,16 @@ local function opens_block(line)
   return code:find('[:%[{]$') ~= nil or code:find(':%s+[|>][-+%d]*$') ~= nil
 end
 
---- The 'indentexpr'. Indentation is meaning, so a line that has text keeps its own.
+--- The 'indentexpr'. Indentation is meaning, so a line that has text keeps its own,
+--- but for a block's heading as its colon is typed.
 ---@param lnum integer
 ---@return integer
 function M.at(lnum)
-  if vim.fn.getline(lnum):find('%S') then
+  local line = vim.fn.getline(lnum)
+  if vim.fn.mode() == 'i' and (line:find('^%s*invariant [%w_.-]+:$') or line:find('^%s*table [%w_.-]+:$')) then
+    return 0
+  end
+  if line:find('%S') then
     return KEEP
   end
   local previous = vim.fn.getline(lnum - 1)

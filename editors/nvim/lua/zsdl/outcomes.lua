@@ -5,6 +5,7 @@ local M = {}
 ---@field id string
 ---@field status 'pass'|'fail'|'skip'|'error'
 ---@field message string
+---@field warnings? string[]
 ---@field location lsp.Location
 ---@field failureLocation? lsp.Location
 
@@ -12,6 +13,7 @@ local namespace = vim.api.nvim_create_namespace('zsdl.outcomes')
 
 local looks = {
   pass = { sign = '✓', group = 'ZsdlPass', link = 'DiagnosticOk' },
+  weak = { sign = '⚠', group = 'ZsdlWeak', link = 'DiagnosticWarn' },
   fail = { sign = '✗', group = 'ZsdlFail', link = 'DiagnosticError' },
   error = { sign = '!', group = 'ZsdlFail', link = 'DiagnosticError' },
   skip = { sign = '○', group = 'ZsdlSkip', link = 'DiagnosticHint' },
@@ -44,16 +46,17 @@ end
 ---@param bufnr integer
 ---@param result zsdl.Result
 local function mark(bufnr, result)
-  local look = looks[result.status]
+  local weakness = result.status == 'pass' and result.warnings and table.concat(result.warnings, '; ')
+  local look = weakness and looks.weak or looks[result.status]
   vim.api.nvim_buf_set_extmark(bufnr, namespace, result.location.range.start.line, 0, {
     sign_text = look.sign,
     sign_hl_group = look.group,
     priority = SIGN_PRIORITY,
     strict = false,
   })
-  if result.status ~= 'pass' then
+  if look ~= looks.pass then
     vim.api.nvim_buf_set_extmark(bufnr, namespace, message_line(result), 0, {
-      virt_text = { { ' ← ' .. result.message, look.group } },
+      virt_text = { { ' ← ' .. (weakness or result.message), look.group } },
       hl_mode = 'combine',
       priority = MESSAGE_PRIORITY,
       strict = false,

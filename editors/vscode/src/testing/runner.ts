@@ -5,7 +5,7 @@ import { LSPErrorCodes, ResponseError } from "vscode-languageclient";
 import * as protocol from "../protocol";
 import type { Server } from "../server";
 import { forNotification, forTerminal, messageOf } from "../text";
-import { canonical, childrenOf, specOf, type TestTree, toLocation } from "./tree";
+import { childrenOf, specOf, type TestTree, toLocation } from "./tree";
 
 export class TestRunner {
   constructor(
@@ -38,7 +38,9 @@ export class TestRunner {
 
   /** Runs what a lens, a code action or a command selects, and leaves the focus in the editor. */
   async runSelection(selection: protocol.Selection, profile: vscode.TestRunProfile): Promise<void> {
-    await this.tree.update(selection.uri);
+    if (!selection.uri.endsWith(".jsonl")) {
+      await this.tree.update(selection.uri);
+    }
     const spec = this.tree.spec(selection.uri);
     const request = new vscode.TestRunRequest(spec ? this.selected(spec, selection) : [], [], profile, false, true);
     await this.run(this.controller.createTestRun(request), [selection]);
@@ -75,13 +77,17 @@ export class TestRunner {
   private async run(run: vscode.TestRun, selections: protocol.Selection[]): Promise<void> {
     const token = randomUUID();
     const invariantsOf = new Map<string, Map<string, vscode.TestItem>>();
-    for (const { uri } of selections) {
+    // A selection in a corpus has results in the specs that read it.
+    const testOf = ({ uri, id }: protocol.Result): vscode.TestItem | undefined => {
       const spec = this.tree.spec(uri);
-      invariantsOf.set(canonical(uri), spec ? this.tree.invariants(spec) : new Map<string, vscode.TestItem>());
-    }
+      if (spec && !invariantsOf.has(spec.id)) {
+        invariantsOf.set(spec.id, this.tree.invariants(spec));
+      }
+      return spec && invariantsOf.get(spec.id)?.get(id);
+    };
     const listener = this.server.results.event((params) => {
       for (const result of params.token === token ? params.results : []) {
-        report(run, invariantsOf.get(canonical(result.uri))?.get(result.id), result);
+        report(run, testOf(result), result);
       }
     });
     try {
@@ -117,6 +123,9 @@ function report(run: vscode.TestRun, test: vscode.TestItem | undefined, result: 
   if (result.status !== "pass") {
     const heading = `${result.status.toUpperCase()} ${result.id}: ${result.message}`;
     run.appendOutput(forTerminal(`${heading}\n${result.output ?? ""}`), undefined, test);
+  }
+  for (const warning of result.status === "pass" ? (result.warnings ?? []) : []) {
+    run.appendOutput(forTerminal(`WEAK ${result.id}: ${warning}`), toLocation(result.location), test);
   }
   if (!test) {
     return;

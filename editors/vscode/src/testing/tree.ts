@@ -12,7 +12,7 @@ export function toLocation({ uri, range: { start, end } }: Location): vscode.Loc
 }
 
 /** One spelling for each URI, since the server and VS Code escape them differently. */
-export function canonical(uri: string): string {
+function canonical(uri: string): string {
   return vscode.Uri.parse(uri).toString();
 }
 
