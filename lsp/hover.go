@@ -141,6 +141,8 @@ func (h *hovering) libraryName(use *introspect.Use) string {
 		if classes := ask(use.Owner); classes != nil && classes.Member(use.Name) != nil {
 			return describe.Symbol(*classes.Member(use.Name))
 		}
+	case introspect.Helper:
+		return describe.Symbol(*describe.Helper(h.Scope, use.Name))
 	case introspect.Variable:
 		line := strings.TrimSpace(h.spec.file.Slice(h.spec.file.Line(h.spec.file.LineAt(use.Binding.Start))))
 		if found := ask(use.Value); found != nil && found.Name != "" {

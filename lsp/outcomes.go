@@ -42,8 +42,18 @@ type outcome struct {
 	implementation string
 	fingerprint    uint64
 	run            int64
+	// statement is the step that failed, counted from the start of the invariant, or is empty.
+	statement source.Span
 	// library holds the files of a local library or a model, as they were when the run began.
 	library *project.Stamps
+}
+
+func newOutcome(ended runtime.Result, t target, run int64) outcome {
+	o := outcome{Result: ended, implementation: t.implementation, run: run, library: t.library}
+	if at, origin := o.evidence(), o.Invariant.Origin; at.File == origin.File && origin.Span.Contains(at.Span.Start) {
+		o.statement = source.Span{Start: at.Span.Start - origin.Span.Start, End: at.Span.End - origin.Span.Start}
+	}
+	return o
 }
 
 // fingerprinter returns a function that sums up what an invariant of a spec
@@ -140,6 +150,9 @@ func (o outcome) message() string {
 // blame returns the invariant's own expected value or call, or else its id.
 func (o outcome) blame() source.Span {
 	origin, mismatch := o.Invariant.Origin, o.evidence().Mismatch
+	if start := origin.Span.Start; o.statement.End > 0 && start+o.statement.End <= origin.Span.End {
+		return source.Span{Start: start + o.statement.Start, End: start + o.statement.End}
+	}
 	// A call that never reached its check, as with a misspelt function, is no fault of the expectation.
 	if function := o.Invariant.Field("function"); mismatch == nil && function != nil && !strings.HasPrefix(o.Message, "expected ") {
 		if function.Shared || function.Node == nil || !overlap(origin.Span, function.Node.Span) {
@@ -196,7 +209,8 @@ func (p places) result(a *analysis, o outcome) result {
 		URI: p.uriOf(a.file.Name), ID: o.ID, Status: o.Status, Message: o.message(),
 		DurationMs: float64(o.Duration.Microseconds()) / 1000,
 		Location:   p.location(origin.File, origin.Span),
-		Output:     phrase.VisibleExcept(strings.ReplaceAll(markdown.Paragraphs(evidence.Trace, evidence.Output), "\r\n", "\n"), "\n\t"),
+		Output: phrase.VisibleExcept(strings.ReplaceAll(markdown.Paragraphs(evidence.Variables, evidence.Trace, evidence.Output),
+			"\r\n", "\n"), "\n\t"),
 	}
 	for _, warning := range o.Warnings {
 		r.Warnings = append(r.Warnings, phrase.Visible(warning))
@@ -206,6 +220,9 @@ func (p places) result(a *analysis, o outcome) result {
 	}
 	if evidence.Mismatch != nil {
 		expected, actual := forDiff(evidence.Mismatch.Expected, evidence.Mismatch.Actual)
+		if m := evidence.Mismatch; m.Opaque && m.ActualAs != "" {
+			expected, actual = phrase.Visible(cmp.Or(m.ExpectedAs, expected)), phrase.Visible(m.ActualAs)
+		}
 		r.Expected, r.Actual = &expected, &actual
 	}
 	return r

@@ -207,7 +207,7 @@ type gatherer struct {
 
 func (g *gatherer) add(job int, ended runtime.Result) {
 	t := g.targets[job]
-	o := outcome{Result: ended, implementation: t.implementation, run: g.run, library: t.library}
+	o := newOutcome(ended, t, g.run)
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.outcomes[job] = append(g.outcomes[job], o)

@@ -74,6 +74,9 @@ func calleeOf(call *introspect.Call, scope *site.Scope, ask func(introspect.Ref)
 	if found := ask(call.Callee); found != nil {
 		callee = found.Symbol
 	}
+	if call.IsHelper {
+		return *describe.Helper(scope, call.Name), nil
+	}
 	declared := describe.Function(scope, call.Name)
 	if declared == nil {
 		return callee, nil

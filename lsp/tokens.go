@@ -64,7 +64,7 @@ func (r *request) semanticTokensInRange(params *protocol.SemanticTokensRangePara
 func (v *view) tokens(within source.Span) *protocol.SemanticTokens {
 	var tokens []token
 	for s := range v.root().Within(within) {
-		if isSteps(s) {
+		if s.Accepts(kinds.Steps) != nil && s.Alias == nil {
 			tokens = append(tokens, stepTokens(s, v.file)...)
 		} else {
 			tokens = appendTokens(tokens, s, v.file)
@@ -125,10 +125,6 @@ func appendTokens(tokens []token, s *site.Site, file *source.File) []token {
 	}
 	declares := s.Role == site.RowID || s.Role == site.ConstantDefinition || s.Role == site.CaptureDefinition
 	return append(tokens, token{span: node.Span, kind: scalarToken(s), declares: declares})
-}
-
-func isSteps(s *site.Site) bool {
-	return s.Field != nil && !s.IsKey() && s.Alias == nil && (s.Field.Name == "steps" || s.Field.Name == "before")
 }
 
 var roleTokens = map[introspect.Role]tokenType{

@@ -59,7 +59,7 @@ tests['runs on a chosen implementation, and accepts a value in a JSONL case'] = 
   editor:command('ZsdlRun --impl=model')
   editor:expect('diagnostics', 'on model: [^\n]*3')
   editor:command('ZsdlRun')
-  editor:expect('diagnostics', 'expected 1, got 2')
+  editor:expect('diagnostics', '^1: returns 2')
   quick_fix(editor, 'wrong')
   editor:expect('text', '"expected": 2}')
 end

@@ -48,7 +48,7 @@ func Check(checked *project.Loaded, ask Ask) []source.Diagnostic {
 			continue
 		}
 		previous = inv
-		for _, use := range Checked(checked, header, inv).Uses().Names {
+		for _, use := range writtenAs(checked, header, inv).Uses().Names {
 			c.check(use, true)
 		}
 	}
@@ -75,8 +75,8 @@ func HeaderOf(checked *project.Loaded) Written {
 	return Written{checked.Spec.File, mapping}
 }
 
-// Checked returns one of a spec's invariants as it is written, with its `call:` put back.
-func Checked(checked *project.Loaded, header Written, inv *spec.Invariant) Invariant {
+// writtenAs returns one of a spec's invariants as it is written, with its `call:` put back.
+func writtenAs(checked *project.Loaded, header Written, inv *spec.Invariant) Invariant {
 	written := func(name string) Written {
 		field := inv.Field(name)
 		switch {
@@ -87,18 +87,31 @@ func Checked(checked *project.Loaded, header Written, inv *spec.Invariant) Invar
 		}
 		return Written{inv.Origin.File, field.Node.Resolved()}
 	}
+	// The parts of a `call:` share its node.
 	var call Written
 	if function := written("function"); function.Node == written("args").Node {
 		call = function
 	}
+	if steps := written("steps"); steps.Node != nil && steps.Node.Text != inv.Text("steps") {
+		call = steps
+	}
+	variables := map[string]source.Span{}
+	for _, field := range inv.Fields {
+		if inv.KindName == kinds.StepsKind && IsVariable(field.Name) {
+			variables[field.Name] = source.Span{}
+		}
+	}
 	library := checked.Spec.Library
 	return Invariant{
-		Header: header, Library: Library{library.Backend, library.Name, library.ESM}, Kind: inv.Kind,
+		Header: header, Library: Library{library.Backend, library.Name, library.ESM}, Kind: inv.Kind, Variables: variables,
 		Field: func(name string) Written {
-			if name == "call" {
+			switch field := written(name); {
+			case name == "call":
 				return call
+			case call.Node == nil || field.Node != call.Node:
+				return field
 			}
-			return written(name)
+			return Written{}
 		},
 	}
 }

@@ -2,10 +2,10 @@ package introspect
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
@@ -24,15 +24,8 @@ func isOperator(name string) bool {
 	return slices.Contains(Operators, name) || slices.Contains(Statements, name)
 }
 
-// Helpers returns the names that steps have beside those of a library.
-func Helpers(backend *kinds.Backend) []string {
-	names := []string{"len", "list", "sorted", "str", "repr", "type", "matches", "spy", "read", "write", "exists", "lib"}
-	if backend != nil {
-		names = append(names, map[kinds.Family][]string{
-			kinds.Python: {"builtins"}, kinds.Node: {"globalThis"}, kinds.Command: {"run"}, kinds.C: {"out", "buffer", "struct"},
-		}[backend.Driver]...)
-	}
-	return names
+func (f *finder) isHelper(name string) bool {
+	return f.root.Backend != nil && kinds.LookupHelper(name, f.root.Backend.Driver) != nil
 }
 
 // reader goes through the words of one scalar. It follows each chain of names and
@@ -50,7 +43,7 @@ type reader struct {
 
 func (f *finder) reader(in Written) *reader {
 	r := &reader{finder: f, in: in}
-	if in.Node == nil || in.Node.Kind != grammar.ScalarNode {
+	if in.text() == "" {
 		return r
 	}
 	for _, w := range wordsOf(in) {
@@ -65,7 +58,7 @@ func (f *finder) reader(in Written) *reader {
 
 // expression reads a `call:` or an access path, whose first name is the owner's.
 func (f *finder) expression(in Written, owner Ref) Ref {
-	if in.text() == "" {
+	if in.Node == nil {
 		return Ref{}
 	}
 	r := f.reader(in)
@@ -73,10 +66,12 @@ func (f *finder) expression(in Written, owner Ref) Ref {
 	return r.until("")
 }
 
+// steps reads `before`, and then `steps` or `call`.
 func (f *finder) steps() {
-	for _, column := range f.Variables {
-		f.variables = append(f.variables, Use{Name: column.text(), Binding: column.Node.Span})
+	for _, name := range slices.Sorted(maps.Keys(f.Variables)) {
+		f.variables = append(f.variables, Use{Name: name, Binding: f.Variables[name]})
 	}
+	raises := f.raises
 	for _, pair := range f.Field("for_all").pairs() {
 		f.variables = append(f.variables, Use{Name: pair.Key.Text, Binding: pair.Key.Span})
 	}
@@ -85,6 +80,8 @@ func (f *finder) steps() {
 			r.statement()
 		}
 	}
+	f.raises = raises
+	f.expression(f.Field("call"), f.root)
 }
 
 func (r *reader) statement() {
@@ -226,7 +223,9 @@ func (r *reader) chain() (value Ref) {
 			}
 			value = r.attribute(w, value)
 		case "(":
-			r.bracketed(r.next(), &Call{Written: r.in, Name: name, Callee: value})
+			last := len(r.Names) - 1
+			isHelper := last >= 0 && r.Names[last].Role == Helper && r.Names[last].Span == first.span && name == first.text && name != "lib"
+			r.bracketed(r.next(), &Call{Written: r.in, Name: name, Callee: value, IsHelper: isHelper})
 			value = value.Then(outline.Result)
 		case "[":
 			r.bracketed(r.next(), nil)
@@ -260,13 +259,13 @@ func (r *reader) name(w word) Ref {
 	case use.Role == Variable:
 	case start == nil && slices.Contains(constants, w.text):
 		use.Role = Syntax
-	case start == nil && slices.Contains(Helpers(r.root.Backend), w.text):
+	case start == nil && r.isHelper(w.text):
 		host := r.root.Then(outline.Host)
 		use.Role, use.Value = Helper, map[string]Ref{"lib": r.root, "builtins": host, "globalThis": host}[w.text]
 	default:
 		value := r.member(r.in, w.span, w.text, *cmp.Or(start, &r.root))
 		last := &r.Names[len(r.Names)-1]
-		if last.Scope = &scope; start != nil && slices.Contains(Helpers(r.root.Backend), w.text) {
+		if last.Scope = &scope; start != nil && r.isHelper(w.text) {
 			last.Certainty = outline.Open // A `call:` may start with a helper too.
 		}
 		return value
@@ -340,5 +339,8 @@ func (r *reader) note(w word, role Role) {
 	r.add(Use{Written: r.in, Span: w.span, Role: role, Name: w.text})
 }
 
-// IsVariable reports whether steps can read a table's column of that name.
-func IsVariable(column string) bool { return column != "id" && kinds.Common.Field(column) == nil }
+// IsVariable reports whether an expression can read a column or a field of that name.
+func IsVariable(name string) bool {
+	records := []*kinds.Record{&kinds.Lookup(kinds.StepsKind).Record, &kinds.Common, &kinds.Shorthand, &kinds.Table}
+	return name != "id" && !slices.ContainsFunc(records, func(record *kinds.Record) bool { return record.Field(name) != nil })
+}

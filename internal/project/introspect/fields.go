@@ -18,8 +18,8 @@ type Invariant struct {
 	// Kind is nil if none is named.
 	Kind  *kinds.Kind
 	Field func(name string) Written
-	// Variables are a table's columns that are no fields.
-	Variables []Written
+	// Variables are the columns and keys that are no fields, with where each is named.
+	Variables map[string]source.Span
 }
 
 // finder collects the uses of one invariant, or of a header.
@@ -47,10 +47,8 @@ func (inv Invariant) Uses() *Uses {
 		}
 	}
 	switch {
-	case f.Field("steps").Node != nil, f.Field("before").Node != nil:
+	case f.either("steps", "before", "call").Node != nil:
 		f.steps()
-	case f.Field("call").Node != nil:
-		f.expression(f.Field("call"), f.root)
 	case inv.Kind != nil && inv.Kind.Name == "outcome":
 		f.outcome()
 	case f.runsOn(kinds.C):

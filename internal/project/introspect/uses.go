@@ -99,6 +99,8 @@ type Call struct {
 	Span   source.Span
 	Name   string
 	Callee Ref
+	// IsHelper says that Name is one of the helpers of steps.
+	IsHelper bool
 	// Arguments has at least one item, which may be empty.
 	Arguments []Argument
 }

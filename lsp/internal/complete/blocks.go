@@ -13,7 +13,7 @@ import (
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
 
-// kinds proposes those of the backend, each with the fields that it needs.
+// kinds proposes those of the backend, each with the fields that it needs. `steps` needs no `kind`.
 func (c *cursor) kinds() []Item {
 	var items []Item
 	ownFirst := slices.Clone(kinds.All)
@@ -22,7 +22,7 @@ func (c *cursor) kinds() []Item {
 		slices.SortStableFunc(ownFirst, func(a, b *kinds.Kind) int { return rank(a) - rank(b) })
 	}
 	for _, kind := range ownFirst {
-		if !c.Scope.Runs(kind.On) {
+		if !c.Scope.Runs(kind.On) || kind.Name == kinds.StepsKind {
 			continue
 		}
 		item := Item{Label: kind.Name, Kind: protocol.CompletionItemKindClass, Doc: manual.Kind(kind)}

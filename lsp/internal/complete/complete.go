@@ -104,7 +104,8 @@ func mark(request Request) *cursor {
 	request.Offset = offset
 	text = text[:request.Offset] + grammar.Cursor + text[request.Offset:]
 	root := site.Root(grammar.ParseUnfinished(&source.File{Text: text}))
-	return &cursor{Request: request, Site: usage.At(root, request.Offset+len(grammar.Cursor)), root: root, text: text, inWord: inName, skipped: skipped}
+	return &cursor{Request: request, Site: usage.At(root, request.Offset+len(grammar.Cursor)),
+		root: root, text: text, inWord: inName, skipped: skipped}
 }
 
 // locate returns nil for a place where nothing can be typed.

@@ -87,7 +87,9 @@ func (c *cursor) freeKeys(mapping *site.Site, renaming bool) (items []Item) {
 func givenIn(mapping *site.Site) func(name string) bool {
 	if mapping.Role == site.Block {
 		scope := mapping.Scope
-		return func(name string) bool { return scope.Has(name) || name == "kind" && scope.Has("call") }
+		return func(name string) bool {
+			return scope.Has(name) || name == "kind" && (scope.Has("call") || scope.Kind != nil)
+		}
 	}
 	pairs := value.Merged(mapping.Node)
 	return func(name string) bool {
@@ -136,6 +138,8 @@ func entry(field *kinds.Field, room bool) Snippet {
 	switch t := field.Type; {
 	case field.Name == "columns":
 		return key.text(" [id, ").stop("").text("]")
+	case room && t.Form == kinds.Steps:
+		return key.text(" |\n  ").stop("")
 	case room && field.Name == "provenance":
 		return key.text("\n  derived_from:\n    - ").stop("").text("\n  not_derived_from:\n    - ").stop("")
 	case room && t.Form == kinds.List && (t.Elem.Form == kinds.Struct || field.Name == "rows"):
@@ -163,9 +167,11 @@ func (c *cursor) blocks() []Item {
 		{Label: "invariant", Detail: "one check", Insert: text("invariant ").stop("id").then(body)},
 		{Label: "table", Detail: "one check a row", Insert: text("table ").stop("id").then(body)},
 	}
-	if c.Scope.Backend != nil && c.Scope.Runs(kinds.Python) {
+	if c.Scope.Backend != nil {
+		steps := text("invariant ").stop("id").text(":\n  steps: |\n    ").stop("")
+		items = append(items, Item{Label: "invariant with steps", Detail: "statements and assertions", Insert: steps})
 		call := text("invariant ").stop("id").text(":\n  call: ").stop("").text("\n  eq: ").stop("")
-		items = append(items, Item{Label: "invariant with call", Detail: "a Python call and its result", Insert: call})
+		items = append(items, Item{Label: "invariant with call", Detail: "a call and its result", Insert: call})
 	}
 	for i := range items {
 		items[i].Kind, items[i].AtMargin = protocol.CompletionItemKindSnippet, true

@@ -57,7 +57,13 @@ func (c *cursor) libraryNames(use *introspect.Use) []Item {
 	if scope.Statement {
 		items = append(items, spaced(introspect.Statements)...)
 	}
-	items = slices.Concat(items, named(protocol.CompletionItemKindVariable, scope.Variables...), c.members(use.Owner))
+	members := c.members(use.Owner)
+	for i, item := range members {
+		if scope.Inner && describe.Helper(c.Scope, item.Label) != nil {
+			members[i] = wrapped("lib.", members[i:i+1], "")[0]
+		}
+	}
+	items = slices.Concat(items, named(protocol.CompletionItemKindVariable, scope.Variables...), members)
 	if scope.Inner {
 		items = append(items, c.builtIn()...)
 	}
@@ -69,8 +75,7 @@ func (c *cursor) members(owner introspect.Ref) (items []Item) {
 	if found == nil {
 		return nil
 	}
-	isCode := c.Accepts(kinds.Call) != nil || c.Field != nil && (c.Field.Name == "steps" || c.Field.Name == "before") || c.Scope.Has("steps")
-	calls := isCode && !strings.HasPrefix(strings.TrimLeftFunc(c.after, c.inWord), "(")
+	calls := c.Accepts(kinds.Call, kinds.Steps) != nil && !strings.HasPrefix(strings.TrimLeftFunc(c.after, c.inWord), "(")
 	for _, symbol := range found.Members {
 		item := symbolItem(symbol)
 		if calls && symbol.Kind == outline.Function {
@@ -106,8 +111,13 @@ func (c *cursor) builtIn() []Item {
 	if !c.Scope.Runs(kinds.Python) {
 		constants, operators = []string{"true", "false", "null", "undefined"}, introspect.Operators
 	}
-	return slices.Concat(named(protocol.CompletionItemKindConstant, constants...),
-		named(protocol.CompletionItemKindFunction, introspect.Helpers(c.Scope.Backend)...), spaced(operators))
+	items := named(protocol.CompletionItemKindConstant, constants...)
+	for _, helper := range kinds.Helpers {
+		if symbol := describe.Helper(c.Scope, helper.Name); symbol != nil {
+			items = append(items, symbolItem(*symbol))
+		}
+	}
+	return append(items, spaced(operators)...)
 }
 
 func spaced(keywords []string) []Item {

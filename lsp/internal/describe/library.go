@@ -6,6 +6,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
@@ -27,6 +28,19 @@ func Signature(symbol outline.Symbol) string {
 // Symbol shows a name of a library.
 func Symbol(symbol outline.Symbol) string {
 	return markdown.Paragraphs(markdown.Block("text", symbol.Kind+" "+Signature(symbol)), markdown.Quote(symbol.Doc))
+}
+
+// Helper returns the helper of steps that has a name on the spec's backend, or nil.
+func Helper(scope *site.Scope, name string) *outline.Symbol {
+	helper := kinds.LookupHelper(name, cmp.Or(scope.Backend, kinds.PythonModule).Driver)
+	switch {
+	case helper == nil:
+		return nil
+	case helper.Signature == "":
+		return &outline.Symbol{Name: name, Kind: outline.Module, Doc: helper.Doc}
+	}
+	parameters := strings.Split(strings.Trim(helper.Signature, "()"), ", ")
+	return &outline.Symbol{Name: name, Kind: outline.Function, Parameters: parameters, Doc: helper.Doc}
 }
 
 // Declared is an entry of the spec's `functions`.

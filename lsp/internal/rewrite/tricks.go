@@ -39,8 +39,7 @@ func Assertion(inv *spec.Invariant, kindOf KindOf) string {
 		return ""
 	}
 	code, isTrick := path[0].Name, false
-	if reserved := slices.Concat(introspect.Helpers(kinds.PythonModule), introspect.Statements,
-		introspect.Operators); slices.Contains(reserved, code) {
+	if kinds.LookupHelper(code, kinds.Python) != nil || slices.Contains(slices.Concat(introspect.Statements, introspect.Operators), code) {
 		code = "lib." + code
 	}
 	for i := 1; i < len(path); i++ {

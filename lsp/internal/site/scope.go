@@ -50,14 +50,21 @@ func (s Scope) inBlock(pair grammar.Pair) *Scope {
 			s.Columns = append(s.Columns, Text(column))
 		}
 	}
-	s.Kind = kinds.Lookup(Text(s.Lookup("kind")))
+	s.Kind = s.kind()
 	return &s
 }
 
 func (s Scope) inRow(row *grammar.Node) *Scope {
 	s.Row = row
-	s.Kind = kinds.Lookup(Text(s.Lookup("kind")))
+	s.Kind = s.kind()
 	return &s
+}
+
+func (s *Scope) kind() *kinds.Kind {
+	if !s.Has("kind") && !s.Has("call") && (s.Has("steps") || s.Has("before") || s.Has("for_all")) {
+		return kinds.Lookup(kinds.StepsKind)
+	}
+	return kinds.Lookup(Text(s.Lookup("kind")))
 }
 
 // Lookup returns what the invariant gives for a field, or nil. A row's trailing
@@ -92,8 +99,9 @@ func (s *Scope) Fields() []*kinds.Record {
 		return []*kinds.Record{&kinds.Shorthand, s.besideCall(), &kinds.Common}
 	case s.Kind != nil:
 		return []*kinds.Record{&s.Kind.Record, &kinds.Common}
-	case !s.Has("kind") && s.Runs(kinds.Lookup("python_call_eq").On):
-		return []*kinds.Record{&kinds.Shorthand, &kinds.Common}
+	case !s.Has("kind"):
+		steps := &kinds.Record{Fields: []kinds.Field{*kinds.Lookup(kinds.StepsKind).Field("steps")}}
+		return []*kinds.Record{steps, &kinds.Shorthand, &kinds.Common}
 	}
 	return []*kinds.Record{&kinds.Common}
 }
@@ -105,7 +113,8 @@ func (s *Scope) besideCall() *kinds.Record {
 	if s.Has("raises") {
 		kind, extra = "python_call_raises", "expected_message"
 	}
-	return &kinds.Record{Fields: []kinds.Field{*kinds.Lookup(kind).Field(extra), kinds.Timeout}}
+	steps := kinds.Lookup(kinds.StepsKind)
+	return &kinds.Record{Fields: []kinds.Field{*kinds.Lookup(kind).Field(extra), kinds.Timeout, *steps.Field("before")}}
 }
 
 // Section returns the value of a top-level key, or nil.

@@ -2,8 +2,12 @@
 package usage
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/project/introspect"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
@@ -17,14 +21,16 @@ func Around(s *site.Site, file *source.File) *introspect.Uses {
 	}
 	scope := rowScope(s)
 	invariant := introspect.Invariant{
-		Header: header, Library: introspect.LibraryOf(header), Kind: scope.Kind,
+		Header: header, Library: introspect.LibraryOf(header), Kind: scope.Kind, Variables: map[string]source.Span{},
 		Field: func(name string) introspect.Written { return written(scope.Lookup(name)) },
 	}
-	if columns := site.Lookup(scope.Block, "columns"); columns != nil {
-		for _, column := range columns.Items {
-			if introspect.IsVariable(site.Text(column)) {
-				invariant.Variables = append(invariant.Variables, written(column))
-			}
+	names := slices.Clone(cmp.Or(site.Lookup(scope.Block, "columns"), &grammar.Node{}).Items)
+	for _, pair := range value.Merged(scope.Block) {
+		names = append(names, pair.Key)
+	}
+	for _, name := range names {
+		if introspect.IsVariable(site.Text(name)) {
+			invariant.Variables[site.Text(name)] = name.Span
 		}
 	}
 	return invariant.Uses()
