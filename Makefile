@@ -39,6 +39,7 @@ lint: node_modules/.package-lock.json lint-editors
 
 # Every ratio is measured on two cores. BENCH names some of the benchmarks.
 bench: build test-tools
+	scripts/need-debian python3-pytest
 	$(if $(shell command -v taskset),taskset -c 0-1) go run ./internal/dev/bench $(BENCH)
 
 # Runs each fuzz target for FUZZTIME.

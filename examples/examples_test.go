@@ -68,3 +68,14 @@ func TestExamplesCoverEveryKind(t *testing.T) {
 		}
 	}
 }
+
+func TestThePropertyFindsItsPlantedBug(t *testing.T) {
+	file, err := source.Read("steps/clock.zspec.zsdl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	ran := spectest.Run(t, runtime.Job{Spec: checker.Check(file, checker.Options{}).Spec, Implementation: "planted"})
+	if got := ran.Results[0]; got.Status != runtime.Fail || got.Evidence.Variables != "seconds = 86400\n" {
+		t.Errorf("%s: %s", got.Status, got.Message)
+	}
+}

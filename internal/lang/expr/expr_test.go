@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/zsdl-lang/zsdl/grammar/source"
 )
 
 type mistake struct{ text, marked, says, replacement string }
@@ -270,6 +272,34 @@ func FuzzExpressions(f *testing.F) {
 		}
 		if check, err := ParseCheck(text); accepted(err) {
 			_, _ = check.Eval([]byte{1, 2, 3, 4}, 1)
+		}
+	})
+}
+
+func FuzzSteps(f *testing.F) {
+	for _, text := range []string{
+		"d = deque([1, 2], maxlen=3)  # a\nassert list(d)[::-1] == [2,\n 1] and not d is None", "raises a.B 'x': await f(x => x + 1n)",
+		"import \"node:fs\" as fs\nassert new A({a: /x/g}).b == ?", "assume 0 < n <= 2 ** -n\nx[0].y = {1, (2,), lambda a, b: b'x'}",
+	} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		steps, err := ParseSteps(text)
+		inside := func(span source.Span) {
+			if span.Start < 0 || span.Start > span.End || span.End > len(text) {
+				t.Fatalf("%v is outside %q", span, text)
+			}
+		}
+		if err != nil {
+			inside(err.Span)
+		}
+		steps.QuoteBareKeys()
+		for _, statement := range steps.Statements {
+			inside(statement.Span)
+			statement.Value.Find(func(term *Term) bool {
+				inside(term.Span)
+				return false
+			})
 		}
 	})
 }

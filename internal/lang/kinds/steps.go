@@ -24,6 +24,8 @@ var Helpers = []Helper{
 	{Name: "lib", On: everywhere, Doc: "The library itself: `lib(…)`, or `lib.sorted` for a name that a helper hides."},
 	{Name: "builtins", On: Python, Doc: "Python's built-in names."},
 	{Name: "globalThis", On: Node, Doc: "JavaScript's global names."},
+	{Name: "NaN", On: Node, Doc: "JavaScript's NaN, which equals itself here."},
+	{Name: "Infinity", On: Node, Doc: "JavaScript's Infinity."},
 	{Name: "len", Signature: "(value)", On: everywhere, Doc: "How many items a value has."},
 	{Name: "list", Signature: "(items)", On: everywhere, Doc: "The items of a collection or an iterator, up to a million."},
 	{Name: "sorted", Signature: "(items)", On: everywhere, Doc: "A list of the items in order."},
@@ -40,7 +42,7 @@ var Helpers = []Helper{
 		Doc: "Runs the command, and gives its `.status`, `.stdout` and `.stderr`. A status that no step reads must be 0."},
 	{Name: "out", Signature: "(type)", On: C, Doc: "An out-parameter of a C type, with `.value`."},
 	{Name: "buffer", Signature: "(size or bytes)", On: C, Doc: "Memory that C may read and write."},
-	{Name: "struct", Signature: "(name)", On: C, Doc: "A zeroed struct of `types`, with its fields."},
+	{Name: "struct", Signature: "(name[, pointer])", On: C, Doc: "A struct of `types` with its fields: zeroed, or the one at a pointer."},
 }
 
 // LookupHelper returns the helper of that name that a driver has, or nil.

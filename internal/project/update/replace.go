@@ -225,6 +225,13 @@ func (e editor) splice(node, parent *grammar.Node, text string) (source.Edit, bo
 	for kept < min(len(old), len(now))-start-1 && old[len(old)-1-kept] == now[len(now)-1-kept] {
 		kept++
 	}
+	// White space has no sure place in a scalar of several lines.
+	for start > 0 && unicode.IsSpace(old[start]) {
+		start--
+	}
+	for kept > 0 && unicode.IsSpace(old[len(old)-1-kept]) {
+		kept--
+	}
 	part := string(now[start : len(now)-kept])
 	switch node.Style {
 	case grammar.DoubleQuotedStyle:

@@ -68,6 +68,8 @@ const helpers = {
   import: loadOther,
   regex: RegExp,
   globalThis,
+  NaN,
+  Infinity,
   sorted: (/** @type {any} */ items) => /** @type {any[]} */ (list(items)).sort(order),
   str: String,
   repr: (/** @type {any} */ value) => inspect(value, { depth: 20, breakLength: Infinity }),

@@ -50,18 +50,10 @@ function multiply(a, b) {
   return typeof a === "string" ? a.repeat(b) : a * b;
 }
 
-class Slice {
-  /** @param {any[]} bounds */
-  constructor(bounds) {
-    this.bounds = bounds.map((bound) => bound ?? undefined);
-  }
-
-  /** @param {any} owner */
-  of(owner) {
-    const [start, end, step] = this.bounds;
-    if (step !== undefined || typeof owner?.slice !== "function") throw new Failure(`${show(owner, 0)} cannot be sliced so`);
-    return owner.slice(start, end);
-  }
+/** @param {any} owner @param {any} start @param {any} end @param {any} step */
+function slice(owner, start, end, step) {
+  if (step != null || typeof owner?.slice !== "function") throw new Failure(`${show(owner, 0)} cannot be sliced so`);
+  return owner.slice(start ?? undefined, end ?? undefined);
 }
 
 /** @param {any} owner @param {any} key @param {any} value */
@@ -101,9 +93,9 @@ const operators = {
   tuple: (...items) => items,
   set: (...items) => new Set(items),
   dict: (...items) => fromEntries(items.flatMap((key, i) => (i % 2 ? [] : [[key, items[i + 1]]]))),
-  slice: (...bounds) => new Slice(bounds),
+  slice,
   ".=": assign,
   "[]=": assign,
 };
 
-module.exports = { Slice, equals, operators };
+module.exports = { equals, operators };

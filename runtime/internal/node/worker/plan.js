@@ -22,7 +22,6 @@ function* refer(expression, scope) {
   if (expression[0] === "name") return libraryName(scope.library, expression[1]);
   if (expression[0] !== "index") return new Reference(yield* evaluate(expression, scope), []);
   const [owner, key] = yield* evaluateEach(expression.slice(2), scope);
-  if (key instanceof require("./operators").Slice) return new Reference(key.of(owner), []);
   return new Reference(owner, [typeof key === "number" && key < 0 && owner?.at ? owner.length + key : key]);
 }
 

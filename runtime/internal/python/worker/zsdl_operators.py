@@ -63,7 +63,7 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "tuple": lambda *items: items,
     "set": lambda *items: set(items),
     "dict": lambda *items: dict(zip(items[::2], items[1::2])),
-    "slice": slice,
+    "slice": lambda owner, *bounds: owner[slice(*bounds)],
     ".=": setattr,
     "[]=": set_item,
 }
