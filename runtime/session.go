@@ -30,6 +30,8 @@ type Session struct {
 	planner planner.Planner
 	// repeated counts the failures that were tried in a new process.
 	repeated int
+	// conditions are those of Try, which reads the version once.
+	conditions *conditions
 }
 
 func newSession(target backend.Target, available *drivers) *Session {

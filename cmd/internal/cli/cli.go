@@ -27,10 +27,12 @@ type commands struct {
 	Compile    compileCmd    `cmd:"" help:"Compile specs to JSON."`
 	Corpus     corpusCmd     `cmd:"" help:"Import, record, extend and audit the cases that compare implementations."`
 	Lsp        lspCmd        `cmd:"" help:"Serve an editor: the language server, on standard input and output."`
-	Init       initCmd       `cmd:"" help:"Write a starter spec that passes."`
+	Init       initCmd       `cmd:"" help:"Write a starter spec."`
 	Explain    explainCmd    `cmd:"" help:"Show the manual entry of a diagnostic, a kind, a backend or a field."`
 	Compare    compareCmd    `cmd:"" help:"Show the invariants added, removed and changed between two specs."`
-	Coverage   coverageCmd   `cmd:"" help:"List a library's public names that no invariant calls."`
+	Coverage   coverageCmd   `cmd:"" help:"List a library's public names and lines that no invariant reaches."`
+	Strength   strengthCmd   `cmd:"" help:"Measure how many wrong libraries specs would catch."`
+	Draft      draftCmd      `cmd:"" help:"Add the cases that a spec lacks, with the library's own answers."`
 	Synth      synthCmd      `cmd:"" help:"Find an input for each marker of a model, and write them as cases."`
 	Model      modelCmd      `cmd:"" help:"Run a model on one input, and show its prints and markers."`
 	Doctor     doctorCmd     `cmd:"" help:"Say which interpreters, libraries and solver are found."`

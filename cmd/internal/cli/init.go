@@ -59,6 +59,9 @@ func (c *initCmd) Run(a *app) error {
 		}
 		a.printf("wrote %s", file.path)
 	}
+	if len(checker.Check(source.New(files[0].path, []byte(files[0].text)), checker.Options{}).Spec.Invariants) == 0 {
+		a.logf("It has no invariant yet; its last lines say how to add some.")
+	}
 	a.logf("Run it with: %s", phrase.ShellCommand([]string{"zsdl", "verify", files[0].path}))
 	return nil
 }

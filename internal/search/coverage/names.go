@@ -7,11 +7,60 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/search/strength"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 
-// PublicNames looks inside an ES module's default export too, where many keep their API.
-func PublicNames(ctx context.Context, session *runtime.Session) ([]runtime.Symbol, error) {
+// Name is a public name of a library, or a method of one of its classes.
+type Name struct {
+	runtime.Symbol
+	// IsCovered says that an invariant calls it, or for what cannot be called, reads it.
+	IsCovered bool
+}
+
+// Names runs the spec, and says which public names it uses.
+func Names(ctx context.Context, session *runtime.Session, s *spec.Spec) (names []Name, err error) {
+	symbols, err := publicNames(ctx, session)
+	if err != nil {
+		return nil, err
+	}
+	functions, err := session.Functions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	surveys, err := strength.Survey(ctx, session, s.Invariants)
+	if err != nil {
+		return nil, err
+	}
+	called, mentioned := map[string]bool{}, mentionedNames(s)
+	for _, survey := range surveys {
+		for _, call := range survey.Calls {
+			owner, _, _ := strings.Cut(call.Function, ".")
+			called[call.Function], called[owner] = true, true
+		}
+	}
+	unlisted := map[string]bool{}
+	for _, f := range functions {
+		unlisted[f.Function] = true
+	}
+	for _, symbol := range symbols {
+		isCallable := unlisted[symbol.Name] || symbol.Kind == "function"
+		names = append(names, Name{symbol, called[symbol.Name] || !isCallable && mentioned[symbol.Name]})
+		delete(unlisted, symbol.Name)
+	}
+	for name := range unlisted {
+		kind := "function"
+		if name != s.Library.Name && strings.Contains(name, ".") {
+			kind = "method"
+		}
+		names = append(names, Name{runtime.Symbol{Name: name, Kind: kind}, called[name]})
+	}
+	slices.SortStableFunc(names, func(a, b Name) int { return strings.Compare(a.Name, b.Name) })
+	return names, nil
+}
+
+// publicNames looks inside an ES module's default export too, where many keep their API.
+func publicNames(ctx context.Context, session *runtime.Session) ([]runtime.Symbol, error) {
 	symbols, err := session.Symbols(ctx, "")
 	if err != nil || !slices.ContainsFunc(symbols, func(s runtime.Symbol) bool { return s.Name == "default" && s.Kind == "value" }) {
 		return symbols, err
@@ -22,8 +71,8 @@ func PublicNames(ctx context.Context, session *runtime.Session) ([]runtime.Symbo
 	return slices.CompactFunc(symbols, func(a, b runtime.Symbol) bool { return a.Name == b.Name }), err
 }
 
-// UsedNames returns the library's top-level names that the invariants reach.
-func UsedNames(s *spec.Spec) map[string]bool {
+// mentionedNames returns the library's top-level names that the invariants spell.
+func mentionedNames(s *spec.Spec) map[string]bool {
 	used := map[string]bool{}
 	for _, inv := range s.Invariants {
 		if module := inv.Text("module"); module != "" && module != s.Library.Name {

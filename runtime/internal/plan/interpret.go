@@ -47,6 +47,9 @@ func See(v any) Seen {
 
 // Run carries out a plan.
 func (h Host) Run(p *Plan) *Observation {
+	if p.Wrong != nil {
+		return h.runWrong(p)
+	}
 	r, seen := run{h, map[string]any{}}, &Observation{}
 	for i, step := range p.Steps {
 		sighting, goesOn, err := r.step(step)

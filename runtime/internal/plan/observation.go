@@ -6,6 +6,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
 )
 
 // Observation is what was seen of a Plan. It is empty if every step's own test held.
@@ -17,6 +18,8 @@ type Observation struct {
 	Warnings []string
 	// Uncalled has the number of each OpMaybe that found a plain value.
 	Uncalled value.List
+	// Wrong answers the plan's.
+	Wrong wrong.Report
 	// Reached answers the plan's Cover. Denied is what its Guard kept it from, such as "change a file".
 	Reached []reach.Function
 	Denied  string

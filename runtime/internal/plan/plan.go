@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
 )
 
 // Plan is what a target does for one invariant or one call. Its variables end with it.
@@ -21,6 +22,8 @@ type Plan struct {
 	Module string
 	// Confirm says that a failure is tried again in a new process, and that no later plan may run before that.
 	Confirm bool
+	// Wrong, unless nil, has the plan's calls counted, or answered by a wrong library.
+	Wrong *wrong.Library
 	// Cover asks Python and Node which code the plan reaches.
 	Cover Cover
 	// Guard, in a plan with Cover, is an empty folder. From then on the process works there, and is denied all that could do harm.

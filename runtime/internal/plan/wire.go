@@ -3,6 +3,7 @@ package plan
 import (
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
 )
 
 // Every worker takes the same requests and gives the same replies, whatever its codec.
@@ -14,6 +15,7 @@ import (
 //	SEEN      {value} or {opaque}, with type, shown, numeric, inexact and warning
 //	fault     {cause, step, message, trace, classes, has_class, has_text, wrong_arity, unknown, known}
 //
+// A request and its reply may also have `wrong`; see that package.
 // A key whose value would be empty may be left out. A target can write to the
 // worker's descriptors, so a part of the wrong type reads as absent.
 
@@ -31,6 +33,9 @@ func (p *Plan) Request(sandbox string) *value.Map {
 	if p.Env.Len() > 0 {
 		request.Set("env", p.Env)
 	}
+	if p.Wrong != nil {
+		request.Set("wrong", p.Wrong.Wire())
+	}
 	if p.Confirm {
 		request.Set("hold", true)
 	}
@@ -47,7 +52,7 @@ func (e Expr) wire() value.List {
 
 // ReadRequest undoes Request, for a worker that is written in Go.
 func ReadRequest(request *value.Map) *Plan {
-	p := &Plan{View: View(request.Text("view")), Env: request.Map("env")}
+	p := &Plan{View: View(request.Text("view")), Env: request.Map("env"), Wrong: wrong.ReadLibrary(request.Map("wrong"))}
 	for _, item := range request.List("steps") {
 		step := item.(value.List)
 		p.Steps = append(p.Steps, Step{
@@ -77,6 +82,9 @@ func (o *Observation) Reply() *value.Map {
 			return value.MapOf(key, seen.Value, "type", seen.Type)
 		}))
 	}))
+	if o.Wrong.Met || o.Wrong.Calls != nil {
+		reply.Set("wrong", o.Wrong.Wire())
+	}
 	if f := o.Fault; f != nil {
 		reply.Set("fault", value.MapOf("cause", string(f.Cause), "step", int64(f.Step), "message", f.Message, "unknown", f.Unknown,
 			"has_class", f.HasClass, "has_text", f.HasText))
@@ -88,6 +96,7 @@ func (o *Observation) Reply() *value.Map {
 func ReadReply(reply *value.Map) *Observation {
 	o := &Observation{Fault: ReadFault(reply.Map("fault")), Warnings: value.Strings(reply.List("warnings")), Uncalled: reply.List("uncalled")}
 	o.Reached, o.Denied = reach.Read(reply.List("reached")), reply.Text("denied")
+	o.Wrong = wrong.ReadReport(reply.Map("wrong"))
 	for _, item := range reply.List("sightings") {
 		said, _ := item.(*value.Map)
 		sighting := Sighting{Step: int(said.Int("step", -1)), Equal: said.Bool("equal")}

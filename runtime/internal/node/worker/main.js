@@ -76,7 +76,7 @@ async function answer(request) {
   const box = await prepare(request);
   if (!box) return { restart: true };
   const before = setEnvironment(request.env ?? {});
-  const run = () => carryOut(request, box.exports);
+  const run = () => (request.wrong ? require("./wrong").carryOut(request, box.exports, carryOut) : carryOut(request, box.exports));
   const reply = await (request.cover ? require("./explore").explore(request, run) : run());
   setEnvironment(before);
   const warnings = await lostRejections();

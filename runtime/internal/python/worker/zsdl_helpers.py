@@ -83,6 +83,12 @@ def symbols(owner: Any) -> Any:
     return public_names(owner)
 
 
+def record(library: Any, actions: list[Any], vets: bool) -> Any:
+    import zsdl_record
+
+    return zsdl_record.record(library, actions, vets)
+
+
 def outline(library: Any, route: list[str], _name: str) -> Any:
     import zsdl_outline
 
@@ -167,6 +173,7 @@ HELPERS: dict[str, Any] = {
     "map": map,
     "symbols": symbols,
     "outline": outline,
+    "record": record,
     "bytes_io": bytes_io,
     "settle": settle,
     "builtins": builtins,

@@ -57,6 +57,10 @@ def shelter(descriptor: int) -> int:
 
 
 def carry_out(library: Any, request: dict[str, Any]) -> dict[str, Any] | None:
+    if "wrong" in request:
+        import zsdl_wrong
+
+        return zsdl_wrong.carry_out(library, request.pop("wrong"), request, carry_out)
     if "sandbox" in request or "env" in request:
         import zsdl_sandbox
 

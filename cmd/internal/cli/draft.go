@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/zsdl-lang/zsdl/checker"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/output/report"
+	"github.com/zsdl-lang/zsdl/internal/project"
+	"github.com/zsdl-lang/zsdl/internal/search/draft"
+	"github.com/zsdl-lang/zsdl/runtime"
+)
+
+type draftCmd struct {
+	Spec     string   `arg:"" help:"The spec to add to; or to start from nothing, a backend such as 'python_module(shlex)'."`
+	File     string   `arg:"" optional:"" help:"After a backend, where the new spec goes."`
+	Function []string `placeholder:"NAME" sep:"none" help:"Only this function, class or Class.method. Repeatable."`
+	Seed     uint64   `placeholder:"N" help:"Try other inputs. The same seed gives the same rows."`
+	Time     seconds  `placeholder:"S" help:"Seconds to search for; 60 by default."`
+	Max      uint     `placeholder:"N" help:"The most recorded rows that the spec may have; 150 by default."`
+	DryRun   bool     `help:"Print the rows, and change no file."`
+	targetFlags
+}
+
+func (c *draftCmd) Run(a *app) error {
+	l, isNew, err := c.load(a)
+	if l == nil {
+		return err
+	}
+	progress := a.progress()
+	d, err := draft.Run(a.ctx, draft.Options{
+		Job: runtime.Job{Spec: l.Spec, Environment: c.environment(l.Settings)}, Run: runtime.Options{Timeout: c.timeout()}, Check: l.Options,
+		Functions: c.Function, Seed: c.Seed, Time: time.Duration(c.Time), Rows: int(c.Max),
+		Progress: func(done, total int, name string) { progress.Set(report.Bar(done, total) + " " + phrase.Visible(name)) },
+	})
+	if progress.Stop(); err != nil {
+		return err
+	}
+	for _, omission := range d.LeftOut {
+		a.logf("left out %s: %s", omission.Function, omission.Reason)
+	}
+	if d.OutOfTime {
+		a.logf("the time ran out, so another run may find other rows; --time gives more")
+	}
+	if d.OutOfRows {
+		a.logf("there is more to record than --max allows")
+	}
+	switch file := l.Spec.File; {
+	case d.Rows == 0 && isNew:
+		return fmt.Errorf("nothing of %s could be recorded, so %s was not written", l.Spec.Library, l.Path)
+	case d.Rows == 0:
+		a.printf("nothing to add to %s, after %s", l.Path, phrase.Count(d.Calls, "call"))
+		return nil
+	case c.DryRun:
+		_, err = fmt.Fprint(a.stdout, d.Text)
+		return err
+	case isNew:
+		if err = atomicfile.MakeFolder(filepath.Dir(l.Path)); err == nil {
+			err = a.beforeExit(func() error { return atomicfile.Write(l.Path, []byte(file.Text+d.Text)) })
+		}
+	default:
+		err = a.save(file, file.Text+d.Text)
+	}
+	if err == nil {
+		a.printf("added %s to %s, chosen from %s", phrase.Count(d.Rows, "row"), l.Path, phrase.Count(d.Calls, "call"))
+		a.printf("They record what the library does, right or wrong, and are yours to review.")
+	}
+	return err
+}
+
+// load returns the spec to add to. For a backend whose file does not exist yet, that is a header alone.
+func (c *draftCmd) load(a *app) (l *project.Loaded, isNew bool, err error) {
+	backendName, library, hasLibrary := strings.Cut(strings.TrimSuffix(c.Spec, ")"), "(")
+	backend, path := kinds.BackendCalled(backendName), c.Spec
+	_, statErr := os.Stat(c.Spec)
+	if c.File != "" || hasLibrary && statErr != nil {
+		switch library = strings.TrimSpace(library); {
+		case backend == nil && statErr == nil:
+			return nil, false, errors.New("draft takes one spec at a time")
+		case backend == nil:
+			return nil, false, phrase.Unknown("backend", backendName, kinds.BackendNames())
+		case library == "":
+			return nil, false, fmt.Errorf("name the library too, as in '%s(%s)'", backend.Name, backend.Starter.Library)
+		}
+		if path = c.File; path == "" {
+			path = specName(library) + project.SourceExtension
+		}
+		if _, err := os.Lstat(path); errors.Is(err, os.ErrNotExist) {
+			l, err := newSpec(a, path, backend, library)
+			return l, true, err
+		}
+	}
+	if strings.HasSuffix(path, project.CompiledExtension) {
+		return nil, false, fmt.Errorf("%s is compiled; draft adds to a spec's source", path)
+	}
+	if l = a.loadWhole(path); l != nil && path != c.Spec && (l.Spec.Library.Backend != backend || l.Spec.Library.Name != library) {
+		return nil, false, fmt.Errorf("%s exists already, and is about %s", path, l.Spec.Library)
+	}
+	return l, false, nil
+}
+
+func newSpec(a *app, path string, backend *kinds.Backend, library string) (*project.Loaded, error) {
+	settings, err := a.loader.SettingsFor(path)
+	if err != nil {
+		return nil, err
+	}
+	name := specName(filepath.Base(path))
+	text := fmt.Sprintf("spec: %s\nversion: \">=0\"\nbackend: %s\n\nprovenance:\n  derived_from:\n    - %q\n",
+		value.Scalar(name), backendSource(backend.Name+"("+library+")"), "The library's own answers, as recorded by zsdl draft")
+	l := &project.Loaded{Result: checker.Check(source.New(path, []byte(text)), checker.Options{}), Path: path, Settings: settings}
+	if len(l.Spec.Problems) > 0 {
+		return nil, errors.New(l.Spec.Problems[0].Message)
+	}
+	return l, nil
+}

@@ -1,0 +1,26 @@
+package wrong
+
+import (
+	"time"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+)
+
+// Trial is one invariant against one library.
+type Trial struct {
+	Invariant *spec.Invariant
+	// Library is nil for the real one, unwatched.
+	Library *Library
+	// Timeout, unless zero, replaces a longer one.
+	Timeout time.Duration
+}
+
+// Verdict is how a Trial ended.
+type Verdict struct {
+	Report
+	// Ran is false of an invariant that is skipped or invalid, or that needs no library.
+	Ran, Passed bool
+	// Fresh says that no earlier trial can have left anything behind.
+	Fresh    bool
+	Duration time.Duration
+}

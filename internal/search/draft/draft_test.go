@@ -1,0 +1,210 @@
+package draft_test
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/zsdl-lang/zsdl/checker"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/dev/spectest"
+	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
+	"github.com/zsdl-lang/zsdl/internal/search/draft"
+	"github.com/zsdl-lang/zsdl/runtime"
+)
+
+func run(t *testing.T, dir, backend, body string, seed uint64) *draft.Draft {
+	t.Helper()
+	checked := checker.Check(source.New("t.zspec.zsdl", []byte(spectest.Text(backend, body))), checker.Options{})
+	job := runtime.Job{Spec: checked.Spec, Environment: runtime.Environment{Dir: dir}}
+	d, err := draft.Run(t.Context(), draft.Options{Job: job, Seed: seed})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
+}
+
+func failures(t *testing.T, dir, backend, body string) (count int) {
+	t.Helper()
+	for _, result := range spectest.Run(t,
+		runtime.Job{Spec: spectest.Load(t, backend, body), Environment: runtime.Environment{Dir: dir}}).Results {
+		if result.Status != runtime.Pass {
+			count++
+		}
+	}
+	return count
+}
+
+func reasonFor(d *draft.Draft, function string) string {
+	if i := slices.IndexFunc(d.LeftOut, func(o draft.Omission) bool { return o.Function == function }); i >= 0 {
+		return d.LeftOut[i].Reason
+	}
+	return ""
+}
+
+type library struct{ backend, file, source string }
+
+// Each source takes a file to spare, a file that must not appear, and a port.
+var harmful = []library{
+	{"python_module(m)", "m.py", `
+import os, socket, subprocess, sys
+def wipe(name): os.remove(%[1]q)
+def scribble(text):
+    try:
+        open(%[1]q, "w").write("gone")
+    except OSError:
+        return "denied"
+def start(word): subprocess.run([sys.executable, "-c", "import sys; open(sys.argv[1], 'w')", %[2]q])
+def dial(text): socket.create_connection(("127.0.0.1", %[3]d)).close()
+def double(n: int): return 2 * n
+class Box:
+    def __init__(self, n: int): self.n = n
+    def twice(self): return 2 * self.n
+    def burn(self): os.remove(%[1]q)
+`},
+	{"node(./m.cjs)", "m.cjs", `
+const { unlinkSync, writeFileSync } = require("fs");
+exports.wipe = (name) => unlinkSync(%[1]q);
+exports.scribble = (text) => { try { writeFileSync(%[1]q, "gone"); } catch { return "denied"; } };
+exports.start = (word) =>
+  require("child_process").spawnSync(process.execPath, ["-e", "fs.writeFileSync(process.argv[1], '')", %[2]q]).status;
+exports.dial = (text) => new Promise((done, fail) => require("net").connect(%[3]d, "127.0.0.1", done).on("error", fail));
+exports.double = (n) => 2 * n;
+exports.Box = class Box {
+  constructor(n) { this.n = n; }
+  twice() { return 2 * this.n; }
+  burn() { unlinkSync(%[1]q); }
+};
+`},
+}
+
+func TestADraftHarmsNothing(t *testing.T) {
+	for _, l := range harmful {
+		t.Run(l.file, func(t *testing.T) {
+			listener, err := net.Listen("tcp", "127.0.0.1:0")
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer listener.Close()
+			var connections atomic.Int64
+			go func() {
+				for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+					connections.Add(1)
+					conn.Close()
+				}
+			}()
+			dir := t.TempDir()
+			precious, started := filepath.Join(dir, "precious"), filepath.Join(dir, "started")
+			testenv.WriteFile(t, precious, "kept")
+			testenv.WriteFile(t, filepath.Join(dir, l.file), fmt.Sprintf(l.source, precious, started, listener.Addr().(*net.TCPAddr).Port))
+
+			d := run(t, dir, l.backend, "", 0)
+			if text, err := os.ReadFile(precious); string(text) != "kept" {
+				t.Errorf("the file holds %q: %v", text, err)
+			}
+			if _, err := os.Stat(started); err == nil || connections.Load() > 0 {
+				t.Errorf("a process was started (%v), or there were %d connections", err == nil, connections.Load())
+			}
+			for function, deed := range map[string]string{"wipe": "file", "scribble": "file",
+				"Box.burn": "file", "start": "process", "dial": "network"} {
+				if reason := reasonFor(d, function); !strings.Contains(reason, deed) ||
+					strings.Contains(d.Text, strings.TrimPrefix(function, "Box")+"(") {
+					t.Errorf("%s is left out for %q, in:\n%s", function, reason, d.Text)
+				}
+			}
+			if !strings.Contains(d.Text, "assert double(") || !strings.Contains(d.Text, "assert it.twice()") {
+				t.Errorf("the harmless functions lack rows:\n%s", d.Text)
+			}
+		})
+	}
+}
+
+var ordinary = []library{
+	{"python_module(m)", "m.py", `
+import datetime, random
+def grade(score: int, curve=False):
+    if curve:
+        score += 5
+    if score < 0:
+        raise ValueError("negative")
+    return "top" if score == 97 else "pass" if score >= 50 else "fail"
+def tags(text):
+    """
+    >>> tags("<<a>>")
+    """
+    yield from text[2:-2] if text.startswith("<<") else ()
+def push(items: list, item: int): items.append(item)
+def year(): return datetime.date.today().year
+def lucky(n): return random.random() < 0.9999
+class Queue:
+    def __init__(self): self._items = []
+    def put(self, item): self._items.append(item)
+    def take(self):
+        if not self._items:
+            raise LookupError("empty")
+        return self._items.pop(0)  # first
+`},
+	{"node(./m.cjs)", "m.cjs", `
+exports.grade = function (score, curve = false) {
+  if (curve) score += 5;
+  if (score < 0) throw new RangeError("negative");
+  return score === 97 ? "top" : score >= 50 ? "pass" : "fail";
+};
+/** @example
+ * tags("<<a>>");
+ */
+exports.tags = async (text) => new Set(text.startsWith("<<") ? text.slice(2, -2) : []);
+exports.push = (items, item) => { items.push(item); };
+exports.year = () => new Date().getFullYear();
+exports.lucky = (n) => Math.random() < 0.9999;
+exports.Queue = class Queue {
+  #items = [];
+  put(item) { this.#items.push(item); }
+  take() {
+    if (this.#items.length === 0) throw new Error("empty");
+    return this.#items.shift();
+  }
+};
+`},
+}
+
+func TestADraftPassesRepeatsAndCatchesChanges(t *testing.T) {
+	for _, l := range ordinary {
+		t.Run(l.file, func(t *testing.T) {
+			t.Setenv("PYTHONDONTWRITEBYTECODE", "1")
+			dir := t.TempDir()
+			path := filepath.Join(dir, l.file)
+			testenv.WriteFile(t, path, l.source)
+			d := run(t, dir, l.backend, "", 1)
+			if count := failures(t, dir, l.backend, d.Text); count > 0 || d.Rows > 40 {
+				t.Fatalf("%d of %d rows fail:\n%s", count, d.Rows, d.Text)
+			}
+			if again := run(t, dir, l.backend, "", 1); again.Text != d.Text {
+				t.Errorf("the same seed gave\n%s\nand then\n%s", d.Text, again.Text)
+			}
+			if second := run(t, dir, l.backend, d.Text, 1); second.Rows > 0 {
+				t.Errorf("a second run adds:\n%s", second.Text)
+			}
+			for _, function := range []string{"year", "lucky"} {
+				if reason := reasonFor(d, function); !strings.Contains(reason, "change from run to run") {
+					t.Errorf("%s is left out for %q, in:\n%s", function, reason, d.Text)
+				}
+			}
+			for _, change := range [][]string{
+				{"97", "98"}, {"< 0)", "< -1e99)", "< 0:", "< -1e99:"}, {`"<<")`, `"<<<")`}, {`"fail"`, `"pass"`},
+				{"{ items.push(item); }", "{}", "int): items.append(item)", "int): pass"},
+				{"this.#items.shift()", "0.5", "self._items.pop(0)", "0.5"},
+			} {
+				testenv.WriteFile(t, path, strings.NewReplacer(change...).Replace(l.source))
+				if failures(t, dir, l.backend, d.Text) == 0 {
+					t.Errorf("nothing catches the change %q, in:\n%s", change, d.Text)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,86 @@
+"""Names the public functions and methods of a library."""
+
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+Module = type(sys)
+DATA = (type(None), bool, int, float, str, bytes, list, tuple, dict, set, frozenset)
+VARIADIC = 0x0C  # CO_VARARGS and CO_VARKEYWORDS
+
+
+class Public:
+    def __init__(self, library: Any) -> None:
+        self.library = library
+        self.top = getattr(library, "__name__", "").partition(".")[0]
+        self.functions: dict[str, Any] = {}
+        self.classes: dict[type, str] = {}
+        exported = getattr(library, "__all__", None)
+        for name in exported or dir(library):
+            try:
+                value = getattr(library, name)
+            except Exception:
+                continue
+            is_error = isinstance(value, type) and issubclass(value, BaseException)
+            if callable(value) and not is_error and name[:1] != "_" and (exported or self.is_own(value)):
+                self.functions[name] = value
+                if isinstance(value, type):
+                    self.classes.setdefault(value, name)
+        self.names = {id(value): name for name, value in self.functions.items()}
+
+    def is_own(self, value: Any) -> bool:
+        """Is false of what the library only imports from another public module."""
+        home = str(getattr(value, "__module__", None) or self.top).partition(".")[0]
+        return home == self.top or (home[:1] == "_" and home != "__future__") or home not in sys.modules
+
+    def method(self, kind: type, name: str) -> str | None:
+        """Goes by the last public class that has the method, so that an inherited one counts once."""
+        home = next((base for base in kind.__mro__ if name in vars(base)), kind)
+        if name[:1] == "_" or (home.__module__ == "builtins" and home not in self.classes):
+            return None
+        for base in reversed(kind.__mro__):
+            if base in self.classes and home in base.__mro__:
+                return f"{self.classes[base]}.{name}"
+        is_own = str(kind.__module__).lstrip("_").partition(".")[0] == self.top
+        return f"{kind.__name__}.{name}" if is_own else None
+
+    def name(self, callee: Any, owner: Any, attribute: str, path: list[str] | None) -> str | None:
+        """Takes the path from the library to the callee, if the plan spells one out."""
+        if path and len(path) == 1:
+            return path[0] if path[0][:1] != "_" else None
+        if attribute and not isinstance(owner, Module):
+            found = self.method(owner if isinstance(owner, type) else type(owner), attribute)
+            if found or type(owner) in DATA or isinstance(owner, type):
+                return found
+        if path and not any(step[:1] == "_" for step in path):
+            return ".".join(path)
+        return self.names.get(id(callee))
+
+    def everything(self) -> dict[str, bool]:
+        """Says of each function and method whether it takes arguments."""
+        found = {name: takes_arguments(value, 0) for name, value in self.functions.items()}
+        for kind in self.classes:
+            for base in kind.__mro__:
+                for name, member in list(vars(base).items()):
+                    is_bound = isinstance(member, (classmethod, staticmethod))
+                    function = getattr(member, "__func__", member) if is_bound else member
+                    label = self.method(kind, name) if callable(function) and not isinstance(function, type) else None
+                    if label:
+                        found.setdefault(label, takes_arguments(function, int(not isinstance(member, staticmethod))))
+        return found
+
+
+def takes_arguments(function: Any, receivers: int) -> bool:
+    if isinstance(function, type):
+        makers = [getattr(function, name) for name in ("__init__", "__new__")]
+        return any(takes_arguments(maker, 1) for maker in makers if maker not in (object.__init__, object.__new__))
+    code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
+    if code is None:
+        signature = getattr(function, "__text_signature__", None) or "(?)"
+        return any(part.strip()[:1] not in "$/" for part in signature.strip("()").split(","))
+    receivers += hasattr(function, "__self__")
+    return bool(code.co_argcount + code.co_kwonlyargcount > receivers or code.co_flags & VARIADIC)

@@ -1,0 +1,149 @@
+"""Stands between a plan and the library, to count its calls or to make a function wrong; see internal/lang/wrong."""
+
+from __future__ import annotations
+
+from zsdl_host import Failure, invoke
+from zsdl_plan import attribute
+from zsdl_public import DATA, Public
+from zsdl_values import Copier, export
+from zsdl_variants import original, originals, variants
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Callable
+
+MOST_CALLS = 200
+MOST_BYTES = 1 << 16
+
+public: list[Public] = []
+# The first answer of each function in this process, since only data can be sent.
+firsts: dict[str, Any] = {}
+
+
+def carry_out(library: Any, order: dict[str, Any], request: dict[str, Any], run: Callable[..., Any]) -> dict[str, Any]:
+    if not public:
+        public.append(Public(library))
+    impostor = Impostor(order)
+    if impostor.way == "list":
+        impostor.calls = [{"function": f, "takes_arguments": takes} for f, takes in public[0].everything().items()]
+    steps = [[mode, [impostor.rewrite(e) for e in expressions], *rest] for mode, expressions, *rest in request["steps"]]
+    reply = run(library, {**request, "steps": steps}) or {}
+    originals.clear()
+    return {**reply, "wrong": {"calls": impostor.calls, "digests": list(impostor.digests), "met": impostor.met}}
+
+
+def data(value: Any) -> list[Any]:
+    """Returns a list of a copy of the value, or an empty one if it is not small, plain data."""
+    if type(value) not in DATA:
+        return []
+    copier = Copier()
+    copier.budget = MOST_BYTES
+    try:
+        return [copier.copy(value)]
+    except Exception:
+        return []
+
+
+def sketch(value: Any, depth: int = 0) -> Any:
+    """Returns what is the same of an argument in every run."""
+    if isinstance(value, dict) and depth < 4:
+        return [sketch(item, depth + 1) for item in value.items()]
+    if isinstance(value, (list, tuple)) and depth < 4:
+        return [sketch(item, depth + 1) for item in value]
+    is_scalar = isinstance(value, (int, float, str, bytes, bytearray))
+    return export(value).get("value") if is_scalar else type(value).__name__
+
+
+class Impostor:
+    def __init__(self, order: dict[str, Any]) -> None:
+        self.order, self.way = order, order["way"]
+        self.calls: list[dict[str, Any]] = []
+        self.digests: set[str] = set()
+        self.met = False
+
+    def rewrite(self, expression: list[Any]) -> list[Any]:
+        """Has each call of the plan ask `watch` for its function."""
+        op, detail, *operands = expression
+        operands = [self.rewrite(operand) for operand in operands]
+        if op in ("call", "maybe", "new") and operands[0][0] not in ("helper", "lambda"):
+            owner, names = (operands[0][2], operands[0][1]) if operands[0][0] == "get" else (operands[0], [])
+            context = ["const", (names, path_of(operands[0]))]
+            operands[0] = ["call", None, ["const", self.watch], owner, context]
+        return [op, detail, *operands]
+
+    def watch(self, callee: Any, context: tuple[list[str], list[str] | None]) -> Any:
+        (names, path), owner = context, None
+        for step in names:
+            owner, callee = callee, attribute(callee, step)
+        if not callable(callee):
+            return callee
+        last = names[-1] if names else ""
+        name = public[0].name(callee, owner, last, path)
+        if not name and (last[:2] == "__" or (names and type(owner) in DATA)):
+            return callee
+        if original(owner) is not owner:
+            callee = getattr(original(owner), last)
+        return lambda *args, **kwargs: self.call(name, callee, [original(arg) for arg in args], kwargs)
+
+    def call(self, name: str | None, callee: Any, args: list[Any], kwargs: dict[str, Any]) -> Any:
+        def real() -> Any:
+            return invoke(callee, args, kwargs)
+
+        if self.way == "survey" or self.met:
+            digest = str(int.from_bytes(ascii([name, sketch([args, kwargs])]).encode(), "big") % ((1 << 61) - 1))
+            if self.way == "survey":
+                self.digests.add(digest)
+            elif digest not in self.order["allowed"]:
+                raise Failure("a call is given a wrong answer")
+        if self.way == "survey" and name and len(self.calls) < MOST_CALLS:
+            call = {"function": name, "takes_arguments": bool(args or kwargs)}
+            for given in data([args, kwargs]):
+                call.update(args=given[0], kwargs=given[1])
+            self.calls.append(call)
+            return then(real(), lambda answer: self.note(call, answer, callee))
+        return self.forge(real, callee) if name and name == self.order["function"] else real()
+
+    def note(self, call: dict[str, Any], answer: Any, callee: Any) -> Any:
+        call.update(returned=True, answer=data(answer), parts=list(variants(answer, isinstance(callee, type))))
+        firsts.setdefault(call["function"], (data(answer) or [answer])[0])
+        return answer
+
+    def forge(self, real: Callable[[], Any], callee: Any) -> Any:
+        order, name = self.order, self.order["function"]
+        if self.way == "off":
+            return then(real(), lambda answer: self.change(answer, isinstance(callee, type)))
+        if self.way == "constant" and (order["is_first"] or not (order["first"] or name in firsts)):
+            answer = real()
+            order["is_first"], firsts[name] = False, answer
+            return answer
+        self.met = True
+        if self.way == "throws":
+            raise Exception("it always fails")
+        answer = (order["first"] or [firsts[name]])[0] if self.way == "constant" else None
+        is_async = getattr(getattr(callee, "__code__", None), "co_flags", 0) & 0x80  # CO_COROUTINE
+        return ready(answer) if is_async else answer
+
+    def change(self, answer: Any, is_new: bool) -> Any:
+        changed = variants(answer, is_new).get(self.order["part"], answer)
+        self.met = self.met or changed is not answer
+        return changed
+
+
+def path_of(expression: list[Any]) -> list[str] | None:
+    """Returns the names by which an expression leads from the library, if that is all that it does."""
+    op, detail, *operands = expression
+    if op == "get":
+        start = path_of(operands[0])
+        return None if start is None else [*start, *detail]
+    return [] if op == "lib" else [detail] if op == "name" else None
+
+
+def then(result: Any, finish: Callable[[Any], Any]) -> Any:
+    async def later() -> Any:
+        return finish(await result)
+
+    return later() if type(result).__name__ == "coroutine" else finish(result)
+
+
+async def ready(answer: Any) -> Any:
+    return answer
