@@ -65,7 +65,8 @@ func jsonrpcAgainstCLI(b *bench) error {
 	}
 	rate := func(i int) float64 { return float64(counts[i]) / costs[i].wall.Seconds() }
 	for i, backend := range backends {
-		printRow(fmt.Sprintf("a Go subject through %s, %d cases", backend, counts[i]), "%-10s %.0f cases a second", rounded(costs[i].wall), rate(i))
+		printRow(fmt.Sprintf("a Go subject through %s, %d cases", backend, counts[i]),
+			"%-10s %.0f cases a second", rounded(costs[i].wall), rate(i))
 	}
 	printRow("jsonrpc against cli", "%.0f times as many", rate(0)/rate(1))
 	return nil

@@ -136,7 +136,8 @@ func TestWindows(t *testing.T) {
 	dir := p.verify(t, "python", "node", "c", "model")
 
 	proposer := `"` + strings.ReplaceAll(p.python, "/", `\`) + `" -c "open('asked here', 'w')"`
-	output, _ := run(dir, p.env, append(p.zsdl, "synth", "model/port.zspec.zsdl", "--dry-run", "--no-z3", "--mutate-only", "--proposer", proposer)...)
+	output, _ := run(dir, p.env, append(p.zsdl, "synth", "model/port.zspec.zsdl",
+		"--dry-run", "--no-z3", "--mutate-only", "--proposer", proposer)...)
 	if _, err := os.Stat(filepath.Join(dir, "asked here")); err != nil {
 		t.Errorf("a proposer with quotes did not run:\n%s", output)
 	}

@@ -57,7 +57,8 @@ func TestAgreesWithPackaging(t *testing.T) {
 
 // The versions are those that packaging cannot read or reads alike, since it has the last word on the others.
 func TestAgreesWithNpm(t *testing.T) {
-	bounds := strings.Fields("0.0.3 0.0.4 0.2.0-0 0.2.3 1.2.0 1.2.3 1.3.0-0 1.3.0 2.0.0-0 2.0.0-1 2.0.0-next.3 2.0.0-next.10 2.0.0 2.0.1-x 3.0.0")
+	bounds := strings.Fields(`0.0.3 0.0.4 0.2.0-0 0.2.3 1.2.0 1.2.3 1.3.0-0 1.3.0 2.0.0-0 2.0.0-1
+		2.0.0-next.3 2.0.0-next.10 2.0.0 2.0.1-x 3.0.0`)
 	ranges := append(withEach("< <= > >= = ^ ~", bounds), withEach("= ^ ~", strings.Fields("0 0.0 0.2 1 1.2 1.x 1.2.x 2 2.0"))...)
 	agree(t, "npm", func(questions [][2]string) []bool {
 		return testenv.AskNode[bool](t, "testdata/contains.cjs", questions)

@@ -135,7 +135,8 @@ func (r row) heading(cells []string, options Options) ([]string, error) {
 	case strings.HasPrefix(strings.ToLower(first), "sep="):
 		return nil, r.errorf("this `sep=` line is for a spreadsheet; delete it, so that the heading comes first")
 	case len(named) == 1 && !slices.Contains(usualInputs, strings.ToLower(first)) && !slices.Contains(options.Args, first):
-		return nil, r.errorf("this looks like a title row; delete it, so that the heading comes first. If it is the heading, give --arg %q", first)
+		return nil, r.errorf("this looks like a title row; delete it, so that the heading comes first. "+
+			"If it is the heading, give --arg %q", first)
 	}
 	for i := range cells {
 		if cells[i] = strings.TrimSpace(cells[i]); cells[i] != "" && slices.Contains(cells[:i], cells[i]) {

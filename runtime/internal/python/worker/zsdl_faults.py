@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 MAX_FRAMES = 20
 MAX_CAUSES = 4
 MAX_NAMES = 5000
+HIDDEN_FILES = ("<zsdl_", "<frozen importlib", "<builtin>/frozen")
 
 
 class UnknownNameError(Failure):
@@ -127,7 +128,7 @@ def frames(error: BaseException) -> list[tuple[str, int, str]]:
     entry = error.__traceback__
     while entry is not None:
         code = entry.tb_frame.f_code
-        if code is not invoke.__code__ and not code.co_filename.startswith(("<zsdl_", "<frozen importlib", "<builtin>/frozen")):
+        if code is not invoke.__code__ and not code.co_filename.startswith(HIDDEN_FILES):
             found.append((code.co_filename, entry.tb_lineno, code.co_name))
         entry = entry.tb_next
     return found
