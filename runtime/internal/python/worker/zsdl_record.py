@@ -25,7 +25,8 @@ UNSTEADY_NAMES = (
 def record(library: Any, actions: list[dict[str, Any]], vets: bool) -> list[dict[str, Any]]:
     """The first action is on the library, and the others on what that made."""
     answers: list[dict[str, Any]] = []
-    made, unsteady = [], []
+    made: list[Any] = []
+    unsteady: list[Any] = []
 
     def profile(_frame: Any, event: str, function: Any) -> None:
         if event == "c_call":
@@ -78,7 +79,7 @@ def plain(value: Any) -> Any:
 
 def state(result: Any, answer: dict[str, Any], drains: bool) -> None:
     """Sets `value`, and the `form` that the result must be put in to equal it."""
-    kind = type(result)
+    kind: Any = type(result)
     if kind.__name__ == "coroutine":
         answer["awaits"] = True
         try:
