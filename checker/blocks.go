@@ -44,7 +44,11 @@ func (c *checker) sourceSpec() {
 	if c.earlier != nil {
 		earlier = c.earlier.Syntax
 	}
-	c.syntax = grammar.Reparse(earlier, c.file)
+	if c.options.DiagnosticsOnly {
+		c.syntax = grammar.ParseFolded(c.file)
+	} else {
+		c.syntax = grammar.Reparse(earlier, c.file)
+	}
 	c.tree = c.syntax.Tree
 	c.forgetIfHeaderChanged()
 	for _, problem := range c.tree.Errors {

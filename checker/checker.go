@@ -29,6 +29,9 @@ type Options struct {
 	Compat bool
 	// Compiled reads the file as compiled JSON even if its name does not end in ".json".
 	Compiled bool
+	// DiagnosticsOnly saves most of the memory of a long table. The result's Spec
+	// and Tree then lack the rows that have no error, and cannot be run or compiled.
+	DiagnosticsOnly bool
 	// Rules sets the severity of diagnostic codes; "off" drops one.
 	Rules map[string]source.Severity
 	// ReadFile loads the corpora and models that a spec names. By default they come from disk, and must be regular files.
@@ -71,7 +74,7 @@ func Check(file *source.File, options Options) *Result {
 func check(file *source.File, options Options) *Result { return newChecker(file, options).run() }
 
 func newChecker(file *source.File, options Options) *checker {
-	return &checker{file: file, options: options, spec: &Spec{File: file, Document: value.NewMap()}, ids: map[string]*spec.Invariant{}}
+	return &checker{file: file, options: options, spec: &Spec{File: file, Document: value.NewMap()}, ids: map[string]claim{}}
 }
 
 func (c *checker) run() *Result {
@@ -112,7 +115,9 @@ type checker struct {
 
 	// blockIndex says where each top-level key first stands.
 	blockIndex map[string]int
-	ids        map[string]*spec.Invariant
+	ids        map[string]claim
+	// dropped counts the rows that DiagnosticsOnly has left out of the spec.
+	dropped int
 	// constants holds the names of the spec's constants, sorted, once one is needed.
 	constants []string
 	// shared remembers the problems of what a table gives to every row.

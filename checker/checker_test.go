@@ -163,3 +163,33 @@ func FuzzCheck(f *testing.F) {
 		checker.Fix(file, options)
 	})
 }
+
+func TestDiagnosticsOnlyChangesNoDiagnostic(t *testing.T) {
+	var long strings.Builder
+	long.WriteString("table t:\n  kind: python_call_eq\n  function: f\n  columns: [id, args, expected]\n  rows:\n")
+	odd := []string{"[r1, [1], 1]", "[a, [“x”], 1e3]", "[b, 1, [2,\n      x\n      y, ], ]",
+		"[c, [!b46 x], *none]", "[d, [], {k: 1, k: 2}]", "[]", "x"}
+	for i := range 1500 {
+		if fmt.Fprintf(&long, "    - [r%d, [%[1]d, 'x'], 1] # c\n", i); i%50 == 0 {
+			fmt.Fprintf(&long, "    - %s\n", odd[i/50%len(odd)])
+		}
+	}
+	all := archives(t)
+	for name, text := range map[string]string{
+		"long": long.String(), "shared": strings.Replace(long.String(), "rows:", "rows: &r", 1) + "invariant i: {call: f(), eq: *r}\n",
+	} {
+		all[name] = &txtar.Archive{Files: []txtar.File{{Name: "t.zspec.zsdl", Data: []byte(text)}}}
+	}
+	for path, archive := range all {
+		file, options := source.New(archive.Files[0].Name, archive.Files[0].Data), optionsOf(archive)
+		whole := checker.Check(file, options)
+		options.DiagnosticsOnly = true
+		lean := checker.Check(file, options)
+		if diff := cmp.Diff(showDiagnostics(whole), showDiagnostics(lean)); diff != "" {
+			t.Errorf("%s:\n%s", path, diff)
+		}
+		if path == "long" && (len(lean.Spec.Invariants) > 50 || lean.Tree.Blocks[0].Value.Pairs[3].Value.Items[0].Items != nil) {
+			t.Error("the rows were kept")
+		}
+	}
+}

@@ -76,6 +76,10 @@ func (c *checker) invariant(d draft) {
 		c.kindRules(inv.Kind, d)
 	}
 
+	if c.options.DiagnosticsOnly && d.table != nil && len(c.problems) == 0 {
+		c.dropped++
+		return
+	}
 	inv.Fields = make([]spec.Field, len(d.fields))
 	for i, e := range d.fields {
 		inv.Fields[i] = spec.Field{Name: e.name, Plain: value.PlainOf(e.value), Node: e.node, Shared: e.shared}
@@ -100,22 +104,33 @@ func (c *checker) ownText(d *draft, name, fallback string) string {
 	return value.Str(e.value)
 }
 
+// claim is where an id is first used.
+type claim struct {
+	place
+	block *grammar.Block
+}
+
+func claimOf(origin spec.Origin) claim { return claim{place{origin.File, origin.Head}, origin.Block} }
+
+// expanded counts the invariants so far.
+func (c *checker) expanded() int { return len(c.spec.Invariants) + c.dropped }
+
 func (c *checker) claimID(inv *spec.Invariant) {
 	first, taken := c.ids[inv.ID]
 	if !taken {
-		c.ids[inv.ID] = inv
+		c.ids[inv.ID] = claimOf(inv.Origin)
 		return
 	}
-	if was, is := first.Origin.Block, inv.Origin.Block; was != is && was != nil && was.Key.Text == is.Key.Text {
+	if was, is := first.block, inv.Origin.Block; was != is && was != nil && was.Key.Text == is.Key.Text {
 		return // Reported as a duplicate key.
 	}
-	later, earlier := inv.Origin, first.Origin
+	later := inv.Origin
 	d := diagnostic(codes.DuplicateID, place{later.File, later.Head}, "the id `%s` is already used on line %d",
-		inv.ID, earlier.File.LineAt(earlier.Head.Start))
-	if earlier.File != later.File {
-		d.Message += " of " + earlier.File.Name
+		inv.ID, first.file.LineAt(first.span.Start))
+	if first.file != later.File {
+		d.Message += " of " + first.file.Name
 	}
-	d.Notes = []source.Note{place{earlier.File, earlier.Head}.note("first used here")}
+	d.Notes = []source.Note{first.note("first used here")}
 	c.report(d)
 }
 

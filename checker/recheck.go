@@ -14,11 +14,12 @@ import (
 // blocks and rows that the change touched, and those that have diagnostics.
 // Earlier may be nil, and stays as it is.
 func Recheck(earlier *Result, file *source.File, options Options) *Result {
+	options.DiagnosticsOnly = false
 	c := newChecker(file, options)
 	c.memory = &memory{qualifiedIDs: options.QualifiedIDs, compat: options.Compat, blocks: map[int]*remembered{}}
 	if earlier != nil && earlier.memory != nil && earlier.Syntax != nil {
 		c.earlier, c.change = earlier, change.Between(earlier.Spec.File.Text, file.Text)
-		c.ids = make(map[string]*spec.Invariant, len(earlier.Spec.Invariants))
+		c.ids = make(map[string]claim, len(earlier.Spec.Invariants))
 	}
 	result := c.run()
 	if c.memory.described = c.described; c.earlier != nil {
@@ -172,7 +173,7 @@ func (c *checker) takeOver(earlier *spec.Invariant, was, is version, span source
 	}
 	shift, kept := c.kept(span)
 	moved := func(s source.Span) source.Span { return source.Span{Start: s.Start + shift, End: s.End + shift} }
-	if !kept || moved(earlier.Origin.Span) != span || c.ids[earlier.ID] != nil || !sameNode(was.own, is.own) {
+	if _, taken := c.ids[earlier.ID]; taken || !kept || moved(earlier.Origin.Span) != span || !sameNode(was.own, is.own) {
 		return false
 	}
 	inv := *earlier
@@ -188,7 +189,7 @@ func (c *checker) takeOver(earlier *spec.Invariant, was, is version, span source
 			return false
 		}
 	}
-	c.ids[inv.ID], c.spec.Invariants = &inv, append(c.spec.Invariants, &inv)
+	c.ids[inv.ID], c.spec.Invariants = claimOf(inv.Origin), append(c.spec.Invariants, &inv)
 	return true
 }
 

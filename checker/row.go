@@ -14,9 +14,13 @@ import (
 )
 
 func (c *checker) row(t *table, row grammar.Row, index int) {
+	row, wasFolded := c.syntax.Unfold(row)
 	cells, extra := row.Cells(), row.Trailing
 	origin := spec.Origin{File: c.file, Span: row.Span(), Head: row.Span(), Block: t.Block}
 	c.problems = slices.Concat(t.problems, within(t.faults, origin.Span))
+	if wasFolded {
+		c.lint(c.file, row.Node)
+	}
 	if row.Node.Kind == grammar.BadNode {
 		c.standIn("", origin)
 		return

@@ -17,10 +17,16 @@ import (
 
 // rowsFrom adds a row for each line of a JSONL corpus.
 func (c *checker) rowsFrom(t *table, from entry) {
-	var lines []casefile.Line
 	corpus, err := c.read(from.text())
+	hasLines := false
 	if err == nil {
-		lines = casefile.Parse(corpus)
+		for line := range casefile.Lines(corpus) {
+			c.problems, hasLines = slices.Clip(t.problems), true
+			c.corpusRow(t, corpus, line)
+		}
+	}
+	if hasLines {
+		return
 	}
 	c.problems = slices.Clip(t.problems)
 	switch {
@@ -29,17 +35,10 @@ func (c *checker) rowsFrom(t *table, from entry) {
 			"the corpus %s does not exist; its path is relative to the spec", from.text()))
 	case err != nil:
 		c.reportUnreadable(diagnostic(codes.BadCorpus, from.place(), "cannot read the corpus: %v", err))
-	case len(lines) == 0:
+	default:
 		c.reportf(codes.BadCorpus, from.place(), "the corpus %s has no cases", from.text())
 	}
-	if len(lines) == 0 {
-		c.standIn("", spec.Origin{File: c.file, Span: from.place().span, Head: from.place().span, Block: t.Block})
-	}
-	c.spec.Invariants = slices.Grow(c.spec.Invariants, len(lines))
-	for _, line := range lines {
-		c.problems = slices.Clip(t.problems)
-		c.corpusRow(t, corpus, line)
-	}
+	c.standIn("", spec.Origin{File: c.file, Span: from.place().span, Head: from.place().span, Block: t.Block})
 }
 
 func (c *checker) corpusRow(t *table, corpus *source.File, line casefile.Line) {

@@ -37,7 +37,7 @@ type table struct {
 
 func (c *checker) table(b *block, written *grammar.Table) {
 	t := c.readTable(b, written)
-	firstInvariant, firstDiagnostic := len(c.spec.Invariants), len(c.diagnostics)
+	firstInvariant, firstDiagnostic := c.expanded(), len(c.diagnostics)
 	usable := c.tableShape(t, written.Rows)
 	t.problems = slices.Concat(c.takeProblems(), t.faultsOutsideRows())
 	if !usable {
@@ -54,8 +54,8 @@ func (c *checker) table(b *block, written *grammar.Table) {
 	if from := t.own.given("rows_from"); from != nil && from.text() != "" {
 		c.rowsFrom(t, *from)
 	}
-	c.blameSharedFields(t, len(c.spec.Invariants)-firstInvariant, firstDiagnostic)
-	if len(c.spec.Invariants) == firstInvariant {
+	c.blameSharedFields(t, c.expanded()-firstInvariant, firstDiagnostic)
+	if c.expanded() == firstInvariant {
 		c.problems = append(c.problems, t.problems...)
 	}
 }

@@ -42,7 +42,7 @@ type scanners struct{ scanner, rowScanner scan.Scanner }
 var scannerPool = sync.Pool{New: func() any { return new(scanners) }}
 
 type parser struct {
-	unfinished bool
+	unfinished, folds bool
 	// thorough turns the fast path off.
 	thorough bool
 	// earlier is the version of the file that Reparse takes nodes from, or nil.
@@ -71,7 +71,7 @@ func (p *parser) parse(file *source.File) *File {
 		p.tree.Errors = append(p.tree.Errors, *problem)
 		return &File{Tree: p.tree}
 	}
-	p.file, p.text, p.rootColumn = &File{Tree: p.tree, settled: !p.unfinished}, file.Text, -1
+	p.file, p.text, p.rootColumn = &File{Tree: p.tree, settled: !p.unfinished && !p.folds}, file.Text, -1
 	p.builder.text, p.builder.spilled = file.Text, map[int][]*Node{}
 	p.scanners = scannerPool.Get().(*scanners)
 	p.scanner.Reset(file.Text)
@@ -255,8 +255,11 @@ func (p *parser) add(entries ...Entry) {
 	}
 }
 
-func (p *parser) spill(sequenceStart int, tokens []scan.Token) *source.Diagnostic {
+func (p *parser) spill(sequenceStart int, tokens []scan.Token, unsharedRows bool) *source.Diagnostic {
 	list, problem := parse(p, itemsParser(), tokens, 1, (*items).nodes)
+	if p.folds && unsharedRows {
+		p.fold(list)
+	}
 	p.builder.spilled[sequenceStart] = append(p.builder.spilled[sequenceStart], list...)
 	return problem
 }

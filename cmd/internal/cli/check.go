@@ -14,8 +14,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/model"
 	"github.com/zsdl-lang/zsdl/internal/output/report"
 	"github.com/zsdl-lang/zsdl/internal/project"
-	"github.com/zsdl-lang/zsdl/internal/search/synth"
 	"github.com/zsdl-lang/zsdl/internal/project/introspect"
+	"github.com/zsdl-lang/zsdl/internal/search/synth"
 )
 
 type checkCmd struct {
@@ -82,7 +82,7 @@ func (c *checkCmd) check(a *app, path string) (result fileCheck) {
 		return checkModel(path)
 	}
 	adjust := func(options *checker.Options) {
-		options.Compat = c.Compat
+		options.Compat, options.DiagnosticsOnly = c.Compat, !c.Load
 		c.adjust(options)
 	}
 	l, err := a.loader.Load(path, adjust)

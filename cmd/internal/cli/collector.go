@@ -12,8 +12,8 @@ const (
 	// specs keep almost nothing alive, and Go's 4 MB would collect all the time.
 	heapFloor   = 32 << 20
 	goHeapFloor = 4 << 20
-	// goHeadroom, in percent, applies once a huge spec fills the heap.
-	goHeadroom = 100
+	// leastHeadroom, in percent, applies once a huge spec fills the heap. It is half of Go's.
+	leastHeadroom = 50
 )
 
 // tuneCollector trades a little memory for speed while the heap is small.
@@ -25,7 +25,7 @@ func tuneCollector() {
 }
 
 func setHeadroom(live uint64) {
-	debug.SetGCPercent(max(int(100*heapFloor/max(live, goHeapFloor)), goHeadroom))
+	debug.SetGCPercent(max(int(100*heapFloor/max(live, goHeapFloor)), leastHeadroom))
 	// The next collection frees this marker, and so brings us back here.
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}

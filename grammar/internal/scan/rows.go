@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
@@ -29,19 +30,36 @@ func (s *Scanner) Row(list RowList, limit int) ([]Token, *source.Diagnostic) {
 
 // atRows reports whether a sequence that opens here is a table's rows.
 func (s *Scanner) atRows() bool {
-	if s.Rows == nil || s.base != 1 || len(s.indents) != 2 || s.indents[1].opener != MappingStart ||
-		strings.TrimLeft(s.text[s.lineStart:s.at], " ") != "" {
+	return len(s.indents) == 2 && strings.TrimLeft(s.text[s.lineStart:s.at], " ") == "" && s.followsRowsKey(len(s.tokens))
+}
+
+func (s *Scanner) inUnsharedRows() bool {
+	start := s.indents[len(s.indents)-1].first - 1
+	return len(s.indents) == 3 && s.followsRowsKey(start) &&
+		!slices.ContainsFunc(s.tokens[:start], func(t Token) bool { return t.Kind == Anchor })
+}
+
+// followsRowsKey reports whether the tokens before an index end with a table's `rows:`.
+func (s *Scanner) followsRowsKey(index int) bool {
+	if head, _, _ := strings.Cut(s.tokens[0].Text, " "); head != "table" || s.base != 1 || s.indents[1].opener != MappingStart {
 		return false
 	}
-	key := len(s.tokens) - 1
-	for s.tokens[key].Kind.IsProperty() {
+	key := index - 1
+	for key > 0 && (s.tokens[key].Kind.IsProperty() || s.tokens[key].Kind == Colon) {
 		key--
 	}
-	if s.tokens[key].Kind == Colon {
-		key--
+	return s.tokens[key].Text == "rows"
+}
+
+// Bracketed returns the tokens of a value in brackets that has been read before.
+func (s *Scanner) Bracketed(text string, value source.Span) []Token {
+	s.Reset(text)
+	s.at, s.lineStart = value.Start, value.Start
+	s.begin(value.End, indent{column: -1})
+	for s.token(); len(s.flows) > 0; s.token() {
+		s.skipToToken()
 	}
-	head, _, _ := strings.Cut(s.tokens[0].Text, " ")
-	return head == "table" && s.tokens[key].Text == "rows"
+	return s.tokens
 }
 
 // rows hands the rows that start here to Rows, and leaves one token for them.

@@ -17,8 +17,8 @@ type Scanner struct {
 	Comments []source.Span
 	// Spill, if set, is handed runs of whole entries of a long block sequence,
 	// which are then left out of the block's tokens. That keeps the tokens of a
-	// huge table out of memory.
-	Spill func(sequenceStart int, entries []Token) *source.Diagnostic
+	// huge table out of memory. unsharedRows is set for a table's rows that no alias can stand for.
+	Spill func(sequenceStart int, entries []Token, unsharedRows bool) *source.Diagnostic
 	// Rows, if set, reads a table's rows in the scanner's place, and says where they end.
 	Rows func(RowList) (end int, problem *source.Diagnostic)
 
@@ -247,7 +247,7 @@ func (s *Scanner) dash() {
 		s.fail(s.span(1), "syntax", "a `- ` list cannot start on this line; put each item on a line of its own, or write `[a, b]`")
 	}
 	s.refuseTab(s.tab)
-	if s.atRows() {
+	if s.Rows != nil && s.atRows() {
 		s.rows()
 		return
 	}
@@ -255,7 +255,7 @@ func (s *Scanner) dash() {
 	if column := s.column(); top.column < column || top.opener == MappingStart {
 		s.open(indent{column: column, opener: SequenceStart, flush: top.column == column}, len(s.tokens), s.at)
 	} else if len(s.tokens)-top.first > spillAbove && s.Spill != nil {
-		if problem := s.Spill(s.tokens[top.first-1].Span.Start, s.tokens[top.first:]); problem != nil {
+		if problem := s.Spill(s.tokens[top.first-1].Span.Start, s.tokens[top.first:], s.inUnsharedRows()); problem != nil {
 			panic(problem)
 		}
 		s.tokens = s.tokens[:top.first]

@@ -6,6 +6,8 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -28,17 +30,21 @@ func (l Line) Get(key string) *grammar.Node { return valueOf(l.Node, key) }
 
 // Parse reads each line by itself, so that a bad one costs no other. A file
 // that is not text is one Line with that problem.
-func Parse(file *source.File) []Line {
-	if problem := file.Problem(); problem != nil {
-		return []Line{{Span: problem.Span, Problem: problem}}
-	}
-	lines := make([]Line, 0, file.LineCount())
-	for number := 1; number <= file.LineCount(); number++ {
-		if span := file.Line(number); strings.Trim(file.Slice(span), " \t") != "" {
-			lines = append(lines, parseLine(file, span))
+func Parse(file *source.File) []Line { return slices.Collect(Lines(file)) }
+
+// Lines is Parse for a caller that need not hold all lines at once.
+func Lines(file *source.File) iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		if problem := file.Problem(); problem != nil {
+			yield(Line{Span: problem.Span, Problem: problem})
+			return
+		}
+		for number := 1; number <= file.LineCount(); number++ {
+			if span := file.Line(number); strings.Trim(file.Slice(span), " \t") != "" && !yield(parseLine(file, span)) {
+				return
+			}
 		}
 	}
-	return lines
 }
 
 // ParseObject reads one JSON object, whose values are spelt as in a corpus.
