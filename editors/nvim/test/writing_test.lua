@@ -9,7 +9,7 @@ local function complete(editor, typed, pattern)
       return editor:text():find(pattern) ~= nil
     end, 50)
   end)
-  editor:lua('if vim.fn.pumvisible() == 1 then vim.api.nvim_input("<C-y>") end')
+  editor:type('<C-y>')
 end
 
 local function quick_fix(editor, text)
@@ -19,6 +19,7 @@ end
 
 tests['types a spec with steps from an empty file'] = function(editor)
   editor:lua('vim.lsp.config("zsdl", { settings = { zsdl = { introspection = true } } })')
+  editor:command('set completeopt+=menuone')
   editor:open('queue.zspec.zsdl')
   editor:type('ispec: queue<CR>version: N/A<CR>provenance: {derived_from: [the manual]}<CR>')
   complete(editor, 'backend: python_module(collecti', 'python_module%(collections')
@@ -29,7 +30,8 @@ tests['types a spec with steps from an empty file'] = function(editor)
   editor:wait('signature help', function()
     return editor:lua([[
       local window = vim.b.lsp_floating_preview
-      return window ~= nil and vim.fn.join(vim.fn.getbufline(vim.fn.winbufnr(window), 1, '$')):find('most_common%(n=None%)') ~= nil
+      local lines = window and vim.fn.getbufline(vim.fn.winbufnr(window), 1, '$') or {}
+      return table.concat(lines):find('most_common%(n=None%)') ~= nil
     ]])
   end)
   editor:type('1) == [(2, 1)]<CR>assert d.poplfet() == 2<Esc>')

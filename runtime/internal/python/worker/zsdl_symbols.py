@@ -152,7 +152,7 @@ def location(value: Any) -> dict[str, Any]:
         if kind == "module":
             file, line = value.__file__, 1
         elif kind in ("class", "exception"):
-            file = sys.modules[value.__module__].__file__
+            file = vars(sys.modules[value.__module__])["__file__"]
             with open(file, "rb") as source:
                 starts = tuple(f"class {value.__name__}{mark}".encode() for mark in "(:[")
                 line = next(at for at, text in enumerate(source, start=1) if text.lstrip().startswith(starts))
