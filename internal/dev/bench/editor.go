@@ -33,8 +33,11 @@ func libraryInTheEditor(b *bench) error {
 		return err
 	}
 	defer s.stop()
-	if _, err := s.completeFunction(); err != nil {
-		return err
+	// A request does not wait long for a library that is still loading.
+	for range 10 {
+		if _, err := s.completeFunction(); err == nil {
+			break
+		}
 	}
 	costs, err := inTurns(tableEdits, s.completeFunction, s.edits())
 	if err != nil {
@@ -49,7 +52,9 @@ func libraryInTheEditor(b *bench) error {
 func (s *editorSession) completeFunction() (sample, error) {
 	before, _, _ := bytes.Cut(tableOfRows(1), []byte("function: "))
 	at := object{"line": bytes.Count(before, []byte("\n")), "character": len("  function: f")}
-	var list struct{ Items []object }
+	var list struct {
+		Items []object `json:"items"`
+	}
 	start := time.Now()
 	_, err := s.Call(context.Background(), "textDocument/completion", object{"textDocument": object{"uri": s.uri}, "position": at}, &list)
 	wall := time.Since(start)
