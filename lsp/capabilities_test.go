@@ -16,11 +16,11 @@ func TestAClientWithNoCapabilitiesGetsCommandsAndPlainText(t *testing.T) {
 	e.call("initialize", object{"rootUri": e.uri("."), "capabilities": object{}}, &greeted)
 	same(t, []string{"{true true}"}, []string{fmt.Sprint(greeted.Capabilities)})
 
-	e.open(name, header("python_module(math)")+"invariant a:\n  call: floor(1.5)\n  eq: 1\n  tolerence: 1\n")
+	e.open(name, header("python_module(math)")+"invariant a:\n  call: floor(1.5)\n  eq: 1\n  toleranc: 1\n")
 	contains(t, e.hover(name, e.find(name, "call")), "call (a Python call", "!`")
 
 	var commands []clientCommand
-	params, at := e.about(name), e.point(e.text(name), e.find(name, "tolerence"))
+	params, at := e.about(name), e.point(e.text(name), e.find(name, "toleranc"))
 	params["range"], params["context"] = extent{at, at}, object{"diagnostics": []object{}}
 	e.call("textDocument/codeAction", params, &commands)
 	e.call("workspace/executeCommand", commands[0], nil)

@@ -182,7 +182,8 @@ func same(t testing.TB, want, got []string) {
 
 func checkDiagnostic(e *editor, m marker) {
 	text := e.text(m.file)
-	isWanted := func(d finding) bool { return d.Code == m.args[0] && d.Range == extent{e.point(text, m.start), e.point(text, m.end)} }
+	place := extent{e.point(text, m.start), e.point(text, m.end)}
+	isWanted := func(d finding) bool { return d.Code == m.args[0] && d.Range == place }
 	found := e.diagnosticsWhen(m.file, func(found []finding) bool { return slices.ContainsFunc(found, isWanted) })
 	contains(e.t, found[slices.IndexFunc(found, isWanted)].Message, m.args[1:]...)
 }

@@ -45,7 +45,7 @@ test("types a spec with steps from an empty file", async () => {
   await complete("python_m", "python_module");
   await complete("collecti", "collections");
   await page.keyboard.press("End");
-  await page.keyboard.type("\n\ninvariant rotate:\nsteps: |\n");
+  await page.keyboard.insertText("\n\ninvariant rotate:\n  steps: |\n    ");
   await complete("d = deq", "deque");
   await page.keyboard.type("([1, 2])\n");
   await complete("d.rot", "rotate");
