@@ -95,7 +95,7 @@ func (s *Session) ask(ctx context.Context, count int, question func(int) Questio
 // runCases checks invariants of the `outcome` kind.
 func (s *Session) runCases(ctx context.Context, cases []*spec.Invariant, report func(int, Result)) error {
 	return s.ask(ctx, len(cases), func(i int) Question {
-		return Question{cases[i].Text("function"), outcome.Args(cases[i]), cases[i].Timeout(0), cases[i].Get("kwargs")}
+		return Question{cases[i].Text("function"), outcome.ArgsFor(s.target.Library, cases[i]), cases[i].Timeout(0), cases[i].Get("kwargs")}
 	}, func(i int, answer Answer, seen *plan.Observation) {
 		verdict, difference := judge.Case(s.target, cases[i], answer)
 		result := resultOf(verdict, answer.Duration)

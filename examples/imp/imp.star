@@ -1,181 +1,86 @@
 """IMP, the small imperative language of Glynn Winskel's "The Formal Semantics of
-Programming Languages", with division added.
-
-    command    = simple { ";" simple }
-    simple     = "skip" | name ":=" sum | "(" command ")"
-               | "if" either "then" simple "else" simple | "while" either "do" simple
-    either     = both { "or" both }
-    both       = test { "and" test }
-    test       = "true" | "false" | "not" test | sum ( "=" | "<=" ) sum
-    sum        = product { ( "+" | "-" ) product }
-    product    = atom { ( "*" | "/" ) atom }
-    atom       = number | name | "(" sum ")"
+Programming Languages", with division added. A program is a syntax tree, whose
+types are in the spec, and `show` prints it as a script for a POSIX shell.
 """
 
-KEYWORDS = ("skip", "if", "then", "else", "while", "do", "true", "false", "not", "and", "or")
-SYMBOLS = (":=", "<=", "=", "+", "-", "*", "/", ";", "(", ")")
-MOST_TURNS = 50
+MOST_TURNS = 20
 
 def run(program):
-    """Returns the variables as the program leaves them."""
-    tokens = scan(program)
-    tree = command(tokens)
-    if tokens[-1][0] != "end":
-        reject("syntax.text_after_program")
-    state = {"variables": {}, "turns": 0}
-    execute(tree, state)
-    return state["variables"]
+    """Returns x, which starts as 0. y starts unset."""
+    state = {"variables": {"x": 0}, "turns": 0}
+    execute(program, state)
+    return state["variables"]["x"]
 
-# Scanning: each token is (kind, value), and the next one is the last of the list.
-
-def scan(text):
-    tokens = []
-    i = 0
-    while i < len(text):
-        end = i + 1
-        if text[i].isdigit():
-            while end < len(text) and text[end].isdigit():
-                end += 1
-            tokens.append(("number", int(text[i:end])))
-        elif text[i].isalpha():
-            while end < len(text) and text[end].isalpha():
-                end += 1
-            tokens.append(word(text[i:end]))
-        elif text[i] != " ":
-            found = symbol(text, i)
-            tokens.append((found, None))
-            end = i + len(found)
-        i = end
-    return reversed(tokens + [("end", None)])
-
-def word(name):
-    for keyword in KEYWORDS:
-        if name == keyword:
-            return (keyword, None)
-    return ("name", name)
-
-def symbol(text, i):
-    for candidate in SYMBOLS:
-        if text.startswith(candidate, i):
-            return candidate
-    reject("syntax.unknown_character")
-
-# Parsing: a tree is a tuple that starts with its operator.
-
-def take(tokens, kind):
-    return tokens.pop() if tokens[-1][0] == kind else None
-
-def expect(tokens, kind, otherwise):
-    if not take(tokens, kind):
-        reject(otherwise)
-
-def chain(tokens, operators, operand):
-    tree = operand(tokens)
-    while tokens[-1][0] in operators:
-        tree = (tokens.pop()[0], tree, operand(tokens))
-    return tree
-
-def command(tokens):
-    return chain(tokens, (";",), simple)
-
-def simple(tokens):
-    if take(tokens, "skip"):
-        return ("skip",)
-    if take(tokens, "("):
-        inner = command(tokens)
-        expect(tokens, ")", "syntax.unclosed_command")
-        return inner
-    if take(tokens, "if"):
-        condition = either(tokens)
-        expect(tokens, "then", "syntax.no_then")
-        first = simple(tokens)
-        expect(tokens, "else", "syntax.no_else")
-        return ("if", condition, first, simple(tokens))
-    if take(tokens, "while"):
-        condition = either(tokens)
-        expect(tokens, "do", "syntax.no_do")
-        return ("while", condition, simple(tokens))
-    target = take(tokens, "name")
-    if not target:
-        reject("syntax.no_command")
-    expect(tokens, ":=", "syntax.no_assignment_sign")
-    return (":=", target[1], sum(tokens))
-
-def either(tokens):
-    return chain(tokens, ("or",), both)
-
-def both(tokens):
-    return chain(tokens, ("and",), test)
-
-def test(tokens):
-    if take(tokens, "not"):
-        return ("not", test(tokens))
-    constant = take(tokens, "true") or take(tokens, "false")
-    if constant:
-        return constant
-    left = sum(tokens)
-    comparison = take(tokens, "=") or take(tokens, "<=")
-    if not comparison:
-        reject("syntax.no_comparison")
-    return (comparison[0], left, sum(tokens))
-
-def sum(tokens):
-    return chain(tokens, ("+", "-"), product)
-
-def product(tokens):
-    return chain(tokens, ("*", "/"), atom)
-
-def atom(tokens):
-    if take(tokens, "("):
-        inner = sum(tokens)
-        expect(tokens, ")", "syntax.unclosed_expression")
-        return inner
-    return take(tokens, "number") or take(tokens, "name") or reject("syntax.no_operand")
-
-# Running
-
-def execute(tree, state):
-    if tree[0] == ":=":
-        state["variables"][tree[1]] = evaluate(tree[2], state["variables"])
-    elif tree[0] == ";":
-        execute(tree[1], state)
-        execute(tree[2], state)
-    elif tree[0] == "if":
-        execute(tree[2] if holds(tree[1], state["variables"]) else tree[3], state)
-    elif tree[0] == "while":
-        while holds(tree[1], state["variables"]):
+def execute(command, state):
+    variables = state["variables"]
+    if "set" in command:
+        variables[command["set"]] = evaluate(command["to"], variables)
+    elif "first" in command:
+        execute(command["first"], state)
+        execute(command["second"], state)
+    elif "if" in command:
+        execute(command["then" if holds(command["if"], variables) else "else"], state)
+    else:
+        turns = 0
+        while holds(command["while"], variables):
+            turns += 1
             state["turns"] += 1
             if state["turns"] > MOST_TURNS:
                 reject("too_many_turns")
-            execute(tree[2], state)
+            execute(command["do"], state)
+        if turns > 2:
+            mark("loop_ends_after_three_turns")
 
-def holds(tree, variables):
-    if tree[0] == "not":
-        return not holds(tree[1], variables)
-    if tree[0] == "and":
-        return holds(tree[1], variables) and holds(tree[2], variables)
-    if tree[0] == "or":
-        return holds(tree[1], variables) or holds(tree[2], variables)
-    if tree[0] == "=":
-        return evaluate(tree[1], variables) == evaluate(tree[2], variables)
-    if tree[0] == "<=":
-        return evaluate(tree[1], variables) <= evaluate(tree[2], variables)
-    return tree[0] == "true"
+def holds(test, variables):
+    left, right = evaluate(test["left"], variables), evaluate(test["right"], variables)
+    return left == right if test["op"] == "==" else left <= right
 
-def evaluate(tree, variables):
-    if tree[0] == "number":
-        return tree[1]
-    if tree[0] == "name":
-        if tree[1] not in variables:
+def evaluate(term, variables):
+    if type(term) == "int":
+        return term
+    if type(term) == "string":
+        if term not in variables:
             reject("unset_variable")
-        mark("reads_a_variable")
-        return variables[tree[1]]
-    left, right = evaluate(tree[1], variables), evaluate(tree[2], variables)
-    if tree[0] == "/":
-        if right == 0:
-            reject("division_by_zero")
-        return left // right
-    result = left + right if tree[0] == "+" else left - right if tree[0] == "-" else left * right
+        if term == "y":
+            mark("reads_a_set_variable")
+        return variables[term]
+    op, left, right = term["op"], evaluate(term["left"], variables), evaluate(term["right"], variables)
+    if op == "/":
+        return divide(left, right)
+    result = left + right if op == "+" else left - right if op == "-" else left * right
     if abs(result) >= 1 << 63:
         reject("overflow")
     return result
+
+def divide(left, right):
+    if right == 0:
+        reject("division_by_zero")
+    quotient = abs(left) // abs(right)
+    if (left < 0) == (right < 0):
+        return quotient
+    if left % right != 0:
+        mark("division_rounds_towards_zero")
+    return -quotient
+
+# Printing
+
+def show(program):
+    return "(set -u; x=0; turns=0; %s; echo $x) || exit 1" % show_command(program)
+
+def show_command(command):
+    if "set" in command:
+        return "%s=$((%s))" % (command["set"], show_term(command["to"]))
+    if "first" in command:
+        return "%s; %s" % (show_command(command["first"]), show_command(command["second"]))
+    if "if" in command:
+        return "if %s; then %s; else %s; fi" % (show_test(command["if"]), show_command(command["then"]), show_command(command["else"]))
+    count = "[ $((turns += 1)) -le %d ] || exit 1" % MOST_TURNS
+    return "while %s; do %s; %s; done" % (show_test(command["while"]), count, show_command(command["do"]))
+
+def show_test(test):
+    return "[ $((%s)) = 1 ]" % show_term(test)
+
+def show_term(term):
+    if type(term) == "dict":
+        return "(%s %s %s)" % (show_term(term["left"]), term["op"], show_term(term["right"]))
+    return str(term)

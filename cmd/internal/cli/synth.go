@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os/exec"
@@ -25,6 +26,7 @@ type synthCmd struct {
 	Accepts bool   `help:"Record only that an input is accepted, and not the value returned."`
 
 	Runs   int      `placeholder:"N" help:"The budget, in runs of the model; 2,000,000 by default."`
+	Time   seconds  `placeholder:"S" help:"Stop after this many seconds, and keep what was found."`
 	Seed   uint64   `placeholder:"N" help:"Seeds the search's choices: the same seed gives the same result."`
 	Sample []string `placeholder:"FILE" sep:"none" help:"Also start from this file, as the function's one text argument. Repeatable."`
 	Fresh  bool     `help:"Do not start from the spec's own cases."`
@@ -32,7 +34,7 @@ type synthCmd struct {
 
 	Z3         string `name:"z3" placeholder:"EXE" help:"The solver; by default the z3 on PATH."`
 	NoZ3       bool   `name:"no-z3" help:"Search without Z3."`
-	EmitSMT    string `name:"emit-smt" placeholder:"DIR" help:"Write each query, and the path to each reached marker, as SMT-LIB files."`
+	EmitSMT    string `name:"emit-smt" placeholder:"DIR" help:"Write each proof and query, and the path to each reached marker, as SMT-LIB files."` //nolint:lll // A tag cannot be split.
 	MutateOnly bool   `help:"Search by mutation alone, as a fuzzer does, for comparison."`
 
 	Proposer        string  `placeholder:"CMD" help:"Ask this shell command for inputs that reach the markers not found."`
@@ -76,8 +78,8 @@ func (c *synthCmd) Run(a *app) error {
 	if found == nil {
 		return err
 	}
-	// What the search found is kept even if the proposer or a file lets us down.
-	unwritten := a.beforeExit(func() error { return subject.WriteCases(a.ctx, found, a.logf) })
+	// What the search found is kept after Ctrl-C, and if the proposer or a file lets us down.
+	unwritten := subject.WriteCases(context.WithoutCancel(a.ctx), found, a.logf)
 	err = errors.Join(err, emitted(), unwritten, c.writeJSON(a, found))
 	c.print(a, found, opts)
 	return err
@@ -87,7 +89,7 @@ func (c *synthCmd) options() (opts synth.Options, err error) {
 	if c.Runs < 0 || c.Jobs < 0 || c.Keep < 1 || c.ProposerRounds < 1 {
 		return opts, errors.New("--runs, --jobs, --keep and --proposer-rounds take a number from 1")
 	}
-	opts = synth.Options{Runs: c.Runs, Seed: c.Seed, Jobs: c.Jobs, Keep: c.Keep, MutateOnly: c.MutateOnly}
+	opts = synth.Options{Runs: c.Runs, Time: time.Duration(c.Time), Seed: c.Seed, Jobs: c.Jobs, Keep: c.Keep, MutateOnly: c.MutateOnly}
 	if opts.Runs == 0 {
 		opts.Runs = synth.DefaultRuns
 	}
@@ -116,7 +118,7 @@ func (c *synthCmd) writeJSON(a *app, found *synth.Report) error {
 		_, err := a.stdout.Write(found.JSON())
 		return err
 	}
-	if err := a.beforeExit(func() error { return atomicfile.Write(c.JSONOut, found.JSON()) }); err != nil {
+	if err := atomicfile.Write(c.JSONOut, found.JSON()); err != nil {
 		return fmt.Errorf("cannot write %s: %w", c.JSONOut, atomicfile.Cause(err))
 	}
 	return nil

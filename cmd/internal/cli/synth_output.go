@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -9,6 +8,7 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/search/synth"
 )
 
@@ -23,14 +23,13 @@ func (c *synthCmd) print(a *app, found *synth.Report, opts synth.Options) {
 		}
 		a.printDiagnostics([]source.Diagnostic{d})
 	}
+	a.printDiagnostics(found.Warnings)
 	say := a.printf
 	if c.JSONOut == stdoutPath {
 		say = a.logf
 	}
 	printMarkers(say, found)
-	if found.Count(synth.NotFound) > 0 {
-		say("No proof that the rest are unreachable: %s.", found.NoProof)
-	}
+	printShortfalls(say, found)
 	switch {
 	case found.SolverError != nil:
 		say("Z3 left %d of %d conditions unsolved: %v.", found.Undecided, found.Queries, found.SolverError)
@@ -56,23 +55,46 @@ func printMarkers(say func(format string, args ...any), found *synth.Report) {
 	verdicts := slices.Clone(found.Verdicts)
 	slices.SortStableFunc(verdicts, func(a, b synth.Verdict) int { return slices.Index(order, a.Status) - slices.Index(order, b.Status) })
 	for _, verdict := range verdicts {
-		detail := fmt.Sprintf("line %d", verdict.Line)
+		detail := found.Where(verdict.Marker)
 		switch verdict.Status {
 		case synth.Reached:
-			detail = briefArguments(verdict.Witnesses[0])
+			if detail = briefArguments(verdict.Witnesses[0]); !verdict.Witnesses[0].Isolated {
+				detail += "  (not isolated)"
+			}
 		case synth.Unreachable:
-			detail = "for " + found.Bound
+			detail = "for " + verdict.Bound
 		}
 		say("%-11s  %-*s  %s", strings.ReplaceAll(string(verdict.Status), "_", " "), width, phrase.Visible(verdict.Name), detail)
 	}
 }
 
+// printShortfalls says why markers were not proved, and how far proofs came.
+func printShortfalls(say func(format string, args ...any), found *synth.Report) {
+	var lines []string
+	for _, verdict := range found.Verdicts {
+		if verdict.Status == synth.NotFound && verdict.NoProof != "" {
+			lines = append(lines, "No proof that the rest are unreachable: "+verdict.NoProof+".")
+		}
+		if verdict.Status == synth.NotFound && verdict.Bound != "" {
+			lines = append(lines, "The paths were all taken for "+verdict.Bound+".")
+		}
+	}
+	for i, line := range lines {
+		if slices.Index(lines, line) == i {
+			say("%s", line)
+		}
+	}
+}
+
 func briefArguments(witness synth.Witness) string {
+	if witness.Printed != nil {
+		witness.Args = []value.Value{witness.Printed}
+	}
 	parts := make([]string, len(witness.Args))
 	for i, arg := range witness.Args {
 		parts[i] = outcome.Brief(arg)
 		if len(parts) > 1 {
-			parts[i] = witness.Function.Domain[i].Name + "=" + parts[i]
+			parts[i] = witness.Function.Domain.Params[i].Name + "=" + parts[i]
 		}
 	}
 	if witness.Proposed {

@@ -20,7 +20,9 @@ type Case struct {
 	Kwargs *value.Map
 	// Params are the function's parameter names, by which the line gives Args
 	// where it can.
-	Params    []string
+	Params []string
+	// Printed is what a function's printer made of Args, or nil.
+	Printed   value.Value
 	Outcome   outcome.Outcome
 	Tolerance float64
 	// Unspecified says why the standard leaves the outcome open.
@@ -70,6 +72,9 @@ func (c Case) Fields() *value.Map {
 	}
 	if c.Kwargs != nil {
 		fields.Set("kwargs", c.Kwargs)
+	}
+	if c.Printed != nil {
+		fields.Set("printed", c.Printed)
 	}
 	if c.Outcome.Kind != "" {
 		answer := c.Outcome.Field()

@@ -90,6 +90,8 @@ var outcomeKinds = []*Kind{
 			required("function", text, "The function, by the spec's name for it.", "parse"),
 			optional("args", listOf(pythonValue), "Its arguments.", `["a = 1"]`),
 			optional("kwargs", mapOf(pythonValue), "Its keyword arguments. Node and `jsonrpc` get them as a last object.", "{strict: true}"),
+			optional("printed", pythonValue, "The arguments as the function's `printer` wrote them. Every backend but a model gets "+
+				"this as its one argument.", `"(1 + 2)"`),
 		).with(answer.Fields...).with(tolerance).with(exceptions.Fields...).with(CaseNotes.Fields...).oneOf("expected", "accepts", "rejects"),
 		Example: Example{Backend: "python_module(json)", Fields: "function: loads\nargs: [\"[1,\"]\nrejects: true"},
 	},

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
@@ -87,4 +88,12 @@ func itemsFromStarlark(sequence starlark.Indexable) (value.List, bool) {
 		}
 	}
 	return items, true
+}
+
+// Literal returns the value of a literal.
+func Literal(node *syntax.Literal) starlark.Value {
+	if node.Token == syntax.BYTES {
+		return starlark.Bytes(node.Value.(string))
+	}
+	return ToStarlark(node.Value)
 }

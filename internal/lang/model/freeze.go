@@ -31,7 +31,7 @@ func (r *run) checkFreezable(v starlark.Value, seen map[starlark.Value]bool, dep
 		}
 		seen[v] = true
 	}
-	for _, part := range partsOf(v) {
+	for _, part := range PartsOf(v) {
 		if err := r.meter.Step(1); err != nil {
 			return err
 		}
@@ -42,7 +42,8 @@ func (r *run) checkFreezable(v starlark.Value, seen map[starlark.Value]bool, dep
 	return nil
 }
 
-func partsOf(v starlark.Value) (parts []starlark.Value) {
+// PartsOf returns the values that a value holds. Some may be nil.
+func PartsOf(v starlark.Value) (parts []starlark.Value) {
 	switch v := v.(type) {
 	case starlark.Tuple:
 		return v

@@ -114,13 +114,13 @@ func (l *linker) load(load *syntax.LoadStmt, renamed map[*syntax.Ident]string) e
 	globals, known := l.globals[name]
 	switch {
 	case strings.ContainsAny(name, `/\:`) || filepath.Ext(name) != Extension:
-		return l.mistakeIn(load.Module, "`load` takes the name of a %s file in the model's own folder", Extension)
+		return l.MistakeIn(load.Module, "`load` takes the name of a %s file in the model's own folder", Extension)
 	case known && globals == nil:
-		return l.mistakeIn(load.Module, "%s loads itself, or a file that loads it", name)
+		return l.MistakeIn(load.Module, "%s loads itself, or a file that loads it", name)
 	case !known:
 		file, err := l.read(name)
 		if err != nil {
-			return l.mistakeIn(load.Module, "cannot read %s: %v", name, atomicfile.Cause(err))
+			return l.MistakeIn(load.Module, "cannot read %s: %v", name, atomicfile.Cause(err))
 		}
 		l.globals[name] = nil
 		if _, err := l.add(file, name); err != nil {
@@ -129,7 +129,7 @@ func (l *linker) load(load *syntax.LoadStmt, renamed map[*syntax.Ident]string) e
 	}
 	for i, from := range load.From {
 		if !slices.Contains(l.globals[name], from.Name) {
-			return l.mistakeIn(from, "%s does not define `%s`%s", name, from.Name, phrase.DidYouMean(from.Name, l.globals[name], ""))
+			return l.MistakeIn(from, "%s does not define `%s`%s", name, from.Name, phrase.DidYouMean(from.Name, l.globals[name], ""))
 		}
 		renamed[load.To[i]] = qualified(name, from.Name)
 	}

@@ -140,12 +140,13 @@ func (m *Model) mistakeAt(at syntax.Position, format string, args ...any) source
 	return mistake(m.fileAt(at), m.wordAt(at), format, args...)
 }
 
-func (m *Model) mistakeIn(node syntax.Node, format string, args ...any) source.Diagnostic {
+// MistakeIn returns an error placed at a node of the syntax.
+func (m *Model) MistakeIn(node syntax.Node, format string, args ...any) source.Diagnostic {
 	return mistake(m.fileAt(syntax.Start(node)), m.Span(node), format, args...)
 }
 
 func (m *Model) warning(code *codes.Code, node syntax.Node, message string) source.Diagnostic {
-	d := m.mistakeIn(node, "%s", message)
+	d := m.MistakeIn(node, "%s", message)
 	d.Code, d.Severity = code.Name, source.Warning
 	return d
 }

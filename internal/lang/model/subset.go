@@ -61,7 +61,7 @@ type subsetChecker struct {
 }
 
 func (c *subsetChecker) refuse(node syntax.Node, format string, args ...any) {
-	c.found = append(c.found, c.mistakeIn(node, format, args...))
+	c.found = append(c.found, c.MistakeIn(node, format, args...))
 }
 
 func (c *subsetChecker) visit(node syntax.Node) bool {

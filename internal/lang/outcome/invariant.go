@@ -3,6 +3,7 @@ package outcome
 import (
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
@@ -23,6 +24,14 @@ func Known(inv *spec.Invariant, label string) Outcome {
 // Args returns a case's arguments in the rich form.
 func Args(inv *spec.Invariant) []value.Value {
 	return inv.List("args")
+}
+
+// ArgsFor returns the arguments that a library gets for a case.
+func ArgsFor(library spec.Library, inv *spec.Invariant) []value.Value {
+	if inv.Has("printed") && library.Backend != kinds.StarlarkModel {
+		return []value.Value{inv.Get("printed")}
+	}
+	return Args(inv)
 }
 
 // SkipReason returns the recorded reason why an implementation, or with no

@@ -110,6 +110,9 @@ func (f *function) comparesValues() bool {
 // examples returns what inputs are made from, or says why there is nothing. It
 // leaves out what earlier searches found, so that a seed gives the same inputs after they are written.
 func (f *function) examples() ([]generate.Args, error) {
+	if slices.ContainsFunc(f.cases, func(inv *spec.Invariant) bool { return inv.Has("printed") }) {
+		return nil, errors.New("its inputs go through a `printer`, which only `zsdl synth` runs")
+	}
 	examples, found := slices.Clone(f.calls), []generate.Args(nil)
 	for _, inv := range f.cases {
 		switch {

@@ -110,7 +110,11 @@ func (s Suite) askCases(ctx context.Context, l *library, cases []*spec.Invariant
 		batch := cases[start:min(start+batchSize, len(cases))]
 		questions := make([]runtime.Question, len(batch))
 		for i, inv := range batch {
-			questions[i] = runtime.Question{Function: inv.Text("function"), Args: outcome.Args(inv),
+			args := outcome.ArgsFor(s.Spec.Library, inv)
+			if l.label != "" {
+				args = outcome.ArgsFor(spec.Library{}, inv)
+			}
+			questions[i] = runtime.Question{Function: inv.Text("function"), Args: args,
 				Kwargs: inv.Get("kwargs"), Timeout: inv.Timeout(0)}
 		}
 		answers, err := l.Ask(ctx, questions)

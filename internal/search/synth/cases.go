@@ -2,6 +2,7 @@ package synth
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/base/jsonout"
@@ -24,7 +25,7 @@ func (r *Report) Cases(ctx context.Context, oracle *model.Program, function *Fun
 	}
 	add := func(witness Witness, name, source string) {
 		key := value.JSON(value.List(witness.Args))
-		if witness.Function == function && witness.Outcome.Failure == nil && !written[key] {
+		if witness.Function == function && witness.Outcome.Failure == nil && (function.Printer == "" || witness.Printed != nil) && !written[key] {
 			written[key] = true
 			cases = append(cases, witness.asCase(name, source))
 		}
@@ -47,10 +48,10 @@ func (r *Report) Cases(ctx context.Context, oracle *model.Program, function *Fun
 
 func (w Witness) asCase(name, source string) casefile.Case {
 	line := casefile.Case{
-		ID: casefile.StableID(name, slices.Concat([]value.Value{w.Function.Name}, w.Args)), Args: w.Args, Source: source,
+		ID: casefile.StableID(name, slices.Concat([]value.Value{w.Function.Name}, w.Args)), Args: w.Args, Printed: w.Printed, Source: source,
 		Unspecified: w.Outcome.Unspecified(), Standard: w.Outcome.Standard(),
 	}
-	for _, param := range w.Function.Domain {
+	for _, param := range w.Function.Domain.Params {
 		line.Params = append(line.Params, param.Name)
 	}
 	switch {
@@ -75,15 +76,21 @@ func (r *Report) JSON() []byte {
 		entry.Set("marker", verdict.Name)
 		entry.Set("status", string(verdict.Status))
 		entry.Set("args", nil)
-		switch verdict.Status {
-		case Reached:
+		switch {
+		case verdict.Status == Reached:
 			entry.Set("args", value.List(verdict.Witnesses[0].Args))
 			entry.Set("function", verdict.Witnesses[0].Function.Name)
-		case Unreachable:
-			entry.Set("bound", r.Bound)
+			entry.Set("isolated", verdict.Witnesses[0].Isolated)
+		case verdict.Status == Unreachable:
+			entry.Set("bound", verdict.Bound)
+		case verdict.Bound != "":
+			entry.Set("none_within", verdict.Bound)
 		}
 		entry.Set("kind", string(verdict.Kind))
-		entry.Set("line", int64(verdict.Line))
+		file, line := r.oracle.Locate(verdict.Line)
+		if entry.Set("line", int64(line)); file != r.oracle.File {
+			entry.Set("file", filepath.Base(file.Name))
+		}
 		if i > 0 {
 			out = append(out, ',')
 		}

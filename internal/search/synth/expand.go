@@ -2,7 +2,6 @@ package synth
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/search/synth/domain"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/solve"
@@ -25,6 +24,8 @@ type expansion struct {
 	input domain.Input
 	run   *trace.Run
 	tried map[string]bool
+	// share is what the whole task may cost.
+	share int
 }
 
 // expand trims an entry, and tries its neighbours and those of the same input
@@ -39,6 +40,14 @@ func (w *worker) expand(e *entry) {
 		w.observe(in, run, anywhere)
 		return w.isAsGood(run, e)
 	})
+	if isValid {
+		w.unexcuse(in, "", func(other domain.Input, run *trace.Run) bool {
+			if w.isAsGood(run, e) {
+				in = other
+			}
+			return w.isAsGood(run, e)
+		})
+	}
 	w.found.trimmed, w.found.trimmedTo = e, in
 	if !w.opts.MutateOnly {
 		w.tryNeighbours(e, in)
@@ -49,12 +58,17 @@ func (w *worker) expand(e *entry) {
 }
 
 func (w *worker) tryNeighbours(e *entry, in domain.Input) {
-	x := expansion{worker: w, tried: map[string]bool{}}
+	x := expansion{worker: w, tried: map[string]bool{}, share: runsPerExpansion}
 	// Another count differs from its parent mostly at the end.
-	const shortPath, lastVars = 40, 2
+	const shortPath, lastVars, lastBranches = 40, 2, 16
 	x.flipAll(in, func(b trace.Branch) bool {
-		return e.tier != newCount || len(x.run.Branches) < shortPath || b.Cond.Var >= 0 && int(b.Cond.Var) >= len(x.run.Vars)-lastVars
+		return e.tier != newCount || len(x.run.Branches) < shortPath || b.Cond.Var >= 0 && int(b.Cond.Var) >= len(x.run.Vars)-lastVars ||
+			b.Cond.Var == term.ManyVars && b.Other != trace.NoEdge && b.Cond.ID >= x.run.Branches[len(x.run.Branches)-lastBranches].Cond.ID
 	})
+	x.growFields(in)
+	if e.tier == newBranch {
+		x.insertEverywhere(in, append(slices.Clone(x.run.Missing), "1"))
+	}
 	for _, longer := range w.lengthenings(in) {
 		w.try(longer.input, anywhere)
 		x.flipAll(longer.input, func(b trace.Branch) bool {
@@ -62,27 +76,14 @@ func (w *worker) tryNeighbours(e *entry, in domain.Input) {
 			return v >= 0 && x.run.Vars[v].Place == longer.place && x.run.Vars[v].Offset == len(longer.input.At(longer.place).Text)-1
 		})
 	}
-}
-
-type lengthening struct {
-	input domain.Input
-	// place is the item that was added or made longer.
-	place domain.Place
-}
-
-func (w *worker) lengthenings(in domain.Input) (all []lengthening) {
-	for arg, param := range w.Domain {
-		if param.IsList && len(in[arg]) < param.MaxItems {
-			all = append(all, lengthening{in.WithItems(arg, append(slices.Clone(in[arg]), param.Simplest())),
-				domain.Place{Arg: arg, Item: len(in[arg])}})
-		}
+	if e.tier == newBranch {
+		x.pad(in)
 	}
-	for _, place := range in.Places() {
-		if text := in.At(place).Text; len(text) < w.Domain[place.Arg].MaxLen {
-			all = append(all, lengthening{in.WithText(place, text+string(solve.Plainest()[:1])), place})
-		}
+	x.repeatEnds(in)
+	if e.ending == trace.Accepted && e.tier != newCount {
+		x.share *= 2
+		x.carryOn(in, 1+min(len(e.gaps), 1))
 	}
-	return all
 }
 
 // flipAll flips the branches whose other way is new, and those that are wanted.
@@ -91,9 +92,12 @@ func (x *expansion) flipAll(in domain.Input, wanted func(trace.Branch) bool) {
 	x.path.Reset(x.run.Vars)
 	// On a long path, the ways that are not new are sampled.
 	const sample = 600
-	for _, b := range x.run.Branches {
-		if x.overBudget(runsPerExpansion) {
+	for i, b := range x.run.Branches {
+		if x.overBudget(x.share) {
 			break
+		}
+		if i == len(x.run.Branches)-1 && !x.run.Skipped {
+			x.spotChecksum(b)
 		}
 		if x.isNew(b) || wanted(b) && x.random.IntN(len(x.run.Branches)) < sample {
 			x.flip(b)
@@ -127,7 +131,8 @@ func (x *expansion) flip(b trace.Branch) {
 	}
 	q := x.path.Pose(solve.Flipped(b.Cond))
 	changes, status := q.Try(lightEffort, nil)
-	if status != solve.Sat && (!q.IsEasy() || !q.GoalVars()[0].IsByte()) {
+	x.renumber(b)
+	if status != solve.Sat && x.appraise == nil && (!q.IsEasy() || !q.GoalVars()[0].IsByte()) {
 		changes, status = x.insist(b, q)
 	}
 	if status != solve.Sat {
@@ -137,6 +142,19 @@ func (x *expansion) flip(b trace.Branch) {
 	if q.IsEasy() {
 		changes, _ = q.Try(lightEffort, x.random)
 		x.offerChanges(changes)
+	}
+}
+
+// renumber rewrites each of the last numerals that were read before a branch.
+func (x *expansion) renumber(b trace.Branch) {
+	const most = 8
+	end, _ := slices.BinarySearchFunc(x.run.Numerals, b.Cond.ID, func(n trace.Numeral, id int32) int { return int(n.Number.ID - id) })
+	for _, numeral := range x.run.Numerals[max(end-most, 0):end] {
+		if b.Cond.Var == term.ManyVars || b.Cond.Var == numeral.First {
+			for _, in := range x.renumbered(b, numeral) {
+				x.offer(in, replaced)
+			}
+		}
 	}
 }
 
@@ -201,70 +219,52 @@ func (x *expansion) insist(b trace.Branch, q *solve.Problem) ([]solve.Change, so
 	return changes, status
 }
 
-// askZ3Thriftily asks unless Z3 has given up at this line, or at many: a query
-// that it cannot decide costs as much as thousands of others.
+// askZ3Thriftily asks while Z3 pays its way, and has not given up at this line.
+// It may take a small share of the budget, and more for each time that it led somewhere new.
 func (x *expansion) askZ3Thriftily(b trace.Branch, q *solve.Problem) ([]solve.Change, solve.Status) {
-	const mostUndecided = 16
+	const allowance, reward, share, limit = 60_000, 10_000, 16, 600_000
 	hopeless := aim{distance: -int(b.Line)}
-	if x.z3.Path != "" && (x.attempts[hopeless] > 0 || x.found.undecided > 0 || x.report.Undecided >= mostUndecided) {
+	earned, isFirst := x.spent/share/4, b.Other != trace.NoEdge && !x.covers(edgeFeature(b.Other))
+	if isFirst {
+		earned = allowance + x.z3Gains*reward + x.spent/share
+	}
+	if x.z3.Path != "" && (x.attempts[hopeless] > 1 || x.found.undecided > 0 || x.z3Cost+x.found.z3Cost*4 > earned) {
 		return nil, solve.Unknown
 	}
-	changes, status := x.askZ3(q)
+	changes, status := x.askZ3(q, limit)
 	if status == solve.Unknown {
 		x.found.attempted = append(x.found.attempted, hopeless)
+	} else if status == solve.Sat && isFirst {
+		x.found.z3Gains++
 	}
 	return changes, status
-}
-
-// repeat stretches what a number was made from, since no values of so few
-// bytes or items may be enough: that is how overflows are reached.
-func (x *expansion) repeat(vars []term.Var) {
-	last := slices.MaxFunc(vars, func(a, b term.Var) int { return int(a.Term.Var - b.Term.Var) })
-	for extra := 1; extra <= x.room(last); extra += 1 + extra/2 {
-		x.offer(x.stretched(last, extra), anywhere)
-	}
-}
-
-// room returns how many more bytes or items may stand beside a variable.
-func (x *expansion) room(v term.Var) int {
-	if v.IsByte() {
-		return x.Domain[v.Arg].MaxLen - len(x.input.At(v.Place).Text)
-	}
-	return x.Domain[v.Arg].MaxItems - len(x.input[v.Arg])
-}
-
-// stretched repeats a variable extra more times; a negative number removes so
-// many, ending with it.
-func (x *expansion) stretched(v term.Var, extra int) domain.Input {
-	if v.IsByte() {
-		text := x.input.At(v.Place).Text
-		kept := max(v.Offset+1+min(extra, 0), 0)
-		return x.input.WithText(v.Place, text[:kept]+strings.Repeat(text[v.Offset:v.Offset+1], max(extra, 0))+text[v.Offset+1:])
-	}
-	items := x.input[v.Arg]
-	kept := max(v.Item+1+min(extra, 0), 0)
-	return x.input.WithItems(v.Arg, slices.Concat(items[:kept], slices.Repeat(items[v.Item:v.Item+1], max(extra, 0)), items[v.Item+1:]))
-}
-
-func (x *expansion) resize(cond *term.Term) {
-	last := x.run.Vars[cond.Length.Last]
-	if !last.IsByte() && !x.Domain[last.Arg].IsList {
-		return
-	}
-	now, _ := cond.Length.Value.Int64()
-	if length, ok := x.path.Resize(cond, int(now)+x.room(last)); ok {
-		x.offer(x.stretched(last, length-int(now)), replaced)
-	}
 }
 
 // followHints puts in place the texts that parts of the input were compared with.
 func (x *expansion) followHints() {
 	const sample = 200
 	for _, hint := range x.run.Hints {
-		if x.random.IntN(len(x.run.Hints)) < sample && !x.overBudget(runsPerExpansion) {
+		if x.random.IntN(len(x.run.Hints)) < sample && !x.overBudget(x.share) {
 			first, last := x.run.Vars[hint.First], x.run.Vars[hint.Last]
 			text := x.input.At(first.Place).Text
 			x.offer(x.input.WithText(first.Place, text[:first.Offset]+hint.Text+text[last.Offset+1:]), replaced)
+			x.addBeside(first.Place, first.Offset, last.Offset+1, hint.Text)
 		}
+	}
+}
+
+// addBeside keeps the word that a hint would replace, since the model may need both.
+func (x *expansion) addBeside(place domain.Place, start, end int, word string) {
+	const shortest = 4
+	text := x.input.At(place).Text
+	if len(word) < shortest || end-start < shortest || x.run.Ending != trace.Accepted {
+		return
+	}
+	if items := x.input[place.Arg]; x.Domain.Params[place.Arg].IsList {
+		x.offer(x.input.WithItems(place.Arg, append(slices.Clone(items), domain.Item{Text: text[:start] + word + text[end:]})), anywhere)
+	}
+	for _, joint := range x.words.separators {
+		x.offer(x.input.WithText(place, text+joint+text[:start]+word+text[end:]), anywhere)
+		x.offer(x.input.WithText(place, text[:end]+joint+word+text[end:]), anywhere)
 	}
 }

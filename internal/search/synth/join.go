@@ -17,11 +17,13 @@ func (w *worker) join() {
 	} else if len(w.frontier) > 0 && w.random.IntN(2) == 0 {
 		base = pick(w, w.frontier).input
 	}
-	arg := w.random.IntN(len(w.Domain))
-	switch param := w.Domain[arg]; {
+	arg := w.random.IntN(len(w.Domain.Params))
+	switch param := w.Domain.Params[arg]; {
 	case param.IsList:
 		w.try(base.WithItems(arg, slices.Concat(base[arg], added.input[arg])), anywhere)
-	case !param.Kind.IsText():
+	case param.Kind == domain.Tree:
+		w.try(w.mutated(base, added.input), anywhere)
+	case !param.IsText():
 		w.try(base.WithItems(arg, added.input[arg]), anywhere)
 	case isValid && (len(w.joints) == 0 || w.random.IntN(4) == 0):
 		w.testJoint(base, added, domain.Place{Arg: arg})

@@ -4,10 +4,12 @@ import (
 	"math/big"
 	"slices"
 	"strings"
+	"unicode"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 	"github.com/zsdl-lang/zsdl/internal/lang/model"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/domain"
 )
@@ -16,13 +18,16 @@ const mutantsPerTask = 400
 
 // vocabulary is the literals of a model, less its markers' names.
 type vocabulary struct {
-	texts   []string
-	numbers []starlark.Int
+	generate.Words
+	texts []string
+	// separators are the first few texts that are a mark or two.
+	separators []string
+	numbers    []starlark.Int
 }
 
-func vocabularyOf(m *model.Model) vocabulary {
-	const longestWord = 24
-	words := vocabulary{texts: []string{" "}, numbers: []starlark.Int{starlark.MakeInt(0)}}
+func vocabularyOf(m *model.Model) *vocabulary {
+	const longestWord, mostSeparators = 24, 4
+	words := &vocabulary{texts: []string{" "}, numbers: []starlark.Int{starlark.MakeInt(0)}}
 	listed := map[any]bool{"": true}
 	for _, marker := range m.Markers {
 		listed[marker.Name] = true
@@ -33,8 +38,12 @@ func vocabularyOf(m *model.Model) vocabulary {
 			return true
 		}
 		listed[literal.Value] = true
+		words.Add(literal.Value)
 		switch v := literal.Value.(type) {
 		case string:
+			if len(v) <= 2 && len(words.separators) < mostSeparators && !strings.ContainsFunc(v, isAlphanumeric) {
+				words.separators = append(words.separators, v)
+			}
 			if len(v) <= longestWord {
 				words.texts = append(words.texts, v)
 			}
@@ -50,11 +59,13 @@ func vocabularyOf(m *model.Model) vocabulary {
 	return words
 }
 
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
 func pick[T any](w *worker, from []T) T { return from[w.random.IntN(len(from))] }
 
 // mutate tries random edits and crossings of the corpus.
 func (w *worker) mutate() {
-	for len(w.Domain) > 0 && !w.overBudget(mutantsPerTask) {
+	for len(w.Domain.Params) > 0 && !w.overBudget(mutantsPerTask) {
 		if len(w.valid) > 0 && w.random.IntN(3) == 0 {
 			w.join()
 			continue
@@ -87,8 +98,11 @@ func (w *worker) anyInput() domain.Input {
 }
 
 func (w *worker) edit(in domain.Input) domain.Input {
-	arg := w.random.IntN(len(w.Domain))
-	param, items := w.Domain[arg], in[arg]
+	arg := w.random.IntN(len(w.Domain.Params))
+	param, items := w.Domain.Params[arg], in[arg]
+	if !param.IsText() || w.Domain.Constrained && w.random.IntN(2) == 0 {
+		return w.mutated(w.Domain.Fit(in), w.anyInput())
+	}
 	if param.IsList && (len(items) == 0 || w.random.IntN(2) == 0) {
 		fresh := []domain.Item{w.editItem(arg, param.Simplest())}
 		return in.WithItems(arg, editSequence(w, items, w.anyInput()[arg], fresh, param.MaxItems))
@@ -98,12 +112,9 @@ func (w *worker) edit(in domain.Input) domain.Input {
 }
 
 func (w *worker) editItem(arg int, item domain.Item) domain.Item {
-	param, other := w.Domain[arg], item
+	param, other := w.Domain.Params[arg], item
 	if others := w.anyInput()[arg]; len(others) > 0 {
 		other = pick(w, others)
-	}
-	if !param.Kind.IsText() {
-		return domain.Item{Int: param.Clamp(w.editInt(param, item.Int, other.Int))}
 	}
 	if w.random.IntN(8) == 0 {
 		return domain.Item{Text: w.swapWord(item.Text)}
@@ -182,23 +193,11 @@ func editSequence[T any](w *worker, items, other, fresh []T, most int) []T {
 	return slices.Concat(items[:start], slices.Repeat(items[start:end], room-w.random.IntN(room+1)/2), items[start:])
 }
 
-func (w *worker) editInt(param domain.Param, n, other starlark.Int) starlark.Int {
-	switch w.random.IntN(7) {
-	case 0:
-		return n.Add(starlark.MakeInt(w.random.IntN(33) - 16))
-	case 1:
-		return n.Xor(starlark.MakeInt(1).Lsh(uint(w.random.IntN(n.BigInt().BitLen() + 4))))
-	case 2:
-		return w.nearNumber()
-	case 3:
-		return starlark.MakeInt(0).Sub(pick(w, []starlark.Int{n, w.nearNumber()}))
-	case 4:
-		return other
+// mutated makes one of the shared generator's edits.
+func (w *worker) mutated(in, other domain.Input) domain.Input {
+	edited, err := w.Domain.FromValues(w.generator.Mutate(w.Domain.Values(in), w.Domain.Values(other)))
+	if err != nil || w.Domain.IsUnwieldy(edited) {
+		return in
 	}
-	random := starlark.MakeInt64(int64(w.random.Uint64()) >> w.random.IntN(64))
-	if param.Min == nil || param.Max == nil {
-		return random
-	}
-	least := starlark.MakeBigInt(param.Min)
-	return least.Add(random.Mod(starlark.MakeBigInt(param.Max).Sub(least).Add(starlark.MakeInt(1))))
+	return edited
 }

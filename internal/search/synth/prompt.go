@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/model"
+	"github.com/zsdl-lang/zsdl/internal/lang/types"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/domain"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/solve"
@@ -52,14 +53,14 @@ func nearestPath(searches []*search, marker model.Marker) nearest {
 func prompt(marker model.Marker, near nearest, refused []refusal) string {
 	var out strings.Builder
 	s := near.search
-	fmt.Fprintf(&out, "Find arguments for the Starlark function `%s` that reach %s(%q) at line %d.\n",
-		s.Name, marker.Kind, marker.Name, marker.Line)
+	fmt.Fprintf(&out, "Find arguments for the Starlark function `%s` that reach %s(%q) at %s.\n",
+		s.Name, marker.Kind, marker.Name, s.oracle.Where(marker.Line))
 	fmt.Fprintln(&out, "Reply with one JSON list of the arguments, and nothing else.")
 	fmt.Fprintf(&out, "\nMarker: %s\n\nParameters:\n", marker.Name)
-	for _, param := range s.Domain {
-		fmt.Fprintf(&out, "- %s: %s\n", param.Kind, domain.Domain{param}.Bound())
+	for i, param := range s.Domain.Params {
+		fmt.Fprintf(&out, "- %s: %s\n", param.Kind, s.Domain.BoundOf(i, types.Unbounded))
 	}
-	if slices.ContainsFunc(s.Domain, func(p domain.Param) bool { return p.Kind == domain.Bytes }) {
+	if slices.ContainsFunc(s.Domain.Params, func(p domain.Param) bool { return p.Kind == domain.Bytes }) {
 		fmt.Fprintln(&out, `Write bytes as text, or as {"type": "bytes_hex", "value": "00ff"}.`)
 	}
 	fmt.Fprintf(&out, "\nThe source around the marker:\n```python\n%s```\n", excerpt(s.oracle.Model, marker.Line))
@@ -78,13 +79,14 @@ func prompt(marker model.Marker, near nearest, refused []refusal) string {
 // excerpt returns numbered lines: all of a short model, or those around one.
 func excerpt(m *model.Model, line int) string {
 	const whole, above, below = 200, 60, 15
-	first, last := 1, m.File.LineCount()
+	file, line := m.Locate(line)
+	first, last := 1, file.LineCount()
 	if last > whole {
 		first, last = max(line-above, 1), min(line+below, last)
 	}
 	var out strings.Builder
 	for n := first; n <= last; n++ {
-		fmt.Fprintf(&out, "%4d  %s\n", n, m.File.Slice(m.File.Line(n)))
+		fmt.Fprintf(&out, "%4d  %s\n", n, file.Slice(file.Line(n)))
 	}
 	return out.String()
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/search/synth/static"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/trace"
 )
 
@@ -26,7 +27,8 @@ func (a *author) number(depth int) string {
 	}
 	form := a.oneOf("(%s + %s)", "(%s - %s)", "(%s * %s)", "(%s // %s)", "(%s %% %s)", "(%s & %s)", "(%s | %s)", "(%s ^ %s)",
 		"(%s >> %s %% 3)", "min(%s, %s)", "abs(%s - %s)", "[3, %s, 8][%s]", "(5, 0, 7, 1)[(%s + %s) %% 4]",
-		"{1: 4, 2: %s}.get(%s, 0)", "(%s + len(str(%s)))")
+		"{1: 4, 2: %s}.get(%s, 0)", "(%s + len(str(%s)))", "int(%s / 2 + %s)", "sum([%s, %s])", "divmod(%s, 3)[%s %% 2]",
+		"clip(%s, %s)", "down(%s %% 4, %s)", "(lambda v: v + %s)(%s)", "(box[0] + %s * %s)", "(%s if state == 'on' else %s)")
 	return fmt.Sprintf(form, a.number(depth-1), a.number(a.IntN(depth)))
 }
 
@@ -39,7 +41,7 @@ func (a *author) condition(depth int) string {
 
 func (a *author) block(indent string, depth int) {
 	for range 1 + a.IntN(2) {
-		switch kind := a.IntN(6); {
+		switch kind := a.IntN(9); {
 		case depth > 0 && kind < 4:
 			fmt.Fprintf(&a.out, "%sif %s:\n", indent, a.condition(1))
 			a.block(indent+" ", depth-1)
@@ -48,13 +50,31 @@ func (a *author) block(indent string, depth int) {
 				a.block(indent+" ", depth-1)
 			}
 		case depth > 0 && kind == 4:
-			fmt.Fprintf(&a.out, "%sfor i in range(%s %% 3):\n%s t += %s\n", indent, a.number(0), indent, a.number(1))
+			fmt.Fprintf(&a.out, "%sfor i in range(%s %% 4):\n", indent, a.number(0))
+			a.block(indent+" ", depth-1)
+			fmt.Fprintf(&a.out, "%s if %s: %s\n%[1]s t += %[4]s\n", indent, a.condition(0),
+				a.oneOf("break", "continue", "pass"), a.number(a.IntN(2)))
+		case kind == 5:
+			fmt.Fprintf(&a.out, "%s%s\n", indent,
+				fmt.Sprintf(a.oneOf("t = %s %% 5", "box[0] = %s", "store(box, %s)", "alias = [box]; alias[0][0] = %s",
+					"state = 'on' if %s > 0 else 'off'", "while t < %s %% 9: t += 2"), a.number(0)))
 		default:
 			a.markers++
 			fmt.Fprintf(&a.out, "%s%s('m%d')\n", indent, a.oneOf("mark", "mark", "reject", "unspecified"), a.markers)
 		}
 	}
 }
+
+// helpers are called by the random models, and have markers of their own.
+const helpers = `def clip(a, b):
+ if a > 40: mark('clip.high')
+ return a if a < b else b
+def down(n, total):
+ if total == 9: mark('down.nine')
+ return total if n <= 0 else down(n - 1, total + n)
+def store(box, n):
+ box[0] = n
+`
 
 // family is a small domain, with every input in it.
 type family struct {
@@ -90,16 +110,53 @@ func families() []family {
 			texts.inputs = append(texts.inputs, []value.Value{strings.TrimSuffix(string(rune(c)), "\u0080"), d})
 		}
 	}
-	return []family{integers, lists, texts}
+	words := family{
+		params:    `{"s": {"type": "str", "max_len": 3, "alphabet": "a1,-"}}`,
+		signature: "s", atoms: []string{"len(s)", "len(s.strip('1,'))", "s.count('a')",
+			"int(s[1:].isdigit())", "s.find(',')", "len(s.split(','))",
+			"int(s.startswith(('a', '1,')))", "int(s[:2] in 'a1')", "(int(s) if s.isdigit() else 0)",
+			"len(s.partition(',')[2] + 'a')", "int(s[-2:] < 'a')"},
+		inputs: [][]value.Value{{""}},
+	}
+	for i := 0; len(words.inputs[i][0].(string)) < 3; i++ {
+		for _, c := range "a1,-" {
+			words.inputs = append(words.inputs, []value.Value{words.inputs[i][0].(string) + string(c)})
+		}
+	}
+	return []family{integers, lists, texts, words, trees()}
+}
+
+func trees() family {
+	f := family{
+		params:    `{"e": "tree", "r": {"type": "tuple", "items": [{"enum": [0, 5]}, "bool"]}}`,
+		signature: "e, r", atoms: []string{"r[0]", "int(r[1])", "(e if type(e) == 'int' else e['op'])", "(0 if type(e) == 'int' else e['left'])",
+			"(9 if type(e) == 'int' else e.get('right', 4))"},
+	}
+	var all []value.Value
+	for i := range int64(4) {
+		all = append(all, i-1)
+		for _, op := range []int64{3, 7} {
+			all = append(all, value.MapOf("op", op, "left", i-1))
+			for j := range int64(4) {
+				all = append(all, value.MapOf("op", op, "left", i-1, "right", j-1))
+			}
+		}
+	}
+	for _, tree := range all {
+		for i := range int64(4) {
+			f.inputs = append(f.inputs, []value.Value{tree, value.Tuple{i / 2 * 5, i%2 == 0}})
+		}
+	}
+	return f
 }
 
 func TestVerdictsAgreeWithBruteForce(t *testing.T) {
 	t.Parallel()
-	all, counts := families(), map[Status]int{}
+	all, counts := families(), map[string]int{}
 	for seed := range uint64(120) {
-		f := all[seed%3]
+		f := all[seed%uint64(len(all))]
 		a := author{Rand: rand.New(rand.NewPCG(seed, 0)), atoms: f.atoms}
-		fmt.Fprintf(&a.out, "def f(%s):\n t = 1\n", f.signature)
+		fmt.Fprintf(&a.out, "%sdef f(%s):\n t, box, state = 1, [0], 'off'\n", helpers, f.signature)
 		a.block(" ", 3)
 		s, opts := subjectOf(t, f.params, a.out.String()), withZ3(t)
 
@@ -109,24 +166,41 @@ func TestVerdictsAgreeWithBruteForce(t *testing.T) {
 				reachable[marker.Name] = true
 			}
 		}
-		// With no search before it, the proof must find every marker by itself.
-		p := newTestSearch(t, s, &opts)
-		proved := p.prove(100_000) == ""
-		for _, marker := range s.oracle.Markers {
-			if proved && p.passed[marker.Name] != reachable[marker.Name] {
-				t.Errorf("seed %d: the proof is wrong about %s in\n%s", seed, marker.Name, &a.out)
+		judge := func(how, marker string, reached bool) {
+			if counts[how]++; reached != reachable[marker] {
+				t.Errorf("seed %d: %s is wrong about %s in\n%s", seed, how, marker, &a.out)
 			}
 		}
-		if opts.Runs = 5_000; seed%2 == 0 {
+		// With no search before them, each kind of proof must stand by itself.
+		p := newTestSearch(t, s, &opts)
+		p.reason(static.Nearby)
+		p.reason(static.Whole)
+		proofs := p.reasoner.proofs
+		p.reasoner.proofs = nil
+		p.prove(20_000)
+		for _, marker := range s.oracle.Markers {
+			if proofs[marker.Name] != "" && strings.HasPrefix(marker.Name, "m") {
+				judge("reasoning", marker.Name, false)
+			} else if proofs[marker.Name] != "" {
+				judge("reasoning on a helper", marker.Name, false)
+			}
+			if p.paths.obstacle == "" && p.paths.blocked[marker.Name] == "" {
+				judge("paths", marker.Name, p.passed[marker.Name])
+			}
+		}
+		p.close()
+		p.reasoner.z3.Close()
+		if opts.Runs = 2_000; seed%4 > 0 {
 			opts.Z3 = ""
 		}
 		for _, verdict := range s.search(t, opts).Verdicts {
-			if counts[verdict.Status]++; (verdict.Status == Reached) != reachable[verdict.Name] && verdict.Status != NotFound {
-				t.Errorf("seed %d: %s is not %s in\n%s", seed, verdict.Name, verdict.Status, &a.out)
+			if verdict.Status != NotFound {
+				judge(string(verdict.Status), verdict.Name, verdict.Status == Reached)
 			}
 		}
 	}
-	if counts[Reached] < 100 || counts[Unreachable] < 50 {
+	t.Log(counts)
+	if counts["reached"] < 100 || counts["unreachable"] < 50 || counts["reasoning"] < 30 || counts["paths"] < 100 {
 		t.Errorf("too few verdicts to judge by: %v", counts)
 	}
 }
@@ -139,6 +213,6 @@ func newTestSearch(t *testing.T, s subject, opts *Options) *search {
 	}
 	opts.Jobs = 2
 	search := newSearch(t.Context(), s.oracle, program, s.function, opts, newReport(s.oracle))
-	t.Cleanup(search.close)
+	search.reasoner = newReasoner(s.oracle, []*Function{s.function}, opts)
 	return search
 }

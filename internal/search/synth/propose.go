@@ -41,6 +41,7 @@ func (p *Proposer) fillIn(searches []*search, report *Report) error {
 		}
 		marker := report.Verdicts[i].Marker
 		near := nearestPath(searches, marker)
+		near.search.ctx = searches[len(searches)-1].ctx
 		var refused []refusal
 		for round := 0; round < p.Rounds && report.Verdicts[i].Status == NotFound && near.search.ctx.Err() == nil; round++ {
 			near.search.progress("proposing")
@@ -110,7 +111,9 @@ func (s *search) simplifyProposal(marker model.Marker, in domain.Input) domain.I
 		run := w.runner.Run(in)
 		for _, p := range run.Markers {
 			if p.Name == marker.Name && run.Ending != trace.CutOff {
-				in = w.simplify(candidate{candidateKey: candidateKey{p.Name, p.Context, run.Ending, anywhere}, input: in})
+				in = w.simplify(candidate{candidateKey: candidateKey{
+					marker: p.Name, context: p.Context, ending: run.Ending, from: anywhere, excused: true,
+				}, input: in})
 				return
 			}
 		}
@@ -131,7 +134,7 @@ func describe(outcome model.Outcome) string {
 // readings returns the arguments that a reply may mean. The prompt asks for a
 // JSON list; programs also answer inside a code fence, by the parameters'
 // names, or with the one argument alone.
-func readings(d domain.Domain, reply string) (all [][]value.Value) {
+func readings(d *domain.Domain, reply string) (all [][]value.Value) {
 	if _, rest, fenced := strings.Cut(reply, "```"); fenced {
 		_, rest, _ = strings.Cut(rest, "\n")
 		reply, _, _ = strings.Cut(rest, "```")
@@ -141,18 +144,18 @@ func readings(d domain.Domain, reply string) (all [][]value.Value) {
 			all = jsonReadings(d, v)
 		}
 	}
-	if len(d) == 1 && d[0].Kind.IsText() && !d[0].IsList {
+	if len(d.Params) == 1 && d.Params[0].IsText() && !d.Params[0].IsList {
 		all = append(all, []value.Value{strings.TrimSuffix(reply, "\n")}, []value.Value{reply})
 	}
 	return all
 }
 
-func jsonReadings(d domain.Domain, v value.Value) (all [][]value.Value) {
+func jsonReadings(d *domain.Domain, v value.Value) (all [][]value.Value) {
 	if named, ok := v.(*value.Map); ok && named.Has("args") {
 		v = named.Get("args")
 	} else if ok {
-		args := make(value.List, len(d))
-		for i, param := range d {
+		args := make(value.List, len(d.Params))
+		for i, param := range d.Params {
 			args[i] = named.Get(param.Name)
 		}
 		v = args
@@ -160,7 +163,7 @@ func jsonReadings(d domain.Domain, v value.Value) (all [][]value.Value) {
 	if args, ok := v.(value.List); ok {
 		all = append(all, args)
 	}
-	if len(d) == 1 {
+	if len(d.Params) == 1 {
 		all = append(all, []value.Value{v})
 	}
 	return all

@@ -1,19 +1,40 @@
 package synth
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
-	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/types"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/domain"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/solve"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/term"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/trace"
 )
 
-// A proof takes every path of the function, for every shape of input: every
-// length of each text and list. Markers that none of them passes are unreachable.
+// A proof by paths takes every path of the function, for every shape of input
+// up to a size that grows. Markers that none of them passes are unreachable so far.
+
+// pathProof is how far that came.
+type pathProof struct {
+	// sizes counts those that are done, from 0. obstacle is "" once all are.
+	sizes    int
+	obstacle string
+	// blocked says why each marker that only a doubtful path passes is not proved.
+	blocked map[string]string
+	// refutations are the queries that ruled a path out, if they are wanted.
+	refutations map[string]bool
+}
+
+// fork is what taking one path showed.
+type fork struct {
+	others      []subtree
+	obstacle    string
+	blocked     map[string]string
+	refutations []string
+}
 
 // subtree is the paths that start as an input's does.
 type subtree struct {
@@ -24,26 +45,40 @@ type subtree struct {
 	digest  uint64
 }
 
-// prove returns "" once it has taken every path, and otherwise why it could not.
-func (s *search) prove(budget int) (obstacle string) {
-	if s.open() == 0 {
-		return "every marker was passed"
-	} else if s.Domain.Partial() {
-		return "a parameter has no `max_len`, or a very large one"
+const outOfBudget = "there are more paths than the budget allows"
+
+func (s *search) prove(budget int) {
+	const leastForZ3 = 50_000
+	p, limit, z3Limit := &s.paths, s.spent+budget, s.z3Cost+max(budget/4, leastForZ3)
+	*p = pathProof{blocked: map[string]string{}, refutations: map[string]bool{}}
+	if kind := s.Domain.Unlistable(); kind != "" {
+		p.obstacle = fmt.Sprintf("the paths of a `%s` cannot be listed", kind)
 	}
-	nextShape, stop := iter.Pull(shapes(s.Domain))
+	for p.obstacle == "" && p.sizes <= s.Domain.Size() {
+		if p.obstacle = s.proveSize(p.sizes, limit, z3Limit); p.obstacle == "" {
+			p.sizes++
+		}
+	}
+	if p.obstacle == outOfBudget && s.Domain.Size() == types.Unbounded {
+		p.obstacle = "a parameter has no `max_len` or `max_depth`"
+	}
+}
+
+// proveSize returns "" once it has taken every path of the shapes of one size, and otherwise why it could not.
+func (s *search) proveSize(size, limit, z3Limit int) (obstacle string) {
+	nextShape, stop := iter.Pull2(s.Domain.Shapes(size))
 	defer stop()
 	var pending []subtree
-	for limit := s.spent + budget; s.spent < limit && s.open() > 0 && s.ctx.Err() == nil; s.progress("proving") {
-		for len(pending) < tasksPerRound {
-			in, ok := nextShape()
-			if !ok {
+	for ; s.spent < limit && s.z3Cost < z3Limit && s.open() > 0 && s.ctx.Err() == nil; s.progress("proving") {
+		for len(pending) < tasksPerRound && s.spent < limit {
+			in, isNew, ok := nextShape()
+			if s.spent++; !ok && len(pending) == 0 {
+				return ""
+			} else if !ok {
 				break
+			} else if isNew {
+				pending = append(pending, subtree{input: append(in, nil)})
 			}
-			pending = append(pending, subtree{input: in})
-		}
-		if len(pending) == 0 {
-			return ""
 		}
 		rest := max(len(pending)-tasksPerRound, 0)
 		children, obstacle := s.proveRound(pending[rest:], limit-s.spent)
@@ -52,35 +87,38 @@ func (s *search) prove(budget int) (obstacle string) {
 		}
 		pending = append(pending[:rest], children...)
 	}
-	return "there are more paths than the budget allows"
+	return outOfBudget
 }
 
 func (s *search) proveRound(batch []subtree, budget int) (children []subtree, obstacle string) {
-	found, obstacles := make([][]subtree, len(batch)), make([]string, len(batch))
-	tasks := make([]task, len(batch))
+	forks, tasks := make([]fork, len(batch)), make([]task, len(batch))
 	for i, tree := range batch {
-		obstacles[i] = "the search was stopped"
-		tasks[i] = func(w *worker) { found[i], obstacles[i] = w.split(tree, budget/len(batch)+runsPerExpansion) }
+		forks[i].obstacle = "the search was stopped"
+		tasks[i] = func(w *worker) {
+			w.tracer.Guessing = true
+			w.strictly(func() { forks[i].obstacle = w.split(tree, &forks[i], budget/len(batch)+runsPerExpansion) })
+			w.tracer.Guessing = false
+		}
 	}
 	s.round(tasks)
-	if i := slices.IndexFunc(obstacles, func(text string) bool { return text != "" }); i >= 0 {
-		return nil, obstacles[i]
+	for _, f := range forks {
+		children, obstacle = append(children, f.others...), cmp.Or(obstacle, f.obstacle)
+		maps.Copy(s.paths.blocked, f.blocked)
+		for _, script := range f.refutations {
+			s.paths.refutations[script] = true
+		}
 	}
-	return slices.Concat(found...), ""
+	return children, obstacle
 }
 
-// split takes one path of a subtree, and returns the subtrees of all its others.
-func (w *worker) split(tree subtree, share int) (others []subtree, obstacle string) {
+// split takes one path of a subtree, and gives f the subtrees of all its others.
+func (w *worker) split(tree subtree, f *fork, share int) (obstacle string) {
 	// Tracing and confirming a path cost as much as several plain runs.
 	const runsPerPath = 6
 	w.found.runs += runsPerPath
-	run := w.trace(tree.input)
-	inDomain := w.Domain.Check(tree.input) == nil
-	if inDomain {
-		w.observe(tree.input, run, anywhere)
-	}
-	if obstacle := w.vouchFor(tree.input, run); obstacle != "" {
-		return nil, obstacle
+	run, in := w.trace(tree.input), tree.input[:len(w.Domain.Params)]
+	if obstacle := w.vouchFor(in, run); obstacle != "" {
+		return obstacle
 	}
 	w.path.Reset(run.Vars)
 	var taken subtree
@@ -89,11 +127,12 @@ func (w *worker) split(tree subtree, share int) (others []subtree, obstacle stri
 			continue
 		}
 		if taken.decided >= tree.decided {
-			changes, obstacle := w.decide(b.Line, share, solve.Flipped(b.Cond))
+			changes, obstacle := w.decide(f, b.Line, share, solve.Flipped(b.Cond))
 			if obstacle != "" {
-				return nil, obstacle
+				return obstacle
 			} else if changes != nil {
-				others = append(others, taken.then(solve.Apply(tree.input, changes), b.Line, !b.Cond.Holds()))
+				other := solve.Apply(tree.input.WithItems(len(in), run.Guesses), changes)
+				f.others = append(f.others, taken.then(other, b.Line, !b.Cond.Holds()))
 			}
 		}
 		w.path.Assume(solve.Taken(b.Cond))
@@ -105,12 +144,9 @@ func (w *worker) split(tree subtree, share int) (others []subtree, obstacle stri
 		}
 	}
 	if tree.decided > 0 {
-		return nil, "an input did not take the path that was solved for"
+		return "an input did not take the path that was solved for"
 	}
-	if !inDomain {
-		obstacle = w.seekValidText(tree.input, run, share)
-	}
-	return others, obstacle
+	return w.countMarkers(in, run, f, share)
 }
 
 func (t subtree) then(in domain.Input, line int32, holds bool) subtree {
@@ -121,13 +157,17 @@ func (t subtree) then(in domain.Input, line int32, holds bool) subtree {
 	return subtree{in, t.decided + 1, (t.digest ^ step) * 0x100000001b3}
 }
 
+const unfollowed = " relies on an operation that tracing cannot follow"
+
 // vouchFor says why a run cannot stand for all the inputs on its path, or "".
 func (w *worker) vouchFor(in domain.Input, run *trace.Run) string {
 	switch {
 	case run.Ending == trace.CutOff:
-		return fmt.Sprintf("a run was cut off at line %d", run.Line)
+		return "a run was cut off at " + w.oracle.Where(run.Line)
 	case run.Inexact > 0:
-		return fmt.Sprintf("line %d relies on an operation that tracing cannot follow", run.Inexact)
+		return w.oracle.Where(run.Inexact) + unfollowed
+	case run.Strayed > 0:
+		return ""
 	}
 	outcome := w.witness(in).Outcome
 	agrees := (outcome.Failure != nil) == (run.Ending == trace.Failed) && len(outcome.Markers) == len(run.Markers)
@@ -139,10 +179,11 @@ func (w *worker) vouchFor(in domain.Input, run *trace.Run) string {
 
 // decide returns changes that meet the path so far and the goals, or nil if
 // there are none.
-func (w *worker) decide(line int32, share int, goals ...solve.Literal) (changes []solve.Change, obstacle string) {
+func (w *worker) decide(f *fork, line int32, share int, goals ...solve.Literal) (changes []solve.Change, obstacle string) {
 	if w.overBudget(share) {
-		return nil, "there are more paths than the budget allows"
+		return nil, outOfBudget
 	}
+	const z3Limit = 6_000_000
 	q := w.path.Pose(goals...)
 	effort := fullEffort / 4
 	if w.z3.Path == "" {
@@ -150,67 +191,60 @@ func (w *worker) decide(line int32, share int, goals ...solve.Literal) (changes 
 	}
 	changes, status := q.Try(effort, nil)
 	if status == solve.Unknown {
-		changes, status = w.askZ3(q)
+		changes, status = w.askZ3(q, z3Limit)
 	}
 	switch {
 	case status == solve.Unknown && w.z3.Path == "":
-		return nil, fmt.Sprintf("the condition at line %d needs Z3", line)
+		return nil, fmt.Sprintf("the condition at %s needs Z3", w.oracle.Where(int(line)))
 	case status == solve.Unknown:
-		return nil, fmt.Sprintf("Z3 could not decide the condition at line %d", line)
+		return nil, "Z3 could not decide the condition at " + w.oracle.Where(int(line))
 	case status == solve.Sat && changes == nil:
 		return nil, "the solver and the tracing interpreter disagree on an input"
+	case status == solve.Unsat && w.opts.EmitSMT != nil:
+		scripts := w.path.Whole(goals...).Scripts()
+		if len(scripts) == 0 {
+			scripts = q.Scripts()
+		}
+		f.refutations = append(f.refutations, scripts[:min(len(scripts), 1)]...)
 	}
 	return changes, ""
 }
 
-// seekValidText handles a path whose input has a `str` that is not UTF-8. Paths
-// range over all bytes, so a marker on one counts only if some text takes it.
-func (w *worker) seekValidText(in domain.Input, run *trace.Run, share int) (obstacle string) {
-	i := slices.IndexFunc(run.Markers, func(p trace.Passed) bool { return !w.passed[p.Name] })
-	if i < 0 {
+// countMarkers deals with the markers on a path. Paths range over all bytes and
+// all guesses, so its input may be outside the domain, or take another in truth.
+func (w *worker) countMarkers(in domain.Input, run *trace.Run, f *fork, share int) (obstacle string) {
+	if run.Strayed == 0 && w.Domain.Check(in) == nil {
+		w.observe(in, run, anywhere)
+		return ""
+	}
+	open := slices.DeleteFunc(slices.Clone(run.Markers), func(p trace.Passed) bool { return w.passed[p.Name] })
+	if len(open) == 0 {
 		return ""
 	}
 	var goals []solve.Literal
-	for _, place := range in.Places() {
+	for _, place := range w.Domain.Places(in) {
 		var bytes []*term.Term
 		for _, v := range run.Vars {
-			if v.Place == place && w.Domain[place.Arg].Kind == domain.Str {
+			if v.Place == place && w.Domain.At(in, place).Kind == domain.Str {
 				bytes = append(bytes, v.Term)
 			}
 		}
 		goals = append(goals, solve.ValidUTF8(&w.tracer.Terms, bytes))
 	}
-	changes, obstacle := w.decide(int32(run.Markers[i].Line), share, goals...)
-	if changes != nil {
-		w.try(solve.Apply(in, changes), anywhere)
-	}
-	return obstacle
-}
-
-// shapes yields one input of every shape.
-func shapes(d domain.Domain) iter.Seq[domain.Input] {
-	return func(yield func(domain.Input) bool) {
-		var extend func(in domain.Input, items []domain.Item) bool
-		extend = func(in domain.Input, items []domain.Item) bool {
-			if len(in) == len(d) {
-				return yield(in)
-			}
-			param := d[len(in)]
-			if (param.IsList || len(items) == 1) && !extend(append(slices.Clone(in), items), nil) {
-				return false
-			}
-			if param.IsList && len(items) == param.MaxItems || !param.IsList && len(items) == 1 {
-				return true
-			}
-			for length := range param.MaxLen + 1 {
-				item := param.Simplest()
-				item.Text = strings.Repeat(string(solve.Plainest()[:1]), length)
-				if !extend(in, append(slices.Clone(items), item)) {
-					return false
-				}
-			}
-			return true
+	if !w.Domain.IsUTF8(in) {
+		changes, obstacle := w.decide(f, int32(open[0].Line), share, goals...)
+		if changes == nil {
+			return obstacle
 		}
-		extend(nil, nil)
+		in = solve.Apply(append(slices.Clip(in), run.Guesses), changes)[:len(in)]
 	}
+	why := "a path to it was taken only by an input that the search leaves out"
+	if w.try(in, anywhere); len(run.Guesses) > 0 {
+		why = w.oracle.Where(cmp.Or(run.Strayed, open[0].Line)) + unfollowed
+	}
+	f.blocked = map[string]string{}
+	for _, marker := range open {
+		f.blocked[marker.Name] = why
+	}
+	return ""
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/internal/lang/model"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/domain"
+	"github.com/zsdl-lang/zsdl/internal/search/synth/static"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/trace"
 )
 
@@ -18,13 +19,14 @@ import (
 // their order. So the result does not depend on the number of cores.
 type search struct {
 	*Function
-	ctx     context.Context
-	oracle  *model.Program
-	opts    *Options
-	report  *Report
-	workers []*worker
-	random  *rand.Rand
-	words   vocabulary
+	ctx      context.Context
+	oracle   *model.Program
+	opts     *Options
+	report   *Report
+	workers  []*worker
+	random   *rand.Rand
+	words    *vocabulary
+	reasoner *reasoner
 
 	seen coverage
 	// corpus has the entries of each tier, and waiting those not yet expanded.
@@ -41,12 +43,20 @@ type search struct {
 	frontier []*entry
 	// joints are the latest texts that, between two accepted inputs, let both be read.
 	joints []string
+	// operations has, for each list, one of each kind of item.
+	operations [][]domain.Item
+	// checksums marks the branches that compare one.
+	checksums []bool
+	// z3Cost is what Z3 has taken of the budget, and z3Gains counts the times that it led somewhere new.
+	z3Cost, z3Gains int
 	// attempts counts the hard problems that were posed for a way of a branch.
 	attempts map[aim]int
 
 	candidates map[candidateKey]candidate
 	// passed has the markers that some run has gone through.
 	passed map[string]bool
+
+	paths pathProof
 
 	spent, lastNews int
 }
@@ -70,6 +80,7 @@ func newSearch(ctx context.Context, oracle *model.Program, program *trace.Progra
 	}
 	branches := program.Edges / 2
 	s.closest, s.nearest, s.oneWay = slices.Repeat([]int{math.MaxInt}, branches), make([]*entry, branches), make([]bool, branches)
+	s.checksums, s.operations = make([]bool, branches), make([][]domain.Item, len(function.Domain.Params))
 	for _, verdict := range report.Verdicts {
 		s.passed[verdict.Name] = verdict.Status == Reached
 	}
@@ -85,30 +96,45 @@ func (s *search) close() {
 	}
 }
 
-// run searches until it stalls, tries for a proof, and failing that goes on.
-func (s *search) run(budget int) {
+// run searches until it stalls, tries for proofs, goes on, and then looks for
+// the best witnesses. until gives the context of the stages up to a share of the time.
+func (s *search) run(budget int, until func(percent int) context.Context) {
 	var tasks []task
 	for _, seed := range append([]domain.Input{s.Domain.Simplest()}, s.Seeds...) {
 		tasks = append(tasks, func(w *worker) { w.trySeed(seed) })
 	}
+	s.ctx = until(45)
 	s.round(tasks)
-	s.explore(budget-budget/proofShare, true)
-	reason := "only mutation was asked for"
-	if !s.opts.MutateOnly {
-		reason = s.prove(budget / proofShare)
+	// The easy markers are cheaper to reach than to fail to prove.
+	if s.explore(min(budget/proofShare, patience), false); s.open() <= fewMarkers {
+		s.reason(static.Nearby)
 	}
-	if reason != "" {
+	s.explore(budget-budget/proofShare, true)
+	s.ctx = until(60)
+	s.reason(static.Nearby)
+	s.reason(static.Around)
+	s.reason(static.Whole)
+	s.ctx = until(65)
+	if s.paths.obstacle = "only mutation was asked for"; !s.opts.MutateOnly {
+		s.prove(max(budget/proofShare/2, min(budget, patience)))
+	}
+	if s.ctx = until(80); s.paths.obstacle != "" || len(s.paths.blocked) > 0 {
 		s.explore(budget, false)
 	}
-	if s.report.NoProof == "" {
-		s.report.NoProof = reason
-	}
+	s.ctx = until(92)
+	s.isolate(max(s.spent/isolationShare, patience))
+	s.ctx = until(100)
+	s.confirm()
 }
 
 const (
 	tasksPerRound = 32
-	// proofShare keeps one part in so many of the budget for a proof.
+	leastTasks    = 4
+	// proofShare keeps one part in so many of the budget for a proof, and for the search after it.
 	proofShare = 5
+	// isolationShare gives the search for isolated inputs one part in so many more.
+	isolationShare = 5
+	fewMarkers     = 32
 	// patience is how many runs may show nothing new, beyond as many as led to
 	// the last news, before a search has stalled.
 	patience = 20_000
@@ -128,10 +154,10 @@ func (s *search) explore(budget int, untilStalled bool) {
 	}
 }
 
-// open counts the listed markers that no run has passed.
+// open counts the listed markers that no run has passed, and no reasoning has ruled out.
 func (s *search) open() (count int) {
 	for _, verdict := range s.report.Verdicts {
-		if !s.passed[verdict.Name] {
+		if !s.passed[verdict.Name] && s.reasoner.proofs[verdict.Name] == "" {
 			count++
 		}
 	}
@@ -148,8 +174,12 @@ func (s *search) progress(stage string) {
 // plan chooses a round's tasks: expanding the newest entries of each tier, and
 // mutating with the rest.
 func (s *search) plan(remaining int) (tasks []task) {
-	slices.SortStableFunc(s.valid, func(a, b *entry) int { return a.input.Size() - b.input.Size() })
+	s.sortValid()
 	size := min(tasksPerRound, 1+remaining/mutantsPerTask)
+	if fresh := len(s.waiting[newBranch]); fresh > 0 {
+		// News is followed up in short rounds, since a chain of checks takes a round for each.
+		size = min(size, max(2*fresh, leastTasks))
+	}
 	for t, share := range [tiers]int{newBranch: size * 7 / 8, newContext: size * 3 / 4, newCount: size / 2} {
 		for queue := &s.waiting[t]; len(*queue) > 0 && len(tasks) < max(share, 1); {
 			last := len(*queue) - 1
@@ -168,6 +198,10 @@ func (s *search) plan(remaining int) (tasks []task) {
 	return tasks
 }
 
+func (s *search) sortValid() {
+	slices.SortStableFunc(s.valid, func(a, b *entry) int { return a.input.Size() - b.input.Size() })
+}
+
 // shorterOf picks an entry at random, favouring short ones.
 func (s *search) shorterOf(entries []*entry, random *rand.Rand) int {
 	best := random.IntN(len(entries))
@@ -181,14 +215,16 @@ func (s *search) shorterOf(entries []*entry, random *rand.Rand) int {
 
 type task func(w *worker)
 
-func (s *search) round(tasks []task) {
+func (s *search) round(tasks []task) { s.roundUntil(s.ctx, tasks) }
+
+func (s *search) roundUntil(ctx context.Context, tasks []task) {
 	results := make([]findings, len(tasks))
 	seed := s.random.Uint64()
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for _, w := range s.workers {
 		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(tasks)) && s.ctx.Err() == nil; i = next.Add(1) - 1 {
+			for i := next.Add(1) - 1; i < int64(len(tasks)) && ctx.Err() == nil; i = next.Add(1) - 1 {
 				results[i] = w.do(tasks[i], rand.NewPCG(seed, uint64(i)))
 			}
 		})
@@ -213,6 +249,13 @@ func (s *search) merge(found *findings) {
 	s.report.Undecided += found.undecided
 	if s.report.SolverError == nil {
 		s.report.SolverError = found.solverError
+	}
+	s.z3Cost, s.z3Gains = s.z3Cost+found.z3Cost, s.z3Gains+found.z3Gains
+	for _, mismatch := range found.mismatches {
+		s.report.mismatches[mismatch] = true
+	}
+	for _, branch := range found.checksums {
+		s.checksums[branch] = true
 	}
 	if found.trimmed != nil {
 		found.trimmed.input = found.trimmedTo
@@ -260,6 +303,7 @@ func (s *search) admit(e *entry) {
 }
 
 func (s *search) keep(e *entry) {
+	s.learnOperations(e)
 	s.corpus[e.tier] = append(s.corpus[e.tier], e)
 	if e.ending != trace.CutOff || e.tier == newBranch {
 		s.waiting[e.tier] = append(s.waiting[e.tier], e)

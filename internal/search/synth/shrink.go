@@ -3,8 +3,7 @@ package synth
 import (
 	"slices"
 
-	"go.starlark.net/starlark"
-
+	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/domain"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/solve"
 )
@@ -12,25 +11,36 @@ import (
 // shrink returns a shorter input for which keeps still holds. A thorough one
 // tries every short cut, and makes bytes plainer and integers smaller too.
 func (s *search) shrink(in domain.Input, thorough bool, keeps func(domain.Input) bool) domain.Input {
+	if slices.ContainsFunc(s.Domain.Params, func(p domain.Param) bool { return !p.IsText() }) {
+		shrinker := generate.Shrinker{Space: s.Domain.Searched, Quick: !thorough}
+		_, _ = shrinker.Shrink(s.Domain.Values(in), func(batch []generate.Args) (int, error) {
+			return slices.IndexFunc(batch, func(args generate.Args) bool {
+				smaller, err := s.Domain.FromValues(args)
+				if err != nil || !keeps(smaller) {
+					return false
+				}
+				in = smaller
+				return true
+			}), nil
+		})
+		return in
+	}
 	for {
 		before := s.Domain.Key(in)
-		for arg, param := range s.Domain {
+		for arg, param := range s.Domain.Params {
 			if param.IsList {
 				in = in.WithItems(arg, shorten(in[arg], thorough, func(items []domain.Item) bool { return keeps(in.WithItems(arg, items)) }))
 			}
 		}
-		for _, place := range in.Places() {
-			param := s.Domain[place.Arg]
-			if param.Kind.IsText() {
+		for _, place := range s.Domain.Places(in) {
+			param := s.Domain.Params[place.Arg]
+			if param.IsText() {
 				keepsText := func(text []byte) bool { return keeps(in.WithText(place, string(text))) }
 				text := shorten([]byte(in.At(place).Text), thorough, keepsText)
 				if thorough {
 					text = makePlain(text, keepsText)
 				}
 				in = in.WithText(place, string(text))
-			} else if thorough {
-				n := towards(param.Simplest().Int, in.At(place).Int, func(n starlark.Int) bool { return keeps(in.With(place, domain.Item{Int: n})) })
-				in = in.With(place, domain.Item{Int: n})
 			}
 		}
 		if !thorough || s.Domain.Key(in) == before {
@@ -89,18 +99,4 @@ func makePlain(text []byte, keeps func([]byte) bool) []byte {
 		}
 	}
 	return text
-}
-
-// towards moves n as near to goal as halving steps can.
-func towards(goal, n starlark.Int, keeps func(starlark.Int) bool) starlark.Int {
-	for step := n.Sub(goal).BigInt(); step.Sign() != 0; {
-		if nearer := n.Sub(starlark.MakeBigInt(step)); n.Sub(goal).BigInt().CmpAbs(step) >= 0 && keeps(nearer) {
-			n = nearer
-		}
-		negative := step.Sign() < 0
-		if step.Rsh(step.Abs(step), 1); negative {
-			step.Neg(step)
-		}
-	}
-	return n
 }

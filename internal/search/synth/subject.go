@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/model"
 	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
+	"github.com/zsdl-lang/zsdl/internal/lang/types"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/project"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/domain"
@@ -98,20 +100,14 @@ func obstaclesToSynthesis(l *project.Loaded) (err error) {
 
 func (s *Subject) findFunctions() error {
 	var refusals []error
-	for name, details := range s.Spec.Document.Map("functions").All() {
-		record, _ := details.(*value.Map)
-		d, err := domain.Parse(record.Get("parameters"))
-		if def := s.Oracle.Function(name); def == nil {
-			err = fmt.Errorf("%s does not define it", s.Oracle.File.Name)
-		} else if err == nil && !model.Takes(def, len(d)) {
-			err = fmt.Errorf("`params` has %d, and the model's function takes %s", len(d), s.Oracle.Signature(def))
-		}
+	for name := range s.Spec.Document.Map("functions").All() {
+		function, err := s.function(name)
 		if err != nil {
 			s.Unsearched = fmt.Sprintf("the function `%s` was not searched", name)
 			refusals = append(refusals, fmt.Errorf("%s: cannot search the function `%s`: %w", s.Path, name, err))
 			continue
 		}
-		s.Functions = append(s.Functions, &Function{Name: name, Domain: d})
+		s.Functions = append(s.Functions, function)
 	}
 	switch {
 	case len(s.Functions) > 0:
@@ -122,6 +118,24 @@ func (s *Subject) findFunctions() error {
 			"max_len: 64}}}}`", s.Path)
 	}
 	return errors.Join(refusals...)
+}
+
+func (s *Subject) function(name string) (*Function, error) {
+	space, problems := types.OfFunction(s.Spec.Document, name)
+	if err := problems.Err(); err != nil {
+		return nil, err
+	}
+	function := &Function{Name: name, Printer: s.Spec.Document.Map("functions").Map(name).Text("printer")}
+	for _, name := range slices.Compact([]string{name, cmp.Or(function.Printer, name)}) {
+		if def := s.Oracle.Function(name); def == nil {
+			return nil, fmt.Errorf("%s does not define `%s`%s", s.Oracle.File.Name, name, phrase.DidYouMean(name, s.Oracle.FunctionNames(), ""))
+		} else if !model.Takes(def, len(space.Params)) {
+			return nil, fmt.Errorf("`params` has %d, and the model's `%s` takes %s", len(space.Params), name, s.Oracle.Signature(def))
+		}
+	}
+	var err error
+	function.Domain, err = domain.New(space)
+	return function, err
 }
 
 // seed gives each function its starting inputs.
@@ -147,7 +161,8 @@ func (s *Subject) seed() error {
 		}
 		taken := false
 		for _, function := range s.Functions {
-			taken = add(function, []value.Value{value.Bytes(data)}) || taken
+			isText := len(function.Domain.Params) == 1 && function.Domain.Params[0].IsText()
+			taken = isText && add(function, []value.Value{value.Bytes(data)}) || taken
 		}
 		if !taken {
 			return errors.New("--sample needs a function whose one parameter is a `str` or `bytes`; write other starting inputs as cases")

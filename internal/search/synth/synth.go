@@ -3,10 +3,11 @@
 package synth
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/model"
@@ -21,7 +22,9 @@ const DefaultRuns = 2_000_000
 // Function is a function of the model to search.
 type Function struct {
 	Name   string
-	Domain domain.Domain
+	Domain *domain.Domain
+	// Printer names the model's function that makes one text of the arguments, if any.
+	Printer string
 	// Seeds are inputs to start from. One that is outside the domain is cut to fit.
 	Seeds []domain.Input
 }
@@ -32,6 +35,8 @@ type Options struct {
 	// count as several.
 	Runs int
 	Seed uint64
+	// Time, if set, bounds the whole search, whose result then depends on the machine.
+	Time time.Duration
 	// Jobs is how many cores to use; by default, all.
 	Jobs int
 	// Keep is the most witnesses to give for one marker.
@@ -43,8 +48,8 @@ type Options struct {
 	// Unsearched, if set, says why other ways into the model rule out proofs.
 	Unsearched string
 	Proposer   *Proposer
-	// EmitSMT, if set, is given a name and text for each query, and for the
-	// path of each marker's witness. Calls may be concurrent.
+	// EmitSMT, if set, is given a name and text for each query, each proof, and
+	// the path of each marker's witness. Calls may be concurrent.
 	EmitSMT  func(name, script string)
 	Progress func(Progress)
 }
@@ -70,8 +75,12 @@ type Witness struct {
 	Function *Function
 	Args     []value.Value
 	Outcome  model.Outcome
+	// Printed is the text or bytes that the function's printer gave, or nil.
+	Printed value.Value
 	// Proposed marks one that came from the proposer.
 	Proposed bool
+	// Isolated marks one with nothing else wrong: see isolate.go.
+	Isolated bool
 
 	input domain.Input
 }
@@ -80,8 +89,12 @@ type Witness struct {
 type Verdict struct {
 	model.Marker
 	Status Status
-	// Witnesses reach the marker; the first is the simplest.
+	// Witnesses reach the marker; the first is the best.
 	Witnesses []Witness
+	// Bound is the inputs that are proved not to reach it: all, or for one not found the small ones, if any.
+	Bound string
+	// NoProof says why one not found was not proved unreachable.
+	NoProof string
 }
 
 // Mistake is an input on which the model itself fails.
@@ -96,9 +109,9 @@ type Report struct {
 	// Valid are further accepted inputs, each of which took a new branch.
 	Valid    []Witness
 	Mistakes []Mistake
-	// Bound is the domain over which unreachable markers were proved so.
-	Bound string
-	// NoProof says why the markers not found were not proved unreachable.
+	// Warnings are comparisons that runs made and that can never hold.
+	Warnings []source.Diagnostic
+	// NoProof, if set, says why nothing could be proved.
 	NoProof string
 	Runs    int
 	// Queries counts the problems that needed Z3, and Undecided those of them
@@ -106,6 +119,9 @@ type Report struct {
 	Queries, Undecided int
 	// SolverError is the first failure of Z3 itself.
 	SolverError error
+
+	oracle     *model.Program
+	mismatches map[trace.Mismatch]bool
 }
 
 // Count returns how many markers have a status.
@@ -118,8 +134,8 @@ func (r *Report) Count(status Status) (count int) {
 	return count
 }
 
-// Run searches the functions of a model. If ctx ends, so does the search, with
-// ctx's error.
+// Run searches the functions of a model. If ctx ends, so does the search, and
+// what it has found comes with ctx's error.
 func Run(ctx context.Context, oracle *model.Program, functions []*Function, opts Options) (*Report, error) {
 	program, err := trace.Compile(oracle)
 	if err != nil {
@@ -128,52 +144,38 @@ func Run(ctx context.Context, oracle *model.Program, functions []*Function, opts
 	if opts.Jobs <= 0 {
 		opts.Jobs = runtime.GOMAXPROCS(0)
 	}
-	report := newReport(oracle)
+	report, reasoner, start := newReport(oracle), newReasoner(oracle, functions, &opts), time.Now()
+	defer reasoner.z3.Close()
 	report.NoProof = opts.Unsearched
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	searches := make([]*search, len(functions))
 	for i, function := range functions {
 		searches[i] = newSearch(ctx, oracle, program, function, &opts, report)
 		defer searches[i].close()
-		searches[i].run(opts.Runs / len(functions))
-		searches[i].confirm()
+		searches[i].reasoner = reasoner
+		searches[i].run(opts.Runs/len(functions), func(percent int) context.Context {
+			if opts.Time == 0 {
+				return ctx
+			}
+			stage, stop := context.WithDeadline(ctx, start.Add(opts.Time/time.Duration(100*len(functions))*time.Duration(100*i+percent)))
+			context.AfterFunc(ctx, stop)
+			return stage
+		})
 	}
-	if report.NoProof == "" {
-		report.concludeProof(functions)
-	}
+	report.conclude(searches, &opts)
 	if opts.Proposer != nil {
 		err = opts.Proposer.fillIn(searches, report)
 	}
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	return report, err
+	return report, cmp.Or(ctx.Err(), err)
 }
 
 func newReport(oracle *model.Program) *Report {
-	report := new(Report)
+	report := &Report{oracle: oracle, mismatches: map[trace.Mismatch]bool{}}
 	for _, marker := range oracle.Markers {
 		report.Verdicts = append(report.Verdicts, Verdict{Marker: marker, Status: NotFound})
 	}
 	return report
-}
-
-// concludeProof is for when every path of every function has been taken.
-func (r *Report) concludeProof(functions []*Function) {
-	for i, function := range functions {
-		if i > 0 {
-			r.Bound += "; "
-		}
-		if len(functions) == 1 && len(function.Domain) > 0 {
-			r.Bound = function.Domain.Bound()
-		} else {
-			r.Bound += fmt.Sprintf("%s(%s)", function.Name, function.Domain.Bound())
-		}
-	}
-	for i, verdict := range r.Verdicts {
-		if verdict.Status == NotFound {
-			r.Verdicts[i].Status = Unreachable
-		}
-	}
 }
 
 // verdict returns the entry of a marker, adding one if its name was computed.

@@ -12,6 +12,7 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
 	"github.com/zsdl-lang/zsdl/internal/lang/model"
+	"github.com/zsdl-lang/zsdl/internal/lang/types"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/domain"
 )
@@ -21,6 +22,9 @@ type subject struct {
 	oracle   *model.Program
 	function *Function
 }
+
+const namedTypes = `{"tree": {"max_depth": 2, "one_of": [{"type": "int", "min": -1, "max": 2},
+	{"type": "record", "fields": {"op": {"enum": [3, 7]}, "left": "tree", "right": {"type": "tree", "optional": true}}}]}}`
 
 func subjectOf(t *testing.T, params, text string) subject {
 	t.Helper()
@@ -32,8 +36,10 @@ func subjectOf(t *testing.T, params, text string) subject {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d, err := domain.Parse(declared)
-	if err != nil {
+	named, _ := value.ParseJSON(namedTypes)
+	space, problems := types.ReadSpace(declared, nil, named.(*value.Map))
+	d, err := domain.New(space)
+	if err = errors.Join(err, problems.Err()); err != nil {
 		t.Fatal(err)
 	}
 	return subject{oracle, &Function{Name: "f", Domain: d}}
@@ -91,16 +97,16 @@ func TestANeedleAndADeadMarker(t *testing.T) {
 	s, opts := subjectOf(t, twoWords, needle), withZ3(t)
 	report := s.search(t, opts)
 	if report.Verdicts[0].Status != Reached || report.Verdicts[1].Status != Unreachable ||
-		report.Bound != "x from 0 to 4294967295; y from 0 to 4294967295" {
-		t.Errorf("got %s for %s; %s", summary(report), report.Bound, report.NoProof)
+		report.Verdicts[1].Bound != "x from 0 to 4294967295; y from 0 to 4294967295" {
+		t.Errorf("got %s; %+v", summary(report), report.Verdicts[1])
 	}
 	opts.MutateOnly = true
 	if got := summary(s.search(t, opts)); got != "needle=not_found dead=not_found" {
 		t.Errorf("mutation alone got %s", got)
 	}
 	report = s.search(t, Options{Runs: opts.Runs})
-	if report.Count(Unreachable) > 0 || report.Undecided == 0 || !strings.Contains(report.NoProof, "needs Z3") {
-		t.Errorf("without Z3: %s; %s", summary(report), report.NoProof)
+	if report.Count(Unreachable) > 0 || report.Undecided == 0 || !strings.Contains(report.Verdicts[1].NoProof, "needs Z3") {
+		t.Errorf("without Z3: %s; %+v", summary(report), report.Verdicts[1])
 	}
 }
 
@@ -130,19 +136,26 @@ func TestVerdicts(t *testing.T) {
 		{numbers, `p and min(p) > max(p)`, "unreachable", ""},
 		{`{"p": {"type": "list[str]", "max_len": 4}}`, `p[1:] == ["to", "be"]`, `[["","to","be"]]`, ""},
 		{`{"p": {"type": "list[bool]", "max_len": 4}}`, `p == [True, False, True]`, `[[true,false,true]]`, ""},
+		{`{"p": {"type": "str", "max_len": 40}}`, `p.count("a") > 40`, "unreachable", ""},
+		{`{"p": "str"}`, `len(p) > 4 and len(p) < 2`, "unreachable", ""},
+		{`{"p": {"type": "str", "max_len": 3, "alphabet": "ab"}}`, `"c" in p.upper().lower()`, "unreachable", ""},
+		{text, `float(len(p)) > 2 and p.count("a") > len(p)`, "unreachable", ""},
+		{`{"p": "tree"}`, `type(p) == "dict" and p["op"] + p["left"] + p.get("right", 0) == 11`, `[{"left":2,"op":7,"right":2}]`, ""},
+		{`{"p": "tree"}`, `type(p) == "dict" and p["op"] + p["left"] + p.get("right", 0) == 12`, "unreachable", ""},
+		{`{"p": "float"}`, `p > 1e100 and p < 1e102 and p == 1e101`, `[1e+101]`, ""},
 
 		// Each of these can be reached, or might be, so none may be called unreachable.
-		{`{"p": "str"}`, `len(p) > 100`, "not_found", "no `max_len`"},
+		{`{"p": "str"}`, `len(p) > 100`, "not_found", "the search leaves out"},
 		{text, `hash(p) == 123456789`, "not_found", "line 2 relies on"},
 		{integer, `str(p * 7919) == "977654312091"`, "not_found", "line 2 relies on"},
 		{integer, `p == 77 and not [1 for _ in range(600000)]`, "not_found", "cut off"},
-		{`{"p": {"type": "str", "max_len": 40}}`, `p.count("a") > 99`, "not_found", "more paths"},
+		{`{"p": {"type": "str", "max_len": 40}}`, `p.count("a") + p.count("b") > 40`, "not_found", "more paths"},
 	} {
 		t.Run(test.condition, func(t *testing.T) {
 			t.Parallel()
 			report := subjectOf(t, test.params, "def f(p):\n    if "+test.condition+":\n        reject('m')\n").search(t, withZ3(t))
-			if got := summary(report); got != "m="+test.want || !strings.Contains(report.NoProof, test.noProof) {
-				t.Errorf("got %s (%s), not %s", got, report.NoProof, test.want)
+			if got := summary(report); got != "m="+test.want || !strings.Contains(report.Verdicts[0].NoProof, test.noProof) {
+				t.Errorf("got %s (%s), not %s", got, report.Verdicts[0].NoProof, test.want)
 			}
 		})
 	}
@@ -223,13 +236,13 @@ func example(t *testing.T, name, function string) subject {
 	return s
 }
 
-func TestIMPIsTheSameOnAnyNumberOfCores(t *testing.T) {
+func TestASearchIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	t.Parallel()
-	s, opts := example(t, "imp", "run"), withZ3(t)
+	s, opts := example(t, "uri", "parse"), withZ3(t)
 	opts.Runs, opts.Jobs = 100_000, 1
 	alone := s.search(t, opts)
-	if got := summary(alone); !strings.Contains(got, `division_by_zero=["a:=1/0"]`) || !strings.Contains(got, `unset_variable=["a:=a"]`) {
-		t.Errorf("got %s", got)
+	if alone.Count(Reached) < 40 {
+		t.Errorf("got %s", summary(alone))
 	}
 	opts.Jobs = 5
 	if together := s.search(t, opts); summary(together) != summary(alone) ||
@@ -248,12 +261,12 @@ func TestMostOfTOMLIsReachedInATenthOfTheBudget(t *testing.T) {
 	}
 }
 
-func TestASearchEndsWithItsContext(t *testing.T) {
+func TestASearchEndsWithItsContextAndKeepsWhatItFound(t *testing.T) {
 	s := example(t, "toml", "parse")
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := Run(ctx, s.oracle, []*Function{s.function}, Options{Runs: 1 << 30, Progress: func(Progress) { cancel() }})
-	if !errors.Is(err, context.Canceled) {
+	report, err := Run(ctx, s.oracle, []*Function{s.function}, Options{Runs: 1 << 30, Progress: func(Progress) { cancel() }})
+	if !errors.Is(err, context.Canceled) || report.Count(Reached) == 0 || report.Count(Unreachable) > 0 {
 		t.Errorf("got %v", err)
 	}
 }

@@ -2,10 +2,12 @@ package synth
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/model"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/domain"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/solve"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/trace"
@@ -17,7 +19,9 @@ import (
 type origin uint8
 
 const (
-	inserted origin = iota
+	// skipped is for one that is accepted once its `reject` is skipped, however it was made.
+	skipped origin = iota
+	inserted
 	replaced
 	anywhere
 )
@@ -29,6 +33,8 @@ type candidateKey struct {
 	context uint32
 	ending  trace.Ending
 	from    origin
+	// excused marks a run that passes another marker's `unspecified`.
+	isolated, excused bool
 }
 
 type candidate struct {
@@ -45,24 +51,41 @@ const maxCandidates = 50_000
 func (w *worker) nominate(in domain.Input, run *trace.Run, from origin) {
 	size := in.Size()
 	nominate := func(key candidateKey, passed model.Marker) {
-		if best, ok := w.candidates[key]; ok && best.size <= size {
-			return
-		}
-		if best, ok := w.sizes[key]; !ok || size < best {
-			w.sizes[key] = size
-			w.found.candidates = append(w.found.candidates, candidate{key, passed, in, size})
+		if c := (candidate{key, passed, in, size}); w.isNews(c) {
+			w.submit(c, run.Waived)
 		}
 	}
 	for _, p := range run.Markers {
+		key := candidateKey{marker: p.Name, context: p.Context, ending: run.Ending, from: anywhere, excused: passesUnspecified(run, p.Name)}
 		if p.Kind == model.Reject {
-			nominate(candidateKey{p.Name, p.Context, run.Ending, from}, p.Marker)
-		} else {
-			nominate(candidateKey{p.Name, p.Context, run.Ending, anywhere}, p.Marker)
+			key.from = from
 		}
+		key.isolated = run.Ending == trace.Accepted && (!key.excused || p.Kind == model.Unspecified)
+		nominate(key, p.Marker)
 	}
 	if run.Ending == trace.Failed || run.Ending == trace.CutOff {
-		nominate(candidateKey{"", uint32(run.Line), run.Ending, anywhere}, model.Marker{})
+		nominate(candidateKey{context: uint32(run.Line), ending: run.Ending, from: anywhere}, model.Marker{})
 	}
+}
+
+func (w *worker) isNews(c candidate) bool {
+	if best, ok := w.candidates[c.candidateKey]; ok && best.size <= c.size {
+		return false
+	}
+	best, ok := w.sizes[c.candidateKey]
+	return !ok || c.size < best
+}
+
+// submit hands in a candidate, sealed if its run waived a checksum.
+func (w *worker) submit(c candidate, waived bool) {
+	w.sizes[c.candidateKey] = c.size
+	if waived {
+		var ok bool
+		if c.input, ok = w.seal(c.input); !ok {
+			return
+		}
+	}
+	w.found.candidates = append(w.found.candidates, c)
 }
 
 func (s *search) consider(c candidate) {
@@ -89,7 +112,8 @@ func (s *search) confirm() {
 	for i, group := range groups {
 		tasks[i] = func(w *worker) { witnesses[i] = w.witnesses(group) }
 	}
-	s.round(tasks)
+	// What was found is kept, even with no time left to shrink it.
+	s.roundUntil(context.WithoutCancel(s.ctx), tasks)
 	for i, group := range groups {
 		for _, witness := range witnesses[i] {
 			s.record(group[0].passed, witness)
@@ -101,9 +125,9 @@ func (s *search) confirm() {
 		}
 	}
 	for _, e := range s.valid {
-		if s.ctx.Err() == nil {
-			if witness := s.witness(e.input); witness.Outcome.Failure == nil && witness.Outcome.Rejection == "" {
-				s.report.Valid = append(s.report.Valid, witness)
+		if in, ok := s.workers[0].seal(e.input); ok {
+			if witness := s.witness(in); witness.Outcome.Failure == nil && witness.Outcome.Rejection == "" {
+				s.report.Valid = append(s.report.Valid, s.printed(witness))
 			}
 		}
 	}
@@ -114,7 +138,7 @@ func (s *search) confirm() {
 func (s *search) groupCandidates() (groups [][]candidate) {
 	const maxFailures = 20
 	all := slices.SortedFunc(maps.Values(s.candidates), func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(a.marker, b.marker), cmp.Compare(a.ending, b.ending), a.size-b.size,
+		return cmp.Or(cmp.Compare(a.marker, b.marker), a.rank()-b.rank(), a.size-b.size,
 			cmp.Compare(a.from, b.from), cmp.Compare(a.context, b.context))
 	})
 	for i, c := range all {
@@ -130,22 +154,43 @@ func (s *search) groupCandidates() (groups [][]candidate) {
 	return groups
 }
 
-// witnesses picks a group's best: the shortest, then those one edit from an
-// accepted input, then those from other callers.
+// rank is lower for a candidate that is likelier to catch a bug.
+func (c candidate) rank() int {
+	rank := int(c.ending)<<4 | int(anywhere)
+	if c.isolated {
+		rank = int(c.from)
+	} else if !c.excused {
+		rank |= 1 << 2
+	}
+	if c.excused {
+		rank |= 1 << 3
+	}
+	return rank
+}
+
+// witnesses picks a group's best: the first of each origin, and then those from other callers.
 func (w *worker) witnesses(group []candidate) (chosen []Witness) {
-	slices.SortStableFunc(group[1:], func(a, b candidate) int { return cmp.Compare(a.from/anywhere, b.from/anywhere) })
+	var firsts, rest []candidate
+	for _, c := range group {
+		if c.excused && !group[0].excused || slices.ContainsFunc(firsts, func(first candidate) bool { return first.from == c.from }) {
+			rest = append(rest, c)
+		} else {
+			firsts = append(firsts, c)
+		}
+	}
 	keys := map[string]bool{}
-	for i, c := range group {
+	for _, c := range append(firsts, rest...) {
 		if len(chosen) >= max(w.opts.Keep, 1) || len(chosen) > 0 && c.ending != group[0].ending {
-			break
+			continue
 		}
 		in := c.input
-		if i == 0 || c.from == anywhere {
+		if c.from == anywhere || c.from == skipped || !c.isolated && len(chosen) == 0 {
 			in = w.simplify(c)
 		}
 		if key := w.Domain.Key(in); !keys[key] {
 			keys[key] = true
 			if witness := w.witness(in); c.marker == "" || witness.Outcome.Passed(c.marker) {
+				witness.Isolated = c.isolated
 				chosen = append(chosen, witness)
 			}
 		}
@@ -156,36 +201,74 @@ func (w *worker) witnesses(group []candidate) (chosen []Witness) {
 // simplify shrinks a candidate while it stays one of its kind.
 func (w *worker) simplify(c candidate) domain.Input {
 	limit := w.found.cost() + runsPerExpansion
-	return w.shrink(c.input, true, func(in domain.Input) bool {
+	keeps := func(in domain.Input) bool {
 		if w.overBudget(limit) || w.Domain.Check(in) != nil {
 			return false
 		}
-		run := w.count(w.runner.Run(in))
-		if c.marker == "" {
-			return run.Ending == c.ending && uint32(run.Line) == c.context
+		switch run := w.count(w.runner.Run(in)); {
+		case run.Ending != c.ending:
+			return false
+		case c.marker == "":
+			return uint32(run.Line) == c.context
+		case !c.excused && passesUnspecified(run, c.marker):
+			return false
+		case c.from == skipped:
+			return passes(run, c.marker) && w.passesWithout(c.marker, in, run.Steps)
+		default:
+			return slices.ContainsFunc(run.Markers, func(p trace.Passed) bool { return p.Name == c.marker && p.Context == c.context })
 		}
-		return run.Ending == c.ending &&
-			slices.ContainsFunc(run.Markers, func(p trace.Passed) bool { return p.Name == c.marker && p.Context == c.context })
-	})
+	}
+	if !keeps(c.input) {
+		// It is rejected for a checksum, which a run now waives.
+		w.strictly(func() { c.input = w.shrink(c.input, true, keeps) })
+	} else if sealed, ok := w.seal(w.shrink(c.input, true, keeps)); ok {
+		return sealed
+	}
+	return c.input
 }
 
 func (s *search) witness(in domain.Input) Witness {
 	args := s.Domain.Values(in)
-	return Witness{Function: s.Function, Args: args, Outcome: s.oracle.Call(s.ctx, s.Name, args), input: in}
+	return Witness{Function: s.Function, Args: args, Outcome: s.oracle.Call(context.WithoutCancel(s.ctx), s.Name, args), input: in}
+}
+
+// printed adds what the function's printer makes of a witness. A printer that makes no text is a mistake.
+func (s *search) printed(witness Witness) Witness {
+	if s.Printer == "" {
+		return witness
+	}
+	shown := s.oracle.Call(context.WithoutCancel(s.ctx), s.Printer, witness.Args)
+	if _, isText := value.Data(shown.Value); isText && !shown.Opaque {
+		witness.Printed = shown.Value
+		return witness
+	}
+	if shown.Failure == nil {
+		failure := s.oracle.MistakeIn(s.oracle.Function(s.Printer).Name, "a printer returns text or bytes, and rejects nothing")
+		shown.Failure = &failure
+	}
+	s.noteFailure(Witness{Function: &Function{Name: s.Printer}, Args: witness.Args, Outcome: shown})
+	return witness
+}
+
+func (s *search) noteFailure(witness Witness) {
+	failure := witness.Outcome.Failure
+	if failure != nil &&
+		!slices.ContainsFunc(s.report.Mistakes, func(m Mistake) bool { return m.File == failure.File && m.Span == failure.Span }) {
+		s.report.Mistakes = append(s.report.Mistakes, Mistake{*failure, witness})
+	}
 }
 
 // record adds a confirmed witness to the report. Any other marker that it
 // passes is reached too.
 func (s *search) record(sought model.Marker, witness Witness) {
-	if failure := witness.Outcome.Failure; failure != nil {
-		if !slices.ContainsFunc(s.report.Mistakes, func(m Mistake) bool { return m.Span == failure.Span }) {
-			s.report.Mistakes = append(s.report.Mistakes, Mistake{*failure, witness})
-		}
-	}
+	s.noteFailure(witness)
+	witness = s.printed(witness)
 	for _, marker := range witness.Outcome.Markers {
 		verdict := s.report.verdict(marker)
 		if marker.Name == sought.Name && len(verdict.Witnesses) < max(s.opts.Keep, 1) || !s.passed[marker.Name] {
 			s.passed[marker.Name] = true
+			witness := witness
+			witness.Isolated = witness.Isolated && marker.Name == sought.Name
 			if verdict.Status, verdict.Witnesses = Reached, append(verdict.Witnesses, witness); len(verdict.Witnesses) == 1 {
 				s.emitPath(marker, witness.input)
 			}

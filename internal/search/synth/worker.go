@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/domain"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/solve"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/trace"
@@ -15,12 +16,17 @@ import (
 // the next may affect a result.
 type worker struct {
 	*search
-	// runner runs inputs while the terms of tracer's last run are in use.
-	runner, tracer *trace.Machine
-	path           solve.Path
-	z3             solve.Z3
-	random         *rand.Rand
-	found          findings
+	// runner runs inputs while the terms of tracer's last run are in use, and
+	// inspector looks at an input while the runs of both are.
+	runner, tracer, inspector *trace.Machine
+	// appraise, if set, is also shown each input that is tried.
+	appraise  func(in domain.Input, run *trace.Run, from origin)
+	generator *generate.Generator
+	source    *rand.PCG
+	path      solve.Path
+	z3        solve.Z3
+	random    *rand.Rand
+	found     findings
 	// fresh holds the features that this task has found.
 	fresh    coverage
 	features []feature
@@ -38,18 +44,21 @@ type findings struct {
 	trimmedTo  domain.Input
 	attempted  []aim
 	joints     []string
+	checksums  []int
+	mismatches []trace.Mismatch
 
 	runs, steps        int
 	queries, undecided int
+	z3Cost, z3Gains    int
 	solverError        error
 }
 
 // What else counts against the budget, so that it bounds time as well.
 const (
-	stepsPerRun      = 150
-	workPerStep      = 6
-	runsPerQuery     = 200
-	runsPerUndecided = 30_000
+	stepsPerRun  = 150
+	workPerStep  = 6
+	runsPerQuery = 600
+	z3WorkPerRun = 25
 )
 
 func (f *findings) cost() int { return f.runs + f.steps/stepsPerRun }
@@ -59,6 +68,11 @@ func newWorker(s *search, program *trace.Program) *worker {
 		search: s, runner: program.NewMachine(s.Name, s.Domain), tracer: program.NewMachine(s.Name, s.Domain),
 		z3: solve.Z3{Path: s.opts.Z3}, fresh: newCoverage(program), sizes: map[candidateKey]int{},
 	}
+	w.inspector, w.source = program.NewMachine(s.Name, s.Domain), new(rand.PCG)
+	w.random = rand.New(w.source)
+	w.generator = generate.New(s.Domain.Searched, w.random)
+	w.generator.Words = &s.words.Words
+	w.waive(s.checksums)
 	w.runner.Watched, w.tracer.Watched = s.oneWay, s.oneWay
 	if s.opts.EmitSMT != nil {
 		w.z3.Emit = func(script string) {
@@ -69,8 +83,8 @@ func newWorker(s *search, program *trace.Program) *worker {
 	return w
 }
 
-func (w *worker) do(t task, source rand.Source) findings {
-	w.found, w.random, w.path.Work = findings{}, rand.New(source), 0
+func (w *worker) do(t task, source *rand.PCG) findings {
+	w.found, *w.source, w.path.Work = findings{}, *source, 0
 	clear(w.sizes)
 	t(w)
 	for _, e := range w.found.entries {
@@ -84,7 +98,7 @@ func (w *worker) do(t task, source rand.Source) findings {
 
 // overBudget reports whether a task has used its share, or the search was stopped.
 func (w *worker) overBudget(share int) bool {
-	return w.found.cost()+w.path.Work/(workPerStep*stepsPerRun) > share || w.found.runs%16 == 0 && w.ctx.Err() != nil
+	return w.found.cost()-w.found.z3Cost+w.path.Work/(workPerStep*stepsPerRun) > share || w.ctx.Err() != nil
 }
 
 func (w *worker) count(run *trace.Run) *trace.Run {
@@ -93,12 +107,22 @@ func (w *worker) count(run *trace.Run) *trace.Run {
 	return run
 }
 
-func (w *worker) trace(in domain.Input) *trace.Run { return w.count(w.tracer.Trace(in)) }
+func (w *worker) trace(in domain.Input) *trace.Run {
+	run := w.count(w.tracer.Trace(in))
+	w.found.mismatches = slices.Compact(append(w.found.mismatches, run.Mismatches...))
+	return run
+}
 
 // try runs an edited input, and keeps it if it shows anything new.
 func (w *worker) try(in domain.Input, from origin) {
-	in = w.Domain.Fit(in)
-	w.observe(in, w.count(w.runner.Run(in)), from)
+	if in = w.Domain.Fit(in); !w.Domain.Meets(in) {
+		w.found.runs++
+		return
+	}
+	run := w.count(w.runner.Run(in))
+	if w.observe(in, run, from); w.appraise != nil {
+		w.appraise(in, run, from)
+	}
 }
 
 func (w *worker) observe(in domain.Input, run *trace.Run, from origin) {
@@ -143,8 +167,8 @@ func (w *worker) shows(features []feature) bool {
 // trySeed tries a seed. One that is too long is also tried from each of its
 // bytes on, and shrunk to each marker that it passes.
 func (w *worker) trySeed(seed domain.Input) {
-	for _, place := range seed.Places() {
-		if param := w.Domain[place.Arg]; !param.Kind.IsText() {
+	for _, place := range w.Domain.Places(seed) {
+		if param := w.Domain.At(seed, place); !param.IsText() {
 			seed = seed.With(place, domain.Item{Int: param.Clamp(seed.At(place).Int)})
 		}
 	}
@@ -153,7 +177,7 @@ func (w *worker) trySeed(seed domain.Input) {
 		return
 	}
 	const share = 20_000
-	for _, place := range seed.Places() {
+	for _, place := range w.Domain.Places(seed) {
 		text := seed.At(place).Text
 		for start := 1; start < len(text) && !w.overBudget(share); start++ {
 			w.try(seed.WithText(place, text[start:]), anywhere)
@@ -170,9 +194,10 @@ func passes(run *trace.Run, marker string) bool {
 	return slices.ContainsFunc(run.Markers, func(p trace.Passed) bool { return p.Name == marker })
 }
 
-// askZ3 decides a problem that trying values could not.
-func (w *worker) askZ3(q *solve.Problem) ([]solve.Change, solve.Status) {
-	changes, status, err := w.z3.Solve(w.ctx, q)
+// askZ3 decides a problem that trying values could not, within a limit of work.
+func (w *worker) askZ3(q *solve.Problem, limit int) ([]solve.Change, solve.Status) {
+	w.z3.Work = 0
+	changes, status, err := w.z3.Solve(w.ctx, q, limit)
 	w.found.queries++
 	if w.found.solverError == nil {
 		w.found.solverError = err
@@ -180,12 +205,9 @@ func (w *worker) askZ3(q *solve.Problem) ([]solve.Change, solve.Status) {
 	if status == solve.Unknown {
 		w.found.undecided++
 	}
-	switch {
-	case w.z3.Path == "":
-	case status == solve.Unknown:
-		w.found.runs += runsPerUndecided
-	default:
-		w.found.runs += runsPerQuery
+	if w.z3.Path != "" {
+		cost := runsPerQuery + w.z3.Work/z3WorkPerRun
+		w.found.runs, w.found.z3Cost = w.found.runs+cost, w.found.z3Cost+cost
 	}
 	return changes, status
 }

@@ -1,5 +1,5 @@
-// Package domain describes the inputs that a function is declared to take, and
-// holds one input in the form that the search edits.
+// Package domain holds an input in the form that tracing and solving need: as
+// the integers and texts in it, each at a place.
 package domain
 
 import (
@@ -8,184 +8,166 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/generate"
+	"github.com/zsdl-lang/zsdl/internal/lang/types"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // Kind is the type of a parameter, or of each item of a list.
-type Kind string
+type Kind = types.Kind
 
-// The kinds, as specs spell them.
+// The kinds.
 const (
-	Int   Kind = "int"
-	Bool  Kind = "bool"
-	Str   Kind = "str"
-	Bytes Kind = "bytes"
+	Int   = types.Int
+	Bool  = types.Bool
+	Str   = types.Str
+	Bytes = types.Bytes
+	// Tree is any other type. Its items are a Node, and then that node's leaves.
+	Tree Kind = "tree"
 )
-
-// IsText reports whether values of the kind are made of bytes.
-func (k Kind) IsText() bool { return k == Str || k == Bytes }
 
 // How far the search goes where a spec states no `max_len`.
 const (
 	defaultMaxLen   = 64
 	defaultMaxItems = 8
 	longestSearched = 1 << 16
+	// largestTree bounds the size of a tree that an edit may make.
+	largestTree = 200
 )
 
-// Param is one declared parameter.
+// Param is one declared parameter, or one leaf of a tree.
 type Param struct {
 	Name string
 	Kind Kind
 	// Min and Max bound an integer; either may be nil. A boolean is 0 or 1.
 	Min, Max *big.Int
-	// MaxLen bounds a text, in bytes.
+	// MaxLen bounds a text, in bytes. Alphabet has its bytes, or is nil for any.
 	MaxLen   int
+	Alphabet []byte
 	IsList   bool
 	MaxItems int
-	// Partial marks lengths that are ours and stop short of the declared
-	// domain, so that nothing can be proved.
-	Partial bool
 }
 
-// Domain is the parameters of one function, in order.
-type Domain []Param
+// IsText reports whether the items are made of bytes.
+func (p *Param) IsText() bool { return p.Kind == Str || p.Kind == Bytes }
 
-// Parse reads the `params` of an entry of `functions`, as compiled or as written.
-func Parse(params value.Value) (Domain, error) {
-	var declared []value.Entry
-	switch params := params.(type) {
-	case *value.Map:
-		for name, declaration := range params.All() {
-			declared = append(declared, value.Entry{Key: name, Value: declaration})
-		}
-	case value.List:
-		for _, declaration := range params {
-			record, _ := declaration.(*value.Map)
-			declared = append(declared, value.Entry{Key: record.Text("name"), Value: declaration})
-		}
-	}
-	d := make(Domain, len(declared))
-	for i, entry := range declared {
-		d[i].Name = entry.Key
-		if err := d[i].read(entry.Value); err != nil {
-			return nil, fmt.Errorf("parameter `%s`: %w", entry.Key, err)
-		}
-	}
-	return d, nil
+// Domain is the inputs of one function.
+type Domain struct {
+	Params []Param
+	// Space is as declared, and Searched has our bounds where that has none.
+	Space, Searched types.Space
+	// Constrained marks a domain that has more to it than Params can say.
+	Constrained bool
+	simplest    Input
 }
 
-func (p *Param) read(declaration value.Value) (err error) {
-	record := asRecord(declaration)
-	if item, isList := itemRecord(record); isList {
-		if item == nil {
-			return fmt.Errorf("a list needs the type of its items, as in {type: list, items: {type: int}, max_len: %d}", defaultMaxItems)
+// New returns the domain of a space. It fails if it can make no input.
+func New(space types.Space) (*Domain, error) {
+	d := &Domain{Space: space, Searched: types.Space{Requires: space.Requires}, Constrained: space.Requires != nil}
+	for _, field := range space.Params {
+		t := searched(field.Type)
+		if t.Kind == types.Any || t.Items != nil && t.Items.Kind == types.Any {
+			return nil, fmt.Errorf("parameter `%s` needs a full type, such as `int` or {type: list, items: int, max_len: %d}",
+				field.Name, defaultMaxItems)
 		}
-		p.IsList = true
-		if p.MaxItems, err = p.length(record, defaultMaxItems); err != nil {
-			return err
+		item := t
+		if t.Kind == types.List {
+			item = t.Items
 		}
-		record = item
+		p := leafOf(item)
+		if p.Name = field.Name; t.Kind == types.List && p.Kind != Tree {
+			p.IsList, p.MaxItems = true, t.MaxLen
+		}
+		d.Params, d.Searched.Params = append(d.Params, *p), append(d.Searched.Params, types.Field{Name: field.Name, Type: t})
+		d.Constrained = d.Constrained || p.Kind == Tree || t.Unique || t.MinLen+item.MinLen > 0 || item.Alphabet != nil || item.Pattern != nil
 	}
-	switch p.Kind = Kind(record.Text("type")); p.Kind {
+	args, ok := generate.Simplest(d.Searched)
+	if !ok {
+		return nil, fmt.Errorf("no input was found that has the types of `params` and meets `requires`")
+	}
+	var err error
+	d.simplest, err = d.FromValues(args)
+	return d, err
+}
+
+// searched bounds the length of a text or a list, and of that list's texts.
+func searched(declared *types.Type) *types.Type {
+	t, fallback := *declared.Resolved(), defaultMaxLen
+	switch {
+	case t.Kind == types.List && leafOf(t.Items.Resolved()).Kind != Tree:
+		t.Items, fallback = searched(t.Items), defaultMaxItems
+	case t.Kind != types.Str && t.Kind != types.Bytes:
+		return declared
+	}
+	if t.MaxLen == types.Unbounded {
+		t.MaxLen = t.MinLen + fallback
+	}
+	t.MaxLen = min(t.MaxLen, t.MinLen+longestSearched)
+	return &t
+}
+
+// leafOf returns the parameter of an integer, a boolean or a text, and otherwise a Tree.
+func leafOf(t *types.Type) *Param {
+	p := &Param{Kind: t.Kind}
+	switch t.Kind {
 	case Bool:
 		p.Min, p.Max = big.NewInt(0), big.NewInt(1)
 	case Int:
-		return p.readBounds(record)
+		p.Min, _ = value.BigInt(t.Min)
+		p.Max, _ = value.BigInt(t.Max)
 	case Str, Bytes:
-		p.MaxLen, err = p.length(record, defaultMaxLen)
+		if p.MaxLen = t.MaxLen; t.Kind == Bytes || !slices.ContainsFunc(t.Alphabet, func(r rune) bool { return r > 0x7f }) {
+			for _, r := range t.Alphabet {
+				p.Alphabet = append(p.Alphabet, byte(r))
+			}
+		}
 	default:
-		err = fmt.Errorf("its type is %s; inputs can be made for int, bool, str, bytes, and a list of one of those",
-			value.Source(record.Get("type")))
+		p.Kind = Tree
 	}
-	return err
+	return p
 }
 
-// asRecord reads `int` as {type: int}.
-func asRecord(declaration value.Value) *value.Map {
-	if record, ok := declaration.(*value.Map); ok {
-		return record
+// Bound says in words how far the domain goes, such as "text up to 8 bytes",
+// with no length or depth above size.
+func (d *Domain) Bound(size int) string {
+	bounds := make([]string, len(d.Params))
+	for i := range bounds {
+		bounds[i] = d.BoundOf(i, size)
 	}
-	return value.NewMap(value.Entry{Key: "type", Value: declaration})
-}
-
-// itemRecord finds the type of a list's items in {type: list, items: T},
-// {type: [T]} or {type: "list[T]"}. The items take any bound that they lack
-// from the list.
-func itemRecord(record *value.Map) (item *value.Map, isList bool) {
-	var declaration value.Value
-	if items, ok := record.Get("type").(value.List); ok && len(items) == 1 {
-		declaration = items[0]
-	} else if rest, ok := strings.CutPrefix(record.Text("type"), "list"); !ok {
-		return nil, false
-	} else if name := strings.Trim(strings.TrimPrefix(rest, " of "), "[]()<> "); name != "" {
-		declaration = name
-	}
-	for _, key := range []string{"items", "item", "of", "element", "elements"} {
-		if record.Has(key) {
-			declaration = record.Get(key)
-		}
-	}
-	if declaration == nil {
-		return nil, true
-	}
-	item = asRecord(declaration).Clone()
-	for _, key := range []string{"min", "max", "max_len"} {
-		if !item.Has(key) {
-			item.Set(key, record.Get(key))
-		}
-	}
-	return item, true
-}
-
-func (p *Param) length(record *value.Map, fallback int) (int, error) {
-	declared := record.Get("max_len")
-	if declared == nil {
-		p.Partial = true
-		return fallback, nil
-	}
-	n, ok := declared.(int64)
-	if !ok || n < 0 {
-		return 0, fmt.Errorf("`max_len` is %s, and must be a whole number from 0", value.Source(declared))
-	}
-	p.Partial = p.Partial || n > longestSearched
-	return int(min(n, longestSearched)), nil
-}
-
-func (p *Param) readBounds(record *value.Map) error {
-	for _, key := range []string{"min", "max"} {
-		if _, ok := value.BigInt(record.Get(key)); !ok && record.Get(key) != nil {
-			return fmt.Errorf("`%s` is %s, and must be an integer", key, value.Source(record.Get(key)))
-		}
-	}
-	p.Min, _ = value.BigInt(record.Get("min"))
-	p.Max, _ = value.BigInt(record.Get("max"))
-	if p.Min != nil && p.Max != nil && p.Min.Cmp(p.Max) > 0 {
-		return fmt.Errorf("`min` (%v) is above `max` (%v)", p.Min, p.Max)
-	}
-	return nil
-}
-
-// Partial reports whether the search covers less than the declared domain.
-func (d Domain) Partial() bool {
-	return slices.ContainsFunc(d, func(p Param) bool { return p.Partial })
-}
-
-// Bound says in words how far the domain goes, such as "text up to 8 bytes".
-func (d Domain) Bound() string {
-	bounds := make([]string, len(d))
-	for i, p := range d {
-		bounds[i] = p.Name + " " + p.itemBound()
-		if p.IsList {
-			bounds[i] = fmt.Sprintf("%s up to %d items, each %s", p.Name, p.MaxItems, p.itemBound())
-		}
+	if d.Space.Requires != nil {
+		bounds = append(bounds, "within `requires`")
 	}
 	return strings.Join(bounds, "; ")
 }
 
-func (p Param) itemBound() string {
+// BoundOf is Bound for one parameter.
+func (d *Domain) BoundOf(arg, size int) string {
+	return d.Params[arg].Name + " " + boundOf(d.Space.Params[arg].Type, size)
+}
+
+func boundOf(declared *types.Type, size int) string {
+	t := declared.Resolved()
+	length := func(unit string) string {
+		if min(t.MaxLen, size) == types.Unbounded {
+			return "of any length"
+		}
+		return fmt.Sprintf("up to %d %s", min(t.MaxLen, size), unit)
+	}
+	switch p := leafOf(t); {
+	case p.IsText():
+		return length("bytes")
+	case t.Kind == types.List && leafOf(t.Items.Resolved()).Kind != Tree:
+		return length("items") + ", each " + boundOf(t.Items, size)
+	case p.Kind != Tree:
+		return p.numbers()
+	case sizeOf(declared, nil) > size:
+		return fmt.Sprint("with lengths and depths up to ", size)
+	}
+	return "of its declared type"
+}
+
+func (p *Param) numbers() string {
 	switch {
-	case p.Kind.IsText():
-		return fmt.Sprintf("up to %d bytes", p.MaxLen)
 	case p.Kind == Bool:
 		return "true or false"
 	case p.Min != nil && p.Max != nil:

@@ -4,16 +4,21 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/types"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-func parse(t *testing.T, declaration string) (Domain, error) {
+func parse(t *testing.T, declaration string) (*Domain, error) {
 	t.Helper()
 	params, err := value.ParseJSON(`{"p": ` + declaration + `}`)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Parse(params)
+	space, problems := types.ReadSpace(params, nil, nil)
+	if err := problems.Err(); err != nil {
+		t.Fatal(err)
+	}
+	return New(space)
 }
 
 func TestDeclarations(t *testing.T) {
@@ -23,24 +28,20 @@ func TestDeclarations(t *testing.T) {
 		`{"type": "int", "min": -1}`:    "p from -1 up",
 		`{"type": "bool"}`:              "p true or false",
 		`{"type": "str", "max_len": 8}`: "p up to 8 bytes",
-		`"bytes"`:                       "p up to 64 bytes, partial",
+		`"bytes"`:                       "p of any length",
 		`{"type": "int", "min": 0, "max": 18446744073709551615}`:                       "p from 0 to 18446744073709551615",
 		`{"type": "list", "items": {"type": "int", "min": 1, "max": 9}, "max_len": 3}`: list,
 		`{"type": "list", "of": "int", "min": 1, "max": 9, "max_len": 3}`:              list,
 		`{"type": "list[int]", "min": 1, "max": 9, "max_len": 3}`:                      list,
 		`{"type": ["int"], "min": 1, "max": 9, "max_len": 3}`:                          list,
-		`{"type": [{"type": "str", "max_len": 2}]}`:                                    "p up to 8 items, each up to 2 bytes, partial",
-		`"float"`:                             `its type is "float"`,
-		`"list"`:                              "the type of its items",
-		`"list[list[int]]"`:                   "its type is",
-		`{"type": "str", "max_len": -1}`:      "`max_len` is -1",
-		`{"type": "int", "min": "0"}`:         "must be an integer",
-		`{"type": "int", "min": 2, "max": 1}`: "is above",
+		`{"type": [{"type": "str", "max_len": 2}]}`:                                    "p of any length, each up to 2 bytes",
+		`"float"`: "p of its declared type",
+		`"list"`:  "needs a full type",
 	} {
 		d, err := parse(t, declaration)
-		got := d.Bound()
-		if d.Partial() {
-			got += ", partial"
+		got := ""
+		if err == nil {
+			got = d.Bound(types.Unbounded)
 		}
 		if err == nil && got != want || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %q, %v", declaration, got, err)

@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
@@ -15,9 +17,11 @@ import (
 type Item struct {
 	Int  starlark.Int
 	Text string
+	// Node is set in a tree: its root in the first item, and the leaf in each other.
+	Node *Node
 }
 
-// Input has the items of each argument: exactly one unless it is a list. An
+// Input has the items of each argument: exactly one unless it is a list or a tree. An
 // Input is never changed; the With methods return a copy.
 type Input [][]Item
 
@@ -39,7 +43,7 @@ func (in Input) WithItems(arg int, items []Item) Input {
 // With returns the input with one item replaced.
 func (in Input) With(p Place, item Item) Input {
 	items := slices.Clone(in[p.Arg])
-	items[p.Item] = item
+	items[p.Item].Int, items[p.Item].Text = item.Int, item.Text
 	return in.WithItems(p.Arg, items)
 }
 
@@ -50,28 +54,43 @@ func (in Input) WithText(p Place, text string) Input { return in.With(p, Item{Te
 func (in Input) Size() (size int) {
 	for _, items := range in {
 		for _, item := range items {
-			size += 1 + len(item.Text)
+			if size += 1 + len(item.Text); item.Node != nil {
+				size += item.Node.size()
+			}
 		}
 	}
 	return size
 }
 
-// Places lists the place of every item.
-func (in Input) Places() (places []Place) {
-	for arg, items := range in {
-		for item := range items {
-			places = append(places, Place{arg, item})
+// Places lists the place of every integer, boolean and text.
+func (d *Domain) Places(in Input) (places []Place) {
+	for arg, p := range d.Params {
+		for item := range in[arg] {
+			if item > 0 || p.Kind != Tree {
+				places = append(places, Place{arg, item})
+			}
 		}
 	}
 	return places
 }
 
+// At returns the type of the item at a place.
+func (d *Domain) At(in Input, place Place) *Param {
+	if p := &d.Params[place.Arg]; p.Kind != Tree {
+		return p
+	}
+	return in.At(place).Node.Leaf
+}
+
 // Key returns text that is equal only for equal inputs.
-func (d Domain) Key(in Input) string {
+func (d *Domain) Key(in Input) string {
 	var key []byte
 	for arg, items := range in {
+		if d.Params[arg].Kind == Tree {
+			key, items = append(key, generate.Key(generate.Args{treeValue(items)})...), nil
+		}
 		for _, item := range items {
-			if d[arg].Kind.IsText() {
+			if d.Params[arg].IsText() {
 				key = append(append(strconv.AppendInt(key, int64(len(item.Text)), 10), ':'), item.Text...)
 			} else {
 				key = append(append(key, item.Int.String()...), ',')
@@ -82,22 +101,22 @@ func (d Domain) Key(in Input) string {
 	return string(key)
 }
 
-// Simplest returns the input with empty texts and lists, and integers nearest 0.
-func (d Domain) Simplest() Input {
-	in := make(Input, len(d))
-	for i, p := range d {
-		if !p.IsList {
-			in[i] = []Item{p.Simplest()}
-		}
+// Simplest returns the least input.
+func (d *Domain) Simplest() Input { return d.simplest }
+
+// Filler returns the plainest byte that a text may hold.
+func (p *Param) Filler() string {
+	if p.Alphabet == nil {
+		return "a"
 	}
-	return in
+	return string(p.Alphabet[:1])
 }
 
 // Simplest returns the empty text, or the integer nearest 0.
-func (p Param) Simplest() Item { return Item{Int: p.Clamp(starlark.MakeInt(0))} }
+func (p *Param) Simplest() Item { return Item{Int: p.Clamp(starlark.MakeInt(0))} }
 
 // Clamp returns the nearest integer within the bounds.
-func (p Param) Clamp(n starlark.Int) starlark.Int {
+func (p *Param) Clamp(n starlark.Int) starlark.Int {
 	switch {
 	case p.Min != nil && n.BigInt().Cmp(p.Min) < 0:
 		return starlark.MakeBigInt(p.Min)
@@ -108,33 +127,52 @@ func (p Param) Clamp(n starlark.Int) starlark.Int {
 }
 
 // Check says why an input is outside the domain, or returns nil.
-func (d Domain) Check(in Input) error {
-	for arg, p := range d {
+func (d *Domain) Check(in Input) error {
+	for arg, p := range d.Params {
 		if p.IsList && len(in[arg]) > p.MaxItems {
 			return fmt.Errorf("`%s` has more than %d items", p.Name, p.MaxItems)
 		}
 		for _, item := range in[arg] {
 			switch {
-			case p.Kind.IsText() && len(item.Text) > p.MaxLen:
+			case p.IsText() && len(item.Text) > p.MaxLen:
 				return fmt.Errorf("`%s` is longer than %d bytes", p.Name, p.MaxLen)
 			case p.Kind == Str && !utf8.ValidString(item.Text):
 				return fmt.Errorf("`%s` is not UTF-8", p.Name)
 			case p.Kind == Int && p.Clamp(item.Int).Sub(item.Int).Sign() != 0:
-				return fmt.Errorf("`%s` is not %s", p.Name, p.itemBound())
+				return fmt.Errorf("`%s` is not %s", p.Name, p.numbers())
 			}
 		}
+	}
+	if !d.Meets(in) {
+		return errors.New("it is outside the types of `params`, or `requires`")
 	}
 	return nil
 }
 
+// Meets reports whether an input that Fit returned is in the domain.
+func (d *Domain) Meets(in Input) bool {
+	return !d.Constrained || d.IsUTF8(in) && d.Searched.Contains(d.Values(in))
+}
+
+// IsUnwieldy reports whether an edit has made a tree too large to be worth a run.
+func (d *Domain) IsUnwieldy(in Input) bool {
+	return slices.ContainsFunc(in, func(items []Item) bool {
+		return len(items) > 0 && items[0].Node != nil && Input{items}.Size() > largestTree
+	})
+}
+
 // Fit cuts an edited input down to the domain's lengths, and completes any
 // broken character in a `str`. Integers must be within bounds already.
-func (d Domain) Fit(in Input) Input {
-	for arg, p := range d {
+func (d *Domain) Fit(in Input) Input {
+	for arg, p := range d.Params {
 		if p.IsList && len(in[arg]) > p.MaxItems {
 			in = in.WithItems(arg, in[arg][:p.MaxItems])
 		}
 		for i, item := range in[arg] {
+			if p.Kind == Tree && i == 0 {
+				continue
+			}
+			p := d.At(in, Place{arg, i})
 			text := item.Text[:min(len(item.Text), p.MaxLen)]
 			if p.Kind == Str && !utf8.ValidString(text) {
 				text = completeCharacters(text, p.MaxLen)
@@ -177,9 +215,13 @@ func characterFrom(text string) (r rune, used int) {
 }
 
 // Values returns an input as rich arguments.
-func (d Domain) Values(in Input) []value.Value {
-	args := make([]value.Value, len(d))
-	for arg, p := range d {
+func (d *Domain) Values(in Input) []value.Value {
+	args := make([]value.Value, len(d.Params))
+	for arg, p := range d.Params {
+		if p.Kind == Tree {
+			args[arg] = treeValue(in[arg])
+			continue
+		}
 		items := make(value.List, len(in[arg]))
 		for i, item := range in[arg] {
 			items[i] = p.value(item)
@@ -191,7 +233,7 @@ func (d Domain) Values(in Input) []value.Value {
 	return args
 }
 
-func (p Param) value(item Item) value.Value {
+func (p *Param) value(item Item) value.Value {
 	switch p.Kind {
 	case Int:
 		return value.Integer(item.Int.BigInt())
@@ -204,12 +246,16 @@ func (p Param) value(item Item) value.Value {
 }
 
 // FromValues reads rich arguments. It checks their types, and not their bounds.
-func (d Domain) FromValues(args []value.Value) (Input, error) {
-	if len(args) != len(d) {
-		return nil, fmt.Errorf("the function takes %d argument(s), not %d", len(d), len(args))
+func (d *Domain) FromValues(args []value.Value) (Input, error) {
+	if len(args) != len(d.Params) {
+		return nil, fmt.Errorf("the function takes %d argument(s), not %d", len(d.Params), len(args))
 	}
-	in := make(Input, len(d))
-	for arg, p := range d {
+	in := make(Input, len(d.Params))
+	for arg, p := range d.Params {
+		if p.Kind == Tree {
+			in[arg] = treeOf(args[arg], d.Space.Params[arg].Type)
+			continue
+		}
 		values, isList := value.Items(args[arg])
 		if !p.IsList {
 			values = args[arg : arg+1]
@@ -227,12 +273,12 @@ func (d Domain) FromValues(args []value.Value) (Input, error) {
 	return in, nil
 }
 
-func (p Param) item(v value.Value) (Item, bool) {
+func (p *Param) item(v value.Value) (Item, bool) {
 	switch v := v.(type) {
 	case string:
-		return Item{Text: v}, p.Kind.IsText()
+		return Item{Text: v}, p.IsText()
 	case value.Bytes:
-		return Item{Text: string(v)}, p.Kind.IsText()
+		return Item{Text: string(v)}, p.IsText()
 	case bool:
 		if v {
 			return Item{Int: starlark.MakeInt(1)}, p.Kind == Bool
@@ -244,4 +290,11 @@ func (p Param) item(v value.Value) (Item, bool) {
 		return Item{}, false
 	}
 	return Item{Int: starlark.MakeBigInt(n)}, p.Kind == Int
+}
+
+// IsUTF8 reports whether every `str` in an input is.
+func (d *Domain) IsUTF8(in Input) bool {
+	return !slices.ContainsFunc(d.Places(in), func(place Place) bool {
+		return d.At(in, place).Kind == Str && !utf8.ValidString(in.At(place).Text)
+	})
 }

@@ -59,7 +59,7 @@ func (t *trial) solve() Status {
 		total = min(total*t.vars[i].count(int64(t.effort)), int64(t.effort))
 	}
 	few := total < int64(t.effort)
-	if t.mendLast() || t.climb() || few && t.enumerate(0) {
+	if t.broken() == 0 || t.spell() || t.mendLast() || t.climb() || few && t.enumerate(0) {
 		return Sat
 	} else if few {
 		return Unsat
@@ -90,8 +90,6 @@ func (t *trial) mendLast() bool {
 	const fewest = 3
 	if len(t.vars) < fewest {
 		return false
-	} else if t.broken() == 0 {
-		return true
 	}
 	last := len(t.vars) - 1
 	now := t.values[last]

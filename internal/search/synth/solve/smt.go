@@ -65,7 +65,7 @@ func (q *Problem) script(th theory, nodes []*term.Term) (string, bool) {
 		} else if t.Op.IsTruth() {
 			sort = "Bool"
 		}
-		fmt.Fprintf(&out, "(define-fun t%d () %s %s)\n", t.ID, sort, body)
+		fmt.Fprintf(&out, "(declare-const t%d %s)(assert (= t%[1]d %[3]s))\n", t.ID, sort, body)
 	}
 	for _, lit := range q.literals {
 		if lit.Want {

@@ -121,7 +121,7 @@ func TestSolversAgreeWithBruteForce(t *testing.T) {
 			continue
 		}
 		for _, script := range q.Scripts() {
-			changes, status, err := z3.decide(t.Context(), q, script)
+			changes, status, err := z3.decide(t.Context(), q, script, 6_000_000)
 			if err != nil {
 				t.Fatalf("%v:\n%s", err, script)
 			}
@@ -165,7 +165,7 @@ func TestABrokenSolverProvesNothing(t *testing.T) {
 		if err := os.WriteFile(z3.Path, []byte("#!/bin/sh\n"+script+"\n"), 0o755); err != nil {
 			t.Fatal(err)
 		}
-		if _, status, err := z3.Solve(t.Context(), q); status != Unknown || err == nil || !strings.Contains(err.Error(), want) {
+		if _, status, err := z3.Solve(t.Context(), q, 6_000_000); status != Unknown || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, %v", script, status, err)
 		}
 		z3.Close()

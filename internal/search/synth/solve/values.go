@@ -76,6 +76,13 @@ type values struct {
 }
 
 func valuesOf(v term.Var) values {
+	if v.Alphabet != nil {
+		var set byteSet
+		for _, b := range v.Alphabet {
+			set = set.or(span(int64(b), int64(b)))
+		}
+		return values{v, true, 0, set}
+	}
 	if v.IsByte() {
 		return values{v, true, 0, span(0, 255)}
 	}

@@ -2,6 +2,7 @@ package solve
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,13 +19,14 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/base/process"
 )
 
-// Z3 gives up after a fixed amount of work, so that its answers repeat. The
-// time-out is for the steps that it does not count.
+// Z3 gives up after a set amount of work by its own count, so that its answers
+// repeat under any load. A solver that is silent for z3Timeout has failed.
 const (
-	z3Work      = 6_000_000
-	z3Timeout   = 20 * time.Second
+	z3Timeout   = 5 * time.Minute
 	z3MemoryMiB = 2048
 	z3Done      = "done"
+	// workPerByte is what reading a script costs, which Z3 does not count.
+	workPerByte = 4
 )
 
 // Z3 is a solver process, started when it is first needed and again after a
@@ -34,6 +36,8 @@ type Z3 struct {
 	Path string
 	// Emit, if set, is given each script.
 	Emit func(script string)
+	// Work adds up what the queries have cost, in the units of their limits.
+	Work int
 
 	process *process.Group
 	stdin   io.WriteCloser
@@ -41,7 +45,7 @@ type Z3 struct {
 }
 
 // Solve decides a problem. An error says why Z3 itself failed.
-func (z *Z3) Solve(ctx context.Context, q *Problem) ([]Change, Status, error) {
+func (z *Z3) Solve(ctx context.Context, q *Problem, limit int) ([]Change, Status, error) {
 	for _, script := range q.Scripts() {
 		if z.Emit != nil {
 			z.Emit(script)
@@ -49,35 +53,58 @@ func (z *Z3) Solve(ctx context.Context, q *Problem) ([]Change, Status, error) {
 		if z.Path == "" {
 			break
 		}
-		if changes, status, err := z.decide(ctx, q, script); status != Unknown || err != nil {
+		if changes, status, err := z.decide(ctx, q, script, limit); status != Unknown || err != nil {
 			return changes, status, err
 		}
 	}
 	return nil, Unknown, nil
 }
 
-func (z *Z3) decide(ctx context.Context, q *Problem, script string) ([]Change, Status, error) {
+func (z *Z3) decide(ctx context.Context, q *Problem, script string, limit int) ([]Change, Status, error) {
 	names := make([]string, len(q.vars))
 	for i, v := range q.vars {
 		names[i] = name(v.Var)
 	}
-	reply, err := z.ask(ctx, fmt.Sprintf("(reset)\n(set-option :rlimit %d)\n%s(get-value (%s))\n", z3Work, script, strings.Join(names, " ")))
-	if err != nil {
-		return nil, Unknown, fmt.Errorf("%s failed: %w", z.Path, err)
+	model, status, err := z.Check(ctx, script, names, limit)
+	if status != Sat {
+		return nil, status, err
 	}
-	// Only the first line counts: Z3 goes on after an error in a script.
-	verdict, model, _ := strings.Cut(reply, "\n")
-	switch verdict = strings.TrimSpace(verdict); {
-	case verdict == "unsat":
-		return nil, Unsat, nil
-	case verdict == "sat":
-		if values, ok := readModel(model, len(q.vars)); ok {
-			return q.changes(values), Sat, nil
-		}
-	case verdict != "unknown" && !strings.Contains(verdict, "resource limit") && !strings.Contains(verdict, "canceled"):
-		return nil, Unknown, fmt.Errorf("%s answered %q", z.Path, verdict)
+	if values, ok := readModel(model, len(q.vars)); ok {
+		return q.changes(values), Sat, nil
 	}
 	return nil, Unknown, nil
+}
+
+// Check runs a script within a limit of work. If it is satisfiable, model gives the names their values.
+func (z *Z3) Check(ctx context.Context, script string, names []string, limit int) (model string, status Status, err error) {
+	if len(script)*workPerByte > limit {
+		return "", Unknown, nil
+	}
+	const count = "(get-info :rlimit)\n"
+	reply, err := z.ask(ctx, fmt.Sprintf("(reset)\n(set-option :rlimit %d)\n%s%s%[2]s(get-value (%[4]s))\n",
+		limit, count, script, cmp.Or(strings.Join(names, " "), "true")))
+	if ctx.Err() != nil {
+		return "", Unknown, nil
+	} else if err != nil {
+		return "", Unknown, fmt.Errorf("%s failed: %w", z.Path, err)
+	}
+	// Only the line after the first count is the verdict: Z3 goes on after an error in a script.
+	lines := append(strings.SplitN(reply, "\n", 4), "", "", "")
+	if !strings.HasPrefix(lines[0], "(:rlimit") {
+		return "", Unknown, fmt.Errorf("%s answered %q", z.Path, strings.TrimSpace(lines[0]))
+	}
+	var before, after int
+	_, _ = fmt.Sscanf(lines[0]+lines[2], "(:rlimit %d)(:rlimit %d)", &before, &after)
+	z.Work += len(script) * workPerByte
+	switch verdict := strings.TrimSpace(lines[1]); {
+	case verdict == "unsat" || verdict == "sat":
+		z.Work += min(max(after-before, 0), limit)
+		return lines[3], map[string]Status{"sat": Sat, "unsat": Unsat}[verdict], nil
+	case verdict != "unknown" && !strings.Contains(verdict, "resource limit") && !strings.Contains(verdict, "canceled"):
+		return "", Unknown, fmt.Errorf("%s answered %q", z.Path, verdict)
+	}
+	z.Work += limit
+	return "", Unknown, nil
 }
 
 func (z *Z3) start() (err error) {

@@ -96,6 +96,8 @@ type Var struct {
 	Offset int
 	// Min and Max may be nil.
 	Min, Max *big.Int
+	// Alphabet, unless nil, has all the values of a byte.
+	Alphabet []byte
 	Term     *Term
 }
 

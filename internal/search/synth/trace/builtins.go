@@ -52,7 +52,15 @@ func (m *Machine) builtin(b *starlark.Builtin, args starlark.Tuple, kwargs []sta
 	if result := m.followBuiltin(name, args, kwargs); result != nil {
 		return result
 	}
-	return m.unfollowedCall(nil, args, kwargs, func(starlark.Value) *starlark.Builtin { return b })
+	result := m.unfollowedCall(nil, args, kwargs, func(starlark.Value) *starlark.Builtin { return b })
+	if made, ok := result.(*opaque); ok && len(args) == 1 {
+		if from, ok := args[0].(*opaque); ok && name == "abs" {
+			made.numeral = from.numeral
+		} else if name == "float" {
+			made.numeral, _ = args[0].(*symbolicText)
+		}
+	}
+	return result
 }
 
 func (m *Machine) charge(name string, receiver starlark.Value, args starlark.Tuple, kwargs []starlark.Tuple) {

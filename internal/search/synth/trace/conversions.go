@@ -93,6 +93,7 @@ func (m *Machine) parseInt(t text, radix int) starlark.Value {
 		require(m.branch(m.Terms.Between(digit, 0, int64(radix-1))))
 		total = m.op(term.Add, m.op(term.Mul, total, m.Terms.Int(radix)), digit)
 	}
+	m.noteNumeral(t, radix, total)
 	if negative {
 		total = m.op(term.Sub, m.Terms.Int(0), total)
 	}

@@ -2,7 +2,6 @@ package trace
 
 import (
 	"fmt"
-	"math/big"
 
 	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
@@ -14,7 +13,7 @@ import (
 func (c *compiler) expression(node syntax.Expr) expression {
 	switch node := unparenthesised(node).(type) {
 	case *syntax.Literal:
-		return constant(literal(node))
+		return constant(model.Literal(node))
 	case *syntax.Ident:
 		return c.name(node)
 	case *syntax.UnaryExpr:
@@ -70,7 +69,7 @@ func (c *compiler) tuple(nodes []syntax.Expr) expression {
 	var literals starlark.Tuple
 	for _, node := range nodes {
 		if node, ok := node.(*syntax.Literal); ok {
-			literals = append(literals, literal(node))
+			literals = append(literals, model.Literal(node))
 		}
 	}
 	if len(literals) == len(nodes) {
@@ -103,18 +102,6 @@ func (m *Machine) evaluate(items []expression) starlark.Tuple {
 }
 
 func constant(v starlark.Value) expression { return func(*Machine) starlark.Value { return v } }
-
-func literal(node *syntax.Literal) starlark.Value {
-	switch v := node.Value.(type) {
-	case int64:
-		return starlark.MakeInt64(v)
-	case *big.Int:
-		return starlark.MakeBigInt(v)
-	case float64:
-		return starlark.Float(v)
-	}
-	return text{s: node.Value.(string), isBytes: node.Token == syntax.BYTES}.concrete()
-}
 
 func (c *compiler) name(node *syntax.Ident) expression {
 	binding := node.Binding.(*resolve.Binding)
@@ -186,10 +173,15 @@ func (c *compiler) condition(node syntax.Expr) condition {
 
 func (c *compiler) comparison(node *syntax.BinaryExpr) condition {
 	op, left, right, at := node.Op, c.expression(node.X), c.expression(node.Y), c.newSite()
+	isEquality := op == syntax.EQL || op == syntax.NEQ
 	return func(m *Machine) bool {
 		x, y := left(m), right(m)
+		if isEquality && m.Waivers != nil && m.Waivers[at/2] && m.waive(x, y) {
+			return m.cover(at, op == syntax.EQL)
+		}
 		if m.Watched[at/2] {
 			m.measure(at, x, y)
+			m.noteMissing(x, y)
 		}
 		if holds, ok := quickBinary(op, x, y).(starlark.Bool); ok {
 			return m.cover(at, bool(holds))

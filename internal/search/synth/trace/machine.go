@@ -7,8 +7,8 @@
 package trace
 
 import (
+	"cmp"
 	"errors"
-	"math/big"
 
 	"go.starlark.net/starlark"
 
@@ -55,12 +55,25 @@ type Run struct {
 	Gaps    []Gap
 	// Steps measures the work done.
 	Steps int
+	// Waived marks a run that went on past a wrong checksum, and Skipped one that went on past a `reject`.
+	Waived, Skipped bool
 
 	// The rest is filled in by Trace alone.
 	Vars       []term.Var
 	Branches   []Branch
 	Hints      []Hint
 	Mismatches []Mismatch
+	Numerals   []Numeral
+	// Missing are the words that an empty text was compared with, at a branch that has gone only one way.
+	Missing []string
+	// Sizes are the numbers from the input that were used as an index or a count.
+	Sizes []*term.Term
+	// Checksums are the conditions that were waived.
+	Checksums []*term.Term
+	// Guesses are the ways taken at conditions that tracing could not follow.
+	// Strayed is the first line at which that way was not the real one, or 0.
+	Guesses []domain.Item
+	Strayed int
 	// Inexact is the first line at which the run relied on a concrete value
 	// that the branches do not determine, or 0. Unless there is one, every
 	// input of this shape that takes the same branches passes no other markers.
@@ -72,6 +85,8 @@ type Passed struct {
 	model.Marker
 	// Context stands for the calls that led there.
 	Context uint32
+	// Branches counts those that tracing had recorded by then.
+	Branches int
 }
 
 // Hit counts how often a run took one way of one branch, called from one place.
@@ -108,6 +123,13 @@ type Hint struct {
 	Text        string
 }
 
+// Numeral says that the bytes from variable First to Last spell a number.
+type Numeral struct {
+	First, Last int32
+	Radix       int
+	Number      *term.Term
+}
+
 // Mismatch is a comparison of bytes with what they never equal.
 type Mismatch struct {
 	Line   int
@@ -119,15 +141,23 @@ type Machine struct {
 	Terms term.Arena
 	// Watched says, for the branch with edges 2i and 2i+1, whether to record its Gaps.
 	Watched []bool
+	// Waivers say, in the same way, which comparisons are checksums to take as right. They may be nil.
+	Waivers []bool
+	// Skip names a `reject` to go on past. MaxSteps, if set, is a lower limit than ours.
+	Skip     string
+	MaxSteps int64
+	// Guessing makes a branch of each truth that tracing cannot follow: see guess.
+	Guessing bool
 
 	program *Program
 	entry   starlark.Value
-	domain  domain.Domain
+	domain  *domain.Domain
 	thread  starlark.Thread
 	meter   model.Meter
 	run     Run
 	counts  [Slots]uint8
 	tracing bool
+	guesses []domain.Item
 	// symbolicKeys maps a dict or set, which holds concrete keys, to those of
 	// its keys that depend on the input.
 	symbolicKeys map[starlark.Value]*starlark.Dict
@@ -153,7 +183,7 @@ type frame struct {
 }
 
 // NewMachine returns a machine for a top-level function.
-func (p *Program) NewMachine(function string, d domain.Domain) *Machine {
+func (p *Program) NewMachine(function string, d *domain.Domain) *Machine {
 	m := p.newMachine()
 	m.entry, m.domain = p.global(function), d
 	return m
@@ -175,8 +205,12 @@ func (m *Machine) Trace(in domain.Input) *Run { return m.start(in, true) }
 func (m *Machine) start(in domain.Input, tracing bool) *Run {
 	r := &m.run
 	*r = Run{Markers: r.Markers[:0], Hits: r.Hits[:0], Gaps: r.Gaps[:0], Vars: r.Vars[:0], Branches: r.Branches[:0], Hints: r.Hints[:0]}
-	m.tracing, m.meter = tracing, model.Meter{Steps: maxSteps, Bytes: maxBytes}
-	m.frame, m.top, m.depth = frame{}, 0, 0
+	steps := cmp.Or(m.MaxSteps, maxSteps)
+	m.tracing, m.meter, m.guesses = tracing, model.Meter{Steps: steps, Bytes: maxBytes}, nil
+	if count := len(m.domain.Params); len(in) > count {
+		in, m.guesses = in[:count], in[count]
+	}
+	m.frame, m.top, m.depth, m.line = frame{}, 0, 0, 0
 	if tracing {
 		m.Terms.Reset()
 		clear(m.symbolicKeys)
@@ -192,7 +226,7 @@ func (m *Machine) start(in domain.Input, tracing bool) *Run {
 		r.Hits[i].Count, m.counts[hit.Slot] = m.counts[hit.Slot], 0
 	}
 	const bytesPerStep, termsPerStep = 128, 2
-	r.Steps = int(maxSteps-max(m.meter.Steps, 0)) + int(maxBytes-max(m.meter.Bytes, 0))/bytesPerStep
+	r.Steps = int(steps-max(m.meter.Steps, 0)) + int(maxBytes-max(m.meter.Bytes, 0))/bytesPerStep
 	if tracing {
 		r.Steps += m.Terms.Count() / termsPerStep
 	}
@@ -241,47 +275,4 @@ func (m *Machine) step() {
 	if m.meter.Steps--; m.meter.Steps < 0 {
 		panic(CutOff)
 	}
-}
-
-func (m *Machine) argument(in domain.Input, arg int) starlark.Value {
-	if !m.domain[arg].IsList {
-		return m.item(in, domain.Place{Arg: arg})
-	}
-	items := make([]starlark.Value, len(in[arg]))
-	for i := range items {
-		items[i] = m.item(in, domain.Place{Arg: arg, Item: i})
-	}
-	return starlark.NewList(items)
-}
-
-var byteMin, byteMax = big.NewInt(0), big.NewInt(255)
-
-func (m *Machine) item(in domain.Input, place domain.Place) starlark.Value {
-	param, item := &m.domain[place.Arg], in.At(place)
-	if param.Kind.IsText() {
-		t := text{s: item.Text, isBytes: param.Kind == domain.Bytes}
-		if m.tracing {
-			t.cells = make([]*term.Term, len(t.s))
-			for i := range t.cells {
-				t.cells[i] = m.variable(term.Var{Place: place, Offset: i, Min: byteMin, Max: byteMax}, starlark.MakeInt(int(t.s[i])))
-			}
-		}
-		return t.value()
-	}
-	if !m.tracing && param.Kind == domain.Bool {
-		return item.Int.Truth()
-	} else if !m.tracing {
-		return item.Int
-	}
-	n := m.variable(term.Var{Place: place, Offset: -1, Min: param.Min, Max: param.Max}, item.Int)
-	if param.Kind == domain.Bool {
-		return boolOf(m.Terms.Binary(term.Eq, n, m.Terms.Int(1)))
-	}
-	return intOf(n)
-}
-
-func (m *Machine) variable(v term.Var, n starlark.Int) *term.Term {
-	v.Term = m.Terms.Variable(len(m.run.Vars), n)
-	m.run.Vars = append(m.run.Vars, v)
-	return v.Term
 }

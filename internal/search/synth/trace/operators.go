@@ -38,7 +38,12 @@ func (m *Machine) binary(op syntax.Token, x, y starlark.Value) starlark.Value {
 		return m.checked(m.meter.Apply(op, x, y))
 	}
 	m.check(m.meter.Binary(op, shallow(x), shallow(y)))
-	if result := m.followBinary(op, x, y); result != nil {
+	_, isOpaque := x.(*opaque)
+	_, isOtherOpaque := y.(*opaque)
+	if (isOpaque || isOtherOpaque) && model.IsComparison(op) || isOpaque && (op == syntax.IN || op == syntax.NOT_IN) {
+		m.hintFloat(x, y)
+		m.hintFloat(y, x)
+	} else if result := m.followBinary(op, x, y); result != nil {
 		return result
 	}
 	return m.unfollowed(starlark.Tuple{x, y}, func(v starlark.Tuple) (starlark.Value, error) { return m.meter.Apply(op, v[0], v[1]) })

@@ -9,6 +9,7 @@ import (
 	"go.starlark.net/syntax"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/model"
+	"github.com/zsdl-lang/zsdl/internal/search/synth/term"
 )
 
 // Program is a model compiled to closures, with its top level run. Any number
@@ -18,12 +19,22 @@ type Program struct {
 	Edges   int
 	module  *resolve.Module
 	globals []starlark.Value
+	// words are the model's strings, and tables the frozen lists of integers that it has.
+	words  map[string]bool
+	tables map[*starlark.List]*term.Lookup
 }
 
 // Compile prepares a model that go.starlark.net has loaded without error.
 func Compile(loaded *model.Program) (*Program, error) {
 	module := loaded.Syntax.Module.(*resolve.Module)
 	c := &compiler{&Program{module: module, globals: make([]starlark.Value, len(module.Globals))}}
+	c.words, c.tables = map[string]bool{}, map[*starlark.List]*term.Lookup{}
+	syntax.Walk(loaded.Syntax, func(node syntax.Node) bool {
+		if literal, ok := node.(*syntax.Literal); ok && literal.Token == syntax.STRING {
+			c.words[literal.Value.(string)] = true
+		}
+		return true
+	})
 	top := &function{code: c.code(&resolve.Function{Body: loaded.Syntax.Stmts, Locals: module.Locals})}
 	m := c.newMachine()
 	m.meter = model.Meter{Steps: model.MaxSteps, Bytes: model.MaxBytes}
@@ -35,6 +46,9 @@ func Compile(loaded *model.Program) (*Program, error) {
 	for _, global := range c.globals {
 		if global != nil {
 			global.Freeze()
+		}
+		if list, ok := global.(*starlark.List); ok {
+			c.tables[list] = integersOf(list)
 		}
 	}
 	return c.Program, nil
@@ -97,7 +111,7 @@ func (c *compiler) statement(node syntax.Stmt) statement {
 		if node.Op != syntax.EQ {
 			return c.augmented(node)
 		}
-		return assigning(c.expression(node.RHS), c.target(node.LHS))
+		return assigning(c.stored(node.RHS), c.target(node.LHS))
 	case *syntax.DefStmt:
 		return assigning(c.function(node.Function.(*resolve.Function)), c.target(node.Name))
 	case *syntax.IfStmt:
@@ -114,6 +128,21 @@ func (c *compiler) statement(node syntax.Stmt) statement {
 		return func(*Machine) flow { return ending }
 	}
 	panic(fmt.Sprintf("trace: the model's check let a %T through", node))
+}
+
+// stored compiles the right side of an assignment.
+func (c *compiler) stored(node syntax.Expr) expression {
+	x := c.expression(node)
+	switch node.(type) {
+	case *syntax.IndexExpr, *syntax.CallExpr:
+		at := c.newSite()
+		return func(m *Machine) starlark.Value {
+			v := x(m)
+			m.coverStored(at, v)
+			return v
+		}
+	}
+	return x
 }
 
 func assigning(x expression, assign assignment) statement {

@@ -64,7 +64,13 @@ func (m *Machine) measure(at site, x, y starlark.Value) {
 	a, isInt := shallow(x).(starlark.Int)
 	b, bothInts := shallow(y).(starlark.Int)
 	if !isInt || !bothInts {
-		return
+		if _, isText := x.(starlark.String); isText {
+			return
+		}
+		a, isInt = floatRank(shallow(x))
+		if b, bothInts = floatRank(shallow(y)); !isInt || !bothInts {
+			return
+		}
 	}
 	gap := Gap{int32(at), Distance(a, b)}
 	if last := len(m.run.Gaps) - 1; last >= 0 && m.run.Gaps[last].Edge == gap.Edge {
@@ -131,6 +137,9 @@ func (m *Machine) truth(v starlark.Value) *term.Term {
 	case symbolicInt:
 		return m.Terms.Not(m.op(term.Eq, m.intTerm(v), m.Terms.Int(0)))
 	case *opaque:
+		if m.Guessing {
+			return m.guess(bool(v.Truth()))
+		}
 		m.inexact()
 	}
 	return m.Terms.Bool(bool(v.Truth()))
@@ -161,16 +170,18 @@ func (m *Machine) inexact() {
 // hint notes that a stretch of the input would have matched, had it been wanted.
 func (m *Machine) hint(t text, wanted string) {
 	const maxHints = 1000
-	if len(t.cells) == 0 || len(m.run.Hints) == maxHints {
-		return
+	if first, last, ok := m.stretch(t); ok && len(m.run.Hints) < maxHints {
+		m.run.Hints = append(m.run.Hints, Hint{first, last, wanted})
 	}
-	first, last := t.cells[0], t.cells[len(t.cells)-1]
-	if first == nil || last == nil || first.Var < 0 || last.Var < first.Var {
-		return
+}
+
+// stretch returns the variables with which a text starts and ends, if they are bytes of one item.
+func (m *Machine) stretch(t text) (first, last int32, ok bool) {
+	if len(t.cells) == 0 || t.cells[0] == nil || t.cells[len(t.cells)-1] == nil {
+		return 0, 0, false
 	}
-	if from, to := m.run.Vars[first.Var], m.run.Vars[last.Var]; from.IsByte() && from.Place == to.Place {
-		m.run.Hints = append(m.run.Hints, Hint{first.Var, last.Var, wanted})
-	}
+	first, last = t.cells[0].Var, t.cells[len(t.cells)-1].Var
+	return first, last, first >= 0 && last >= first && m.run.Vars[first].IsByte() && m.run.Vars[first].Place == m.run.Vars[last].Place
 }
 
 // pin returns an integer's value, after branches that leave it no other. They
@@ -199,7 +210,9 @@ func (m *Machine) pin(t *term.Term, limit int) (n int, exact bool) {
 			lo = middle
 		}
 	}
-	t.Pinned = true
+	if t.Pinned = true; t.Var != term.NoVar {
+		m.run.Sizes = append(m.run.Sizes, t)
+	}
 	return lo, true
 }
 
@@ -236,9 +249,11 @@ func (m *Machine) pass(kind model.Kind, name starlark.Value, line int) {
 	require(text != "")
 	if !slices.ContainsFunc(m.run.Markers, func(p Passed) bool { return p.Name == text }) {
 		m.check(m.meter.Step(int64(len(m.run.Markers))))
-		m.run.Markers = append(m.run.Markers, Passed{model.Marker{Name: text, Kind: kind, Line: line}, m.context})
+		m.run.Markers = append(m.run.Markers, Passed{model.Marker{Name: text, Kind: kind, Line: line}, m.context, len(m.run.Branches)})
 	}
-	if kind == model.Reject {
+	if kind == model.Reject && text == m.Skip {
+		m.run.Skipped = true
+	} else if kind == model.Reject {
 		panic(Rejected)
 	}
 }

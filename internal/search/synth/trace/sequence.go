@@ -128,6 +128,12 @@ func (m *Machine) selectFrom(x starlark.Value, i *term.Term) starlark.Value {
 	if !ok || sequence.Len() <= 0 || sequence.Len() > largestTable {
 		return nil
 	}
+	if list, ok := x.(*starlark.List); ok && m.program.tables[list] != nil {
+		if !m.branch(m.Terms.Between(i, 0, int64(list.Len()-1))) {
+			return nil
+		}
+		return intOf(m.Terms.Unary(term.Select, i, m.program.tables[list]))
+	}
 	t, isText := asText(x)
 	_, isBools := sequence.Index(0).(starlark.Bool)
 	table := make([]starlark.Int, sequence.Len())
@@ -152,6 +158,19 @@ func (m *Machine) selectFrom(x starlark.Value, i *term.Term) starlark.Value {
 		return boolOf(m.op(term.Eq, item, m.Terms.Int(1)))
 	}
 	return intOf(item)
+}
+
+// integersOf returns a list as a table, or nil if it holds anything but integers.
+func integersOf(list *starlark.List) *term.Lookup {
+	lookup := new(term.Lookup)
+	for item := range list.Elements() {
+		n, ok := item.(starlark.Int)
+		if !ok {
+			return nil
+		}
+		lookup.Table = append(lookup.Table, n)
+	}
+	return lookup
 }
 
 func (m *Machine) setIndex(x, i, item starlark.Value) {

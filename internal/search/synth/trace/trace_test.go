@@ -19,10 +19,10 @@ import (
 )
 
 // Every test model is f(s, b, n, k, yes, l).
-var params = domain.Domain{
+var params = &domain.Domain{Params: []domain.Param{
 	{Name: "s", Kind: domain.Str}, {Name: "b", Kind: domain.Bytes}, {Name: "n", Kind: domain.Int}, {Name: "k", Kind: domain.Int},
 	{Name: "yes", Kind: domain.Bool, Min: big.NewInt(0), Max: big.NewInt(1)}, {Name: "l", Kind: domain.Int, IsList: true},
-}
+}}
 
 const prelude = `TABLE = {"a": 1, ",": 2, "aa": 3, 1: 4, (1, 2): 5}
 def g(a, b = 2, *rest, c = 3, **more): return [a, b, rest, c, more]

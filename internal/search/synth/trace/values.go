@@ -28,6 +28,8 @@ type (
 	opaque struct {
 		unhashable
 		concrete starlark.Value
+		// numeral is the text that a float was read from, or nil.
+		numeral *symbolicText
 	}
 	// view is what elems() and its like return for a symbolic text.
 	view struct {

@@ -1,0 +1,292 @@
+package static
+
+import (
+	"math/big"
+
+	"go.starlark.net/resolve"
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/model"
+)
+
+// eval reads an expression. One that always fails ends the path.
+func (p *pass) eval(node syntax.Expr) val {
+	p.steps++
+	if v := p.expression(node); v != nil {
+		return v
+	}
+	p.path = no
+	return p.unknown()
+}
+
+func (p *pass) optional(node syntax.Expr) val {
+	if node == nil {
+		return &known{starlark.None}
+	}
+	return p.eval(node)
+}
+
+func (p *pass) evalAll(nodes []syntax.Expr) (values []val) {
+	for _, node := range nodes {
+		values = append(values, p.eval(node))
+	}
+	return values
+}
+
+// constantOf returns the value of a literal or of a global's name, or nil.
+func (p *pass) constantOf(node syntax.Expr) val {
+	switch node := node.(type) {
+	case *syntax.Literal:
+		return p.from(model.Literal(node))
+	case *syntax.Ident:
+		if binding, ok := node.Binding.(*resolve.Binding); ok && binding.Scope == resolve.Global {
+			return p.from(p.oracle.Global(node.Name))
+		} else if ok && binding.Scope == resolve.Universal {
+			return p.from(model.Universe()[node.Name])
+		}
+	}
+	return nil
+}
+
+func (p *pass) expression(node syntax.Expr) val {
+	switch node := node.(type) {
+	case *syntax.ParenExpr:
+		return p.eval(node.X)
+	case *syntax.Ident:
+		if binding := node.Binding.(*resolve.Binding); binding.Scope == resolve.Local || binding.Scope == resolve.Cell {
+			return p.locals[binding.Index]
+		} else if binding.Scope == resolve.Free {
+			return p.unknown()
+		}
+	case *syntax.UnaryExpr:
+		return p.unary(node)
+	case *syntax.BinaryExpr:
+		return p.binaryExpr(node)
+	case *syntax.CondExpr:
+		return p.either(p.condition(node.Cond), func() val { return p.eval(node.True) }, func() val { return p.eval(node.False) })
+	case *syntax.IndexExpr:
+		return p.index(p.eval(node.X), p.eval(node.Y))
+	case *syntax.SliceExpr:
+		return p.slice(node, p.eval(node.X), p.optional(node.Lo), p.optional(node.Hi), p.optional(node.Step))
+	case *syntax.DotExpr:
+		return p.lose(p.eval(node.X))
+	case *syntax.CallExpr:
+		return p.callExpr(node)
+	case *syntax.LambdaExpr:
+		return p.closure(definitionOf(node))
+	case *syntax.TupleExpr:
+		return p.listOf(tupleKind, nil, p.evalAll(node.List))
+	case *syntax.ListExpr:
+		return p.listOf(listKind, node, p.evalAll(node.List))
+	case *syntax.DictExpr:
+		return p.dict(node)
+	case *syntax.Comprehension:
+		p.comprehension(node, node.Clauses)
+		return p.unknown()
+	}
+	return p.constantOf(node)
+}
+
+func (p *pass) unary(node *syntax.UnaryExpr) val {
+	if node.Op == syntax.NOT {
+		return truth{p.not(p.condition(node.X))}
+	}
+	return p.each(p.eval(node.X), func(x val) val {
+		switch n, ok := x.(number); {
+		case !ok:
+			return p.unknown()
+		case node.Op == syntax.MINUS:
+			return number{p.sub(p.int(0), n.formula)}
+		case node.Op == syntax.TILDE:
+			return number{p.sub(p.int(-1), n.formula)}
+		}
+		return x
+	})
+}
+
+func (p *pass) binaryExpr(node *syntax.BinaryExpr) val {
+	x := p.eval(node.X)
+	left, right := func() val { return x }, func() val { return p.eval(node.Y) }
+	switch node.Op {
+	case syntax.AND:
+		return p.either(p.truthOf(x), right, left)
+	case syntax.OR:
+		return p.either(p.truthOf(x), left, right)
+	}
+	return p.binary(node.Op, x, right())
+}
+
+func (p *pass) condition(node syntax.Expr) *formula { return p.truthOf(p.eval(node)) }
+
+func (p *pass) truthOf(v val) *formula {
+	return p.test(v, func(v val) *formula {
+		switch v := v.(type) {
+		case truth:
+			return v.formula
+		case number:
+			return p.not(p.eq(v.formula, p.int(0)))
+		case *known:
+			return constant(bool(v.Truth()))
+		case *table:
+			return constant(len(v.keys) > 0)
+		case *unknown:
+			return p.ite(boolSort, v.isNumber, p.not(p.eq(v.rank, p.int(0))), p.fresh(boolSort))
+		case *sequence:
+			if v.kind != viewKind {
+				return p.less(p.int(0), v.length)
+			}
+		}
+		return p.fresh(boolSort)
+	})
+}
+
+func (p *pass) dict(node *syntax.DictExpr) val {
+	t := &table{site: node}
+	for _, entry := range node.List {
+		entry := entry.(*syntax.DictEntry)
+		t.keys, t.items = append(t.keys, p.eval(entry.Key)), append(t.items, p.eval(entry.Value))
+	}
+	if p.spoiled[node] {
+		return p.loseItems(t)
+	}
+	return t
+}
+
+func (p *pass) comprehension(node *syntax.Comprehension, clauses []syntax.Node) {
+	rest := func() { p.comprehension(node, clauses[1:]) }
+	if len(clauses) == 0 {
+		if entry, ok := node.Body.(*syntax.DictEntry); ok {
+			p.lose(p.eval(entry.Key), p.eval(entry.Value))
+		} else {
+			p.lose(p.eval(node.Body))
+		}
+	} else if loop, ok := clauses[0].(*syntax.ForClause); ok {
+		p.forEach(loop, loop.Vars, loop.X, rest)
+	} else {
+		p.either(p.condition(clauses[0].(*syntax.IfClause).Cond), func() val { rest(); return nil }, func() val { return nil })
+	}
+}
+
+func (p *pass) arguments(nodes []syntax.Expr) (args arguments) {
+	for _, node := range nodes {
+		if model.IsPositional(node) {
+			args.positional = append(args.positional, p.eval(node))
+		} else if keyword, ok := node.(*syntax.BinaryExpr); ok {
+			args.names, args.named = append(args.names, keyword.X.(*syntax.Ident).Name), append(args.named, p.eval(keyword.Y))
+		} else {
+			args.positional, args.starred = append(args.positional, p.eval(node.(*syntax.UnaryExpr).X)), true
+		}
+	}
+	return args
+}
+
+func (p *pass) callExpr(node *syntax.CallExpr) val {
+	switch callee := node.Fn.(type) {
+	case *syntax.DotExpr:
+		receiver, args := p.eval(callee.X), p.arguments(node.Args)
+		return p.each(receiver, func(receiver val) val { return p.method(receiver, callee.Name.Name, args) })
+	case *syntax.Ident:
+		if callee.Binding.(*resolve.Binding).Scope == resolve.Predeclared {
+			p.pass(model.Kind(callee.Name), p.eval(node.Args[0]))
+			return &known{starlark.None}
+		}
+	}
+	return p.call(p.eval(node.Fn), p.arguments(node.Args), node)
+}
+
+// integer returns a value that the run goes on with only if it is an integer.
+func (p *pass) integer(v val) *formula {
+	n, ok := p.each(v, func(v val) val {
+		switch v := v.(type) {
+		case number:
+			return v
+		case *unknown:
+			return number{p.op(intSort, "div", v.rank, p.int(2))}
+		}
+		return number{p.fresh(intSort)}
+	}).(number)
+	if !ok {
+		return p.fresh(intSort)
+	}
+	return n.formula
+}
+
+func (p *pass) index(container, key val) val {
+	return p.each(container, func(container val) val {
+		switch opened := p.opened(container).(type) {
+		case *table:
+			return p.lookUp(opened, key, nil)
+		case *sequence:
+			i := p.integer(key)
+			i = p.ite(intSort, p.less(i, p.int(0)), p.add(i, opened.length), i)
+			if opened.isText() {
+				return p.part(opened, i, p.int(1), nil)
+			}
+			return opened.at(i)
+		}
+		if isNone(container) {
+			return nil
+		}
+		return p.lose(container)
+	})
+}
+
+func (p *pass) lookUp(t *table, key, otherwise val) val {
+	if len(t.keys) > mostItems {
+		return p.merge(p.fresh(boolSort), p.anyOf(t.items), otherwise)
+	}
+	for i, item := range t.items {
+		otherwise = p.merge(p.equal(key, t.keys[i]), item, otherwise)
+	}
+	return otherwise
+}
+
+func (p *pass) part(s *sequence, start, length *formula, site any) *sequence {
+	return newSequence(s.kind, length, site, func(i *formula) val { return s.at(p.add(start, i)) })
+}
+
+// copyAt returns a new list or tuple with the items of s, unless its site is spoiled.
+func (p *pass) copyAt(site any, kind string, s *sequence) val {
+	if kind != listKind {
+		site = nil
+	} else if p.spoiled[site] {
+		return p.loseItems(s)
+	}
+	return &sequence{kind, s.length, s.at, site}
+}
+
+func (p *pass) slice(site syntax.Node, container, lo, hi, step val) val {
+	return p.each(container, func(container val) val {
+		s, ok := p.opened(container).(*sequence)
+		if ok && isNone(step) && s.kind != viewKind {
+			return p.copyAt(site, s.kind, p.cut(s, lo, hi))
+		} else if ok && s.isText() {
+			return p.anyText(s.kind)
+		}
+		return p.loseItems(container)
+	})
+}
+
+func (p *pass) cut(s *sequence, lo, hi val) *sequence {
+	bound := func(v val, fallback *formula) *formula {
+		return p.integer(p.each(v, func(v val) val {
+			if isNone(v) {
+				return number{fallback}
+			} else if _, mayBeNone := v.(*unknown); mayBeNone {
+				return number{p.within(p.int(0), s.length)}
+			}
+			i := p.integer(v)
+			return number{p.ite(intSort, p.less(i, p.int(0)), p.max(p.add(i, s.length), p.int(0)), p.min(i, s.length))}
+		}))
+	}
+	start := bound(lo, p.int(0))
+	return p.part(s, start, p.max(p.sub(bound(hi, s.length), start), p.int(0)), nil)
+}
+
+func (p *pass) twice(n *formula) *formula {
+	if n.n != nil {
+		return p.big(new(big.Int).Lsh(n.n, 1))
+	}
+	return p.op(intSort, "*", p.int(2), n)
+}

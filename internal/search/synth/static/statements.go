@@ -1,0 +1,272 @@
+package static
+
+import (
+	"slices"
+
+	"go.starlark.net/resolve"
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/model"
+)
+
+// state is the condition for getting to a place, with the locals there.
+type state struct {
+	path   *formula
+	locals []val
+}
+
+// frame is one call. Each of its returns is a state whose one local is the result.
+type frame struct {
+	returns []state
+	loop    *exits
+}
+
+type exits struct{ breaks, continues []state }
+
+// fork returns a copy of the state, in which cond holds too.
+func (p *pass) fork(cond *formula) state { return state{p.and(p.path, cond), slices.Clone(p.locals)} }
+
+// join merges states that exclude each other.
+func (p *pass) join(states ...state) state {
+	joined := state{no, slices.Clone(states[0].locals)}
+	for _, s := range states {
+		if s.path == no {
+			continue
+		}
+		for i, v := range s.locals {
+			if joined.path != no {
+				v = p.merge(s.path, v, joined.locals[i])
+			}
+			joined.locals[i] = v
+		}
+		joined.path = p.or(joined.path, s.path)
+	}
+	return joined
+}
+
+// either reads both ways of a branch.
+func (p *pass) either(cond *formula, then, otherwise func() val) val {
+	var ends [2]state
+	var results [2]val
+	for i, start := range [2]state{p.fork(cond), p.fork(p.not(cond))} {
+		if p.state = start; p.path != no {
+			results[i] = [2]func() val{then, otherwise}[i]()
+		}
+		if ends[i] = p.state; p.path == no {
+			results[i] = nil
+		}
+	}
+	p.state = p.join(ends[:]...)
+	return p.merge(cond, results[0], results[1])
+}
+
+func (p *pass) block(statements []syntax.Stmt) {
+	for _, statement := range statements {
+		if p.path != no && p.steps <= mostSteps {
+			p.statement(statement)
+		}
+	}
+}
+
+func (p *pass) statement(node syntax.Stmt) {
+	switch node := node.(type) {
+	case *syntax.ExprStmt:
+		p.eval(node.X)
+	case *syntax.AssignStmt:
+		if node.Op == syntax.EQ {
+			p.assign(node.LHS, p.eval(node.RHS))
+		} else {
+			p.assign(node.LHS, p.augmented(model.Operator(node.Op), p.eval(node.LHS), p.eval(node.RHS)))
+		}
+	case *syntax.DefStmt:
+		p.assign(node.Name, p.closure(definitionOf(node)))
+	case *syntax.IfStmt:
+		p.either(p.condition(node.Cond), func() val { p.block(node.True); return nil }, func() val { p.block(node.False); return nil })
+	case *syntax.WhileStmt:
+		p.loop(node, func(*formula) *formula { return p.condition(node.Cond) }, func(*formula) { p.block(node.Body) })
+	case *syntax.ForStmt:
+		p.forEach(node, node.Vars, node.X, func() { p.block(node.Body) })
+	case *syntax.ReturnStmt:
+		p.leave(p.optional(node.Result))
+	case *syntax.BranchStmt:
+		if node.Token == syntax.BREAK {
+			p.frame.loop.breaks, p.path = append(p.frame.loop.breaks, p.fork(yes)), no
+		} else if node.Token == syntax.CONTINUE {
+			p.frame.loop.continues, p.path = append(p.frame.loop.continues, p.fork(yes)), no
+		}
+	}
+}
+
+func (p *pass) leave(result val) {
+	p.frame.returns = append(p.frame.returns, state{p.path, []val{result}})
+	p.path = no
+}
+
+// augmented is x op= y, which changes a list or a dict in place.
+func (p *pass) augmented(op syntax.Token, x, y val) val {
+	return p.each(x, func(x val) val {
+		s, isSequence := x.(*sequence)
+		if _, isNumber := x.(number); isNumber || isPlain(x) || isSequence && s.kind != listKind {
+			return p.binary(op, x, y)
+		}
+		return p.lose(x, y)
+	})
+}
+
+func (p *pass) assign(target syntax.Expr, v val) {
+	switch target := target.(type) {
+	case *syntax.ParenExpr:
+		p.assign(target.X, v)
+	case *syntax.Ident:
+		binding := target.Binding.(*resolve.Binding)
+		if p.locals[binding.Index] = v; binding.Scope == resolve.Cell {
+			p.lose(v)
+		}
+	case *syntax.IndexExpr:
+		p.lose(p.eval(target.X), p.eval(target.Y), v)
+	case *syntax.TupleExpr:
+		p.unpack(target.List, v)
+	case *syntax.ListExpr:
+		p.unpack(target.List, v)
+	}
+}
+
+func (p *pass) unpack(targets []syntax.Expr, v val) {
+	items := p.iterated(v)
+	p.path = p.and(p.path, p.eq(items.length, p.int(len(targets))))
+	for i, target := range targets {
+		p.assign(target, items.at(p.int(i)))
+	}
+}
+
+// closure gives up on an inner function, which is then read for any arguments.
+func (p *pass) closure(f *resolve.Function) val {
+	for _, param := range f.Params {
+		if optional, ok := param.(*syntax.BinaryExpr); ok {
+			p.lose(p.eval(optional.Y))
+		}
+	}
+	learn(p, p.escaped, f)
+	return p.unknown()
+}
+
+func (p *pass) definition(f *starlark.Function) *resolve.Function {
+	return p.definitions[[2]int32{f.Position().Line, f.Position().Col}]
+}
+
+// arguments are those of one call. starred marks a call with *x or **x, whose values are among the positional.
+type arguments struct {
+	positional, named []val
+	names             []string
+	starred           bool
+}
+
+func (a arguments) all() []val { return slices.Concat(a.positional, a.named) }
+
+func (p *pass) call(callee val, args arguments, site syntax.Node) val {
+	switch callee := callee.(type) {
+	case *choice:
+		return p.either(callee.cond, func() val { return p.call(callee.yes, args, site) }, func() val { return p.call(callee.no, args, site) })
+	case *known:
+		if b, ok := callee.Value.(*starlark.Builtin); ok && b.Receiver() == nil && !args.starred {
+			return p.builtin(b.Name(), args, site)
+		} else if f, ok := callee.Value.(*starlark.Function); ok {
+			if locals := p.bind(f, args); locals != nil {
+				return p.invoke(p.definition(f), locals)
+			}
+		}
+	}
+	return p.lose(append(args.all(), callee)...)
+}
+
+// bind returns the locals with which a call starts, or nil for one that is not followed.
+func (p *pass) bind(f *starlark.Function, args arguments) []val {
+	if args.starred || f.HasVarargs() || f.HasKwargs() || f.NumKwonlyParams()+f.NumFreeVars() > 0 || len(args.positional) > f.NumParams() {
+		return nil
+	}
+	locals := make([]val, len(p.definition(f).Locals))
+	copy(locals, args.positional)
+	for i := len(args.positional); i < f.NumParams(); i++ {
+		name, _ := f.Param(i)
+		if locals[i] = p.from(f.ParamDefault(i)); slices.Contains(args.names, name) {
+			locals[i] = args.named[slices.Index(args.names, name)]
+		}
+	}
+	return locals
+}
+
+func (p *pass) invoke(f *resolve.Function, locals []val) val {
+	if p.path == no {
+		return nil
+	}
+	if h, again := p.running[f]; again && !p.shared[f] {
+		if learn(p, p.recursive, f); h != nil {
+			p.repeat(h, state{p.path, locals})
+		}
+		return p.any(p.shapeOf(slot{f, -1}))
+	}
+	if p.inlinings[f]++; p.inlinings[f] > p.mostInlinings {
+		learn(p, p.shared, f)
+	}
+	if p.shared[f] {
+		for i, v := range locals {
+			p.widen(p.shapeOf(slot{f, i}), v)
+		}
+		return p.any(p.shapeOf(slot{f, -1}))
+	}
+	return p.inline(f, locals)
+}
+
+func (p *pass) inline(f *resolve.Function, locals []val) val {
+	outerLocals, outerFrame := p.locals, p.frame
+	p.locals, p.frame, p.running[f] = locals, new(frame), nil
+	if p.recursive[f] {
+		p.running[f] = p.enter(recursion{f})
+	}
+	for i, local := range f.Locals {
+		if local.Scope == resolve.Cell {
+			p.lose(p.locals[i])
+		}
+	}
+	p.block(f.Body)
+	p.leave(&known{starlark.None})
+	end := p.join(p.frame.returns...)
+	if p.recursive[f] || p.shared[f] {
+		p.widen(p.shapeOf(slot{f, -1}), end.locals[0])
+	}
+	delete(p.running, f)
+	p.state, p.frame = state{end.path, outerLocals}, outerFrame
+	return end.locals[0]
+}
+
+// readAlone reads a function for all the calls that were not inlined.
+func (p *pass) readAlone(f *resolve.Function) {
+	locals := make([]val, len(f.Locals))
+	for i := range locals {
+		if p.escaped[f] && i < len(f.Params) {
+			locals[i] = p.unknown()
+		} else if s := p.shapes[slot{f, i}]; s != nil {
+			locals[i] = p.any(s)
+		}
+		if s := p.shapes[slot{f, i}]; s != nil && p.escaped[f] {
+			p.widen(s, locals[i])
+		}
+	}
+	p.state = state{path: yes}
+	if result := p.inline(f, locals); p.escaped[f] {
+		p.lose(result)
+	}
+}
+
+// pass notes that a run may go through a marker.
+func (p *pass) pass(kind model.Kind, name val) {
+	for _, marker := range p.oracle.Markers {
+		if k, ok := name.(*known); !ok || k.Value == starlark.String(marker.Name) {
+			p.reaches[marker.Name] = append(p.reaches[marker.Name], p.and(p.path, p.equal(name, &known{starlark.String(marker.Name)})))
+		}
+	}
+	if kind == model.Reject {
+		p.path = no
+	}
+}
