@@ -30,7 +30,7 @@ try {
   }
   code.write("collections.zspec.zsdl", spec);
   await code.start({
-    viewport: { width: 1100, height: 760 },
+    viewport: { width: 1100, height: 860 },
     settings: {
       "breadcrumbs.enabled": false,
       "testing.automaticallyOpenTestResults": "neverOpen",
