@@ -66,7 +66,7 @@ func (r *request) actionsFor(params *protocol.CodeActionParams) []protocol.CodeA
 		}
 		// A client that applies every `source` action on save must not run code.
 		if r.settings.Trusted && (len(only) == 0 || slices.Contains(only, runAction)) {
-			found = append(found, at.runs()...)
+			found = slices.Concat(found, at.runs(), at.drafts())
 		}
 	}
 	return found

@@ -34,6 +34,16 @@ func (r *request) executeCommand(params *protocol.ExecuteCommandParams) (any, er
 		}
 		return nil, err
 	}
+	if params.Command == strengthCommand || params.Command == draftCommand {
+		asked, err := decode[draftParams](argument)
+		switch {
+		case err != nil:
+			return nil, err
+		case params.Command == draftCommand:
+			return nil, r.draft(*asked, params.WorkDoneToken)
+		}
+		return r.measure(asked.URI, params.WorkDoneToken)
+	}
 	chosen, err := decode[selection](argument)
 	switch {
 	case err != nil:

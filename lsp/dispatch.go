@@ -52,6 +52,7 @@ func routes() map[string]route {
 
 		protocol.MethodWorkspaceExecuteCommand: afterDisk(query((*request).executeCommand)),
 		"zsdl/invariants":                      afterDisk(query((*request).invariants)),
+		"zsdl/coverage":                        afterDisk(query((*request).lineCoverage)),
 		"zsdl/run":                             afterDisk(query((*request).runStreaming)),
 	}
 }

@@ -40,6 +40,7 @@ func (r *request) codeLenses(params *protocol.CodeLensParams) ([]protocol.CodeLe
 		}
 		if file == a.file {
 			l.inSpec()
+			l.found = append(l.found, r.strengthLens(a)...)
 		} else {
 			l.inRowsFile(file)
 		}

@@ -37,9 +37,11 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 }
 
 type server struct {
-	options Options
-	routes  map[string]route
-	conn    jsonrpc2.Conn
+	// strengths has what was last measured of each spec, by its name.
+	strengths sync.Map
+	options   Options
+	routes    map[string]route
+	conn      jsonrpc2.Conn
 
 	// ctx lasts as long as the session, and end says why that is over.
 	ctx context.Context

@@ -43,11 +43,18 @@ export interface Result {
   warnings?: string[];
 }
 
+export interface FileCoverage {
+  uri: string;
+  /** How often each line ran, by its number from 0. */
+  lines: Record<string, number>;
+}
+
 export const runCommand = "zsdl.run";
 export const compileCommand = "zsdl.compile";
 
 export const invariantsRequest = new RequestType<{ uri?: string }, Spec[], void>("zsdl/invariants");
 export const runRequest = new RequestType<{ token: string; selections: Selection[] }, Summary, void>("zsdl/run");
+export const coverageRequest = new RequestType<{ selections: Selection[] }, FileCoverage[], void>("zsdl/coverage");
 
 export const resultsEvent = new NotificationType<{ token: string; results: Result[] }>("zsdl/results");
 export const outcomesEvent = new NotificationType<{ uri: string; results: Result[] }>("zsdl/outcomes");

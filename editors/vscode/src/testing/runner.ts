@@ -5,6 +5,7 @@ import { LSPErrorCodes, ResponseError } from "vscode-languageclient";
 import * as protocol from "../protocol";
 import type { Server } from "../server";
 import { forNotification, forTerminal, messageOf } from "../text";
+import { addCoverage } from "./coverage";
 import { childrenOf, specOf, type TestTree, toLocation } from "./tree";
 
 export class TestRunner {
@@ -33,7 +34,7 @@ export class TestRunner {
         selections.push({ uri: spec.id, ids: chosen.map(([id]) => id) });
       }
     }
-    await this.run(run, selections);
+    await this.run(run, selections, request.profile?.kind === vscode.TestRunProfileKind.Coverage);
   }
 
   /** Runs what a lens, a code action or a command selects, and leaves the focus in the editor. */
@@ -74,7 +75,7 @@ export class TestRunner {
     return tests.length > 0 ? tests : [spec];
   }
 
-  private async run(run: vscode.TestRun, selections: protocol.Selection[]): Promise<void> {
+  private async run(run: vscode.TestRun, selections: protocol.Selection[], withCoverage = false): Promise<void> {
     const token = randomUUID();
     const invariantsOf = new Map<string, Map<string, vscode.TestItem>>();
     // A selection in a corpus has results in the specs that read it.
@@ -93,6 +94,9 @@ export class TestRunner {
     try {
       const client = await this.server.ready();
       this.finish(run, await client.sendRequest(protocol.runRequest, { token, selections }, run.token));
+      if (withCoverage) {
+        addCoverage(run, await client.sendRequest(protocol.coverageRequest, { selections }, run.token));
+      }
     } catch (error) {
       if (!(error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled)) {
         void vscode.window.showErrorMessage(forNotification(messageOf(error)));

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import type { Selection } from "../protocol";
 import type { Server } from "../server";
 import { runOnSave } from "./continuous";
+import { loadDetailedCoverage } from "./coverage";
 import { TestRunner } from "./runner";
 import { TestTree } from "./tree";
 
@@ -21,6 +22,8 @@ export function createTestingView(server: Server): TestingView {
     true,
   );
   profile.supportsContinuousRun = true;
+  const covering = controller.createRunProfile("Coverage", vscode.TestRunProfileKind.Coverage, (request) => runner.runRequest(request), true);
+  covering.loadDetailedCoverage = loadDetailedCoverage;
   const outcomes = server.outcomes.event(({ uri, results }) => runner.retireAllBut(uri, results));
   return {
     run: (selection) => runner.runSelection(selection, profile),
