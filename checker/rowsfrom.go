@@ -94,7 +94,10 @@ func (c *checker) namedArguments(kind *kinds.Kind, d *draft) {
 	var absent []string
 	for _, parameter := range parameters {
 		name := parameter.Text("name")
-		if d.fields.find(name) == nil || kind.Field(name) != nil || casefile.IsReserved(name) {
+		// Corpora that are older than these two fields may name a parameter so. Newer ones write `args` then.
+		isOlder := (name == "kwargs" || name == "printed") && d.fields.given("args") == nil &&
+			(kind.Name == "outcome" || kind.Field(name) == nil)
+		if d.fields.find(name) == nil || !isOlder && (kind.Field(name) != nil || casefile.IsReserved(name)) {
 			absent = append(absent, name)
 			continue
 		}

@@ -20,23 +20,23 @@ import (
 type commands struct {
 	globalFlags
 
-	Verify     verifyCmd     `cmd:"" aliases:"run" help:"Run specs against the real libraries."`
-	VerifyAll  verifyAllCmd  `cmd:"" help:"Run many specs and write one JSON document."`
-	Check      checkCmd      `cmd:"" help:"Find mistakes in specs, without running anything."`
-	Fmt        fmtCmd        `cmd:"" help:"Format specs."`
-	Compile    compileCmd    `cmd:"" help:"Compile specs to JSON."`
-	Corpus     corpusCmd     `cmd:"" help:"Import, record, extend and audit the cases that compare implementations."`
-	Lsp        lspCmd        `cmd:"" help:"Serve an editor: the language server, on standard input and output."`
-	Init       initCmd       `cmd:"" help:"Write a starter spec."`
-	Explain    explainCmd    `cmd:"" help:"Show the manual entry of a diagnostic, a kind, a backend or a field."`
-	Compare    compareCmd    `cmd:"" help:"Show the invariants added, removed and changed between two specs."`
-	Coverage   coverageCmd   `cmd:"" help:"List a library's public names and lines that no invariant reaches."`
-	Strength   strengthCmd   `cmd:"" help:"Measure how many wrong libraries specs would catch."`
-	Draft      draftCmd      `cmd:"" help:"Add the cases that a spec lacks, with the library's own answers."`
-	Synth      synthCmd      `cmd:"" help:"Find an input for each marker of a model, and write them as cases."`
-	Model      modelCmd      `cmd:"" help:"Run a model on one input, and show its prints and markers."`
-	Doctor     doctorCmd     `cmd:"" help:"Say which interpreters, libraries and solver are found."`
-	Completion completionCmd `cmd:"" help:"Print the completion script for a shell."`
+	Verify     verifyCmd     `cmd:"" group:"Everyday" aliases:"run" help:"Run specs against the real libraries."`
+	Check      checkCmd      `cmd:"" group:"Everyday" help:"Find mistakes in specs, without running anything."`
+	Fmt        fmtCmd        `cmd:"" group:"Everyday" help:"Format specs."`
+	Init       initCmd       `cmd:"" group:"Everyday" help:"Write a starter spec."`
+	Explain    explainCmd    `cmd:"" group:"Everyday" help:"Explain a diagnostic, a kind, a backend or a field."`
+	Strength   strengthCmd   `cmd:"" group:"Stronger specs" help:"Measure how many wrong libraries specs would catch."`
+	Coverage   coverageCmd   `cmd:"" group:"Stronger specs" help:"List the names and lines that no invariant reaches."`
+	Draft      draftCmd      `cmd:"" group:"Stronger specs" help:"Add the cases that a spec lacks, with the library's answers."`
+	Corpus     corpusCmd     `cmd:"" group:"Stronger specs" help:"Import, record, extend and audit differential cases."`
+	Synth      synthCmd      `cmd:"" group:"Stronger specs" help:"Find an input for each marker of a model, as cases."`
+	Model      modelCmd      `cmd:"" group:"Stronger specs" help:"Run a model on one input, and show its prints and markers."`
+	Compile    compileCmd    `cmd:"" group:"Builds and CI" help:"Compile specs to JSON."`
+	VerifyAll  verifyAllCmd  `cmd:"" group:"Builds and CI" help:"Run many specs and write one JSON document."`
+	Compare    compareCmd    `cmd:"" group:"Builds and CI" help:"Show how the invariants of two specs differ."`
+	Doctor     doctorCmd     `cmd:"" group:"Setting up" help:"Say which interpreters, libraries and solver are found."`
+	Lsp        lspCmd        `cmd:"" group:"Setting up" help:"Serve an editor on standard input and output."`
+	Completion completionCmd `cmd:"" group:"Setting up" help:"Print the completion script for a shell."`
 	Complete   completeCmd   `cmd:"" name:"__complete" hidden:""`
 }
 

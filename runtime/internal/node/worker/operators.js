@@ -71,7 +71,7 @@ const operators = {
   "not in": (a, b) => !contains(a, b),
   "+": strictly(add),
   "*": strictly(multiply),
-  "//": strictly((a, b) => (typeof a === "bigint" ? (a - (((a % b) + b) % b)) / b : Math.floor(a / b))),
+  "//": strictly((a, b) => (typeof b === typeof 0n ? (a - (((a % b) + b) % b)) / b : Math.floor(a / b))),
   "<": strictly((a, b) => a < b),
   "<=": strictly((a, b) => a <= b),
   ">": strictly((a, b) => a > b),

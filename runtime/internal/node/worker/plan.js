@@ -61,6 +61,7 @@ function* evaluate(expression, scope) {
   }
   const reference = yield* refer(expression[2], scope);
   if (op === "maybe" && typeof reference.callee() !== "function") scope.uncalled.push(detail);
+  /** @type {any[]} */
   const args = yield* evaluateEach(expression.slice(3), scope);
   if (op !== "maybe" && detail) args.push(Object.fromEntries(args.splice(-detail.length).map((arg, i) => [detail[i], arg])));
   const result = call(op, reference, args);

@@ -23,7 +23,8 @@ def equals(left: Any, right: Any) -> Any:
         from zsdl_sightings import equals_anything
 
         if equals_anything(left, right):
-            raise Failure(f"the left side, of type {type(left).__name__}, is equal to anything; if that is meant, put it on the right")
+            complaint = f"the left side, of type {type(left).__name__}, is equal to anything"
+            raise Failure(complaint + "; if that is meant, put it on the right")
     return answer
 
 
