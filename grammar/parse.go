@@ -245,7 +245,7 @@ func (p *parser) readBroken(start, limit int) {
 	if tokens := p.scanner.Tokens(); len(tokens) > 0 && tokens[0].Kind == scan.Key {
 		head[0], hole.Start = tokens[0], tokens[0].Span.End+len(":")
 	}
-	p.addEntry(append(head, scan.Token{Kind: scan.Hole, Span: hole}))
+	_ = p.addEntry(append(head, scan.Token{Kind: scan.Hole, Span: hole})) // Its mistake is reported above.
 	p.scanner.Seek(limit)
 }
 

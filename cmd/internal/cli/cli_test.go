@@ -34,8 +34,7 @@ func zsdl(t *testing.T, status int, args ...string) string {
 }
 
 func TestEveryStarterPassesAndIsTidy(t *testing.T) {
-	for _, backend := range append(kinds.BackendNames(), "python_module(json)", "node(path)",
-		"ctypes(z)", "cli(git)", "python_cleanroom(mine)") {
+	for _, backend := range append(kinds.BackendNames(), "cli(git)", "python_cleanroom(mine)") {
 		t.Run(backend, func(t *testing.T) {
 			t.Chdir(t.TempDir())
 			zsdl(t, exitOK, "init", backend)
@@ -43,6 +42,17 @@ func TestEveryStarterPassesAndIsTidy(t *testing.T) {
 			zsdl(t, exitOK, "fmt", "--diff", ".")
 			zsdl(t, exitOK, "verify", ".")
 		})
+	}
+}
+
+func TestAStarterForAnUnknownLibraryIsNotGreen(t *testing.T) {
+	for _, backend := range []string{"python_module(json)", "node(path)", "ctypes(z)"} {
+		t.Chdir(t.TempDir())
+		zsdl(t, exitOK, "init", backend)
+		zsdl(t, exitOK, "fmt", "--diff", ".")
+		if said := zsdl(t, 1, "check", "."); !strings.Contains(said, "no-invariants") {
+			t.Errorf("%s: %s", backend, said)
+		}
 	}
 }
 

@@ -30,7 +30,7 @@ func resolveCType(s *Spec, name string, outer []string) (_ value.Value, err erro
 	case declared.Map("struct").Len() > 0:
 		fields := value.MapChildren(declared.Map("struct"), inner)
 		for field, t := range fields.(*value.Map).All() {
-			if token, _ := t.(string); token != "" && !(kinds.LookupCType(token).Argument && kinds.LookupCType(token).Result) {
+			if token, _ := t.(string); token != "" && (!kinds.LookupCType(token).Argument || !kinds.LookupCType(token).Result) {
 				return nil, fmt.Errorf("the field `%s` of `%s` cannot be a `%s`; write a type that starts with `c_`", field, name, token)
 			}
 		}

@@ -90,12 +90,12 @@ func TestADraftHarmsNothing(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			defer listener.Close()
+			defer func() { _ = listener.Close() }()
 			var connections atomic.Int64
 			go func() {
 				for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
 					connections.Add(1)
-					conn.Close()
+					_ = conn.Close()
 				}
 			}()
 			dir := t.TempDir()

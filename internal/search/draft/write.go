@@ -33,9 +33,10 @@ type writer struct {
 }
 
 func (w *writer) unused(prefix string) (id string, number int) {
-	for number = 1; w.used[fmt.Sprintf("%s.%d", prefix, number)]; number++ {
+	for id == "" || w.used[id] {
+		number++
+		id = fmt.Sprintf("%s.%d", prefix, number)
 	}
-	id = fmt.Sprintf("%s.%d", prefix, number)
 	w.used[id] = true
 	return id, number
 }
@@ -64,7 +65,7 @@ func write(s *spec.Spec, targets []*target, chosen []*find) (string, map[string]
 	}
 	text := strings.TrimPrefix(w.text.String(), "\n")
 	if formatted, err := format.Source(source.New(s.File.Name, []byte(text))); err == nil {
-		text = string(formatted)
+		text = formatted
 	}
 	if !strings.Contains(s.File.Text, notice[:strings.Index(notice, "\n")]) {
 		text = notice + "\n" + text

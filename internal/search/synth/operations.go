@@ -38,7 +38,7 @@ func (x *expansion) carryOn(in domain.Input, depth int) {
 	var accepted []domain.Input
 	// Of those that take one path, the first and the last have the numbers furthest apart.
 	seen, outer := map[uint64][]int{}, x.appraise
-	x.appraising(func(longer domain.Input, run *trace.Run, from origin) {
+	x.appraising(func(longer domain.Input, run *trace.Run, _ origin) {
 		switch digest := pathDigest(run); {
 		case run.Ending != trace.Accepted:
 		case len(seen[digest]) < 2:

@@ -61,21 +61,21 @@ func runShape() shape {
 
 // runWrong carries out a plan that has Wrong.
 func (h Host) runWrong(p *Plan) *Observation {
-	m, real, plain := &impostor{Library: *p.Wrong}, h, *p
+	m, honest, plain := &impostor{Library: *p.Wrong}, h, *p
 	h.Helpers, plain.Wrong = maps.Clone(h.Helpers), nil
-	if real.Function != nil {
+	if honest.Function != nil {
 		h.Function = func(name string) (Func, error) {
-			function, err := real.Function(name)
-			if real.Helpers["run"] != nil {
+			function, err := honest.Function(name)
+			if honest.Helpers["run"] != nil {
 				return m.wrap(m.Self, function, shape{answer: plainAnswer, nothing: value.Bytes{}}), err
 			}
 			return m.wrap(cmp.Or(name, m.Self), function, shape{answer: plainAnswer}), err
 		}
 	}
-	if run := real.Helpers["run"]; run != nil {
+	if run := honest.Helpers["run"]; run != nil {
 		h.Helpers["run"] = m.wrap(m.Self, run, runShape())
 	}
-	if symbol := real.Helpers["symbol"]; symbol != nil {
+	if symbol := honest.Helpers["symbol"]; symbol != nil {
 		h.Helpers["symbol"] = func(args []any, kwargs *value.Map) (any, error) {
 			found, err := symbol(args, kwargs)
 			if err != nil {

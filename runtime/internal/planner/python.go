@@ -153,10 +153,10 @@ func (b builder) follow(e plan.Expr, links []link, offset int) plan.Expr {
 			e = b.Do(e)
 			receiver = e
 		}
-		switch {
-		case l.Kind == expr.Attribute:
+		switch l.Kind {
+		case expr.Attribute:
 			e = e.Get(l.Name)
-		case l.Kind == expr.Index:
+		case expr.Index:
 			e = e.Apply(plan.OpIndex, nil, plan.Const(l.Args[0]))
 		default:
 			e = e.CallWith(plan.Consts(l.Args...), l.Kwargs)

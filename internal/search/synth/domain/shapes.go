@@ -62,8 +62,8 @@ type partial struct {
 	size   int
 }
 
-func (p partial) with(n *Node, size int, leaves ...Item) partial {
-	return partial{append(slices.Clip(p.nodes), n), append(slices.Clip(p.leaves), leaves...), max(p.size, size)}
+func (p partial) with(n *Node, leaves ...Item) partial {
+	return partial{append(slices.Clip(p.nodes), n), append(slices.Clip(p.leaves), leaves...), p.size}
 }
 
 // Shapes yields one input of every shape up to a size, and whether it has that very size.
@@ -103,18 +103,18 @@ func (most lister) each(t *types.Type, around []*types.Type, p partial, then fun
 		return !slices.ContainsFunc(t.Fields, func(choice types.Field) bool { return !most.each(choice.Type, around, p, then) })
 	case types.Enum:
 		n := choiceNode(t)
-		return then(p.with(n, 0, Item{Int: starlark.MakeInt(0), Node: n}))
+		return then(p.with(n, Item{Int: starlark.MakeInt(0), Node: n}))
 	case types.Tuple, types.Record:
 		return most.collection(t, t.Fields, around, p, then)
 	}
 	n := &Node{Leaf: leafOf(t)}
 	if t.Kind == Int || t.Kind == Bool {
-		return then(p.with(n, 0, Item{Int: n.Leaf.Simplest().Int, Node: n}))
+		return then(p.with(n, Item{Int: n.Leaf.Simplest().Int, Node: n}))
 	}
 	for length := t.MinLen; length <= min(t.MaxLen, int(most)); length++ {
 		sized := partial{p.nodes, p.leaves, max(p.size, length)}
 		if t.Kind == types.List && !most.collection(t, slices.Repeat([]types.Field{{Type: t.Items}}, length), around, sized, then) ||
-			t.Kind != types.List && !then(sized.with(n, 0, Item{Text: strings.Repeat(n.Leaf.Filler(), length), Node: n})) {
+			t.Kind != types.List && !then(sized.with(n, Item{Text: strings.Repeat(n.Leaf.Filler(), length), Node: n})) {
 			return false
 		}
 	}
@@ -129,7 +129,7 @@ func (most lister) collection(t *types.Type, fields []types.Field, around []*typ
 	var members func(fields []types.Field, keys []string, p partial) bool
 	members = func(fields []types.Field, keys []string, p partial) bool {
 		if len(fields) == 0 {
-			return then(partial{outer.nodes, p.leaves, p.size}.with(&Node{Collection: kind, Keys: keys, Children: p.nodes}, 0))
+			return then(partial{outer.nodes, p.leaves, p.size}.with(&Node{Collection: kind, Keys: keys, Children: p.nodes}))
 		}
 		return (!fields[0].Optional || kind != types.Map || members(fields[1:], keys, p)) &&
 			most.each(fields[0].Type, around, p, func(p partial) bool { return members(fields[1:], append(slices.Clip(keys), fields[0].Name), p) })

@@ -146,7 +146,7 @@ func (p *pass) textMethod(text *sequence, name string, args []val) val {
 	case name == "elem_ords" || name == "elems" && text.kind == bytesKind:
 		return &sequence{viewKind, text.length, text.at, nil}
 	case name == "elems":
-		return newSequence(viewKind, text.length, nil, func(i *formula) val { return p.part(text, i, p.int(1), nil) })
+		return newSequence(viewKind, text.length, nil, func(i *formula) val { return p.part(text, i, p.int(1)) })
 	case classes[name] != "":
 		return truth{p.inClass(text, classes[name])}
 	case (name == "startswith" || name == "endswith") && len(args) > 0:
@@ -182,7 +182,7 @@ func (p *pass) count(text *sequence, args []val) *formula {
 // anyPart returns any stretch of a text.
 func (p *pass) anyPart(text *sequence) *sequence {
 	start := p.within(p.int(0), text.length)
-	return p.part(text, start, p.within(p.int(0), p.sub(text.length, start)), nil)
+	return p.part(text, start, p.within(p.int(0), p.sub(text.length, start)))
 }
 
 // splitting is the site of every list that splitting a text makes.
@@ -219,7 +219,7 @@ func (p *pass) hasAffix(text *sequence, atEnd bool, args []val) *formula {
 			return p.fresh(boolSort)
 		} else if s.isText() {
 			start := p.ite(intSort, constant(atEnd), p.sub(text.length, s.length), p.int(0))
-			return p.and(p.atMost(s.length, text.length), p.equal(s, p.part(text, start, s.length, nil)))
+			return p.and(p.atMost(s.length, text.length), p.equal(s, p.part(text, start, s.length)))
 		}
 		affixes, ok := p.itemsOf(s)
 		if !ok {
@@ -251,7 +251,7 @@ func (p *pass) strip(text *sequence, name string, args []val) val {
 	if name == "strip" {
 		rest = p.within(p.min(rest, p.int(1)), rest)
 	}
-	return p.part(text, start, rest, nil)
+	return p.part(text, start, rest)
 }
 
 // iterable returns the bytes of a constant text, or any items if it is too long to open.

@@ -221,7 +221,7 @@ func (p *pass) index(container, key val) val {
 			i := p.integer(key)
 			i = p.ite(intSort, p.less(i, p.int(0)), p.add(i, opened.length), i)
 			if opened.isText() {
-				return p.part(opened, i, p.int(1), nil)
+				return p.part(opened, i, p.int(1))
 			}
 			return opened.at(i)
 		}
@@ -242,8 +242,8 @@ func (p *pass) lookUp(t *table, key, otherwise val) val {
 	return otherwise
 }
 
-func (p *pass) part(s *sequence, start, length *formula, site any) *sequence {
-	return newSequence(s.kind, length, site, func(i *formula) val { return s.at(p.add(start, i)) })
+func (p *pass) part(s *sequence, start, length *formula) *sequence {
+	return newSequence(s.kind, length, nil, func(i *formula) val { return s.at(p.add(start, i)) })
 }
 
 // copyAt returns a new list or tuple with the items of s, unless its site is spoiled.
@@ -281,7 +281,7 @@ func (p *pass) cut(s *sequence, lo, hi val) *sequence {
 		}))
 	}
 	start := bound(lo, p.int(0))
-	return p.part(s, start, p.max(p.sub(bound(hi, s.length), start), p.int(0)), nil)
+	return p.part(s, start, p.max(p.sub(bound(hi, s.length), start), p.int(0)))
 }
 
 func (p *pass) twice(n *formula) *formula {

@@ -90,9 +90,10 @@ func (p *pass) statement(node syntax.Stmt) {
 	case *syntax.ReturnStmt:
 		p.leave(p.optional(node.Result))
 	case *syntax.BranchStmt:
-		if node.Token == syntax.BREAK {
+		switch node.Token {
+		case syntax.BREAK:
 			p.frame.loop.breaks, p.path = append(p.frame.loop.breaks, p.fork(yes)), no
-		} else if node.Token == syntax.CONTINUE {
+		case syntax.CONTINUE:
 			p.frame.loop.continues, p.path = append(p.frame.loop.continues, p.fork(yes)), no
 		}
 	}
