@@ -196,7 +196,7 @@ func TestADraftPassesRepeatsAndCatchesChanges(t *testing.T) {
 				}
 			}
 			for _, change := range [][]string{
-				{"97", "98"}, {"< 0)", "< -1e99)", "< 0:", "< -1e99:"}, {`"<<")`, `"<<<")`}, {`"fail"`, `"pass"`},
+				{"97", "98"}, {"< 0)", "< -1e999)", "< 0:", "< -1e999:"}, {`"<<")`, `"<<<")`}, {`"fail"`, `"pass"`},
 				{"{ items.push(item); }", "{}", "int): items.append(item)", "int): pass"},
 				{"this.#items.shift()", "0.5", "self._items.pop(0)", "0.5"},
 			} {

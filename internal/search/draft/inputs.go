@@ -94,6 +94,25 @@ func uniform(t *target) (actions []action) {
 	return actions
 }
 
+// withConstants returns a call for each of a few untried constants, which mutation would hit exactly only by luck.
+func withConstants(t *target) (actions []action) {
+	const most = 8
+	taken := t.untried[:min(most, len(t.untried))]
+	if t.untried = t.untried[len(taken):]; t.space.IsDeclared() {
+		return nil
+	}
+	for _, constant := range taken {
+		a := action{target: t}
+		for _, p := range t.params {
+			if !p.isOptional {
+				a = a.given(p, constant)
+			}
+		}
+		actions = append(actions, a)
+	}
+	return actions
+}
+
 // given adds an argument, by position if it is the next, and else by its keyword if it has one.
 func (a action) given(p param, v value.Value) action {
 	params := a.target.params

@@ -139,6 +139,7 @@ func (s *search) round(ctx context.Context, t *target, number int) error {
 		seeds = len(scripts)
 		start(uniform(t))
 	} else {
+		start(withConstants(t))
 		for range batch {
 			offer(s.next(t))
 		}
@@ -222,6 +223,7 @@ func (s *search) learnWords(t *target, reached []reach.Function) {
 		if !t.met[key] {
 			t.met[key] = true
 			t.generator.Words.Add(s.words[key]...)
+			t.untried = append(t.untried, s.words[key]...)
 		}
 	}
 }

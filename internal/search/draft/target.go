@@ -32,6 +32,8 @@ type target struct {
 	// pool has the scripts that reached something new, and met all that they reached.
 	pool []*find
 	met  map[feature]bool
+	// untried are constants of its code that it has yet to be called with.
+	untried value.List
 	// firstAnswer is that of the first script that could be written.
 	firstAnswer string
 	// boilerplate is its first answer that was too long to write.
