@@ -62,5 +62,6 @@ func TestRowLensesCanBeTurnedOff(t *testing.T) {
 	const name = "a.zspec.zsdl"
 	e := start(t, setup{options: object{"rowLenses": false}})
 	e.open(name, header("python_module(math)")+"table t:\n  columns: [id, call, eq]\n  rows:\n    - [a, floor(1), 1]\n")
-	same(t, []string{name + ":1 spec | ▶ Run spec", name + ":5 table t | ▶ Run table"}, dumpLenses(e, name))
+	same(t, []string{name + ":1 spec | ▶ Run spec", name + ":5 table t | ▶ Run table", name + ":1 spec | Measure strength"},
+		dumpLenses(e, name))
 }

@@ -89,7 +89,7 @@ func TestFastEditsStayInOrderAndLeaveNothingStale(t *testing.T) {
 	if left := e.diagnostics(specA); len(left) > 0 {
 		t.Errorf("left: %+v", left)
 	}
-	if lenses := e.lenses(specA); len(lenses) != 41 {
+	if lenses := e.lenses(specA); len(lenses) != 42 {
 		t.Errorf("got %d lenses", len(lenses))
 	}
 	if messages := all[published](e.Received(), "textDocument/publishDiagnostics"); !slices.IsSortedFunc(messages,

@@ -266,7 +266,7 @@ func TestLongTablesGetFewerLensesButShowTheirFailures(t *testing.T) {
 	e.open(specA, strings.Replace(text, "floor(503)", "floor(0)", 1))
 	before := len(e.lenses(specA))
 	contains(t, e.click(e.lensAt(specA, "table")).Message, "999 passed, 1 failed")
-	if after := len(e.lenses(specA)); before != 102 || after != 103 {
+	if after := len(e.lenses(specA)); before != 103 || after != 104 {
 		t.Errorf("%d lenses, then %d", before, after)
 	}
 	contains(t, e.lensAt(specA, "r503,").Title, "✗ failed")

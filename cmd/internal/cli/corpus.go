@@ -16,10 +16,10 @@ import (
 )
 
 type corpusCmd struct {
-	Import corpusImportCmd `cmd:"" help:"Start a corpus from an upstream test suite."`
-	Record corpusRecordCmd `cmd:"" help:"Fill in missing answers from the oracle, and pin its version."`
-	Diff   corpusDiffCmd   `cmd:"" help:"Search for inputs on which an implementation is not like the oracle."`
-	Audit  corpusAuditCmd  `cmd:"" help:"Check that the oracle still gives the recorded answers."`
+	Import corpusImportCmd `cmd:"" group:"Commands:" help:"Start a corpus from an upstream test suite."`
+	Record corpusRecordCmd `cmd:"" group:"Commands:" help:"Fill in missing answers from the oracle, and pin its version."`
+	Diff   corpusDiffCmd   `cmd:"" group:"Commands:" help:"Search for inputs on which an implementation is not like the oracle."`
+	Audit  corpusAuditCmd  `cmd:"" group:"Commands:" help:"Check that the oracle still gives the recorded answers."`
 }
 
 // suiteOf prints a spec's errors and returns false, unless each has a code that

@@ -256,8 +256,14 @@ func TestMostOfTOMLIsReachedInATenthOfTheBudget(t *testing.T) {
 	opts := withZ3(t)
 	opts.Runs = DefaultRuns / 10
 	report := example(t, "toml", "parse").search(t, opts)
-	if reached, all := report.Count(Reached), len(report.Verdicts); all < 183 || reached*100 < all*75 || report.Count(Unreachable) > 0 {
+	if reached, all := report.Count(Reached), len(report.Verdicts); all < 183 || reached*100 < all*75 {
 		t.Errorf("reached %d of %d", reached, all)
+	}
+	for _, verdict := range report.Verdicts {
+		// Only bytes can fail to be UTF-8, and the search is given text.
+		if verdict.Status == Unreachable && verdict.Name != "document.not_utf8" {
+			t.Errorf("%s is called unreachable", verdict.Name)
+		}
 	}
 }
 
