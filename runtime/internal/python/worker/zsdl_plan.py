@@ -30,6 +30,10 @@ class Run:
             return self.variables[detail]
         if op == "name":
             return attribute(self.library, detail)
+        # Most assertions end here, with no other part to compile or to touch after a fork.
+        is_plain_test = op == "op" and detail == "==" and {operands[0][0], operands[1][0]} <= {"var", "const"}
+        if is_plain_test and is_same(self.evaluate(operands[0]), self.evaluate(operands[1])):
+            return True
         if op in ("op", "helper", "lambda", "await"):
             import zsdl_helpers
 
@@ -103,6 +107,8 @@ def is_same(actual: Any, expected: Any) -> bool:
     kind = type(expected)
     if type(actual) is not kind:
         return False
+    if actual is expected and kind in (list, tuple, dict):
+        return True  # It may hold itself.
     if kind is list or kind is tuple:
         return len(actual) == len(expected) and all(map(is_same, actual, expected))
     if kind is dict:
