@@ -214,7 +214,7 @@ export class Workbench {
   async clickInTestRow(name, action) {
     await this.retry(`"${action}"`, async (timeout) => {
       await this.testRow(name).hover({ timeout });
-      await this.testRow(name).getByLabel(action, { exact: true }).click({ timeout });
+      await this.testRow(name).getByLabel(action).first().click({ timeout });
     });
   }
 

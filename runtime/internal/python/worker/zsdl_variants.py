@@ -40,7 +40,7 @@ def changes(value: Any, depth: int, is_new: bool = False) -> Iterator[tuple[str,
         yield from text_changes(value)
     elif isinstance(value, tuple) and hasattr(kind, "_fields"):
         for name, item in zip(kind._fields[:MOST_KEYS], value):
-            yield from inside(f".{name}", item, lambda new, name=name: value._replace(**{name: new}))  # type: ignore[misc]
+            yield from inside(f".{name}", item, lambda new, name=name: value._replace(**{name: new}))  # type: ignore[attr-defined,misc]
     elif isinstance(value, (list, tuple)):
         items = list(value)
         if kind in (list, tuple):
@@ -85,7 +85,7 @@ def with_first_changed(items: Iterator[Any]) -> Iterator[Any]:
 
 def has_fields(value: Any, is_new: bool) -> bool:
     kind = type(value)
-    is_plain = kind.__new__ is object.__new__ and hasattr(value, "__dict__") and not hasattr(kind, "__del__")
+    is_plain = kind.__new__ is object.__new__ and hasattr(value, "__dict__") and not hasattr(kind, "__del__")  # type: ignore[comparison-overlap]
     return is_plain and (not is_new or hasattr(kind, "__dataclass_fields__"))
 
 
