@@ -64,10 +64,27 @@ func (r *request) onTypeFormatting(params *protocol.DocumentOnTypeFormattingPara
 	offset := v.Offset(params.Position)
 	line := v.file.Line(v.file.LineAt(offset))
 	at := v.root().At(max(offset-2, 0))
-	if offset != line.End || !at.IsKey() || site.Keyword(at.Node) == "" || len(strings.Fields(v.file.Slice(line))) != 2 {
+	isHead := at.IsKey() && site.Keyword(at.Node) != "" || endsSteps(v.file, v.file.LineAt(offset))
+	if offset != line.End || !isHead || len(strings.Fields(v.file.Slice(line))) != 2 {
 		return nil, nil
 	}
 	return v.Edits(rewrite.Outdent(v.file, v.file.LineAt(offset))), nil
+}
+
+// endsSteps reports whether a line inside steps is the head of a block, which no step can be.
+func endsSteps(file *source.File, number int) bool {
+	text := file.Slice(file.Line(number))
+	head := strings.TrimLeft(text, " ")
+	if !strings.HasPrefix(head, "invariant ") && !strings.HasPrefix(head, "table ") {
+		return false
+	}
+	for indent := text[:len(text)-len(head)]; number > 1; number-- {
+		if above := file.Slice(file.Line(number - 1)); !strings.HasPrefix(above, indent) && strings.TrimSpace(above) != "" {
+			key, _, _ := strings.Cut(strings.TrimSpace(above), ":")
+			return key == "steps" || key == "before"
+		}
+	}
+	return false
 }
 
 // editsBetween returns small edits that turn one text into another, so that the
