@@ -30,10 +30,6 @@ class Run:
             return self.variables[detail]
         if op == "name":
             return attribute(self.library, detail)
-        # Most assertions end here, with no other part to compile or to touch after a fork.
-        is_plain_test = op == "op" and detail == "==" and {operands[0][0], operands[1][0]} <= {"var", "const"}
-        if is_plain_test and is_same(self.evaluate(operands[0]), self.evaluate(operands[1])):
-            return True
         if op in ("op", "helper", "lambda", "await"):
             import zsdl_helpers
 
