@@ -4,6 +4,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/search/synth/domain"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/solve"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/trace"
+	"slices"
 )
 
 // Nearly every edit breaks a checksum. So once a comparison is seen to be one,
@@ -47,6 +48,18 @@ func (w *worker) seal(in domain.Input) (domain.Input, bool) {
 	}
 	return nil, false
 }
+
+// sealAs is seal for an input of a candidate's kind. In an isolated one, the checksums behind its rejection must be right too.
+func (w *worker) sealAs(c candidate, in domain.Input) (sealed domain.Input, ok bool) {
+	if !c.isolated || c.ending != trace.Rejected || !w.waivesAny() {
+		return w.seal(in)
+	}
+	const steps = 10_000
+	skipping(w.inspector, c.marker, steps, func() { sealed, ok = w.seal(in) })
+	return sealed, ok
+}
+
+func (w *worker) waivesAny() bool { return slices.Contains(w.inspector.Waivers, true) }
 
 // strictly runs work with no checksum waived.
 func (w *worker) strictly(work func()) {

@@ -45,9 +45,9 @@ func (w *worker) complete(group []candidate, share int) {
 		c.offer(group[i].input, nil, anywhere)
 	}
 	c.share = share / 2
-	for _, e := range w.valid {
+	for _, base := range w.bases {
 		for _, start := range group[:min(len(group), 2)] {
-			c.graft(start.input, e.input)
+			c.graft(start.input, base)
 		}
 	}
 	c.share = share

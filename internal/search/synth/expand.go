@@ -53,6 +53,7 @@ func (w *worker) expand(e *entry) {
 		w.tryNeighbours(e, in)
 	}
 	if isValid {
+		w.learnFragments(in)
 		w.takeApart(in, e.features)
 	}
 }
@@ -79,7 +80,9 @@ func (w *worker) tryNeighbours(e *entry, in domain.Input) {
 	if e.tier == newBranch {
 		x.pad(in)
 	}
-	x.repeatEnds(in)
+	if e.tier != newCount {
+		x.repeatEnds(in)
+	}
 	if e.ending == trace.Accepted && e.tier != newCount {
 		x.share *= 2
 		x.carryOn(in, 1+min(len(e.gaps), 1))

@@ -20,12 +20,12 @@ import (
 func (s *search) isolate(budget int) {
 	const leastShare, mostShare = 300, 20_000
 	s.progress("isolating")
-	s.sortValid()
-	valid := s.valid[:min(len(s.valid), budget/2/leastShare+1)]
+	s.chooseBases()
+	swept := s.bases[:min(len(s.bases), budget/2/leastShare+1)]
 	var tasks []task
-	for _, e := range valid {
-		share := min(max(budget/2/len(valid), leastShare), mostShare)
-		tasks = append(tasks, func(w *worker) { w.sweep(e.input, share) })
+	for _, base := range swept {
+		share := min(max(budget/2/len(swept), leastShare), mostShare)
+		tasks = append(tasks, func(w *worker) { w.sweep(base, share) })
 	}
 	for batch := range slices.Chunk(tasks, tasksPerRound) {
 		s.round(batch)
@@ -39,6 +39,17 @@ func (s *search) isolate(budget int) {
 		tasks = append(tasks, func(w *worker) { w.complete(group, share) })
 	}
 	s.round(tasks)
+}
+
+// chooseBases takes the valid inputs that have nothing wrong and no excuse, shortest first.
+func (s *search) chooseBases() {
+	s.sortValid()
+	w := s.workers[0]
+	for _, e := range s.valid {
+		if in, ok := w.seal(e.input); ok && !passesUnspecified(w.runner.Run(in), "") {
+			s.bases = append(s.bases, in)
+		}
+	}
 }
 
 // appraising runs work with every input that it tries going to appraise too.
@@ -78,9 +89,9 @@ func (w *worker) appraiseRejection(in domain.Input, run *trace.Run, valid domain
 		return
 	}
 	if w.isNews(c) && w.passesWithout(last.Name, in, run.Steps) {
-		w.submit(c, run.Waived)
+		w.submit(c, w.waivesAny())
 	} else if c.from = min(from, replaced); valid != nil && w.isNews(c) && w.differsInWhatWasRead(in, valid) {
-		w.submit(c, run.Waived)
+		w.submit(c, w.waivesAny())
 	}
 }
 

@@ -70,6 +70,10 @@ func (w *worker) mutate() {
 			w.join()
 			continue
 		}
+		if len(w.nearby) > 0 && len(w.fragments) > 0 && w.random.IntN(3) == 0 {
+			w.embellish(pick(w, w.nearby))
+			continue
+		}
 		in := w.anyInput()
 		// Long inputs are slow, and seldom tell more.
 		roomy := in.Size() + 4<<w.random.IntN(3)
@@ -84,6 +88,9 @@ func (w *worker) mutate() {
 }
 
 func (w *worker) anyInput() domain.Input {
+	if len(w.nearby) > 0 && w.random.IntN(3) == 0 {
+		return pick(w, w.nearby)
+	}
 	if len(w.frontier) > 0 && w.random.IntN(3) == 0 {
 		return pick(w, w.frontier).input
 	}
@@ -116,10 +123,26 @@ func (w *worker) editItem(arg int, item domain.Item) domain.Item {
 	if others := w.anyInput()[arg]; len(others) > 0 {
 		other = pick(w, others)
 	}
-	if w.random.IntN(8) == 0 {
+	switch w.random.IntN(8) {
+	case 0:
 		return domain.Item{Text: w.swapWord(item.Text)}
+	case 1:
+		return domain.Item{Text: w.crossOver(item.Text, other.Text)}
 	}
 	return domain.Item{Text: string(editSequence(w, []byte(item.Text), []byte(other.Text), []byte(w.word()), param.MaxLen))}
+}
+
+// crossOver ends a text as another does, from some bytes on that both have, which are often the start of a record.
+func (w *worker) crossOver(text, other string) string {
+	const tries, longestShared = 8, 4
+	for range min(tries, len(other)) {
+		tail := other[w.random.IntN(len(other)):]
+		shared, start := tail[:min(len(tail), 1+w.random.IntN(longestShared))], w.random.IntN(len(text)+1)
+		if at := strings.Index(text[start:], shared); at >= 0 {
+			return text[:start+at] + tail
+		}
+	}
+	return text + other
 }
 
 // swapWord replaces one of the model's literals, where the text has it, with another.

@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"fmt"
 	"regexp"
 	"testing"
 )
@@ -60,6 +61,25 @@ def f(p):
 				t.Errorf("got %s", summary(report))
 			}
 		})
+	}
+}
+
+func TestAnIsolatedWitnessHasItsLaterChecksumsRight(t *testing.T) {
+	const model = `def f(p):
+    o = list(p.elems())
+    if len(o) != 8:
+        reject("length")
+    for i in (0, 4):
+        if (o[i] * 31 ^ o[i + 1] * 7 ^ o[i + 2]) & 255 != o[i + 3]:
+            reject("sum")
+        if i == 0 and o[0] == 200:
+            %s("reserved")
+`
+	const params = `{"p": {"type": "bytes", "max_len": 8}}`
+	reserved := subjectOf(t, params, fmt.Sprintf(model, "reject")).search(t, Options{Runs: 30_000}).Verdicts[2].Witnesses[0]
+	lenient := subjectOf(t, params, fmt.Sprintf(model, "mark"))
+	if outcome := lenient.oracle.Call(t.Context(), "f", reserved.Args); !reserved.Isolated || outcome.Rejection != "" {
+		t.Errorf("%v, isolated: %v, is also rejected for %q", reserved.Args, reserved.Isolated, outcome.Rejection)
 	}
 }
 

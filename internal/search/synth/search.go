@@ -42,7 +42,13 @@ type search struct {
 	oneWay   []bool
 	frontier []*entry
 	// joints are the latest texts that, between two accepted inputs, let both be read.
-	joints []string
+	joints    []string
+	fragments []fragment
+	// shortest has an input for each listed marker that is passed, and nearby those close to an open one.
+	shortest map[string]domain.Input
+	nearby   []domain.Input
+	// bases are the valid inputs that isolated ones are made from.
+	bases []domain.Input
 	// operations has, for each list, one of each kind of item.
 	operations [][]domain.Item
 	// checksums marks the branches that compare one.
@@ -77,6 +83,7 @@ func newSearch(ctx context.Context, oracle *model.Program, program *trace.Progra
 		Function: function, ctx: ctx, oracle: oracle, opts: opts, report: report,
 		random: rand.New(rand.NewPCG(opts.Seed, 0)), words: vocabularyOf(oracle.Model), seen: newCoverage(program),
 		attempts: map[aim]int{}, candidates: map[candidateKey]candidate{}, passed: map[string]bool{},
+		shortest: map[string]domain.Input{},
 	}
 	branches := program.Edges / 2
 	s.closest, s.nearest, s.oneWay = slices.Repeat([]int{math.MaxInt}, branches), make([]*entry, branches), make([]bool, branches)
@@ -157,11 +164,15 @@ func (s *search) explore(budget int, untilStalled bool) {
 // open counts the listed markers that no run has passed, and no reasoning has ruled out.
 func (s *search) open() (count int) {
 	for _, verdict := range s.report.Verdicts {
-		if !s.passed[verdict.Name] && s.reasoner.proofs[verdict.Name] == "" {
+		if s.isOpen(verdict.Name) {
 			count++
 		}
 	}
 	return count
+}
+
+func (s *search) isOpen(marker string) bool {
+	return !s.passed[marker] && s.reasoner.proofs[marker] == ""
 }
 
 func (s *search) progress(stage string) {
@@ -191,6 +202,9 @@ func (s *search) plan(remaining int) (tasks []task) {
 			*queue = (*queue)[:last]
 			tasks = append(tasks, func(w *worker) { w.expand(e) })
 		}
+	}
+	if len(tasks) < size && s.open() <= fewMarkers {
+		s.findNearby()
 	}
 	for len(tasks) < size {
 		tasks = append(tasks, (*worker).mutate)
@@ -260,6 +274,7 @@ func (s *search) merge(found *findings) {
 	if found.trimmed != nil {
 		found.trimmed.input = found.trimmedTo
 	}
+	s.fragments = append(s.fragments, found.fragments...)
 	const jointsKept = 64
 	s.joints = append(s.joints, found.joints...)
 	s.joints = s.joints[max(len(s.joints)-jointsKept, 0):]

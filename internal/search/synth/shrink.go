@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
@@ -38,7 +39,7 @@ func (s *search) shrink(in domain.Input, thorough bool, keeps func(domain.Input)
 				keepsText := func(text []byte) bool { return keeps(in.WithText(place, string(text))) }
 				text := shorten([]byte(in.At(place).Text), thorough, keepsText)
 				if thorough {
-					text = makePlain(text, keepsText)
+					text = makePlain(cutRecords(text, keepsText), keepsText)
 				}
 				in = in.WithText(place, string(text))
 			}
@@ -49,9 +50,10 @@ func (s *search) shrink(in domain.Input, thorough bool, keeps func(domain.Input)
 	}
 }
 
+const everyCutUpTo = 8
+
 // shorten removes stretches of items, the longest first.
 func shorten[T any](items []T, thorough bool, keeps func([]T) bool) []T {
-	const everyCutUpTo = 8
 	for size := len(items); size > 0; {
 		stride := size
 		if thorough && size <= everyCutUpTo {
@@ -74,6 +76,21 @@ func shorten[T any](items []T, thorough bool, keeps func([]T) bool) []T {
 		}
 	}
 	return items
+}
+
+// cutRecords removes longer stretches, from where some bytes stand to where they come again, since records start alike.
+func cutRecords(text []byte, keeps func([]byte) bool) []byte {
+	const alike = 3
+	for start := 0; start < len(text); start++ {
+		for end := len(text) - alike; end > start+everyCutUpTo; end-- {
+			isTried := start > 0 && text[start-1] == text[end-1]
+			if !isTried && bytes.Equal(text[start:start+alike], text[end:end+alike]) && keeps(slices.Concat(text[:start], text[end:])) {
+				text = slices.Concat(text[:start], text[end:])
+				end = len(text) - alike + 1
+			}
+		}
+	}
+	return text
 }
 
 // makePlain replaces bytes with plainer ones: first all that are alike at once,

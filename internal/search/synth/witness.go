@@ -76,12 +76,12 @@ func (w *worker) isNews(c candidate) bool {
 	return !ok || c.size < best
 }
 
-// submit hands in a candidate, sealed if its run waived a checksum.
-func (w *worker) submit(c candidate, waived bool) {
+// submit hands in a candidate, sealed if it may hold a wrong checksum.
+func (w *worker) submit(c candidate, mayBeWrong bool) {
 	w.sizes[c.candidateKey] = c.size
-	if waived {
+	if mayBeWrong {
 		var ok bool
-		if c.input, ok = w.seal(c.input); !ok {
+		if c.input, ok = w.sealAs(c, c.input); !ok {
 			return
 		}
 	}
@@ -91,6 +91,9 @@ func (w *worker) submit(c candidate, waived bool) {
 func (s *search) consider(c candidate) {
 	if c.marker != "" && len(s.passed) < maxCandidates {
 		s.passed[c.marker] = true
+	}
+	if known := s.shortest[c.marker]; (known == nil || c.size < known.Size()) && s.isListed(c.marker) {
+		s.shortest[c.marker] = c.input
 	}
 	best, known := s.candidates[c.candidateKey]
 	if known && c.size < best.size || !known && (len(s.candidates) < maxCandidates || s.isListed(c.marker)) {
@@ -221,7 +224,7 @@ func (w *worker) simplify(c candidate) domain.Input {
 	if !keeps(c.input) {
 		// It is rejected for a checksum, which a run now waives.
 		w.strictly(func() { c.input = w.shrink(c.input, true, keeps) })
-	} else if sealed, ok := w.seal(w.shrink(c.input, true, keeps)); ok {
+	} else if sealed, ok := w.sealAs(c, w.shrink(c.input, true, keeps)); ok {
 		return sealed
 	}
 	return c.input

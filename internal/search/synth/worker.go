@@ -44,6 +44,7 @@ type findings struct {
 	trimmedTo  domain.Input
 	attempted  []aim
 	joints     []string
+	fragments  []fragment
 	checksums  []int
 	mismatches []trace.Mismatch
 
