@@ -133,7 +133,9 @@ func (c *checker) block(b *block) {
 	before := len(c.spec.Invariants)
 	table, _ := b.entry.(*grammar.Table)
 	invariant, _ := b.entry.(*grammar.Invariant)
-	c.problems = nil
+	if c.problems = nil; b.overridden {
+		defer c.stream.pause()()
+	}
 	switch {
 	case b.isBad() || b.Kind == grammar.SectionBlock:
 		c.problems = b.faults

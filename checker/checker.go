@@ -116,8 +116,7 @@ type checker struct {
 	// blockIndex says where each top-level key first stands.
 	blockIndex map[string]int
 	ids        map[string]claim
-	// dropped counts the rows that DiagnosticsOnly has left out of the spec.
-	dropped int
+	stream     stream
 	// constants holds the names of the spec's constants, sorted, once one is needed.
 	constants []string
 	// shared remembers the problems of what a table gives to every row.

@@ -16,6 +16,7 @@ import (
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected sections of testdata/*.txtar")
@@ -164,7 +165,7 @@ func FuzzCheck(f *testing.F) {
 	})
 }
 
-func TestDiagnosticsOnlyChangesNoDiagnostic(t *testing.T) {
+func TestDroppingRowsChangesNoDiagnosticAndStreamsEveryInvariant(t *testing.T) {
 	var long strings.Builder
 	long.WriteString("table t:\n  kind: python_call_eq\n  function: f\n  columns: [id, args, expected]\n  rows:\n")
 	odd := []string{"[r1, [1], 1]", "[a, [“x”], 1e3]", "[b, 1, [2,\n      x\n      y, ], ]",
@@ -177,6 +178,9 @@ func TestDiagnosticsOnlyChangesNoDiagnostic(t *testing.T) {
 	all := archives(t)
 	for name, text := range map[string]string{
 		"long": long.String(), "shared": strings.Replace(long.String(), "rows:", "rows: &r", 1) + "invariant i: {call: f(), eq: *r}\n",
+		"overridden": long.String() + "table t: {kind: python_call_eq, function: g, columns: [id, expected], rows: [[z, 1]]}\n",
+		"typed": "functions: {f: {params: {n: {type: int, mn: 1}}}}\n" +
+			"table t: {kind: outcome, function: f, columns: [id, args, expected], rows: [[a, [1], 1]]}\n",
 	} {
 		all[name] = &txtar.Archive{Files: []txtar.File{{Name: "t.zspec.zsdl", Data: []byte(text)}}}
 	}
@@ -187,6 +191,13 @@ func TestDiagnosticsOnlyChangesNoDiagnostic(t *testing.T) {
 		lean := checker.Check(file, options)
 		if diff := cmp.Diff(showDiagnostics(whole), showDiagnostics(lean)); diff != "" {
 			t.Errorf("%s:\n%s", path, diff)
+		}
+		var streamed []*spec.Invariant
+		checker.Stream(file, options, func(inv *spec.Invariant) { streamed = append(streamed, inv) })
+		if !slices.EqualFunc(streamed, whole.Spec.Invariants, func(a, b *spec.Invariant) bool {
+			return a.ID == b.ID && len(a.Fields) == len(b.Fields) && len(a.Problems) == len(b.Problems)
+		}) {
+			t.Errorf("%s: %d invariants were streamed for %d, or other ones", path, len(streamed), len(whole.Spec.Invariants))
 		}
 		if path == "long" && (len(lean.Spec.Invariants) > 50 || lean.Tree.Blocks[0].Value.Pairs[3].Value.Items[0].Items != nil) {
 			t.Error("the rows were kept")

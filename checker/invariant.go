@@ -76,9 +76,11 @@ func (c *checker) invariant(d draft) {
 		c.kindRules(inv.Kind, d)
 	}
 
-	if c.options.DiagnosticsOnly && d.table != nil && len(c.problems) == 0 {
-		c.dropped++
-		return
+	isDropped := c.options.DiagnosticsOnly && d.table != nil && len(c.problems) == 0
+	if isDropped {
+		if c.stream.drop(inv, d); c.stream.take == nil {
+			return
+		}
 	}
 	inv.Fields = make([]spec.Field, len(d.fields))
 	for i, e := range d.fields {
@@ -86,7 +88,12 @@ func (c *checker) invariant(d draft) {
 	}
 	inv.Problems = c.takeProblems()
 	inv.Unanswered = unansweredField(inv, d)
-	c.spec.Invariants = append(c.spec.Invariants, inv)
+	if isDropped {
+		c.stream.catchUp(c.spec)
+		c.stream.take(inv)
+	} else {
+		c.spec.Invariants = append(c.spec.Invariants, inv)
+	}
 }
 
 func (c *checker) ownText(d *draft, name, fallback string) string {
@@ -113,7 +120,7 @@ type claim struct {
 func claimOf(origin spec.Origin) claim { return claim{place{origin.File, origin.Head}, origin.Block} }
 
 // expanded counts the invariants so far.
-func (c *checker) expanded() int { return len(c.spec.Invariants) + c.dropped }
+func (c *checker) expanded() int { return len(c.spec.Invariants) + c.stream.dropped }
 
 func (c *checker) claimID(inv *spec.Invariant) {
 	first, taken := c.ids[inv.ID]

@@ -17,7 +17,7 @@ func (c *checker) parameterTypes(blocks []*block) {
 	if len(spec.Functions(c.spec)) == 0 {
 		return
 	}
-	problems := outcome.TypeProblems(c.spec)
+	problems := outcome.TypeProblems(c.spec, c.stream.functions)
 	if len(problems) == 0 {
 		return
 	}

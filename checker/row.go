@@ -91,8 +91,9 @@ func (t *table) columnNames() string {
 
 // rowDraft lays what a row gives over the table's shared fields.
 func (c *checker) rowDraft(t *table, given entries, origin spec.Origin, fallbackID string) draft {
-	d := draft{origin: origin, owner: place{c.file, t.IDSpan}, table: t, fields: make(entries, 0, len(t.fields)+len(given)+1)}
-	d.fields = append(d.fields, t.fields...)
+	d := draft{origin: origin, owner: place{c.file, t.IDSpan}, table: t}
+	t.drafted = slices.Grow(t.drafted[:0], len(t.fields)+len(given)+1)
+	d.fields = append(t.drafted, t.fields...)
 	for _, e := range given {
 		if e.name != "id" && (e.value != nil || !isOwn(e.name) && e.name != "kwargs") {
 			d.fields.set(e)

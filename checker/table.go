@@ -30,7 +30,8 @@ type table struct {
 	extras map[string]bool
 	// problems keep every row from running.
 	problems []source.Diagnostic
-	scratch  entries
+	// scratch and drafted are the memory that each row reuses.
+	scratch, drafted entries
 	// earlier is the table in the file's earlier version, if only its rows have changed.
 	earlier *remembered
 }

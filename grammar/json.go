@@ -48,7 +48,9 @@ func (r *jsonReader) value(depth int) *Node {
 		r.members(']', func() { node.Items = append(node.Items, r.value(depth+1)) })
 	case r.take('{'):
 		node.Kind, node.Style = MappingNode, FlowStyle
-		r.members('}', func() { node.Pairs = append(node.Pairs, r.pair(depth+1)) })
+		pairs := make([]Pair, 0, 8)
+		r.members('}', func() { pairs = append(pairs, r.pair(depth+1)) })
+		node.Pairs = append(node.Pairs, pairs...)
 	case r.take('"'):
 		node.Style, node.Text = DoubleQuotedStyle, r.quoted()
 	default:

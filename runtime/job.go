@@ -9,6 +9,7 @@
 package runtime
 
 import (
+	"iter"
 	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
@@ -24,6 +25,9 @@ type Job struct {
 	// header's library.
 	Implementation string
 	Environment    Environment
+	// Batches, unless nil, gives the invariants in place of Invariants, for more
+	// than are worth holding at once. Their plain passes are counted, and not kept.
+	Batches iter.Seq[[]*spec.Invariant]
 }
 
 // Environment says what a spec runs against. Its zero value is usable.

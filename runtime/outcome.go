@@ -69,20 +69,23 @@ func (s *Session) Ask(ctx context.Context, questions []Question) ([]Answer, erro
 		}
 	}
 	answers := make([]Answer, len(questions))
-	if err := s.ask(ctx, len(questions), func(i int) Question { return questions[i] },
+	if err := s.ask(ctx, len(questions), func(i int) (Question, value.Value) { return questions[i], nil },
 		func(i int, a Answer, _ *plan.Observation) { answers[i] = a }); err != nil {
 		return nil, err
 	}
 	return answers, nil
 }
 
-func (s *Session) ask(ctx context.Context, count int, question func(int) Question, report func(int, Answer, *plan.Observation)) error {
+// ask takes each question with its likely answer, or nil.
+func (s *Session) ask(
+	ctx context.Context, count int, question func(int) (_ Question, likely value.Value), report func(int, Answer, *plan.Observation),
+) error {
 	bindings := make([]binding, count)
 	return carryOut(ctx, s.library, count, func(i int) *judge.Check {
-		q := question(i)
+		q, likely := question(i)
 		bindings[i] = bindingOf(s.target, q.Function)
 		call, err := bindings[i].call(q.Args, q.Kwargs)
-		if call.Timeout = q.Timeout; err != nil {
+		if call.Timeout, call.Likely = q.Timeout, likely; err != nil {
 			return &judge.Check{Plan: plan.Plan{Timeout: s.target.Timeout}, Err: err}
 		}
 		return s.planner.Call(call)
@@ -92,10 +95,14 @@ func (s *Session) ask(ctx context.Context, count int, question func(int) Questio
 	})
 }
 
+func (s *Session) questionOf(c *spec.Invariant) (_ Question, likely value.Value) {
+	return Question{c.Text("function"), outcome.ArgsFor(s.target.Library, c), c.Timeout(0), c.Get("kwargs")}, c.Get("expected")
+}
+
 // runCases checks invariants of the `outcome` kind.
 func (s *Session) runCases(ctx context.Context, cases []*spec.Invariant, report func(int, Result)) error {
-	return s.ask(ctx, len(cases), func(i int) Question {
-		return Question{cases[i].Text("function"), outcome.ArgsFor(s.target.Library, cases[i]), cases[i].Timeout(0), cases[i].Get("kwargs")}
+	return s.ask(ctx, len(cases), func(i int) (Question, value.Value) {
+		return s.questionOf(cases[i])
 	}, func(i int, answer Answer, seen *plan.Observation) {
 		verdict, difference := judge.Case(s.target, cases[i], answer)
 		result := resultOf(verdict, answer.Duration)

@@ -62,6 +62,8 @@ type SpecResult struct {
 	Warnings []string
 	// Results are in the order of the Job's invariants.
 	Results []Result
+	// Unlisted counts the passes of a Job's Batches that Results leaves out.
+	Unlisted int
 }
 
 func resultOf(verdict judge.Verdict, duration time.Duration) Result {

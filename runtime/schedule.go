@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
@@ -36,7 +37,7 @@ func runJob(ctx context.Context, available *drivers, job Job, opts Options, onRe
 		result.Err = err
 		return result
 	}
-	s := schedule{session: newSession(target, available), isolate: opts.Isolate, invariants: job.Invariants, onResult: onResult}
+	s := schedule{session: newSession(target, available), isolate: opts.Isolate, onResult: onResult}
 	defer s.session.unload()
 	if s.broken = s.session.load(ctx); s.broken == nil {
 		result.LibVersion = s.session.Version(ctx)
@@ -44,17 +45,29 @@ func runJob(ctx context.Context, available *drivers, job Job, opts Options, onRe
 		result.Err = s.broken
 		return result
 	}
-	if s.invariants == nil {
-		s.invariants = job.Spec.Invariants
-	}
+
 	s.conditions.version = result.LibVersion
 	result.Warnings = versionWarnings(target, result.LibVersion)
-	result.Results = s.run(ctx)
+	switch {
+	case job.Batches != nil:
+		for batch := range job.Batches {
+			listed := slices.DeleteFunc(s.run(ctx, batch), isPlainPass)
+			result.Results, result.Unlisted = append(result.Results, listed...), result.Unlisted+len(batch)-len(listed)
+		}
+	case job.Invariants != nil:
+		result.Results = s.run(ctx, job.Invariants)
+	default:
+		result.Results = s.run(ctx, job.Spec.Invariants)
+	}
 	return result
 }
 
-func (s *schedule) run(ctx context.Context) []Result {
-	s.results = make([]Result, len(s.invariants))
+func isPlainPass(r Result) bool {
+	return r.Status == Pass && r.Difference == "" && len(r.Warnings) == 0
+}
+
+func (s *schedule) run(ctx context.Context, invariants []*spec.Invariant) []Result {
+	s.invariants, s.results, s.reported = invariants, make([]Result, len(invariants)), 0
 	var open []int
 	for i, inv := range s.invariants {
 		s.results[i] = s.settle(inv)

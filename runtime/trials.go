@@ -9,8 +9,8 @@ import (
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
-	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
 	"github.com/zsdl-lang/zsdl/runtime/internal/judge"
@@ -89,9 +89,8 @@ func (s *Session) tryBatch(ctx context.Context, trials []wrong.Trial, verdicts [
 		v.Met = v.Met || seen.Wrong.Met || seen.Fault != nil && seen.Fault.Cause == plan.Crashed
 	}
 	if isCase(trials[0].Invariant) {
-		return subject.ask(ctx, len(trials), func(i int) Question {
-			inv := trials[i].Invariant
-			return Question{Function: inv.Text("function"), Args: outcome.Args(inv), Timeout: inv.Timeout(0)}
+		return subject.ask(ctx, len(trials), func(i int) (Question, value.Value) {
+			return s.questionOf(trials[i].Invariant)
 		}, func(i int, answer Answer, seen *plan.Observation) {
 			verdict, _ := judge.Case(s.target, trials[i].Invariant, answer)
 			record(i, verdict.Passed, seen)

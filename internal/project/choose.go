@@ -53,14 +53,26 @@ func (v *Verification) loadOrRecall(path string) *Chosen {
 	if s := v.loaded[path]; s != nil {
 		return s
 	}
-	l, err := v.loader.Load(path, v.Adjust)
+	var long longCorpora
+	l, err := v.loader.Load(path, func(options *checker.Options) {
+		if v.Adjust != nil {
+			v.Adjust(options)
+		}
+		if v.Brief && v.selectsAll() && v.Implementation != AllImplementations {
+			options.ReadFile = long.setAside
+		}
+	})
 	if err != nil {
 		l = &Loaded{Path: path, Result: &checker.Result{Spec: &spec.Spec{}}}
 	}
 	if l.Spec.Name == "" {
 		l.Spec.Name = strings.TrimSuffix(compiler.OutputName(path), CompiledExtension)
 	}
-	return &Chosen{l, l.Spec.Invariants, err}
+	chosen := &Chosen{Loaded: l, Invariants: l.Spec.Invariants, Unreadable: err}
+	if long.files != nil {
+		chosen.long = &long
+	}
+	return chosen
 }
 
 func (v *Verification) withImplementation(all []*Chosen) ([]*Chosen, error) {

@@ -31,6 +31,8 @@ type Verification struct {
 	SkipMissing bool
 	// Strict fails weak passes, and skips that rest on an unknown version.
 	Strict bool
+	// Brief says that plain passes are only counted, so that a long corpus can run as it is read.
+	Brief bool
 	// Logf takes remarks for the user.
 	Logf func(format string, args ...any)
 	// Progress starts a progress line, or returns nil.
@@ -47,6 +49,8 @@ type Chosen struct {
 	Invariants []*spec.Invariant
 	// Unreadable says why the file could not be read; Spec then has only a name.
 	Unreadable error
+	// long is nil unless Spec has only the start of corpora, which are to be checked as they run.
+	long *longCorpora
 }
 
 // Execute runs the specs that have no results yet, calls onSpec as each of those
@@ -55,6 +59,7 @@ func (v *Verification) Execute(ctx context.Context, specs []*Chosen, onSpec func
 	var all, pending []*report.Spec
 	var jobs []runtime.Job
 	var slots []int
+	var chosen []*Chosen
 	total := 0
 	for _, s := range specs {
 		if v.results[s.Path] == nil {
@@ -62,8 +67,9 @@ func (v *Verification) Execute(ctx context.Context, specs []*Chosen, onSpec func
 			for _, result := range v.results[s.Path] {
 				if result.Err == nil {
 					env := v.Overrides.Apply(s.Settings.Environment(), ".")
-					jobs = append(jobs, runtime.Job{Spec: s.Spec, Invariants: s.Invariants, Implementation: result.Implementation, Environment: env})
-					slots, total = append(slots, len(pending)), total+len(s.Invariants)
+					jobs = append(jobs, runtime.Job{Spec: s.Spec, Invariants: s.Invariants, Implementation: result.Implementation,
+						Environment: env, Batches: s.long.batches(ctx, s.Loaded)})
+					slots, chosen, total = append(slots, len(pending)), append(chosen, s), total+s.size()
 				}
 				pending = append(pending, result)
 			}
@@ -84,11 +90,14 @@ func (v *Verification) Execute(ctx context.Context, specs []*Chosen, onSpec func
 		OnResult: func(_ int, result runtime.Result) { progress.Add(result) },
 		OnSpec: func(job int, result runtime.SpecResult) {
 			s := pending[slots[job]]
+			if whole := chosen[job].long.checked(chosen[job].Loaded); whole != nil {
+				*s = *v.blankResults(whole)[0]
+			}
 			if s.SpecResult = result; v.Strict {
 				failDoubtful(s.Results)
 			}
 			s.Skipped = v.SkipMissing && s.Missing() != nil && !lacksNamedInterpreter(jobs[job].Environment)
-			progress.EndSpec(s, len(jobs[job].Invariants))
+			progress.EndSpec(s, chosen[job].size())
 			announce(slots[job] + 1)
 		},
 	})

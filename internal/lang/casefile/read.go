@@ -92,7 +92,7 @@ func normalize(file *source.File, node *grammar.Node, typed bool) *source.Diagno
 	if key := repeatedKey(node.Pairs); key != nil {
 		return problemAt(file, key.Span, "duplicate-key", fmt.Sprintf("the key %q is given twice", key.Text))
 	}
-	children := node.Items
+	children := append(make([]*grammar.Node, 0, 8), node.Items...)
 	for _, pair := range node.Pairs {
 		children = append(children, pair.Value)
 	}
@@ -152,12 +152,12 @@ func valueOf(node *grammar.Node, key string) *grammar.Node {
 }
 
 func repeatedKey(pairs []grammar.Pair) *grammar.Node {
-	var seen value.Map
+	seen := make(map[string]bool, 8) // One of this size needs no allocation.
 	for _, pair := range pairs {
-		if seen.Has(pair.Key.Text) {
+		if seen[pair.Key.Text] {
 			return pair.Key
 		}
-		seen.Set(pair.Key.Text, nil)
+		seen[pair.Key.Text] = true
 	}
 	return nil
 }

@@ -68,7 +68,8 @@ func levelOf(operator string) int {
 	return compareLevel
 }
 
-func (b *builder) expression(e *expression) *node { return b.climb(e, orLevel) }
+// expression works on a copy, since expressions of one shape share what was captured.
+func (b *builder) expression(e *expression) *node { return b.climb(new(*e), orLevel) }
 
 // climb consumes e from its front, for as long as operators bind at least as
 // tightly as level.
@@ -100,6 +101,7 @@ func (b *builder) prefixed(e *expression, level int) *node {
 		return b.operand(e.First)
 	}
 	operator, own := b.token(e.First.Prefixes[0]), signLevel
+	e.First = new(*e.First)
 	e.First.Prefixes = e.First.Prefixes[1:]
 	switch operator.text {
 	case "not":
@@ -227,7 +229,11 @@ func (b *builder) call(function *node, arguments *bracketed) *node {
 	keywords := map[string]bool{}
 	for _, it := range arguments.Items {
 		argument := b.expression(it.Head)
-		switch name := it.Keyword.Value; {
+		var name string
+		if it.Keyword.Value != "" {
+			name = b.token(it.Keyword).text
+		}
+		switch {
 		case it.Value != nil:
 			b.fail(b.token(it.Colon).span, "write a keyword argument as `name=value`, and a dict between `{` and `}`")
 		case keywords[name]:

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
@@ -89,7 +90,7 @@ func (vocabulary) Lex(string, io.Reader) (lexer.Lexer, error) {
 }
 
 // tokenStream gives each token its index as its offset, by which the builder
-// finds its span and value again.
+// finds its span and value again. Only a bracket has its text.
 type tokenStream struct {
 	tokens []token
 	next   int
@@ -101,7 +102,11 @@ func (s *tokenStream) Next() (lexer.Token, error) {
 		return lexer.EOFToken(at), nil
 	}
 	s.next++
-	return lexer.Token{Type: lexer.TokenType(s.tokens[at.Offset].kind), Value: s.tokens[at.Offset].text, Pos: at}, nil
+	next := lexer.Token{Type: lexer.TokenType(s.tokens[at.Offset].kind), Value: "…", Pos: at}
+	if s.tokens[at.Offset].kind == openToken {
+		next.Value = s.tokens[at.Offset].text
+	}
+	return next, nil
 }
 
 func parse(text string, isPath bool) (*node, *Error) {
@@ -115,9 +120,35 @@ func parse(text string, isPath bool) (*node, *Error) {
 	return parseTokens(tokens, false)
 }
 
-func parseTokens(tokens []token, isSteps bool) (*node, *Error) {
+// shapes has what the grammar made of short expressions, by the kinds of their tokens.
+// It sees nothing else of them, and most of a project's expressions have one of a few shapes.
+var shapes struct {
+	sync.Map
+	count atomic.Int32
+}
+
+func parseShape(tokens []token) (*expression, error) {
+	const longest, most = 32, 4096
+	shape := make([]byte, 0, longest)
+	for _, t := range tokens[:min(len(tokens), longest)] {
+		if shape = append(shape, byte(t.kind)); t.kind == openToken {
+			shape = append(shape, t.text...)
+		}
+	}
+	if known, ok := shapes.Load(string(shape)); ok && len(tokens) <= longest {
+		return known.(*expression), nil
+	}
 	stream, _ := lexer.Upgrade(&tokenStream{tokens: tokens}) // A tokenStream cannot fail.
 	parsed, err := parser().ParseFromLexer(stream)
+	if err == nil && len(tokens) <= longest && shapes.count.Load() < most {
+		shapes.count.Add(1)
+		shapes.Store(string(shape), parsed)
+	}
+	return parsed, err
+}
+
+func parseTokens(tokens []token, isSteps bool) (*node, *Error) {
+	parsed, err := parseShape(tokens)
 	if err != nil {
 		at := len(tokens)
 		if placed, ok := errors.AsType[participle.Error](err); ok {

@@ -20,6 +20,8 @@ type Kind struct {
 	// Addition marks what the Theseus tools cannot run.
 	Addition bool
 	Example  Example
+
+	aliased []*Field
 }
 
 // States reports whether the field of that name states the result. A nil kind has none.
@@ -117,22 +119,39 @@ func (r *Record) Names() []string {
 
 // All lists the kinds in the order of the reference. Each has its own fields,
 // then Timeout.
-var All = withTimeout(slices.Concat(stepsKinds, pythonKinds, hashKinds, cKinds, commandKinds, nodeKinds, outcomeKinds))
+var All = completed(slices.Concat(stepsKinds, pythonKinds, hashKinds, cKinds, commandKinds, nodeKinds, outcomeKinds))
 
 // Timeout is the field that every kind takes.
 var Timeout = optional("timeout", seconds, "Seconds that the invariant may take; 10 by default.", "30")
 
 // Lookup returns the kind of that name, or nil.
 func Lookup(name string) *Kind {
-	if i := slices.IndexFunc(All, func(kind *Kind) bool { return kind.Name == name }); i >= 0 {
-		return All[i]
+	for _, kind := range slices.Backward(All) { // `outcome`, which has the longest tables, is last.
+		if kind.Name == name {
+			return kind
+		}
 	}
 	return nil
 }
 
-func withTimeout(all []*Kind) []*Kind {
+// Alias returns the second spelling of one of the kind's fields, or "".
+func (k *Kind) Alias(name string) string {
+	for _, field := range k.aliased {
+		if field.Name == name {
+			return field.Alias
+		}
+	}
+	return ""
+}
+
+func completed(all []*Kind) []*Kind {
 	for _, kind := range all {
 		kind.Fields = append(slices.Clip(kind.Fields), Timeout)
+		for i := range kind.Fields {
+			if kind.Fields[i].Alias != "" {
+				kind.aliased = append(kind.aliased, &kind.Fields[i])
+			}
+		}
 	}
 	return all
 }

@@ -1,6 +1,7 @@
 package outcome
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
@@ -11,8 +12,10 @@ import (
 // TypeProblems returns the mistakes in the parameters of each function whose
 // types count: one with cases or a model, or one that an implementation is
 // compared on and that names no type in prose. Other entries are free text.
-func TypeProblems(s *spec.Spec) map[string]types.Problems {
+// dropped names the functions of cases that the spec does not hold.
+func TypeProblems(s *spec.Spec, dropped map[string]bool) map[string]types.Problems {
 	hasCases := map[string]bool{}
+	maps.Copy(hasCases, dropped)
 	for _, inv := range s.Invariants {
 		if inv.KindName == KindName {
 			hasCases[inv.Text("function")] = true

@@ -80,8 +80,8 @@ func (inv *Invariant) Field(name string) *Field {
 	if field := inv.spelt(name); field != nil || inv.Kind == nil {
 		return field
 	}
-	if declared := inv.Kind.Field(name); declared != nil && declared.Alias != "" {
-		return inv.spelt(declared.Alias)
+	if alias := inv.Kind.Alias(name); alias != "" {
+		return inv.spelt(alias)
 	}
 	return nil
 }
@@ -109,11 +109,15 @@ func (inv *Invariant) Plain(name string) value.Plain {
 
 // Get returns the field's value, or nil. The checker has refused what does not decode.
 func (inv *Invariant) Get(name string) value.Value {
-	decode := value.Plain.Decode
+	plain, decode := inv.Plain(name), value.Plain.Decode
+	switch plain.JSON.(type) {
+	case nil, bool, int64, string:
+		return plain.JSON
+	}
 	if inv.Kind != nil && inv.Kind.On == kinds.Node {
 		decode = value.Plain.DecodeData
 	}
-	v, _ := decode(inv.Plain(name))
+	v, _ := decode(plain)
 	return v
 }
 
@@ -141,7 +145,10 @@ func (inv *Invariant) Int(name string, fallback int64) int64 {
 
 // Number returns a numeric field such as `tolerance`, or 0.
 func (inv *Invariant) Number(name string) float64 {
-	v, _ := value.Coerce("float", inv.Get(name))
+	v := inv.Get(name)
+	if v != nil {
+		v, _ = value.Coerce("float", v)
+	}
 	number, _ := v.(float64)
 	return number
 }

@@ -122,6 +122,7 @@ func (r *Run) Counts() Counts { return count(r.Specs...) }
 func count(specs ...*Spec) Counts {
 	var counts Counts
 	for _, s := range specs {
+		counts.Passed += s.Unlisted
 		for _, result := range s.Results {
 			counts.Add(result)
 		}

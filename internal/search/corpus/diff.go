@@ -150,7 +150,7 @@ func (s Suite) usualInputs(libraries []*library) int {
 
 // chosenFunctions returns those that can be searched, and notes why the others cannot.
 func (s Suite) chosenFunctions(options DiffOptions, d *Diff) ([]*function, error) {
-	all, mistakes := functionsOf(s.Spec), outcome.TypeProblems(s.Spec)
+	all, mistakes := functionsOf(s.Spec), outcome.TypeProblems(s.Spec, nil)
 	if options.Against != "" {
 		all = s.withCalls(all, d)
 	}

@@ -12,8 +12,22 @@ import (
 	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
+// ObserveUnless has a call's result reported unless it is the likely one, which may be nil.
+func (c *Check) ObserveUnless(likely value.Value, call plan.Expr) {
+	// A target's own test takes -0.0 for 0.0.
+	if likely == nil || holdsFloat(likely, func(f float64) bool { return f == 0 }) {
+		c.Observe(nil, call)
+		return
+	}
+	c.likely = likely
+	c.Compare(nil, call, plan.Const(likely))
+}
+
 // Answer says how the one call that the plan observes has ended.
 func (c *Check) Answer(seen *plan.Observation) backend.Answer {
+	if c.likely != nil && c.Err == nil && seen.Fault == nil && len(seen.Sightings)+len(seen.Warnings) == 0 {
+		return backend.Answer{Value: c.likely, Duration: seen.Duration}
+	}
 	answer := backend.Answer{Unspecified: seen.Unspecified, Standard: seen.Standard, Duration: seen.Duration, Evidence: &backend.Evidence{}}
 	c.describe(answer.Evidence, seen)
 	switch fault := seen.Fault; {
@@ -23,7 +37,7 @@ func (c *Check) Answer(seen *plan.Observation) backend.Answer {
 		answer.Ending, answer.Message = backend.Crashed, strings.Join(seen.Warnings, "; ")
 	case fault != nil:
 		answer.Ending, answer.Message, answer.Value = c.endingOf(fault), Explain(fault), fault.Status
-	case len(seen.Sightings) != 1 || len(seen.Sightings[0].Values) != 1:
+	case len(seen.Sightings) != 1 || len(seen.Sightings[0].Values) != 1 && c.likely == nil || len(seen.Sightings[0].Values) == 0:
 		answer.Ending, answer.Message = backend.Crashed, backend.Garbled
 	default:
 		result := seen.Sightings[0].Values[0]

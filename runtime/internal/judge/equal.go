@@ -91,7 +91,7 @@ func (e Equal) admits(actual plan.Seen) bool {
 	want, isText := e.Want.(string)
 	got, gotText := actual.Value.(string)
 	switch {
-	case e.ByTarget && e.Tolerance == 0 && !holdsNaN(e.Want):
+	case e.ByTarget && e.Tolerance == 0 && !holdsFloat(e.Want, math.IsNaN):
 		return false
 	case actual.Opaque:
 		return actual.Numeric != nil && value.Within(e.Want, actual.Numeric, e.Tolerance)
@@ -127,13 +127,13 @@ func (e Equal) mismatch(actual plan.Seen) *backend.Mismatch {
 	return m
 }
 
-func holdsNaN(v value.Value) (found bool) {
-	f, _ := v.(float64)
+func holdsFloat(v value.Value, matches func(float64) bool) (found bool) {
+	f, isFloat := v.(float64)
 	value.MapChildren(v, func(child value.Value) value.Value {
-		found = found || holdsNaN(child)
+		found = found || holdsFloat(child, matches)
 		return nil
 	})
-	return found || math.IsNaN(f)
+	return found || isFloat && matches(f)
 }
 
 var numberPattern = sync.OnceValue(func() *regexp.Regexp {

@@ -38,6 +38,8 @@ type Check struct {
 	// earlySteps counts the steps before the last call of an expected exception.
 	earlySteps int
 	statements []Statement
+	// likely is the answer of a call of which nothing is reported.
+	likely value.Value
 }
 
 // Expectation judges the values that one step reported.

@@ -80,7 +80,8 @@ const (
 	Do Mode = "do"
 	// Observe reports the value of each.
 	Observe Mode = "observe"
-	// Compare tests an actual and an expected value with the target's own ==.
+	// Compare tests an actual and an expected value with the target's own ==. Under
+	// the view Data it is Observe, but for saying nothing of two that are the very same data.
 	Compare Mode = "compare"
 	// Require ends the plan unless the first is true, and then reports the rest.
 	Require Mode = "require"

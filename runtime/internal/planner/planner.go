@@ -70,6 +70,8 @@ type Call struct {
 	RejectsWith value.List
 	// Timeout is the Target's if zero.
 	Timeout time.Duration
+	// Likely, unless nil, is a result that the target need not send back.
+	Likely value.Value
 }
 
 // Call plans a call whose result is observed.
@@ -87,7 +89,7 @@ func (p *Planner) Call(call Call) *judge.Check {
 	}
 	switch driver {
 	case kinds.Python:
-		b.Observe(nil, b.pythonCall(call))
+		b.ObserveUnless(call.Likely, b.pythonCall(call))
 	case kinds.Node:
 		b.Observe(nil, b.nodeCall(call))
 	case kinds.C:

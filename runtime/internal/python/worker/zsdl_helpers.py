@@ -102,6 +102,8 @@ def bytes_io(data: bytes) -> Any:
 def settle(result: Any) -> Any:
     """Finishes the work that a call left: it awaits a coroutine, and drains a generator."""
     kind = type(result)
+    if kind in (str, int, bool, list, dict):
+        return result
     if hasattr(kind, "__await__"):
         return settle(wait(result))
     if hasattr(kind, "__anext__"):

@@ -21,7 +21,7 @@ class Run:
         self.sightings: list[dict[str, Any]] = []
 
     def evaluate(self, expression: list[Any]) -> Any:
-        op, detail, *operands = expression
+        op, detail = expression[0], expression[1]
         if op == "const":
             return detail
         if op == "lib":
@@ -33,12 +33,15 @@ class Run:
         if op in ("op", "helper", "lambda", "await"):
             import zsdl_helpers
 
-            return zsdl_helpers.evaluate(self, op, detail, operands)
-        value, *rest = [self.evaluate(operand) for operand in operands]
+            return zsdl_helpers.evaluate(self, op, detail, expression[2:])
+        value = self.evaluate(expression[2])
         if op == "get":
             for name in detail:
                 value = attribute(value, name)
             return value
+        rest = []
+        for operand in expression[3:]:
+            rest.append(self.evaluate(operand))
         if op == "index":
             return value[rest[0]]
         if callable(value):
@@ -52,15 +55,16 @@ class Run:
 
     def step(self, index: int, mode: str, expressions: list[Any], name: str) -> bool:
         """Returns whether the plan goes on."""
-        op, detail, *operands = expressions[0]
-        if mode == "catch" and op == "get" and self.view == "steps":
+        first = expressions[0]
+        if mode == "catch" and first[0] == "get" and self.view == "steps":
             # Here alone, a missing attribute is the exception that is asked for.
-            values = [getattr(self.evaluate([op, detail[:-1], *operands]), detail[-1])]
+            values = [getattr(self.evaluate(["get", first[1][:-1], first[2]]), first[1][-1])]
         else:
-            values = [self.evaluate(expressions[0])]
+            values = [self.evaluate(first)]
         if values[0] is True and mode in ("require", "test"):
             return True
-        values += [self.evaluate(expression) for expression in expressions[1:]]
+        for expression in expressions[1:]:
+            values.append(self.evaluate(expression))
         if mode == "do":
             self.variables[name] = values[0]
         elif mode != "compare" or not is_same(*values):

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 def sighting(mode: str, values: list[Any], view: str) -> dict[str, Any]:
     if view == "steps":
         return {"values": [as_shown(value) for value in values]}
-    if mode != "compare":
+    if mode != "compare" or view == "data":
         return {"values": [export(value, Copier(as_data=view == "data")) for value in values]}
     actual, expected = values
     try:

@@ -1,0 +1,49 @@
+package checker
+
+import (
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+)
+
+// Stream is Check with DiagnosticsOnly that also hands each invariant to take, in their order, as it is made.
+func Stream(file *source.File, options Options, take func(*spec.Invariant)) *Result {
+	options.DiagnosticsOnly = true
+	c := newChecker(file, options)
+	c.stream.take = take
+	result := c.run()
+	c.stream.catchUp(c.spec)
+	result.Diagnostics = capped(result.Diagnostics)
+	return result
+}
+
+// stream is what becomes of the rows that DiagnosticsOnly leaves out of the spec.
+type stream struct {
+	// take may be nil. It has had the first taken of the spec's own invariants.
+	take           func(*spec.Invariant)
+	taken, dropped int
+	// functions are those of the dropped cases.
+	functions map[string]bool
+}
+
+func (s *stream) drop(inv *spec.Invariant, d draft) {
+	if s.dropped++; inv.KindName == outcome.KindName {
+		if s.functions == nil {
+			s.functions = map[string]bool{}
+		}
+		s.functions[d.fields.text("function")] = true
+	}
+}
+
+func (s *stream) catchUp(checked *Spec) {
+	for ; s.take != nil && s.taken < len(checked.Invariants); s.taken++ {
+		s.take(checked.Invariants[s.taken])
+	}
+}
+
+// pause is for a block whose invariants do not count.
+func (s *stream) pause() (resume func()) {
+	take := s.take
+	s.take = nil
+	return func() { s.take = take }
+}

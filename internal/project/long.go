@@ -1,0 +1,106 @@
+package project
+
+import (
+	"context"
+	"iter"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/checker"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+)
+
+const (
+	// longCorpus is the number of lines from which holding every case costs more than checking the spec twice.
+	longCorpus = 10_000
+	batchSize  = 2048
+)
+
+// longCorpora are the files of which a spec's first check saw only the start. It is
+// checked again while it runs, and each case is let go once it has passed.
+type longCorpora struct {
+	files map[string]*source.File
+	lines int
+	// result is that of the second check.
+	result *checker.Result
+}
+
+// setAside is the ReadFile of the first check.
+func (l *longCorpora) setAside(path string) (*source.File, error) {
+	file, err := atomicfile.Read(path)
+	if err != nil || !strings.HasSuffix(path, ".jsonl") || file.LineCount() < longCorpus {
+		return file, err
+	}
+	if l.files == nil {
+		l.files = map[string]*source.File{}
+	}
+	l.files[path], l.lines = file, l.lines+file.LineCount()
+	return source.New(path, []byte(file.Text[:file.Line(longCorpus/100).End])), nil
+}
+
+func (l *longCorpora) check(s *Loaded, take func(*spec.Invariant)) {
+	options := s.Options
+	options.ReadFile = func(path string) (*source.File, error) {
+		if file := l.files[path]; file != nil {
+			return file, nil
+		}
+		return atomicfile.Read(path)
+	}
+	l.result = checker.Stream(s.Spec.File, options, take)
+}
+
+// batches is a Job's Batches, and nil for a nil l. Checking runs ahead on a goroutine of its own.
+func (l *longCorpora) batches(ctx context.Context, s *Loaded) iter.Seq[[]*spec.Invariant] {
+	if l == nil {
+		return nil
+	}
+	return func(yield func([]*spec.Invariant) bool) {
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		ready := make(chan []*spec.Invariant, 1)
+		go func() {
+			defer close(ready)
+			var batch []*spec.Invariant
+			send := func() {
+				select {
+				case ready <- batch:
+				case <-ctx.Done():
+				}
+				batch = make([]*spec.Invariant, 0, batchSize)
+			}
+			l.check(s, func(inv *spec.Invariant) {
+				if batch = append(batch, inv); len(batch) == batchSize {
+					send()
+				}
+			})
+			send()
+		}()
+		for batch := range ready {
+			if ctx.Err() != nil || !yield(batch) {
+				return
+			}
+		}
+	}
+}
+
+// checked returns the spec with the diagnostics of all its files, once its job has ended. It is nil for a nil l.
+func (l *longCorpora) checked(s *Loaded) *Chosen {
+	if l == nil {
+		return nil
+	}
+	if l.result == nil {
+		l.check(s, nil) // The library did not load.
+	}
+	whole := *s
+	whole.Result = l.result
+	return &Chosen{Loaded: &whole, Invariants: l.result.Spec.Invariants}
+}
+
+// size is about how many invariants will run.
+func (s *Chosen) size() int {
+	if s.long != nil {
+		return len(s.Invariants) + s.long.lines
+	}
+	return len(s.Invariants)
+}
