@@ -18,7 +18,7 @@ func ParseJSON(text string) (Value, error) {
 	if problem != nil {
 		return nil, problem
 	}
-	return fromNode(node), nil
+	return DataOf(node), nil
 }
 
 // JSON returns v as one line of JSON with no spaces.

@@ -37,6 +37,21 @@ func fromNode(node *grammar.Node) Value {
 	return nil
 }
 
+// DataOf returns what a node of other people's JSON holds: no mapping is a typed value, and NaN is a number.
+func DataOf(node *grammar.Node) Value {
+	switch node.Kind {
+	case grammar.SequenceNode:
+		return ListOf(node.Items, DataOf)
+	case grammar.MappingNode:
+		m := NewMap()
+		for _, pair := range node.Pairs {
+			m.Set(pair.Key.Text, DataOf(pair.Value))
+		}
+		return m
+	}
+	return fromScalar(node)
+}
+
 // FromPlain returns what text means when it is written without quotes.
 func FromPlain(text string) Value { return scalar.Resolve(text) }
 

@@ -107,7 +107,7 @@ func readAnswer(path string) (outcome.Outcome, error) {
 	if problem == nil && filepath.Ext(path) == ".json" {
 		var node *grammar.Node
 		if node, problem = grammar.ParseJSON(file, source.Span{End: len(file.Text)}); problem == nil {
-			answer.Value = value.FromNode(node).JSON
+			answer.Value = value.DataOf(node)
 		}
 	}
 	if problem != nil {

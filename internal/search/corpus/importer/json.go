@@ -42,7 +42,7 @@ func (d *document) descend(node *grammar.Node, path []string, groups []row) erro
 	for _, member := range d.members(node) {
 		r := row{file: d.file, span: member.Value.Span, name: member.Key.Text, groups: groups}
 		if len(path) == 0 {
-			if err := r.take(value.FromNode(member.Value).JSON); err != nil {
+			if err := r.take(value.DataOf(member.Value)); err != nil {
 				return r.errorf("%v", err)
 			}
 			d.rows = append(d.rows, r)
@@ -51,7 +51,7 @@ func (d *document) descend(node *grammar.Node, path []string, groups []row) erro
 		r.fields = value.NewMap()
 		for _, field := range member.Value.Pairs {
 			if len(path) > 1 && path[1] != "*" && path[1] != field.Key.Text {
-				r.fields.Set(field.Key.Text, value.FromNode(field.Value).JSON)
+				r.fields.Set(field.Key.Text, value.DataOf(field.Value))
 			}
 		}
 		if err := d.descend(member.Value, path[1:], append(slices.Clip(groups), r)); err != nil {
