@@ -54,11 +54,16 @@ func replay(t *testing.T, suite corpus.Suite) {
 	}
 }
 
-func TestASearchMeetsGlobsKnownDifferences(t *testing.T) {
+func TestGlobHasWhatTheSearchFinds(t *testing.T) {
 	t.Parallel()
-	found, err := suiteOf(t, "glob/glob.zspec.zsdl").Diff(t.Context(), corpus.DiffOptions{Seed: 1, Inputs: 300, Time: time.Hour})
+	// picomatch hangs on a whole family of patterns, which no case can record but at the cost of a time-out.
+	options := corpus.DiffOptions{Seed: 1, Inputs: 5000, Time: time.Hour, Implementations: []string{"python", "minimatch"}}
+	found, err := suiteOf(t, "glob/glob.zspec.zsdl").Diff(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
+	}
+	for _, d := range found.New {
+		t.Errorf("no case is like %q", d.Args)
 	}
 	if len(found.Known) == 0 {
 		t.Error("the search found nothing")
