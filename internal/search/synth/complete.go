@@ -2,7 +2,7 @@ package synth
 
 import (
 	"cmp"
-	"maps"
+	"iter"
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/model"
@@ -44,17 +44,81 @@ func (w *worker) complete(group []candidate, share int) {
 		})
 		c.offer(group[i].input, nil, anywhere)
 	}
-	c.share = share / 2
+	starts := group[:min(len(group), 2)]
+	for _, start := range starts {
+		c.mend(start.input)
+		c.lower(start.input)
+	}
+	c.goOnWithin(share / 3)
+	c.share = share * 2 / 3
 	for _, base := range w.bases {
-		for _, start := range group[:min(len(group), 2)] {
+		for _, start := range starts {
 			c.graft(start.input, base)
 		}
 	}
-	c.share = share
-	for len(c.pending) > 0 && !c.isOver() {
-		in := c.pending[len(c.pending)-1]
-		c.pending = c.pending[:len(c.pending)-1]
+	c.goOnWithin(share)
+}
+
+func (c *completion) goOnWithin(share int) {
+	for c.share = share; len(c.pending) > 0 && !c.isOver(); {
+		// The newest is the furthest on, and the shortest has least to put right.
+		next := len(c.pending) - 1
+		if c.random.IntN(2) == 0 {
+			for i, in := range c.pending {
+				if in.Size() <= c.pending[next].Size() {
+					next = i
+				}
+			}
+		}
+		in := c.pending[next]
+		c.pending = slices.Delete(c.pending, next, next+1)
 		c.goOn(in)
+	}
+}
+
+// lower makes byte after byte 0 or 1 while the marker is passed, since a count promises that many more records.
+func (c *completion) lower(in domain.Input) {
+	for _, place := range c.Domain.Places(in) {
+		for at := 0; c.Domain.At(in, place).Kind == domain.Bytes && at < len(in.At(place).Text) && !c.isOver(); at++ {
+			text := in.At(place).Text
+			// A number that is not 0 may have its 1 in the next byte.
+			for _, low := range []string{"\x00", "\x00\x01", "\x01"} {
+				lower := in.WithText(place, text[:at]+low+text[min(at+len(low), len(text)):])
+				if c.Domain.Check(lower) == nil && passes(c.count(c.runner.Run(lower)), c.marker.Name) {
+					in = lower
+					c.offer(in, nil, anywhere)
+					break
+				}
+			}
+		}
+	}
+}
+
+// mend looks for the valid input that a rejected one is, without what its last check read or with a filler beside or for that.
+func (c *completion) mend(in domain.Input) {
+	for place, r := range c.textsRead(in) {
+		text := in.At(place).Text
+		for _, filler := range []string{"", c.Domain.At(in, place).Filler(), "1"} {
+			for _, kept := range []string{"", text[r.start+1 : r.end], text[r.start : r.end-1]} {
+				valid := in.WithText(place, text[:r.start]+kept+filler+text[r.end:])
+				if run := c.count(c.runner.Run(valid)); run.Ending == trace.Accepted && !run.Waived && !passesUnspecified(run, "") {
+					c.offer(in, valid, replaced)
+				}
+			}
+		}
+	}
+}
+
+// textsRead yields what the last check read of each parameter that is one text.
+func (c *completion) textsRead(in domain.Input) iter.Seq2[domain.Place, reading] {
+	read := c.lastRead(in)
+	return func(yield func(domain.Place, reading) bool) {
+		for _, place := range c.Domain.Places(in) {
+			r, wasRead := read[place]
+			if param := c.Domain.Params[place.Arg]; wasRead && !param.IsList && param.IsText() && !yield(place, r) {
+				return
+			}
+		}
 	}
 }
 
@@ -97,12 +161,8 @@ func (c *completion) graft(in, valid domain.Input) {
 			}
 		}
 	}
-	read := c.lastRead(in)
-	for _, place := range slices.SortedFunc(maps.Keys(read), func(a, b domain.Place) int { return cmp.Or(a.Arg-b.Arg, a.Item-b.Item) }) {
-		if param := c.Domain.Params[place.Arg]; param.IsList || !param.IsText() {
-			continue
-		}
-		r, text, other := read[place], in.At(place).Text, valid.At(place).Text
+	for place, r := range c.textsRead(in) {
+		text, other := in.At(place).Text, valid.At(place).Text
 		for at := len(other); at >= 0; at-- {
 			c.offer(in.WithText(place, text[:r.end]+other[at:]), valid, replaced)
 			if r.end < len(text) {

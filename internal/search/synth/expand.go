@@ -67,7 +67,7 @@ func (w *worker) tryNeighbours(e *entry, in domain.Input) {
 			b.Cond.Var == term.ManyVars && b.Other != trace.NoEdge && b.Cond.ID >= x.run.Branches[len(x.run.Branches)-lastBranches].Cond.ID
 	})
 	x.growFields(in)
-	if e.tier == newBranch {
+	if e.tier == newBranch || len(e.gaps) > 0 {
 		x.insertEverywhere(in, append(slices.Clone(x.run.Missing), "1"))
 	}
 	for _, longer := range w.lengthenings(in) {

@@ -2,6 +2,7 @@ package synth
 
 import (
 	"slices"
+	"strings"
 
 	"go.starlark.net/starlark"
 
@@ -17,39 +18,65 @@ import (
 // passes no `unspecified` but its own, which would excuse any answer.
 
 // isolate looks for such inputs: near each valid one, and then for each marker that lacks one.
-func (s *search) isolate(budget int) {
-	const leastShare, mostShare = 300, 20_000
+// That finds further valid ones, so it goes round again, with a further budget for the markers that are left.
+func (s *search) isolate(budget, further int) {
 	s.progress("isolating")
-	s.chooseBases()
-	swept := s.bases[:min(len(s.bases), budget/2/leastShare+1)]
+	s.sweepEach(s.addBases(), budget/2)
+	s.completeEach(budget/2, func(best candidate) bool { return !best.isolated || best.passed.Kind == model.Reject && best.from != skipped })
+	for range 2 {
+		s.sweepEach(s.addBases(), budget/8)
+		s.completeEach(further/2, func(best candidate) bool { return !best.isolated })
+	}
+}
+
+const leastShare, mostShare = 300, 30_000
+
+func (s *search) completeEach(budget int, wants func(best candidate) bool) {
+	groups := slices.DeleteFunc(s.groupCandidates(), func(group []candidate) bool { return group[0].marker == "" || !wants(group[0]) })
 	var tasks []task
-	for _, base := range swept {
-		share := min(max(budget/2/len(swept), leastShare), mostShare)
-		tasks = append(tasks, func(w *worker) { w.sweep(base, share) })
-	}
-	for batch := range slices.Chunk(tasks, tasksPerRound) {
-		s.round(batch)
-	}
-	groups := slices.DeleteFunc(s.groupCandidates(), func(group []candidate) bool {
-		return group[0].marker == "" || group[0].isolated && (group[0].passed.Kind != model.Reject || group[0].from == skipped)
-	})
-	tasks = nil
 	for _, group := range groups {
-		share := min(max(budget/2/len(groups), 4*leastShare), mostShare)
+		share := min(max(budget/len(groups), 4*leastShare), mostShare)
 		tasks = append(tasks, func(w *worker) { w.complete(group, share) })
 	}
 	s.round(tasks)
 }
 
-// chooseBases takes the valid inputs that have nothing wrong and no excuse, shortest first.
-func (s *search) chooseBases() {
-	s.sortValid()
-	w := s.workers[0]
+func (s *search) sweepEach(bases []domain.Input, budget int) {
+	bases = bases[:min(len(bases), budget/leastShare+1)]
+	var tasks []task
+	for _, base := range bases {
+		share := min(max(budget/len(bases), leastShare), mostShare)
+		tasks = append(tasks, func(w *worker) { w.sweep(base, share) })
+	}
+	for batch := range slices.Chunk(tasks, tasksPerRound) {
+		s.round(batch)
+	}
+}
+
+// addBases takes the new valid inputs that have nothing wrong and no excuse. Both they and all bases are shortest first.
+func (s *search) addBases() (added []domain.Input) {
+	var inputs []domain.Input
 	for _, e := range s.valid {
-		if in, ok := w.seal(e.input); ok && !passesUnspecified(w.runner.Run(in), "") {
-			s.bases = append(s.bases, in)
+		inputs = append(inputs, e.input)
+	}
+	for _, group := range s.groupCandidates() {
+		if group[0].ending == trace.Accepted {
+			inputs = append(inputs, group[0].input)
 		}
 	}
+	known, w := map[string]bool{}, s.workers[0]
+	for _, base := range s.bases {
+		known[s.Domain.Key(base)] = true
+	}
+	for _, in := range inputs {
+		if in, ok := w.seal(in); ok && !known[s.Domain.Key(in)] && !passesUnspecified(w.runner.Run(in), "") {
+			known[s.Domain.Key(in)], added = true, append(added, in)
+		}
+	}
+	bySize := func(a, b domain.Input) int { return a.Size() - b.Size() }
+	slices.SortStableFunc(added, bySize)
+	s.bases = slices.SortedStableFunc(slices.Values(slices.Concat(s.bases, added)), bySize)
+	return added
 }
 
 // appraising runs work with every input that it tries going to appraise too.
@@ -181,6 +208,8 @@ func (w *worker) differsInWhatWasRead(in, valid domain.Input) bool {
 		r, wasRead := read[place]
 		if !w.Domain.At(in, place).IsText() {
 			return !wasRead && a.Int.Sub(b.Int).Sign() != 0
+		} else if strings.HasPrefix(b.Text, a.Text) && len(b.Text)-len(a.Text) <= widestRepair {
+			return false // Whichever check finds an input cut short, it is about the end.
 		} else if !wasRead {
 			return a.Text != b.Text
 		}

@@ -47,6 +47,17 @@ def f(p):
     if paid > 20000:
         mark("rich")
 `},
+		"all of several parts": {`{"p": {"type": "str", "max_len": 24}}`, `def f(p):
+    parts = p.split(".")
+    if len(parts) == 7 and all([part != "" and not part.strip("01") for part in parts]):
+        mark("seven_numbers")
+`},
+		"a word in a part that may be absent": {`{"p": {"type": "str", "max_len": 24}}`, `def f(p):
+    rest, _, port = p.partition("#")
+    scheme = rest.partition(":")[0] if ":" in rest else None
+    if port.startswith("!!") and scheme == "gopher+tls":
+        mark("both")
+`},
 		"a float": {`{"p": {"type": "str", "max_len": 10}}`, `def f(p):
     whole, _, part = p.partition(".")
     if not whole or not part or (whole + part).strip("0123456789"):
@@ -80,6 +91,30 @@ func TestAnIsolatedWitnessHasItsLaterChecksumsRight(t *testing.T) {
 	lenient := subjectOf(t, params, fmt.Sprintf(model, "mark"))
 	if outcome := lenient.oracle.Call(t.Context(), "f", reserved.Args); !reserved.Isolated || outcome.Rejection != "" {
 		t.Errorf("%v, isolated: %v, is also rejected for %q", reserved.Args, reserved.Isolated, outcome.Rejection)
+	}
+}
+
+func TestWitnessesAreIsolatedBehindACountOfRecords(t *testing.T) {
+	report := subjectOf(t, `{"p": {"type": "bytes", "max_len": 24}}`, `def f(p):
+    o = list(p.elems())
+    if len(o) < 2:
+        reject("no_count")
+    at = 2
+    for _ in range(o[0] * 256 + o[1]):
+        if at + 3 > len(o):
+            reject("cut_short")
+        if o[at] == 41:
+            reject("reserved")
+        if o[at] == 42:
+            mark("wildcard")
+        at += 3
+    if at < len(o):
+        reject("left_over")
+`).search(t, Options{Runs: 30_000})
+	for _, verdict := range report.Verdicts {
+		if verdict.Status != Reached || !verdict.Witnesses[0].Isolated {
+			t.Errorf("%s is %s, with %v", verdict.Name, verdict.Status, verdict.Witnesses)
+		}
 	}
 }
 

@@ -129,7 +129,7 @@ func (s *search) run(budget int, until func(percent int) context.Context) {
 		s.explore(budget, false)
 	}
 	s.ctx = until(92)
-	s.isolate(max(s.spent/isolationShare, patience))
+	s.isolate(max(s.spent/isolationShare, patience), budget/isolationShare)
 	s.ctx = until(100)
 	s.confirm()
 }
@@ -139,7 +139,7 @@ const (
 	leastTasks    = 4
 	// proofShare keeps one part in so many of the budget for a proof, and for the search after it.
 	proofShare = 5
-	// isolationShare gives the search for isolated inputs one part in so many more.
+	// isolationShare gives the search for isolated inputs one part in so many more, and at most as much again.
 	isolationShare = 5
 	fewMarkers     = 32
 	// patience is how many runs may show nothing new, beyond as many as led to

@@ -168,7 +168,26 @@ func (c *compiler) condition(node syntax.Expr) condition {
 		}
 	}
 	x, at := c.expression(node), c.newSite()
-	return func(m *Machine) bool { return m.decide(at, x(m)) }
+	if !isAllOfComprehension(unparenthesised(node)) {
+		return func(m *Machine) bool { return m.decide(at, x(m)) }
+	}
+	return func(m *Machine) bool {
+		holds := x(m)
+		if m.Watched[at/2] {
+			m.measureAll(at)
+		}
+		return m.decide(at, holds)
+	}
+}
+
+func isAllOfComprehension(node syntax.Expr) bool {
+	call, isCall := node.(*syntax.CallExpr)
+	if !isCall || len(call.Args) != 1 {
+		return false
+	}
+	name, isName := call.Fn.(*syntax.Ident)
+	_, isComprehension := call.Args[0].(*syntax.Comprehension)
+	return isName && name.Name == "all" && isComprehension
 }
 
 func (c *compiler) comparison(node *syntax.BinaryExpr) condition {
@@ -270,7 +289,7 @@ func (c *compiler) comprehension(node *syntax.Comprehension) expression {
 		outer := m.building
 		m.building = built
 		body(m)
-		m.building = outer
+		m.building, m.built = outer, built
 		return built
 	}
 }

@@ -96,7 +96,7 @@ type Hit struct {
 	Count uint8
 }
 
-// Gap says how near a comparison of integers came to going the other way. Edge
+// Gap says how near a condition came to going the other way. Edge
 // is that of its false way.
 type Gap struct {
 	Edge     int32
@@ -168,8 +168,8 @@ type Machine struct {
 	depth  int
 	line   int32
 	result starlark.Value
-	// building is the container of the innermost comprehension.
-	building starlark.Value
+	// building is the container of the innermost comprehension, and built that of the last to end.
+	building, built starlark.Value
 }
 
 // frame is the state of one call.

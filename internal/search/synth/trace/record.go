@@ -59,20 +59,39 @@ func (m *Machine) coverKey(at site, key starlark.Value) {
 	m.count(int32(at), mix(hash, 1)%Slots)
 }
 
-// measure notes how far apart two integers are that a branch compares.
+// measure notes how far apart two values are that a branch compares.
 func (m *Machine) measure(at site, x, y starlark.Value) {
+	if word, isText := y.(starlark.String); isText {
+		// Any text is nearer to a word than nothing is, since the word can be put in its place.
+		if t, _ := asText(x); len(word) > 1 {
+			m.noteGap(at, 2-min(len(t.s), 1))
+		}
+		return
+	}
 	a, isInt := shallow(x).(starlark.Int)
 	b, bothInts := shallow(y).(starlark.Int)
 	if !isInt || !bothInts {
-		if _, isText := x.(starlark.String); isText {
-			return
-		}
 		a, isInt = floatRank(shallow(x))
 		if b, bothInts = floatRank(shallow(y)); !isInt || !bothInts {
 			return
 		}
 	}
-	gap := Gap{int32(at), Distance(a, b)}
+	m.noteGap(at, Distance(a, b))
+}
+
+// measureAll notes how many items keep `all([… for …])` from being true.
+func (m *Machine) measureAll(at site) {
+	lacking := 0
+	for item := range starlark.Elements(m.built.(starlark.Iterable)) {
+		if !item.Truth() {
+			lacking++
+		}
+	}
+	m.noteGap(at, lacking)
+}
+
+func (m *Machine) noteGap(at site, distance int) {
+	gap := Gap{int32(at), distance}
 	if last := len(m.run.Gaps) - 1; last >= 0 && m.run.Gaps[last].Edge == gap.Edge {
 		m.run.Gaps[last].Distance = min(m.run.Gaps[last].Distance, gap.Distance)
 	} else if len(m.run.Gaps) < maxBranches {
