@@ -74,6 +74,23 @@ func (c coverage) has(f feature) bool { return c[f/64]>>(f%64)&1 != 0 }
 func (c coverage) add(f feature)      { c[f/64] |= 1 << (f % 64) }
 func (c coverage) remove(f feature)   { c[f/64] &^= 1 << (f % 64) }
 
+// appendApproaches appends a feature for the way by which a run came to a condition
+// on one of some lines. One that cannot turn on this way may do so on another.
+func appendApproaches(features []feature, run *trace.Run, lines map[int32]bool) []feature {
+	const ways = 64
+	for _, gap := range run.Gaps {
+		if !lines[gap.Line] {
+			continue
+		}
+		var way uint32
+		for _, hit := range run.Hits {
+			way += hit.Slot
+		}
+		features = append(features, slotFeature((uint32(gap.Edge)*ways+way%ways)*0x9e3779b1>>8%trace.Slots)+countClass(2))
+	}
+	return features
+}
+
 // appendFeatures appends the features of a run.
 func appendFeatures(features []feature, run *trace.Run) []feature {
 	for _, hit := range run.Hits {

@@ -60,12 +60,15 @@ func (w *worker) embellish(in domain.Input) {
 
 // findNearby gathers the inputs of the markers that stand closest to each open one.
 func (s *search) findNearby() {
-	const each = 24
+	const each, guardLines = 24, 3
 	passed := slices.DeleteFunc(slices.Clone(s.oracle.Markers), func(m model.Marker) bool { return s.shortest[m.Name] == nil })
-	s.nearby = nil
+	s.nearby, s.guards = nil, map[int32]bool{}
 	for _, open := range s.oracle.Markers {
 		if !s.isOpen(open.Name) {
 			continue
+		}
+		for above := range guardLines {
+			s.guards[int32(open.Line-above)] = true
 		}
 		apart := func(m model.Marker) int { return max(m.Line-open.Line, open.Line-m.Line) }
 		slices.SortStableFunc(passed, func(a, b model.Marker) int { return cmp.Compare(apart(a), apart(b)) })

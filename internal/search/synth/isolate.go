@@ -22,7 +22,9 @@ import (
 func (s *search) isolate(budget, further int) {
 	s.progress("isolating")
 	s.sweepEach(s.addBases(), budget/2)
-	s.completeEach(budget/2, func(best candidate) bool { return !best.isolated || best.passed.Kind == model.Reject && best.from != skipped })
+	s.completeEach(budget/2, func(best candidate) bool {
+		return !best.isolated || best.passed.Kind == model.Reject && best.from != skipped
+	})
 	for range 2 {
 		s.sweepEach(s.addBases(), budget/8)
 		s.completeEach(further/2, func(best candidate) bool { return !best.isolated })

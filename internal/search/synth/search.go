@@ -47,6 +47,8 @@ type search struct {
 	// shortest has an input for each listed marker that is passed, and nearby those close to an open one.
 	shortest map[string]domain.Input
 	nearby   []domain.Input
+	// guards are the lines just above those markers.
+	guards map[int32]bool
 	// bases are the valid inputs that isolated ones are made from.
 	bases []domain.Input
 	// operations has, for each list, one of each kind of item.

@@ -129,7 +129,7 @@ func (w *worker) try(in domain.Input, from origin) {
 func (w *worker) observe(in domain.Input, run *trace.Run, from origin) {
 	w.nominate(in, run, from)
 	var features []feature
-	w.features = appendFeatures(w.features[:0], run)
+	w.features = appendApproaches(appendFeatures(w.features[:0], run), run, w.guards)
 	for _, f := range w.features {
 		if !w.covers(f) {
 			w.fresh.add(f)

@@ -99,8 +99,8 @@ type Hit struct {
 // Gap says how near a condition came to going the other way. Edge
 // is that of its false way.
 type Gap struct {
-	Edge     int32
-	Distance int
+	Edge, Line int32
+	Distance   int
 }
 
 // NoEdge is the Other of a decision inside a built-in operation.

@@ -91,7 +91,7 @@ func (m *Machine) measureAll(at site) {
 }
 
 func (m *Machine) noteGap(at site, distance int) {
-	gap := Gap{int32(at), distance}
+	gap := Gap{int32(at), m.line, distance}
 	if last := len(m.run.Gaps) - 1; last >= 0 && m.run.Gaps[last].Edge == gap.Edge {
 		m.run.Gaps[last].Distance = min(m.run.Gaps[last].Distance, gap.Distance)
 	} else if len(m.run.Gaps) < maxBranches {
