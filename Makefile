@@ -8,14 +8,18 @@ export PATH := $(TOOLS)/bin:$(PATH)
 ZSDL  ?= --all
 ZSPEC ?= _build/zspecs/zlib.zspec.json
 
-.PHONY: build test test-interpreters test-platforms test-tools lint bench fuzz dist generate clean compile-zsdl verify-behavior verify-all-specs
+.PHONY: build test test-builds test-interpreters test-platforms test-tools lint bench fuzz dist generate clean compile-zsdl verify-behavior verify-all-specs
 
 build:
 	scripts/build "$(VERSION)" bin
 
 test: test-tools
 	go test ./...
+
+# Each of these compiles everything once more.
+test-builds: test-tools
 	go test -race ./lsp/...
+	go test -tags platforms -count=1 ./internal/dev/platformtest -run Install
 
 PLATFORM_TESTS = TOOLS="$(TOOLS)" go test -tags platforms -count=1 -timeout 30m ./internal/dev/platformtest
 
@@ -25,7 +29,7 @@ test-interpreters: test-tools
 
 test-platforms: test-interpreters
 	scripts/install-platforms "$(TOOLS)" systems
-	$(PLATFORM_TESTS) -skip Interpreters
+	$(PLATFORM_TESTS) -skip 'Interpreters|Install'
 
 test-tools: node_modules/.package-lock.json
 	scripts/install-test-tools "$(TOOLS)"

@@ -15,6 +15,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
 )
 
+const module = "github.com/zsdl-lang/zsdl"
+
 var update = flag.Bool("update", false, "add new exported names to testdata/api.txt")
 
 // TestTheGoAPIOnlyGrowsOnPurpose holds the code to testdata/api.txt. Programs
@@ -45,7 +47,7 @@ func TestTheGoAPIOnlyGrowsOnPurpose(t *testing.T) {
 
 func exportedAPI(t *testing.T) (lines []string) {
 	exportFiles := map[string]string{}
-	listing := run(t, testenv.Root(), nil, "go", "list", "-export", "-deps", "-f",
+	listing := testenv.Output(t, testenv.Root(), nil, "go", "list", "-export", "-deps", "-f",
 		`{{if ne .Name "main"}}{{.ImportPath}} {{.Export}}{{end}}`, "./...")
 	for line := range strings.Lines(listing) {
 		path, file, _ := strings.Cut(strings.TrimSpace(line), " ")

@@ -1,3 +1,2 @@
-// Package projecttest tests the project as a whole: its layering, its exported
-// API, and that it installs.
+// Package projecttest tests the project as a whole: its layering and its exported API.
 package projecttest

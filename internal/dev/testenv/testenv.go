@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 )
 
@@ -80,4 +81,18 @@ func PythonWith(t testing.TB, module string) string {
 	}
 	t.Fatalf("this test needs Python's %s module; `make test` installs it", module)
 	return ""
+}
+
+// Output runs a command that must succeed, with further variables, and returns what it printed.
+func Output(t testing.TB, dir string, env []string, command ...string) string {
+	t.Helper()
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	output, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s%s", strings.Join(command, " "), err, output, &stderr)
+	}
+	return strings.TrimSpace(string(output))
 }

@@ -128,9 +128,6 @@ func TestSkipIf(t *testing.T) {
 		if skip, note, err := condition.Eval("linux", c.version); skip != c.skip || note != c.note || err != nil {
 			t.Errorf("%s at %q = %v, %q, %v", c.text, c.version, skip, note, err)
 		}
-		if condition.UsesVersion() != strings.Contains(c.text, "lib_version") {
-			t.Errorf("UsesVersion of %s is wrong", c.text)
-		}
 	}
 }
 

@@ -204,9 +204,6 @@ func hasAffix(method string, owner value.Value, args []value.Value) (bool, error
 	return found, nil
 }
 
-// UsesVersion reports whether Eval needs the library's version.
-func (s *SkipIf) UsesVersion() bool { return s.root.uses(versionName) }
-
 // Eval reports whether to skip. An unknown version is "". The note is set if
 // the answer rests on a version that is unknown or malformed.
 func (s *SkipIf) Eval(platform, libVersion string) (skip bool, note string, err error) {

@@ -56,14 +56,6 @@ func OfFunction(document *value.Map, name string) (Space, Problems) {
 	return ReadSpace(function.Get("parameters"), function.Get("requires"), document.Map("types"))
 }
 
-// Read reads one type; named is the spec's `types`.
-func Read(declaration value.Value, named *value.Map) (*Type, Problems) {
-	r := reader{declared: named}
-	t := r.read(declaration, nil)
-	r.checkRecursion()
-	return t, r.problems
-}
-
 // Names returns the names of the parameters.
 func (s Space) Names() []string {
 	names := make([]string, len(s.Params))

@@ -29,7 +29,10 @@ func TestContains(t *testing.T) {
 		{`{'type': 'map', 'keys': {'enum': ['k']}, 'values': 'bool'}`, `[{}, {'k': true}]`, `[{'j': true}, {'k': 1}]`},
 		{`'pair'`, `[1, [1, 2]]`, `[[1], [[1, 2], 3]]`},
 	} {
-		declared, problems := Read(parse(t, c.declaration), parse(t, named).(*value.Map))
+		r := reader{declared: parse(t, named).(*value.Map)}
+		declared := r.read(parse(t, c.declaration), nil)
+		r.checkRecursion()
+		problems := r.problems
 		if problems != nil {
 			t.Fatal(problems.Err())
 		}

@@ -45,14 +45,6 @@ func (s *Site) Constant() (constant *grammar.Node, description string) {
 	return Lookup(entry, "value"), Text(Lookup(entry, "description"))
 }
 
-// OwnerPath takes the text before a name in an access path, such as "os.path.",
-// and returns the path that the name is under. It fails if that holds anything
-// but names and dots.
-func OwnerPath(lead string) (string, bool) {
-	path, dotted := strings.CutSuffix(lead, ".")
-	return path, (dotted || lead == "") && !strings.ContainsFunc(path, func(r rune) bool { return r != '.' && !InIdentifier(r) })
-}
-
 // InIdentifier reports whether r may be part of a name in Python, JavaScript or C.
 func InIdentifier(r rune) bool {
 	return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r)

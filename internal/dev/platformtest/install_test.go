@@ -1,10 +1,11 @@
-package projecttest
+//go:build platforms
+
+package platformtest
 
 import (
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -17,46 +18,33 @@ import (
 
 const module = "github.com/zsdl-lang/zsdl"
 
-func run(t *testing.T, dir string, env []string, command ...string) string {
-	t.Helper()
-	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
-	var stderr strings.Builder
-	cmd.Stderr = &stderr
-	output, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("%s: %v\n%s%s", strings.Join(command, " "), err, output, &stderr)
-	}
-	return strings.TrimSpace(string(output))
-}
-
 func TestInstallFromTheArchive(t *testing.T) {
 	dist := t.TempDir()
 	env := []string{"DIST=" + dist, "PLATFORMS=" + runtime.GOOS + "/" + runtime.GOARCH, "SKIP_VSIX=1"}
-	run(t, testenv.Root(), env, "scripts/dist", "v9.8.7")
+	testenv.Output(t, testenv.Root(), env, "scripts/dist", "v9.8.7")
 
 	name := "zsdl-v9.8.7-" + runtime.GOOS + "-" + runtime.GOARCH
 	archive, err := os.ReadFile(filepath.Join(dist, name+".tar.gz"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := run(t, dist, nil, "cat", "SHA256SUMS"), fmt.Sprintf("%x  %s.tar.gz", sha256.Sum256(archive), name); got != want {
+	if got, want := testenv.Output(t, dist, nil, "cat", "SHA256SUMS"), fmt.Sprintf("%x  %s.tar.gz", sha256.Sum256(archive), name); got != want {
 		t.Errorf("the checksums are %q, want %q", got, want)
 	}
-	run(t, dist, nil, "tar", "-xzf", name+".tar.gz")
+	testenv.Output(t, dist, nil, "tar", "-xzf", name+".tar.gz")
 	useInstalled(t, filepath.Join(dist, name), "v9.8.7")
 }
 
 func TestGoInstallFromAGitURL(t *testing.T) {
 	repository, bin := t.TempDir(), t.TempDir()
-	run(t, testenv.Root(), nil, "sh", "-c",
+	testenv.Output(t, testenv.Root(), nil, "sh", "-c",
 		`git ls-files -z --cached --others --exclude-standard | xargs -0 tar -cf - | tar -xf - -C "$0"`, repository)
-	run(t, repository, nil, "sh", "-c",
+	testenv.Output(t, repository, nil, "sh", "-c",
 		"git init -q && git add -A && git -c user.name=test -c user.email=test@example.org commit -qm test && git tag v0.9.8")
 
 	// Dependencies come from this machine's module cache, so the test needs no network.
-	downloads := filepath.Join(run(t, testenv.Root(), nil, "go", "env", "GOMODCACHE"), "cache", "download")
-	run(t, bin, []string{
+	downloads := filepath.Join(testenv.Output(t, testenv.Root(), nil, "go", "env", "GOMODCACHE"), "cache", "download")
+	testenv.Output(t, bin, []string{
 		"GOBIN=" + bin, "GOMODCACHE=" + t.TempDir(), "GOFLAGS=-modcacherw -trimpath", "CGO_ENABLED=0",
 		"GOPROXY=file://" + downloads, "GONOPROXY=" + module, "GOSUMDB=off", "GIT_ALLOW_PROTOCOL=file",
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + repository + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
@@ -67,7 +55,7 @@ func TestGoInstallFromAGitURL(t *testing.T) {
 // useInstalled compiles and verifies a spec on each of the four backends, far from the checkout.
 func useInstalled(t *testing.T, bin, version string) {
 	zsdl := filepath.Join(bin, "zsdl")
-	if got := run(t, bin, nil, zsdl, "--version"); !strings.Contains(got, version) {
+	if got := testenv.Output(t, bin, nil, zsdl, "--version"); !strings.Contains(got, version) {
 		t.Errorf("--version gives %q, want %s", got, version)
 	}
 	specs := map[string]string{}
@@ -75,8 +63,8 @@ func useInstalled(t *testing.T, bin, version string) {
 		specs["zspecs/"+name+".zspec.zsdl"] = strings.Replace(manual.Example(kinds.Lookup(name)), "spec: example", "spec: "+name, 1)
 	}
 	project := testenv.WriteFiles(t, specs)
-	run(t, project, nil, filepath.Join(bin, "zsdlc"), "compile", "--all")
-	if got := run(t, project, nil, zsdl, "verify", "_build/zspecs"); !strings.HasSuffix(got, "4 invariants: 4 passed, 0 failed, 0 skipped") {
+	testenv.Output(t, project, nil, filepath.Join(bin, "zsdlc"), "compile", "--all")
+	if got := testenv.Output(t, project, nil, zsdl, "verify", "_build/zspecs"); !strings.HasSuffix(got, "4 invariants: 4 passed, 0 failed, 0 skipped") {
 		t.Errorf("verify gave:\n%s", got)
 	}
 }
