@@ -99,7 +99,7 @@ func (s *search) shrink(ctx context.Context, f *find, needed []feature) (*find, 
 		finds, err := s.run(ctx, s.explorer, scripts, false)
 		for i, simpler := range finds {
 			shown := setOf(simpler.features)
-			if simpler.steps != nil && !slices.ContainsFunc(needed, func(x feature) bool { return !shown[x] }) {
+			if simpler.steps != nil && s.isFit(simpler.script) && !slices.ContainsFunc(needed, func(x feature) bool { return !shown[x] }) {
 				f = simpler
 				return i, nil
 			}

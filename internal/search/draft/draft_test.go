@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -183,6 +184,9 @@ func TestADraftPassesRepeatsAndCatchesChanges(t *testing.T) {
 			d := run(t, dir, l.backend, "", 1)
 			if count := failures(t, dir, l.backend, d.Text); count > 0 || d.Rows > 40 {
 				t.Fatalf("%d of %d rows fail:\n%s", count, d.Rows, d.Text)
+			}
+			if odd := regexp.MustCompile(`curve=[^TF]`).FindString(d.Text); odd != "" {
+				t.Errorf("a flag is given what is no boolean, in:\n%s", d.Text)
 			}
 			if again := run(t, dir, l.backend, "", 1); again.Text != d.Text {
 				t.Errorf("the same seed gave\n%s\nand then\n%s", d.Text, again.Text)

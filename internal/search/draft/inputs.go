@@ -233,7 +233,8 @@ func (s *search) next(t *target) script {
 	return base.with(i, s.mutate(base[i], other[min(i, len(other)-1)]))
 }
 
-// isFit reports whether a script is worth running: safe, short, and with no number that would be taken for a huge size.
+// isFit reports whether a script is worth running: safe, short, with only booleans for
+// its flags, and with no number that would be taken for a huge size.
 func (s *search) isFit(candidate script) bool {
 	largest := math.Exp2(33)
 	if candidate.last().target.crashes > 1 {
@@ -242,6 +243,10 @@ func (s *search) isFit(candidate script) bool {
 	fit := true
 	for _, a := range candidate {
 		fit = fit && !a.target.isDenied && isWritable(a.args...) && a.target.space.Contains(a.args[:a.positional()])
+		for i, arg := range a.args {
+			_, isBool := arg.(bool)
+			fit = fit && (isBool || !a.param(i).isFlag())
+		}
 		generate.Walk(a.args, func(v value.Value) {
 			_, isInteger := value.BigInt(v)
 			size, _ := value.Float(v)

@@ -54,6 +54,10 @@ type param struct {
 	isOptional, isKeyword, isKeywordOnly bool
 }
 
+func (p param) isFlag() bool {
+	return strings.TrimSpace(p.annotation) == "bool" || len(p.fallback) > 0 && (p.fallback[0] == true || p.fallback[0] == false)
+}
+
 // readParams takes parameters as the library's language writes them. Where they are unknown, it guesses at three.
 func readParams(written []string, driver kinds.Family) (params []param) {
 	if written == nil {
