@@ -2,6 +2,7 @@ package value
 
 import (
 	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/base/scalar"
 )
 
@@ -65,6 +66,10 @@ func Key(node *grammar.Node) string {
 	v := fromNode(node)
 	if text, ok := v.(string); ok {
 		return text
+	}
+	if node.Kind != grammar.ScalarNode {
+		// The grammar refuses such a key. Whole, its escapes would double with each key that it is inside.
+		return phrase.Brief(JSON(v))
 	}
 	return JSON(v)
 }
