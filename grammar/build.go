@@ -266,13 +266,13 @@ func (b *builder) end(token lexer.Token) int { return b.tokens[b.find(token)].Sp
 // with. Tokens that take no room share their offset with the next.
 func (b *builder) find(token lexer.Token) int {
 	at := sort.Search(len(b.tokens), func(i int) bool { return b.tokens[i].Span.Start >= token.Pos.Offset })
-	for !startsWith(token.Type, b.tokens[at].Kind) {
+	for !startsWith(token.Type, b.tokens[at].Kind, kindAt(b.tokens, at+1)) {
 		at++
 	}
 	return at
 }
 
-func startsWith(token lexer.TokenType, first scan.Kind) bool {
+func startsWith(token lexer.TokenType, first, second scan.Kind) bool {
 	switch token {
 	case lexer.TokenType(scan.Key), headerKey, invariantKey, tableKey:
 		return first == scan.Key || first == scan.Question
@@ -281,7 +281,7 @@ func startsWith(token lexer.TokenType, first scan.Kind) bool {
 	case flatItems:
 		return first == scan.Dash
 	case flatValue:
-		return first.StartsNode() && first != scan.MappingStart
+		return first.StartsNode() && (first != scan.MappingStart || second == scan.Key)
 	}
 	return token == lexer.TokenType(first)
 }

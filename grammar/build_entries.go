@@ -40,7 +40,7 @@ func (i *invariant) entry(b *builder) Entry {
 }
 
 func (b *builder) withFields(tokens []lexer.Token, fields []field, other *value) Pair {
-	if other != nil || len(tokens) == 1 {
+	if other != nil || len(tokens) <= 2 {
 		return b.keyed(tokens, other)
 	}
 	return b.pair(tokens[0], b.mappingOf(tokens[1:], b.fields(inside(tokens[1:]), fields)))

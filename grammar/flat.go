@@ -9,8 +9,8 @@ import (
 )
 
 // The fast path. A flat value is a scalar, a list of scalars, or something shallow
-// in brackets such as [a, [1, 2], {k: 3}]. It can hold no error, so the lexer
-// makes one token of it, or of a run of fields or items that have such values.
+// in brackets such as [a, [1, 2], {k: 3}]. It can hold no error, so the lexer makes one token
+// of it, of a run of fields or items that have such values, and of a mapping that is one such run.
 // A test holds this to what the productions give.
 
 // flatDepth is how deep brackets may nest in a flat value.
@@ -23,6 +23,12 @@ func (l *blockLexer) flat() (kind lexer.TokenType, end int) {
 	case first == scan.Dash:
 		_, end = flatRun(l.tokens, l.next)
 		return flatItems, end
+	case first == scan.MappingStart:
+		if kindAt(l.tokens, l.next+1) == scan.Key {
+			if _, end = flatRun(l.tokens, l.next+1); end > 0 {
+				return flatValue, indexAfter(l.tokens, end, scan.BlockEnd)
+			}
+		}
 	case first != scan.Key:
 		return flatValue, flatEnd(l.tokens, l.next, flatDepth)
 	case l.depth > 0 && l.brackets == 0:
@@ -86,7 +92,12 @@ func indexAfter(tokens []scan.Token, at int, kind scan.Kind) int {
 }
 
 func (b *builder) flatFields(pairs []Pair, run lexer.Token) []Pair {
-	at := b.find(run)
+	pairs, _ = b.flatPairs(pairs, b.find(run))
+	return pairs
+}
+
+// flatPairs builds the run of fields that starts at an index, and returns the index after it.
+func (b *builder) flatPairs(pairs []Pair, at int) ([]Pair, int) {
 	count, _ := flatRun(b.tokens, at)
 	pairs = slices.Grow(pairs, count)
 	for range count {
@@ -94,7 +105,7 @@ func (b *builder) flatFields(pairs []Pair, run lexer.Token) []Pair {
 		pair.Value, at = b.flat(at + 1)
 		pairs = append(pairs, pair)
 	}
-	return pairs
+	return pairs, at
 }
 
 func (b *builder) flatItems(list []*Node, run lexer.Token) []*Node {
@@ -114,6 +125,12 @@ func (b *builder) flat(at int) (*Node, int) {
 	first := &b.tokens[at]
 	if first.Kind == scan.Scalar || first.Kind == scan.Key {
 		return b.scalar(first), at + 1
+	}
+	if first.Kind == scan.MappingStart {
+		node := b.node(MappingNode, BlockStyle, first.Span.Start, 0)
+		node.Pairs, at = b.flatPairs(nil, at+1)
+		node.Span.End = node.Pairs[len(node.Pairs)-1].Value.Span.End
+		return node, at + 1
 	}
 	var few [16]*Node
 	found := few[:0]

@@ -47,19 +47,19 @@ type backendCall struct {
 
 type provenance struct {
 	Tokens []lexer.Token
-	Fields []field `parser:"'provenance:' ( MappingStart ( FlatFields | @@ )+ BlockEnd"`
+	Fields []field `parser:"'provenance:' ( Flat | MappingStart ( FlatFields | @@ )+ BlockEnd"`
 	Other  *value  `parser:"              | @@ )?"`
 }
 
 // section is a doc section.
 type section struct {
 	Tokens []lexer.Token
-	Value  *value `parser:"( 'error_model:' | 'functions:' | 'constants:' | 'types:' | 'wire_formats:' | 'synthesis:' ) ( Flat | @@ )?"`
+	Value  *value `parser:"( 'error_model:' | 'synthesis:' | 'functions:' | 'constants:' | 'types:' | 'wire_formats:' ) ( Flat | @@ )?"`
 }
 
 type invariant struct {
 	Tokens []lexer.Token
-	Fields []field `parser:"InvariantKey ( MappingStart ( FlatFields | @@ )+ BlockEnd"`
+	Fields []field `parser:"InvariantKey ( Flat | MappingStart ( FlatFields | @@ )+ BlockEnd"`
 	Other  *value  `parser:"             | @@ )?"`
 }
 

@@ -59,7 +59,11 @@ func Read(path string) (*File, error) {
 
 // open gives up on a named pipe that nothing writes to.
 func open(path string) (*os.File, error) {
-	if info, err := os.Stat(path); err != nil || info.Mode()&fs.ModeNamedPipe == 0 {
+	switch info, err := os.Stat(path); {
+	case err == nil && info.Mode().IsRegular():
+		// O_NONBLOCK means nothing here, and spares package os four system calls.
+		return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	case err != nil || info.Mode()&fs.ModeNamedPipe == 0:
 		return os.Open(path)
 	}
 	// Opening the other end is what ends the wait.
@@ -81,8 +85,8 @@ func New(name string, raw []byte) *File {
 	if len(raw) > maxFileSize {
 		return tooLarge(name)
 	}
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	file := &File{Name: name, Text: string(text)}
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(raw))
+	file := &File{Name: name, Text: text}
 	for mark := range byMark {
 		if bytes.HasPrefix(raw, []byte(mark)) {
 			file.encoding.mark = mark

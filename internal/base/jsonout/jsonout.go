@@ -74,13 +74,20 @@ func (w *Writer) Literal(text string) {
 	w.Out = append(w.Out, text...)
 }
 
+var needsNoEscape = func() (table [256]bool) {
+	for c := ' '; c <= '~'; c++ {
+		table[c] = c != '"' && c != '\\'
+	}
+	return table
+}()
+
 // String writes text in quotes.
 func (w *Writer) String(text string) {
 	w.separate()
 	out, copied := append(w.Out, '"'), 0
 	for i := 0; i < len(text); {
 		c := text[i]
-		if c >= ' ' && c <= '~' && c != '"' && c != '\\' {
+		if needsNoEscape[c] {
 			i++
 			continue
 		}

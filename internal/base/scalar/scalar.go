@@ -72,7 +72,9 @@ func ResolveJSON(text string) any {
 
 // LooksNumeric reports whether text starts as a number does.
 func LooksNumeric(text string) bool {
-	text = strings.TrimLeft(text[:min(len(text), 2)], "+-")
+	if text != "" && (text[0] == '+' || text[0] == '-') {
+		text = text[1:]
+	}
 	return text != "" && (text[0] == '.' || '0' <= text[0] && text[0] <= '9')
 }
 

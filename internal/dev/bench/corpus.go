@@ -29,7 +29,7 @@ for line in open(sys.argv[1]):
     case = json.loads(line)
     assert len(case["text"]) == case["expected"]`
 
-// differentialCorpus measures replay at several sizes, and generation.
+// differentialCorpus measures replay on each backend, and generation.
 func differentialCorpus(b *bench) error {
 	spec, cases := filepath.Join(b.scratch, "length.zspec.zsdl"), filepath.Join(b.scratch, "cases.jsonl")
 	if err := os.WriteFile(spec, []byte(lengthSpec), 0o644); err != nil {
@@ -48,17 +48,17 @@ func differentialCorpus(b *bench) error {
 		return err
 	}
 	zsdl := b.binary("zsdl")
+	onPython := []string{zsdl, "verify", spec, "--python", interpreter, "--impl", "python"}
 	for _, run := range []struct {
 		label string
 		count int
 		args  []string
 	}{
-		{"replay on Python", 25_000, []string{zsdl, "verify", spec, "--python", interpreter, "--impl", "python"}},
-		{"replay on Python", 100_000, []string{zsdl, "verify", spec, "--python", interpreter, "--impl", "python"}},
-		{"replay on Python", 400_000, []string{zsdl, "verify", spec, "--python", interpreter, "--impl", "python"}},
+		{"replay on Python", 400_000, onPython},
+		{"a bare Python loop over the file", 400_000, []string{interpreter, "-c", bareReplay, cases}},
+		{"replay on Python, with every result kept for a report", 100_000, append(onPython, "--json-out", os.DevNull)},
 		{"replay on Node", 100_000, []string{zsdl, "verify", spec, "--impl", "node"}},
 		{"replay on C", 100_000, []string{zsdl, "verify", spec}},
-		{"a bare Python loop over the file", 100_000, []string{interpreter, "-c", bareReplay, cases}},
 	} {
 		if err := os.WriteFile(cases, lengthCases(run.count), 0o644); err != nil {
 			return err
