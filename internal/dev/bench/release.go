@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -10,7 +11,7 @@ func init() { benchmarks["release"] = besideRelease }
 
 // besideRelease runs this build and an earlier commit's in turns.
 func besideRelease(b *bench) error {
-	earlier := filepath.Join(b.scratch, "bin")
+	earlier, out := filepath.Join(b.scratch, "bin"), filepath.Join(b.scratch, "out")
 	const build = `mkdir "$2" && git archive "$1" | tar -x -C "$2" && cd "$2" && scripts/build "$1" "$3"`
 	if _, err := timeCommand(exec.Command("sh", "-c", build, "sh", b.release, filepath.Join(b.scratch, "source"), earlier)); err != nil {
 		return err
@@ -18,6 +19,9 @@ func besideRelease(b *bench) error {
 	compare := func(label string, rounds int, dir string, args ...string) error {
 		in := func(bin string) side {
 			return func() (sample, error) {
+				if err := os.RemoveAll(out); err != nil {
+					return sample{}, err
+				}
 				cmd := exec.Command(filepath.Join(bin, "zsdl"), args...)
 				cmd.Dir = dir
 				return timeCommand(cmd, 1)
@@ -49,5 +53,5 @@ func besideRelease(b *bench) error {
 			return err
 		}
 	}
-	return compare("compile the real specs", 15, b.scratch, "compile", "--stdout", filepath.Join(b.corpusDir, "specs"))
+	return compare("compile the real specs", 21, b.scratch, "compile", "--out-dir", out, filepath.Join(b.corpusDir, "specs"))
 }
