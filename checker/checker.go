@@ -127,6 +127,9 @@ type checker struct {
 	memory  *memory
 	earlier *Result
 	change  change.Change
+	// spareInvariants and spareFields are room for those that are taken over.
+	spareInvariants []spec.Invariant
+	spareFields     []spec.Field
 	// events counts what a check does beside adding its invariant: reports, even silenced ones, suggestions and reads.
 	events int
 }

@@ -70,8 +70,11 @@ func (c *checker) forgetIfHeaderChanged() {
 }
 
 // sameNode reports whether two nodes say the same. An alias never counts as the
-// same, since its anchor may have changed.
+// same, since its anchor may have changed; nor does the parser take over a node that holds one.
 func sameNode(a, b *grammar.Node) bool {
+	if a == b {
+		return true
+	}
 	samePair := func(a, b grammar.Pair) bool { return sameNode(a.Key, b.Key) && sameNode(a.Value, b.Value) }
 	return a.Kind == b.Kind && a.Kind != grammar.AliasNode && a.Style == b.Style && a.Text == b.Text && a.Tag() == b.Tag() &&
 		slices.EqualFunc(a.Items, b.Items, sameNode) && slices.EqualFunc(a.Pairs, b.Pairs, samePair)
@@ -176,9 +179,11 @@ func (c *checker) takeOver(earlier *spec.Invariant, was, is version, span source
 	if _, taken := c.ids[earlier.ID]; taken || !kept || moved(earlier.Origin.Span) != span || !sameNode(was.own, is.own) {
 		return false
 	}
-	inv := *earlier
+	inv := &take(&c.spareInvariants, 1)[0]
+	*inv = *earlier
 	inv.Origin.File, inv.Origin.Block, inv.Origin.Span, inv.Origin.Head = c.file, is.block, span, moved(earlier.Origin.Head)
-	inv.Fields = slices.Clone(earlier.Fields)
+	inv.Fields = take(&c.spareFields, len(earlier.Fields))
+	copy(inv.Fields, earlier.Fields)
 	for i := range inv.Fields {
 		field := &inv.Fields[i]
 		from, to := was.own, is.own
@@ -189,8 +194,17 @@ func (c *checker) takeOver(earlier *spec.Invariant, was, is version, span source
 			return false
 		}
 	}
-	c.ids[inv.ID], c.spec.Invariants = claimOf(inv.Origin), append(c.spec.Invariants, &inv)
+	c.ids[inv.ID], c.spec.Invariants = claimOf(inv.Origin), append(c.spec.Invariants, inv)
 	return true
+}
+
+// take cuts items from a stock that is allocated for many at once.
+func take[T any](stock *[]T, count int) (taken []T) {
+	if len(*stock) < count {
+		*stock = make([]T, max(count, 128))
+	}
+	taken, *stock = (*stock)[:count:count], (*stock)[count:]
+	return taken
 }
 
 // counterpart returns the node that is in to what node is in from, or nil.

@@ -9,7 +9,9 @@
 package runtime
 
 import (
+	"cmp"
 	"iter"
+	goruntime "runtime"
 	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
@@ -35,7 +37,7 @@ type Environment = backend.Environment
 
 // Options apply to a whole run. The zero value is usable.
 type Options struct {
-	// Jobs is how many specs run at once; by default, the number of CPUs.
+	// Jobs is how many specs run at once; by default, one more than there are CPUs.
 	Jobs int
 	// Timeout applies to invariants with none of their own; 10 s by default.
 	Timeout time.Duration
@@ -48,3 +50,6 @@ type Options struct {
 	OnResult func(job int, result Result)
 	OnSpec   func(job int, result SpecResult)
 }
+
+// jobs has one to spare, since a spec spends a good part of its time waiting for a process to start or to end.
+func (o Options) jobs() int { return cmp.Or(max(o.Jobs, 0), goruntime.GOMAXPROCS(0)+1) }

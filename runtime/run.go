@@ -1,9 +1,7 @@
 package runtime
 
 import (
-	"cmp"
 	"context"
-	goruntime "runtime"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -17,7 +15,7 @@ func Run(ctx context.Context, jobs []Job, opts Options) ([]SpecResult, error) {
 	defer available.close()
 	results := &collector{opts: opts, results: make([]SpecResult, len(jobs)), done: make([]bool, len(jobs))}
 	var runners errgroup.Group
-	runners.SetLimit(cmp.Or(max(opts.Jobs, 0), goruntime.GOMAXPROCS(0)))
+	runners.SetLimit(opts.jobs())
 	for i := 0; i < len(jobs) && ctx.Err() == nil; i++ {
 		runners.Go(func() error {
 			result := runJob(ctx, available, jobs[i], opts, func(result Result) { results.invariantEnded(i, result) })

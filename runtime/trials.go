@@ -1,9 +1,7 @@
 package runtime
 
 import (
-	"cmp"
 	"context"
-	goruntime "runtime"
 
 	"golang.org/x/sync/errgroup"
 
@@ -176,7 +174,7 @@ func Visit(ctx context.Context, jobs []Job, opts Options, visit func(job int, se
 	available := newDrivers()
 	defer available.close()
 	var visitors errgroup.Group
-	visitors.SetLimit(cmp.Or(max(opts.Jobs, 0), goruntime.GOMAXPROCS(0)))
+	visitors.SetLimit(opts.jobs())
 	for i := 0; i < len(jobs) && ctx.Err() == nil; i++ {
 		visitors.Go(func() error {
 			target, err := targetOf(jobs[i], opts)

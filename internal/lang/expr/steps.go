@@ -44,8 +44,9 @@ func ParseSteps(text string) (*Steps, *Error) {
 	if len(text) > maxLength {
 		return steps, errorAt(source.Span{End: len(text)}, "steps may be at most %d MiB long", maxLength>>20)
 	}
+	s := &scanner{tokens: make([]token, 0, 12)}
 	for at := 0; at < len(text); at++ {
-		s := &scanner{text: text, at: at, isSteps: true}
+		*s = scanner{text: text, at: at, isSteps: true, tokens: s.tokens[:0], open: s.open[:0]}
 		err := s.run()
 		if at = s.at; err == nil && len(s.tokens) > 0 {
 			var statement Statement

@@ -21,6 +21,8 @@ def fork_workers() -> None:
     os.set_blocking(alarm, False)
     signal.set_wakeup_fd(alarm, warn_on_full_buffer=False)
     signal.signal(signal.SIGCHLD, lambda *_: None)
+    if has_threads():
+        os._exit(0)
     while True:
         ready, _, _ = select.select([CONTROL, wakeup], [], [])
         if wakeup in ready:
@@ -29,7 +31,7 @@ def fork_workers() -> None:
         if CONTROL not in ready:
             continue
         _, attached, _, _ = control.recvmsg(1, socket.CMSG_SPACE(12))
-        if not attached or has_threads():
+        if not attached:
             os._exit(0)
         descriptors = memoryview(attached[0][2]).cast("i").tolist()
         if os.fork() == 0:
