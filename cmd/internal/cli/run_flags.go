@@ -24,7 +24,7 @@ type runFlags struct {
 	idFlag `group:"What to run"`
 
 	targetFlags `group:"How to run"`
-	Jobs        uint   `group:"How to run" short:"j" placeholder:"N" help:"How many specs run at once; by default, one more than there are CPUs."`
+	Jobs        uint   `group:"How to run" short:"j" placeholder:"N" help:"How many specs run at once; by default, the CPUs and one more."`
 	Isolate     bool   `group:"How to run" help:"Give each invariant a fresh process."`
 	Strict      bool   `group:"How to run" help:"Fail weak passes, skips for an unknown version, and a run in which nothing ran."`
 	Seed        uint64 `group:"How to run" placeholder:"N" help:"Give properties other inputs than those that their ids choose."`

@@ -28,7 +28,8 @@ func TestInstallFromTheArchive(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := testenv.Output(t, dist, nil, "cat", "SHA256SUMS"), fmt.Sprintf("%x  %s.tar.gz", sha256.Sum256(archive), name); got != want {
+	want := fmt.Sprintf("%x  %s.tar.gz", sha256.Sum256(archive), name)
+	if got := testenv.Output(t, dist, nil, "cat", "SHA256SUMS"); got != want {
 		t.Errorf("the checksums are %q, want %q", got, want)
 	}
 	testenv.Output(t, dist, nil, "tar", "-xzf", name+".tar.gz")
@@ -64,7 +65,8 @@ func useInstalled(t *testing.T, bin, version string) {
 	}
 	project := testenv.WriteFiles(t, specs)
 	testenv.Output(t, project, nil, filepath.Join(bin, "zsdlc"), "compile", "--all")
-	if got := testenv.Output(t, project, nil, zsdl, "verify", "_build/zspecs"); !strings.HasSuffix(got, "4 invariants: 4 passed, 0 failed, 0 skipped") {
+	got := testenv.Output(t, project, nil, zsdl, "verify", "_build/zspecs")
+	if !strings.HasSuffix(got, "4 invariants: 4 passed, 0 failed, 0 skipped") {
 		t.Errorf("verify gave:\n%s", got)
 	}
 }

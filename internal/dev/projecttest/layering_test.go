@@ -27,7 +27,8 @@ var layers = [][]string{
 // listed returns, for each of our packages, a list that `go list` has of it.
 func listed(t *testing.T, field string) map[string][]string {
 	lists := map[string][]string{}
-	output := testenv.Output(t, testenv.Root(), nil, "go", "list", "-f", `{{if .GoFiles}}{{.ImportPath}} {{join .`+field+` " "}}{{end}}`, "./...")
+	format := `{{if .GoFiles}}{{.ImportPath}} {{join .` + field + ` " "}}{{end}}`
+	output := testenv.Output(t, testenv.Root(), nil, "go", "list", "-f", format, "./...")
 	for line := range strings.Lines(output) {
 		names := strings.Fields(line)
 		lists[strings.TrimPrefix(names[0], module+"/")] = names[1:]
