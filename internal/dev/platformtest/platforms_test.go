@@ -43,9 +43,7 @@ func run(dir string, env []string, command ...string) (string, error) {
 // build returns the folder of the binaries as they are released.
 func build(t *testing.T, env ...string) string {
 	dir := t.TempDir()
-	if output, err := run(testenv.Root(), env, "scripts/build", "test", dir); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	testenv.Output(t, testenv.Root(), env, "scripts/build", "test", dir)
 	return dir
 }
 

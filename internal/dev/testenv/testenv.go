@@ -62,11 +62,7 @@ func WriteFile(t testing.TB, path, text string) {
 func Binaries(t testing.TB) string {
 	t.Helper()
 	dir := t.TempDir()
-	build := exec.Command("go", "build", "-o", dir, "./cmd/zsdl", "./cmd/zsdlc")
-	build.Dir = Root()
-	if output, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	Output(t, Root(), nil, "go", "build", "-o", dir, "./cmd/zsdl", "./cmd/zsdlc")
 	return dir
 }
 

@@ -1,10 +1,11 @@
 package synth
 
 import (
+	"slices"
+
 	"github.com/zsdl-lang/zsdl/internal/search/synth/domain"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/solve"
 	"github.com/zsdl-lang/zsdl/internal/search/synth/trace"
-	"slices"
 )
 
 // Nearly every edit breaks a checksum. So once a comparison is seen to be one,

@@ -30,6 +30,10 @@ func (c *Check) Answer(seen *plan.Observation) backend.Answer {
 	}
 	answer := backend.Answer{Unspecified: seen.Unspecified, Standard: seen.Standard, Duration: seen.Duration, Evidence: &backend.Evidence{}}
 	c.describe(answer.Evidence, seen)
+	values := 1
+	if c.likely != nil {
+		values++ // It comes back beside the result.
+	}
 	switch fault := seen.Fault; {
 	case c.Err != nil:
 		answer.Ending, answer.Message = backend.Unbound, c.Err.Error()
@@ -37,7 +41,7 @@ func (c *Check) Answer(seen *plan.Observation) backend.Answer {
 		answer.Ending, answer.Message = backend.Crashed, strings.Join(seen.Warnings, "; ")
 	case fault != nil:
 		answer.Ending, answer.Message, answer.Value = c.endingOf(fault), Explain(fault), fault.Status
-	case len(seen.Sightings) != 1 || len(seen.Sightings[0].Values) != 1 && c.likely == nil || len(seen.Sightings[0].Values) == 0:
+	case len(seen.Sightings) != 1 || len(seen.Sightings[0].Values) != values:
 		answer.Ending, answer.Message = backend.Crashed, backend.Garbled
 	default:
 		result := seen.Sightings[0].Values[0]
