@@ -110,8 +110,8 @@ test("cancels a run, and leaves no process", async () => {
 
 test("names a library that is missing", async () => {
   await code.open("math.zspec.zsdl");
-  await code.line("python_module").getByText("math").dblclick({ force: true });
-  await page.keyboard.insertText("no_such_module");
+  await code.select("python_module(math)");
+  await page.keyboard.insertText("python_module(no_such_module)");
   await code.command("ZSDL: Run All Invariants in File");
   await code.notification("no_such_module").waitFor();
   await code.command("Notifications: Clear All Notifications");

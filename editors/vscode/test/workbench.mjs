@@ -166,9 +166,25 @@ export class Workbench {
     return this.page.locator(".editor-instance .view-line", { hasText: text }).first();
   }
 
-  /** Puts the cursor in the token that holds the text. */
+  /** Selects the text where it first occurs. Find does it, since a line may be redrawn or moved under a click. */
+  async select(text) {
+    const find = this.page.locator(".editor-instance .find-widget.visible");
+    await this.page.keyboard.press("Control+Home");
+    await this.page.keyboard.press("Control+f");
+    const input = find.getByRole("textbox", { name: "Find" });
+    // Find does not search again for the text that it already holds.
+    await input.fill("");
+    await input.fill(text);
+    await find.locator(".matchesCount", { hasText: /^1 of/ }).waitFor();
+    await input.press("Escape");
+    await find.waitFor({ state: "detached" });
+  }
+
+  /** Puts the cursor after the first character of the text. */
   async goTo(text) {
-    await this.line(text).getByText(text).last().click({ force: true });
+    await this.select(text);
+    await this.page.keyboard.press("ArrowLeft");
+    await this.page.keyboard.press("ArrowRight");
   }
 
   /** The lens that stands directly above the line with the text. */
