@@ -114,11 +114,8 @@ func (s *Session) run(ctx context.Context, invariants []*spec.Invariant, report 
 // repeatFresh says so on a failure that a new process does not repeat. It tries only the first few.
 func (s *Session) repeatFresh(ctx context.Context, result *Result, seen *plan.Observation, passes func(*Session) bool) {
 	const most = 8
-	if result.Status != Fail || seen.Fresh || s.repeated == most || seen.Duration > time.Second {
+	if result.Status != Fail || seen.Fresh || s.repeated == most || seen.Duration > time.Second || s.target.Library.Backend.StartsOnce {
 		return
-	}
-	if s.target.Library.Backend.Driver == kinds.JSONRPC {
-		return // Such a program is started once, since that may take a build or a virtual machine.
 	}
 	s.repeated++
 	fresh := newSession(s.target, s.drivers)

@@ -34,7 +34,11 @@ type Backend struct {
 	NameKey string
 	// BindingFields are the fields of a Binding that only this backend can use.
 	BindingFields []string
-	Starter       Starter
+	// Options says that keyword arguments go as one last object.
+	Options bool
+	// StartsOnce says that a start may take a build or a virtual machine, so none is made only to explain a failure.
+	StartsOnce bool
+	Starter    Starter
 	// Cleanroom is the folder, under the project root, that holds the
 	// implementations of a clean-room backend.
 	Cleanroom string
@@ -66,7 +70,7 @@ var (
 	}
 	NodeModule = &Backend{
 		Name: "node", Aliases: []string{"npm", "js", "node_module"}, Argument: "package", NameKey: "module_name",
-		Driver: Node, Runs: Node | Command, Starter: nodeStarter,
+		Driver: Node, Runs: Node | Command, Options: true, Starter: nodeStarter,
 		Doc: "An npm package or a Node built-in; add `esm: true` for an ES module.",
 	}
 	PythonCleanroom = &Backend{
@@ -76,7 +80,7 @@ var (
 	}
 	NodeCleanroomModule = &Backend{
 		Name: "node_cleanroom", Argument: "module", NameKey: "module_name", Cleanroom: "cleanroom/node",
-		Driver: Node, Runs: Node | NodeCleanroom, Starter: nodeCleanroomStarter,
+		Driver: Node, Runs: Node | NodeCleanroom, Options: true, Starter: nodeCleanroomStarter,
 		Doc: "A reimplementation in `cleanroom/node`, which may not load the package that `blocks` names.",
 	}
 	StarlarkModel = &Backend{
@@ -86,7 +90,7 @@ var (
 	}
 	JSONRPCProgram = &Backend{
 		Name: "jsonrpc", Aliases: []string{"json_rpc", "rpc"}, Argument: "command", NameKey: "command", Addition: true,
-		Driver: JSONRPC, Runs: JSONRPC, Starter: jsonrpcStarter,
+		Driver: JSONRPC, Runs: JSONRPC, Options: true, StartsOnce: true, Starter: jsonrpcStarter,
 		Doc: "A program in any language, started once with no shell, that answers JSON-RPC 2.0 on its standard streams.",
 	}
 )

@@ -82,7 +82,7 @@ func (p *Planner) Call(call Call) *judge.Check {
 	driver := p.Target.Library.Backend.Driver
 	switch {
 	case call.Kwargs == nil, driver == kinds.Python:
-	case driver == kinds.Node, driver == kinds.JSONRPC:
+	case p.Target.Library.Backend.Options:
 		call.Args = append(slices.Clip(call.Args), call.Kwargs)
 	default:
 		b.Refuse("%s takes no keyword arguments", p.Target.Library)
