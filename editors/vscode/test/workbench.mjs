@@ -176,7 +176,8 @@ export class Workbench {
     await input.fill("");
     await input.fill(text);
     await find.locator(".matchesCount", { hasText: /^1 of/ }).waitFor();
-    await input.press("Escape");
+    // Escape may go to a completion list that is still open.
+    await find.getByRole("button", { name: /^Close/ }).click();
     await find.waitFor({ state: "detached" });
   }
 
