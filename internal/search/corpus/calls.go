@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
@@ -15,38 +17,53 @@ var (
 	callKinds = []string{"python_call_eq", "python_call_raises", "node_module_call_eq", "node_constructor_call_eq",
 		"node_factory_call_eq", "node_chain_eq", "node_property_eq"}
 	// routeFields say what those call, and the fields that end in "args" with what.
-	routeFields = []string{"entry", "function", "class", "factory", "method", "method_chain", "then_call", "property", "chain", "await"}
+	routeFields = append([]string{"entry", "function", "class", "factory", "then_call", "property", "chain", "await"}, kinds.Hops...)
 )
 
 // addCalls seeds the functions with the spec's ordinary calls, and adds those
 // that only such calls name. It also counts the invariants that it cannot use.
-func addCalls(s *spec.Spec, functions []*function) (_ []*function, unused int) {
+func addCalls(s *spec.Spec, functions []*function) ([]*function, int) {
 	byShape := map[string]*function{}
 	for _, f := range functions {
 		if f.keywords == nil {
 			byShape[f.name] = f
+		} else {
+			byShape[shapeOf(f.cases[0])] = f
 		}
 	}
-	for _, inv := range s.Invariants {
-		if !slices.Contains(callKinds, inv.KindName) || inv.Given("module") {
-			unused++
-			continue
-		}
+	calls, unused := ordinaryCalls(s)
+	for _, inv := range calls {
 		c := chainOf(inv)
-		args, shape, isPlain := c.args(), c.name(), c.isPlain()
-		if !isPlain {
-			shape = c.shape()
+		made, args, shape := &function{name: c.name(), chain: c}, c.args(), c.shape()
+		if c.isPlain() {
+			made.chain, args, shape = nil, inputOf(inv), shapeOf(inv)
+			made.takeKeywords(inv)
+		}
+		if byShape[shape] == nil {
+			byShape[shape], functions = made, append(functions, made)
 		}
 		f := byShape[shape]
-		if f == nil {
-			f = &function{name: c.name()}
-			if byShape[shape], functions = f, append(functions, f); !isPlain {
-				f.chain = c
-			}
-		}
 		f.calls, f.tolerance = append(f.calls, args), max(f.tolerance, inv.Number("tolerance"))
 	}
-	return functions, unused - len(Cases(s))
+	return functions, unused
+}
+
+func ordinaryCalls(s *spec.Spec) (calls []*spec.Invariant, unused int) {
+	for _, inv := range s.Invariants {
+		before := len(calls)
+		switch {
+		case inv.Placeholder || inv.KindName == outcome.KindName:
+			continue
+		case inv.Script != nil && len(inv.Problems) == 0:
+			calls = append(calls, callsInSteps(s.Library.Backend, inv)...)
+		case slices.Contains(callKinds, inv.KindName) && !inv.Given("module"):
+			calls = append(calls, inv)
+		}
+		if len(calls) == before {
+			unused++
+		}
+	}
+	return calls, unused
 }
 
 // chain is an invariant whose arguments, wherever it has them, can be replaced.
@@ -55,24 +72,26 @@ type chain struct{ spec.Invariant }
 func chainOf(inv *spec.Invariant) *chain {
 	c := &chain{*inv}
 	// `__eq__` only stands for a comparison, and the result itself tells more.
-	isComparison := inv.Text("method") == "__eq__" && !inv.Given("method_chain")
+	isComparison := inv.Text("method") == "__eq__" && !slices.ContainsFunc(kinds.Hops[1:], inv.Given)
 	c.Fields = slices.DeleteFunc(slices.Clone(inv.Fields), func(f spec.Field) bool {
 		return f.Plain.JSON == nil || isComparison && strings.HasPrefix(f.Name, "method") ||
-			!slices.Contains(routeFields, f.Name) && !strings.HasSuffix(f.Name, "args")
+			!slices.Contains(routeFields, strings.TrimSuffix(f.Name, "_tap")) && !strings.HasSuffix(f.Name, "args")
 	})
 	return c
 }
 
 func (c *chain) name() string {
-	parts := slices.Concat([]string{cmp.Or(c.Text("function"), c.Text("class"), c.Text("factory"))},
-		c.Steps("chain", "method"), []string{c.Text("method"), c.Text("method_chain"), c.Text("property")})
+	parts := append([]string{cmp.Or(c.Text("function"), c.Text("class"), c.Text("factory"))}, c.Steps("chain", "method")...)
+	for _, field := range append(slices.Clip(kinds.Hops), "property") {
+		parts = append(parts, c.Text(field))
+	}
 	return cmp.Or(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "."), "default")
 }
 
 // isPlain reports whether an `outcome` case could make the same call. With no arguments, Python's kinds may only read a value.
 func (c *chain) isPlain() bool {
-	return c.Text("function") != "" && len(c.List("args")) > 0 && !slices.ContainsFunc(c.Fields, func(f spec.Field) bool {
-		return f.Name != "function" && f.Name != "args" && f.Name != "await"
+	return c.Text("function") != "" && len(c.args()) > 0 && !slices.ContainsFunc(c.Fields, func(f spec.Field) bool {
+		return !slices.Contains([]string{"function", "args", "kwargs", "await"}, f.Name)
 	})
 }
 

@@ -39,16 +39,11 @@ func functionsOf(s *spec.Spec) []*function {
 	var all []*function
 	byShape, hasCases := map[string]*function{}, map[string]bool{}
 	for _, inv := range Cases(s) {
-		name, keywords := inv.Text("function"), keywordsOf(inv)
-		shape := name
-		if keywords != nil {
-			shape = fmt.Sprint(name, len(outcome.Args(inv)), keywords)
-		}
+		name, shape := inv.Text("function"), shapeOf(inv)
 		f := byShape[shape]
 		if f == nil {
-			if f = newFunction(s, name); keywords != nil {
-				f.keywords, f.space = keywords, f.space.WithKeywords(len(outcome.Args(inv)), keywords)
-			}
+			f = newFunction(s, name)
+			f.takeKeywords(inv)
 			all, byShape[shape], hasCases[name] = append(all, f), f, true
 		}
 		f.cases, f.tolerance = append(f.cases, inv), max(f.tolerance, inv.Number("tolerance"))
@@ -67,6 +62,20 @@ func newFunction(s *spec.Spec, name string) *function {
 		return &function{name: name, space: space}
 	}
 	return &function{name: name}
+}
+
+func (f *function) takeKeywords(inv *spec.Invariant) {
+	if f.keywords = keywordsOf(inv); f.keywords != nil {
+		f.space = f.space.WithKeywords(len(outcome.Args(inv)), f.keywords)
+	}
+}
+
+// shapeOf is the same for the calls of one function.
+func shapeOf(inv *spec.Invariant) string {
+	if keywords := keywordsOf(inv); keywords != nil {
+		return fmt.Sprint(inv.Text("function"), len(outcome.Args(inv)), keywords)
+	}
+	return inv.Text("function")
 }
 
 func keywordsOf(inv *spec.Invariant) (keywords []string) {

@@ -44,7 +44,7 @@ func examplesIn(doc string) (examples []example) {
 				}
 				return false
 			})
-			if v, ok := evaluate(statement.Value, known); ok && statement.Target != nil && statement.Target.Kind == expr.Name {
+			if v, ok := statement.Value.Data(known); ok && statement.Target != nil && statement.Target.Kind == expr.Name {
 				known[statement.Target.Text] = v
 			}
 		}
@@ -56,7 +56,7 @@ func examplesIn(doc string) (examples []example) {
 func exampleOf(call *expr.Term, known map[string]value.Value) example {
 	e := example{name: call.Operands[0].Text}
 	for _, arg := range call.Operands[1:] {
-		v, _ := evaluate(arg, known)
+		v, _ := arg.Data(known)
 		if e.args = append(e.args, v); arg.Kind == expr.Keyword {
 			e.keywords = append(e.keywords, arg.Text)
 		}
@@ -70,53 +70,5 @@ func literalOf(text string) (value.Value, bool) {
 		return nil, false
 	}
 	steps.QuoteBareKeys()
-	return evaluate(steps.Statements[0].Value, nil)
-}
-
-// evaluate knows literals, earlier variables, and the splitting of text.
-func evaluate(t *expr.Term, known map[string]value.Value) (value.Value, bool) {
-	if t == nil {
-		return nil, false
-	}
-	if t.Kind == expr.Invocation && t.Operands[0].Kind == expr.Member {
-		owner, _ := evaluate(t.Operands[0].Operands[0], known)
-		text, isText := owner.(string)
-		if t.Operands[0].Text == "splitlines" {
-			return value.Texts(slices.Collect(strings.Lines(text))), isText
-		}
-		return value.Texts(strings.Fields(text)), isText && t.Operands[0].Text == "split"
-	}
-	items := make(value.List, len(t.Operands))
-	for i, operand := range t.Operands {
-		var ok bool
-		if items[i], ok = evaluate(operand, known); !ok {
-			return nil, false
-		}
-	}
-	switch t.Kind {
-	case expr.Literal:
-		return t.Value, true
-	case expr.Name:
-		v, ok := known[t.Text]
-		return v, ok
-	case expr.Keyword:
-		return items[0], true
-	case expr.ListOf:
-		return items, true
-	case expr.TupleOf:
-		return value.Tuple(items), true
-	case expr.DictOf:
-		m := value.NewMap()
-		for pair := range slices.Chunk(items, 2) {
-			m.Set(value.Str(pair[0]), pair[1])
-		}
-		return m, true
-	case expr.Unary:
-		if n, ok := items[0].(int64); ok {
-			return -n, t.Text == "-"
-		}
-		f, ok := items[0].(float64)
-		return -f, ok && t.Text == "-"
-	}
-	return nil, false
+	return steps.Statements[0].Value.Data(nil)
 }
