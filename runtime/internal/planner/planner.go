@@ -5,6 +5,7 @@ package planner
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
@@ -46,6 +47,11 @@ func (p *Planner) Driver(inv *spec.Invariant) kinds.Family {
 // Invariant plans a valid invariant of any kind but `outcome`, whose calls go through Call.
 func (p *Planner) Invariant(inv *spec.Invariant) *judge.Check {
 	b := builder{p, &judge.Check{Plan: plan.Plan{Timeout: inv.Timeout(p.Target.Timeout)}}, inv}
+	for _, field := range inv.Fields {
+		if strings.HasSuffix(field.Name, "args") && inv.Kind.Field(field.Name) == nil && value.Truthy(field.Plain.JSON) {
+			b.Doubt("nothing takes `%s`, which is no field of %s; remove it", field.Name, inv.KindName)
+		}
+	}
 	if build := planners[p.Driver(inv)][inv.KindName]; build != nil {
 		build(b)
 	} else {

@@ -100,6 +100,8 @@ func (s *script) statement(statement expr.Statement) {
 		s.Require(run.Get("status").Binary("==", number(0)), func(shown []plan.Seen) string {
 			return "the command exited with status " + value.Str(shown[0].Value) + "; if it should, bind the run and assert its `status`"
 		}, run.Get("status"))
+	case s.driver == kinds.Python && v.Kind == expr.Invocation:
+		s.Do(plan.Helper("discard").Call(s.lower(v)))
 	default:
 		s.Do(s.lower(v))
 	}

@@ -4,6 +4,7 @@
 const { types } = require("node:util");
 const { Failure, describe } = require("./errors");
 const { Reference, hasClass, isConstructor, libraryName } = require("./names");
+const { returned } = require("./rejections");
 const { compare, see, seeReturned } = require("./values");
 
 const { apply, construct } = Reflect;
@@ -65,7 +66,7 @@ function* evaluate(expression, scope) {
   const args = yield* evaluateEach(expression.slice(3), scope);
   if (op !== "maybe" && detail) args.push(Object.fromEntries(args.splice(-detail.length).map((arg, i) => [detail[i], arg])));
   const result = call(op, reference, args);
-  if (types.isPromise(result)) result.catch(() => {});
+  if (types.isPromise(result)) returned.push(result);
   return result;
 }
 

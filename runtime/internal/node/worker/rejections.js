@@ -4,18 +4,34 @@
 const { summary } = require("./errors");
 
 const { Promise } = globalThis;
+const { then } = Promise.prototype;
 const LAST = Symbol("the last rejection");
 
-/** @type {string[]} */
-const lost = [];
+/** The promises that this plan's calls gave. @type {Promise<unknown>[]} */
+const returned = [];
+/** @type {Map<unknown, unknown>} */
+const lost = new Map();
 /** @type {(warnings: string[]) => void} */
 let finish = () => {};
 
+function conclude() {
+  const reasons = [...lost.values()].slice(0, 1);
+  lost.clear();
+  // One that rejects later is no fault of a later plan.
+  for (const promise of returned.splice(0)) Reflect.apply(then, promise, [undefined, () => {}]);
+  finish(reasons.map((reason) => `a promise was left rejected with ${summary(reason)}; await it, or catch it`));
+}
+
 const { emit } = process;
 /** @type {any} */ (process).emit = function (/** @type {any} */ event, /** @type {any[]} */ ...args) {
-  if (event !== "unhandledRejection") return Reflect.apply(emit, this, [event, ...args]);
-  if (args[0] === LAST) finish(lost.splice(0).slice(0, 1));
-  else if (!Reflect.apply(emit, this, [event, ...args])) lost.push(`a promise was left rejected with ${summary(args[0])}; await it, or catch it`);
+  if (event === "unhandledRejection" && args[0] === LAST) {
+    conclude();
+    return true;
+  }
+  const isHeard = Reflect.apply(emit, this, [event, ...args]);
+  if (event === "rejectionHandled") lost.delete(args[0]);
+  else if (event !== "unhandledRejection") return isHeard;
+  else if (!isHeard) lost.set(args[1], args[0]);
   return true;
 };
 
@@ -26,4 +42,4 @@ const lostRejections = () =>
     Promise.reject(LAST);
   });
 
-module.exports = { lostRejections };
+module.exports = { lostRejections, returned };

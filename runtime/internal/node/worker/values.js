@@ -78,7 +78,9 @@ function toJSON(whole, view) {
     if (view !== "json") value = tagged(this[key], value);
     if (view === "data") value = asData(value);
     const isBadDate = value === null && types.isDate(this[key]);
-    const loss = warning ? undefined : isBadDate ? "an invalid date, which JSON turns into null; compare it in `steps`" : lossOf(value);
+    let loss = warning ? undefined : isBadDate ? "an invalid date, which JSON turns into null; compare it in `steps`" : lossOf(value);
+    // No other language has it, so an `outcome` does not tell it from null or from a missing key.
+    if (value === undefined && !warning && !isWhole && view !== "data") loss = "undefined, which JSON does not keep; compare it in `steps`";
     if (loss) warning = isWhole ? `the result is ${loss}` : `the result holds, under ${stringify(key)}, ${loss}`;
     isWhole = false;
     return value;

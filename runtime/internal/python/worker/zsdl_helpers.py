@@ -111,6 +111,12 @@ def settle(result: Any) -> Any:
     return drain(result) if hasattr(kind, "__next__") else result
 
 
+def discard(result: Any) -> None:
+    if type(result).__name__ == "coroutine":
+        result.close()
+        raise Failure("this gives a coroutine, which does nothing until it is awaited; write `await` before it")
+
+
 def drain(iterable: Any) -> list[Any]:
     items = [item for _, item in zip(range(MAX_ITEMS + 1), iterable)]
     if len(items) > MAX_ITEMS:
@@ -178,6 +184,7 @@ HELPERS: dict[str, Any] = {
     "record": record,
     "bytes_io": bytes_io,
     "settle": settle,
+    "discard": discard,
     "builtins": builtins,
     "import": load,
     "loop": enter_loop,

@@ -28,6 +28,14 @@ def equals(left: Any, right: Any) -> Any:
     return answer
 
 
+def is_in(item: Any, items: Any) -> bool:
+    if item not in items:
+        return False
+    if type(items) in (list, tuple) and not any(item is other for other in items):
+        equals(item, items[items.index(item)])  # It refuses an item that is equal to anything.
+    return True
+
+
 def set_item(owner: Any, key: Any, value: Any) -> None:
     owner[key] = value
 
@@ -39,7 +47,7 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "<=": lambda a, b: truth(a <= b),
     ">": lambda a, b: truth(a > b),
     ">=": lambda a, b: truth(a >= b),
-    "in": lambda a, b: a in b,
+    "in": is_in,
     "not in": lambda a, b: a not in b,
     "is": lambda a, b: a is b,
     "is not": lambda a, b: a is not b,
