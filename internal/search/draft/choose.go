@@ -1,8 +1,12 @@
 package draft
 
 import (
+	"cmp"
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 	"github.com/zsdl-lang/zsdl/runtime"
@@ -31,15 +35,29 @@ func (s *search) steady(ctx context.Context, explorer *runtime.Explorer, finds [
 		}
 	}
 	for i, f := range slices.Backward(finds) {
-		if again := repeats[i]; again.text() == f.text() {
+		switch t, text := f.target(), f.text(); {
+		case repeats[i].text() != text:
+			t.leftOut = cmp.Or(t.leftOut, "its answers change from run to run")
+		case slices.ContainsFunc(s.folders, func(folder string) bool { return strings.Contains(text, folder) }):
+			t.leftOut = cmp.Or(t.leftOut, "its answers name a folder of this machine")
+		default:
 			// What only one of the two runs reached was the filling of a cache.
-			shown := setOf(again.features)
+			shown := setOf(repeats[i].features)
 			f.features, kept = slices.DeleteFunc(f.features, func(x feature) bool { return !shown[x] }), append(kept, f)
-		} else if f.target().leftOut == "" {
-			f.target().leftOut = "its answers change from run to run"
 		}
 	}
 	return kept, nil
+}
+
+// localFolders returns the user's, the project's and the spec's, as a row would spell them.
+func localFolders(job runtime.Job) (folders []string) {
+	home, _ := os.UserHomeDir()
+	for _, folder := range []string{home, job.Environment.Dir, filepath.Dir(job.Spec.File.Name)} {
+		if folder, _ = filepath.Abs(folder); folder != filepath.Dir(folder) {
+			folders = append(folders, strings.ReplaceAll(folder, `\`, `\\`))
+		}
+	}
+	return folders
 }
 
 func setOf(features []feature) map[feature]bool {

@@ -116,7 +116,7 @@ func newSearch(opts Options, known *knowledge) (*search, error) {
 	document := opts.Job.Spec.Document
 	s := &search{
 		dialect: dialect{opts.Job.Spec.Library.Backend.Driver}, random: rand.New(rand.NewPCG(opts.Seed, 0)),
-		tried: map[string]bool{}, byName: map[string]value.List{}, words: map[feature]value.List{},
+		tried: map[string]bool{}, byName: map[string]value.List{}, words: map[feature]value.List{}, folders: localFolders(opts.Job),
 	}
 	var names []string
 	for _, t := range known.targets {

@@ -140,6 +140,7 @@ def tags(text):
     """
     yield from text[2:-2] if text.startswith("<<") else ()
 def push(items: list, item: int): items.append(item)
+def here(): return __file__
 def year(): return datetime.date.today().year
 def lucky(n): return random.random() < 0.9999
 class Queue:
@@ -161,6 +162,7 @@ exports.grade = function (score, curve = false) {
  */
 exports.tags = async (text) => new Set(text.startsWith("<<") ? text.slice(2, -2) : []);
 exports.push = (items, item) => { items.push(item); };
+exports.here = () => __filename;
 exports.year = () => new Date().getFullYear();
 exports.lucky = (n) => Math.random() < 0.9999;
 exports.Queue = class Queue {
@@ -198,6 +200,9 @@ func TestADraftPassesRepeatsAndCatchesChanges(t *testing.T) {
 				if reason := reasonFor(d, function); !strings.Contains(reason, "change from run to run") {
 					t.Errorf("%s is left out for %q, in:\n%s", function, reason, d.Text)
 				}
+			}
+			if reason := reasonFor(d, "here"); !strings.Contains(reason, "a folder of this machine") {
+				t.Errorf("here is left out for %q, in:\n%s", reason, d.Text)
 			}
 			for _, change := range [][]string{
 				{"97", "98"}, {"< 0)", "< -1e999)", "< 0:", "< -1e999:"}, {`"<<")`, `"<<<")`}, {`"fail"`, `"pass"`},

@@ -96,6 +96,8 @@ type search struct {
 	// words are the constants of each function of the library's, which a process gives only once.
 	words map[feature]value.List
 	calls int
+	// folders would make a row fail on another machine.
+	folders []string
 }
 
 // explore gives each target a batch in turn, so that what one returns can be tried on the others.
