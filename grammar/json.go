@@ -35,11 +35,25 @@ type jsonReader struct {
 	text    string
 	at      int
 	problem *source.Diagnostic
+	// spare are nodes that were allocated together.
+	spare []Node
+}
+
+// newNode reckons a node for each colon and comma, and two more, in the next stretch of text.
+func (r *jsonReader) newNode() *Node {
+	if len(r.spare) == 0 {
+		ahead := r.text[r.at:min(r.at+512, len(r.text))]
+		r.spare = make([]Node, 2+strings.Count(ahead, ":")+strings.Count(ahead, ","))
+	}
+	node := &r.spare[0]
+	r.spare = r.spare[1:]
+	return node
 }
 
 func (r *jsonReader) value(depth int) *Node {
 	r.skipSpace()
-	node := &Node{Kind: ScalarNode, Span: source.Span{Start: r.at}}
+	node := r.newNode()
+	node.Kind, node.Span.Start = ScalarNode, r.at
 	switch {
 	case depth > maxJSONDepth:
 		r.fail("limit", fmt.Sprintf("JSON is nested more than %d deep", maxJSONDepth))

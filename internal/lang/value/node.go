@@ -60,7 +60,7 @@ func FromPlain(text string) Value { return scalar.Resolve(text) }
 // not a string, its JSON text.
 func Key(node *grammar.Node) string {
 	node = node.Resolved()
-	if node.Style == grammar.PlainStyle && node.Properties == nil && scalar.IsText(node.Text) {
+	if node.Properties == nil && (node.Style == grammar.DoubleQuotedStyle || node.Style == grammar.PlainStyle && scalar.IsText(node.Text)) {
 		return node.Text
 	}
 	v := fromNode(node)

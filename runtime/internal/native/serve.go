@@ -23,7 +23,7 @@ func (s *server) handle(payload []byte) []byte {
 	decoded, _ := worker.Marshal.Decode(payload)
 	request, _ := decoded.(*value.Map)
 	if options := request.Map("load"); options != nil {
-		return worker.Marshal.Encode(s.load(value.Strings(options.List("paths"))))
+		return worker.Marshal.Append(nil, s.load(value.Strings(options.List("paths"))))
 	}
 	p := plan.ReadRequest(request)
 	h := &host{library: s.library, view: p.View, sandbox: request.Text("sandbox")}
@@ -40,7 +40,7 @@ func (s *server) handle(payload []byte) []byte {
 			}
 		}
 	}
-	return worker.Marshal.Encode(seen.Reply())
+	return worker.Marshal.Append(nil, seen.Reply())
 }
 
 func (s *server) load(paths []string) *value.Map {

@@ -9,6 +9,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/base/jsonout"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 	"github.com/zsdl-lang/zsdl/runtime/internal/worker"
 )
 
@@ -19,7 +20,7 @@ const tagKey = "\x00"
 // codec is JSON with tags. A result travels as JSON text of its own, since
 // what JSON.stringify makes of it is what the older kinds compare.
 var codec = worker.Codec{
-	Encode: func(v value.Value) []byte { return value.AppendJSON(nil, tag(v), jsonout.Compact) },
+	Append: func(out []byte, v value.Value) []byte { return value.AppendJSON(out, tag(v), jsonout.Compact) },
 	Decode: func(payload []byte) (value.Value, error) {
 		v, err := value.ParseJSON(string(payload))
 		return readResults(v), err
@@ -36,6 +37,8 @@ func tag(v value.Value) value.Value {
 		}
 	case value.Tuple:
 		return tag(value.List(v))
+	case []plan.Step:
+		return tag(value.ListOf(v, plan.Step.Wire))
 	}
 	return value.MapChildren(v, tag)
 }

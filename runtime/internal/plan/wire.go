@@ -19,13 +19,11 @@ import (
 // A key whose value would be empty may be left out. A target can write to the
 // worker's descriptors, so a part of the wrong type reads as absent.
 
-// Request returns the plan as it is sent. sandbox is the folder made from Setup.
+// Request returns the plan as it is sent. sandbox is the folder made from Setup. The steps
+// stay a []Step, since making lists of them costs more than a call; a codec writes them as Wire would.
 func (p *Plan) Request(sandbox string) *value.Map {
-	request := value.MapOf("steps", value.ListOf(p.Steps, func(s Step) value.List {
-		return value.List{string(s.Mode), value.ListOf(s.Exprs, Expr.wire), s.Name, s.Class, s.Text}
-	}))
-	for _, option := range [...][2]string{{"view", string(p.View)}, {"module", p.Module}, {"sandbox", sandbox},
-		{"cover", string(p.Cover)}, {"guard", p.Guard}} {
+	request := value.NewMap(value.Entry{Key: "steps", Value: p.Steps}, value.Entry{Key: "view", Value: string(p.View)})
+	for _, option := range [...][2]string{{"module", p.Module}, {"sandbox", sandbox}, {"cover", string(p.Cover)}, {"guard", p.Guard}} {
 		if option[1] != "" {
 			request.Set(option[0], option[1])
 		}
@@ -40,6 +38,11 @@ func (p *Plan) Request(sandbox string) *value.Map {
 		request.Set("hold", true)
 	}
 	return request
+}
+
+// Wire returns the step as data.
+func (s Step) Wire() value.List {
+	return value.List{string(s.Mode), value.ListOf(s.Exprs, Expr.wire), s.Name, s.Class, s.Text}
 }
 
 func (e Expr) wire() value.List {
@@ -94,6 +97,9 @@ func (o *Observation) Reply() *value.Map {
 
 // ReadReply reads what a worker sent.
 func ReadReply(reply *value.Map) *Observation {
+	if reply == nil {
+		return new(Observation)
+	}
 	o := &Observation{Fault: ReadFault(reply.Map("fault")), Warnings: value.Strings(reply.List("warnings")), Uncalled: reply.List("uncalled")}
 	o.Reached, o.Denied = reach.Read(reply.List("reached")), reply.Text("denied")
 	o.Wrong = wrong.ReadReport(reply.Map("wrong"))

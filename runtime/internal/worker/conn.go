@@ -2,6 +2,7 @@ package worker
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -144,8 +145,8 @@ func (c *conn) send(request Request) {
 
 func (c *conn) flush() {
 	if len(c.unsent) > 0 {
-		c.outbox <- c.unsent
-		c.unsent = nil
+		c.outbox <- bytes.Clone(c.unsent)
+		c.unsent = c.unsent[:0]
 	}
 }
 
@@ -170,6 +171,10 @@ func (c *conn) receive(ctx context.Context) (Reply, error) {
 }
 
 func (c *conn) await(ctx context.Context, timeout time.Duration) (arrival, *Crash) {
+	if len(c.inbox) > 0 {
+		got := <-c.inbox
+		return got, c.explain(got.err)
+	}
 	c.timer.Reset(timeout)
 	for ended := c.group.Done(); ; {
 		select {

@@ -10,11 +10,12 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 // Marshal is version 2 of Python's marshal format. Every Python reads it without
 // an import, and it keeps bytes, tuples, big integers and lone surrogates as they are.
-var Marshal = Codec{Encode: func(v value.Value) []byte { return marshal(make([]byte, 0, 256), v) }, Decode: unmarshal}
+var Marshal = Codec{Append: marshal, Decode: unmarshal}
 
 const (
 	digitBits = 15
@@ -45,7 +46,7 @@ func marshal(out []byte, v value.Value) []byte {
 	case float64:
 		return binary.LittleEndian.AppendUint64(append(out, 'g'), math.Float64bits(v))
 	case string:
-		return append(appendSize(out, 'u', len(v)), v...)
+		return marshalText(out, v)
 	case value.Bytes:
 		return append(appendSize(out, 's', len(v)), v...)
 	case value.List:
@@ -55,7 +56,7 @@ func marshal(out []byte, v value.Value) []byte {
 	case *value.Map:
 		out = append(out, '{')
 		for key, item := range v.All() {
-			out = marshal(marshal(out, key), item)
+			out = marshal(marshalText(out, key), item)
 		}
 		return append(out, '0')
 	case expr.Dict:
@@ -64,8 +65,28 @@ func marshal(out []byte, v value.Value) []byte {
 			out = marshal(marshal(out, entry[0]), entry[1])
 		}
 		return append(out, '0')
+	case []plan.Step:
+		out = appendSize(out, '[', len(v))
+		for _, step := range v {
+			out = marshalText(appendSize(out, '[', 5), string(step.Mode))
+			out = marshalExprs(appendSize(out, '[', len(step.Exprs)), step.Exprs)
+			out = marshalText(marshalText(marshalText(out, step.Name), step.Class), step.Text)
+		}
+		return out
 	}
 	panic(fmt.Sprintf("worker: %T is not a value", v))
+}
+
+func marshalText(out []byte, text string) []byte {
+	return append(appendSize(out, 'u', len(text)), text...)
+}
+
+func marshalExprs(out []byte, exprs []plan.Expr) []byte {
+	for _, e := range exprs {
+		out = marshalText(appendSize(out, '[', 2+len(e.Operands)), string(e.Op))
+		out = marshalExprs(marshal(out, e.Detail), e.Operands)
+	}
+	return out
 }
 
 func marshalItems(out []byte, code byte, items []value.Value) []byte {

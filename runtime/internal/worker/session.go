@@ -15,7 +15,7 @@ import (
 
 // Codec turns requests into bytes, and bytes into replies.
 type Codec struct {
-	Encode func(value.Value) []byte
+	Append func([]byte, value.Value) []byte
 	Decode func([]byte) (value.Value, error)
 }
 
@@ -29,7 +29,7 @@ type Session struct {
 
 // Load returns the request that loads a library.
 func (s *Session) Load(options *value.Map) Request {
-	return Request{Payload: s.Codec.Encode(value.MapOf("load", options)), Timeout: s.Target.LoadTimeout()}
+	return Request{Payload: s.Codec.Append(nil, value.MapOf("load", options)), Timeout: s.Target.LoadTimeout()}
 }
 
 // Read returns what the worker said, which may be nil, and its fault or why it said nothing.
@@ -59,6 +59,7 @@ func LoadError(what, call string, reply Reply, fault *plan.Fault) error {
 func (s *Session) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {
 	// Requests are sent ahead, so one that cannot be made goes with no steps and is reported in its turn.
 	unmade, holds := map[int]error{}, make([]bool, count)
+	var payload []byte
 	return s.Do(ctx, count, func(i int) Request {
 		p := plans(i)
 		request, folder := Request{Timeout: p.Timeout}, ""
@@ -67,7 +68,8 @@ func (s *Session) Run(ctx context.Context, count int, plans backend.Plans, repor
 				p = &plan.Plan{}
 			}
 		}
-		request.Payload, holds[i] = s.Codec.Encode(p.Request(folder)), p.Confirm
+		payload = s.Codec.Append(payload[:0], p.Request(folder))
+		request.Payload, holds[i] = payload, p.Confirm
 		return request
 	}, func(i int, reply Reply) Next {
 		said, fault := s.Read(reply)

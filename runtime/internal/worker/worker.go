@@ -40,6 +40,7 @@ type Worker struct {
 
 // Request is one thing for a worker to do.
 type Request struct {
+	// Payload is copied before the next request is asked for.
 	Payload []byte
 	// Timeout counts from the reply before this one.
 	Timeout time.Duration
