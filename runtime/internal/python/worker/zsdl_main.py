@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 OUTPUT_MARK = b"\x1e\x00zsdl\x00\x1f"
+NOTHING = b"\x01\x00\x00\x00N"
 stdlib_file = sys.modules["encodings"].__file__
 
 
@@ -97,9 +98,12 @@ def serve() -> None:
                 stream.flush()
             except (OSError, ValueError):
                 continue  # The target closed it.
+        write(output_fd, OUTPUT_MARK)
+        if reply is None:
+            write(replies_fd, NOTHING)
+            continue
         payload = dumps(reply, 2)
         frame = len(payload).to_bytes(4, "little") + payload
-        write(output_fd, OUTPUT_MARK)
         while frame:
             frame = frame[write(replies_fd, frame) :]
     _exit(0)

@@ -12,8 +12,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+# Evaluates all other expressions, once one has been met.
+further: list[Any] = []
+
 
 class Run:
+    __slots__ = ("library", "sightings", "uncalled", "variables", "view")
+
     def __init__(self, library: Any, view: str) -> None:
         self.library, self.view = library, view
         self.variables: dict[str, Any] = {}
@@ -24,28 +29,34 @@ class Run:
         op, detail = expression[0], expression[1]
         if op == "const":
             return detail
-        if op == "lib":
-            return self.library
+        if op == "call" or op == "maybe":
+            return self.call(op, detail, expression)
         if op == "var":
             return self.variables[detail]
-        if op == "name":
-            return attribute(self.library, detail)
-        if op in ("op", "helper", "lambda", "await"):
-            import zsdl_helpers
-
-            return zsdl_helpers.evaluate(self, op, detail, expression[2:])
-        value = self.evaluate(expression[2])
         if op == "get":
+            value = self.evaluate(expression[2])
             for name in detail:
                 value = attribute(value, name)
             return value
+        if op == "lib":
+            return self.library
+        if op == "name":
+            return attribute(self.library, detail)
+        if op == "index":
+            return self.evaluate(expression[2])[self.evaluate(expression[3])]
+        if not further:
+            import zsdl_helpers
+
+            further.append(zsdl_helpers.evaluate)
+        return further[0](self, op, detail, expression[2:])
+
+    def call(self, op: str, detail: Any, expression: list[Any]) -> Any:
+        value = self.evaluate(expression[2])
         rest = []
         for operand in expression[3:]:
             rest.append(self.evaluate(operand))
-        if op == "index":
-            return value[rest[0]]
         if callable(value):
-            if op == "call" and detail:
+            if detail and op == "call":
                 return invoke(value, rest[: -len(detail)], dict(zip(detail, rest[-len(detail) :])))
             return invoke(value, rest, {})
         if op == "maybe":
@@ -107,10 +118,12 @@ def is_same(actual: Any, expected: Any) -> bool:
     kind = type(expected)
     if type(actual) is not kind:
         return False
+    if kind is str or kind is int:
+        return actual == expected  # type: ignore[no-any-return]
     if actual is expected and kind in (list, tuple, dict):
         return True  # It may hold itself.
     if kind is list or kind is tuple:
         return len(actual) == len(expected) and all(map(is_same, actual, expected))
     if kind is dict:
         return actual.keys() == expected.keys() and all(is_same(actual[key], expected[key]) for key in expected)
-    return (expected is None or kind in (str, int, bool, float, bytes)) and bool(actual == expected)
+    return (expected is None or kind in (bool, float, bytes)) and bool(actual == expected)
