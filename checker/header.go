@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
@@ -15,6 +16,8 @@ import (
 
 // annotationKey is the section that other tools write and ZSDL drops.
 const annotationKey = "synthesis"
+
+var sectionNames = sync.OnceValue(func() []string { return slices.Concat(kinds.Header.Names(), kinds.Sections.Names()) })
 
 // header checks the header and the doc sections, and compiles them into the
 // spec's Document. It adds to the faults of the blocks outside the header.
@@ -45,7 +48,7 @@ func (c *checker) header(blocks []*block) {
 		}
 	}
 
-	absent := slices.DeleteFunc(slices.Concat(kinds.Header.Names(), kinds.Sections.Names()), func(name string) bool { return present[name] })
+	absent := slices.DeleteFunc(slices.Clone(sectionNames()), func(name string) bool { return present[name] })
 	for _, b := range unknown {
 		c.problems = b.faults
 		c.unknownBlock(b, absent)

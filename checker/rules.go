@@ -2,6 +2,8 @@ package checker
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
@@ -15,9 +17,10 @@ import (
 func (c *checker) kindRules(kind *kinds.Kind, d draft) {
 	fields := d.fields
 	if kind.Field("method_chain") != nil {
-		for _, hop := range kinds.Hops {
-			c.needs(fields, hop+"_args", hop)
-			c.needs(fields, hop+"_tap", hop)
+		for _, e := range fields {
+			if hop := strings.TrimSuffix(strings.TrimSuffix(e.name, "_args"), "_tap"); hop != e.name && slices.Contains(kinds.Hops, hop) {
+				c.needs(fields, e.name, hop)
+			}
 		}
 	}
 	if kind.Name == "python_call_eq" && c.runsOn(kinds.Python) {
