@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/pyregex"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/types"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
@@ -124,9 +126,9 @@ func (s *stepsCheck) fail(e entry, at *expr.Term, format string, args ...any) {
 }
 
 func (s *stepsCheck) statement(e entry, statement expr.Statement) {
-	s.isChecked = s.isChecked || statement.Kind == expr.Assert || statement.Kind == expr.Raises
 	one := &expr.Steps{Statements: []expr.Statement{statement}}
 	one.Walk(s.bound, func(name *expr.Term, isLocal bool) {
+		s.isChecked = s.isChecked || statement.Kind == expr.Assert || statement.Kind == expr.Raises // `1 == 1` checks nothing.
 		if !isLocal {
 			s.name(e, name)
 		}
@@ -145,6 +147,7 @@ func (s *stepsCheck) statement(e entry, statement expr.Statement) {
 		})
 	case statement.Kind == expr.Assert && v.IsLiteral():
 		s.fail(e, v, "this is a constant, so it checks nothing")
+		s.isChecked = true
 	}
 	for _, root := range []*expr.Term{statement.Target, v} {
 		root.Find(func(t *expr.Term) bool {
@@ -166,10 +169,27 @@ func (s *stepsCheck) term(e entry, t *expr.Term) {
 		s.fail(e, t, "this would be a Set; for an object, write `{%s: %[1]s}`", t.Operands[0].Text)
 	case t.Kind == expr.Member && t.Operands[0].Kind == expr.Name && t.Operands[0].Text == "lib" && s.driver() == kinds.C:
 		s.prototype(e, t)
-	case t.Kind == expr.Invocation && t.Operands[0].Text == "struct" && s.driver() == kinds.C && len(t.Operands) > 1:
-		if name, isText := t.Operands[1].Value.(string); isText {
-			if _, err := spec.CTypeOf(s.spec, name); err != nil {
-				s.fail(e, t.Operands[1], "%v", err)
+	case t.Kind == expr.Invocation && t.Operands[0].Kind == expr.Name && !s.bound[t.Operands[0].Text]:
+		if helper := kinds.LookupHelper(t.Operands[0].Text, s.driver()); helper != nil && helper.Signature != "" {
+			s.helperCall(e, helper, t.Operands[1:])
+		}
+	}
+}
+
+func (s *stepsCheck) helperCall(e entry, helper *kinds.Helper, args []*expr.Term) {
+	for i, arg := range args {
+		text, isText := arg.Value.(string)
+		switch {
+		// Python's own functions refuse a keyword that they lack.
+		case arg.Kind == expr.Keyword && s.driver() != kinds.Python && !strings.Contains(helper.Signature, " "+arg.Text+"="):
+			s.fail(e, arg, "`%s%s` has no keyword `%s`", helper.Name, helper.Signature, arg.Text)
+		case helper.Name == "struct" && i == 0 && isText:
+			if _, err := spec.CTypeOf(s.spec, text); err != nil {
+				s.fail(e, arg, "%v", err)
+			}
+		case helper.Name == "matches" && i == 1 && isText:
+			if pattern, err := pyregex.Compile(text, false); err == nil && pattern.MatchesAnything() {
+				s.reportf(codes.CannotFail, e.inText(arg.Span.Start, arg.Span.End), "this pattern is found in any text; make it require some")
 			}
 		}
 	}
@@ -227,7 +247,7 @@ func (s *stepsCheck) whole(e entry) {
 	switch _, isText := e.value.(string); {
 	case !isText:
 	case !s.isChecked:
-		s.reportf(codes.BadSteps, e.keyPlace(), "these steps check nothing; add an `assert` or a `raises`")
+		s.reportf(codes.BadSteps, e.keyPlace(), "these steps check nothing; add an `assert` or a `raises` about the library")
 	case !s.reaches && !imports:
 		s.reportf(codes.BadSteps, e.keyPlace(), "these steps never reach the library; if a helper hides one of its names, write `lib.NAME`")
 	}

@@ -97,10 +97,12 @@ func (c *checker) reportWrongType(t *kinds.Type, e entry) {
 	d := diagnostic(codes.WrongType, e.place(), "%s must be %s, not %s", subject, t, value.TypeName(e.value))
 	node := e.node.Resolved()
 	isPlain := node.Kind == grammar.ScalarNode && node.Style == grammar.PlainStyle && node.Tag() == "" && node.Text != ""
-	switch _, _, isTyped := value.AsTyped(e.value); {
+	switch typeName, _, isTyped := value.AsTyped(e.value); {
 	case isPlain && e.value != nil && fits(t, node.Text):
 		d.Message = subject + " must be " + t.String() + ", but YAML reads `" + node.Text + "` as " + meaning(e.value) + "; put it in quotes"
 		d.Fix = quoteFix(e, true)
+	case isPlain && typeName == "float": // Only .inf and .nan are typed with no tag.
+		d.Message = subject + " must be " + t.String() + ", not `" + node.Text + "`"
 	case isTyped && node.Tag() != "" && t.Form >= kinds.Text:
 		d.Message = subject + " is " + t.String() + " and takes no `" + node.Tag() + "` tag"
 	case t.Form == kinds.List && e.value != nil && fits(t.Elem, e.value) &&
@@ -152,7 +154,7 @@ func (c *checker) number(t *kinds.Type, e entry) {
 		c.reportf(codes.WrongType, e.place(), "`%s` does not fit in 64 bits", e.name)
 	case math.IsNaN(number) || math.IsInf(number, 0):
 		c.reportf(codes.WrongType, e.place(), "`%s` must be a finite number", e.name)
-	case t.Form == kinds.Number && t.Min > 0 && number <= 0:
+	case t.Min > 0 && number <= 0:
 		c.reportf(codes.WrongType, e.place(), "`%s` must be more than zero", e.name)
 	case number < 0 && t.Min >= 0 && (t.Form == kinds.Number || t.Max != 0):
 		c.reportf(codes.WrongType, e.place(), "`%s` cannot be negative", e.name)

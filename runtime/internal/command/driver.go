@@ -103,10 +103,17 @@ func (s *session) carryOut(ctx context.Context, p *plan.Plan) *plan.Observation 
 	}
 	seen := host.Run(p)
 	for _, r := range runs {
-		if r.asText && r.failure == nil && r.exit.Code != 0 && !r.statusRead {
-			seen.Warnings = append(seen.Warnings, fmt.Sprintf("`%s` %s, and no step reads its `status`", r.commandLine(), r.exit))
+		if !r.asText || r.failure != nil || r.exit.Code == 0 {
+			continue
+		}
+		exit := &plan.Fault{Message: fmt.Sprintf("`%s` %s", r.commandLine(), r.exit), Status: int64(r.exit.Code)}
+		if !r.statusRead {
+			seen.Warnings = append(seen.Warnings, exit.Message+", and no step reads its `status`")
 			runs = append(runs, r) // Its output says why.
 			break
+		}
+		if seen.Exits = append(seen.Exits, exit); !r.stderrRead {
+			exit.Stderr = r.stderr.Bytes
 		}
 	}
 	if len(runs) > 0 {

@@ -39,7 +39,7 @@ type result struct {
 	// failure is set unless the command ran to an exit of its own.
 	failure error
 	// asText gives steps the output as text where it is that.
-	asText, statusRead bool
+	asText, statusRead, stderrRead bool
 }
 
 func (s *session) run(ctx context.Context, run invocation) *result {
@@ -102,6 +102,7 @@ func (r *result) Get(name string) (any, error) {
 	case "stdout":
 		return r.stream(r.stdout)
 	case "stderr":
+		r.stderrRead = true
 		return r.stream(r.stderr)
 	}
 	return nil, phrase.Unknown("attribute of a run", name, []string{"status", "stdout", "stderr"})

@@ -102,6 +102,17 @@ func (c *Check) isRejection(fault *plan.Fault) bool {
 	return !isExit && !slices.ContainsFunc(brokenClasses, hasClass)
 }
 
+// doubtOf keeps a broken run from passing for a refusal, as it would under `status != 0`.
+func (c *Check) doubtOf(exit *plan.Fault) string {
+	switch status := exit.Status.(int64); {
+	case brokenOutput().Match(exit.Stderr):
+		return exit.Message + " as it crashed; if it should, check its `stderr`"
+	case isBrokenRun(status, nil) && !slices.Contains(c.Numbers, status):
+		return exit.Message + ", which is a crash; if it should, assert that very status"
+	}
+	return ""
+}
+
 // isBrokenRun knows a shell's statuses: 126 and 127 for a command that it cannot run, and 128 plus a fatal signal.
 func isBrokenRun(status int64, stderr []byte) bool {
 	const signals = 31

@@ -162,14 +162,18 @@ func (expect Expectation) Whole() Expectation {
 }
 
 // ExitStatus expects a command's status, which field states. The second value is standard error.
-func ExitStatus(want value.Value, field string) Expectation {
+func ExitStatus(want value.Value, field string, checksStderr bool) Expectation {
 	return func(s plan.Sighting) Verdict {
 		actual := s.Values[0].Value
+		stderr, _ := value.Data(s.Values[1].Value)
 		if want == actual {
-			return Pass("exited with status %v", actual)
+			verdict := Pass("exited with status %v", actual)
+			if actual != int64(0) && !checksStderr && brokenOutput().Match(stderr) {
+				verdict.warn("the command gave this status as it crashed; if it should, check its standard error")
+			}
+			return verdict
 		}
 		verdict := differs(want, actual, "exited with status %v, expected %s", actual, value.Repr(want))
-		stderr, _ := value.Data(s.Values[1].Value)
 		if !isBrokenRun(actual.(int64), stderr) {
 			verdict.Evidence.Mismatch.Field = field
 		}

@@ -32,6 +32,8 @@ type Check struct {
 	Strict bool
 	// RejectsWith, if given, has the only classes or statuses that are rejections.
 	RejectsWith value.List
+	// Numbers are those that steps on a command state, and so the statuses that they may mean.
+	Numbers []int64
 
 	expectations []Expectation
 	quote        func(any) string
@@ -126,6 +128,9 @@ func (c *Check) Judge(seen *plan.Observation) Verdict {
 	verdict := c.decide(seen)
 	verdict.warn(seen.Warnings...)
 	verdict.warn(c.Doubts...)
+	for _, exit := range seen.Exits {
+		verdict.warn(c.doubtOf(exit))
+	}
 	for _, number := range seen.Uncalled {
 		if n, ok := number.(int64); ok {
 			verdict.warn(c.Unused[n])

@@ -16,6 +16,8 @@ type Observation struct {
 	Fault *Fault
 	// Warnings are about the whole plan, such as a write past the end of a buffer.
 	Warnings []string
+	// Exits are the failed runs of a command whose status a step read. Stderr is nil if a step read that too.
+	Exits []*Fault
 	// Uncalled has the number of each OpMaybe that found a plain value.
 	Uncalled value.List
 	// Wrong answers the plan's.

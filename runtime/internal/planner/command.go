@@ -10,7 +10,7 @@ import (
 )
 
 var commandKinds = map[string]func(builder){
-	"cli_exits_with":      func(b builder) { b.exitStatus(b.run()) },
+	"cli_exits_with":      func(b builder) { b.exitStatus(b.run(), false) },
 	"cli_stdout_eq":       builder.stdoutEquals,
 	"cli_stdout_contains": func(b builder) { b.stream("stdout", judge.Contains("stdout", b.inv.Text("expected_substring"))) },
 	"cli_stderr_contains": func(b builder) { b.stream("stderr", judge.Contains("stderr", b.inv.Text("expected_substring"))) },
@@ -26,14 +26,15 @@ func (b builder) run() plan.Expr {
 	return b.Do(plan.Helper("run").CallWith(plan.Consts(b.inv.List("args")...), value.MapOf("stdin", stdin)))
 }
 
-func (b builder) exitStatus(run plan.Expr) {
-	b.Observe(judge.ExitStatus(b.inv.Get("expected_exit"), b.inv.Field("expected_exit").Name), run.Get("status"), run.Get("stderr"))
+func (b builder) exitStatus(run plan.Expr, checksStderr bool) {
+	expect := judge.ExitStatus(b.inv.Get("expected_exit"), b.inv.Field("expected_exit").Name, checksStderr)
+	b.Observe(expect, run.Get("status"), run.Get("stderr"))
 }
 
 func (b builder) stream(name string, expect judge.Expectation) {
 	run, statesStatus := b.run(), b.inv.Given("expected_exit")
 	if statesStatus {
-		b.exitStatus(run)
+		b.exitStatus(run, name == "stderr")
 	}
 	b.Observe(expect.OfRun(name == "stderr", statesStatus), run.Get(name), run.Get("status"), run.Get("stderr"))
 }

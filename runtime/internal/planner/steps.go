@@ -284,6 +284,9 @@ func (s *script) literal(t *expr.Term) plan.Expr {
 
 // constant sends Node an integer that a number cannot hold as a BigInt.
 func (s *script) constant(v value.Value) plan.Expr {
+	if number, isNumber := v.(int64); isNumber && s.driver == kinds.Command {
+		s.Numbers = append(s.Numbers, number)
+	}
 	if s.driver != kinds.Node {
 		return plan.Const(v)
 	}

@@ -1,17 +1,20 @@
 // The operators of a plan. They are JavaScript's, but for those that only Python's spelling has, and a deep ==.
 "use strict";
 
-const { isDeepStrictEqual, types } = require("node:util");
+const { inspect, isDeepStrictEqual, types } = require("node:util");
 const { Failure, show } = require("./errors");
 
 const { isArray } = Array;
-const { entries, fromEntries, getPrototypeOf, is } = Object;
+const { entries, fromEntries, getPrototypeOf, is, keys } = Object;
+const { ownKeys } = Reflect;
+
+/** Whether a literal could state an object. @param {object} value */
+const isBare = (value) => [null, Object.prototype, Array.prototype].includes(getPrototypeOf(value));
 
 /** Forgets what no literal can state: a missing prototype, and which class holds bytes. @param {any} value @param {Map<any, any>} copies @returns {any} */
 function plain(value, copies) {
   if (types.isUint8Array(value)) return Buffer.from(value);
-  const prototype = typeof value === "object" && value !== null ? getPrototypeOf(value) : undefined;
-  if (prototype !== null && prototype !== Object.prototype && prototype !== Array.prototype) return value;
+  if (typeof value !== "object" || value === null || !isBare(value)) return value;
   if (copies.has(value)) return copies.get(value);
   const copy = isArray(value) ? new Array(value.length) : { ...value };
   copies.set(value, copy);
@@ -19,14 +22,32 @@ function plain(value, copies) {
   return copy;
 }
 
+/** Finishes what isDeepStrictEqual began: to that, all objects of a class with private state are equal. @param {any} a @param {any} b @param {Set<any>} met @returns {boolean} */
+function hidesNoDifference(a, b, met) {
+  if (is(a, b) || met.has(a) || types.isSet(a) || ArrayBuffer.isView(a)) return true;
+  met.add(a);
+  if (types.isMap(a)) return [...a].every(([key, item]) => !b.has(key) || hidesNoDifference(item, b.get(key), met));
+  if (isBare(a) || ownKeys(a).length > 0) return keys(a).every((key) => Object(a[key]) !== a[key] || hidesNoDifference(a[key], b[key], met));
+  const [x, y] = [a, b].map((item) => inspect(item, { depth: null, maxArrayLength: null, maxStringLength: null }));
+  if (x === y && /(\{\}|unknown> \})$/.test(x)) throw new Failure(`${x} shows no content to compare; compare what its methods give`);
+  return x === y;
+}
+
 /** @param {any} a @param {any} b */
-const equals = (a, b) => isDeepStrictEqual(a, b) || isDeepStrictEqual(plain(a, new Map()), plain(b, new Map()));
+const equals = (a, b) =>
+  (isDeepStrictEqual(a, b) || isDeepStrictEqual(plain(a, new Map()), plain(b, new Map()))) && hidesNoDifference(a, b, new Set());
+
+/** @param {any} a @param {any} b */
+function differs(a, b) {
+  if (types.isPromise(a) !== types.isPromise(b)) throw new Failure("a promise differs from any value; write `await` before it");
+  return !equals(a, b);
+}
 
 /** @param {any} item @param {any} whole */
 function contains(item, whole) {
   if (typeof whole === "string" ? typeof item === "string" : Buffer.isBuffer(whole)) return whole.includes(item);
   if (types.isMap(whole) || types.isSet(whole)) whole = [...whole.keys()];
-  if (isArray(whole) || types.isTypedArray(whole)) return [...whole].some((member) => equals(member, item));
+  if (isArray(whole) || types.isTypedArray(whole)) return [is, equals].some((same) => [...whole].some((member) => same(member, item)));
   if (Object(whole) !== whole) throw new Failure(`${show(item, 0)} cannot be looked for in ${show(whole, 0)}`);
   return item in whole;
 }
@@ -64,7 +85,7 @@ function assign(owner, key, value) {
 /** @type {Record<string, (...operands: any[]) => any>} */
 const operators = {
   "==": equals,
-  "!=": (a, b) => !equals(a, b),
+  "!=": differs,
   is,
   "is not": (a, b) => !is(a, b),
   in: contains,

@@ -13,7 +13,7 @@ const { apply, construct } = Reflect;
  * @typedef {import("./errors").Reply} Reply
  * @typedef {[op: string, detail: any, ...operands: any[]]} Expression
  * @typedef {[mode: string, expressions: Expression[], name: string, exception: string, text: string]} Step
- * @typedef {{library: any, variables: Record<string, any>, uncalled: number[], absent?: string}} Scope
+ * @typedef {{library: any, variables: Record<string, any>, uncalled: number[], absent?: string, namesUndefined?: boolean}} Scope
  * @typedef {Generator<any, any, any>} Evaluation yields what it awaits, so that any other promise stays one
  */
 
@@ -44,9 +44,9 @@ function* evaluate(expression, scope) {
     case "lib":
       return scope.library;
     case "helper":
+      scope.namesUndefined ||= detail === "undefined";
       return require("./helpers").helpers[detail];
     case "name":
-    case "index":
       return (yield* refer(expression, scope)).value;
     case "lambda":
       return lambda(detail, expression[2], scope);
@@ -54,9 +54,10 @@ function* evaluate(expression, scope) {
       return yield* operate(detail, expression.slice(2), scope);
     case "await":
       return yield yield* evaluate(expression[2], scope);
+    case "index":
     case "get": {
       const reference = yield* refer(expression, scope);
-      if (!reference.exists()) scope.absent = detail.join(".");
+      if (reference.value === undefined && !reference.exists()) scope.absent = reference.path.map(String).join(".");
       return reference.value;
     }
   }
@@ -105,6 +106,13 @@ function call(op, reference, args) {
   throw reference.unusable("not a function");
 }
 
+/** A misspelt property is undefined, which differs from most values. @param {Scope} scope */
+function refuseAbsence(scope) {
+  const { absent, namesUndefined } = scope;
+  if (absent && !namesUndefined) throw new Failure(`there is no property ${absent}; to say so, compare it with \`undefined\``);
+  scope.absent = scope.namesUndefined = undefined;
+}
+
 /** @param {Step[]} steps @param {string} view @param {Scope} scope @returns {Evaluation} */
 function* run(steps, view, scope) {
   /** @type {Reply[]} */
@@ -114,7 +122,9 @@ function* run(steps, view, scope) {
     try {
       const first = yield* evaluate(expressions[0], scope);
       if (mode === "do") scope.variables[name] = first;
-      if (mode === "do" || (first === true && (mode === "require" || mode === "test"))) continue;
+      const holds = first === true && (mode === "require" || mode === "test");
+      if (holds && view === "steps") refuseAbsence(scope);
+      if (mode === "do" || holds) continue;
       if (mode === "catch") return { sightings: [...sightings, { step, values: [seeReturned(first, view)] }] };
       const rest = yield* evaluateEach(expressions.slice(1), scope);
       const sighting = mode === "compare" ? compare(first, rest[0], view, scope.absent) : { values: [first, ...rest].map((v) => see(v, view)) };

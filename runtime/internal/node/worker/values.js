@@ -5,7 +5,7 @@ const { isDeepStrictEqual, types } = require("node:util");
 const { Failure, show, summary } = require("./errors");
 
 const { parse, stringify } = JSON;
-const { fromEntries, getPrototypeOf, hasOwn, is, keys } = Object;
+const { fromEntries, getOwnPropertyDescriptor, getOwnPropertySymbols, getPrototypeOf, hasOwn, is, keys } = Object;
 const { isArray } = Array;
 const { isFinite } = Number;
 const { from: bufferFrom } = Buffer;
@@ -54,15 +54,24 @@ function asData(value) {
   return isIterator(value) ? drain(value) : value;
 }
 
-/** Says what JSON makes of one part of a result, if it cannot hold that. @param {any} value */
-function lossOf(value) {
+/** Finds a symbol key, or a name in an array. No other language has these, so an `outcome` minds only where they are all. @param {any} value @param {string} view */
+function droppedKey(value, view) {
+  if (view === "data" && (isArray(value) ? value : keys(value)).length > 0) return undefined;
+  const name = isArray(value) ? keys(value).at(-1) : undefined;
+  return name && !/^\d+$/.test(name) ? name : getOwnPropertySymbols(value).find((key) => getOwnPropertyDescriptor(value, key)?.enumerable);
+}
+
+/** Says what JSON makes of one part of a result, if it cannot hold that. @param {any} value @param {string} view */
+function lossOf(value, view) {
   if (types.isPromise(value)) return "a promise, which JSON turns into {}; add await: true to compare its value";
   const advice = "; compare it in `steps`, or read a part of it";
   if (typeof value === "function" || typeof value === "symbol" || (typeof value === "number" && !isFinite(value))) {
     return `${show(value, 0)}, which JSON turns into null${advice}`;
   }
-  if (value === null || typeof value !== "object" || isArray(value)) return undefined;
-  const isPlain = getPrototypeOf(value) === null || getPrototypeOf(getPrototypeOf(value)) === null;
+  if (value === null || typeof value !== "object") return undefined;
+  const isPlain = isArray(value) || getPrototypeOf(value) === null || getPrototypeOf(getPrototypeOf(value)) === null;
+  const dropped = isPlain ? droppedKey(value, view) : undefined;
+  if (dropped !== undefined) return `something with the key ${show(dropped, 0)}, which JSON does not keep${advice}`;
   const hidesContent = types.isNativeError(value) || types.isMap(value) || types.isSet(value) || (!isPlain && keys(value).length === 0);
   return hidesContent ? `${show(value, 0).split("\n")[0]}, which JSON turns into ${keys(value).length ? "less" : "{}"}${advice}` : undefined;
 }
@@ -78,7 +87,7 @@ function toJSON(whole, view) {
     if (view !== "json") value = tagged(this[key], value);
     if (view === "data") value = asData(value);
     const isBadDate = value === null && types.isDate(this[key]);
-    let loss = warning ? undefined : isBadDate ? "an invalid date, which JSON turns into null; compare it in `steps`" : lossOf(value);
+    let loss = warning ? undefined : isBadDate ? "an invalid date, which JSON turns into null; compare it in `steps`" : lossOf(value, view);
     // No other language has it, so an `outcome` does not tell it from null or from a missing key.
     if (value === undefined && !warning && !isWhole && view !== "data") loss = "undefined, which JSON does not keep; compare it in `steps`";
     if (loss) warning = isWhole ? `the result is ${loss}` : `the result holds, under ${stringify(key)}, ${loss}`;

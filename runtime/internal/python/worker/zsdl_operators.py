@@ -28,6 +28,12 @@ def equals(left: Any, right: Any) -> Any:
     return answer
 
 
+def differs(left: Any, right: Any) -> Any:
+    if "coroutine" in (type(left).__name__, type(right).__name__):
+        raise Failure("a coroutine differs from any value; write `await` before it")
+    return truth(left != right)
+
+
 def is_in(item: Any, items: Any) -> bool:
     if item not in items:
         return False
@@ -42,7 +48,7 @@ def set_item(owner: Any, key: Any, value: Any) -> None:
 
 OPERATORS: dict[str, Callable[..., Any]] = {
     "==": equals,
-    "!=": lambda a, b: truth(a != b),
+    "!=": differs,
     "<": lambda a, b: truth(a < b),
     "<=": lambda a, b: truth(a <= b),
     ">": lambda a, b: truth(a > b),
