@@ -40,6 +40,39 @@ def f(s):
         mark("numeral")
 `
 
+// changing keeps its state in a list and a dict, and takes a text apart.
+const changing = `def term(s, i):
+    if s[i:i + 1] != "(":
+        return 0, i
+    depth, i = term(s, i + 1)
+    if s[i:i + 1] != ")":
+        reject("unclosed")
+    return depth + 1, i + 1
+def pay(account, n):
+    account["held"] += n
+    account["total"] += 2 * n
+def f(s):
+    account, names = {"held": 0, "total": 0}, []
+    name, colon, rest = s.partition(":")
+    for piece in rest.split(","):
+        if "," in piece or ":" in name:
+            mark("separator")
+        pay(account, len(piece))
+        names.append(piece)
+    if account["held"] > account["total"]:
+        mark("relation")
+    if not names:
+        mark("length")
+    if len(name) == 2 and all([c in "01" for c in name.elems()]) and int(name) < 0:
+        mark("comprehension")
+    if name in ("get", "put") and name.upper() == name:
+        mark("case")
+    if term(name, 0)[1] > len(name):
+        mark("result")
+    if float(len(s)) > 7.5 and hash(s) == 1234567:
+        mark("unfollowed")
+`
+
 // recheck gives a script to a Z3 of its own, and returns its answers.
 func recheck(t *testing.T, script string) []string {
 	t.Helper()
@@ -60,15 +93,17 @@ func emitting(t *testing.T) (Options, *sync.Map) {
 
 func TestEachProofIsAQueryThatAFreshZ3Refutes(t *testing.T) {
 	t.Parallel()
-	opts, scripts := emitting(t)
-	for _, v := range subjectOf(t, `{"s": {"type": "str", "max_len": 40}}`, deadEnds).search(t, opts).Verdicts {
-		script, emitted := scripts.Load("proof-" + v.Name)
-		if v.Name == "unfollowed" {
-			if v.Status != NotFound || emitted {
-				t.Errorf("got %+v", v)
+	for _, model := range []string{deadEnds, changing} {
+		opts, scripts := emitting(t)
+		for _, v := range subjectOf(t, `{"s": {"type": "str", "max_len": 40}}`, model).search(t, opts).Verdicts {
+			script, emitted := scripts.Load("proof-" + v.Name)
+			if want, isLive := map[string]Status{"unfollowed": NotFound, "unclosed": Reached}[v.Name]; isLive {
+				if v.Status != want || emitted {
+					t.Errorf("got %+v", v)
+				}
+			} else if v.Status != Unreachable || !emitted || !slices.Equal(recheck(t, script.(string)), []string{"unsat"}) {
+				t.Errorf("%s is %s, by %v", v.Name, v.Status, script)
 			}
-		} else if v.Status != Unreachable || !emitted || !slices.Equal(recheck(t, script.(string)), []string{"unsat"}) {
-			t.Errorf("%s is %s, by %v", v.Name, v.Status, script)
 		}
 	}
 }

@@ -16,6 +16,8 @@ type author struct {
 	*rand.Rand
 	atoms   []string
 	markers int
+	// isQuiet writes changes in place of markers.
+	isQuiet bool
 	out     strings.Builder
 }
 
@@ -28,7 +30,10 @@ func (a *author) number(depth int) string {
 	form := a.oneOf("(%s + %s)", "(%s - %s)", "(%s * %s)", "(%s // %s)", "(%s %% %s)", "(%s & %s)", "(%s | %s)", "(%s ^ %s)",
 		"(%s >> %s %% 3)", "min(%s, %s)", "abs(%s - %s)", "[3, %s, 8][%s]", "(5, 0, 7, 1)[(%s + %s) %% 4]",
 		"{1: 4, 2: %s}.get(%s, 0)", "(%s + len(str(%s)))", "int(%s / 2 + %s)", "sum([%s, %s])", "divmod(%s, 3)[%s %% 2]",
-		"clip(%s, %s)", "down(%s %% 4, %s)", "(lambda v: v + %s)(%s)", "(box[0] + %s * %s)", "(%s if state == 'on' else %s)")
+		"clip(%s, %s)", "down(%s %% 4, %s)", "(lambda v: v + %s)(%s)", "(box[0] + %s * %s)", "(%s if state == 'on' else %s)",
+		"(len(log) + %s * %s)", "(log[-1] + %s - %s)", "(cells['a'] - cells['b'] + %s %% %s)", "[v + %s for v in log][%s %% 2]",
+		"int(all([clip(v, %s) > %s for v in log]))", "int(any([v == %s for v in sorted(log) if v > %s]))",
+		"sum([v * %s for v in reversed((%s, 2))])", "(loose['n'] %% %s - %s)", "(%s * (-1 if %s else 2))", "scan(log, %s %% 3)[1] - %s")
 	return fmt.Sprintf(form, a.number(depth-1), a.number(a.IntN(depth)))
 }
 
@@ -54,10 +59,16 @@ func (a *author) block(indent string, depth int) {
 			a.block(indent+" ", depth-1)
 			fmt.Fprintf(&a.out, "%s if %s: %s\n%[1]s t += %[4]s\n", indent, a.condition(0),
 				a.oneOf("break", "continue", "pass"), a.number(a.IntN(2)))
-		case kind == 5:
+		case kind == 5 || kind == 6 || a.isQuiet:
 			fmt.Fprintf(&a.out, "%s%s\n", indent,
 				fmt.Sprintf(a.oneOf("t = %s %% 5", "box[0] = %s", "store(box, %s)", "alias = [box]; alias[0][0] = %s",
-					"state = 'on' if %s > 0 else 'off'", "while t < %s %% 9: t += 2"), a.number(0)))
+					"state = 'on' if %s > 0 else 'off'", "while t < %s %% 9: t += 2",
+					"log.append(%s)", "log += [t, %s]", "t = log.pop() + %s", "log.pop(%s %% 2)", "log = log[%s %% 2:]", "push(log, %s %% 3)",
+					"box[log.pop() %% 1] += %s", "other = log if %s > 0 else box; other[0] = 7", "fresh = [%s]; fresh.append(t); t = len(fresh)",
+					"cells['a'] += %s", "cells['b'] = cells['a'] - %s %% 2", "cells['ab'[%s %% 2]] = 3", "store(cells['list'], %s)",
+					"kept = [3]; [[kept]][t %% 1][0].insert(0, %s); t = kept[0]", "add = [box, log][t %% 2].append; add(%s)",
+					"loose[str(t)] = box; loose[str(t)][0] = %s", "kept = {'n': 3}; max([kept], key=len).update(n=%s); t = kept['n']",
+					"kept = [3]; other = max([kept]); other += [%s]; t = len(kept)", "loose[str(t)] = 1; loose['n'] += %s", "t = [log.pop() for v in range(2)][%s %% 2]"), a.number(0)))
 		default:
 			a.markers++
 			fmt.Fprintf(&a.out, "%s%s('m%d')\n", indent, a.oneOf("mark", "mark", "reject", "unspecified"), a.markers)
@@ -74,6 +85,14 @@ def down(n, total):
  return total if n <= 0 else down(n - 1, total + n)
 def store(box, n):
  box[0] = n
+def scan(items, i):
+ if i >= len(items) or items[i] == 1: return None, i
+ return 0, scan(items, i + 1)[1] + (items[i] == 7 and 2 or 0)
+def push(log, n):
+ if len(log) > 4: mark('push.long')
+ if n > 0:
+  push(log, n - 1)
+  log.append(n)
 `
 
 // family is a small domain, with every input in it.
@@ -115,7 +134,10 @@ func families() []family {
 		signature: "s", atoms: []string{"len(s)", "len(s.strip('1,'))", "s.count('a')",
 			"int(s[1:].isdigit())", "s.find(',')", "len(s.split(','))",
 			"int(s.startswith(('a', '1,')))", "int(s[:2] in 'a1')", "(int(s) if s.isdigit() else 0)",
-			"len(s.partition(',')[2] + 'a')", "int(s[-2:] < 'a')"},
+			"len(s.partition(',')[2] + 'a')", "int(s[-2:] < 'a')", "int(',' in s.split(',')[-1])", "int('a' in s.split(',', 1)[-1])",
+			"len(s.rpartition('a,')[0])", "int('-' in s.rpartition('-')[2] + s.partition('1')[1])", "s.rfind('1')", "int(s.upper() == s)",
+			"int(s.upper().lower() == 'a1')", "int(s.lstrip('a-').startswith('1'))", "len(list(s.codepoints()))",
+			"int(all([c in '1,-' for c in s.elems()]))"},
 		inputs: [][]value.Value{{""}},
 	}
 	for i := 0; len(words.inputs[i][0].(string)) < 3; i++ {
@@ -150,14 +172,55 @@ func trees() family {
 	return f
 }
 
+// write begins a model with a random block.
+func (a *author) write(f family) {
+	fmt.Fprintf(&a.out, "%sdef f(%s):\n t, box, state, log, loose = 1, [0], 'off', [2, 1], {'n': 1}\n", helpers, f.signature)
+	a.out.WriteString(" cells = {'a': 1, 'b': 0, 'list': box}\n")
+	a.block(" ", 3)
+}
+
+// Each value that a model can end with gets a marker, so a change that a proof overlooks shows at once.
+func TestNoValueThatARunEndsWithIsProvedImpossible(t *testing.T) {
+	t.Parallel()
+	const seeds = 50
+	all, tried := families(), 0
+	for seed := range uint64(seeds) {
+		f := all[seed%uint64(len(all))]
+		a := author{Rand: rand.New(rand.NewPCG(seed, 1)), atoms: f.atoms, isQuiet: true}
+		a.write(f)
+		a.block(" ", 1)
+		fmt.Fprintf(&a.out, " end = (t, len(log), log[-1], box[0], cells['a'], cells['b'], %s, %s)\n", a.number(1), a.oneOf(f.atoms...))
+		oracle, ends := subjectOf(t, f.params, a.out.String()+" mark('m')\n return repr(end)\n").oracle, map[string]bool{}
+		for _, i := range a.Perm(len(f.inputs))[:60] {
+			if end, ok := oracle.Call(t.Context(), "f", f.inputs[i]).Value.(string); ok && !ends[end] && len(ends) < 6 {
+				ends[end] = true
+				fmt.Fprintf(&a.out, " if end == %s: mark('end%d')\n", end, len(ends))
+			}
+		}
+		opts := withZ3(t)
+		p := newTestSearch(t, subjectOf(t, f.params, a.out.String()), &opts)
+		p.reason(static.Whole)
+		for marker, proof := range p.reasoner.proofs {
+			if proof != "" && strings.HasPrefix(marker, "end") {
+				t.Errorf("seed %d: %s is proved unreachable in\n%s", seed, marker, &a.out)
+			}
+		}
+		tried += len(ends)
+		p.close()
+		p.reasoner.z3.Close()
+	}
+	if tried < seeds {
+		t.Errorf("only %d ends were tried", tried)
+	}
+}
+
 func TestVerdictsAgreeWithBruteForce(t *testing.T) {
 	t.Parallel()
 	all, counts := families(), map[string]int{}
 	for seed := range uint64(120) {
 		f := all[seed%uint64(len(all))]
 		a := author{Rand: rand.New(rand.NewPCG(seed, 0)), atoms: f.atoms}
-		fmt.Fprintf(&a.out, "%sdef f(%s):\n t, box, state = 1, [0], 'off'\n", helpers, f.signature)
-		a.block(" ", 3)
+		a.write(f)
 		s, opts := subjectOf(t, f.params, a.out.String()), withZ3(t)
 
 		reachable := map[string]bool{}

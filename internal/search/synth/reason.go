@@ -25,11 +25,10 @@ type attempt struct {
 	scope  static.Scope
 }
 
-// The work that Z3 may spend on one such query, on one marker, and on all.
+// The work that Z3 may spend on one such query, and on all. A guess that one query refutes is dropped for every marker.
 const (
-	workPerReason = 1_200_000
-	workPerMarker = 2_500_000
-	workOnReasons = 15_000_000
+	workPerReason = 3_000_000
+	workOnReasons = 50_000_000
 )
 
 func newReasoner(oracle *model.Program, functions []*Function, opts *Options) *reasoner {
@@ -66,14 +65,13 @@ func (s *search) reason(scope static.Scope) {
 	}
 }
 
-// solver returns one with a single marker's share of the work, or nil if there is no Z3.
+// solver returns nil if there is no Z3.
 func (r *reasoner) solver(ctx context.Context, report *Report) static.Solver {
 	if r.z3.Path == "" {
 		return nil
 	}
-	limit := min(r.z3.Work+workPerMarker, workOnReasons)
 	return func(script string, names []string) (truths []bool, satisfiable, decided bool) {
-		reply, status, err := r.z3.Check(ctx, script, names, min(limit-r.z3.Work, workPerReason))
+		reply, status, err := r.z3.Check(ctx, script, names, min(workOnReasons-r.z3.Work, workPerReason))
 		if report.SolverError == nil {
 			report.SolverError = err
 		}

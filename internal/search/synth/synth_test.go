@@ -148,7 +148,7 @@ func TestVerdicts(t *testing.T) {
 		{`{"p": "str"}`, `len(p) > 100`, "not_found", "the search leaves out"},
 		{text, `hash(p) == 123456789`, "not_found", "line 2 relies on"},
 		{integer, `str(p * 7919) == "977654312091"`, "not_found", "line 2 relies on"},
-		{integer, `p == 77 and not [1 for _ in range(600000)]`, "not_found", "cut off"},
+		{integer, `p == 77 and not str([1 for _ in range(600000)])`, "not_found", "cut off"},
 		{`{"p": {"type": "str", "max_len": 40}}`, `p.count("a") + p.count("b") > 40`, "not_found", "more paths"},
 	} {
 		t.Run(test.condition, func(t *testing.T) {

@@ -1,15 +1,9 @@
 package static
 
 import (
-	"slices"
-	"strings"
-
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 )
-
-// firstBytes is how far into a text the facts about each of its bytes go.
-const firstBytes = 8
 
 func (p *pass) builtin(name string, args arguments, site syntax.Node) val {
 	values := args.positional
@@ -24,7 +18,9 @@ func (p *pass) builtin(name string, args arguments, site syntax.Node) val {
 	case name == "range":
 		return p.rangeOf(values)
 	case name == "int":
-		return p.each(values[0], func(x val) val { return number{p.toInt(x, values[1:])} })
+		return p.each(values[0], func(x val) val {
+			return p.once(x, name, values[1:], func() val { return number{p.toInt(x, values[1:])} })
+		})
 	case name == "divmod" && len(values) == 2:
 		return p.listOf(tupleKind, nil, []val{p.binary(syntax.SLASHSLASH, values[0], values[1]), p.binary(syntax.PERCENT, values[0], values[1])})
 	case name == "min" && len(values) == 2:
@@ -52,8 +48,22 @@ func (p *pass) builtinOf(name string, x val, site syntax.Node) val {
 		return number{p.bounded(int64(0), nil, 0)(nil)}
 	case name == "bool":
 		return truth{p.truthOf(x)}
-	case name == "any" || name == "all":
-		return truth{p.fresh(boolSort)}
+	case name == "all":
+		items := p.iterated(x)
+		return truth{p.every(items.length, func(i *formula) *formula { return p.truthOf(items.at(i)) })}
+	case name == "any":
+		items := p.iterated(x)
+		return truth{p.not(p.every(items.length, func(i *formula) *formula { return p.not(p.truthOf(items.at(i))) }))}
+	case name == "sum":
+		return p.sum(p.iterated(x))
+	case name == "reversed" || name == "sorted":
+		items := p.iterated(x)
+		return p.copyAt(site, listKind, newSequence(viewKind, items.length, nil, func(i *formula) val {
+			if name == "sorted" {
+				return items.at(p.fresh(intSort))
+			}
+			return items.at(p.sub(items.length, p.add(i, p.int(1))))
+		}))
 	case name == "type" && p.typeOf(x) != "":
 		return &known{starlark.String(p.typeOf(x))}
 	case name == "abs" && isNumber:
@@ -69,6 +79,18 @@ func (p *pass) builtinOf(name string, x val, site syntax.Node) val {
 		}))
 	}
 	return p.loseItems(x)
+}
+
+func (p *pass) sum(s *sequence) (total val) {
+	items, ok := p.itemsOf(s)
+	if !ok {
+		return p.unknown()
+	}
+	total = number{p.int(0)}
+	for _, item := range items {
+		total = p.binary(syntax.PLUS, total, item)
+	}
+	return total
 }
 
 func (p *pass) ord(text *sequence) *formula {
@@ -119,15 +141,16 @@ func (p *pass) toInt(x val, rest []val) *formula {
 	return n
 }
 
-// classes are the ASCII members of each, as pairs of a first and a last.
-var classes = map[string]string{"isdigit": "09", "isalpha": "AZaz", "isalnum": "09AZaz", "isspace": "\t\r  "}
-
-func (p *pass) method(receiver val, name string, args arguments) val {
+func (p *pass) method(receiver val, name string, args arguments, site syntax.Node) val {
 	plain := !args.starred && len(args.named) == 0
 	switch opened := p.opened(receiver).(type) {
 	case *sequence:
 		if opened.isText() && plain {
-			return p.textMethod(opened, name, args.positional)
+			result := p.once(opened, name, args.positional, func() val { return p.textMethod(opened, name, args.positional) })
+			if pieces, ok := result.(*sequence); ok && pieces.kind == listKind {
+				return p.copyAt(site, listKind, pieces)
+			}
+			return result
 		} else if name == "index" {
 			return number{p.fresh(intSort)}
 		}
@@ -138,126 +161,6 @@ func (p *pass) method(receiver val, name string, args arguments) val {
 			return p.loseItems(receiver)
 		}
 	}
+	p.changeBlindly(changers[name]...)
 	return p.lose(append(args.all(), receiver)...)
-}
-
-func (p *pass) textMethod(text *sequence, name string, args []val) val {
-	switch {
-	case name == "elem_ords" || name == "elems" && text.kind == bytesKind:
-		return &sequence{viewKind, text.length, text.at, nil}
-	case name == "elems":
-		return newSequence(viewKind, text.length, nil, func(i *formula) val { return p.part(text, i, p.int(1)) })
-	case classes[name] != "":
-		return truth{p.inClass(text, classes[name])}
-	case (name == "startswith" || name == "endswith") && len(args) > 0:
-		return truth{p.hasAffix(text, name == "endswith", args)}
-	case strings.HasSuffix(name, "strip"):
-		return p.strip(text, name, args)
-	case name == "find" || name == "rfind":
-		return number{p.within(p.int(-1), text.length)}
-	case name == "index" || name == "rindex":
-		return number{p.within(p.int(0), text.length)}
-	case name == "count":
-		return number{p.count(text, args)}
-	case name == "partition" || name == "rpartition":
-		return p.listOf(tupleKind, nil, []val{p.anyPart(text), p.anyPart(text), p.anyPart(text)})
-	case name == "removeprefix" || name == "removesuffix":
-		return p.anyPart(text)
-	case name == "split" || name == "rsplit" || name == "splitlines":
-		return p.pieces(text)
-	case slices.Contains([]string{"lower", "upper", "title", "capitalize", "replace", "join", "format"}, name):
-		return p.anyText(text.kind)
-	}
-	return p.unknown()
-}
-
-func (p *pass) count(text *sequence, args []val) *formula {
-	most := p.add(text.length, p.int(1))
-	if len(args) > 0 && isPlain(args[0]) && bool(args[0].(*known).Truth()) {
-		most = text.length
-	}
-	return p.within(p.int(0), most)
-}
-
-// anyPart returns any stretch of a text.
-func (p *pass) anyPart(text *sequence) *sequence {
-	start := p.within(p.int(0), text.length)
-	return p.part(text, start, p.within(p.int(0), p.sub(text.length, start)))
-}
-
-// splitting is the site of every list that splitting a text makes.
-type splitting struct{}
-
-func (p *pass) pieces(text *sequence) val {
-	count := p.within(p.int(0), p.add(text.length, p.int(1)))
-	return p.copyAt(splitting{}, listKind, newSequence(viewKind, count, nil, func(*formula) val { return p.anyPart(text) }))
-}
-
-func (p *pass) inClass(text *sequence, ranges string) *formula {
-	var necessary, sufficient []*formula
-	for i := range firstBytes {
-		b, ways := p.byteAt(text, i), []*formula{p.atMost(text.length, p.int(i))}
-		for r := range slices.Chunk([]byte(ranges), 2) {
-			ways = append(ways, p.between(p.int(int(r[0])), b, p.int(int(r[1]))))
-		}
-		// One byte beyond ASCII is no character at all.
-		wide := p.and(p.less(p.int(0x7f), b), p.less(p.int(1), text.length))
-		necessary, sufficient = append(necessary, p.or(p.or(ways...), wide)), append(sufficient, p.or(ways...))
-	}
-	certain := p.and(p.and(sufficient...), p.atMost(text.length, p.int(firstBytes)))
-	return p.and(p.less(p.int(0), text.length), p.and(necessary...), p.or(certain, p.fresh(boolSort)))
-}
-
-func (p *pass) hasAffix(text *sequence, atEnd bool, args []val) *formula {
-	if limits := append(slices.Clone(args[1:]), &known{starlark.None}, &known{starlark.None}); len(args) > 1 {
-		text = p.cut(text, limits[0], limits[1])
-	}
-	var matches func(affix val) *formula
-	matches = func(affix val) *formula {
-		s, ok := p.opened(affix).(*sequence)
-		if !ok {
-			return p.fresh(boolSort)
-		} else if s.isText() {
-			start := p.ite(intSort, constant(atEnd), p.sub(text.length, s.length), p.int(0))
-			return p.and(p.atMost(s.length, text.length), p.equal(s, p.part(text, start, s.length)))
-		}
-		affixes, ok := p.itemsOf(s)
-		if !ok {
-			return p.fresh(boolSort)
-		}
-		var ways []*formula
-		for _, affix := range affixes {
-			ways = append(ways, p.test(affix, matches))
-		}
-		return p.or(ways...)
-	}
-	return p.test(args[0], matches)
-}
-
-// strip knows that what was stripped from the start of a text was among some ASCII characters.
-func (p *pass) strip(text *sequence, name string, args []val) val {
-	if len(args) != 1 || !isPlain(args[0]) || isNone(args[0]) || name == "rstrip" {
-		return p.anyPart(text)
-	}
-	members, ok := p.itemsOf(p.iterable(args[0]))
-	if !ok || len(members) == 0 || slices.ContainsFunc(members, func(b val) bool { return b.(number).n.BitLen() > 7 }) {
-		return p.anyPart(text)
-	}
-	start := p.within(p.int(0), text.length)
-	for i := range firstBytes {
-		start.given(p.implies(p.less(p.int(i), start), p.among(p.byteAt(text, i), members)))
-	}
-	rest := p.sub(text.length, start)
-	if name == "strip" {
-		rest = p.within(p.min(rest, p.int(1)), rest)
-	}
-	return p.part(text, start, rest)
-}
-
-// iterable returns the bytes of a constant text, or any items if it is too long to open.
-func (p *pass) iterable(text val) *sequence {
-	if s, ok := p.opened(text).(*sequence); ok {
-		return s
-	}
-	return p.anyItems(p.unknown)
 }

@@ -10,10 +10,14 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/model"
 )
 
-// eval reads an expression. One that always fails ends the path.
 func (p *pass) eval(node syntax.Expr) val {
 	p.steps++
-	if v := p.expression(node); v != nil {
+	return p.checked(p.expression(node))
+}
+
+// checked ends the path at an operation that always fails.
+func (p *pass) checked(v val) val {
+	if v != nil {
 		return v
 	}
 	p.path = no
@@ -55,7 +59,7 @@ func (p *pass) expression(node syntax.Expr) val {
 		return p.eval(node.X)
 	case *syntax.Ident:
 		if binding := node.Binding.(*resolve.Binding); binding.Scope == resolve.Local || binding.Scope == resolve.Cell {
-			return p.locals[binding.Index]
+			return p.variable(p.locals[binding.Index])
 		} else if binding.Scope == resolve.Free {
 			return p.unknown()
 		}
@@ -70,6 +74,7 @@ func (p *pass) expression(node syntax.Expr) val {
 	case *syntax.SliceExpr:
 		return p.slice(node, p.eval(node.X), p.optional(node.Lo), p.optional(node.Hi), p.optional(node.Step))
 	case *syntax.DotExpr:
+		p.changeBlindly(changers[node.Name.Name]...)
 		return p.lose(p.eval(node.X))
 	case *syntax.CallExpr:
 		return p.callExpr(node)
@@ -82,8 +87,7 @@ func (p *pass) expression(node syntax.Expr) val {
 	case *syntax.DictExpr:
 		return p.dict(node)
 	case *syntax.Comprehension:
-		p.comprehension(node, node.Clauses)
-		return p.unknown()
+		return p.comprehension(node)
 	}
 	return p.constantOf(node)
 }
@@ -122,6 +126,8 @@ func (p *pass) condition(node syntax.Expr) *formula { return p.truthOf(p.eval(no
 func (p *pass) truthOf(v val) *formula {
 	return p.test(v, func(v val) *formula {
 		switch v := v.(type) {
+		case *mutable:
+			return p.truthOf(p.contents(v))
 		case truth:
 			return v.formula
 		case number:
@@ -141,33 +147,6 @@ func (p *pass) truthOf(v val) *formula {
 	})
 }
 
-func (p *pass) dict(node *syntax.DictExpr) val {
-	t := &table{site: node}
-	for _, entry := range node.List {
-		entry := entry.(*syntax.DictEntry)
-		t.keys, t.items = append(t.keys, p.eval(entry.Key)), append(t.items, p.eval(entry.Value))
-	}
-	if p.spoiled[node] {
-		return p.loseItems(t)
-	}
-	return t
-}
-
-func (p *pass) comprehension(node *syntax.Comprehension, clauses []syntax.Node) {
-	rest := func() { p.comprehension(node, clauses[1:]) }
-	if len(clauses) == 0 {
-		if entry, ok := node.Body.(*syntax.DictEntry); ok {
-			p.lose(p.eval(entry.Key), p.eval(entry.Value))
-		} else {
-			p.lose(p.eval(node.Body))
-		}
-	} else if loop, ok := clauses[0].(*syntax.ForClause); ok {
-		p.forEach(loop, loop.Vars, loop.X, rest)
-	} else {
-		p.either(p.condition(clauses[0].(*syntax.IfClause).Cond), func() val { rest(); return nil }, func() val { return nil })
-	}
-}
-
 func (p *pass) arguments(nodes []syntax.Expr) (args arguments) {
 	for _, node := range nodes {
 		if model.IsPositional(node) {
@@ -185,7 +164,10 @@ func (p *pass) callExpr(node *syntax.CallExpr) val {
 	switch callee := node.Fn.(type) {
 	case *syntax.DotExpr:
 		receiver, args := p.eval(callee.X), p.arguments(node.Args)
-		return p.each(receiver, func(receiver val) val { return p.method(receiver, callee.Name.Name, args) })
+		if result, isFollowed := p.listMethod(receiver, callee.Name.Name, args); isFollowed {
+			return result
+		}
+		return p.each(receiver, func(receiver val) val { return p.method(receiver, callee.Name.Name, args, node) })
 	case *syntax.Ident:
 		if callee.Binding.(*resolve.Binding).Scope == resolve.Predeclared {
 			p.pass(model.Kind(callee.Name), p.eval(node.Args[0]))
@@ -218,18 +200,22 @@ func (p *pass) index(container, key val) val {
 		case *table:
 			return p.lookUp(opened, key, nil)
 		case *sequence:
-			i := p.integer(key)
-			i = p.ite(intSort, p.less(i, p.int(0)), p.add(i, opened.length), i)
 			if opened.isText() {
-				return p.part(opened, i, p.int(1))
+				return p.part(opened, p.place(opened, key), p.int(1))
 			}
-			return opened.at(i)
+			return opened.at(p.place(opened, key))
 		}
 		if isNone(container) {
 			return nil
 		}
 		return p.lose(container)
 	})
+}
+
+// place counts a negative index from the end.
+func (p *pass) place(s *sequence, index val) *formula {
+	i := p.integer(index)
+	return p.ite(intSort, p.less(i, p.int(0)), p.add(i, s.length), i)
 }
 
 func (p *pass) lookUp(t *table, key, otherwise val) val {
@@ -243,17 +229,19 @@ func (p *pass) lookUp(t *table, key, otherwise val) val {
 }
 
 func (p *pass) part(s *sequence, start, length *formula) *sequence {
-	return newSequence(s.kind, length, nil, func(i *formula) val { return s.at(p.add(start, i)) })
+	part := newSequence(s.kind, length, nil, func(i *formula) val { return s.at(p.add(start, i)) })
+	if lacked, ok := p.lacks[s]; ok {
+		p.lacks[part] = lacked
+	}
+	return part
 }
 
-// copyAt returns a new list or tuple with the items of s, unless its site is spoiled.
+// copyAt returns a new list or tuple with the items of s, as its site makes it.
 func (p *pass) copyAt(site any, kind string, s *sequence) val {
 	if kind != listKind {
 		site = nil
-	} else if p.spoiled[site] {
-		return p.loseItems(s)
 	}
-	return &sequence{kind, s.length, s.at, site}
+	return p.made(site, &sequence{kind, s.length, s.at, site})
 }
 
 func (p *pass) slice(site syntax.Node, container, lo, hi, step val) val {

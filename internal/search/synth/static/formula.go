@@ -16,6 +16,8 @@ type formula struct {
 	facts []*formula
 	// n is the value of a constant integer.
 	n *big.Int
+	// isEither marks a choice of two constants. Its needs are the condition and those.
+	isEither bool
 }
 
 const (
@@ -145,7 +147,9 @@ func (f *formulas) ite(sort string, cond, x, y *formula) *formula {
 	case cond == no:
 		return y
 	}
-	return f.op(sort, "ite", cond, x, y)
+	chosen := f.op(sort, "ite", cond, x, y)
+	chosen.isEither = x.n != nil && y.n != nil
+	return chosen
 }
 
 func (f *formulas) eq(x, y *formula) *formula {

@@ -5,124 +5,30 @@ import (
 	"slices"
 
 	"go.starlark.net/resolve"
-	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 )
 
-// slot is a local of a loop or of a function, or with index -1 a function's result.
-type slot struct {
-	owner any
-	index int
+// slot is a local or a cell of a loop or of a function, or with index -1 a function's result.
+type slot struct{ owner, index any }
+
+// unread is a local that varies in a loop, and that nothing has been seen to read before it is set again.
+type unread struct {
+	slot
+	first val
 }
 
-// shape describes all the values that a slot has been seen to take.
-type shape struct {
-	// kind is "" for no value, or one of the kinds below, a text's, or a tuple's.
-	kind  string
-	plain []starlark.Value
-	parts []*shape
-}
-
-const (
-	intKind   = "int"
-	boolKind  = "bool"
-	plainKind = "plain"
-	anyKind   = "any"
-)
-
-func (p *pass) shapeOf(s slot) *shape {
-	if p.shapes[s] == nil {
-		p.shapes[s], p.learnt = new(shape), true
-	}
-	return p.shapes[s]
-}
-
-// widen makes a shape describe v too.
-func (p *pass) widen(s *shape, v val) { p.widenAt(s, v, 0) }
-
-func (p *pass) widenAt(s *shape, v val, depth int) {
-	if c, ok := v.(*choice); ok {
-		p.widenAt(s, c.yes, depth)
-		p.widenAt(s, c.no, depth)
-		return
-	}
-	if v == nil || isPlain(v) && p.addPlain(s, v.(*known).Value) {
-		return
-	}
-	kind, parts := p.kindOf(v, depth)
-	if s.kind != kind || len(s.parts) != len(parts) {
-		fits := s.kind == "" || s.kind == plainKind && !slices.ContainsFunc(s.plain, func(v starlark.Value) bool { return v.Type() != kind })
-		if !fits {
-			kind, parts = anyKind, nil
+// variable reads a local. If that was taken for unread, the pass is repeated.
+func (p *pass) variable(v val) val {
+	switch v := v.(type) {
+	case *unread:
+		learn(p, p.live, v.slot)
+		return p.variable(v.first)
+	case *choice:
+		if yes, no := p.variable(v.yes), p.variable(v.no); yes != v.yes || no != v.no {
+			return p.merge(v.cond, yes, no)
 		}
-		if s.kind != kind {
-			*s, p.learnt = shape{kind: kind}, true
-			for range parts {
-				s.parts = append(s.parts, new(shape))
-			}
-		}
-	}
-	if s.kind == anyKind {
-		p.lose(v)
-	}
-	for i, part := range s.parts {
-		p.widenAt(part, parts[i], depth+1)
-	}
-}
-
-func (p *pass) addPlain(s *shape, v starlark.Value) bool {
-	if s.kind != "" && s.kind != plainKind || len(s.plain) == mostItems/2 && !slices.Contains(s.plain, v) {
-		return false
-	}
-	if !slices.Contains(s.plain, v) {
-		s.kind, s.plain, p.learnt = plainKind, append(s.plain, v), true
-	}
-	return true
-}
-
-func (p *pass) kindOf(v val, depth int) (kind string, parts []val) {
-	switch v := p.opened(v).(type) {
-	case number:
-		return intKind, nil
-	case truth:
-		return boolKind, nil
-	case *sequence:
-		if v.isText() {
-			return v.kind, nil
-		} else if items, ok := p.itemsOf(v); ok && v.kind == tupleKind && depth == 0 {
-			return tupleKind, items
-		}
-	}
-	return anyKind, nil
-}
-
-// any returns any value of a shape.
-func (p *pass) any(s *shape) (v val) {
-	switch s.kind {
-	case intKind:
-		return number{p.fresh(intSort)}
-	case boolKind:
-		return truth{p.fresh(boolSort)}
-	case stringKind, bytesKind:
-		return p.anyText(s.kind)
-	case tupleKind:
-		var items []val
-		for _, part := range s.parts {
-			items = append(items, p.any(part))
-		}
-		return p.listOf(tupleKind, nil, items)
-	case anyKind:
-		return p.unknown()
-	}
-	for _, plain := range s.plain {
-		v = p.merge(p.fresh(boolSort), &known{plain}, v)
 	}
 	return v
-}
-
-func (p *pass) anyText(kind string) *sequence {
-	bytes := p.bounded(int64(0), int64(255), 1)
-	return newSequence(kind, p.bounded(int64(0), nil, 0)(nil), nil, func(i *formula) val { return number{bytes([]*formula{i})} })
 }
 
 // invariant is a guess at what holds on every turn of a loop, wherever that is inlined.
@@ -135,7 +41,21 @@ type invariant struct {
 
 type invariantKey struct {
 	slot
-	guess int
+	name    string
+	subject any
+}
+
+func (p *pass) invariant(key invariantKey) *invariant {
+	if p.invariants[key] == nil {
+		p.invariants[key] = &invariant{assumed: p.fresh(boolSort)}
+		p.guessed[p.invariants[key].assumed] = p.invariants[key]
+	}
+	return p.invariants[key]
+}
+
+// oblige notes how an invariant would fail. One that plainly does needs no solver.
+func (p *pass) oblige(inv *invariant, path, holds *formula) {
+	inv.broken, inv.refuted = append(inv.broken, p.and(path, p.not(holds))), inv.refuted || holds == no && path != no
 }
 
 // recursion owns the locals that vary as a function calls itself.
@@ -144,65 +64,97 @@ type recursion struct{ *resolve.Function }
 // head is the start of any turn of a loop, or of any call in a recursion.
 type head struct {
 	owner any
-	// locals are those of that turn, and turn counts the earlier ones.
-	locals  []val
-	turn    *formula
-	guesses []guess
+	// variables are the locals and then the cells on that turn, and turn counts the earlier ones.
+	variables []val
+	slots     []slot
+	cellCount int
+	turn      *formula
+	guesses   []guess
+	promises  []promise
 }
 
+// guess is about one integer variable, and perhaps another.
 type guess struct {
 	*invariant
-	local int
-	holds func(n, turn *formula) *formula
+	variable, other int
+	holds           func(n, other, turn *formula) *formula
 }
 
-// enter moves on to any turn, on which the locals that vary have any value that the invariants allow.
+// of returns whether a guess holds of some variables.
+func (g guess) of(variables []val, turn *formula) *formula {
+	n, isNumber := variables[g.variable].(number)
+	other, areNumbers := variables[g.other].(number)
+	if !isNumber || !areNumbers {
+		return no
+	}
+	return g.holds(n.formula, other.formula, turn)
+}
+
+// enter moves on to any turn, on which the variables that vary have any value that the invariants allow.
 func (p *pass) enter(owner any) *head {
-	h := &head{owner: owner, turn: p.bounded(int64(0), nil, 0)(nil)}
-	first := p.fork(yes)
-	for i, start := range first.locals {
-		if s := p.shapes[slot{owner, i}]; s != nil {
+	first := slices.Concat(p.locals, p.cells)
+	h := &head{owner: owner, variables: slices.Clone(first), cellCount: len(p.cellNames), turn: p.bounded(int64(0), nil, 0)(nil)}
+	var counters []int
+	for i, start := range first {
+		at := slot{owner, i}
+		if i >= len(p.locals) {
+			at.index = p.cellNames[i-len(p.locals)]
+			p.live[at] = true
+		}
+		h.slots = append(h.slots, at)
+		switch s := p.shapes[at]; {
+		case s == nil:
+		case !p.live[at]:
+			h.variables[i] = &unread{at, start}
+		default:
 			p.widen(s, start)
-			if p.locals[i] = p.any(s); s.kind == intKind && start != nil {
-				p.guessAt(h, i, first.locals)
+			if h.variables[i] = p.any(s); s.kind == intKind && start != nil {
+				counters = append(counters, i)
 			}
 		}
 	}
-	h.locals = slices.Clone(p.locals)
-	p.oblige(h, first, p.int(0))
+	for _, i := range counters {
+		p.guessAt(h, i, first, counters)
+	}
+	p.locals, p.cells = slices.Clone(h.variables[:len(p.locals)]), h.variables[len(p.locals):]
 	for _, g := range h.guesses {
-		p.path = p.and(p.path, p.implies(g.assumed, g.holds(h.locals[g.local].(number).formula, h.turn)))
+		p.oblige(g.invariant, p.path, g.of(first, p.int(0)))
+	}
+	for _, g := range h.guesses {
+		p.path = p.and(p.path, p.implies(g.assumed, g.of(h.variables, h.turn)))
 	}
 	return h
 }
 
-// guessAt guesses bounds for an integer: its first value, that plus the turns,
-// zero, the lengths of the texts and lists around, and the loop's own literals.
-func (p *pass) guessAt(h *head, local int, first []val) {
-	start, ok := first[local].(number)
+// guessAt guesses bounds for an integer: its first value, that plus the turns, zero, the
+// lengths of the texts and lists around, the loop's own literals, and the loop's other integers.
+func (p *pass) guessAt(h *head, variable int, first []val, counters []int) {
+	const mostPaired = 8
+	start, ok := first[variable].(number)
 	if !ok {
 		return
 	}
-	add := func(number int, holds func(n, turn *formula) *formula) {
-		key := invariantKey{slot{h.owner, local}, number}
-		if p.invariants[key] == nil {
-			p.invariants[key] = &invariant{assumed: p.fresh(boolSort)}
-			p.guessed[p.invariants[key].assumed] = p.invariants[key]
-		}
-		h.guesses = append(h.guesses, guess{p.invariants[key], local, holds})
+	add := func(name string, subject any, other int, holds func(n, other, turn *formula) *formula) {
+		h.guesses = append(h.guesses, guess{p.invariant(invariantKey{h.slots[variable], name, subject}), variable, other, holds})
 	}
-	add(-1, func(n, _ *formula) *formula { return p.atMost(start.formula, n) })
-	add(-2, func(n, _ *formula) *formula { return p.atMost(n, start.formula) })
-	add(-3, func(n, turn *formula) *formula { return p.atMost(n, p.add(start.formula, turn)) })
-	add(-4, func(n, _ *formula) *formula { return p.atMost(p.int(0), n) })
+	add("grows", nil, variable, func(n, _, _ *formula) *formula { return p.atMost(start.formula, n) })
+	add("shrinks", nil, variable, func(n, _, _ *formula) *formula { return p.atMost(n, start.formula) })
+	add("slow", nil, variable, func(n, _, turn *formula) *formula { return p.atMost(n, p.add(start.formula, turn)) })
+	add("steady", nil, variable, func(n, _, turn *formula) *formula { return p.atMost(p.add(start.formula, turn), n) })
+	add("natural", nil, variable, func(n, _, _ *formula) *formula { return p.atMost(p.int(0), n) })
 	for i, other := range first {
-		if s, ok := other.(*sequence); ok && p.shapes[slot{h.owner, i}] == nil && s.length.n == nil {
-			add(i, func(n, _ *formula) *formula { return p.atMost(n, s.length) })
+		if s, ok := other.(*sequence); ok && p.shapes[h.slots[i]] == nil && s.length.n == nil {
+			add("within", h.slots[i], variable, func(n, _, _ *formula) *formula { return p.atMost(n, s.length) })
 		}
 	}
-	for i, limit := range p.limitsIn(h.owner) {
-		add(len(first)+2*i, func(n, _ *formula) *formula { return p.less(n, limit) })
-		add(len(first)+2*i+1, func(n, _ *formula) *formula { return p.atMost(n, limit) })
+	for _, limit := range p.limitsIn(h.owner) {
+		add("below", limit, variable, func(n, _, _ *formula) *formula { return p.less(n, limit) })
+		add("up to", limit, variable, func(n, _, _ *formula) *formula { return p.atMost(n, limit) })
+	}
+	for _, other := range counters {
+		if other != variable && len(counters) <= mostPaired {
+			add("behind", h.slots[other], other, func(n, other, _ *formula) *formula { return p.atMost(n, other) })
+		}
 	}
 }
 
@@ -226,28 +178,61 @@ func (p *pass) limitsIn(owner any) []*formula {
 	return limits[:min(len(limits), most)]
 }
 
-// oblige notes how the guesses would fail, if a turn started in this state.
-func (p *pass) oblige(h *head, s state, turn *formula) {
-	for _, g := range h.guesses {
-		holds := no
-		if n, ok := s.locals[g.local].(number); ok {
-			holds = g.holds(n.formula, turn)
-		}
-		g.broken = append(g.broken, p.and(s.path, p.not(holds)))
-	}
-}
-
 // repeat goes back to a head, in a state from which the next turn starts.
 func (p *pass) repeat(h *head, s state) {
 	if s.path == no {
 		return
 	}
-	for i, v := range s.locals {
-		if at := (slot{h.owner, i}); p.shapes[at] != nil || !same(v, h.locals[i]) {
-			p.widen(p.shapeOf(at), v)
+	variables := make([]val, len(h.variables))
+	copy(variables, slices.Concat(s.locals, s.cells))
+	for i, at := range h.slots {
+		if p.shapes[at] == nil && same(variables[i], h.variables[i]) {
+			continue
+		}
+		if shape := p.shapeOf(at); p.live[at] {
+			p.widen(shape, variables[i])
 		}
 	}
-	p.oblige(h, s, p.add(h.turn, p.int(1)))
+	for _, g := range h.guesses {
+		p.oblige(g.invariant, s.path, g.of(variables, p.add(h.turn, p.int(1))))
+	}
+}
+
+// promise is a guess about what a recursive function returns, given its arguments.
+type promise struct {
+	*invariant
+	holds func(result val, args []val) *formula
+}
+
+// assumeResult guesses that a parser's new place, which is the result or a part
+// of it, lies between the integers and the ends of the sequences that it was given.
+func (p *pass) assumeResult(h *head, result val, args []val) {
+	parts := []val{result}
+	tuple, isTuple := result.(*sequence)
+	if isTuple = isTuple && tuple.kind == tupleKind; isTuple {
+		parts, _ = p.itemsOf(tuple)
+	}
+	for i, part := range parts {
+		for j := range args {
+			holds := func(result val, args []val) *formula {
+				if isTuple {
+					result = p.index(result, number{p.int(i)})
+				}
+				n, isNumber := result.(number)
+				if least, ok := args[j].(number); ok && isNumber {
+					return p.atMost(least.formula, n.formula)
+				} else if s, ok := args[j].(*sequence); ok && isNumber {
+					return p.atMost(n.formula, s.length)
+				}
+				return no
+			}
+			if _, isNumber := part.(number); isNumber && holds(result, args) != no {
+				inv := p.invariant(invariantKey{slot{h.owner, -1 - i}, "returns", j})
+				h.promises = append(h.promises, promise{inv, holds})
+				p.path = p.and(p.path, p.implies(inv.assumed, holds(result, args)))
+			}
+		}
+	}
 }
 
 // turn reads a loop's body, and returns the states that break out of it.
@@ -262,51 +247,17 @@ func (p *pass) turn(body func()) (breaks []state) {
 
 // loop reads any turn of a loop, which takes place if goesOn holds.
 func (p *pass) loop(owner syntax.Node, goesOn func(turn *formula) *formula, body func(turn *formula)) {
-	p.forgetItem(owner)
 	h := p.enter(owner)
 	cond := goesOn(h.turn)
 	done := p.fork(p.not(cond))
 	p.state = p.fork(cond)
 	breaks := p.turn(func() { body(h.turn) })
-	p.forgetItem(owner)
 	p.repeat(h, p.state)
 	p.state = p.join(append(breaks, done)...)
 }
 
-// forgetItem unsets the variable of a `for`, if only its body mentions it. No
-// later turn sees its value, which would otherwise be lost.
-func (p *pass) forgetItem(owner syntax.Node) {
-	loop, ok := owner.(*syntax.ForStmt)
-	if !ok {
-		return
-	}
-	name, ok := loop.Vars.(*syntax.Ident)
-	if !ok {
-		return
-	}
-	binding, inside := name.Binding.(*resolve.Binding), 1
-	for _, statement := range loop.Body {
-		inside += mentionsIn(statement)[binding]
-	}
-	if binding.Scope == resolve.Local && inside == p.mentions[binding] {
-		p.locals[binding.Index] = nil
-	}
-}
-
-func mentionsIn(root syntax.Node) map[*resolve.Binding]int {
-	counts := map[*resolve.Binding]int{}
-	syntax.Walk(root, func(node syntax.Node) bool {
-		if name, ok := node.(*syntax.Ident); ok && name.Binding != nil {
-			counts[name.Binding.(*resolve.Binding)]++
-		}
-		return true
-	})
-	return counts
-}
-
-func (p *pass) forEach(owner syntax.Node, target, over syntax.Expr, body func()) {
+func (p *pass) forEach(owner syntax.Node, target syntax.Expr, items *sequence, body func()) {
 	const mostUnrolled = 12
-	items := p.iterated(p.eval(over))
 	if count, ok := items.length.small(); ok && count <= mostUnrolled {
 		var breaks []state
 		for i := range count {

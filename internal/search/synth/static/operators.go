@@ -1,6 +1,7 @@
 package static
 
 import (
+	"cmp"
 	"math/big"
 
 	"go.starlark.net/starlark"
@@ -32,12 +33,21 @@ func (p *pass) binary(op syntax.Token, x, y val) val {
 func (p *pass) combine(op syntax.Token, x, y val) val {
 	a, isNumber := x.(number)
 	b, areNumbers := y.(number)
-	_, isUnknown := x.(*unknown)
+	u, isUnknown := x.(*unknown)
+	v, isOtherUnknown := y.(*unknown)
 	switch {
 	case isNumber && areNumbers && op != syntax.SLASH:
 		return number{p.arithmetic(op, a.formula, b.formula)}
 	case (isNumber || isUnknown && areNumbers) && (op == syntax.AMP || op == syntax.PIPE || op == syntax.CIRCUMFLEX || op == syntax.GTGT):
 		return number{p.arithmetic(op, p.integer(x), p.integer(y))}
+	case !p.hasFloats && (isNumber || isUnknown) && (areNumbers || isOtherUnknown):
+		n := p.arithmetic(op, p.integer(x), p.integer(y))
+		// Only `*` and `%` take a number with something else.
+		if (isNumber || areNumbers) && op != syntax.STAR && (op != syntax.PERCENT || isNumber) {
+			return number{n}
+		}
+		plain := &unknown{isNumber: yes}
+		return &unknown{p.and(cmp.Or(u, plain).isNumber, cmp.Or(v, plain).isNumber), p.twice(n), p.fresh(intSort)}
 	case isNone(x):
 		return nil
 	case op == syntax.PLUS && isPlain(x) && isPlain(y) && starlark.Len(x.(*known).Value)+starlark.Len(y.(*known).Value) < widestConstant:
@@ -47,9 +57,8 @@ func (p *pass) combine(op syntax.Token, x, y val) val {
 	head, _ := p.opened(x).(*sequence)
 	tail, _ := p.opened(y).(*sequence)
 	if op == syntax.PLUS && head != nil && tail != nil && head.isText() && head.kind == tail.kind {
-		return newSequence(head.kind, p.add(head.length, tail.length), nil, func(i *formula) val {
-			return p.merge(p.less(i, head.length), head.at(i), tail.at(p.sub(i, head.length)))
-		})
+		length, at := p.joined(head, tail)
+		return newSequence(head.kind, length, nil, at)
 	} else if head != nil && head.isText() {
 		return p.anyText(head.kind)
 	}
@@ -72,6 +81,10 @@ func (p *pass) arithmetic(op syntax.Token, x, y *formula) *formula {
 		return p.sub(x, y)
 	case op == syntax.STAR && (x.n != nil || y.n != nil):
 		return p.op(intSort, "*", x, y)
+	case op == syntax.STAR && x.isEither:
+		return p.ite(intSort, x.needs[0], p.arithmetic(op, y, x.needs[1]), p.arithmetic(op, y, x.needs[2]))
+	case y.isEither:
+		return p.ite(intSort, y.needs[0], p.arithmetic(op, x, y.needs[1]), p.arithmetic(op, x, y.needs[2]))
 	case op == syntax.LTLT && isShort:
 		return p.op(intSort, "*", x, p.power(2, shift))
 	case op == syntax.GTGT && isShort:
@@ -182,15 +195,25 @@ func (p *pass) equalSequences(x, y val, depth int) *formula {
 	} else if a.length.n == nil {
 		a, b = b, a
 	}
-	all := []*formula{p.eq(a.length, b.length)}
-	items, ok := p.itemsOf(a)
-	if !ok {
-		return p.and(all[0], p.fresh(boolSort))
+	isAsLong := p.eq(a.length, b.length)
+	if isAsLong == no || a.length.n == nil && !a.isText() {
+		return p.and(isAsLong, p.fresh(boolSort))
 	}
-	for i, item := range items {
-		if all[0] != no {
-			all = append(all, p.equalTo(item, b.at(p.int(i)), depth+1))
-		}
+	return p.and(isAsLong, p.every(a.length, func(i *formula) *formula { return p.equalTo(a.at(i), b.at(i), depth+1) }))
+}
+
+// firstItems is how far the facts about each item go, in a sequence whose length is no constant.
+const firstItems = 8
+
+// every is whether something holds at each place up to a length.
+func (p *pass) every(length *formula, holds func(i *formula) *formula) *formula {
+	count, isConstant := length.small()
+	if !isConstant || count > mostItems {
+		count = firstItems
+	}
+	all := []*formula{p.or(p.atMost(length, p.int(count)), p.fresh(boolSort))}
+	for i := range count {
+		all = append(all, p.implies(p.less(p.int(i), length), holds(p.int(i))))
 	}
 	return p.and(all...)
 }
@@ -204,8 +227,10 @@ func (p *pass) typeOf(v val) string {
 		return boolKind
 	case *known:
 		return v.Type()
+	case *mutable:
+		return p.typeOf(p.contents(v))
 	case *table:
-		return "dict"
+		return dictKind
 	case *sequence:
 		if v.kind != viewKind {
 			return v.kind
@@ -228,6 +253,8 @@ func (p *pass) below(x, y val) *formula {
 			return p.less(u.rank, p.twice(b.formula))
 		case isNumber && isOtherUnknown:
 			return p.less(p.twice(a.formula), v.rank)
+		case isUnknown && isOtherUnknown && !p.hasFloats:
+			return p.ite(boolSort, u.isNumber, p.less(u.rank, v.rank), p.fresh(boolSort))
 		}
 		s, _ := p.opened(x).(*sequence)
 		t, _ := p.opened(y).(*sequence)
@@ -276,24 +303,4 @@ func (p *pass) inRange(r *sequence, x val) *formula {
 	}
 	first := p.byteAt(r, 0)
 	return p.and(p.atMost(first, n.formula), p.less(n.formula, p.add(first, r.length)))
-}
-
-func (p *pass) textContains(haystack *sequence, x val) *formula {
-	needle, ok := p.opened(x).(*sequence)
-	if !ok {
-		return p.fresh(boolSort)
-	}
-	found := p.and(p.atMost(needle.length, haystack.length), p.fresh(boolSort))
-	if members, ok := p.itemsOf(haystack); ok {
-		found = p.and(p.among(p.byteAt(needle, 0), members), p.or(p.eq(needle.length, p.int(1)), found))
-	}
-	return p.or(p.eq(needle.length, p.int(0)), found)
-}
-
-func (p *pass) among(b *formula, members []val) *formula {
-	var ways []*formula
-	for _, member := range members {
-		ways = append(ways, p.eq(b, p.integer(member)))
-	}
-	return p.or(ways...)
 }

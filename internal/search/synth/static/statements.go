@@ -10,10 +10,10 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/model"
 )
 
-// state is the condition for getting to a place, with the locals there.
+// state is the condition for getting to a place, with the locals and the cells of mutables there.
 type state struct {
-	path   *formula
-	locals []val
+	path          *formula
+	locals, cells []val
 }
 
 // frame is one call. Each of its returns is a state whose one local is the result.
@@ -25,24 +25,32 @@ type frame struct {
 type exits struct{ breaks, continues []state }
 
 // fork returns a copy of the state, in which cond holds too.
-func (p *pass) fork(cond *formula) state { return state{p.and(p.path, cond), slices.Clone(p.locals)} }
+func (p *pass) fork(cond *formula) state {
+	return state{p.and(p.path, cond), slices.Clone(p.locals), p.cells}
+}
 
 // join merges states that exclude each other.
 func (p *pass) join(states ...state) state {
-	joined := state{no, slices.Clone(states[0].locals)}
+	joined := state{no, slices.Clone(states[0].locals), states[0].cells}
 	for _, s := range states {
-		if s.path == no {
-			continue
+		if joined.path == no && s.path != no {
+			joined = state{s.path, slices.Clone(s.locals), s.cells}
+		} else if s.path != no {
+			joined = state{p.or(joined.path, s.path), p.mergeAll(s.path, s.locals, joined.locals), p.mergeAll(s.path, s.cells, joined.cells)}
 		}
-		for i, v := range s.locals {
-			if joined.path != no {
-				v = p.merge(s.path, v, joined.locals[i])
-			}
-			joined.locals[i] = v
-		}
-		joined.path = p.or(joined.path, s.path)
 	}
 	return joined
+}
+
+func (p *pass) mergeAll(cond *formula, xs, ys []val) []val {
+	merged := make([]val, max(len(xs), len(ys)))
+	copy(merged, ys)
+	for i, x := range xs {
+		if merged[i] == nil || x != nil {
+			merged[i] = p.merge(cond, x, merged[i])
+		}
+	}
+	return merged
 }
 
 // either reads both ways of a branch.
@@ -77,7 +85,7 @@ func (p *pass) statement(node syntax.Stmt) {
 		if node.Op == syntax.EQ {
 			p.assign(node.LHS, p.eval(node.RHS))
 		} else {
-			p.assign(node.LHS, p.augmented(model.Operator(node.Op), p.eval(node.LHS), p.eval(node.RHS)))
+			p.update(node.LHS, func(old val) val { return p.augmented(model.Operator(node.Op), old, p.eval(node.RHS)) })
 		}
 	case *syntax.DefStmt:
 		p.assign(node.Name, p.closure(definitionOf(node)))
@@ -86,7 +94,7 @@ func (p *pass) statement(node syntax.Stmt) {
 	case *syntax.WhileStmt:
 		p.loop(node, func(*formula) *formula { return p.condition(node.Cond) }, func(*formula) { p.block(node.Body) })
 	case *syntax.ForStmt:
-		p.forEach(node, node.Vars, node.X, func() { p.block(node.Body) })
+		p.forEach(node, node.Vars, p.iterated(p.eval(node.X)), func() { p.block(node.Body) })
 	case *syntax.ReturnStmt:
 		p.leave(p.optional(node.Result))
 	case *syntax.BranchStmt:
@@ -100,17 +108,37 @@ func (p *pass) statement(node syntax.Stmt) {
 }
 
 func (p *pass) leave(result val) {
-	p.frame.returns = append(p.frame.returns, state{p.path, []val{result}})
+	p.frame.returns = append(p.frame.returns, state{p.path, []val{result}, p.cells})
 	p.path = no
+}
+
+// update gives a target what it makes of its old value, and reads its parts only once.
+func (p *pass) update(target syntax.Expr, updated func(old val) val) {
+	switch target := target.(type) {
+	case *syntax.ParenExpr:
+		p.update(target.X, updated)
+	case *syntax.IndexExpr:
+		container, key := p.eval(target.X), p.eval(target.Y)
+		p.setItem(container, key, p.checked(updated(p.checked(p.index(container, key)))))
+	default:
+		p.assign(target, updated(p.eval(target)))
+	}
 }
 
 // augmented is x op= y, which changes a list or a dict in place.
 func (p *pass) augmented(op syntax.Token, x, y val) val {
+	if op == syntax.PLUS {
+		if _, isFollowed := p.listMethod(x, "extend", arguments{positional: []val{y}}); isFollowed {
+			return x
+		}
+	}
 	return p.each(x, func(x val) val {
-		s, isSequence := x.(*sequence)
-		if _, isNumber := x.(number); isNumber || isPlain(x) || isSequence && s.kind != listKind {
+		kind := map[syntax.Token]string{syntax.PLUS: listKind, syntax.PIPE: dictKind}[op]
+		isFlat := func(v val) bool { return slices.Contains([]string{intKind, stringKind, bytesKind}, p.typeOf(v)) }
+		if kind == "" || p.typeOf(x) != "" && p.typeOf(x) != kind || isFlat(y) {
 			return p.binary(op, x, y)
 		}
+		p.changeBlindly(kind)
 		return p.lose(x, y)
 	})
 }
@@ -125,7 +153,7 @@ func (p *pass) assign(target syntax.Expr, v val) {
 			p.lose(v)
 		}
 	case *syntax.IndexExpr:
-		p.lose(p.eval(target.X), p.eval(target.Y), v)
+		p.setItem(p.eval(target.X), p.eval(target.Y), v)
 	case *syntax.TupleExpr:
 		p.unpack(target.List, v)
 	case *syntax.ListExpr:
@@ -202,10 +230,12 @@ func (p *pass) invoke(f *resolve.Function, locals []val) val {
 		return nil
 	}
 	if h, again := p.running[f]; again && !p.shared[f] {
+		result := p.any(p.shapeOf(slot{f, -1}))
 		if learn(p, p.recursive, f); h != nil {
-			p.repeat(h, state{p.path, locals})
+			p.repeat(h, state{p.path, locals, p.cells})
+			p.assumeResult(h, result, locals)
 		}
-		return p.any(p.shapeOf(slot{f, -1}))
+		return result
 	}
 	if p.inlinings[f]++; p.inlinings[f] > p.mostInlinings {
 		learn(p, p.shared, f)
@@ -236,8 +266,13 @@ func (p *pass) inline(f *resolve.Function, locals []val) val {
 	if p.recursive[f] || p.shared[f] {
 		p.widen(p.shapeOf(slot{f, -1}), end.locals[0])
 	}
+	if h := p.running[f]; h != nil {
+		for _, promised := range h.promises {
+			p.oblige(promised.invariant, end.path, promised.holds(end.locals[0], h.variables))
+		}
+	}
 	delete(p.running, f)
-	p.state, p.frame = state{end.path, outerLocals}, outerFrame
+	p.state, p.frame = state{end.path, outerLocals, end.cells}, outerFrame
 	return end.locals[0]
 }
 

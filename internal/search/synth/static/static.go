@@ -4,7 +4,8 @@
 // the way of only those markers that depend on it.
 //
 // Calls are inlined. A loop or a recursion stands for any one of its turns,
-// under those guessed invariants that the solver confirms.
+// under those guessed invariants that the solver confirms. What a list or a
+// dict holds is followed like a variable, until it gets out of sight.
 package static
 
 import (
@@ -37,11 +38,14 @@ type beliefs struct {
 	oracle *model.Program
 	// definitions are by line and column.
 	definitions map[[2]int32]*resolve.Function
-	mentions    map[*resolve.Binding]int
-	// spoiled has the places that make a list or a dict that may be changed.
-	spoiled map[any]bool
-	// shapes describe the variables that vary from one turn or call to the next.
+	hasFloats   bool
+	// Of the places that make a list or a dict, changed has those whose result is changed, and spoiled those where that is not followed.
+	changed, spoiled map[any]bool
+	// blind has the kinds, list and dict, that are changed somewhere out of sight.
+	blind map[string]bool
+	// shapes describe the variables that vary from one turn or call to the next, and live has those whose value is then read.
 	shapes map[slot]*shape
+	live   map[slot]bool
 	// A function is recursive if it calls itself, shared if it is analysed once
 	// for all calls, and escaped if it may be called out of our sight.
 	recursive, shared, escaped map[*resolve.Function]bool
@@ -62,8 +66,12 @@ type pass struct {
 	running    map[*resolve.Function]*head
 	walked     map[any]bool
 	tags       map[string]int
-	steps      int
-	learnt     bool
+	cellNames  []cell
+	// answers has what each pure question about a text gave, and lacks a text that each piece cannot hold.
+	answers map[question]val
+	lacks   map[*sequence]string
+	steps   int
+	learnt  bool
 }
 
 const (
@@ -76,15 +84,22 @@ func Analyse(ctx context.Context, oracle *model.Program, entries []Entry) *Analy
 	b := &beliefs{
 		oracle: oracle, definitions: map[[2]int32]*resolve.Function{}, spoiled: map[any]bool{}, shapes: map[slot]*shape{},
 		recursive: map[*resolve.Function]bool{}, shared: map[*resolve.Function]bool{}, escaped: map[*resolve.Function]bool{},
-		mentions: mentionsIn(oracle.Syntax), mostInlinings: 128,
+		changed: map[any]bool{}, blind: map[string]bool{}, live: map[slot]bool{}, mostInlinings: 128,
 	}
 	var functions []*resolve.Function
 	syntax.Walk(oracle.Syntax, func(node syntax.Node) bool {
 		if f := definitionOf(node); f != nil {
 			b.definitions[[2]int32{f.Pos.Line, f.Pos.Col}], functions = f, append(functions, f)
 		}
+		if name, ok := node.(*syntax.Ident); ok && name.Name == "getattr" {
+			b.blind[listKind], b.blind[dictKind] = true, true
+		}
+		b.hasFloats = b.hasFloats || makesFloat(node)
 		return true
 	})
+	for _, entry := range entries {
+		b.hasFloats = b.hasFloats || holdsFloat(map[*types.Type]bool{}, entry.Params...)
+	}
 	for i := 0; i < mostPasses && b.mostInlinings > 0 && ctx.Err() == nil; i++ {
 		switch p := b.read(entries, functions); {
 		case p.steps > mostSteps:
@@ -106,11 +121,26 @@ func definitionOf(node syntax.Node) *resolve.Function {
 	return nil
 }
 
+func makesFloat(node syntax.Node) bool {
+	switch node := node.(type) {
+	case *syntax.Literal:
+		return node.Token == syntax.FLOAT
+	case *syntax.Ident:
+		return node.Name == "float"
+	case *syntax.BinaryExpr:
+		return node.Op == syntax.SLASH
+	case *syntax.AssignStmt:
+		return node.Op == syntax.SLASH_EQ
+	}
+	return false
+}
+
 func (b *beliefs) read(entries []Entry, functions []*resolve.Function) *pass {
 	p := &pass{
 		beliefs: b, formulas: formulas{byText: map[string]*formula{}}, reaches: map[string][]*formula{},
 		invariants: map[invariantKey]*invariant{}, guessed: map[*formula]*invariant{}, inlinings: map[*resolve.Function]int{},
 		running: map[*resolve.Function]*head{}, walked: map[any]bool{}, tags: map[string]int{},
+		answers: map[question]val{}, lacks: map[*sequence]string{}, frame: new(frame),
 	}
 	for _, entry := range entries {
 		args := make([]val, len(entry.Params))
@@ -148,7 +178,6 @@ const (
 // Prove returns a script that is unsatisfiable only if no run passes the
 // marker, and whether it is. With a nil solver it proves dead code alone.
 func (a *Analysis) Prove(marker string, scope Scope, solver Solver) (proof string, proved bool) {
-	const mostRounds = 40
 	reached := a.or(a.reaches[marker]...)
 	heading := fmt.Sprintf("; Can a run pass the marker %+q, or break an invariant that this query assumes?\n", marker)
 	if reached == no || solver == nil {
@@ -160,7 +189,8 @@ func (a *Analysis) Prove(marker string, scope Scope, solver Solver) (proof strin
 		_, satisfiable, decided := solver(proof, nil)
 		return proof, decided && !satisfiable
 	}
-	for range mostRounds {
+	// Each round refutes a guess.
+	for {
 		assumed, settings := a.invariantsUnder(reached)
 		ways, names := []*formula{reached}, []string{reached.name}
 		for _, inv := range assumed {
@@ -171,14 +201,13 @@ func (a *Analysis) Prove(marker string, scope Scope, solver Solver) (proof strin
 		goals := append(settings, a.op(boolSort, "or", append(ways, no)...))
 		proof = heading + script(neighbourhood(all, goals...), goals...)
 		truths, satisfiable, decided := solver(proof, names)
-		if !decided || !satisfiable || truths[0] {
+		if !decided || !satisfiable || truths[0] || !slices.Contains(truths, true) {
 			return proof, decided && !satisfiable
 		}
 		for i, inv := range assumed {
 			inv.refuted = inv.refuted || truths[1+i]
 		}
 	}
-	return "", false
 }
 
 // invariantsUnder returns the standing invariants on which a formula relies,

@@ -6,11 +6,9 @@ import (
 	"go.starlark.net/starlark"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/model"
-	"github.com/zsdl-lang/zsdl/internal/lang/types"
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// val is one of the types below, or nil for the result of an operation that fails.
+// val is one of the types below, a mutable or an unread, or nil for the result of an operation that fails.
 type val any
 
 type (
@@ -51,13 +49,19 @@ const (
 	viewKind   = "view"
 )
 
+const dictKind = "dict"
+
 // mostItems bounds the choices and the constants that are followed item by item.
 const mostItems = 64
 
 func (s *sequence) isText() bool { return s.kind == stringKind || s.kind == bytesKind }
 
 func (p *pass) unknown() val {
-	return &unknown{p.fresh(boolSort), p.fresh(intSort), p.fresh(intSort)}
+	rank := p.fresh(intSort)
+	if !p.hasFloats {
+		rank = p.twice(rank)
+	}
+	return &unknown{p.fresh(boolSort), rank, p.fresh(intSort)}
 }
 
 func (p *pass) from(v starlark.Value) val {
@@ -171,11 +175,19 @@ func (p *pass) lose(values ...val) val {
 			p.lose(v.yes, v.no)
 		case *known:
 			p.loseConstant(v.Value)
-		case *sequence:
+		case *unread:
+			p.lose(p.variable(v))
+		case *mutable:
 			p.spoil(v.site)
+		case *sequence:
+			if p.blind[listKind] {
+				p.spoil(v.site)
+			}
 			p.loseItems(v)
 		case *table:
-			p.spoil(v.site)
+			if p.blind[dictKind] {
+				p.spoil(v.site)
+			}
 			p.loseItems(v)
 		}
 	}
@@ -191,12 +203,15 @@ func (p *pass) spoil(site any) {
 // loseItems is lose for what the values hold, where they themselves stay as they are.
 func (p *pass) loseItems(values ...val) val {
 	for _, v := range values {
+		if c, ok := v.(*choice); ok {
+			p.loseItems(c.yes, c.no)
+		} else if m, ok := v.(*mutable); ok {
+			v = p.contents(m)
+		}
 		if p.walked[v] {
 			continue
 		}
 		switch p.walked[v] = true; v := v.(type) {
-		case *choice:
-			p.loseItems(v.yes, v.no)
 		case *known:
 			p.loseConstant(v.Value)
 		case *sequence:
@@ -230,12 +245,9 @@ func (p *pass) loseConstant(v starlark.Value) {
 	}
 }
 
-// listOf returns a sequence of the items, unless its site is spoiled.
+// listOf returns a sequence of the items, as its site makes it.
 func (p *pass) listOf(kind string, site any, items []val) val {
-	if p.spoiled[site] {
-		return p.lose(items...)
-	}
-	return newSequence(kind, p.int(len(items)), site, func(i *formula) (item val) {
+	return p.made(site, newSequence(kind, p.int(len(items)), site, func(i *formula) (item val) {
 		if at, ok := i.small(); ok && at >= 0 && at < len(items) {
 			return items[at]
 		} else if len(items) > mostItems {
@@ -245,7 +257,7 @@ func (p *pass) listOf(kind string, site any, items []val) val {
 			item = p.merge(p.eq(i, p.int(at)), other, item)
 		}
 		return item
-	})
+	}))
 }
 
 // anyOf returns a value that may be any of many.
@@ -263,9 +275,12 @@ func (p *pass) anyOf(items []val) val {
 	return number{p.within(lo, hi)}
 }
 
-// opened returns a constant text, list, tuple or dict as a sequence or a table, and any other value as it is.
+// opened returns a mutable, or a constant text, list, tuple or dict, as a sequence or a table, and any other value as it is.
 func (p *pass) opened(v val) val {
 	const largest = 4096
+	if m, ok := v.(*mutable); ok {
+		return p.contents(m)
+	}
 	k, ok := v.(*known)
 	if !ok || starlark.Len(k.Value) > largest {
 		return v
@@ -297,89 +312,4 @@ func (p *pass) bytesOf(text string) (items []val) {
 		items = append(items, number{p.int(int(b))})
 	}
 	return items
-}
-
-// input returns any value of a type, for each place in depth lists around it.
-func (p *pass) input(t *types.Type, depth int) func(place []*formula) val {
-	const deepest = 4
-	switch t = t.Resolved(); {
-	case depth > deepest || p.spoiled[t]:
-	case t.Kind == types.Int:
-		n := p.bounded(t.Min, t.Max, depth)
-		return func(place []*formula) val { return number{n(place)} }
-	case t.Kind == types.Bool:
-		holds := p.function(boolSort, depth)
-		return func(place []*formula) val { return truth{p.apply(holds, boolSort, place...)} }
-	case t.Kind == types.Enum && !slices.ContainsFunc(t.Values, isContainer):
-		which := p.bounded(int64(0), int64(len(t.Values)-1), depth)
-		var choices []val
-		for _, v := range t.Values {
-			choices = append(choices, p.from(model.ToStarlark(v)))
-		}
-		return func(place []*formula) val { return p.listOf(tupleKind, nil, choices).(*sequence).at(which(place)) }
-	case t.Kind == types.Str || t.Kind == types.Bytes || t.Kind == types.List:
-		return p.inputSequence(t, depth)
-	case t.Kind == types.Tuple || t.Kind == types.Record && !slices.ContainsFunc(t.Fields, func(f types.Field) bool { return f.Optional }):
-		return p.inputFields(t, depth)
-	}
-	return func([]*formula) val { return p.unknown() }
-}
-
-func isContainer(v value.Value) bool {
-	_, isList := value.Items(v)
-	_, isMap := v.(*value.Map)
-	return isList || isMap
-}
-
-func (p *pass) inputSequence(t *types.Type, depth int) func(place []*formula) val {
-	var most value.Value
-	if t.MaxLen != types.Unbounded {
-		most = int64(t.MaxLen)
-	}
-	kind, site, items := map[types.Kind]string{types.Str: stringKind, types.Bytes: bytesKind}[t.Kind], any(nil), t.Items
-	if kind == "" {
-		kind, site = listKind, t
-	} else {
-		items = &types.Type{Kind: types.Int, Min: int64(0), Max: int64(255)}
-	}
-	length, item := p.bounded(int64(t.MinLen), most, depth), p.input(items, depth+1)
-	return func(place []*formula) val {
-		return newSequence(kind, length(place), site, func(i *formula) val { return item(append(slices.Clone(place), i)) })
-	}
-}
-
-func (p *pass) inputFields(t *types.Type, depth int) func(place []*formula) val {
-	var fields []func([]*formula) val
-	var keys []val
-	for _, field := range t.Fields {
-		fields, keys = append(fields, p.input(field.Type, depth)), append(keys, p.from(starlark.String(field.Name)))
-	}
-	return func(place []*formula) val {
-		var items []val
-		for _, field := range fields {
-			items = append(items, field(place))
-		}
-		if t.Kind == types.Tuple {
-			return p.listOf(tupleKind, nil, items)
-		}
-		return &table{keys, items, t}
-	}
-}
-
-// bounded returns an integer for each place. Either bound may be nil.
-func (p *pass) bounded(lo, hi value.Value, depth int) func(place []*formula) *formula {
-	function := p.function(intSort, depth)
-	return func(place []*formula) *formula {
-		n := p.apply(function, intSort, place...)
-		if len(n.facts) > 0 {
-			return n
-		}
-		if least, ok := value.BigInt(lo); ok && least.BitLen() <= widestConstant {
-			n.given(p.atMost(p.big(least), n))
-		}
-		if most, ok := value.BigInt(hi); ok && most.BitLen() <= widestConstant {
-			n.given(p.atMost(n, p.big(most)))
-		}
-		return n
-	}
 }
