@@ -68,7 +68,8 @@ func (a *author) block(indent string, depth int) {
 					"cells['a'] += %s", "cells['b'] = cells['a'] - %s %% 2", "cells['ab'[%s %% 2]] = 3", "store(cells['list'], %s)",
 					"kept = [3]; [[kept]][t %% 1][0].insert(0, %s); t = kept[0]", "add = [box, log][t %% 2].append; add(%s)",
 					"loose[str(t)] = box; loose[str(t)][0] = %s", "kept = {'n': 3}; max([kept], key=len).update(n=%s); t = kept['n']",
-					"kept = [3]; other = max([kept]); other += [%s]; t = len(kept)", "loose[str(t)] = 1; loose['n'] += %s", "t = [log.pop() for v in range(2)][%s %% 2]"), a.number(0)))
+					"kept = [3]; other = max([kept]); other += [%s]; t = len(kept)", "loose[str(t)] = 1; loose['n'] += %s",
+					"t = [log.pop() for v in range(2)][%s %% 2]"), a.number(0)))
 		default:
 			a.markers++
 			fmt.Fprintf(&a.out, "%s%s('m%d')\n", indent, a.oneOf("mark", "mark", "reject", "unspecified"), a.markers)
