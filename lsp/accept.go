@@ -81,6 +81,8 @@ func (a *analysis) accept(o outcome) (acceptance, bool) {
 	spelt, what := value.Source(mismatch.Actual), "value"
 	if mismatch.Field == "expected_exception" {
 		spelt, what = site.Spelling(mismatch.Actual), "exception"
+	} else if mismatch.Opaque {
+		spelt = phrase.Visible(mismatch.ActualAs)
 	}
 	title := "Accept the actual " + what + ", " + phrase.Shorten(spelt, longestTitle)
 	if mismatch != o.evidence().Alternative {

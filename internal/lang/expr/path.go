@@ -141,7 +141,7 @@ func collection(n *node) (value.Value, *Error) {
 	}
 	dict, byText, seen := Dict{}, value.NewMap(), map[string]bool{}
 	for i := 0; i < len(items); i += 2 {
-		key, written := n.children[i], show(items[i])
+		key, written := n.children[i], Write(items[i])
 		if key.find(func(n *node) bool { return n.kind == listNode || n.kind == dictNode }) != nil {
 			return nil, errorAt(key.span, "a list or a dict cannot be a key; write a tuple")
 		}
@@ -183,9 +183,9 @@ func hasDict(v value.Value) bool {
 func (p Path) String() string {
 	var text strings.Builder
 	for i, step := range p {
-		arguments := showEach(step.Args)
+		arguments := writeEach(step.Args)
 		for name, v := range step.Kwargs.All() {
-			arguments = append(arguments, name+"="+show(v))
+			arguments = append(arguments, name+"="+Write(v))
 		}
 		switch {
 		case step.Kind == Call:
@@ -201,40 +201,40 @@ func (p Path) String() string {
 	return text.String()
 }
 
-// show is value.Repr, but knows Dict and writes an infinity as a literal.
-func show(v value.Value) string {
+// Write is value.Repr, but knows Dict and writes an infinity as a literal.
+func Write(v value.Value) string {
 	switch v := v.(type) {
 	case float64:
 		if math.IsInf(v, 0) {
 			return strings.Replace(value.Repr(v), "inf", "1e999", 1)
 		}
 	case value.List:
-		return "[" + strings.Join(showEach(v), ", ") + "]"
+		return "[" + strings.Join(writeEach(v), ", ") + "]"
 	case value.Tuple:
 		if len(v) == 1 {
-			return "(" + show(v[0]) + ",)"
+			return "(" + Write(v[0]) + ",)"
 		}
-		return "(" + strings.Join(showEach(v), ", ") + ")"
+		return "(" + strings.Join(writeEach(v), ", ") + ")"
 	case *value.Map:
 		dict := Dict{}
 		for key, item := range v.All() {
 			dict = append(dict, [2]value.Value{key, item})
 		}
-		return show(dict)
+		return Write(dict)
 	case Dict:
 		entries := make([]string, len(v))
 		for i, entry := range v {
-			entries[i] = strings.Join(showEach(entry[:]), ": ")
+			entries[i] = strings.Join(writeEach(entry[:]), ": ")
 		}
 		return "{" + strings.Join(entries, ", ") + "}"
 	}
 	return value.Repr(v)
 }
 
-func showEach(items []value.Value) []string {
+func writeEach(items []value.Value) []string {
 	shown := make([]string, len(items))
 	for i, item := range items {
-		shown[i] = show(item)
+		shown[i] = Write(item)
 	}
 	return shown
 }

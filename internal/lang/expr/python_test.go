@@ -14,7 +14,7 @@ func compareWithPython(t *testing.T, expressions []string, ours func(string) (va
 	for i, want := range testenv.AskPython[string](t, testenv.Tool(t, "python3"), "testdata/evaluate.py", expressions) {
 		got := "error"
 		if v, ok := ours(expressions[i]); ok {
-			got = show(v)
+			got = Write(v)
 		}
 		if got != strings.Replace(want, "inf", "1e999", 1) {
 			t.Errorf("%s\n got %s\nwant %s", expressions[i], got, want)

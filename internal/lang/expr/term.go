@@ -129,9 +129,12 @@ func (steps *Steps) QuoteBareKeys() {
 	}
 }
 
-// Write returns data as a literal of steps, or false if there is none for it.
-func Write(v value.Value) (string, bool) {
-	text := show(v)
+// IsLiteral reports whether text is one literal of steps, and no more.
+func IsLiteral(text string) bool {
 	steps, err := ParseSteps(text)
-	return text, err == nil && len(steps.Statements) == 1 && steps.Statements[0].Value.IsLiteral()
+	if err != nil || len(steps.Statements) != 1 {
+		return false
+	}
+	term := steps.Statements[0].Value
+	return term != nil && term.IsLiteral() && term.Span == source.Span{End: len(text)}
 }

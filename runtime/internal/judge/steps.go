@@ -60,7 +60,7 @@ type Assertion struct {
 	Variables []string
 	// Column is the field that states the expected side. For a literal, Rewrite returns the steps with another in its place.
 	Column  string
-	Rewrite func(actual value.Value) (string, bool)
+	Rewrite func(actual plan.Seen) (string, bool)
 }
 
 // Assert expects a condition to be true. sides are those of its comparison.
@@ -111,8 +111,8 @@ func (a Assertion) judge(values []plan.Seen, field string) Verdict {
 	if a.IsBlank {
 		mismatch.ExpectedAs = "?"
 	}
-	if a.Rewrite != nil && !mismatch.Opaque && !actual.Inexact {
-		if text, ok := a.Rewrite(actual.Value); ok {
+	if a.Rewrite != nil && !actual.Inexact {
+		if text, ok := a.Rewrite(actual); ok {
 			mismatch.Field, mismatch.Rewritten = field, text
 		}
 	}

@@ -52,6 +52,8 @@ type Seen struct {
 	Type string
 	// Shown is how the target prints it, under the view Steps.
 	Shown string
+	// Literal is an opaque value as steps would write it, such as a set, or "".
+	Literal string
 	// Numeric is an opaque value with its number-like objects as floats, or nil.
 	Numeric value.Value
 	// Inexact says that the target's == would tell Value from the original.

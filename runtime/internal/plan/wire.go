@@ -12,7 +12,7 @@ import (
 //	EXPR      [op, detail, EXPR…]
 //	reply     null, or {sightings: [{step, values: [SEEN…], equal}…], fault, warnings, uncalled, reached, denied},
 //	          or {restart} for a new process
-//	SEEN      {value} or {opaque}, with type, shown, numeric, inexact and warning
+//	SEEN      {value} or {opaque}, with type, shown, literal, numeric, inexact and warning
 //	fault     {cause, step, message, trace, classes, has_class, has_text, wrong_arity, unknown, known}
 //
 // A request and its reply may also have `wrong`; see that package.
@@ -118,7 +118,7 @@ func ReadReply(reply *value.Map) *Observation {
 func readSeen(said *value.Map) Seen {
 	seen := Seen{
 		Value: said.Get("value"), Type: said.Text("type"), Shown: said.Text("shown"), Numeric: said.Get("numeric"),
-		Inexact: said.Bool("inexact"), Warning: said.Text("warning"),
+		Literal: said.Text("literal"), Inexact: said.Bool("inexact"), Warning: said.Text("warning"),
 	}
 	if said.Has("opaque") {
 		seen.Value, seen.Opaque = said.Text("opaque"), true

@@ -194,14 +194,16 @@ func (s *script) isStated(t *expr.Term) bool {
 }
 
 // rewriter returns what gives the text of the steps with another value in a literal's place.
-func (s *script) rewriter(literal *expr.Term) func(value.Value) (string, bool) {
+func (s *script) rewriter(literal *expr.Term) func(plan.Seen) (string, bool) {
 	text, isNode := s.text, s.driver == kinds.Node
-	return func(actual value.Value) (string, bool) {
-		written, ok := expr.Write(actual)
-		if plain := value.Encode(actual).JSON; isNode && value.Equal(plain, actual) {
-			written = string(value.AppendJSON(nil, actual, jsonout.Spaced))
+	return func(actual plan.Seen) (string, bool) {
+		written := expr.Write(actual.Value)
+		if actual.Opaque {
+			written = actual.Literal
+		} else if isNode && value.Equal(value.Encode(actual.Value).JSON, actual.Value) {
+			written = string(value.AppendJSON(nil, actual.Value, jsonout.Spaced))
 		}
-		return text[:literal.Span.Start] + written + text[literal.Span.End:], ok
+		return text[:literal.Span.Start] + written + text[literal.Span.End:], expr.IsLiteral(written)
 	}
 }
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from zsdl_host import Failure
-from zsdl_values import Copier, export, show
+from zsdl_values import Copier, export, order, show
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+MAX_LITERAL = 1 << 16
 
 
 def sighting(mode: str, values: list[Any], view: str) -> dict[str, Any]:
@@ -60,6 +62,29 @@ def with_doubts(actual: Any) -> dict[str, Any]:
 def as_shown(value: Any) -> dict[str, Any]:
     """Adds how Python prints data, which tells an OrderedDict from a dict."""
     seen = with_doubts(value)
-    if "value" not in seen:
+    if "value" in seen:
+        return {**seen, "shown": show(value), "inexact": seen["inexact"] or seen["value"] != value}
+    copier = Copier()
+    copier.budget = MAX_LITERAL
+    try:
+        copy, text = literal(value, copier)
+        return {**seen, "literal": text if copy == value else ""}
+    except Exception:
         return seen
-    return {**seen, "shown": show(value), "inexact": seen["inexact"] or seen["value"] != value}
+
+
+def literal(value: Any, copier: Copier) -> tuple[Any, str]:
+    """Returns a copy and its text in steps, which unlike data have sets, and keys of any type."""
+    copier.spend(1)
+    if isinstance(value, dict):
+        entries = [(literal(key, copier), literal(item, copier)) for key, item in value.items()]
+        return {key[0]: item[0] for key, item in entries}, "{" + ", ".join(f"{key[1]}: {item[1]}" for key, item in entries) + "}"
+    if not value or not isinstance(value, (set, frozenset, list, tuple)):
+        copy = copier.copy(value)
+        return copy, repr(copy)
+    is_sequence = isinstance(value, (list, tuple))
+    copies, texts = zip(*(literal(item, copier) for item in (value if is_sequence else sorted(value, key=order))))
+    text = ", ".join(texts)
+    if isinstance(value, tuple):
+        return copies, f"({text},)" if len(copies) == 1 else f"({text})"
+    return (list(copies), f"[{text}]") if is_sequence else (set(copies), "{" + text + "}")
