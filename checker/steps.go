@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
@@ -181,7 +180,7 @@ func (s *stepsCheck) helperCall(e entry, helper *kinds.Helper, args []*expr.Term
 		text, isText := arg.Value.(string)
 		switch {
 		// Python's own functions refuse a keyword that they lack.
-		case arg.Kind == expr.Keyword && s.driver() != kinds.Python && !strings.Contains(helper.Signature, " "+arg.Text+"="):
+		case arg.Kind == expr.Keyword && s.driver() != kinds.Python && !slices.Contains(helper.Keywords, arg.Text):
 			s.fail(e, arg, "`%s%s` has no keyword `%s`", helper.Name, helper.Signature, arg.Text)
 		case helper.Name == "struct" && i == 0 && isText:
 			if _, err := spec.CTypeOf(s.spec, text); err != nil {

@@ -49,6 +49,8 @@ func (s *server) asker(now *snapshot, a *analysis,
 		switch {
 		case !ref.Known():
 			return nil, nil
+		case ref.Made != nil:
+			return &ref.Made.Outline, nil
 		case ref.Backend == kinds.StarlarkModel:
 			return introspect.Model(ref, a.file, a.reader(project.Stamps{})), nil
 		case !now.loadsLibraries() || a.configErr != nil:

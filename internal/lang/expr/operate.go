@@ -85,6 +85,17 @@ func Apply(name string, operands []value.Value) (value.Value, error) {
 	return call.apply(operands)
 }
 
+// Methods returns the names of those that Apply has for text and bytes.
+func Methods() (names []string) {
+	for name := range builtins {
+		if method, isMethod := strings.CutPrefix(name, "."); isMethod {
+			names = append(names, method)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
 func listed(operands []value.Value) (value.Value, error) {
 	var keys value.List
 	if m, isMap := operands[0].(*value.Map); isMap {

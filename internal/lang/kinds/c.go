@@ -36,7 +36,7 @@ var CReference = fields(
 	optional("capture", text, "The value of an earlier capture or out-parameter, or the address of a buffer.", "handle"),
 	optional("errbuf", size, "A zeroed scratch buffer of that many bytes.", "256"),
 	optional("sandbox_path", &Type{Form: SandboxPath}, "The absolute path of a file in the sandbox.", "trace.pcap"),
-	optional("out", cellType, "A pointer to a new cell of that type.", "c_int").added(),
+	optional("out", CellType, "A pointer to a new cell of that type.", "c_int").added(),
 	optional("buffer", size, "A new zeroed buffer of that many bytes.", "1024").added(),
 	optional("address_of", text, "A pointer to an earlier out-parameter's cell.", "length").added(),
 	optional("value", data, "What a new cell or buffer starts with.", "1024").added(),

@@ -104,12 +104,12 @@ func LookupCType(name string) *CType {
 	return nil
 }
 
-// ArgumentType and ResultType are the types of an `arg_types` entry and of
-// `restype`. An unquoted `null` in `arg_types` is the token "null".
+// ArgumentType, ResultType and CellType are the types of an `arg_types` entry, of
+// `restype` and of an out-parameter. An unquoted `null` in `arg_types` is the token "null".
 var (
 	ArgumentType = cTypeChoice(func(t CType) bool { return t.Argument })
 	ResultType   = cTypeChoice(func(t CType) bool { return t.Result })
-	cellType     = cTypeChoice(func(t CType) bool { return t.Argument && t.Result })
+	CellType     = cTypeChoice(func(t CType) bool { return t.Argument && t.Result })
 )
 
 func cType(name string, class CClass, bits int, inC string) CType {

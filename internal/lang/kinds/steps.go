@@ -17,6 +17,10 @@ type Helper struct {
 	Doc string
 	// NeedsSandbox marks those that work on files.
 	NeedsSandbox bool
+	Keywords     []string
+	// Returns is the type of its result, or Attributes the type of each of the result's, as far as they are fixed.
+	Returns    string
+	Attributes map[string]string
 }
 
 // Helpers lists them in the order of the reference.
@@ -27,21 +31,24 @@ var Helpers = []Helper{
 	{Name: "NaN", On: Node, Doc: "JavaScript's NaN, which equals itself here."},
 	{Name: "Infinity", On: Node, Doc: "JavaScript's Infinity."},
 	{Name: "len", Signature: "(value)", On: everywhere, Doc: "How many items a value has."},
-	{Name: "list", Signature: "(items)", On: everywhere, Doc: "The items of a collection or an iterator, up to a million."},
-	{Name: "sorted", Signature: "(items)", On: everywhere, Doc: "A list of the items in order."},
-	{Name: "str", Signature: "(value)", On: everywhere, Doc: "A value as text."},
-	{Name: "repr", Signature: "(value)", On: everywhere, Doc: "A value as its language prints it."},
-	{Name: "type", Signature: "(value)", On: everywhere, Doc: "The name of a value's type."},
+	{Name: "list", Signature: "(items)", On: everywhere, Returns: "list", Doc: "The items of a collection or an iterator, up to a million."},
+	{Name: "sorted", Signature: "(items)", On: everywhere, Returns: "list", Doc: "A list of the items in order."},
+	{Name: "str", Signature: "(value)", On: everywhere, Returns: "str", Doc: "A value as text."},
+	{Name: "repr", Signature: "(value)", On: everywhere, Returns: "str", Doc: "A value as its language prints it."},
+	{Name: "type", Signature: "(value)", On: everywhere, Returns: "str", Doc: "The name of a value's type."},
 	{Name: "matches", Signature: "(text, pattern)", On: everywhere, Doc: "Whether a regular expression is found in a text."},
-	{Name: "spy", Signature: "(result)", On: everywhere, Doc: "A function that returns `result`, and lists its arguments in `.calls`."},
+	{Name: "spy", Signature: "(result)", On: everywhere, Attributes: map[string]string{"calls": "list"},
+		Doc: "A function that returns `result`, and lists its arguments in `.calls`."},
 	{Name: "read", Signature: "(path)", On: everywhere, NeedsSandbox: true,
 		Doc: "The text of a file in the sandbox, or its bytes if it is no text."},
 	{Name: "write", Signature: "(path, content)", On: everywhere, NeedsSandbox: true, Doc: "Writes text or bytes to a file in the sandbox."},
 	{Name: "exists", Signature: "(path)", On: everywhere, NeedsSandbox: true, Doc: "Whether the sandbox has a file or folder."},
-	{Name: "run", Signature: "(arg…, stdin=…)", On: Command,
-		Doc: "Runs the command, and gives its `.status`, `.stdout` and `.stderr`. A status that no step reads must be 0."},
-	{Name: "out", Signature: "(type)", On: C, Doc: "An out-parameter of a C type, with `.value`."},
-	{Name: "buffer", Signature: "(size or bytes)", On: C, Doc: "Memory that C may read and write."},
+	{Name: "run", Signature: "(arg…, stdin=…)", On: Command, Keywords: []string{"stdin"},
+		Attributes: map[string]string{"status": "int", "stdout": "str", "stderr": "str"},
+		Doc:        "Runs the command, and gives its `.status`, `.stdout` and `.stderr`. A status that no step reads must be 0."},
+	{Name: "out", Signature: "(type)", On: C, Attributes: map[string]string{"value": ""},
+		Doc: "An out-parameter of a C type, with `.value`."},
+	{Name: "buffer", Signature: "(size or bytes)", On: C, Returns: "bytes", Doc: "Memory that C may read and write."},
 	{Name: "struct", Signature: "(name[, pointer])", On: C, Doc: "A struct of `types` with its fields: zeroed, or the one at a pointer."},
 }
 

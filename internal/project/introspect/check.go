@@ -260,7 +260,7 @@ func (r Ref) describe(o *outline.Outline) string {
 	switch last := len(r.Route) - 1; {
 	case last < 0:
 		return "`" + r.Name + "`"
-	case r.Route[last] == outline.Result:
+	case r.Route[last] == outline.Result || r.Made != nil:
 		return "an object of `" + o.Name + "`"
 	}
 	return "`" + strings.ReplaceAll(strings.TrimPrefix(strings.Join(r.Route, "."), outline.Host+"."), "."+outline.Result, outline.Result) + "`"

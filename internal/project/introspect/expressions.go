@@ -11,7 +11,11 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 )
 
-const maxNesting = 100
+const (
+	maxNesting = 100
+	// quotes are what stands around the text of a word, with the NUL of an escape.
+	quotes = "\"'\x00"
+)
 
 // The words of the language.
 var (
@@ -73,7 +77,9 @@ func (f *finder) steps() {
 	}
 	raises := f.raises
 	for _, pair := range f.Field("for_all").pairs() {
-		f.variables = append(f.variables, Use{Name: pair.Key.Text, Binding: pair.Key.Span})
+		declared := f.Field("for_all").at(pair.Value)
+		value := f.ofType(cmp.Or(declared.text(), declared.Get("type").text()))
+		f.variables = append(f.variables, Use{Name: pair.Key.Text, Value: value, Binding: pair.Key.Span})
 	}
 	for _, name := range []string{"before", "steps"} {
 		for r := f.reader(f.Field(name)); len(r.words) > 0; r.skip("\n") {
@@ -108,7 +114,7 @@ func (r *reader) importing() {
 	module := r.dottedName()
 	if module.text == "" && len(r.words) > 0 && r.words[0].role == Text {
 		module = r.next()
-		name := strings.Trim(module.text, "\"'\x00")
+		name := strings.Trim(module.text, quotes)
 		module.text, module.span = name, r.in.find(name, module.span.Start)
 	}
 	if module.text == "" {
@@ -197,21 +203,28 @@ func (r *reader) parameters(count int) {
 // chain reads an operand with its attributes, calls and subscripts.
 func (r *reader) chain() (value Ref) {
 	first := r.next()
-	name := first.text
+	name, isPath := first.text, r.start != nil
 	switch {
 	case first.role == Member:
 		value = r.name(first)
 	case first.role != Syntax:
-		r.note(first, first.role)
+		if r.note(first, first.role); first.role == Text && !isPath {
+			value = r.literal(first.text)
+		}
 	case strings.Contains("([{", first.text):
 		r.start = nil
 		if inner := r.bracketed(first, nil); first.text == "(" {
 			value = inner
+		} else if first.text == "[" && !isPath {
+			value = r.ofType("list")
 		}
 	default:
 		return Ref{}
 	}
 	for {
+		if r.depth > 0 {
+			r.skip("\n")
+		}
 		switch r.peek(0) {
 		case ".":
 			if r.next(); len(r.words) == 0 || r.words[0].role != Member && r.words[0].role != Number {
@@ -225,8 +238,9 @@ func (r *reader) chain() (value Ref) {
 		case "(":
 			last := len(r.Names) - 1
 			isHelper := last >= 0 && r.Names[last].Role == Helper && r.Names[last].Span == first.span && name == first.text && name != "lib"
-			r.bracketed(r.next(), &Call{Written: r.in, Name: name, Callee: value, IsHelper: isHelper})
-			value = value.Then(outline.Result)
+			call := &Call{Written: r.in, Name: name, Callee: value, IsHelper: isHelper}
+			value = r.result(call)
+			r.bracketed(r.next(), call)
 		case "[":
 			r.bracketed(r.next(), nil)
 			value = Ref{}
@@ -234,6 +248,17 @@ func (r *reader) chain() (value Ref) {
 			return value
 		}
 	}
+}
+
+// result returns what a call gives, whose bracket is the next word. For C, only the spec can say.
+func (r *reader) result(call *Call) Ref {
+	switch {
+	case call.IsHelper && call.Name == "struct":
+		return r.ofType(strings.Trim(r.peek(1), quotes))
+	case r.runsOn(kinds.C) && call.Callee.Made == nil:
+		return r.ofType(r.Header.Get("functions").Get(call.Name).Get("restype").text())
+	}
+	return call.Callee.Then(outline.Result)
 }
 
 func (r *reader) attribute(w word, owner Ref) Ref {
@@ -260,8 +285,7 @@ func (r *reader) name(w word) Ref {
 	case start == nil && slices.Contains(constants, w.text):
 		use.Role = Syntax
 	case start == nil && r.isHelper(w.text):
-		host := r.root.Then(outline.Host)
-		use.Role, use.Value = Helper, map[string]Ref{"lib": r.root, "builtins": host, "globalThis": host}[w.text]
+		use.Role, use.Value = Helper, r.helper(w.text)
 	default:
 		value := r.member(r.in, w.span, w.text, *cmp.Or(start, &r.root))
 		last := &r.Names[len(r.Names)-1]

@@ -270,13 +270,13 @@ func catalogue(library Library) Ref {
 	switch library.Backend {
 	case kinds.PythonModule, kinds.RustModule:
 		parts := strings.Split(library.Name, ".")
-		return Ref{Library{Backend: kinds.PythonModule, Name: "sys"}, route.Then(parts[:len(parts)-1]...)}
+		return Ref{Library: Library{Backend: kinds.PythonModule, Name: "sys"}, Route: route.Then(parts[:len(parts)-1]...)}
 	case kinds.NodeModule:
-		return Ref{Library{Backend: kinds.NodeModule, Name: "node:path"}, route}
+		return Ref{Library: Library{Backend: kinds.NodeModule, Name: "node:path"}, Route: route}
 	case kinds.Ctypes:
-		return Ref{Library{Backend: kinds.Ctypes, Name: "c"}, route}
+		return Ref{Library: Library{Backend: kinds.Ctypes, Name: "c"}, Route: route}
 	case kinds.CLI:
-		return Ref{Library{Backend: kinds.CLI, Name: "PATH"}, route}
+		return Ref{Library: Library{Backend: kinds.CLI, Name: "PATH"}, Route: route}
 	}
 	return Ref{}
 }

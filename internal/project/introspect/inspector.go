@@ -168,10 +168,14 @@ func Load(ctx context.Context, checked *project.Loaded, environment runtime.Envi
 	}()
 	dir := filepath.Dir(project.Absolute(checked.Path))
 	return Check(checked, func(ref Ref) (*outline.Outline, error) {
-		if ref.Backend == kinds.StarlarkModel {
+		switch {
+		case !ref.Known():
+			return nil, nil
+		case ref.Made != nil:
+			return &ref.Made.Outline, nil
+		case ref.Backend == kinds.StarlarkModel:
 			return Model(ref, checked.Spec.File, source.Read), nil
-		}
-		if inspectors[ref.Library] == nil {
+		case inspectors[ref.Library] == nil:
 			inspectors[ref.Library] = NewInspector(ref.Library, environment, dir)
 		}
 		return inspectors[ref.Library].Outline(ctx, ref.Route)

@@ -25,6 +25,8 @@ type Library struct {
 type Ref struct {
 	Library
 	Route outline.Route
+	// Made is the answer to any question about it, if it is not the library's.
+	Made *Made
 }
 
 // Known reports whether the Ref leads anywhere.
@@ -36,7 +38,10 @@ func (r Ref) Then(steps ...string) Ref {
 	if !r.Known() || len(r.Route) > longest {
 		return Ref{}
 	}
-	return Ref{r.Library, r.Route.Then(steps...)}
+	if r.Made != nil && len(steps) > 0 {
+		return r.Made.then(steps[0]).Then(steps[1:]...)
+	}
+	return Ref{r.Library, r.Route.Then(steps...), r.Made}
 }
 
 // Role says what a name stands for.

@@ -137,13 +137,17 @@ func (c *cursor) result() Result {
 }
 
 func (c *cursor) items() []Item {
-	switch use := c.uses().At(c.Node, c.Offset); {
+	uses := c.uses()
+	call, argument := uses.CallAt(c.Offset)
+	switch use := uses.At(c.Node, c.Offset); {
 	case c.Node.Tag() != "":
 		return nil
 	case c.isPlain() && c.lead() == "!":
 		return tags()
 	case c.isPlain() && c.lead() == "*":
 		return c.anchors()
+	case call != nil && call.IsHelper && argument == 0 && (call.Name == "out" || call.Name == "struct"):
+		return c.typeArguments(call.Name)
 	case use != nil && strings.Contains(use.Name, grammar.Cursor):
 		return c.libraryNames(use)
 	case c.Node.Style == grammar.LiteralStyle, c.IsKey() && c.lead() != "":

@@ -72,6 +72,8 @@ func (c *cursor) byType() []Item {
 	switch {
 	case c.Accepts(kinds.Choice) == usage.TypeName:
 		return append(choices(usage.TypeName), c.literals(protocol.CompletionItemKindStruct, keysOf(c.Scope.Section("types")))...)
+	case site.IsCType(c.Accepts(kinds.Choice)) && c.Scope.Block == nil:
+		return append(choices(c.Accepts(kinds.Choice)), c.literals(protocol.CompletionItemKindStruct, c.layouts("struct", "callback"))...)
 	case c.Accepts(kinds.Choice) != nil:
 		return choices(c.Accepts(kinds.Choice))
 	case c.Accepts(kinds.Bool) != nil:
@@ -86,6 +88,32 @@ func (c *cursor) byType() []Item {
 		return c.keys(c.Site)
 	}
 	return wrapped("{", c.keys(c.Site), "}")
+}
+
+// layouts returns the names under `types` that have one of some keys.
+func (c *cursor) layouts(keys ...string) []string {
+	types := c.Scope.Section("types")
+	return slices.DeleteFunc(keysOf(types), func(name string) bool {
+		return !slices.ContainsFunc(keys, func(key string) bool { return site.Lookup(site.Lookup(types, name), key) != nil })
+	})
+}
+
+// typeArguments proposes the types that the helper `out` or `struct` takes, which are text.
+func (c *cursor) typeArguments(helper string) []Item {
+	items := choices(kinds.CellType)
+	if helper == "struct" {
+		items = named(protocol.CompletionItemKindStruct, c.layouts("struct")...)
+	}
+	quote := `"`
+	if c.Node.Style == grammar.DoubleQuotedStyle {
+		quote = "'"
+	}
+	for i, item := range items {
+		if items[i].Label = phrase.Visible(item.Label); !strings.HasSuffix(c.lead(), `"`) && !strings.HasSuffix(c.lead(), "'") {
+			items[i].Insert = text(quote + items[i].Label + quote)
+		}
+	}
+	return items
 }
 
 func choices(t *kinds.Type) []Item {

@@ -52,7 +52,11 @@ def read(value: Any, owner: Any) -> Any:
 def member(owner: Any, name: str) -> Any:
     if owner is UNKNOWN:
         return UNKNOWN
-    found = own_inspect().getattr_static(owner.kind if isinstance(owner, Instance) else owner, name, UNKNOWN)
+    holder, static = owner.kind if isinstance(owner, Instance) else owner, own_inspect().getattr_static
+    enum_members = static(holder, "_member_map_", None) if kind_of(owner) == "class" else None
+    if type(enum_members) is dict and name in enum_members:
+        return enum_members[name]  # The class itself may hold a descriptor.
+    found = static(holder, name, UNKNOWN)
     if found is UNKNOWN and issubclass(type(owner), Module) and name != "__main__":
         try:
             if not hasattr(owner, name):

@@ -123,8 +123,9 @@ def spelt(parameters: list[Any]) -> list[str]:
 
 
 def documented(name: str, doc: str) -> list[str] | None:
-    """Reads the parameters that a function in C gives in the first line of its docstring."""
-    head, opened, rest = doc.split("\n")[0].partition("(")
+    """Reads the parameters that a function in C gives at the start of its docstring, or after the summary."""
+    lines = doc.split("\n")
+    head, opened, rest = next((line for line in lines[:3] if line.startswith(name + "(")), lines[0]).partition("(")
     if not opened or head.split(".")[-1] != name or ")" not in rest:
         return None
     inside = rest.split(" -")[0].rpartition(")")[0].replace("[,", ",").replace("[", "").replace("]", "")
@@ -143,6 +144,9 @@ def describe_fully(name: str, value: Any, owner: Any) -> dict[str, Any]:
         symbol["keywords"] = [p.name for p in parameters if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
         is_open = outer is None or any(p.kind == p.VAR_KEYWORD for p in every)
         symbol["onlyKeywords"] = not is_open and not (isinstance(value, type) and not parameters)
+    elif symbol.get("parameters"):
+        named = (text.partition("=")[0] for text in symbol["parameters"] if "=" in text)
+        symbol["keywords"] = [name for name in named if name.isidentifier() and "/" not in symbol["parameters"]]
     return symbol
 
 
