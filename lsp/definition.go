@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"slices"
+
 	"go.lsp.dev/protocol"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
@@ -34,6 +36,9 @@ func (r *request) definitions(params *protocol.DefinitionParams) protocol.Locati
 	at := v.root().At(offset)
 	use := usage.Around(at, v.file).At(at.Node, offset)
 	switch {
+	case use == nil && at.IsKey() && slices.Equal(usage.Path(at), []string{"functions", at.Node.Text}):
+		function := introspect.Bound(introspect.Written{Node: at.Scope.Header}, at.Node.Text)
+		return append(found, r.inLibrary(v.analysis, &introspect.Use{Value: function})...)
 	case use == nil:
 		return found
 	case use.Role == introspect.Variable:

@@ -249,8 +249,12 @@ func (f *finder) called(path Written, callee Ref, args Written) Ref {
 
 func (f *finder) exception(in Written, span source.Span, name string) {
 	f.raises = name
-	f.add(Use{Written: in, Span: span, Role: Exception, Name: name, Owner: f.root.Then(outline.Exceptions),
-		Value: f.root.Then(strings.Split(name, ".")...), Certainty: outline.Likely})
+	home, path := f.root, strings.Split(name, ".")
+	if i := slices.IndexFunc(f.variables, func(v Use) bool { return v.Name == path[0] && v.Value.Name == v.Name }); i >= 0 && len(path) > 1 {
+		home, path = Ref{Library: f.variables[i].Value.Library}, path[1:] // The steps have imported it.
+	}
+	f.add(Use{Written: in, Span: span, Role: Exception, Name: name, Owner: home.Then(outline.Exceptions),
+		Value: home.Then(path...), Certainty: outline.Likely})
 }
 
 func (f *finder) module(in Written, name string, library Library) {

@@ -1,6 +1,7 @@
 package introspect
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar"
@@ -39,6 +40,12 @@ func (f *finder) library(mapping Written, bindingOf func(entry Written) Written)
 			f.path(symbol)
 		}
 	}
+}
+
+// Bound returns the library's function that a name under `functions` stands for.
+func Bound(header Written, name string) Ref {
+	symbol := cmp.Or(symbolOf(header.Get("functions").Get(name).Get("binding")).text(), name)
+	return Ref{Library: LibraryOf(header)}.Then(strings.Split(symbol, ".")...)
 }
 
 // symbolOf returns where a binding names its symbol.

@@ -54,3 +54,11 @@ func (c *cursor) conditions() []Item {
 	}
 	return append(items, named(protocol.CompletionItemKindKeyword, "not", "and", "or", "in")...)
 }
+
+// requirements proposes a function's parameters in its `requires`, and after a dot the methods of text.
+func (c *cursor) requirements() []Item {
+	if c.inWord = site.InIdentifier; strings.HasSuffix(c.lead(), ".") {
+		return named(protocol.CompletionItemKindMethod, expr.Methods()...)
+	}
+	return c.literals(protocol.CompletionItemKindVariable, keysOf(site.Lookup(c.Parent.Node, "params")))
+}

@@ -69,6 +69,10 @@ func (c *cursor) freeKeys(mapping *site.Site, renaming bool) (items []Item) {
 		items = c.specFunctions()
 	case slices.Equal(path, []string{"error_model", "codes"}):
 		items = c.constants()
+	case len(path) == 3 && path[0] == "functions" && path[2] == "params":
+		if function := c.Outline(introspect.Bound(introspect.Written{Node: c.Scope.Header}, path[1])); function != nil {
+			items = c.literals(protocol.CompletionItemKindField, function.Keywords)
+		}
 	case slices.Equal(path, []string{"functions"}):
 		header := introspect.Written{Node: c.Scope.Header}
 		items = slices.DeleteFunc(c.members(introspect.Ref{Library: introspect.LibraryOf(header)}), func(item Item) bool {

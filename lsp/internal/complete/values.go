@@ -31,6 +31,8 @@ func (c *cursor) values() []Item {
 		return c.files(c.before, ".jsonl")
 	case c.Role == site.Template && strings.HasSuffix(c.lead(), "{"):
 		return named(protocol.CompletionItemKindField, c.Scope.Columns...)
+	case c.Field != nil && c.Field.Name == "requires" && c.Scope.Block == nil:
+		return c.requirements()
 	case c.lead() != "":
 		return nil
 	case c.Parent.Role == site.Row && len(c.Parent.Node.Items) == 1 && c.before+c.after == "":

@@ -6,7 +6,7 @@ const { builtinModules, isBuiltin } = require("node:module");
 const { readFileSync, readdirSync } = require("node:fs");
 const { dirname, join } = require("node:path");
 const { fileURLToPath } = require("node:url");
-const { types } = require("node:util");
+const { inspect, types } = require("node:util");
 const { isConstructor, namesOf } = require("./names");
 const { isClass, parametersOf, sourceOf } = require("./symbols");
 
@@ -15,9 +15,10 @@ const ACCESSOR = Symbol("accessor");
 
 /** Stands for an object of a class that is never called. */
 class Instance {
-  /** @param {any} kind */
-  constructor(kind) {
+  /** @param {any} kind @param {string} certainty */
+  constructor(kind, certainty) {
     this.kind = kind;
+    this.certainty = certainty;
   }
 }
 
@@ -40,8 +41,12 @@ function member(owner, name, builtin) {
 
 const isError = (/** @type {any} */ value) => value === Error || (typeof value === "function" && value.prototype instanceof Error);
 
+/** Goes by the names that static methods which make an object tend to have. @param {any} owner @param {string} name */
+const isFactory = (owner, name) => /^(from|alloc|of$|create$)/.test(name) && isConstructor(owner) && isClass(owner.name, owner);
+
 /** @param {string} name @param {any} value */
 function summarise(name, value) {
+  if (["boolean", "number", "string"].includes(typeof value)) return { name, kind: "value", doc: `= ${inspect(value).slice(0, 400)}` };
   if (typeof value !== "function") return { name, kind: value === ACCESSOR ? "property" : "value" };
   const kind = isError(value) ? "exception" : isClass(name, value) ? "class" : "function";
   return { name, kind, parameters: parametersOf(value) };
@@ -65,7 +70,7 @@ function members(value, builtin) {
   return {
     members: names.filter((name) => !unlisted.test(name)).map((name) => summarise(name, member(value, name, builtin))),
     hidden: [...names.filter((name) => unlisted.test(name)), ...inherited],
-    certainty: isInstance ? "likely" : "closed",
+    certainty: isInstance ? value.certainty : "closed",
   };
 }
 
@@ -136,13 +141,14 @@ function outline(library, route, module) {
     const names = [...packagesAbove(process.cwd()), ...builtinModules.filter((name) => !name.startsWith("_"))];
     return { members: [...new Set(names)].map((name) => ({ name, kind: "module" })) };
   }
-  let [value, name] = [library, module];
+  let [owner, value, name] = [undefined, library, module];
   for (const step of route) {
     if (step === "@host") value = globalThis;
-    else if (step !== "()") [value, name] = [member(value, step, builtin), step];
+    else if (step !== "()") [owner, value, name] = [value, member(value, step, builtin), step];
+    else if (isFactory(owner, name)) [owner, value] = [undefined, new Instance(owner, "")];
     else {
       if (types.isModuleNamespaceObject(value)) value = /** @type {any} */ (value).default;
-      value = isConstructor(value) && isClass(value.name, value) ? new Instance(value) : UNKNOWN;
+      value = isConstructor(value) && isClass(value.name, value) ? new Instance(value, "likely") : UNKNOWN;
     }
     if (value === UNKNOWN) return null;
   }

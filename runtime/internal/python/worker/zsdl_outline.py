@@ -134,10 +134,10 @@ def members(value: Any) -> dict[str, Any]:
         for name in zsdl_catalogue.modules_in(value.__path__):
             symbols.setdefault(name, {"name": name, "kind": "module"})
     elif isinstance(value, Instance) and kind.__dictoffset__:
-        stored, mentioned = attributes_of(kind)
+        stored, mentioned, sets_any = attributes_of(kind)
         symbols.update({name: {"name": name, "kind": "property"} for name in stored - names if name[:1] != "_"})
         names |= mentioned
-        certainty = "" if {"setattr", "__dict__", "vars", "__setattr__"} & mentioned else certainty and "likely"
+        certainty = "" if sets_any else certainty and "likely"
     if isinstance(value, Instance) and certainty == "likely":
         names.update(name for subclass in type.__subclasses__(kind) for name in dir(subclass))
     if is_dynamic(kind) or (is_module and "__getattr__" in vars(value)) or kind_of(value) in ("function", "property"):
@@ -154,17 +154,35 @@ def is_dynamic(kind: type) -> bool:
     )
 
 
-def attributes_of(kind: type) -> tuple[set[str], set[str]]:
-    """Returns the attributes that a class's methods assign or that it declares, and every name that they mention."""
+def attributes_of(kind: type) -> tuple[set[str], set[str], bool]:
+    """Returns the attributes that a class assigns or declares, every name that it mentions, and whether it can set any."""
     stored: set[str] = set()
     mentioned: set[str] = set()
+    sets_any = False
     for base in kind.__mro__:
         stored.update(getattr(base, "__annotations__", ()))
         for method in list(vars(base).values()):
             code = getattr(unwrapped(method), "__code__", None) if kind_of(method) == "function" else None
             if code is not None:
                 mentioned.update(code.co_names)
+                sets_any = sets_any or sets_by_name(code)
             if code is not None and code.co_name in ("__init__", "__post_init__"):
                 instructions = own_inspect().dis.get_instructions(code)
                 stored.update(step.argval for step in instructions if step.opname == "STORE_ATTR")
-    return stored, mentioned | stored
+    return stored, mentioned | stored, sets_any
+
+
+def sets_by_name(code: Any) -> bool:
+    """Looks for `setattr(self`, `vars(self`, `self.__dict__` and `__setattr__`, which may give it any attribute."""
+    if not {"setattr", "vars", "__dict__"}.intersection(code.co_names):
+        return "__setattr__" in code.co_names
+    words: list[Any] = []
+    for step in own_inspect().dis.get_instructions(code):
+        if "LOAD_" in step.opname and "CONST" not in step.opname:
+            words += step.argval if isinstance(step.argval, tuple) else [step.argval]
+    selves = {"self", *code.co_varnames[: min(1, code.co_argcount)]} - {"cls"}
+    pairs = [pair for name in selves for pair in (("setattr", name), ("vars", name), (name, "__dict__"))]
+    return "__setattr__" in code.co_names or any(
+        (first, second) in pairs and (first == "setattr" or then not in ("items", "keys", "values", "get", "copy"))
+        for first, second, then in zip(words, words[1:], [*words[2:], ""])
+    )

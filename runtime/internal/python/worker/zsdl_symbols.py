@@ -102,7 +102,8 @@ def summarise(name: str, value: Any, owner: Any, limit: int = MAX_SUMMARY) -> di
     kind = kind_of(value)
     symbol: dict[str, Any] = {"name": name, "kind": kind}
     if kind == "value":
-        return symbol
+        is_constant = type(value) in (bool, int, float, str, bytes)
+        return {**symbol, "doc": "= " + show(value)[:MAX_SUMMARY]} if is_constant else symbol
     try:
         doc = own_inspect().getdoc(unwrapped(value)) or ""
     except Exception:
