@@ -217,3 +217,28 @@ func TestADraftPassesRepeatsAndCatchesChanges(t *testing.T) {
 		})
 	}
 }
+
+func TestADraftMakesUpFilesAndMembersOfEnums(t *testing.T) {
+	t.Setenv("PYTHONDONTWRITEBYTECODE", "1")
+	const backend, text = "python_module(m)", `
+import enum
+class Case(enum.Enum):
+    LOWER, UPPER = 1, 2
+def dump(text: str, fp, case=Case.LOWER): fp.write(text.upper() + "!" if case is Case.UPPER else text.lower() + ".")
+def load(infile): return infile.read().decode() + "?"
+`
+	dir := testenv.WriteFiles(t, map[string]string{"m.py": text})
+	d := run(t, dir, backend, "", 1)
+	if count := failures(t, dir, backend, d.Text); count > 0 || len(d.LeftOut) > 0 {
+		t.Fatalf("%d rows fail, and %v are left out:\n%s", count, d.LeftOut, d.Text)
+	}
+	if second := run(t, dir, backend, d.Text, 1); second.Rows > 0 {
+		t.Errorf("a second run adds:\n%s", second.Text)
+	}
+	for _, mark := range []string{`"!"`, `"."`, `"?"`} {
+		testenv.WriteFile(t, filepath.Join(dir, "m.py"), strings.Replace(text, mark, `"-"`, 1))
+		if failures(t, dir, backend, d.Text) == 0 {
+			t.Errorf("nothing catches a change to %s, in:\n%s", mark, d.Text)
+		}
+	}
+}

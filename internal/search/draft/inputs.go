@@ -40,6 +40,10 @@ func (s *search) oneIn(n int) bool { return s.random.IntN(n) == 0 }
 // valueFor draws on what has worked under the parameter's name, its default, its annotation, and other calls' answers.
 func (s *search) valueFor(t *target, p param) value.Value {
 	switch known := s.byName[p.name]; {
+	case len(p.members) > 0 && !s.oneIn(8):
+		return choose(s, p.members)
+	case s.takesStream(p) && s.oneIn(3):
+		return choose(s, value.List{"", value.Bytes{}})
 	case len(p.fallback) > 0 && p.fallback[0] != nil && !s.oneIn(4):
 		return t.generator.Mutate(p.fallback, nil)[0]
 	case len(known) > 0 && !s.oneIn(3):
@@ -60,6 +64,10 @@ func (s *search) valueFor(t *target, p param) value.Value {
 	return choose(s, fitting)
 }
 
+func (s *search) takesStream(p param) bool {
+	return s.dialect.driver == kinds.Python && p.mayBeStream()
+}
+
 // fresh returns a call with the arguments that are required, and now and then another.
 func (s *search) fresh(t *target) action {
 	a := action{target: t}
@@ -67,6 +75,7 @@ func (s *search) fresh(t *target) action {
 		a.args, _ = t.generator.Random()
 		return a
 	}
+	a.isStreamed = slices.ContainsFunc(t.params, s.takesStream) && !s.oneIn(3)
 	for _, p := range t.params {
 		if !p.isOptional {
 			a = a.given(p, s.valueFor(t, p))
@@ -135,6 +144,7 @@ func (s *search) widen(a action) action {
 		if !p.isKeyword {
 			p = rest[0]
 		}
+		a.isStreamed = a.isStreamed || s.takesStream(p) && s.oneIn(2)
 		return a.given(p, s.valueFor(a.target, p))
 	}
 	return a

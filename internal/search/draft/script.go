@@ -29,6 +29,10 @@ type action struct {
 	keywords []string
 	// other, unless nil, has the arguments of a second object of the class, which goes first.
 	other generate.Args
+	// isStreamed says that text is given as a file to the parameters that may take one.
+	isStreamed bool
+	// variables stand for some of args when it is written.
+	variables map[int]string
 }
 
 // script is a call of a function, or the making of an object and some calls of its methods.
@@ -51,6 +55,9 @@ func (s script) wire() value.List {
 		}
 		m := value.MapOf("path", value.Texts(a.target.path), "args", append(value.List{}, a.args[:a.positional()]...), "kwargs", kwargs,
 			"reads", a.target.isProperty, "creates", a.target.isClass)
+		if objects := a.objects(); objects != nil {
+			m.Set("objects", objects)
+		}
 		if a.other != nil {
 			m.Set("other", value.List(a.other))
 		}
@@ -130,17 +137,17 @@ func isWritable(values ...value.Value) bool {
 	return ok
 }
 
-// call writes an action. first, unless "", stands for its first argument.
-func (d dialect) call(a action, first string) string {
-	t, args := a.target, d.literals(a.args)
+// call writes an action.
+func (d dialect) call(a action) string {
+	t, args := a.target, make([]string, len(a.args))
+	for i := range args {
+		args[i] = d.argument(a, i)
+	}
 	for i, keyword := range a.keywords {
 		args[a.positional()+i] = keyword + "=" + args[a.positional()+i]
 	}
-	if first != "" {
-		args[0] = first
-	}
 	if a.other != nil {
-		args = slices.Insert(args, 0, d.call(action{target: t.class, args: a.other}, ""))
+		args = slices.Insert(args, 0, d.call(action{target: t.class, args: a.other}))
 	}
 	name, given := strings.Join(t.path, "."), strings.Join(args, ", ")
 	switch {
@@ -162,7 +169,7 @@ func (d dialect) call(a action, first string) string {
 }
 
 // reserved are words that a library may use as names, and that mean something else at the start of a step.
-var reserved = []string{"it", "arg", "text", "default", "assert", "raises", "assume", "import",
+var reserved = []string{"it", "arg", "text", "file", "file2", "io", "default", "assert", "raises", "assume", "import",
 	"new", "not", "and", "or", "is", "in", "await", "lambda"}
 
 // statement writes an expression with its answer. It returns false if that checks nothing.
@@ -201,14 +208,16 @@ func (d dialect) steps(s script, answers []*value.Map) (lines []string) {
 		return nil
 	}
 	var checks bool
+	s, lines, contents := d.withFiles(s, answers[len(s)-1].List("written"))
 	for i, a := range s {
-		code, answer := d.call(a, ""), answers[i]
+		code, answer := d.call(a), answers[i]
 		var line string
 		switch {
 		case i == 0 && s.isObject() && !answer.Has("raises"):
 			lines = append(lines, "it = "+code)
 		case answer.Has("changed") && !answer.Has("raises") && len(d.literal(answer.Get("changed"))) <= longestAnswer:
-			line, _ = d.statement(d.call(a, "arg"), answer)
+			a.variables[0] = "arg"
+			line, _ = d.statement(d.call(a), answer)
 			lines, checks = append(lines, "arg = "+d.literal(a.args[0]), line, "assert arg == "+d.literal(answer.Get("changed"))), true
 		case len(answer.Text("value")) > longestAnswer && answer.Len() == 2 && isWritable(answer.Get("value")):
 			excerpts := a.target.excerpts(answer.Text("value"))
@@ -221,12 +230,12 @@ func (d dialect) steps(s script, answers []*value.Map) (lines []string) {
 			lines = append(lines, line)
 		}
 	}
-	if len(answers) > len(s) {
+	if lines = append(lines, contents...); len(answers) > len(s) {
 		if line, checksState := d.statement("it", answers[len(s)]); checksState {
 			lines, checks = append(lines, line), true
 		}
 	}
-	if !checks {
+	if !checks && contents == nil {
 		return nil
 	}
 	return lines
@@ -254,5 +263,5 @@ func (t *target) excerpts(text string) (found []string) {
 
 // code writes the calls of a script alone.
 func (d dialect) code(s script) string {
-	return strings.Join(value.Strings(value.ListOf(s, func(a action) string { return d.call(a, "") })), "; ")
+	return strings.Join(value.Strings(value.ListOf(s, d.call)), "; ")
 }

@@ -241,8 +241,8 @@ func (s *search) answerFeatures(f *find) []feature {
 		ending = "returns"
 	}
 	features := []feature{{place: t.name, answer: ending}}
-	if written := s.dialect.literal(answer.Get("value")) + s.dialect.literal(answer.Get("changed")); len(written) <= longestAnswer &&
-		ending == "returns" {
+	if written := s.dialect.literal(answer.Get("value")) + s.dialect.literal(answer.Get("changed")) +
+		s.dialect.literal(answer.Get("written")); len(written) <= longestAnswer && ending == "returns" {
 		if t.firstAnswer == "" {
 			t.firstAnswer = written
 		}
@@ -291,8 +291,10 @@ func (s *search) consider(f *find) {
 	for i, arg := range a.args {
 		s.byName[a.param(i).name] = append(s.byName[a.param(i).name], arg)
 	}
-	if answer := f.answers[len(f.script)-1]; value.Truthy(answer.Get("value")) &&
-		generate.SizeOf(generate.Args{answer.Get("value")}).Parts < 120 {
-		s.answers = append(s.answers, answer.Get("value"))
+	answer := f.answers[len(f.script)-1]
+	for _, v := range append(value.List{answer.Get("value")}, answer.List("written")...) {
+		if value.Truthy(v) && generate.SizeOf(generate.Args{v}).Parts < 120 {
+			s.answers = append(s.answers, v)
+		}
 	}
 }

@@ -49,6 +49,9 @@ type target struct {
 // param is a parameter, as far as its signature tells.
 type param struct {
 	name, annotation string
+	// written is its default as the signature has it, and members are those of the enum that it takes.
+	written string
+	members []string
 	// fallback holds its default, if that is a literal.
 	fallback                             value.List
 	isOptional, isKeyword, isKeywordOnly bool
@@ -80,7 +83,7 @@ func readParams(written []string, driver kinds.Family) (params []param) {
 			rest := param{name: name, annotation: annotation, isOptional: true}
 			params, keywordOnly = append(params, rest, rest, rest), true
 		default:
-			p := param{name: name, annotation: annotation, isKeyword: driver == kinds.Python, isKeywordOnly: keywordOnly}
+			p := param{name: name, annotation: annotation, written: fallback, isKeyword: driver == kinds.Python, isKeywordOnly: keywordOnly}
 			// JavaScript's signatures seldom say what may be left out.
 			p.isOptional = hasDefault || isGuess || driver == kinds.Node && len(params) > 0
 			if v, ok := literalOf(fallback); ok {
@@ -100,6 +103,7 @@ type lister struct {
 	// public has the names that `strength` measures, and self is that of a library that can be called.
 	public  map[string]bool
 	self    string
+	root    *outline.Outline
 	targets []*target
 	// docs are the texts in which examples may stand.
 	docs []string
@@ -118,8 +122,17 @@ func (l *lister) outline(route outline.Route) *outline.Outline {
 	return found
 }
 
+func (l *lister) params(written []string) []param {
+	params := readParams(written, l.driver)
+	for i, p := range params {
+		params[i].members = l.membersOf(p)
+	}
+	return params
+}
+
 func (l *lister) list(route outline.Route) {
 	root := l.outline(route)
+	l.root = root
 	if root.Kind == outline.Function || root.Kind == outline.Class {
 		l.add(l.self, route, root)
 	}
@@ -137,7 +150,7 @@ func (l *lister) add(name string, route outline.Route, found *outline.Outline) {
 	if slices.ContainsFunc(l.targets, func(t *target) bool { return t.name == name }) {
 		return
 	}
-	t := &target{name: name, path: route, isClass: found.Kind == outline.Class, params: readParams(found.Parameters, l.driver)}
+	t := &target{name: name, path: route, isClass: found.Kind == outline.Class, params: l.params(found.Parameters)}
 	if l.targets = append(l.targets, t); !t.isClass {
 		return
 	}
@@ -150,7 +163,7 @@ func (l *lister) add(name string, route outline.Route, found *outline.Outline) {
 		}
 		described := l.outline(object.Then(member.Name))
 		if !method.isProperty {
-			method.params = readParams(member.Parameters, l.driver)
+			method.params = l.params(member.Parameters)
 		}
 		// An attribute that is merely stored may be only the class's workings.
 		if !method.isProperty || described.Line > 0 || l.driver == kinds.Node {

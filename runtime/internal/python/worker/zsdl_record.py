@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MOST_ITEMS = 60
 MOST_BYTES = 8000
+IO = borrow("_io")
 RAISE = borrow("opcode").opmap["RAISE_VARARGS"]
 # Built-in functions whose answer depends on when or where they are asked, whether or not two runs show it.
 UNSTEADY_HOMES = ("time", "_random", "random", "pwd", "grp", "resource")
@@ -27,6 +28,7 @@ def record(library: Any, actions: list[dict[str, Any]], vets: bool) -> list[dict
     answers: list[dict[str, Any]] = []
     made: list[Any] = []
     unsteady: list[Any] = []
+    streams: list[tuple[Any, Any]] = []
 
     def profile(_frame: Any, event: str, function: Any) -> None:
         if event == "c_call":
@@ -40,6 +42,12 @@ def record(library: Any, actions: list[dict[str, Any]], vets: bool) -> list[dict
             value = getattr(value, name)
         if action["reads"]:
             return value
+        for place, kind in action.get("objects", ()):
+            holder = action["kwargs" if isinstance(place, str) else "args"]
+            given = holder[place]
+            holder[place] = member(library, given) if kind == "member" else stream(given)
+            if kind == "stream":
+                streams.append((holder[place], given))
         others = [type(made[0])(*action["other"])] if "other" in action else []
         return invoke(value, [*others, *action["args"]], action["kwargs"])
 
@@ -54,18 +62,36 @@ def record(library: Any, actions: list[dict[str, Any]], vets: bool) -> list[dict
                     made.append(result)
                 else:
                     state(result, answer, drains=not action["path"])
-                if repr(action["args"][:1]) != before:
+                if repr(action["args"][:1]) != before and isinstance(action["args"][0], (list, tuple, dict)):
                     answer["changed"] = plain(action["args"][0])
             except NotDataError:
                 answer.pop("value", None)
             except BaseException as error:
                 answer.update(raises=type(error).__name__, accident=not is_meant(error))
+            if streams and "raises" not in answer:
+                answer["written"] = [written(file) if not given else None for file, given in streams]
             answers.append({**answer, "unsteady": bool(unsteady)})
             if "raises" in answer:
                 break
     finally:
         sys.setprofile(None)
     return answers
+
+
+def member(library: Any, path: str) -> Any:
+    for name in path.split("."):
+        library = getattr(library, name)
+    return library
+
+
+def stream(content: str | bytes) -> Any:
+    return IO.StringIO(content) if isinstance(content, str) else IO.BytesIO(content)
+
+
+def written(file: Any) -> Any:
+    """Returns what a stream that began empty holds now, if that can be read."""
+    content = "" if file.closed else file.getvalue()
+    return content if 0 < len(content) <= MOST_BYTES else None
 
 
 def plain(value: Any) -> Any:
