@@ -104,7 +104,7 @@ func uniform(t *target) (actions []action) {
 }
 
 // withConstants returns a call for each of a few untried constants, which mutation would hit exactly only by luck.
-func withConstants(t *target) (actions []action) {
+func (s *search) withConstants(t *target) (actions []action) {
 	const most = 8
 	taken := t.untried[:min(most, len(t.untried))]
 	if t.untried = t.untried[len(taken):]; t.space.IsDeclared() {
@@ -118,6 +118,9 @@ func withConstants(t *target) (actions []action) {
 			}
 		}
 		actions = append(actions, a)
+		if a.isStreamed = slices.ContainsFunc(t.params, s.takesStream); a.isStreamed {
+			actions = append(actions, a)
+		}
 	}
 	return actions
 }

@@ -141,7 +141,7 @@ func (s *search) round(ctx context.Context, t *target, number int) error {
 		seeds = len(scripts)
 		start(uniform(t))
 	} else {
-		start(withConstants(t))
+		start(s.withConstants(t))
 		for range batch {
 			offer(s.next(t))
 		}

@@ -79,6 +79,8 @@ func readParams(written []string, driver kinds.Family) (params []param) {
 		case name == "*":
 			keywordOnly = true
 		case strings.HasPrefix(name, "**"):
+		case strings.HasPrefix(name, "_") && hasDefault && driver == kinds.Python:
+			keywordOnly = true // It is private, and no later one can be reached by position.
 		case strings.HasPrefix(name, "*") || strings.HasPrefix(name, "..."):
 			rest := param{name: name, annotation: annotation, isOptional: true}
 			params, keywordOnly = append(params, rest, rest, rest), true
