@@ -155,7 +155,7 @@ def is_dynamic(kind: type) -> bool:
 
 
 def attributes_of(kind: type) -> tuple[set[str], set[str], bool]:
-    """Returns the attributes that a class assigns or declares, every name that it mentions, and whether it can set any."""
+    """Returns the attributes that a class assigns or declares, the names it mentions, and whether it can set any."""
     stored: set[str] = set()
     mentioned: set[str] = set()
     sets_any = False

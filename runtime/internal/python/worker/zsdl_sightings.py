@@ -78,7 +78,8 @@ def literal(value: Any, copier: Copier) -> tuple[Any, str]:
     copier.spend(1)
     if isinstance(value, dict):
         entries = [(literal(key, copier), literal(item, copier)) for key, item in value.items()]
-        return {key[0]: item[0] for key, item in entries}, "{" + ", ".join(f"{key[1]}: {item[1]}" for key, item in entries) + "}"
+        text = ", ".join(f"{key[1]}: {item[1]}" for key, item in entries)
+        return {key[0]: item[0] for key, item in entries}, "{" + text + "}"
     if not value or not isinstance(value, (set, frozenset, list, tuple)):
         copy = copier.copy(value)
         return copy, repr(copy)
