@@ -46,14 +46,10 @@ func (s *server) asker(now *snapshot, a *analysis,
 	ask func(*introspect.Inspector, outline.Route) (*outline.Outline, error)) introspect.Ask {
 	environment := now.environment(a)
 	return func(ref introspect.Ref) (*outline.Outline, error) {
-		switch {
-		case !ref.Known():
-			return nil, nil
-		case ref.Made != nil:
-			return &ref.Made.Outline, nil
-		case ref.Backend == kinds.StarlarkModel:
-			return introspect.Model(ref, a.file, a.reader(project.Stamps{})), nil
-		case !now.loadsLibraries() || a.configErr != nil:
+		if found, ok := introspect.Static(ref, a.file, a.reader(project.Stamps{})); ok {
+			return found, nil
+		}
+		if !now.loadsLibraries() || a.configErr != nil {
 			return nil, nil
 		}
 		key := fmt.Sprintf("%s %q %t %q %q", ref.Backend.Name, ref.Name, ref.ESM, environment, a.dir)

@@ -158,6 +158,19 @@ func commands() *outline.Outline {
 	return found
 }
 
+// Static answers for a value without running code, with nil if it is unknown. ok is false if its library must be loaded.
+func Static(ref Ref, specFile *source.File, read func(path string) (*source.File, error)) (found *outline.Outline, ok bool) {
+	switch {
+	case !ref.Known():
+		return nil, true
+	case ref.Made != nil:
+		return &ref.Made.Outline, true
+	case ref.Backend == kinds.StarlarkModel:
+		return modelOutline(ref, specFile, read), true
+	}
+	return nil, false
+}
+
 // Load is Check with libraries that are loaded for this spec alone.
 func Load(ctx context.Context, checked *project.Loaded, environment runtime.Environment) []source.Diagnostic {
 	inspectors := map[Library]*Inspector{}
@@ -168,14 +181,10 @@ func Load(ctx context.Context, checked *project.Loaded, environment runtime.Envi
 	}()
 	dir := filepath.Dir(project.Absolute(checked.Path))
 	return Check(checked, func(ref Ref) (*outline.Outline, error) {
-		switch {
-		case !ref.Known():
-			return nil, nil
-		case ref.Made != nil:
-			return &ref.Made.Outline, nil
-		case ref.Backend == kinds.StarlarkModel:
-			return Model(ref, checked.Spec.File, source.Read), nil
-		case inspectors[ref.Library] == nil:
+		if found, ok := Static(ref, checked.Spec.File, source.Read); ok {
+			return found, nil
+		}
+		if inspectors[ref.Library] == nil {
 			inspectors[ref.Library] = NewInspector(ref.Library, environment, dir)
 		}
 		return inspectors[ref.Library].Outline(ctx, ref.Route)

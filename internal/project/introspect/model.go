@@ -10,8 +10,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 )
 
-// Model returns the outline of a spec's model or of one of its functions, or nil. It runs nothing.
-func Model(ref Ref, specFile *source.File, read func(path string) (*source.File, error)) *outline.Outline {
+// modelOutline returns the outline of a spec's model or of one of its functions, or nil. It runs nothing.
+func modelOutline(ref Ref, specFile *source.File, read func(path string) (*source.File, error)) *outline.Outline {
 	file, err := read(model.Path(specFile, ref.Name))
 	if err != nil {
 		return nil
