@@ -242,3 +242,17 @@ def load(infile): return infile.read().decode() + "?"
 		}
 	}
 }
+
+func TestADraftLeavesPrivateParametersAlone(t *testing.T) {
+	t.Setenv("PYTHONDONTWRITEBYTECODE", "1")
+	const backend, text = "python_module(m)", `
+def scale(n: int, _factor=2, offset=0):
+    if _factor != 2:
+        return "private"
+    return n * 2 if offset == 0 else "shifted"
+`
+	d := run(t, testenv.WriteFiles(t, map[string]string{"m.py": text}), backend, "", 1)
+	if strings.Contains(d.Text, "private") || !strings.Contains(d.Text, "shifted") {
+		t.Errorf("want rows that set offset and none that set _factor, got:\n%s", d.Text)
+	}
+}
