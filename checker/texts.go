@@ -88,7 +88,8 @@ func (c *checker) versionRange(e entry) {
 	}
 	_, err := versions.ParseRange(e.text())
 	if problem, ok := errors.AsType[*versions.Error](err); ok {
-		c.reportInExpression(codes.BadVersionRange, e, (*expr.Error)(problem))
+		inRange := &expr.Error{Span: problem.Span, Message: problem.Message, Replacement: problem.Replacement}
+		c.reportInExpression(codes.BadVersionRange, e, inRange)
 	}
 }
 
@@ -194,7 +195,9 @@ func (c *checker) reportInExpression(code *codes.Code, e entry, problem *expr.Er
 	// Quotes and backslashes might need the escapes of the scalar around them.
 	if written := at.file.Slice(at.span); problem.Replacement != "" && e.node.Kind == grammar.ScalarNode &&
 		quoting(written) == quoting(problem.Replacement) {
-		safe := phrase.IsTypo(written, problem.Replacement) || written == "="
+		// In steps and calls, `=` may be meant to assign.
+		isComparison := written == "=" && code != codes.BadSteps && code != codes.BadCall
+		safe := problem.IsSure || isComparison || phrase.IsTypo(written, problem.Replacement)
 		d.Fix = replaceFix("Change to `"+problem.Replacement+"`", at.span, problem.Replacement, safe)
 	}
 	c.report(d)

@@ -19,7 +19,11 @@ import (
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
 
-const longestTitle = 40
+const (
+	longestTitle = 40
+	// mostAcceptable bounds the failures of a spec whose values a run confirms, since each costs a process.
+	mostAcceptable = 100
+)
 
 // acceptance makes a failed invariant expect what happened.
 type acceptance struct {
@@ -86,8 +90,8 @@ func (a *analysis) accept(o outcome) (acceptance, bool) {
 	}
 	title := "Accept the actual " + what + ", " + phrase.Shorten(spelt, longestTitle)
 	if mismatch != o.evidence().Alternative {
-		file, edit, err := update.Edit(a.Spec, o.Invariant, mismatch.Field, value.PlainOf(mismatch.Replacement()))
-		return acceptance{title, file, []source.Edit{edit}}, err == nil
+		edits, err := update.Edits(a.Spec, update.Accepting(o.Invariant, o.Evidence))
+		return acceptance{title, o.Invariant.Origin.File, edits}, err == nil
 	}
 	at := a.outcomeSite(o.Invariant)
 	switch {

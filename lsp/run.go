@@ -118,7 +118,7 @@ func (r *request) execute(ctx context.Context, g *gatherer) ([]runtime.SpecResul
 		jobs[i] = runtime.Job{Spec: t.Spec, Invariants: t.invariants, Implementation: t.implementation, Environment: r.environment(t.analysis)}
 	}
 	defer g.report()
-	return runtime.Run(ctx, jobs, runtime.Options{OnResult: g.add})
+	return runtime.Run(ctx, jobs, runtime.Options{OnResult: g.add, Confirm: mostAcceptable})
 }
 
 // environment says what a spec runs against. The client's settings rank above

@@ -45,6 +45,10 @@ type Options struct {
 	Isolate bool
 	// Seed varies the inputs of properties, which otherwise depend on their ids alone.
 	Seed uint64
+	// Confirm is for a run whose actual values may be written into the spec. Up to that many
+	// failures of each job run again, alone in a new process. Unless it is 0, a
+	// Mismatch keeps its Field only if that run gave the same value.
+	Confirm int
 	// OnResult is called as each invariant ends, and OnSpec as each job ends,
 	// in the order of the jobs. Calls never overlap.
 	OnResult func(job int, result Result)

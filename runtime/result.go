@@ -46,6 +46,9 @@ type Evidence = backend.Evidence
 // Mismatch is an expected value beside the actual one.
 type Mismatch = backend.Mismatch
 
+// Literal is an expected value inside steps.
+type Literal = backend.Literal
+
 // MissingError is the Err of a spec whose library or interpreter is absent.
 type MissingError = backend.MissingError
 

@@ -19,6 +19,8 @@ type schedule struct {
 	session    *Session
 	conditions conditions
 	isolate    bool
+	// confirmer is nil unless Options.Confirm is set.
+	confirmer *confirmer
 	// used says that the session's process has run an invariant.
 	used bool
 	// broken is why the library cannot be run any more.
@@ -39,6 +41,10 @@ func runJob(ctx context.Context, available *drivers, job Job, opts Options, onRe
 	}
 	s := schedule{session: newSession(target, available), isolate: opts.Isolate, onResult: onResult}
 	defer s.session.unload()
+	if opts.Confirm > 0 {
+		s.confirmer, s.session.repeated = &confirmer{target: target, left: opts.Confirm}, mostRepeated
+		defer s.confirmer.close()
+	}
 	if s.broken = s.session.load(ctx); s.broken == nil {
 		result.LibVersion = s.session.Version(ctx)
 	} else if _, present := errors.AsType[*backend.LoadError](s.broken); !present {
@@ -169,7 +175,12 @@ func (s *schedule) runBatch(ctx context.Context, indices []int) {
 		run := [...]func(*Session, context.Context, []*spec.Invariant, func(int, Result)) error{
 			asKind: (*Session).run, asCase: (*Session).runCases, asSteps: (*Session).runSteps, asProperty: (*Session).runProperties,
 		}[styleOf(batch[0])]
-		s.broken = run(s.session, ctx, batch, func(i int, result Result) { s.record(indices[i], result) })
+		s.broken = run(s.session, ctx, batch, func(i int, result Result) {
+			if s.confirmer != nil {
+				s.confirmer.confirm(ctx, batch[i], &result)
+			}
+			s.record(indices[i], result)
+		})
 	}
 	for _, index := range indices {
 		if s.results[index].Status == "" && ctx.Err() == nil {

@@ -111,17 +111,19 @@ func (s *Session) run(ctx context.Context, invariants []*spec.Invariant, report 
 	})
 }
 
+const mostRepeated = 8
+
 // repeatFresh says so on a failure that a new process does not repeat. It tries only the first few.
 func (s *Session) repeatFresh(ctx context.Context, result *Result, seen *plan.Observation, passes func(*Session) bool) {
-	const most = 8
-	if result.Status != Fail || seen.Fresh || s.repeated == most || seen.Duration > time.Second || s.target.Library.Backend.StartsOnce {
+	if result.Status != Fail || seen.Fresh || s.repeated == mostRepeated || seen.Duration > time.Second ||
+		s.target.Library.Backend.StartsOnce {
 		return
 	}
 	s.repeated++
 	fresh := newSession(s.target, s.drivers)
 	defer fresh.unload()
 	if fresh.load(ctx) == nil && passes(fresh) {
-		result.Message += "; a new process does not repeat this, so an earlier call may have left something behind"
+		result.Message += "; " + leftBehind
 		if result.Evidence != nil && result.Evidence.Mismatch != nil {
 			result.Evidence.Mismatch.Field = ""
 		}

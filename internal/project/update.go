@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/base/parallel"
@@ -13,11 +14,12 @@ import (
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 
-// Update runs the specs, rewrites what failed, and runs the rewritten ones again:
-// a value that differs on every run must not end in a green one. save writes one file.
+// Update runs the specs, rewrites what failed, and runs the rewritten ones again. A value
+// is written only if the invariant gives it twice, once alone in a new process. save writes one file.
 func (v *Verification) Update(ctx context.Context, files []string, specs []*Chosen,
 	save func(update.Rewrite) bool) (_ []*report.Spec, err error) {
 	u, quietly := updating{v, save, map[site]bool{}, map[string]bool{}, 0}, func(*report.Spec) {}
+	v.Options.Confirm = math.MaxInt
 	var stale []string
 	for _, s := range specs {
 		if slices.ContainsFunc(s.Invariants, func(inv *spec.Invariant) bool { return inv.Unanswered != "" }) {
@@ -53,10 +55,10 @@ type updating struct {
 	values  int
 }
 
-// site is an expected value: a field, and in steps, a line counted from the invariant's first.
+// site is an expected value: an invariant's field, and in steps, a statement and the start of its literal.
 type site struct {
-	path, id string
-	line     int
+	path, id    string
+	step, start int
 }
 
 // guess suits every type of `expected`.
@@ -80,21 +82,18 @@ func withQuestions(invariants []*spec.Invariant) []*spec.Invariant {
 func (u *updating) changes(s *Chosen) (changes []*update.Change) {
 	for _, result := range u.results[s.Path][0].Results {
 		inv := result.Invariant
-		change, at := &update.Change{Invariant: inv}, site{path: s.Path, id: inv.ID}
-		if inv.Unanswered != "" {
-			isOriginal := func(other *spec.Invariant) bool { return other.Origin == inv.Origin && other.ID == inv.ID }
-			change.Invariant = s.Spec.Invariants[slices.IndexFunc(s.Spec.Invariants, isOriginal)]
-		}
+		change, at := update.Accepting(inv, result.Evidence), site{path: s.Path, id: inv.ID}
 		switch evidence := result.Evidence; {
 		case result.Status == runtime.Pass && inv.Unanswered != "":
-			change.Field, change.Actual = "expected", value.PlainOf(guess)
+			change = &update.Change{Field: "expected", Actual: value.PlainOf(guess)}
 		case result.Status != runtime.Fail:
 			continue
 		case evidence != nil && evidence.Mismatch != nil:
-			change.Field, change.Actual = evidence.Mismatch.Field, value.PlainOf(evidence.Mismatch.Replacement())
-			if evidence.File != nil {
-				at.line = evidence.File.LineAt(evidence.Span.Start) - inv.Origin.File.LineAt(inv.Origin.Head.Start)
-			}
+			at.step, at.start = evidence.StepNumber, evidence.Mismatch.Literal.Span.Start
+		}
+		if inv.Unanswered != "" {
+			isOriginal := func(other *spec.Invariant) bool { return other.Origin == inv.Origin && other.ID == inv.ID }
+			change.Invariant = s.Spec.Invariants[slices.IndexFunc(s.Spec.Invariants, isOriginal)]
 		}
 		if !u.tried[at] {
 			u.tried[at], changes = true, append(changes, change)

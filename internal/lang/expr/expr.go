@@ -17,6 +17,8 @@ type Error struct {
 	Message string
 	// Replacement is what was likely meant for Span, if anything is.
 	Replacement string
+	// IsSure says that nothing but Replacement can have been meant.
+	IsSure bool
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -179,7 +179,7 @@ func (s *SkipIf) admitSatisfies(n *node) *Error {
 	// The clause has a place of its own unless escapes hide it.
 	if at := strings.Index(s.text[args[1].span.Start:args[1].span.End], text); at >= 0 {
 		at += args[1].span.Start
-		return &Error{source.Span{Start: at + bad.Span.Start, End: at + bad.Span.End}, bad.Message, bad.Replacement}
+		return &Error{Span: source.Span{Start: at + bad.Span.Start, End: at + bad.Span.End}, Message: bad.Message, Replacement: bad.Replacement}
 	}
 	return &Error{Span: args[1].span, Message: bad.Message}
 }

@@ -79,7 +79,9 @@ func statementOf(tokens []token) (s Statement, err *Error) {
 		s.Kind = Assert
 	}
 	if i := slices.IndexFunc(tokens, isAssignment); i >= 0 {
-		return s, errorAt(tokens[i].span, "write `==` to compare, not `=`").replacing("==")
+		err = errorAt(tokens[i].span, "write `==` to compare, not `=`").replacing("==")
+		err.IsSure = !slices.ContainsFunc(tokens, func(t token) bool { return t.text == "lambda" }) // Its body may be meant to assign.
+		return s, err
 	}
 	s.Value, err = termOf(tokens[1:], first)
 	return s, err

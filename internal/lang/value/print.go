@@ -51,10 +51,8 @@ func Repr(v Value) string {
 		return "False"
 	case float64:
 		return FormatFloat(v)
-	case string:
-		return quotePython(v, false)
-	case Bytes:
-		return "b" + quotePython(string(v), true)
+	case string, Bytes:
+		return Quoted(v, '\'')
 	case List:
 		return "[" + join(v, Repr) + "]"
 	case Tuple:
@@ -133,11 +131,18 @@ func join[T any](items []T, show func(T) string) string {
 
 func quoteYAML(text string) string { return quote(text, '"', false) }
 
-func quotePython(text string, isBytes bool) string {
-	if strings.Contains(text, "'") && !strings.Contains(text, `"`) {
-		return quote(text, '"', isBytes)
+// Quoted writes text or bytes as Python does, between the preferred quotes unless the others need no escape.
+func Quoted(v Value, preferred rune) string {
+	text, isText := v.(string)
+	prefix := ""
+	if !isText {
+		text, prefix = string(v.(Bytes)), "b"
 	}
-	return quote(text, '\'', isBytes)
+	other := '"' + '\'' - preferred
+	if strings.ContainsRune(text, preferred) && !strings.ContainsRune(text, other) {
+		preferred = other
+	}
+	return prefix + quote(text, preferred, !isText)
 }
 
 // quote uses only the escapes that Python and YAML share.

@@ -1,7 +1,6 @@
 package baseline
 
 import (
-	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
@@ -30,7 +29,7 @@ func (c Change) String() string {
 
 // Comparison is how a run differs from a baseline.
 type Comparison struct {
-	// Regressions fail now and passed or were skipped before, or crash now and failed otherwise before.
+	// Regressions fail now and passed or were skipped before, or failed before and now crash or fail at an earlier step.
 	Regressions []Change
 	// ChangedFailures are the known failures that give something else now.
 	ChangedFailures []Change
@@ -146,8 +145,8 @@ func (c *Comparison) add(change Change, m *Match, result runtime.Result) {
 		c.FailingAdditions = append(c.FailingAdditions, change)
 	case before == "":
 		c.Additions = append(c.Additions, change)
-	case before == runtime.Fail && fails && m.BecameACrash(result):
-		change.How = "it failed before, but now " + phrase.Brief(result.Message)
+	case before == runtime.Fail && fails && m.Worsening(result) != "":
+		change.How = m.Worsening(result)
 		c.Regressions = append(c.Regressions, change)
 	case before == runtime.Fail && fails:
 		c.KnownFailures++

@@ -1,6 +1,8 @@
 package baseline
 
 import (
+	"cmp"
+	"math"
 	"regexp"
 	"sync"
 
@@ -16,6 +18,9 @@ type result struct {
 	crashed bool
 	// gave is a failure's actual value or else its message, or "" if the baseline's writer words messages otherwise.
 	gave string
+	// step is the statement that failed, and stepNumber its place from 1, or 0 if none is known.
+	step       string
+	stepNumber int
 }
 
 var (
@@ -27,7 +32,9 @@ var (
 )
 
 func readFailure(entry *grammar.Node) result {
-	r := result{status: runtime.Fail, crashed: get(entry, "crashed") == true}
+	r := result{status: runtime.Fail, crashed: get(entry, "crashed") == true, step: text(entry, "step")}
+	number, _ := get(entry, "step_number").(int64)
+	r.stepNumber = int(number)
 	if message := text(entry, "message"); member(entry, "path") != nil {
 		r.gave = message
 	} else {
@@ -39,9 +46,34 @@ func readFailure(entry *grammar.Node) result {
 	return r
 }
 
-// BecameACrash reports whether a failure is now a crash or a time-out, and was not before.
-func (m *Match) BecameACrash(now runtime.Result) bool {
-	return now.Evidence != nil && now.Evidence.Crashed && !m.result(now.Invariant).crashed
+// Worsening says how a failure is worse than the baseline's: it has become a crash or
+// a time-out, or it comes at an earlier step. It is "" for one that is no worse.
+func (m *Match) Worsening(now runtime.Result) string {
+	before, evidence := m.result(now.Invariant), cmp.Or(now.Evidence, &runtime.Evidence{})
+	switch {
+	case evidence.Crashed && !before.crashed:
+		return "it failed before, but now " + phrase.Brief(now.Message)
+	case before.stepNumber == 0 || evidence.Crashed && evidence.StepNumber == 0:
+		return ""
+	case evidence.StepNumber == 0:
+		return "it failed before, but now it reaches no step: " + phrase.Brief(now.Message)
+	case evidence.Step != "" && evidence.StepNumber < before.placeIn(evidence.Steps):
+		return "it failed before, but now at an earlier step: " + phrase.Brief(evidence.Step)
+	}
+	return ""
+}
+
+// placeIn returns the number that the failed statement has in steps that may have been edited
+// since. Of several with its text it is the nearest, and with none it keeps its number.
+func (r result) placeIn(steps []string) int {
+	place, nearest := r.stepNumber, math.MaxInt
+	for i, step := range steps {
+		distance := max(i+1-r.stepNumber, r.stepNumber-i-1)
+		if step == r.step && distance < nearest {
+			place, nearest = i+1, distance
+		}
+	}
+	return place
 }
 
 // otherFailure says how a known failure has changed, or is "".

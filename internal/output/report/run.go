@@ -73,7 +73,7 @@ func (s *Spec) Failed() bool {
 }
 
 func (s *Spec) knownToFail(result runtime.Result) bool {
-	return s.Before.Status(result.Invariant) == runtime.Fail && !s.Before.BecameACrash(result)
+	return s.Before.Status(result.Invariant) == runtime.Fail && s.Before.Worsening(result) == ""
 }
 
 // Counts tallies results. Errors count as failed.

@@ -76,6 +76,9 @@ func resultJSON(s *Spec, result runtime.Result) object {
 	if result.Evidence != nil && result.Evidence.Crashed && failed(result) {
 		entry = append(entry, member{"crashed", true})
 	}
+	if evidence := result.Evidence; evidence != nil && evidence.StepNumber > 0 && failed(result) {
+		entry = append(entry, member{"step", nullIfEmpty(evidence.Step)}, member{"step_number", evidence.StepNumber})
+	}
 	if s.Implementation != "" {
 		entry = append(entry, member{"implementation", s.Implementation})
 	}

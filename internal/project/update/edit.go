@@ -16,61 +16,77 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// Edit returns the change after which an invariant's field holds actual.
-// The file is the spec's or a corpus. A field that is not written is
-// added, in place of its alternative if that is there (`rejects` for `expected`).
+// Edits returns what makes a change, in the invariant's own file: the spec's or a corpus.
+// A field that is not written is added, in place of its alternative if that is there (`rejects` for `expected`).
 // The error says why the change cannot be made, in the author's terms.
-func Edit(s *spec.Spec, inv *spec.Invariant, field string, actual value.Plain) (*source.File, source.Edit, error) {
+func Edits(s *spec.Spec, change *Change) ([]source.Edit, error) {
+	inv, field := change.Invariant, change.Field
 	switch {
 	case inv.Origin.Block == nil:
-		return nil, source.Edit{}, errors.New("this is a compiled spec; update its source")
+		return nil, errors.New("this is a compiled spec; update its source")
+	case change.Refused != nil:
+		return nil, change.Refused
 	case field == "" || inv.Kind == nil:
-		return nil, source.Edit{}, errors.New("no expected value could state what happened")
+		return nil, errors.New("no expected value could state what happened")
+	case inv.Script != nil && slices.Contains(inv.Script.Variables, field) && inv.Unanswered == "":
+		if err := refuseInput(inv.Script, field, change.step); err != nil {
+			return nil, err
+		}
 	}
 	if field == "expected" && inv.Unanswered == "eq" {
 		field = "eq"
 	}
-	e := editor{file: inv.Origin.File, inv: inv, inCorpus: inv.Origin.File != s.File}
-	edit, err := e.edit(field, actual.JSON)
-	return e.file, edit, err
+	e := editor{spec: s, file: inv.Origin.File, inv: inv, change: change}
+	if e.file == s.File {
+		return e.edit(field)
+	}
+	if change.literal.Actual != "" {
+		_, text, err := e.newSteps(grammar.DoubleQuotedStyle, 0)
+		if err != nil {
+			return nil, err
+		}
+		change.Actual = value.PlainOf(text)
+	}
+	return single(e.editLine(field, change.Actual.JSON))
 }
 
 type editor struct {
-	file     *source.File
-	inv      *spec.Invariant
-	inCorpus bool
+	spec   *spec.Spec
+	file   *source.File
+	inv    *spec.Invariant
+	change *Change
 }
 
-func (e editor) edit(name string, actual value.Value) (source.Edit, error) {
-	if e.inCorpus {
-		return e.editLine(name, actual)
-	}
-	if !readsBack(actual) {
-		return source.Edit{}, errors.New("the actual value cannot be written in a spec")
+func single(edit source.Edit, err error) ([]source.Edit, error) { return []source.Edit{edit}, err }
+
+func (e editor) edit(name string) ([]source.Edit, error) {
+	actual := e.change.Actual.JSON
+	if e.change.literal.Actual == "" && !readsBack(actual) {
+		return nil, errors.New("the actual value cannot be written in a spec")
 	}
 	written := e.written(name)
 	if written == nil {
-		return e.add(name, actual)
+		return single(e.add(name, actual))
 	}
 	path, err := e.pathTo(written)
 	if err != nil {
-		return source.Edit{}, err
+		return nil, err
 	}
-	if declared := e.inv.Kind.Field(name); declared != nil && declared.Type.Form == kinds.Steps {
-		if edit, ok := e.splice(written.Node, path[len(path)-2], value.Str(actual)); ok {
-			return edit, nil
-		}
+	if e.change.literal.Actual != "" {
+		edits, text, err := e.editSteps(written.Node, path[len(path)-2])
+		e.change.Actual = value.PlainOf(text)
+		return edits, err
 	}
 	if written == e.inv.Field(name) {
-		return e.replace(written.Node, actual)
+		return e.differences(written.Node, actual)
 	}
 	for _, pair := range path[len(path)-2].Pairs {
 		if pair.Value == written.Node && pair.Key.Text == written.Name {
-			return source.Edit{Span: source.Span{Start: pair.Key.Span.Start, End: pair.Value.Span.End}, Text: name + ": " + value.Source(actual)},
-				nil
+			whole := source.Span{Start: pair.Key.Span.Start, End: pair.Value.Span.End}
+			return []source.Edit{{Span: whole, Text: name + ": " + value.Source(actual)}}, nil
 		}
 	}
-	return source.Edit{}, fmt.Errorf("it needs `%s`, and is written with `%s`", name, written.Name)
+	return nil, fmt.Errorf("it needs `%s`, and is written with `%s`", name, written.Name)
 }
 
 // written returns the field of that name, or else the alternative that it would replace.

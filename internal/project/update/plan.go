@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/runtime"
 )
 
 // Change asks that an invariant's field hold a plain value.
@@ -19,6 +21,37 @@ type Change struct {
 	Actual    value.Plain
 	// Refused is set by Plan if the change cannot be made.
 	Refused error
+
+	// literal is set if Field holds steps, of which only that part changes. Edits then works out Actual.
+	literal runtime.Literal
+	// step is the number of the statement that failed.
+	step int
+	// tolerance leaves a number as it is written if the actual one is that near.
+	tolerance float64
+}
+
+// Accepting returns the change that makes an invariant expect what a failure gave. evidence may be nil.
+func Accepting(inv *spec.Invariant, evidence *runtime.Evidence) *Change {
+	change := &Change{Invariant: inv}
+	if evidence == nil || evidence.Mismatch == nil {
+		return change
+	}
+	mismatch := evidence.Mismatch
+	change.Field, change.Actual = mismatch.Field, value.PlainOf(mismatch.Actual)
+	change.literal, change.step, change.tolerance = mismatch.Literal, evidence.StepNumber, mismatch.Tolerance
+	if mismatch.Unconfirmed != "" {
+		change.Refused = errors.New(mismatch.Unconfirmed)
+	}
+	return change
+}
+
+// isMade reports whether an invariant, as it is read after the change, holds the actual value.
+func (c *Change) isMade(now *spec.Invariant) bool {
+	if c.literal.Actual != "" {
+		// Steps that become a block scalar gain a final line break.
+		return strings.TrimRight(now.Text(c.Field), "\n") == strings.TrimRight(value.Str(c.Actual.JSON), "\n")
+	}
+	return now.Has(c.Field) && value.Within(decoded(now.Plain(c.Field)), decoded(c.Actual), c.tolerance)
 }
 
 // Rewrite is a file's new text.
@@ -31,10 +64,10 @@ type Rewrite struct {
 // back with the spec's own options, and refuses any change that would break the
 // spec or reach further than its own value.
 func Plan(s *spec.Spec, options checker.Options, changes []*Change) []Rewrite {
-	p := planner{s, options, map[*Change]source.Edit{}}
+	p := planner{s, options, map[*Change][]source.Edit{}}
 	var possible []*Change
 	for _, change := range changes {
-		_, p.edits[change], change.Refused = Edit(s, change.Invariant, change.Field, change.Actual)
+		p.edits[change], change.Refused = Edits(s, change)
 		if change.Refused == nil {
 			possible = append(possible, change)
 		}
@@ -59,7 +92,7 @@ func Plan(s *spec.Spec, options checker.Options, changes []*Change) []Rewrite {
 type planner struct {
 	spec    *spec.Spec
 	options checker.Options
-	edits   map[*Change]source.Edit
+	edits   map[*Change][]source.Edit
 }
 
 // sift halves a set of changes that failed together until it finds those to blame.
@@ -82,10 +115,10 @@ func (p planner) try(changes []*Change) ([]Rewrite, error) {
 	edits, wanted := map[string][]source.Edit{}, map[*spec.Invariant]*Change{}
 	for _, change := range changes {
 		file := change.Invariant.Origin.File
-		if edits[file.Name] == nil {
+		if _, isListed := edits[file.Name]; !isListed {
 			rewrites = append(rewrites, Rewrite{File: file})
 		}
-		edits[file.Name], wanted[change.Invariant] = append(edits[file.Name], p.edits[change]), change
+		edits[file.Name], wanted[change.Invariant] = append(edits[file.Name], p.edits[change]...), change
 	}
 	files := map[string]*source.File{p.spec.File.Name: p.spec.File}
 	for i, rewrite := range rewrites {
@@ -114,7 +147,7 @@ func confirm(before, after *spec.Spec, wanted map[*spec.Invariant]*Change) error
 		if len(now.Problems) > len(old.Problems) {
 			return fmt.Errorf("the spec would have an error: %s", now.Problems[0].Message)
 		}
-		if change != nil && (!now.Has(change.Field) || !value.Equal(decoded(change.Actual), decoded(now.Plain(change.Field)))) {
+		if change != nil && !change.isMade(now) {
 			return errors.New("the actual value would not read back as itself")
 		}
 		for _, field := range now.Fields {

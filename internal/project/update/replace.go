@@ -10,35 +10,20 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// replace changes only the parts of a value that differ, so that the layout,
-// comments and quoting of the rest stay.
-func (e editor) replace(node *grammar.Node, actual value.Value) (source.Edit, error) {
-	edits, err := e.differences(node, actual)
-	if err != nil || len(edits) == 0 {
-		return insertion(node.Span.End, ""), err
-	}
-	span := source.Span{Start: edits[0].Span.Start, End: edits[len(edits)-1].Span.End}
-	var text strings.Builder
-	done := span.Start
-	for _, edit := range edits {
-		text.WriteString(e.file.Text[done:edit.Span.Start] + edit.Text)
-		done = edit.Span.End
-	}
-	return source.Edit{Span: span, Text: text.String()}, nil
-}
+var errLostComment = errors.New("the value holds a comment, which would be lost")
 
+// differences changes only the parts of a value that differ, so that the layout,
+// comments and quoting of the rest stay.
 func (e editor) differences(node *grammar.Node, actual value.Value) ([]source.Edit, error) {
 	children, parts, alike := sameShape(node, actual)
-	if !alike && value.Equal(value.FromNode(node).JSON, actual) {
+	if !alike && value.Within(value.FromNode(node).JSON, actual, e.change.tolerance) {
 		return nil, nil
 	}
 	if !alike {
-		edit, err := e.whole(node, actual)
-		return []source.Edit{edit}, err
+		return single(e.whole(node, actual))
 	}
 	var edits []source.Edit
 	for i, child := range children {
@@ -124,7 +109,7 @@ func (e editor) refuseLoss(node *grammar.Node) error {
 		return true
 	})
 	if err == nil && comments > 0 {
-		err = errors.New("the value holds a comment, which would be lost")
+		err = errLostComment
 	}
 	return err
 }
@@ -212,38 +197,4 @@ func bytesAs(tag string, data []byte) string {
 		return hex.EncodeToString(data)
 	}
 	return base64.StdEncoding.EncodeToString(data)
-}
-
-// splice changes only the part of a scalar's text that differs, if the scalar's style can hold the new part.
-func (e editor) splice(node, parent *grammar.Node, text string) (source.Edit, bool) {
-	old, now := []rune(node.Text), []rune(text)
-	start, kept := 0, 0
-	for start < min(len(old), len(now))-1 && old[start] == now[start] {
-		start++
-	}
-	start = max(start-1, 0) // Something is always replaced, so that it has a place.
-	for kept < min(len(old), len(now))-start-1 && old[len(old)-1-kept] == now[len(now)-1-kept] {
-		kept++
-	}
-	// White space has no sure place in a scalar of several lines.
-	for start > 0 && unicode.IsSpace(old[start]) {
-		start--
-	}
-	for kept > 0 && unicode.IsSpace(old[len(old)-1-kept]) {
-		kept--
-	}
-	part := string(now[start : len(now)-kept])
-	switch node.Style {
-	case grammar.DoubleQuotedStyle:
-		part = strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(part)
-	case grammar.SingleQuotedStyle:
-		part = strings.ReplaceAll(part, "'", "''")
-	case grammar.PlainStyle:
-		if strings.Contains(part, ": ") || strings.Contains(part, " #") ||
-			parent.Style != grammar.BlockStyle && strings.ContainsAny(part, ",[]{}") {
-			return source.Edit{}, false
-		}
-	}
-	span := spec.InText(e.file, node, len(string(old[:start])), len(string(old[:len(old)-kept])))
-	return source.Edit{Span: span, Text: part}, isPrintable(part)
 }

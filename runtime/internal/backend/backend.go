@@ -108,6 +108,10 @@ type Evidence struct {
 	Step string
 	File *source.File
 	Span source.Span
+	// Steps are all the statements, those of `before` first. StepNumber counts from 1 to
+	// the one that failed. It is past the last if all held, and 0 if it is not known.
+	Steps      []string
+	StepNumber int
 	// Variables has a line for each that it read, and for each input of a property.
 	Variables string
 }
@@ -123,8 +127,20 @@ type Mismatch struct {
 	Opaque bool
 	// ExpectedAs and ActualAs, if set, are how the values are shown.
 	ExpectedAs, ActualAs string
-	// Rewritten is what Field must hold, where Actual is only a part of its text.
-	Rewritten string
+	// Literal is set if Field holds steps, of which only one literal is wrong.
+	Literal Literal
+	// Tolerance is how far the numbers in the two values were allowed to differ.
+	Tolerance float64
+	// Unconfirmed says why Field was withdrawn, if a new process did not give Actual again.
+	Unconfirmed string
+}
+
+// Literal is an expected value inside steps.
+type Literal struct {
+	// Span counts bytes of the steps.
+	Span source.Span
+	// Actual is the actual value as steps would write it.
+	Actual string
 }
 
 // Ending is how a call ended.

@@ -44,11 +44,3 @@ const (
 	// TooMuch is what a command's stream is not kept beyond.
 	TooMuch = "more than 16 MiB of output"
 )
-
-// Replacement returns what Field must hold for the invariant to pass, in the plain form.
-func (m *Mismatch) Replacement() value.Value {
-	if m.Rewritten != "" {
-		return m.Rewritten
-	}
-	return m.Actual
-}

@@ -31,3 +31,12 @@ func FuzzReply(f *testing.F) {
 		}
 	})
 }
+
+func TestAnErrorOfTheProtocolIsNoRejection(t *testing.T) {
+	for _, code := range []string{"-32700", "-32600", "-32601", "-32602", "-32603"} {
+		line := `{"id": 7, "error": {"code": ` + code + `}}`
+		if _, fault := resultOf(worker.Reply{Payload: []byte(line)}, 7); fault == nil || fault.Cause == plan.Raised {
+			t.Errorf("%s gave %+v", code, fault)
+		}
+	}
+}

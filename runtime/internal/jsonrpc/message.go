@@ -17,6 +17,8 @@ const helloID = 1
 
 // The error codes that are no rejection.
 const (
+	parseError     = -32700
+	invalidRequest = -32600
 	methodNotFound = -32601
 	invalidParams  = -32602
 	internalError  = -32603
@@ -104,7 +106,7 @@ func resultOf(reply worker.Reply, id int64) (value.Value, *plan.Fault) {
 	switch code {
 	case methodNotFound, invalidParams:
 		fault.Cause = plan.Unbound
-	case internalError:
+	case parseError, invalidRequest, internalError:
 		fault.Cause = plan.Crashed
 	default:
 		fault.Classes = []string{strconv.FormatInt(code, 10)} // For `rejects_with`.

@@ -104,7 +104,7 @@ func (e Equal) admits(actual plan.Seen) bool {
 }
 
 func (e Equal) mismatch(actual plan.Seen) *backend.Mismatch {
-	m := &backend.Mismatch{Expected: e.Written.JSON, Actual: actual.Value}
+	m := &backend.Mismatch{Expected: e.Written.JSON, Actual: actual.Value, Tolerance: e.Tolerance}
 	if m.Expected == nil {
 		m.Expected = value.Encode(e.Want).JSON
 	}

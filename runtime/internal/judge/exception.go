@@ -72,17 +72,19 @@ func (c *Check) withClass(failure Verdict, fault *plan.Fault) Verdict {
 
 var (
 	// brokenClasses say that the code is broken, whatever its input. The Node
-	// worker gives the last two names to errors that have no class of their own.
+	// worker gives the last three names to errors that have no class of their own.
 	brokenClasses = []string{
-		"NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "NotImplementedError", "SystemError",
-		"ReferenceError", "ModuleNotFound", "ClassCalledWithoutNew",
+		"NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "NotImplementedError", "SystemError", "RecursionError",
+		"ReferenceError", "ModuleNotFound", "ClassCalledWithoutNew", "StackOverflow",
 	}
 	catchAlls = []string{"Exception", "BaseException", "RuntimeError", "Error"}
 
-	// brokenOutput is what Rust and Go print as they panic, and Python and Node as they die of a broken class.
+	// brokenOutput is what Rust and Go print as they panic, Python and Node as they die of a
+	// broken class, and Node, Java and Ruby as their stack overflows.
 	brokenOutput = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^thread '.*' (\(\d+\) )?panicked at |^(panic|fatal error): (?s:.*)^goroutine \d+ |` +
-			`^(` + strings.Join(brokenClasses, "|") + `)(: |$)|^Error(?: \[ERR_MODULE_NOT_FOUND\])?: Cannot find (module|package) `)
+			`^(` + strings.Join(brokenClasses, "|") + `)(: |$)|^Error(?: \[ERR_MODULE_NOT_FOUND\])?: Cannot find (module|package) |` +
+			`^RangeError: Maximum call stack size exceeded|java\.lang\.StackOverflowError|\(SystemStackError\)$`)
 	})
 )
 

@@ -141,6 +141,9 @@ func (c *Check) Judge(seen *plan.Observation) Verdict {
 		evidence.Warning = strings.Join(verdict.Warnings, "; ")
 		if c.Strict && verdict.Passed {
 			verdict.Passed, verdict.Message, evidence.Warning = false, evidence.Warning, ""
+			if len(c.statements) > 0 {
+				evidence.StepNumber = len(c.statements) + 1
+			}
 		}
 		if evidence.Alternative = nil; evidence.Mismatch != nil {
 			evidence.Mismatch.Field = "" // Only a faithful answer may be written.

@@ -31,12 +31,18 @@ func (c *Check) Begin(statement Statement) {
 
 // locate points the evidence at the statement of a step.
 func (c *Check) locate(evidence *backend.Evidence, step int) {
-	for _, s := range c.statements {
+	evidence.Steps, evidence.StepNumber = nil, 0
+	for i, s := range c.statements {
+		evidence.Steps = append(evidence.Steps, strings.Join(strings.Fields(s.Invariant.Text(s.Field)[s.Span.Start:s.Span.End]), " "))
 		if s.firstStep <= step {
-			evidence.Alternative = nil // No field states what steps raise.
-			evidence.File, evidence.Span = spec.Locate(s.Spec, s.Invariant, s.Field, s.Span)
-			evidence.Step = strings.Join(strings.Fields(s.Invariant.Text(s.Field)[s.Span.Start:s.Span.End]), " ")
+			evidence.StepNumber = i + 1
 		}
+	}
+	if evidence.StepNumber > 0 {
+		s := c.statements[evidence.StepNumber-1]
+		evidence.Alternative = nil // No field states what steps raise.
+		evidence.File, evidence.Span = spec.Locate(s.Spec, s.Invariant, s.Field, s.Span)
+		evidence.Step = evidence.Steps[evidence.StepNumber-1]
 	}
 }
 
@@ -58,9 +64,11 @@ type Assertion struct {
 	Tolerance           float64
 	// Variables are those that it reads.
 	Variables []string
-	// Column is the field that states the expected side. For a literal, Rewrite returns the steps with another in its place.
+	// Column is the field that states the expected side. Where a literal does, Literal is its
+	// span, and Spell writes a value as another, if it can.
 	Column  string
-	Rewrite func(actual plan.Seen) (string, bool)
+	Literal source.Span
+	Spell   func(actual plan.Seen) (string, bool)
 }
 
 // Assert expects a condition to be true. sides are those of its comparison.
@@ -106,14 +114,14 @@ func (a Assertion) judge(values []plan.Seen, field string) Verdict {
 	case a.Operator != "==":
 		return Fail("it is false that %s %s %s", phrase.Brief(shown(actual)), a.Operator, phrase.Brief(shown(expected)))
 	}
-	mismatch := Equal{Want: expected.Value, Field: a.Column}.mismatch(actual)
+	mismatch := Equal{Want: expected.Value, Field: a.Column, Tolerance: a.Tolerance}.mismatch(actual)
 	mismatch.Opaque, mismatch.ExpectedAs, mismatch.ActualAs = mismatch.Opaque || expected.Opaque, shown(expected), shown(actual)
 	if a.IsBlank {
 		mismatch.ExpectedAs = "?"
 	}
-	if a.Rewrite != nil && !actual.Inexact {
-		if text, ok := a.Rewrite(actual); ok {
-			mismatch.Field, mismatch.Rewritten = field, text
+	if a.Spell != nil && !actual.Inexact {
+		if text, ok := a.Spell(actual); ok {
+			mismatch.Field, mismatch.Literal = field, backend.Literal{Span: a.Literal, Actual: text}
 		}
 	}
 	return Verdict{Message: mismatch.String(), Evidence: &backend.Evidence{Mismatch: mismatch}}

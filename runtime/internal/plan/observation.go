@@ -89,7 +89,7 @@ type Fault struct {
 	Classes []string
 	// HasClass and HasText are the answers to the step's Class and Text.
 	HasClass, HasText bool
-	// WrongArity says that the call never began, for the number of its arguments.
+	// WrongArity says that the call never began, for the number or the names of its arguments.
 	WrongArity bool
 	// Status is a command's exit status, and Stderr its complaint.
 	Status value.Value

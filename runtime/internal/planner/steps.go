@@ -24,8 +24,6 @@ type script struct {
 	bound  map[string]bool
 	// columns are the row's variables that still hold what the row says.
 	columns map[string]bool
-	// field and text are those of the statements at hand.
-	field, text string
 }
 
 // Script plans an invariant of the `steps` kind. inputs are the values of its `for_all`.
@@ -61,9 +59,9 @@ func (p *Planner) Script(inv *spec.Invariant, inputs []value.Value) *judge.Check
 		s.Do(plan.Helper("loop").Call())
 	}
 	for i, steps := range []*expr.Steps{inv.Script.Before, inv.Script.Main} {
-		s.field, s.text = []string{"before", "steps"}[i], steps.Text
+		field := []string{"before", "steps"}[i]
 		for _, statement := range steps.Statements {
-			s.Begin(judge.Statement{Invariant: inv, Spec: p.Target.Spec, Field: s.field, Span: statement.Span})
+			s.Begin(judge.Statement{Invariant: inv, Spec: p.Target.Spec, Field: field, Span: statement.Span})
 			s.statement(statement)
 		}
 	}
@@ -183,7 +181,7 @@ func (s *script) assert(t *expr.Term) {
 	case stated.Kind == expr.Name:
 		assertion.Column = stated.Text
 	default:
-		assertion.Rewrite = s.rewriter(stated)
+		assertion.Literal, assertion.Spell = stated.Span, s.spell
 	}
 	s.Assert(assertion, sides[0].Binary(assertion.Operator, sides[1]), sides...)
 }
@@ -193,18 +191,15 @@ func (s *script) isStated(t *expr.Term) bool {
 	return t.IsLiteral() || t.Kind == expr.Name && s.columns[t.Text]
 }
 
-// rewriter returns what gives the text of the steps with another value in a literal's place.
-func (s *script) rewriter(literal *expr.Term) func(plan.Seen) (string, bool) {
-	text, isNode := s.text, s.driver == kinds.Node
-	return func(actual plan.Seen) (string, bool) {
-		written := expr.Write(actual.Value)
-		if actual.Opaque {
-			written = actual.Literal
-		} else if isNode && value.Equal(value.Encode(actual.Value).JSON, actual.Value) {
-			written = string(value.AppendJSON(nil, actual.Value, jsonout.Spaced))
-		}
-		return text[:literal.Span.Start] + written + text[literal.Span.End:], expr.IsLiteral(written)
+// spell writes a value as a literal of steps, if there is one for it.
+func (s *script) spell(actual plan.Seen) (string, bool) {
+	written := expr.Write(actual.Value)
+	if actual.Opaque {
+		written = actual.Literal
+	} else if s.driver == kinds.Node && value.Equal(value.Encode(actual.Value).JSON, actual.Value) {
+		written = string(value.AppendJSON(nil, actual.Value, jsonout.Spaced))
 	}
+	return written, expr.IsLiteral(written)
 }
 
 var displays = map[expr.TermKind]string{

@@ -40,12 +40,13 @@ function trace(error) {
   return lines.some((line) => /^ +at /.test(line)) || error instanceof SyntaxError ? lines.join("\n") : "";
 }
 
-/** Names an error's classes, after a name for two kinds of broken code that have no class. @param {any} error */
+/** Names an error's classes, after a name for three kinds of broken code that have no class. @param {any} error */
 function classesOf(error) {
   const names = [];
   try {
     if (/^(ERR_)?MODULE_NOT_FOUND$/.test(error.code)) names.push("ModuleNotFound");
     if (/^Class constructor.* without 'new'/.test(error.message)) names.push("ClassCalledWithoutNew");
+    if (error.name === "RangeError" && /^Maximum call stack size exceeded/.test(error.message)) names.push("StackOverflow");
     for (let at = Object.getPrototypeOf(error); at; at = Object.getPrototypeOf(at)) names.push(`${at.constructor?.name}`);
     names.push(`${error.name}`);
   } catch {

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 MAX_FRAMES = 20
 MAX_CAUSES = 4
 MAX_NAMES = 5000
+COUNT_WORDS = (" takes ", " missing ", " expected ")
+KEYWORD_WORDS = ("keyword argument", "multiple values for", "given by name", "positional-only argument")
 HIDDEN_FILES = ("<zsdl_", "<frozen importlib", "<builtin>/frozen")
 
 
@@ -71,11 +73,30 @@ def seen(error: BaseException) -> dict[str, str]:
 
 
 def has_wrong_arity(error: BaseException) -> bool:
-    """Tells a call that never began from a function that refused its input."""
+    """Tells a call whose arguments do not fit the signature from a function that refused its input."""
+    if type(error) is not TypeError:
+        return False
     message = show(error, str)
-    complaints = (" takes ", " missing ", " expected ")
-    counted = "argument" in message and "must be" not in message and any(word in message for word in complaints)
-    return type(error) is TypeError and counted and not frames(error)
+    is_counted = "argument" in message and "must be" not in message and any(word in message for word in COUNT_WORDS)
+    is_named_wrongly = any(words in message for words in KEYWORD_WORDS)
+    if not frames(error):
+        return is_counted or is_named_wrongly
+    # Behind a decorator, or where **kwargs are passed on, the complaint comes from deeper. It must then be about our call.
+    function, keywords = last_call(error)
+    if is_named_wrongly:
+        return any(keyword in message.replace("'", " ").replace('"', " ").split() for keyword in keywords)
+    return is_counted and message.partition("() ")[0].rpartition(".")[2] == getattr(function, "__name__", None)
+
+
+def last_call(error: BaseException) -> tuple[Any, list[str]]:
+    """Returns the function that the worker called, and the keywords that it gave."""
+    call: dict[str, Any] = {}
+    entry = error.__traceback__
+    while entry is not None:
+        if entry.tb_frame.f_code is invoke.__code__:
+            call = entry.tb_frame.f_locals
+        entry = entry.tb_next
+    return call.get("f"), list(call.get("kwargs", ()))
 
 
 def test(error: BaseException, name: str, text: str, module: Any) -> dict[str, bool]:

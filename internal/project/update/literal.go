@@ -1,0 +1,338 @@
+package update
+
+// This is the only file of the package that reads the tree of steps.
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/lang/expr"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+const (
+	// indentStep is how much deeper the items of a collection stand than the line that opens it.
+	indentStep = "  "
+	// shortValue is the length up to which a value stays on its line, however long that is.
+	shortValue = 40
+)
+
+// refuseInput keeps a variable from being overwritten if the steps do more with it than
+// compare it in the failed statement and in later ones. failed counts statements from 1.
+func refuseInput(script *spec.Steps, variable string, failed int) error {
+	isVariable := func(t *expr.Term) bool { return t.Kind == expr.Name && t.Text == variable }
+	for i, statement := range slices.Concat(script.Before.Statements, script.Main.Statements) {
+		var sides []*expr.Term
+		if statement.Kind == expr.Assert {
+			sides = equatedSides(statement.Value)
+		}
+		isInput := func(t *expr.Term) bool { return isVariable(t) && !slices.Contains(sides, t) }
+		switch {
+		case statement.Value.Find(isInput) != nil || statement.Target.Find(isInput) != nil:
+			return fmt.Errorf("`%s` is an input too; if the answer is right, give it a column of its own", variable)
+		case i+1 < failed && slices.ContainsFunc(sides, isVariable):
+			return fmt.Errorf("an earlier step needs `%s` as it is", variable)
+		}
+	}
+	return nil
+}
+
+// equatedSides returns the operands of each `==` that an assertion requires.
+func equatedSides(t *expr.Term) []*expr.Term {
+	switch {
+	case t.Kind == expr.Logic && t.Text == "and":
+		return slices.Concat(equatedSides(t.Operands[0]), equatedSides(t.Operands[1]))
+	case t.Kind == expr.Comparison && slices.Equal(t.Names, []string{"=="}):
+		return t.Operands
+	}
+	return nil
+}
+
+// walkTerms visits every term of some steps in source order, until visit returns true.
+func walkTerms(steps *expr.Steps, visit func(*expr.Term) bool) *expr.Term {
+	for _, statement := range steps.Statements {
+		if found := cmp.Or(statement.Target.Find(visit), statement.Value.Find(visit)); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// spelling is how an author writes the literals that have more than one form.
+type spelling struct {
+	// quote is 0 until a string has been seen.
+	quote rune
+	// bareKeys is JavaScript's {size: 1}.
+	bareKeys bool
+	// lowerCase is `true` and `null` for `True` and `None`.
+	lowerCase bool
+}
+
+// learn takes what is not known yet from an invariant's steps.
+func (s *spelling) learn(script *spec.Steps) {
+	for _, steps := range []*expr.Steps{script.Main, script.Before} {
+		walkTerms(steps, func(t *expr.Term) bool {
+			s.learnFrom(t, steps.Text)
+			return false
+		})
+	}
+}
+
+func (s *spelling) learnFrom(t *expr.Term, text string) {
+	if t.Kind != expr.Literal {
+		return
+	}
+	written := text[t.Span.Start:t.Span.End]
+	_, isText := t.Value.(string)
+	switch at := strings.IndexAny(written, `"'`); {
+	case at >= 0:
+		s.quote = cmp.Or(s.quote, rune(written[at]))
+	case isText:
+		s.bareKeys = true
+	case written == "true" || written == "false" || written == "null":
+		s.lowerCase = true
+	}
+}
+
+// literalEditor turns a literal of steps into another. Its spans count bytes of the steps.
+type literalEditor struct {
+	spelling
+	tolerance float64
+	// width is the room that a line of the steps has, or 0 if they cannot take more lines.
+	width int
+	// text is that of the steps, and actual that of the new literal.
+	text, actual string
+}
+
+// edits returns the least changes after which the literal at span is e.actual.
+func (e literalEditor) edits(steps *expr.Steps, span source.Span) ([]source.Edit, error) {
+	old := walkTerms(steps, func(t *expr.Term) bool { return t.Span == span })
+	parsed, problem := expr.ParseSteps(e.actual)
+	if old == nil || problem != nil {
+		return nil, errors.New("the actual value cannot be written in steps")
+	}
+	return e.differences(old, parsed.Statements[0].Value)
+}
+
+func (e literalEditor) differences(old, now *expr.Term) ([]source.Edit, error) {
+	if e.same(old, now) {
+		return nil, nil
+	}
+	counterparts := e.counterparts(old, now)
+	if counterparts == nil || len(old.Operands) != len(now.Operands) || slices.Contains(counterparts, nil) {
+		return e.whole(old, now)
+	}
+	var edits []source.Edit
+	for i, counterpart := range counterparts {
+		more, err := e.differences(counterpart, now.Operands[i])
+		if err != nil {
+			return nil, err
+		}
+		edits = append(edits, more...)
+	}
+	return edits, nil
+}
+
+var brackets = map[expr.TermKind]string{expr.ListOf: "[]", expr.TupleOf: "()", expr.DictOf: "{}", expr.SetOf: "{}"}
+
+// counterparts returns, for each operand of a new collection, the old operand in its place, or nil.
+func (e literalEditor) counterparts(old, now *expr.Term) []*expr.Term {
+	if old == nil || old.Kind != now.Kind || brackets[now.Kind] == "" {
+		return nil
+	}
+	found := make([]*expr.Term, len(now.Operands))
+	if now.Kind == expr.ListOf || now.Kind == expr.TupleOf {
+		// Items that were added or removed in the middle shift those at the end.
+		i, j := len(old.Operands), len(now.Operands)
+		for ; min(i, j) > 0 && i != j && e.same(old.Operands[i-1], now.Operands[j-1]); i, j = i-1, j-1 {
+			found[j-1] = old.Operands[i-1]
+		}
+		copy(found[:j], old.Operands[:i])
+		return found
+	}
+	size, places := entrySize(now), map[string]int{}
+	for i := 0; i < len(old.Operands); i += size {
+		places[identity(old.Operands[i])] = i
+	}
+	for j := 0; j < len(now.Operands); j += size {
+		if i, isKept := places[identity(now.Operands[j])]; isKept {
+			copy(found[j:j+size], old.Operands[i:])
+		}
+	}
+	return found
+}
+
+// entrySize is how many operands make one item of a collection.
+func entrySize(t *expr.Term) int {
+	if t.Kind == expr.DictOf {
+		return 2
+	}
+	return 1
+}
+
+// identity is the same for two spellings of a key or of a set's member.
+func identity(t *expr.Term) string {
+	if brackets[t.Kind] == "" {
+		return value.Repr(scalarOf(t))
+	}
+	parts := make([]string, len(t.Operands))
+	for i, operand := range t.Operands {
+		parts[i] = identity(operand)
+	}
+	return brackets[t.Kind] + strings.Join(parts, ",")
+}
+
+// scalarOf returns the value of a literal that may have a sign.
+func scalarOf(t *expr.Term) value.Value {
+	if t.Kind != expr.Unary {
+		return t.Value
+	}
+	if n, isInteger := value.BigInt(t.Operands[0].Value); isInteger {
+		negated, _ := value.Coerce("int", "-"+n.String())
+		return negated
+	}
+	f, _ := value.Float(t.Operands[0].Value)
+	return -f
+}
+
+// same reports whether an old literal already states the new one.
+func (e literalEditor) same(old, now *expr.Term) bool {
+	if brackets[old.Kind] == "" && brackets[now.Kind] == "" {
+		isSpecial := old.IsBlank() || old.Text == "undefined" || old.Find((*expr.Term).IsBigInt) != nil
+		return !isSpecial && value.Within(scalarOf(old), scalarOf(now), e.tolerance)
+	}
+	if old.Kind != now.Kind || len(old.Operands) != len(now.Operands) {
+		return false
+	}
+	return slices.EqualFunc(e.counterparts(old, now), now.Operands, func(old, now *expr.Term) bool { return old != nil && e.same(old, now) })
+}
+
+// whole writes a literal anew, with the old spelling of the parts that stay.
+func (e literalEditor) whole(old, now *expr.Term) ([]source.Edit, error) {
+	if e.holdsComment(old) {
+		return nil, errLostComment
+	}
+	var own spelling
+	old.Find(func(t *expr.Term) bool {
+		own.learnFrom(t, e.text)
+		return false
+	})
+	e.quote = cmp.Or(own.quote, e.quote)
+	before := e.text[strings.LastIndexByte(e.text[:old.Span.Start], '\n')+1 : old.Span.Start]
+	indent := before[:len(before)-len(strings.TrimLeft(before, " \t"))]
+	return []source.Edit{{Span: old.Span, Text: e.write(old, now, indent, utf8.RuneCountInString(before))}}, nil
+}
+
+func (e literalEditor) written(old *expr.Term) string { return e.text[old.Span.Start:old.Span.End] }
+
+func (e literalEditor) holdsComment(old *expr.Term) bool {
+	marks := strings.Count(e.written(old), "#")
+	old.Find(func(t *expr.Term) bool {
+		if content, isText := value.Data(t.Value); isText {
+			marks -= min(strings.Count(string(content), "#"), strings.Count(e.written(t), "#"))
+		}
+		return false
+	})
+	return marks > 0
+}
+
+// write spells a new literal that starts at column, in a line with that indent. old may be nil.
+func (e literalEditor) write(old, now *expr.Term, indent string, column int) string {
+	wasOneLine := old == nil || !strings.Contains(e.written(old), "\n")
+	switch {
+	case old != nil && wasOneLine && e.same(old, now):
+		return e.written(old)
+	case brackets[now.Kind] == "":
+		return e.writeScalar(now)
+	}
+	oneLine := e
+	oneLine.width = 0
+	open, shut := brackets[now.Kind][:1], brackets[now.Kind][1:]
+	items := oneLine.writeItems(old, now, "")
+	text := open + strings.Join(items, ", ") + shut
+	if now.Kind == expr.TupleOf && len(items) == 1 {
+		text = open + items[0] + "," + shut
+	}
+	wasExpanded := !wasOneLine && strings.HasPrefix(strings.TrimLeft(e.written(old)[1:], " "), "\n")
+	size := utf8.RuneCountInString(text)
+	if e.width == 0 || len(items) == 0 || !wasExpanded && (column+size < e.width || size <= shortValue) {
+		return text
+	}
+	inner := indent + indentStep
+	lines := e.writeItems(old, now, inner)
+	wasOneALine := wasExpanded && strings.Count(e.written(old), "\n") > len(old.Operands)
+	if !wasOneALine && !slices.ContainsFunc(now.Operands, isNoNumber) && now.Kind != expr.DictOf {
+		lines = fill(lines, e.width-len(inner))
+	}
+	return open + "\n" + inner + strings.Join(lines, ",\n"+inner) + ",\n" + indent + shut
+}
+
+func isNoNumber(t *expr.Term) bool {
+	_, isNumber := value.Float(scalarOf(t))
+	return !isNumber
+}
+
+// fill puts as many items on each line as fit.
+func fill(items []string, width int) (lines []string) {
+	for _, item := range items {
+		last := len(lines) - 1
+		if last >= 0 && len(lines[last]+", "+item) < width {
+			lines[last] += ", " + item
+		} else {
+			lines = append(lines, item)
+		}
+	}
+	return lines
+}
+
+func (e literalEditor) writeItems(old, now *expr.Term, indent string) (items []string) {
+	counterparts := e.counterparts(old, now)
+	if counterparts == nil {
+		counterparts = make([]*expr.Term, len(now.Operands))
+	}
+	for i := 0; i < len(now.Operands); i++ {
+		var key string
+		if now.Kind == expr.DictOf {
+			key = e.writeKey(counterparts[i], now.Operands[i]) + ": "
+			i++
+		}
+		items = append(items, key+e.write(counterparts[i], now.Operands[i], indent, utf8.RuneCountInString(indent+key)))
+	}
+	return items
+}
+
+func (e literalEditor) writeKey(old, now *expr.Term) string {
+	name, isText := now.Value.(string)
+	if old == nil && isText && e.bareKeys && isName(name) {
+		return name
+	}
+	e.width = 0
+	return e.write(old, now, "", 0)
+}
+
+func isName(text string) bool {
+	steps, problem := expr.ParseSteps(text)
+	if problem != nil || len(steps.Statements) != 1 {
+		return false
+	}
+	term := steps.Statements[0].Value
+	return term != nil && term.Kind == expr.Name && term.Text == text
+}
+
+func (e literalEditor) writeScalar(now *expr.Term) string {
+	text := e.actual[now.Span.Start:now.Span.End]
+	_, isText := value.Data(now.Value)
+	switch {
+	case isText && e.quote != 0:
+		return value.Quoted(now.Value, e.quote)
+	case e.lowerCase && (text == "True" || text == "False" || text == "None"):
+		return value.Source(now.Value)
+	}
+	return text
+}
