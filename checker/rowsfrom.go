@@ -94,8 +94,8 @@ func (c *checker) namedArguments(kind *kinds.Kind, d *draft) {
 	var absent []string
 	for _, parameter := range parameters {
 		name := parameter.Text("name")
-		// Corpora that are older than these two fields may name a parameter so. Newer ones write `args` then.
-		isOlder := (name == "kwargs" || name == "printed") && d.fields.given("args") == nil &&
+		// Corpora that are older than these fields may name a parameter so. Newer ones write `args` then.
+		isOlder := (name == "kwargs" || name == "printed" || name == "any_of") && d.fields.given("args") == nil &&
 			(kind.Name == "outcome" || kind.Field(name) == nil)
 		if d.fields.find(name) == nil || !isOlder && (kind.Field(name) != nil || casefile.IsReserved(name)) {
 			absent = append(absent, name)

@@ -22,6 +22,7 @@ type corpusImportCmd struct {
 	ID       string   `name:"id" placeholder:"COLUMN" help:"Where a test's name is; by default id, name, title or description."`
 	Arg      []string `placeholder:"COLUMN" sep:"none" help:"Where an argument is; by default args, input, text or data. Repeatable."`
 	Expected string   `placeholder:"COLUMN" help:"Where the result is; by default expected or output."`
+	AnyOf    string   `placeholder:"COLUMN" help:"Where the list of allowed results is; by default any_of."`
 	Valid    string   `placeholder:"COLUMN" help:"Where it says whether the input is accepted; by default valid."`
 	Invalid  string   `placeholder:"COLUMN" help:"Where it marks the inputs that are rejected."`
 	At       string   `placeholder:"PATH" help:"The dotted path to the tests in a JSON document; * is each group."`
@@ -38,7 +39,7 @@ func (c *corpusImportCmd) Run(a *app) error {
 		return errors.New("--out names the suite itself")
 	}
 	suite, err := importer.Read(c.From, importer.Options{
-		Credit: c.Credit, ID: c.ID, Args: c.Arg, Expected: c.Expected, Valid: c.Valid, Invalid: c.Invalid,
+		Credit: c.Credit, ID: c.ID, Args: c.Arg, Expected: c.Expected, AnyOf: c.AnyOf, Valid: c.Valid, Invalid: c.Invalid,
 		At: c.At, JSON: c.JSON, Suffix: c.Suffix, Answers: c.Answers, Escaped: c.Escaped, Bytes: c.Bytes,
 	})
 	if unread, ok := errors.AsType[*fs.PathError](err); ok {

@@ -167,7 +167,7 @@ var (
 		Doc:     "The path is relative to the spec. A replay that has no cases must not look like one that passed.",
 	}
 	NoAnswer = &Code{Name: "no-answer", Severity: source.Error,
-		Summary: "An `outcome` case has none of `expected`, `accepts` and `rejects`.",
+		Summary: "An `outcome` case has none of `expected`, `any_of`, `accepts` and `rejects`.",
 		Doc: "`zsdl corpus record` asks the oracle and fills the answer in. Until then the case is an error, so that a replay " +
 			"cannot pass over it.",
 		Bad:  onPython + "invariant floor.half:\n  kind: outcome\n  function: floor\n  args: [1.5]\n",

@@ -6,6 +6,9 @@ var answer = fields(
 	optional("rejects", boolean, "The function raises, throws or exits with a non-zero status.", "true").expected(),
 )
 
+var anyOf = optional("any_of", notEmpty(listOf(pythonValue)), "The values that the function may return, where several are right.",
+	`["x,y", "y,x"]`).expected()
+
 // Difference describes the known other answer of one implementation.
 var Difference = answer.with(optional("crashes", boolean, "The function crashes or times out.", "true")).oneOf("expected",
 	"accepts", "rejects", "crashes")
@@ -92,7 +95,8 @@ var outcomeKinds = []*Kind{
 			optional("kwargs", mapOf(pythonValue), "Its keyword arguments. Node and `jsonrpc` get them as a last object.", "{strict: true}"),
 			optional("printed", pythonValue, "The arguments as the function's `printer` wrote them. Every backend but a model gets "+
 				"this as its one argument.", `"(1 + 2)"`),
-		).with(answer.Fields...).with(tolerance).with(exceptions.Fields...).with(CaseNotes.Fields...).oneOf("expected", "accepts", "rejects"),
+		).with(answer.Fields...).with(anyOf, tolerance).with(exceptions.Fields...).with(CaseNotes.Fields...).
+			oneOf("expected", "any_of", "accepts", "rejects"),
 		Example: Example{Backend: "python_module(json)", Fields: "function: loads\nargs: [\"[1,\"]\nrejects: true"},
 	},
 }

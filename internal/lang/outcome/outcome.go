@@ -16,6 +16,8 @@ type Kind string
 // The kinds. The zero Kind is a case with no answer yet.
 const (
 	Returns Kind = "expected"
+	// AnyOf is a return of one of several values. A case can require it, but it is never observed.
+	AnyOf Kind = "any_of"
 	// Accepts is a return whose value does not matter, or is not data.
 	Accepts Kind = "accepts"
 	Rejects Kind = "rejects"
@@ -24,23 +26,29 @@ const (
 	Crashes Kind = "crashes"
 )
 
-// Kinds lists the fields that record an outcome.
-var Kinds = []Kind{Returns, Accepts, Rejects, Crashes}
+// Flags lists the kinds whose field holds `true` and no value.
+var Flags = []Kind{Accepts, Rejects, Crashes}
+
+// HasValue reports whether an outcome of this kind says what is returned.
+func (k Kind) HasValue() bool { return k == Returns || k == AnyOf }
 
 // Outcome is a recorded or an observed answer.
 type Outcome struct {
 	Kind Kind
-	// Value is what Returns returns, in the rich form.
+	// Value is what Returns returns, or the list of AnyOf, in the rich form.
 	Value value.Value
 }
 
 // Read finds the outcome among a record's fields.
 func Read(lookup func(field string) (value.Value, bool)) Outcome {
 	// In a table that mixes answers, a rejected row has a null `expected` cell.
-	for _, kind := range Kinds[1:] {
+	for _, kind := range Flags {
 		if v, _ := lookup(string(kind)); v == true {
 			return Outcome{Kind: kind}
 		}
+	}
+	if allowed, _ := lookup(string(AnyOf)); allowed != nil {
+		return Outcome{AnyOf, allowed}
 	}
 	if v, ok := lookup(string(Returns)); ok {
 		return Outcome{Returns, v}
@@ -50,8 +58,8 @@ func Read(lookup func(field string) (value.Value, bool)) Outcome {
 
 // Field returns the field that records o, with its value in the rich form.
 func (o Outcome) Field() value.Entry {
-	if o.Kind == Returns {
-		return value.Entry{Key: string(Returns), Value: o.Value}
+	if o.Kind.HasValue() {
+		return value.Entry{Key: string(o.Kind), Value: o.Value}
 	}
 	return value.Entry{Key: string(o.Kind), Value: true}
 }
@@ -62,6 +70,9 @@ func (o Outcome) Admits(observed Outcome, tolerance float64) bool {
 	case Returns:
 		return observed.Kind == Returns && value.Within(o.Value, observed.Value, tolerance) &&
 			(tolerance > 0 || keepsSigns(o.Value, observed.Value))
+	case AnyOf:
+		allowed, _ := value.Items(o.Value)
+		return slices.ContainsFunc(allowed, func(v value.Value) bool { return Outcome{Returns, v}.Admits(observed, tolerance) })
 	case Accepts:
 		return observed.Kind == Returns || observed.Kind == Accepts
 	}
@@ -93,6 +104,8 @@ func (o Outcome) String() string {
 		return "has no answer"
 	case Returns:
 		return "returns " + Brief(o.Value)
+	case AnyOf:
+		return "returns one of " + Brief(o.Value)
 	}
 	return string(o.Kind)
 }

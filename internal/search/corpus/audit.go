@@ -111,7 +111,7 @@ func (s Suite) auditBindings(ctx context.Context, a *Audit, label string) error 
 	return nil
 }
 
-func isAccepted(kind outcome.Kind) bool { return kind == outcome.Returns || kind == outcome.Accepts }
+func isAccepted(kind outcome.Kind) bool { return kind.HasValue() || kind == outcome.Accepts }
 
 func probesFor(l *library, cases []*spec.Invariant) []*spec.Invariant {
 	const most = 16

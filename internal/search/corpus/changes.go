@@ -50,7 +50,7 @@ func (c *changes) line(inv *spec.Invariant) (*casefile.File, int) {
 func (c *changes) setAnswer(inv *spec.Invariant, answer outcome.Outcome) {
 	field := answer.Field()
 	if corpus, line := c.line(inv); corpus != nil {
-		corpus.Set(line, field.Key, field.Value, string(outcome.Returns), string(outcome.Accepts), string(outcome.Rejects))
+		corpus.Set(line, field.Key, field.Value, string(outcome.Returns), string(outcome.AnyOf), string(outcome.Accepts), string(outcome.Rejects))
 	} else {
 		c.inSpec = append(c.inSpec, &update.Change{Invariant: inv, Field: field.Key, Actual: value.Encode(field.Value)})
 	}

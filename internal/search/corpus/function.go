@@ -113,7 +113,7 @@ func (f *function) comparesValues() bool {
 	has := func(kind outcome.Kind) bool {
 		return slices.ContainsFunc(f.cases, func(inv *spec.Invariant) bool { return outcome.Of(inv).Kind == kind })
 	}
-	return !has(outcome.Accepts) || has(outcome.Returns)
+	return !has(outcome.Accepts) || has(outcome.Returns) || has(outcome.AnyOf)
 }
 
 // examples returns what inputs are made from, or says why there is nothing. It

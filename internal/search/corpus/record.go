@@ -173,7 +173,7 @@ func (r *recorder) answer(inv *spec.Invariant, answer runtime.Answer) {
 // difference records what an implementation said, where the oracle says otherwise.
 func (r *recorder) difference(inv *spec.Invariant, answer runtime.Answer) {
 	label, observed := r.library.label, r.observe(answer)
-	if outcome.Of(inv).Kind == outcome.Returns {
+	if outcome.Of(inv).Kind.HasValue() {
 		observed = answer.Outcome() // That it accepts would be no difference.
 	}
 	standing := outcome.Judge(r.Spec, inv, label, answer.Outcome())

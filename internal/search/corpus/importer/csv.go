@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
@@ -100,14 +102,16 @@ func (s *Suite) tsvRows(file *source.File, options Options) ([]row, error) {
 
 func tableRows(file *source.File, records []record, options Options) (rows []row, err error) {
 	var heading []string
+	// A cell can hold a list of answers only as JSON.
+	jsonColumns := append([]string{cmp.Or(options.AnyOf, string(outcome.AnyOf))}, options.JSON...)
 	for _, record := range records {
-		r := row{file: file, span: file.Line(record.line), fields: value.NewMap()}
+		r := row{file: file, span: file.Line(record.line), fields: value.NewMap(), cellsAreText: true}
 		switch {
 		case len(heading) != 1 && strings.TrimSpace(strings.Join(record.cells, "")) == "":
 		case heading == nil:
 			heading, err = r.heading(record.cells, options)
 		default:
-			rows, err = append(rows, r), r.fill(heading, record.cells, options.JSON)
+			rows, err = append(rows, r), r.fill(heading, record.cells, jsonColumns)
 		}
 		if err != nil {
 			return nil, err
@@ -143,11 +147,6 @@ func (r row) heading(cells []string, options Options) ([]string, error) {
 			return nil, r.errorf("two columns are named %q", cells[i])
 		}
 	}
-	for _, column := range options.JSON {
-		if !slices.Contains(cells, column) {
-			return nil, r.errorf("there is no column %q", column)
-		}
-	}
 	return cells, nil
 }
 
@@ -161,6 +160,10 @@ func (r row) setCell(column, cell string, isJSON bool) error {
 	}
 	if strings.TrimSpace(cell) == "" {
 		return nil
+	}
+	// A spreadsheet saves true and false in capitals.
+	if lower := strings.ToLower(strings.TrimSpace(cell)); lower == "true" || lower == "false" {
+		cell = lower
 	}
 	plain, err := value.ParseJSON(cell)
 	if err != nil {

@@ -64,13 +64,18 @@ func hasArguments(line casefile.Line, args []value.Value) bool {
 	return slices.EqualFunc(named, args, holds)
 }
 
+// contradicts reports whether a line has another answer than the suite.
 func contradicts(line casefile.Line, answer outcome.Outcome) bool {
-	expected, rejects := line.Get(string(outcome.Returns)), line.Get(string(outcome.Rejects)) != nil
-	switch answer.Kind {
-	case outcome.Rejects:
-		return expected != nil || line.Get(string(outcome.Accepts)) != nil
-	case outcome.Returns:
-		return rejects || expected != nil && !holds(expected, answer.Value)
+	held := outcome.Read(func(field string) (value.Value, bool) {
+		node := line.Get(field)
+		if node == nil {
+			return nil, false
+		}
+		v, _ := value.FromNode(node).Decode()
+		return v, true
+	})
+	if held.Kind.HasValue() && answer.Kind.HasValue() {
+		return casefile.JSON(held.Value) != casefile.JSON(answer.Value) && !held.Admits(answer, 0) && !answer.Admits(held, 0)
 	}
-	return rejects && answer.Kind == outcome.Accepts
+	return held.Kind != "" && answer.Kind != "" && (held.Kind == outcome.Rejects) != (answer.Kind == outcome.Rejects)
 }

@@ -18,6 +18,8 @@ type row struct {
 	// name is its key, where the tests are the members of an object.
 	name   string
 	fields *value.Map
+	// cellsAreText is set for a row of a CSV file.
+	cellsAreText bool
 	// groups hold it, the outermost first.
 	groups []row
 	// used has the columns that any case has taken.
