@@ -12,7 +12,12 @@ import (
 	"github.com/zsdl-lang/zsdl/runtime/internal/native"
 	"github.com/zsdl-lang/zsdl/runtime/internal/node"
 	"github.com/zsdl-lang/zsdl/runtime/internal/python"
+	"github.com/zsdl-lang/zsdl/runtime/internal/worker"
 )
+
+// Init lets a C library call back from threads of its own. Call it first in main or TestMain: the C worker is your
+// program started again, and in that process Init never returns. Nothing else needs it.
+func Init() { worker.Main() }
 
 // drivers serve one run, or one Session. None starts a process until it is used.
 type drivers struct {

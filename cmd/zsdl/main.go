@@ -5,6 +5,10 @@ import (
 	"os"
 
 	"github.com/zsdl-lang/zsdl/cmd/internal/cli"
+	"github.com/zsdl-lang/zsdl/runtime"
 )
 
-func main() { os.Exit(cli.Main(cli.Zsdl)) }
+func main() {
+	runtime.Init()
+	os.Exit(cli.Main(cli.Zsdl))
+}

@@ -6,6 +6,10 @@ import (
 	"os"
 
 	"github.com/zsdl-lang/zsdl/cmd/internal/cli"
+	"github.com/zsdl-lang/zsdl/runtime"
 )
 
-func main() { os.Exit(cli.Main(cli.Zsdlc)) }
+func main() {
+	runtime.Init()
+	os.Exit(cli.Main(cli.Zsdlc))
+}

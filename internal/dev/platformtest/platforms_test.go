@@ -13,6 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/zsdl-lang/zsdl/internal/dev/abitest"
 	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
 )
 
@@ -154,4 +155,5 @@ func TestArm64(t *testing.T) {
 	p.verify(t, "python", "node", "model")
 	p.env = append(p.env, "LD_LIBRARY_PATH=/usr/aarch64-linux-gnu/lib")
 	p.verify(t, "c")
+	abitest.Run(t, testenv.Tool(t, "aarch64-linux-gnu-gcc"), p.env, p.zsdl...)
 }

@@ -3,10 +3,32 @@ package kinds
 import (
 	"math/big"
 	"runtime"
+	"strings"
 )
 
 // MaxCArguments is the most that a call can pass on every supported platform.
 const MaxCArguments = 15
+
+// Ellipsis stands in `arg_types` before the variable arguments of a function.
+const Ellipsis = "..."
+
+// fixedCArguments lists well-known variadic functions, with the number of their fixed parameters.
+var fixedCArguments = map[string]int{
+	"printf": 1, "fprintf": 2, "dprintf": 2, "sprintf": 2, "asprintf": 2, "snprintf": 3, "swprintf": 3,
+	"scanf": 1, "fscanf": 2, "sscanf": 2, "syslog": 2, "strfmon": 3,
+	"open": 2, "openat": 3, "fcntl": 2, "ioctl": 2, "sem_open": 2, "semctl": 3, "syscall": 1, "execl": 2, "execle": 2, "execlp": 2,
+	"sqlite3_config": 1, "sqlite3_db_config": 2, "curl_easy_setopt": 2, "curl_easy_getinfo": 2, "curl_multi_setopt": 2,
+}
+
+// FixedCArguments tells from its name whether a function is variadic, and how many fixed parameters it has at least.
+// A library does not say so itself.
+func FixedCArguments(function string) (count int, isVariadic bool) {
+	count, isVariadic = fixedCArguments[function]
+	if !isVariadic && strings.HasSuffix(function, "printf") {
+		return 1, true
+	}
+	return count, isVariadic
+}
 
 // CClass groups the C types that take the same values.
 type CClass uint8

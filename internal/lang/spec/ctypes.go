@@ -3,7 +3,6 @@ package spec
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
@@ -56,12 +55,12 @@ func resolveCType(s *Spec, name string, outer []string) (_ value.Value, err erro
 	return nil, fmt.Errorf("`%s` is no C type, nor a `struct` or `callback` under `types`%s", name, phrase.DidYouMean(name, known, ""))
 }
 
-// CSignature resolves a prototype's result type, and then each of its arguments'.
+// CSignature resolves a prototype's result type, and then each of its arguments'. An ellipsis keeps its place.
 func CSignature(s *Spec, function string, p Prototype) (signature value.List, err error) {
-	isVariadic := strings.HasSuffix(function, "printf")
+	_, isVariadic := kinds.FixedCArguments(function)
 	for i, name := range append([]string{p.ResultType}, p.ArgTypes...) {
-		if name == "..." {
-			isVariadic = true
+		if name == kinds.Ellipsis {
+			signature, isVariadic = append(signature, name), true
 			continue
 		}
 		if t := kinds.LookupCType(name); i > 0 && isVariadic && t != nil && t.Class == kinds.CFloat {

@@ -82,10 +82,8 @@ func (h *host) exported(names []any, _ *value.Map) (any, error) {
 
 // symbol(NAME, [RESTYPE, ARG_TYPE…]) is a function of the library.
 func (h *host) symbol(args []any, _ *value.Map) (any, error) {
-	name, signature := value.Str(args[0]), []cfunc.Type{}
-	for _, resolved := range args[1].(value.List) {
-		signature = append(signature, cfunc.TypeOf(resolved))
-	}
+	name := value.Str(args[0])
+	signature := cfunc.SignatureOf(name, args[1].(value.List))
 	if !h.library.Has(name) {
 		return nil, &plan.Fault{Cause: plan.Unbound, Message: cfunc.NoSymbol + name, Unknown: name}
 	}
@@ -98,16 +96,16 @@ func (h *host) symbol(args []any, _ *value.Map) (any, error) {
 		if kwargs.Len() > 0 {
 			return nil, fmt.Errorf("%s is a C function, and takes no keywords", name)
 		}
-		return h.call(name, signature[0], signature[1:], args)
+		return h.call(signature, args)
 	}), nil
 }
 
-func (h *host) call(name string, restype cfunc.Type, types []cfunc.Type, args []any) (any, error) {
-	converted, err := h.arguments(name, args, types)
+func (h *host) call(signature cfunc.Signature, args []any) (any, error) {
+	converted, err := h.arguments(signature.Name, args, signature.Parameters)
 	if err != nil {
 		return nil, err
 	}
-	returned, err := h.library.Call(name, restype, &h.memory, converted...)
+	returned, err := h.library.Call(signature, &h.memory, converted...)
 	if err = cmp.Or(err, h.inCallback); err != nil {
 		return nil, err
 	}
@@ -149,14 +147,14 @@ func (h *host) argument(as cfunc.Type, arg any) (cfunc.Argument, error) {
 	case as.Scalar == nil:
 		return whole.Struct, nil
 	case function != nil && as.IsCallback():
-		return h.callback(as, function), nil
+		return h.callback(as, function)
 	case function != nil:
 		return nil, errors.New("a function can be passed only as a `callback` of `types`")
 	}
 	return h.convert(as.Scalar, arg)
 }
 
-func (h *host) callback(t cfunc.Type, function plan.Func) cfunc.Word {
+func (h *host) callback(t cfunc.Type, function plan.Func) (cfunc.Word, error) {
 	return h.memory.Callback(t, func(words []cfunc.Word) (answer cfunc.Word) {
 		args := make([]any, len(words))
 		for i, word := range words {

@@ -19,7 +19,7 @@ var (
 // fixture builds testdata/fixture.c into a folder that only --lib-dir leads to.
 func fixture(t *testing.T) spectest.Target {
 	dir := t.TempDir()
-	output, err := exec.Command(testenv.Tool(t, "cc"), "-shared", "-fPIC", "-o",
+	output, err := exec.Command(testenv.Tool(t, "cc"), "-shared", "-fPIC", "-pthread", "-o",
 		filepath.Join(dir, "libfixture.so.4"), "testdata/fixture.c").CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, output)

@@ -19,6 +19,8 @@ func init() { worker.ServeIf(role, new(server).handle) }
 type server struct{ library *cfunc.Library }
 
 func (s *server) handle(payload []byte) []byte {
+	cfunc.Turn.Lock()
+	defer cfunc.Turn.Unlock()
 	defer cfunc.FlushOutput()
 	decoded, _ := worker.Marshal.Decode(payload)
 	request, _ := decoded.(*value.Map)

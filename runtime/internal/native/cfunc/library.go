@@ -3,6 +3,7 @@
 package cfunc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -63,26 +64,39 @@ func (l *Library) address(name string) uintptr {
 }
 
 // Argument is a Word, or a Struct that goes by value.
-type Argument interface{ reflected() reflect.Value }
+type Argument interface{ holdsFloat() bool }
 
-// Call calls a function. A struct that it returns is put in memory.
-func (l *Library) Call(name string, result Type, memory *Memory, args ...Argument) (Argument, error) {
-	in, types := make([]reflect.Value, len(args)), make([]reflect.Type, len(args))
-	for i, arg := range args {
-		in[i] = arg.reflected()
+// Call calls a function. A struct that it returns is put in memory. The caller must hold Turn.
+func (l *Library) Call(s Signature, memory *Memory, args ...Argument) (Argument, error) {
+	if len(args) > kinds.MaxCArguments {
+		return nil, fmt.Errorf("%s is given %d arguments; at most %d can be passed", s.Name, len(args), kinds.MaxCArguments)
+	}
+	var result *Struct
+	if s.Result.Scalar == nil {
+		result = new(memory.NewStruct(s.Result))
+	}
+	words, err := lower(args, result, memory)
+	err = cmp.Or(s.checkVariadic(args), err)
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be called: %w", s.Name, err)
+	}
+	in, types := make([]reflect.Value, len(words)), make([]reflect.Type, len(words))
+	for i, word := range words {
+		in[i] = word.reflected()
 		types[i] = in[i].Type()
 	}
-	function, err := l.function(symbol{name, reflect.FuncOf(types, []reflect.Type{result.goType()}, false)})
+	function, err := l.function(symbol{s.Name, reflect.FuncOf(types, []reflect.Type{s.Result.resultType()}, false)})
 	if err != nil {
 		return nil, err
 	}
+	Turn.Unlock()
 	returned := function.Call(in)[0]
-	if result.Scalar != nil {
-		return wordOf(result.Scalar, returned), nil
+	Turn.Lock()
+	if result == nil {
+		return wordOf(s.Result.Scalar, returned), nil
 	}
-	whole := memory.NewStruct(result)
-	whole.reflected().Set(returned)
-	return whole, nil
+	result.receive(returned)
+	return *result, nil
 }
 
 type symbol struct {
@@ -94,12 +108,9 @@ func (l *Library) function(s symbol) (_ reflect.Value, err error) {
 	if function, ok := l.functions[s]; ok {
 		return function, nil
 	}
-	address, count := l.address(s.name), s.signature.NumIn()
-	switch {
-	case address == 0:
+	address := l.address(s.name)
+	if address == 0 {
 		return reflect.Value{}, errors.New(NoSymbol + s.name)
-	case count > kinds.MaxCArguments:
-		return reflect.Value{}, fmt.Errorf("%s is given %d arguments; at most %d can be passed", s.name, count, kinds.MaxCArguments)
 	}
 	defer func() {
 		// That is how purego refuses a signature.

@@ -72,11 +72,7 @@ func (m *Memory) NewCell(w Word) Cell {
 }
 
 // Load returns what the cell holds now.
-func (c Cell) Load() Word {
-	var raw [8]byte
-	copy(raw[:], c.Bytes())
-	return Word{c.holds, binary.LittleEndian.Uint64(raw[:])}
-}
+func (c Cell) Load() Word { return wordFrom(c.holds, c.Bytes()) }
 
 // Store puts a word of the cell's type in it.
 func (c Cell) Store(w Word) { copy(c.Bytes(), binary.LittleEndian.AppendUint64(nil, w.bits)) }

@@ -43,9 +43,17 @@ func (t Type) goType() reflect.Type {
 	if t.Scalar != nil {
 		return goType(t.Scalar)
 	}
-	fields := make([]reflect.StructField, len(t.Parts))
+	parts := make([]reflect.Type, len(t.Parts))
 	for i, part := range t.Parts {
-		fields[i] = reflect.StructField{Name: "F" + strconv.Itoa(i), Type: part.goType()}
+		parts[i] = part.goType()
+	}
+	return structOf(parts)
+}
+
+func structOf(types []reflect.Type) reflect.Type {
+	fields := make([]reflect.StructField, len(types))
+	for i, t := range types {
+		fields[i] = reflect.StructField{Name: "F" + strconv.Itoa(i), Type: t}
 	}
 	return reflect.StructOf(fields)
 }
@@ -73,7 +81,3 @@ func (s Struct) Field(i int) Struct {
 
 // Cell returns a field that is no struct as a cell.
 func (s Struct) Cell() Cell { return Cell{s.Block, s.Type.Scalar} }
-
-func (s Struct) reflected() reflect.Value {
-	return reflect.NewAt(s.Type.goType(), unsafe.Pointer(&s.guarded[0])).Elem()
-}

@@ -43,6 +43,8 @@ func Number(t *kinds.CType, v value.Value) (Word, error) {
 	switch {
 	case !t.Holds(n):
 		return Word{}, fmt.Errorf("%s does not fit in %s", n, t.Name)
+	case t == boolean && n.Sign() != 0:
+		return Word{t, 1}, nil // Compiled code takes it for granted that a bool is 0 or 1.
 	case n.Sign() < 0:
 		return Word{t, uint64(n.Int64())}, nil
 	}

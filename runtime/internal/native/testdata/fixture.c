@@ -1,4 +1,6 @@
 /* A library with every C type, and with the faults that the kinds must catch. */
+#include <pthread.h>
+#include <stdarg.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -41,3 +43,27 @@ int LZ4_decompress_safe(const char *source, char *dest, int size, int room) {
 
 /* A checksum that forgets its state. */
 int forgetful(int state, const char *data, int size) { return size; }
+
+/* Calls back from four threads at once, and adds the answers up. */
+static int (*given)(int);
+static void *ask(void *sum) {
+  for (int i = 0; i < 200; i++) *(int *)sum += given(i);
+  return 0;
+}
+int on_threads(int (*f)(int)) {
+  pthread_t threads[4];
+  int sums[4] = {0}, total = 0;
+  given = f;
+  for (int i = 0; i < 4; i++) pthread_create(&threads[i], 0, ask, &sums[i]);
+  for (int i = 0; i < 4; i++) pthread_join(threads[i], 0), total += sums[i];
+  return total;
+}
+
+long add_all(int count, ...) {
+  va_list args;
+  long sum = 0;
+  va_start(args, count);
+  while (count--) sum += va_arg(args, int);
+  va_end(args);
+  return sum;
+}

@@ -1,0 +1,55 @@
+// Package abitest holds zsdl's C calls to a C compiler. It generates functions that check each argument they are
+// given, and a spec that calls them and checks each result.
+package abitest
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
+)
+
+const signatures = 1200
+
+// Run builds the functions with a compiler, and verifies them with the command zsdl.
+// Each call must be right or refused, and few may be refused.
+func Run(t *testing.T, compiler string, env []string, zsdl ...string) {
+	g := &generator{Rand: rand.New(rand.NewPCG(1, 2))}
+	for i := range signatures {
+		g.function(fmt.Sprint("f", i))
+	}
+	dir := testenv.WriteFiles(t, map[string]string{
+		"abi.c":          prelude + g.c.String(),
+		"abi.zspec.zsdl": header + "types:\n" + g.types.String() + "functions:\n" + g.prototypes.String() + g.invariants.String(),
+	})
+	testenv.Output(t, dir, nil, compiler, "-shared", "-fPIC", "-o", "libabi.so", "abi.c")
+
+	cmd := exec.Command(zsdl[0], append(zsdl[1:], "verify", "--timeout=60", "--json-out=out.json", "abi.zspec.zsdl")...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
+	output, _ := cmd.CombinedOutput()
+	data, _ := os.ReadFile(filepath.Join(dir, "out.json"))
+	var results []struct{ ID, Status, Message string }
+	err := json.Unmarshal(data, &results)
+	if err != nil || len(results) != signatures {
+		t.Fatalf("%d of %d invariants ran:\n%.3000s", len(results), signatures, output)
+	}
+	refused := 0
+	for _, result := range results {
+		switch {
+		case strings.Contains(result.Message, "bytes of the stack"):
+			refused++
+		case result.Status != "pass":
+			t.Errorf("%s: %s", result.ID, result.Message)
+		}
+	}
+	t.Logf("%d of %d calls were refused", refused, signatures)
+	if refused > signatures/20 {
+		t.Error("too many calls were refused")
+	}
+}
