@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -67,7 +68,7 @@ func TestFaults(t *testing.T) {
 		fails(script("cli_stdout_matches", "head -c 17000000 /dev/zero; echo a")+`pattern: '\x00$'`, "more than 16 MiB"),
 	)
 	want := runtime.Evidence{Call: `A='b c' sh -c 'echo done; kill -SEGV $$'`, Output: "done\n", Signal: "SIGSEGV", Crashed: true}
-	if got := *results[0].Evidence; got != want {
+	if got := *results[0].Evidence; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
