@@ -80,7 +80,7 @@ func (r *request) compile(name string) (string, error) {
 // runAndReport tells the user how a run went, since most clients drop the result
 // of a command.
 func (r *request) runAndReport(chosen selection, progressToken protocol.ProgressToken) (*summary, error) {
-	ended, err := r.run([]selection{chosen}, progressToken, nil)
+	ended, err := r.run(runParams{Selections: []selection{chosen}, WorkDoneToken: progressToken}, nil)
 	if err != nil || r.settings.Events {
 		return ended, err
 	}
@@ -101,6 +101,7 @@ type runParams struct {
 	WorkDoneToken protocol.ProgressToken `json:"workDoneToken"`
 	Token         string                 `json:"token"`
 	Selections    []selection            `json:"selections"`
+	Follow        bool                   `json:"follow"`
 }
 
 type resultsParams struct {
@@ -109,7 +110,7 @@ type resultsParams struct {
 }
 
 func (r *request) runStreaming(params *runParams) (*summary, error) {
-	return r.run(params.Selections, params.WorkDoneToken, func(results []result) {
+	return r.run(*params, func(results []result) {
 		r.server.notify("zsdl/results", resultsParams{params.Token, results})
 	})
 }

@@ -22,6 +22,7 @@ func (s *server) didChangeOnDisk(*ignored) error {
 func (s *server) noticeDiskChanges() {
 	s.tendLibraries()
 	s.dropOutdatedOutcomes()
+	s.announceTouched()
 	outdated := slices.DeleteFunc(s.snapshot().specs(), func(spec *document) bool {
 		checked := spec.checked.Load()
 		return checked == nil || !checked.stamps.Outdated()

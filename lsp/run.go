@@ -45,12 +45,12 @@ type problem struct {
 
 // run runs the selections to their end. It hands results to stream, if that is
 // not nil, as they come.
-func (r *request) run(selections []selection, token protocol.ProgressToken, stream func([]result)) (*summary, error) {
+func (r *request) run(params runParams, stream func([]result)) (*summary, error) {
 	if !r.settings.Trusted {
 		return nil, errUntrusted
 	}
-	ended := &summary{}
-	targets, err := r.runnable(selections, ended)
+	ended, token := &summary{}, params.WorkDoneToken
+	targets, err := r.runnable(params, ended)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func (r *request) run(selections []selection, token protocol.ProgressToken, stre
 	defer func() { r.server.endRun(active, g) }()
 
 	g.progress = r.beginProgress(ctx, active.token, token != nil, targets)
-	specs, err := r.execute(ctx, g)
+	specs, err := r.execute(ctx, g, params.Follow)
 	if err != nil {
 		g.progress.end("cancelled")
 		return nil, err
@@ -81,18 +81,19 @@ func (r *request) run(selections []selection, token protocol.ProgressToken, stre
 }
 
 // runnable returns what the selections stand for, and notes what cannot run.
-func (r *request) runnable(selections []selection, ended *summary) ([]target, error) {
-	if len(selections) == 0 {
+func (r *request) runnable(params runParams, ended *summary) ([]target, error) {
+	if len(params.Selections) == 0 {
 		return nil, invalidParams("there is nothing to run")
 	}
 	var runnable []target
-	for _, chosen := range selections {
+	for _, chosen := range params.Selections {
 		targets, err := r.targets(chosen)
 		if err != nil {
 			return nil, err
 		}
 		for _, t := range targets {
-			switch address := r.uriOf(t.file.Name); {
+			address := r.uriOf(t.file.Name)
+			switch {
 			case t.configErr != nil:
 				ended.cannotRun(address, t.configErr)
 			case len(t.invariants) == 0:
@@ -102,6 +103,10 @@ func (r *request) runnable(selections []selection, ended *summary) ([]target, er
 			default:
 				t.library = new(project.LocalFiles(t.Spec, t.chosenLibrary(), r.environment(t.analysis)))
 				runnable = append(runnable, t)
+				continue
+			}
+			if params.Follow {
+				r.server.following.note(address, t.analysis, nil, runtime.SpecResult{}, time.Now())
 			}
 		}
 	}
@@ -112,13 +117,20 @@ func (s *summary) cannotRun(spec uri.URI, cause error) {
 	s.Problems = append(s.Problems, problem{spec, fmt.Sprintf("%s cannot run: %v", filepath.Base(nameOf(spec)), cause)})
 }
 
-func (r *request) execute(ctx context.Context, g *gatherer) ([]runtime.SpecResult, error) {
+func (r *request) execute(ctx context.Context, g *gatherer, follow bool) ([]runtime.SpecResult, error) {
 	jobs := make([]runtime.Job, len(g.targets))
 	for i, t := range g.targets {
 		jobs[i] = runtime.Job{Spec: t.Spec, Invariants: t.invariants, Implementation: t.implementation, Environment: r.environment(t.analysis)}
 	}
 	defer g.report()
-	return runtime.Run(ctx, jobs, runtime.Options{OnResult: g.add, Confirm: mostAcceptable})
+	options, started := runtime.Options{OnResult: g.add, Confirm: mostAcceptable, Follow: follow}, time.Now()
+	if follow {
+		options.OnSpec = func(i int, ran runtime.SpecResult) {
+			t := g.targets[i]
+			r.server.following.note(r.uriOf(t.file.Name), t.analysis, &jobs[i], ran, started)
+		}
+	}
+	return runtime.Run(ctx, jobs, options)
 }
 
 // environment says what a spec runs against. The client's settings rank above

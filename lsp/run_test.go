@@ -116,6 +116,23 @@ func (e *editor) eventually(done func() bool) {
 	}
 }
 
+func TestFollowingNamesOnlyTheSpecsThatASaveTouches(t *testing.T) {
+	t.Parallel()
+	e := start(t, setup{files: map[string]string{"m.py": "from rates import rate\n", "rates.py": "def rate(): return 2\n",
+		specA:          header("python_module(m)") + "invariant a: {call: rate(), eq: 2}\n",
+		"b.zspec.zsdl": header("python_module(math)") + "invariant b: {call: floor(1.5), eq: 1}\n"}})
+	touched := func() []struct{ URIs []string } { return all[struct{ URIs []string }](e.Received(), "zsdl/touched") }
+	for round, text := range []string{"def rate(:\n", "def rate(): return 20\n"} {
+		selections := []object{{"uri": e.uri(specA)}, {"uri": e.uri("b.zspec.zsdl")}}
+		e.call("zsdl/run", object{"token": "t", "selections": selections, "follow": true}, nil)
+		e.write("rates.py", text)
+		e.eventually(func() bool { return len(touched()) > round })
+		if got := touched()[round].URIs; len(got) != 1 || e.nameOf(got[0]) != specA {
+			t.Fatalf("round %d named %q", round, got)
+		}
+	}
+}
+
 func TestCancellingLeavesNoProcess(t *testing.T) {
 	for name, cancel := range map[string]func(*editor){
 		"request": func(e *editor) { e.notify("$/cancelRequest", object{"id": 2}) },

@@ -43,6 +43,8 @@ type Options struct {
 	Timeout time.Duration
 	// Isolate gives every invariant a fresh process.
 	Isolate bool
+	// Follow has each SpecResult list the Files that its target loaded.
+	Follow bool
 	// Seed varies the inputs of properties, which otherwise depend on their ids alone.
 	Seed uint64
 	// Confirm is for a run whose actual values may be written into the spec. Up to that many

@@ -67,6 +67,10 @@ type SpecResult struct {
 	Results []Result
 	// Unlisted counts the passes of a Job's Batches that Results leaves out.
 	Unlisted int
+	// Files are the absolute paths of what the target loaded, if Options.Follow is set.
+	Files []string
+	// LoadFailed says that the library is absent or broken, so that Files may lack some of it.
+	LoadFailed bool
 }
 
 func resultOf(verdict judge.Verdict, duration time.Duration) Result {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -32,15 +33,18 @@ type schedule struct {
 	reported   int
 }
 
-func runJob(ctx context.Context, available *drivers, job Job, opts Options, onResult func(Result)) SpecResult {
-	result := SpecResult{Spec: job.Spec, Implementation: job.Implementation}
+func runJob(ctx context.Context, available *drivers, job Job, opts Options, onResult func(Result)) (result SpecResult) {
+	result = SpecResult{Spec: job.Spec, Implementation: job.Implementation}
 	target, err := targetOf(job, opts)
 	if err != nil {
 		result.Err = err
 		return result
 	}
 	s := schedule{session: newSession(target, available), isolate: opts.Isolate, onResult: onResult}
-	defer s.session.unload()
+	defer func() {
+		s.session.unload()
+		result.Files, result.LoadFailed = slices.Sorted(maps.Keys(s.session.files)), s.broken != nil
+	}()
 	if opts.Confirm > 0 {
 		s.confirmer, s.session.repeated = &confirmer{target: target, left: opts.Confirm}, mostRepeated
 		defer s.confirmer.close()

@@ -32,10 +32,12 @@ type Session struct {
 	repeated int
 	// conditions are those of Try, which reads the version once.
 	conditions *conditions
+	// files has what the target loaded in the processes that have ended.
+	files map[string]bool
 }
 
 func newSession(target backend.Target, available *drivers) *Session {
-	return &Session{target: target, drivers: available, planner: planner.Planner{Target: target}}
+	return &Session{target: target, drivers: available, planner: planner.Planner{Target: target}, files: map[string]bool{}}
 }
 
 // Symbol is one public name of a library.
@@ -77,12 +79,20 @@ func (s *Session) load(ctx context.Context) error {
 	if err == nil {
 		s.library = library
 	}
+	s.noteFiles(backend.FilesOf(err))
 	return err
 }
 
 func (s *Session) unload() {
 	if s.library != nil {
+		s.noteFiles(s.library.Files())
 		s.library.Close()
+	}
+}
+
+func (s *Session) noteFiles(paths []string) {
+	for i := 0; s.target.Follow && i < len(paths); i++ {
+		s.files[paths[i]] = true
 	}
 }
 
@@ -91,6 +101,9 @@ func (s *Session) run(ctx context.Context, invariants []*spec.Invariant, report 
 	library, err := s.libraryFor(ctx, invariants[0])
 	if err != nil {
 		return err
+	}
+	if library != s.library {
+		defer func() { s.noteFiles(library.Files()) }()
 	}
 	planOne := func(i int) *judge.Check { return s.planner.Invariant(invariants[i]) }
 	// firstFailure is that of the invariant which is being tried again.
@@ -163,7 +176,7 @@ func carryOut(
 }
 
 func targetOf(job Job, opts Options) (backend.Target, error) {
-	target := backend.Target{Spec: job.Spec, Environment: job.Environment, Seed: opts.Seed,
+	target := backend.Target{Spec: job.Spec, Environment: job.Environment, Seed: opts.Seed, Follow: opts.Follow,
 		Timeout: cmp.Or(max(opts.Timeout, 0), defaultTimeout)}
 	if len(job.Spec.Problems) > 0 {
 		return target, fmt.Errorf("the header has an error: %s", job.Spec.Problems[0].Message)

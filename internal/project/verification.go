@@ -41,6 +41,8 @@ type Verification struct {
 	loader  Loader
 	loaded  map[string]*Chosen
 	results map[string][]*report.Spec
+	// followed has the libraries' files by spec and implementation. It is nil except while watching.
+	followed map[string]map[string]*Followed
 }
 
 // Chosen is a spec and the part of it that is to run.
@@ -87,9 +89,11 @@ func (v *Verification) Execute(ctx context.Context, specs []*Chosen, onSpec func
 	}
 	_, err := runtime.Run(ctx, jobs, runtime.Options{
 		Jobs: v.Options.Jobs, Timeout: v.Options.Timeout, Isolate: v.Options.Isolate, Seed: v.Options.Seed, Confirm: v.Options.Confirm,
+		Follow:   v.followed != nil,
 		OnResult: func(_ int, result runtime.Result) { progress.Add(result) },
 		OnSpec: func(job int, result runtime.SpecResult) {
 			s := pending[slots[job]]
+			v.follow(s.Path, jobs[job], result)
 			if whole := chosen[job].long.checked(chosen[job].Loaded); whole != nil {
 				*s = *v.blankResults(whole)[0]
 			}

@@ -2,140 +2,222 @@ package project
 
 import (
 	"context"
-	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/runtime"
 )
 
-// Watching looks at files by name, since the system's notices miss saves that
-// rename, links that are replaced, and folders shared with a container.
 const (
+	// shortestPause is the least time between two looks at all the files.
 	shortestPause = 100 * time.Millisecond
 	// pauseFactor keeps the looking at a large project to 2% of one CPU.
 	pauseFactor = 50
 	// settling is how long files must stay as they are for a save to count as over.
 	settling = 40 * time.Millisecond
+	// quiet is the same for a save of which the system gives notice, where no write can go unseen.
+	quiet = 5 * time.Millisecond
 )
 
-// Stamps holds the state of files by path; nil is that of an absent one.
-type Stamps map[string]os.FileInfo
-
-// Note takes in a file's present state, unless it has one.
-func (s Stamps) Note(path string) (isNew bool) {
-	if _, known := s[path]; known {
-		return false
-	}
-	s[path], _ = os.Stat(path)
-	return true
+// watching is one call of Watch.
+type watching struct {
+	*Verification
+	paths   []string
+	notices *notices
+	// seen has the files as they were when the latest run started.
+	seen Stamps
+	// pause is the time between two looks at all of them.
+	pause time.Duration
+	// restless counts the runs in a row during which files changed.
+	restless int
 }
 
-// NoteSettings takes in each place where a folder's zsdl.toml is or could appear.
-func (s Stamps) NoteSettings(folder string) {
-	for s.Note(filepath.Join(folder, SettingsFile)) {
-		folder = filepath.Dir(folder)
-	}
-}
-
-// Read notes a file and reads it.
-func (s Stamps) Read(path string) (*source.File, error) {
-	s.Note(path)
-	return atomicfile.Read(path)
-}
-
-// Outdated reports whether a file is no longer as it was noted.
-func (s Stamps) Outdated() bool {
-	now := Stamps{}
-	for path := range s {
-		now.Note(path)
-	}
-	return len(s.differences(now)) > 0
-}
-
-func (s Stamps) differences(now Stamps) []string {
-	both := maps.Clone(s)
-	maps.Copy(both, now)
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(both)), func(path string) bool {
-		a, b := s[path], now[path]
-		if a == nil || b == nil {
-			return a == b
-		}
-		return os.SameFile(a, b) && a.Size() == b.Size() && a.Mode() == b.Mode() && a.ModTime().Equal(b.ModTime())
-	})
-}
-
-// Watch calls run, and again after each save that bears on the specs at paths, until ctx ends or
-// run returns false. run is given the files that changed, and nil at first.
+// Watch calls run, and again after each save that bears on the specs at paths or on their libraries,
+// until ctx ends or run returns false. run is given the files that changed, and nil at first.
 func (v *Verification) Watch(ctx context.Context, paths []string, run func(changed []string) bool) {
-	seen := v.look(paths)
+	v.followed = map[string]map[string]*Followed{}
+	w := &watching{Verification: v, paths: paths, notices: newNotices(paths)}
+	defer w.notices.close()
+	w.seen = w.look()
 	for changed := []string(nil); ctx.Err() == nil; v.Forget(changed) {
 		started := time.Now()
-		if !run(changed) {
+		if !run(shortPaths(changed)) || ctx.Err() != nil {
 			return
 		}
-		// A file that the run turned out to read, and that was saved during it, stays out and so counts as changed.
-		for path, info := range v.look(paths) {
-			if _, known := seen[path]; !known && info != nil && info.ModTime().Before(started) {
-				seen[path] = info
-			}
-		}
-		if ctx.Err() == nil {
-			v.Logf("Watching for changes; Ctrl-C stops.")
-		}
-		seen, changed = v.wait(ctx, paths, seen)
+		w.afterRun(started)
+		v.Logf("Watching for changes; Ctrl-C stops.")
+		changed = w.wait(ctx)
 	}
 }
 
-// look takes in the specs, their settings and the files that they read.
-func (v *Verification) look(paths []string) Stamps {
-	now := Stamps{}
-	files, _ := Find(paths, SourceExtension, CompiledExtension)
+// follow notes the files that a job loaded, while watching.
+func (v *Verification) follow(path string, job runtime.Job, ran runtime.SpecResult) {
+	if v.followed == nil {
+		return
+	}
+	if v.followed[path] == nil {
+		v.followed[path] = map[string]*Followed{}
+	}
+	if v.followed[path][job.Implementation] == nil {
+		v.followed[path][job.Implementation] = &Followed{}
+	}
+	v.followed[path][job.Implementation].Update(job, ran)
+}
+
+// afterRun brings seen in line with the files that the specs now depend on.
+func (w *watching) afterRun(started time.Time) {
+	now := w.look()
+	w.notices.cover(now)
+	w.seen.Adopt(now, started)
+	for path := range w.seen {
+		// A spec that was deleted during the run stays, so that it counts as changed.
+		if _, isNeeded := now[path]; !isNeeded && (w.loaded[path] == nil || w.seen[path] == nil) {
+			delete(w.seen, path)
+		}
+	}
+	changed := w.seen.Differences(now)
+	if w.restless++; len(changed) == 0 {
+		w.restless = 0
+	}
+	// A spec or a corpus is never the run's own output, so a save of one always counts.
+	changed = slices.DeleteFunc(changed, func(path string) bool { return !w.isFollowed(path) })
+	if w.restless > MaxRestlessRuns && len(changed) > 0 {
+		w.Logf("warning: %s changed during each of the last runs; waiting for another save", phrase.List(shortPaths(changed)))
+		for _, path := range changed {
+			w.seen[path] = now[path]
+		}
+		w.restless = 0
+	}
+}
+
+func (v *Verification) isFollowed(file string) bool {
+	for path := range v.followed {
+		if v.loads(path, file) {
+			return true
+		}
+	}
+	return false
+}
+
+// loads reports whether a file belongs to a library of the spec at path.
+func (v *Verification) loads(path, file string) bool {
+	for _, library := range v.followed[path] {
+		if library.files[file] {
+			return true
+		}
+	}
+	return false
+}
+
+// look takes in the specs, their settings, the files that they read and their libraries' files.
+func (w *watching) look() Stamps {
+	started, now := time.Now(), Stamps{}
+	files, _ := Find(w.paths, SourceExtension, CompiledExtension)
+	folders := map[string]bool{}
 	for _, file := range files {
 		now.Note(file)
-		now.NoteSettings(filepath.Dir(Absolute(file)))
+		folders[filepath.Dir(file)] = true
 	}
-	for _, s := range v.loaded {
+	for folder := range folders {
+		now.NoteSettings(Absolute(folder))
+	}
+	for _, s := range w.loaded {
 		for _, path := range s.Reads {
 			now.Note(path)
 		}
+		for _, library := range w.followed[s.Path] {
+			for path := range library.Paths() {
+				now.Note(path)
+			}
+		}
 	}
+	w.pause = max(shortestPause, pauseFactor*time.Since(started))
 	return now
 }
 
-// wait returns once files have changed and settled, or with none when interrupted.
-func (v *Verification) wait(ctx context.Context, paths []string, seen Stamps) (now Stamps, changed []string) {
-	for pause := shortestPause; ; {
+// wait returns the files that have changed, once they have settled, or none when interrupted.
+func (w *watching) wait(ctx context.Context) (changed []string) {
+	var noticed []string
+	var isQuiet <-chan time.Time
+	var previous Stamps
+	nextLook := time.After(w.pause)
+	if w.restless > 0 {
+		nextLook = time.After(0)
+	}
+	for {
 		select {
 		case <-ctx.Done():
-			return seen, nil
-		case <-time.After(pause):
-		}
-		started, previous := time.Now(), now
-		now = v.look(paths)
-		switch changed = seen.differences(now); {
-		case len(changed) == 0:
-			pause = max(shortestPause, pauseFactor*time.Since(started))
-		case previous == nil || len(previous.differences(now)) > 0:
-			pause = settling
-		default:
-			return now, changed
+			return nil
+		case <-w.notices.errors: // The next look finds what a lost notice was about.
+		case event := <-w.notices.events:
+			if names := w.notices.names[event.Name]; names != nil {
+				noticed, isQuiet = append(noticed, names...), time.After(quiet)
+			}
+		case <-isQuiet:
+			if changed = w.refresh(noticed); changed != nil {
+				return changed
+			}
+			noticed = nil
+		case <-nextLook:
+			now := w.look()
+			switch changed = w.seen.Differences(now); {
+			case len(changed) == 0:
+				nextLook = time.After(w.pause)
+			case previous == nil || len(previous.Differences(now)) > 0:
+				nextLook = time.After(settling)
+			default:
+				w.seen = now
+				return changed
+			}
+			previous = now
 		}
 	}
+}
+
+// refresh looks at some files, and returns those that have changed. One that is gone or empty may be
+// in the middle of a save, so all are then left for the next notice or look.
+func (w *watching) refresh(paths []string) (changed []string) {
+	now := Stamps{}
+	for _, path := range paths {
+		if now.Note(path) && !isUnchanged(w.seen[path], now[path]) {
+			changed = append(changed, path)
+		}
+	}
+	if slices.ContainsFunc(changed, func(path string) bool { return now[path] == nil || now[path].Size() == 0 }) {
+		return nil
+	}
+	for _, path := range changed {
+		w.seen[path] = now[path]
+	}
+	return changed
+}
+
+// shortPaths names each file once, from the working directory if it is inside that.
+func shortPaths(paths []string) (short []string) {
+	workDir := Absolute(".")
+	for _, path := range paths {
+		if isUnder(workDir, path) {
+			path, _ = filepath.Rel(workDir, path)
+		}
+		short = append(short, path)
+	}
+	slices.Sort(short)
+	return slices.Compact(short)
 }
 
 // Forget drops what is known of the specs that the changed files bear on.
 func (v *Verification) Forget(changed []string) {
 	for path, s := range v.loaded {
-		if slices.ContainsFunc(changed, func(file string) bool {
+		for _, file := range changed {
 			isSettings := filepath.Base(file) == SettingsFile && isUnder(filepath.Dir(file), Absolute(path))
-			return file == path || isSettings || slices.Contains(s.Reads, file)
-		}) {
-			delete(v.loaded, path)
-			delete(v.results, path)
+			if file == path || isSettings || slices.Contains(s.Reads, file) {
+				delete(v.loaded, path)
+				delete(v.results, path)
+			} else if v.loads(path, file) {
+				delete(v.results, path)
+			}
 		}
 	}
 	v.loader = Loader{}

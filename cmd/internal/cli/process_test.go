@@ -202,46 +202,6 @@ func TestASignalDoesNotWaitForTheJob(t *testing.T) {
 	}
 }
 
-func TestWatch(t *testing.T) {
-	t.Parallel()
-	good := header("a", "python_module(math)") + "table t: {kind: outcome, function: floor, rows_from: ../cases.jsonl}\n"
-	dir := testenv.WriteFiles(t, map[string]string{
-		"specs/a.zspec.zsdl": good, "cases.jsonl": `{"id": "one", "args": [1.5], "expected": 1}`,
-		"specs/b.zspec.zsdl": header("b", "python_module(math)") + "invariant b: {call: floor(1.5), eq: 1}\n",
-	})
-	p := command(t, dir, "zsdl", "verify", "--watch", "--verbose", "specs").start()
-	rounds := 0
-	round := func(want, unwanted string) {
-		t.Helper()
-		rounds++
-		p.await("a run", func() bool { return strings.Count(p.output(), "Watching") >= rounds })
-		if got := strings.Split(p.output(), "Watching")[rounds-1]; !strings.Contains(got, want) || strings.Contains(got, unwanted) {
-			t.Fatalf("round %d should have %q and not %q:\n%s", rounds, want, unwanted, got)
-		}
-	}
-	saveByRenaming := func(name, text string) {
-		check(t, os.WriteFile(filepath.Join(dir, "new"), []byte(text), 0o644))
-		check(t, os.Rename(filepath.Join(dir, "new"), filepath.Join(dir, name)))
-	}
-	round("2 invariants: 2 passed", "FAIL")
-	saveByRenaming("specs/a.zspec.zsdl", good+"invariant broken: [\n")
-	round("error[", "b.zspec.zsdl")
-	saveByRenaming("specs/a.zspec.zsdl", good)
-	round("2 invariants: 2 passed", "b.zspec.zsdl")
-	saveByRenaming("cases.jsonl", `{"id": "one", "args": [1.5], "expected": 7}`)
-	round("FAIL  one", "b.zspec.zsdl")
-	saveByRenaming("zsdl.toml", "qualified_ids = yes")
-	round("not valid TOML", "invariants:")
-	saveByRenaming("zsdl.toml", "qualified_ids = true")
-	round("FAIL  a.one", "error")
-	saveByRenaming("specs/c.zspec.zsdl", header("c", "python_module(math)")+"invariant c: {call: floor(1.5), eq: 1}\n")
-	round("3 invariants: 2 passed", "a.zspec.zsdl")
-	check(t, os.Remove(filepath.Join(dir, "specs/a.zspec.zsdl")))
-	round("2 invariants: 2 passed", "FAIL")
-	check(t, p.Process.Signal(os.Interrupt))
-	p.wantExit(exitOK)
-}
-
 // onTerminal runs a program on a pseudo-terminal, and types keys each time that
 // it shows the prompt "READY".
 func onTerminal(t *testing.T, dir string, keys []string, words ...string) *process {

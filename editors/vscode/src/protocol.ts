@@ -53,9 +53,10 @@ export const runCommand = "zsdl.run";
 export const compileCommand = "zsdl.compile";
 
 export const invariantsRequest = new RequestType<{ uri?: string }, Spec[], void>("zsdl/invariants");
-export const runRequest = new RequestType<{ token: string; selections: Selection[] }, Summary, void>("zsdl/run");
+export const runRequest = new RequestType<{ token: string; selections: Selection[]; follow: boolean }, Summary, void>("zsdl/run");
 export const coverageRequest = new RequestType<{ selections: Selection[] }, FileCoverage[], void>("zsdl/coverage");
 
 export const resultsEvent = new NotificationType<{ token: string; results: Result[] }>("zsdl/results");
 export const outcomesEvent = new NotificationType<{ uri: string; results: Result[] }>("zsdl/outcomes");
+export const touchedEvent = new NotificationType<{ uris: string[] }>("zsdl/touched");
 export const invariantsChangedEvent = new NotificationType<{ uri: string }>("zsdl/invariantsChanged");

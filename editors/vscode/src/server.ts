@@ -13,6 +13,7 @@ export class Server {
 
   readonly started = new vscode.EventEmitter<void>();
   readonly specChanged = new vscode.EventEmitter<vscode.Uri>();
+  readonly touched = new vscode.EventEmitter<string[]>();
   readonly results = new vscode.EventEmitter<{ token: string; results: protocol.Result[] }>();
   readonly outcomes = new vscode.EventEmitter<{ uri: string; results: protocol.Result[] }>();
 
@@ -60,6 +61,7 @@ export class Server {
     client.onNotification(protocol.invariantsChangedEvent, ({ uri }) => this.specChanged.fire(vscode.Uri.parse(uri)));
     client.onNotification(protocol.resultsEvent, (params) => this.results.fire(params));
     client.onNotification(protocol.outcomesEvent, (params) => this.outcomes.fire(params));
+    client.onNotification(protocol.touchedEvent, ({ uris }) => this.touched.fire(uris));
     client.onDidChangeState(({ newState }) => newState === State.Running && this.started.fire());
     return client;
   }

@@ -37,6 +37,8 @@ type Target struct {
 	Timeout time.Duration
 	// Traced says that plans will ask for coverage.
 	Traced bool
+	// Follow says that the session will be asked for its Files.
+	Follow bool
 	// Seed varies the inputs of properties.
 	Seed uint64
 }
@@ -60,6 +62,9 @@ type Session interface {
 	Run(ctx context.Context, count int, plans Plans, report Report) error
 	// Symbols lists the public names under a dotted path; "" is the library.
 	Symbols(ctx context.Context, path string) ([]Symbol, error)
+	// Files lists, by absolute path, the files that the target has loaded so far. It may repeat
+	// some, and may be empty unless the Target has Follow.
+	Files() []string
 	// Close ends every process that the session started.
 	Close()
 }

@@ -30,12 +30,14 @@ func (driver) Open(_ context.Context, target backend.Target) (backend.Session, e
 	if err != nil {
 		return nil, err
 	}
-	return &session{target, path}, nil
+	return &session{target: target, path: path, isInput: map[string]bool{}}, nil
 }
 
 type session struct {
 	target backend.Target
 	path   string
+	// isInput has the files that the command's arguments have named. It is false for those that a run changed.
+	isInput map[string]bool
 }
 
 func (*session) Close() {}

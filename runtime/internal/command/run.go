@@ -48,6 +48,9 @@ func (s *session) run(ctx context.Context, run invocation) *result {
 		r.failure = errors.New("a command's argument cannot hold a zero byte")
 		return r
 	}
+	if s.target.Follow {
+		defer s.noteInputs(run, backend.NamedFiles(run.dir, run.args))
+	}
 	cmd := exec.Command(s.path, run.args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = run.dir, &r.stdout, &r.stderr
 	cmd.Env = withVariables(cmd.Environ(), run.env)

@@ -54,8 +54,11 @@ func (driver) Open(ctx context.Context, target backend.Target) (backend.Session,
 		}
 		return group, nil
 	}
+	if target.Follow {
+		s.files = programFiles(ctx, target.Dir, program, args)
+	}
 	if err := s.Ready(ctx); err != nil {
-		return nil, err
+		return nil, backend.WithFiles(err, s.files)
 	}
 	return s, nil
 }
@@ -79,6 +82,7 @@ type session struct {
 	worker.Worker
 	what, version string
 	lastID        int64
+	files         []string
 }
 
 // greeted takes any error for a version that is unknown.
@@ -92,6 +96,8 @@ func (s *session) greeted(reply worker.Reply) error {
 }
 
 func (s *session) Version(context.Context) string { return s.version }
+
+func (s *session) Files() []string { return s.files }
 
 func (*session) Symbols(context.Context, string) ([]backend.Symbol, error) {
 	return nil, errors.New("a JSON-RPC program has no list of public names")

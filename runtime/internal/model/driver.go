@@ -41,14 +41,20 @@ func (driver) Open(ctx context.Context, target backend.Target) (backend.Session,
 	if err != nil {
 		return nil, err
 	}
-	return &session{program}, nil
+	return &session{program, path}, nil
 }
 
 type session struct {
 	program *model.Program
+	path    string
 }
 
 func (*session) Close() {}
+
+func (s *session) Files() []string {
+	path, _ := filepath.Abs(s.path)
+	return []string{path}
+}
 
 func (*session) Version(context.Context) string { return "" }
 

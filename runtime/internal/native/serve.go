@@ -25,7 +25,12 @@ func (s *server) handle(payload []byte) []byte {
 	decoded, _ := worker.Marshal.Decode(payload)
 	request, _ := decoded.(*value.Map)
 	if options := request.Map("load"); options != nil {
-		return worker.Marshal.Append(nil, s.load(value.Strings(options.List("paths"))))
+		paths := value.Strings(options.List("paths"))
+		reply := s.load(paths)
+		if request.Bool("follow") {
+			reply.Set("files", value.Texts(loadedFiles(paths)))
+		}
+		return worker.Marshal.Append(nil, reply)
 	}
 	p := plan.ReadRequest(request)
 	h := &host{library: s.library, view: p.View, sandbox: request.Text("sandbox")}

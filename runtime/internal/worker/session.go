@@ -25,12 +25,27 @@ type Session struct {
 	Worker
 	Codec  Codec
 	Target backend.Target
+	// files gathers the `files` that a worker adds to its replies once it is asked to follow them.
+	files []string
 }
 
 // Load returns the request that loads a library.
 func (s *Session) Load(options *value.Map) Request {
-	return Request{Payload: s.Codec.Append(nil, value.MapOf("load", options)), Timeout: s.Target.LoadTimeout()}
+	request := value.MapOf("load", options)
+	if s.Target.Follow {
+		request.Set("follow", true)
+	}
+	return Request{Payload: s.Codec.Append(nil, request), Timeout: s.Target.LoadTimeout()}
 }
+
+// Ready is the Worker's, with the files that were loaded before a failure.
+func (s *Session) Ready(ctx context.Context) error {
+	err := s.Worker.Ready(ctx)
+	return backend.WithFiles(err, s.files)
+}
+
+// Files is backend.Session's.
+func (s *Session) Files() []string { return s.files }
 
 // Read returns what the worker said, which may be nil, and its fault or why it said nothing.
 func (s *Session) Read(reply Reply) (*value.Map, *plan.Fault) {
@@ -42,6 +57,7 @@ func (s *Session) Read(reply Reply) (*value.Map, *plan.Fault) {
 	if err != nil || v != nil && !isMap {
 		return nil, plan.Faultf(plan.Crashed, backend.Garbled)
 	}
+	s.files = append(s.files, value.Strings(said.List("files"))...)
 	return said, plan.ReadFault(said.Map("fault"))
 }
 

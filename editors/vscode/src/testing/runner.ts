@@ -34,7 +34,7 @@ export class TestRunner {
         selections.push({ uri: spec.id, ids: chosen.map(([id]) => id) });
       }
     }
-    await this.run(run, selections, request.profile?.kind === vscode.TestRunProfileKind.Coverage);
+    await this.run(run, selections, request);
   }
 
   /** Runs what a lens, a code action or a command selects, and leaves the focus in the editor. */
@@ -44,7 +44,7 @@ export class TestRunner {
     }
     const spec = this.tree.spec(selection.uri);
     const request = new vscode.TestRunRequest(spec ? this.selected(spec, selection) : [], [], profile, false, true);
-    await this.run(this.controller.createTestRun(request), [selection]);
+    await this.run(this.controller.createTestRun(request), [selection], request);
   }
 
   /** Greys out the results that an edit has overtaken. The server tracks that for open specs only. */
@@ -75,7 +75,7 @@ export class TestRunner {
     return tests.length > 0 ? tests : [spec];
   }
 
-  private async run(run: vscode.TestRun, selections: protocol.Selection[], withCoverage = false): Promise<void> {
+  private async run(run: vscode.TestRun, selections: protocol.Selection[], request: vscode.TestRunRequest): Promise<void> {
     const token = randomUUID();
     const invariantsOf = new Map<string, Map<string, vscode.TestItem>>();
     // A selection in a corpus has results in the specs that read it.
@@ -93,8 +93,8 @@ export class TestRunner {
     });
     try {
       const client = await this.server.ready();
-      this.finish(run, await client.sendRequest(protocol.runRequest, { token, selections }, run.token));
-      if (withCoverage) {
+      this.finish(run, await client.sendRequest(protocol.runRequest, { token, selections, follow: !!request.continuous }, run.token));
+      if (request.profile?.kind === vscode.TestRunProfileKind.Coverage) {
         addCoverage(run, await client.sendRequest(protocol.coverageRequest, { selections }, run.token));
       }
     } catch (error) {

@@ -18,7 +18,7 @@ export function createTestingView(server: Server): TestingView {
   const profile = controller.createRunProfile(
     "Run",
     vscode.TestRunProfileKind.Run,
-    (request, stop) => (request.continuous ? runOnSave(request, stop, tree, runner) : runner.runRequest(request)),
+    (request, stop) => (request.continuous ? runOnSave(request, stop, tree, runner, server) : runner.runRequest(request)),
     true,
   );
   profile.supportsContinuousRun = true;

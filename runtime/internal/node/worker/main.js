@@ -69,8 +69,12 @@ function setEnvironment(variables) {
   return before;
 }
 
+/** Adds the files that the target has loaded to a reply, once zsdl asks for them. @type {(reply: Reply | null) => Reply | null} */
+let withFiles = (reply) => reply;
+
 /** @param {any} request @returns {Promise<Reply | null>} */
 async function answer(request) {
+  if (request.follow) ({ withFiles } = require("./follow"));
   if (request.load?.traced) require("./coverage").start();
   if (request.load) return open(request.load);
   const box = await prepare(request);
@@ -94,10 +98,11 @@ async function serve() {
   const held = [];
   for (let served = 0; ; served++) {
     const request = fromJSON((held.shift() ?? readFrame()).toString());
-    const reply = await new Promise((resolve) => {
+    const answered = await new Promise((resolve) => {
       finish = resolve;
       answer(request).then(resolve, (error) => resolve({ fault: describe(error) }));
     });
+    const reply = withFiles(answered);
     send(reply);
     if (reply?.restart) reallyExit(0);
     // zsdl may confirm a failure in a new process. What follows must not run before that, or before an empty frame.

@@ -79,10 +79,15 @@ def serve() -> None:
     for stream in streams:
         stream.reconfigure(line_buffering=True)
     library, pid = None, getpid()
+    follower = None
     reply: dict[str, Any] | None
     write(replies_fd, bytes(4))
     while header := read(4):
         request = loads(read(int.from_bytes(header, "little")))
+        if "follow" in request:
+            import zsdl_follow
+
+            follower = zsdl_follow.Follower(request["load"]["bases"])
         if "load" in request:
             library, reply = load(**request["load"])
         elif "cover" in request:
@@ -93,6 +98,8 @@ def serve() -> None:
             reply = carry_out(library, request)
         if getpid() != pid:
             break  # The target forked, and only the parent may reply.
+        if follower and (files := follower.take()):
+            reply = {**(reply or {}), "files": files}
         for stream in streams:
             try:
                 stream.flush()

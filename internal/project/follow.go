@@ -1,0 +1,80 @@
+package project
+
+import (
+	"errors"
+	"iter"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/runtime"
+)
+
+// MaxRestlessRuns is how many runs in a row may start because files changed during the run before.
+// Without a limit, a library that rewrites its own files would run for ever.
+const MaxRestlessRuns = 3
+
+// Followed has the files of a library that bear on a spec's results. Its zero value has none.
+type Followed struct {
+	files map[string]bool
+	// search looks again for the files of a library that did not load, since a new one may mend it.
+	search func() Stamps
+}
+
+// sourcesBeside says what a command is likely to load, by the ending of a file that it is given.
+var sourcesBeside = map[string][]string{
+	".py": {".py"}, ".js": scripts, ".cjs": scripts, ".mjs": scripts, ".ts": scripts, ".rb": {".rb"}, ".sh": {".sh"}, ".toml": {".rs"},
+}
+
+var scripts = []string{".js", ".cjs", ".mjs", ".ts"}
+
+// Update takes in a run that had runtime.Options.Follow.
+func (f *Followed) Update(job runtime.Job, ran runtime.SpecResult) {
+	library := job.Spec.Library
+	if i := slices.Index(spec.Labels(job.Spec), job.Implementation); i >= 0 {
+		library = job.Spec.Implementations[i]
+	}
+	// A run that fails, or is only of some invariants, may not come to every file that it needed before.
+	failed := slices.ContainsFunc(ran.Results, func(r runtime.Result) bool { return r.Status == runtime.Fail })
+	if f.files == nil || !failed && !ran.LoadFailed && len(ran.Results) == len(job.Spec.Invariants) {
+		f.files = map[string]bool{}
+	}
+	for _, path := range ran.Files {
+		f.files[path] = true
+	}
+
+	f.search = nil
+	local := func() Stamps { return LocalFiles(job.Spec, library, job.Environment) }
+	switch _, isMissing := errors.AsType[*runtime.MissingError](ran.Err); {
+	case isMissing:
+		f.add(local())
+	case ran.LoadFailed:
+		f.search = local
+	}
+	// Only a worker of ours can say what it loaded. Another program's imports are guessed.
+	if library.Backend != nil && (library.Backend.Driver == kinds.Command || library.Backend.Driver == kinds.JSONRPC) {
+		beside := Stamps{}
+		for _, path := range ran.Files {
+			if _, isKnown := beside[path]; !isKnown {
+				beside.noteModule(path, sourcesBeside[filepath.Ext(path)])
+			}
+		}
+		f.add(beside)
+	}
+}
+
+func (f *Followed) add(stamps Stamps) {
+	for path := range stamps {
+		f.files[Absolute(path)] = true
+	}
+}
+
+// Paths returns the files by absolute path. Some may not exist.
+func (f *Followed) Paths() iter.Seq[string] {
+	if f.search != nil {
+		f.add(f.search())
+	}
+	return maps.Keys(f.files)
+}
