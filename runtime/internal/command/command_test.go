@@ -80,7 +80,7 @@ func TestVersion(t *testing.T) {
 		"echo tool2 version 1.20.3 2024": "1.20.3", "echo v3.0.0rc1 >&2": "3.0.0rc1", "echo less 590": "590", "echo usage 1.0; exit 2": "",
 	} {
 		s := spectest.Load(t, "cli(sh)", "version_args: [-c, '"+printed+"']\n"+oneInvariant)
-		if got := spectest.Run(t, runtime.Job{Spec: s}).LibVersion; got != want {
+		if got := spectest.Run(t, runtime.Job{Spec: s}).LibVersion; !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %q, want %q", printed, got, want)
 		}
 	}
