@@ -52,7 +52,7 @@ func (s *server) asker(now *snapshot, a *analysis,
 		if !now.loadsLibraries() || a.configErr != nil {
 			return nil, nil
 		}
-		key := fmt.Sprintf("%s %q %t %q %q", ref.Backend.Name, ref.Name, ref.ESM, environment, a.dir)
+		key := fmt.Sprintf("%s %q %t %#v %q", ref.Backend.Name, ref.Name, ref.ESM, environment, a.dir)
 		inspector, known := s.libraries.inspectors.Load(key)
 		if !known {
 			inspector, _ = s.libraries.inspectors.LoadOrStore(key, introspect.NewInspector(ref.Library, environment, a.dir))

@@ -105,7 +105,7 @@ func (r *request) explore(address uri.URI, token protocol.ProgressToken, title s
 
 func (r *request) measure(address uri.URI, token protocol.ProgressToken) (document protocol.LSPAny, err error) {
 	err = r.explore(address, token, "Measuring strength", func(ctx context.Context, a *analysis, job runtime.Job) error {
-		session, err := runtime.Open(ctx, job, runtime.Options{})
+		session, err := runtime.Open(ctx, job, runtime.Options{Confine: true})
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,8 @@ package runtime
 
 import (
 	"context"
+	"fmt"
+	"sync"
 
 	"github.com/zsdl-lang/zsdl/internal/base/process"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
@@ -23,10 +25,14 @@ func Init() { worker.Main() }
 type drivers struct {
 	byFamily map[kinds.Family]backend.Driver
 	release  func()
+
+	mutex sync.Mutex
+	// confinements are shared by the sessions that have the same rules, and so are their warm interpreters.
+	confinements map[string]*process.Confinement
 }
 
 func newDrivers() *drivers {
-	return &drivers{release: process.Hold(), byFamily: map[kinds.Family]backend.Driver{
+	return &drivers{release: process.Hold(), confinements: map[string]*process.Confinement{}, byFamily: map[kinds.Family]backend.Driver{
 		kinds.Python:  python.NewDriver(),
 		kinds.Node:    node.NewDriver(),
 		kinds.C:       native.NewDriver(),
@@ -40,9 +46,26 @@ func (d *drivers) open(ctx context.Context, target backend.Target) (backend.Sess
 	return d.byFamily[target.Library.Backend.Driver].Open(ctx, target)
 }
 
+func (d *drivers) confinement(rules process.Rules) (*process.Confinement, error) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	key := fmt.Sprintf("%#v", rules)
+	if d.confinements[key] == nil {
+		confinement, err := process.Confine(rules)
+		if err != nil {
+			return nil, err
+		}
+		d.confinements[key] = confinement
+	}
+	return d.confinements[key], nil
+}
+
 func (d *drivers) close() {
 	for _, driver := range d.byFamily {
 		driver.Close()
+	}
+	for _, confinement := range d.confinements {
+		confinement.Close()
 	}
 	d.release()
 }

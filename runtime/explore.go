@@ -10,7 +10,6 @@ import (
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
 	"github.com/zsdl-lang/zsdl/runtime/internal/judge"
 	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
-	"github.com/zsdl-lang/zsdl/runtime/internal/sandbox"
 )
 
 // Explorer is a Session for zsdl's own searches, which make up calls and follow
@@ -20,10 +19,8 @@ type Explorer struct {
 	watched *watched
 }
 
-// Explore is Open for an Explorer. If guarded, calls to Python and Node run in an
-// empty folder, and one that tries to change a file, start a process or use the
-// network ends the batch with a *reach.DeniedError.
-func Explore(ctx context.Context, job Job, opts Options, guarded bool) (*Explorer, error) {
+// Explore is Open for an Explorer. A denied call ends its batch with a *reach.DeniedError.
+func Explore(ctx context.Context, job Job, opts Options) (*Explorer, error) {
 	target, err := targetOf(job, opts)
 	if err != nil {
 		return nil, err
@@ -34,13 +31,7 @@ func Explore(ctx context.Context, job Job, opts Options, guarded bool) (*Explore
 		s.Close()
 		return nil, err
 	}
-	w := &watched{Session: s.library, canWatch: reach.CanFollow(target.Library.Backend), removeFolder: func() {}}
-	if guarded && w.canWatch {
-		if w.folder, w.removeFolder, err = sandbox.New(nil); err != nil {
-			s.Close()
-			return nil, err
-		}
-	}
+	w := &watched{Session: s.library, canWatch: reach.CanFollow(target.Library.Backend)}
 	s.library = w
 	return &Explorer{s, w}, nil
 }
@@ -57,7 +48,7 @@ func (e *Explorer) Code(ctx context.Context) (functions []reach.Function, err er
 	if !e.watched.canWatch {
 		return nil, errors.New("only Python and Node can show their code")
 	}
-	p := &plan.Plan{Cover: plan.List, Guard: e.watched.folder, Timeout: e.target.LoadTimeout()}
+	p := &plan.Plan{Cover: plan.List, Timeout: e.target.LoadTimeout()}
 	runErr := e.watched.Session.Run(ctx, 1, func(int) *plan.Plan { return p }, func(_ int, seen *plan.Observation) bool {
 		if functions = seen.Reached; seen.Fault != nil {
 			err = seen.Fault
@@ -84,25 +75,21 @@ func (e *Explorer) Observe(ctx context.Context, invariants []*spec.Invariant) ([
 	})
 }
 
-// watched adds coverage and the guard to each plan of a session.
+// watched adds coverage to each plan of a session.
 type watched struct {
 	backend.Session
-	canWatch     bool
-	folder       string
-	removeFolder func()
-	every        int
-	see          func(int, []reach.Function)
+	canWatch bool
+	every    int
+	see      func(int, []reach.Function)
 }
 
 func (w *watched) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {
-	if !w.canWatch {
-		return w.Session.Run(ctx, count, plans, report)
-	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	err := w.Session.Run(ctx, count, func(i int) *plan.Plan {
 		p := plans(i)
-		switch p.Guard = w.folder; {
+		switch {
+		case !w.canWatch:
 		case w.every == 0:
 			p.Cover = plan.Pause
 		case (i+1)%w.every == 0 || i+1 == count:
@@ -112,8 +99,8 @@ func (w *watched) Run(ctx context.Context, count int, plans backend.Plans, repor
 		}
 		return p
 	}, func(i int, seen *plan.Observation) bool {
-		if seen.Denied != "" {
-			stop(&reach.DeniedError{Deed: seen.Denied})
+		if seen.Fault != nil && seen.Fault.Cause == plan.Denied {
+			stop(&reach.DeniedError{Message: seen.Fault.Message})
 		}
 		if len(seen.Reached) > 0 {
 			w.see(i, seen.Reached)
@@ -124,9 +111,4 @@ func (w *watched) Run(ctx context.Context, count int, plans backend.Plans, repor
 		return denied
 	}
 	return err
-}
-
-func (w *watched) Close() {
-	w.Session.Close()
-	w.removeFolder()
 }

@@ -32,7 +32,7 @@ func TestExplorerGivesLinesAndBranchesByFunction(t *testing.T) {
 	}
 	for _, backend := range []string{"python_module(m)", "node(./m.cjs)"} {
 		s := spectest.Load(t, backend, "invariant a: {kind: outcome, function: f, args: [1], expected: 0}\n")
-		e, err := runtime.Explore(t.Context(), runtime.Job{Spec: s, Environment: runtime.Environment{Dir: dir}}, runtime.Options{}, true)
+		e, err := runtime.Explore(t.Context(), runtime.Job{Spec: s, Environment: runtime.Environment{Dir: dir}}, runtime.Options{Confine: true})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -51,6 +51,13 @@ type Options struct {
 	// failures of each job run again, alone in a new process. Unless it is 0, a
 	// Mismatch keeps its Field only if that run gave the same value.
 	Confirm int
+	// Confine is for calls that the spec's author did not write. The library gets a short
+	// environment and a cap on memory. A call that tries to write outside its scratch folders, use the
+	// network or signal another process is stopped, and ends as Denied. The Environment can loosen this.
+	Confine bool
+	// Elsewhere is Confine under another time zone, locale, hash seed, home and working
+	// folder. An answer that changes there belongs to this machine, and must not be recorded.
+	Elsewhere bool
 	// OnResult is called as each invariant ends, and OnSpec as each job ends,
 	// in the order of the jobs. Calls never overlap.
 	OnResult func(job int, result Result)

@@ -52,6 +52,8 @@ const (
 	Crashed = backend.Crashed
 	// Unbound means that the function does not exist or cannot take the arguments.
 	Unbound = backend.Unbound
+	// Denied means that a confined call tried what it may not. That is no answer; the Message says what it tried.
+	Denied = backend.Denied
 )
 
 // Ask puts the questions to the library through its bindings. The error means

@@ -34,6 +34,8 @@ type Session struct {
 	conditions *conditions
 	// files has what the target loaded in the processes that have ended.
 	files map[string]bool
+	// trials is where the trials of a confined session work.
+	trials trialFolder
 }
 
 func newSession(target backend.Target, available *drivers) *Session {
@@ -75,7 +77,7 @@ func (s *Session) Close() {
 // load starts from a process that has run nothing.
 func (s *Session) load(ctx context.Context) error {
 	s.unload()
-	library, err := s.drivers.open(ctx, s.target)
+	library, err := s.open(ctx, s.target)
 	if err == nil {
 		s.library = library
 	}
@@ -154,7 +156,7 @@ func (s *Session) libraryFor(ctx context.Context, inv *spec.Invariant) (backend.
 	}
 	target := s.target
 	target.Library = spec.Library{Backend: kinds.CLI, Name: executable}
-	return s.drivers.open(ctx, target)
+	return s.open(ctx, target)
 }
 
 // carryOut plans each check as the library is ready for it, and keeps it until it is judged.
@@ -177,6 +179,7 @@ func carryOut(
 
 func targetOf(job Job, opts Options) (backend.Target, error) {
 	target := backend.Target{Spec: job.Spec, Environment: job.Environment, Seed: opts.Seed, Follow: opts.Follow,
+		Confine: opts.Confine || opts.Elsewhere, Elsewhere: opts.Elsewhere,
 		Timeout: cmp.Or(max(opts.Timeout, 0), defaultTimeout)}
 	if len(job.Spec.Problems) > 0 {
 		return target, fmt.Errorf("the header has an error: %s", job.Spec.Problems[0].Message)

@@ -26,6 +26,8 @@ func (s *Session) Try(ctx context.Context, trials []wrong.Trial, fresh bool) ([]
 			return nil, err
 		}
 	}
+	s.trials.active = true
+	defer func() { s.trials.active = false }()
 	if s.conditions == nil {
 		s.conditions = &conditions{version: s.Version(ctx)}
 	}
@@ -83,6 +85,9 @@ func (s *Session) tryBatch(ctx context.Context, trials []wrong.Trial, verdicts [
 		v := &verdicts[attempts[i].trial]
 		v.Calls, v.Digests = append(v.Calls, seen.Wrong.Calls...), append(v.Digests, seen.Wrong.Digests...)
 		v.Passed, v.Fresh, v.Duration = v.Passed && passed, v.Fresh && seen.Fresh, v.Duration+seen.Duration
+		if seen.Fault != nil && seen.Fault.Cause == plan.Denied {
+			v.Passed, v.Denied = false, seen.Fault.Message
+		}
 		// A process that died could not say whether it met the wrong function.
 		v.Met = v.Met || seen.Wrong.Met || seen.Fault != nil && seen.Fault.Cause == plan.Crashed
 	}

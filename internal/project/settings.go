@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"github.com/zsdl-lang/zsdl/checker"
@@ -30,7 +31,10 @@ type Settings struct {
 	// Python and Node are paths, or names to look up on PATH.
 	Python, Node string
 	LibDirs      []string
-	Rules        map[string]source.Severity
+	// AllowWrite, PassEnv and Unconfined loosen the confinement of searches and introspection.
+	AllowWrite, PassEnv []string
+	Unconfined          bool
+	Rules               map[string]source.Severity
 }
 
 // CheckerOptions returns the settings that the checker takes.
@@ -40,13 +44,16 @@ func (c *Settings) CheckerOptions() checker.Options {
 
 // Environment returns the settings that the runtime takes.
 func (c *Settings) Environment() runtime.Environment {
-	return runtime.Environment{Python: c.Python, Node: c.Node, LibDirs: c.LibDirs, Root: c.Root}
+	return runtime.Environment{Python: c.Python, Node: c.Node, LibDirs: c.LibDirs, Root: c.Root,
+		AllowWrite: c.AllowWrite, PassEnv: c.PassEnv, Unconfined: c.Unconfined}
 }
 
 // Overrides are flags, or an editor's settings. They win over zsdl.toml.
 type Overrides struct {
-	Python, Node string
-	LibDirs      []string
+	Python, Node        string
+	LibDirs             []string
+	AllowWrite, PassEnv []string
+	Unconfined          bool
 }
 
 // Apply returns env with the overrides, whose relative paths start at base.
@@ -57,6 +64,11 @@ func (o Overrides) Apply(env runtime.Environment, base string) runtime.Environme
 	}
 	env.Python, env.Node = cmp.Or(resolveProgram(base, o.Python), env.Python), cmp.Or(resolveProgram(base, o.Node), env.Node)
 	env.LibDirs = append(folders, env.LibDirs...)
+	env.AllowWrite = slices.Clone(env.AllowWrite)
+	for _, folder := range o.AllowWrite {
+		env.AllowWrite = append(env.AllowWrite, resolve(base, folder))
+	}
+	env.PassEnv, env.Unconfined = slices.Concat(env.PassEnv, o.PassEnv), env.Unconfined || o.Unconfined
 	return env
 }
 

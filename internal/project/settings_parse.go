@@ -17,7 +17,7 @@ import (
 )
 
 // Keys lists the settings.
-var Keys = []string{"qualified_ids", "out_dir", "python", "node", "lib_dirs", "rules"}
+var Keys = []string{"qualified_ids", "out_dir", "python", "node", "lib_dirs", "allow_write", "pass_env", "unconfined", "rules"}
 
 var severities = []string{string(source.Error), string(source.Warning), string(source.Hint), "off"}
 
@@ -56,10 +56,7 @@ type reader struct {
 func (r *reader) setting(key string, v any) {
 	switch key {
 	case "qualified_ids":
-		var ok bool
-		if r.settings.QualifiedIDs, ok = v.(bool); !ok {
-			r.reportType(v, "true or false, with no quotes", key)
-		}
+		r.settings.QualifiedIDs = r.flag(v, key)
 	case "out_dir":
 		r.settings.OutDir = r.path(r.text(v, `a folder in quotes, such as "_build/zspecs"`, key))
 	case "python":
@@ -67,7 +64,13 @@ func (r *reader) setting(key string, v any) {
 	case "node":
 		r.settings.Node = r.program(r.text(v, `a program in quotes, such as "node"`, key))
 	case "lib_dirs":
-		r.libDirs(v)
+		r.settings.LibDirs = r.folders(v, key)
+	case "allow_write":
+		r.settings.AllowWrite = r.folders(v, key)
+	case "pass_env":
+		r.settings.PassEnv = r.texts(v, `a list of names in quotes, such as ["APP_MODE"]`, key)
+	case "unconfined":
+		r.settings.Unconfined = r.flag(v, key)
 	case "rules":
 		r.rules(v)
 	default:
@@ -75,15 +78,31 @@ func (r *reader) setting(key string, v any) {
 	}
 }
 
-func (r *reader) libDirs(v any) {
-	const wanted = `a list of folders in quotes, such as ["build/lib"]`
-	folders, ok := v.([]any)
+func (r *reader) flag(v any, key string) bool {
+	flag, ok := v.(bool)
 	if !ok {
-		r.reportType(v, wanted, "lib_dirs")
+		r.reportType(v, "true or false, with no quotes", key)
 	}
-	for _, folder := range folders {
-		r.settings.LibDirs = append(r.settings.LibDirs, r.path(r.text(folder, wanted, "lib_dirs")))
+	return flag
+}
+
+func (r *reader) texts(v any, wanted, key string) (texts []string) {
+	items, ok := v.([]any)
+	if !ok {
+		r.reportType(v, wanted, key)
 	}
+	for _, item := range items {
+		texts = append(texts, r.text(item, wanted, key))
+	}
+	return texts
+}
+
+func (r *reader) folders(v any, key string) []string {
+	folders := r.texts(v, `a list of folders in quotes, such as ["build/lib"]`, key)
+	for i, folder := range folders {
+		folders[i] = r.path(folder)
+	}
+	return folders
 }
 
 func (r *reader) rules(v any) {

@@ -27,6 +27,7 @@ type checkCmd struct {
 	Load   bool     `help:"Also load each library, which runs its code, and check the names that the spec uses."`
 	idFlag
 	targetFlags
+	confineFlags
 }
 
 type fileCheck struct {
@@ -100,7 +101,7 @@ func (c *checkCmd) check(a *app, path string) (result fileCheck) {
 	}
 	result.diagnostics = synth.AllowingNoCases(l)
 	if c.Load {
-		result.diagnostics = append(result.diagnostics, introspect.Load(a.ctx, l, c.environment(l.Settings))...)
+		result.diagnostics = append(result.diagnostics, introspect.Load(a.ctx, l, c.loosen(c.environment(l.Settings)))...)
 	}
 	return result
 }

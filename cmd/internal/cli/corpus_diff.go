@@ -30,6 +30,7 @@ type corpusDiffCmd struct {
 	AsFailures    bool     `help:"Write the cases without known differences, so that verify fails until they are mended."`
 	SkipMissing   bool     `help:"Leave out implementations that are not installed."`
 	targetFlags
+	confineFlags
 }
 
 // Validate is called by kong.
@@ -57,6 +58,7 @@ func (c *corpusDiffCmd) Run(a *app) error {
 	if !usable {
 		return nil
 	}
+	suite.Environment = c.loosen(suite.Environment)
 	// Generated inputs are small, and each that hangs costs the whole time-out.
 	suite.Timeout = cmp.Or(suite.Timeout, 2*time.Second)
 	writing := corpus.AppendOptions{Most: c.Max, AsFailures: c.AsFailures}

@@ -29,6 +29,7 @@ type draftCmd struct {
 	Max      uint     `placeholder:"N" help:"The most recorded rows that the spec may have; 150 by default."`
 	DryRun   bool     `help:"Print the rows, and change no file."`
 	targetFlags
+	confineFlags
 }
 
 func (c *draftCmd) Run(a *app) error {
@@ -38,7 +39,8 @@ func (c *draftCmd) Run(a *app) error {
 	}
 	progress := a.progress()
 	d, err := draft.Run(a.ctx, draft.Options{
-		Job: runtime.Job{Spec: l.Spec, Environment: c.environment(l.Settings)}, Run: runtime.Options{Timeout: c.timeout()}, Check: l.Options,
+		Job: runtime.Job{Spec: l.Spec, Environment: c.loosen(c.environment(l.Settings))},
+		Run: runtime.Options{Timeout: c.timeout()}, Check: l.Options,
 		Functions: c.Function, Seed: c.Seed, Time: time.Duration(c.Time), Rows: int(c.Max),
 		Progress: func(done, total int, name string) { progress.Set(report.Bar(done, total) + " " + phrase.Visible(name)) },
 	})

@@ -22,6 +22,7 @@ type strengthCmd struct {
 	Verbose     bool     `short:"v" help:"With many specs, show what survived in each."`
 	SkipMissing bool     `help:"Leave out the specs whose library is not installed."`
 	targetFlags
+	confineFlags
 }
 
 func (c *strengthCmd) Run(a *app) error {
@@ -67,10 +68,10 @@ func (c *strengthCmd) Run(a *app) error {
 func (c *strengthCmd) measureAll(a *app, specs []*project.Loaded) ([]*strength.Result, error) {
 	jobs, results, errs := make([]runtime.Job, len(specs)), make([]*strength.Result, len(specs)), make([]error, len(specs))
 	for i, l := range specs {
-		jobs[i] = runtime.Job{Spec: l.Spec, Environment: c.environment(l.Settings)}
+		jobs[i] = runtime.Job{Spec: l.Spec, Environment: c.loosen(c.environment(l.Settings))}
 	}
 	progress := a.progress()
-	err := runtime.Visit(a.ctx, jobs, runtime.Options{Timeout: c.timeout()}, func(i int, session *runtime.Session, err error) {
+	err := runtime.Visit(a.ctx, jobs, runtime.Options{Timeout: c.timeout(), Confine: true}, func(i int, session *runtime.Session, err error) {
 		progress.Set(report.Bar(i, len(specs)) + " " + phrase.Visible(specs[i].Path))
 		if errs[i] = err; err == nil {
 			results[i], errs[i] = strength.Measure(a.ctx, session, specs[i].Spec)

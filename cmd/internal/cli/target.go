@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -47,6 +48,35 @@ func (f *targetFlags) words() []string {
 		add("--timeout", strconv.FormatFloat(f.timeout().Seconds(), 'f', -1, 64))
 	}
 	return words
+}
+
+// confineFlags loosen the confinement of the commands that call a library in ways that nobody has reviewed.
+type confineFlags struct {
+	AllowWrite []string       `placeholder:"DIR" sep:"none" help:"Let the library change this folder. Repeatable."`
+	PassEnv    []variableName `placeholder:"NAME" sep:"none" help:"Give the library this environment variable. Repeatable."`
+	Unconfined bool           `help:"Let the library write anywhere, use the network and take any amount of memory."`
+}
+
+// loosen adds the flags to what zsdl.toml allows.
+func (f *confineFlags) loosen(env runtime.Environment) runtime.Environment {
+	overrides := project.Overrides{AllowWrite: f.AllowWrite, Unconfined: f.Unconfined}
+	for _, name := range f.PassEnv {
+		overrides.PassEnv = append(overrides.PassEnv, string(name))
+	}
+	return overrides.Apply(env, ".")
+}
+
+// variableName is a flag's name of an environment variable.
+type variableName string
+
+// UnmarshalText is called by kong. Its message leaves out the value, which may be a secret.
+func (n *variableName) UnmarshalText(text []byte) error {
+	name, _, hasValue := strings.Cut(string(text), "=")
+	if hasValue {
+		return fmt.Errorf("expected a name alone; set %s in the environment, and give --pass-env %s", name, name)
+	}
+	*n = variableName(name)
+	return nil
 }
 
 // seconds is a flag's time, written as a number or with a unit.

@@ -1,6 +1,6 @@
 // Package process starts programs that cannot be trusted to stop, or to stop
 // printing. Each leads a group of its own that is killed whole, and a janitor
-// cleans up if this process is itself killed.
+// cleans up if this process is itself killed. A Confinement also keeps them from doing harm.
 package process
 
 import (
@@ -19,10 +19,15 @@ type Exit struct {
 	Code int
 	// Signal names the signal that killed it, such as "SIGSEGV".
 	Signal string
+	// Denial, unless nil, is what the process was killed for.
+	Denial *Denial
 }
 
 // String completes a sentence about the process.
 func (e Exit) String() string {
+	if e.Denial != nil {
+		return e.Denial.String()
+	}
 	if e.Signal != "" {
 		return "was killed by " + e.Signal
 	}
@@ -31,18 +36,29 @@ func (e Exit) String() string {
 
 // Group is a process and all that it starts.
 type Group struct {
-	kill func()
-	done chan struct{}
-	exit Exit
+	pid      int
+	kill     func()
+	done     chan struct{}
+	exit     Exit
+	confined bool
+
+	// mutex guards what a Confinement's supervisor reads and writes.
+	mutex         sync.Mutex
+	loading       bool
+	deniedLoading []*Denial
+	denial        *Denial
 }
 
 // Start starts cmd as the leader of a new group, away from the terminal. The
 // caller must Kill the group, even if the leader has ended.
-func Start(cmd *exec.Cmd) (*Group, error) {
+func Start(cmd *exec.Cmd) (*Group, error) { return start(cmd, 0, cmd.Start) }
+
+// start has launch start cmd, and caps its memory unless memory is 0.
+func start(cmd *exec.Cmd, memory uint64, launch func() error) (*Group, error) {
 	j := acquire()
 	cmd.Env = append(cmd.Environ(), j.token.variable())
 	cmd.WaitDelay = lingering
-	kill, err := startGroup(cmd, j.token)
+	kill, err := startGroup(cmd, j.token, memory, launch)
 	if err != nil {
 		j.release()
 		return nil, err
@@ -54,7 +70,7 @@ func Start(cmd *exec.Cmd) (*Group, error) {
 }
 
 func (j *janitor) supervise(pid int, kill func(), wait func() Exit) *Group {
-	g := &Group{done: make(chan struct{})}
+	g := &Group{pid: pid, done: make(chan struct{})}
 	forget := j.note(groupChore, strconv.Itoa(pid))
 	g.kill = sync.OnceFunc(func() {
 		kill()
@@ -76,7 +92,11 @@ func (g *Group) Done() <-chan struct{} { return g.done }
 // and returns how the leader ended. It may be called again.
 func (g *Group) Kill() Exit {
 	g.kill()
-	return g.exit
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	exit := g.exit
+	exit.Denial = g.denial
+	return exit
 }
 
 // lingering is how long the children of a finished command may keep its
@@ -90,6 +110,10 @@ var ErrTimeout = errors.New("timed out")
 // Stderr should be bounded, as Head and Tail are. The error is ErrTimeout,
 // ctx's, or why cmd could not start; an exit status is no error.
 func Run(ctx context.Context, cmd *exec.Cmd, timeout time.Duration) (Exit, error) {
+	return run(ctx, cmd, timeout, func() (*Group, error) { return Start(cmd) })
+}
+
+func run(ctx context.Context, cmd *exec.Cmd, timeout time.Duration, start func() (*Group, error)) (Exit, error) {
 	var drains []*Drain
 	for _, stream := range []*io.Writer{&cmd.Stdout, &cmd.Stderr} {
 		if *stream == nil {
@@ -102,7 +126,7 @@ func Run(ctx context.Context, cmd *exec.Cmd, timeout time.Duration) (Exit, error
 		defer drain.Close()
 		drains, *stream = append(drains, drain), drain.Input
 	}
-	group, err := Start(cmd)
+	group, err := start()
 	if err != nil {
 		return Exit{}, err
 	}

@@ -13,8 +13,14 @@ import (
 
 // Adopt takes charge of a group whose leader was forked by a process that Start
 // started. wait blocks until the leader has ended.
-func Adopt(pid int, wait func() Exit) *Group {
-	return acquire().supervise(pid, func() { killGroup(pid) }, wait)
+func (c *Confinement) Adopt(pid int, wait func() Exit) *Group {
+	group := acquire().supervise(pid, func() { killGroup(pid) }, wait)
+	if c != nil && !c.rules.Off {
+		c.mutex.Lock()
+		defer c.mutex.Unlock()
+		c.enrol(group, true)
+	}
+	return group
 }
 
 // ExitOf reads a status as wait(2) gives it.
@@ -36,12 +42,15 @@ func exitOf(state *os.ProcessState) Exit {
 	return ExitOf(state.Sys().(syscall.WaitStatus))
 }
 
-func startGroup(cmd *exec.Cmd, t token) (kill func(), err error) {
+func startGroup(cmd *exec.Cmd, t token, memory uint64, launch func() error) (kill func(), err error) {
 	detach(cmd)
-	if err := cmd.Start(); err != nil {
+	if err := launch(); err != nil {
 		return nil, err
 	}
 	pid := cmd.Process.Pid
+	if memory > 0 {
+		capMemory(pid, memory)
+	}
 	t.brand(pid)
 	return func() { killGroup(pid) }, nil
 }

@@ -14,18 +14,22 @@ func exitOf(state *os.ProcessState) Exit { return Exit{Code: state.ExitCode()} }
 
 // startGroup puts the process in a job object, which Windows kills when the
 // last handle to it closes: on Kill, or when this process ends.
-func startGroup(cmd *exec.Cmd, _ token) (kill func(), err error) {
+func startGroup(cmd *exec.Cmd, _ token, memory uint64, launch func() error) (kill func(), err error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	if memory > 0 {
+		limits.BasicLimitInformation.LimitFlags |= windows.JOB_OBJECT_LIMIT_PROCESS_MEMORY
+		limits.ProcessMemoryLimit = uintptr(memory)
+	}
 	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	if err == nil {
 		detach(cmd)
-		err = cmd.Start()
+		err = launch()
 	}
 	if err != nil {
 		_ = windows.CloseHandle(job)

@@ -20,9 +20,9 @@ func TestRun(t *testing.T) {
 		err            error
 	}{
 		{script: "printf 12345678; exit 3", output: "12345", exit: Exit{Code: 3}},
-		{script: "kill -SEGV $$", exit: Exit{-1, "SIGSEGV"}},
+		{script: "kill -SEGV $$", exit: Exit{Code: -1, Signal: "SIGSEGV"}},
 		{script: "sleep 600 & printf done", output: "done"},
-		{script: "trap '' TERM; sleep 600", timeout: 50 * time.Millisecond, exit: Exit{-1, "SIGKILL"}, err: ErrTimeout},
+		{script: "trap '' TERM; sleep 600", timeout: 50 * time.Millisecond, exit: Exit{Code: -1, Signal: "SIGKILL"}, err: ErrTimeout},
 	}
 	for _, c := range cases {
 		output := &Head{Limit: 5}

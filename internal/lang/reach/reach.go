@@ -7,18 +7,18 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// CanFollow reports whether a backend's calls can be traced and guarded.
+// CanFollow reports whether a backend's calls can be traced.
 func CanFollow(backend *kinds.Backend) bool {
 	return backend.Driver == kinds.Python || backend.Driver == kinds.Node
 }
 
-// DeniedError says that a guarded call reached for the world outside its process.
+// DeniedError says that a confined call reached for the world outside its process.
 type DeniedError struct {
-	// Deed is a phrase such as "change a file".
-	Deed string
+	// Message is a clause such as "a call tried to use the network".
+	Message string
 }
 
-func (e *DeniedError) Error() string { return "a call tried to " + e.Deed }
+func (e *DeniedError) Error() string { return e.Message }
 
 // Function is one function of a library, or the top level of a file.
 type Function struct {

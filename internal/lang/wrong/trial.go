@@ -20,6 +20,8 @@ type Verdict struct {
 	Report
 	// Ran is false of an invariant that is skipped or invalid, or that needs no library.
 	Ran, Passed bool
+	// Denied says what a confined trial was stopped for, or is "". Such a trial has neither passed nor failed.
+	Denied string
 	// Fresh says that no earlier trial can have left anything behind.
 	Fresh    bool
 	Duration time.Duration

@@ -96,7 +96,7 @@ func (n *Inspector) inspect(ctx context.Context, route outline.Route) (found *ou
 		return nil, nil // It has no names to give, so it is not started.
 	}
 	if n.session == nil {
-		if n.session, err = runtime.Open(ctx, n.job, runtime.Options{}); err != nil {
+		if n.session, err = runtime.Open(ctx, n.job, runtime.Options{Confine: true}); err != nil {
 			return nil, err
 		}
 		n.loaded.Store(true)

@@ -27,7 +27,7 @@ type DiffOptions struct {
 	// Implementations and Functions choose some; none means all.
 	Implementations, Functions []string
 	// Against is a backend to compare with, in the place of the implementations.
-	// The spec's ordinary calls are then searched too, under the guard.
+	// The spec's ordinary calls are then searched too.
 	Against string
 	// AgainstPython is its interpreter, if that is not the oracle's.
 	AgainstPython string
@@ -109,6 +109,9 @@ func (s Suite) Diff(ctx context.Context, options DiffOptions) (_ *Diff, err erro
 	defer func() {
 		for _, l := range libraries {
 			l.Close()
+			if l.elsewhere != nil {
+				l.elsewhere.Close()
+			}
 		}
 	}()
 	if err != nil {
@@ -193,11 +196,11 @@ func (s Suite) chosenFunctions(options DiffOptions, d *Diff) ([]*function, error
 	return chosen, errors.Join(failures...)
 }
 
-// withCalls adds the ordinary calls, where the guard can hold both libraries.
+// withCalls adds the ordinary calls, where both libraries are in Python or Node.
 func (s Suite) withCalls(functions []*function, d *Diff) []*function {
 	oracle, other := s.Spec.Library.Backend, s.Spec.Implementations[0].Backend
 	if !reach.CanFollow(oracle) || !reach.CanFollow(other) {
-		d.Notes = append(d.Notes, "only Python and Node can be guarded, so the spec's ordinary calls were not searched")
+		d.Notes = append(d.Notes, "the spec's ordinary calls were not searched, which only Python and Node allow")
 		return slices.DeleteFunc(functions, func(f *function) bool { return f.cases == nil })
 	}
 	functions, unused := addCalls(s.Spec, functions)
@@ -255,9 +258,10 @@ func (s Suite) explore(ctx context.Context, label string, options DiffOptions) (
 	if label != "" && options.AgainstPython != "" {
 		job.Environment.Python = options.AgainstPython
 	}
-	if l.explorer, err = runtime.Explore(ctx, job, runtime.Options{Timeout: s.Timeout}, options.Against != ""); err != nil {
+	if l.explorer, err = runtime.Explore(ctx, job, runtime.Options{Timeout: s.Timeout, Confine: true}); err != nil {
 		return nil, fmt.Errorf("%s: %w", l, err)
 	}
+	l.job = job
 	l.Session, l.version = l.explorer.Session, l.explorer.Version(ctx)
 	return l, nil
 }

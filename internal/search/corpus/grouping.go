@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -309,5 +310,26 @@ func (g *grouping) disagreement(ctx context.Context, e *end) (*Disagreement, err
 		}
 		d.Replies = append(d.Replies, reply)
 	}
-	return d, nil
+	for i, l := range g.libraries {
+		if d.NoCase == "" && (i == 0 || d.Replies[i-1].Other.Kind != "") {
+			d.NoCase = g.doubtElsewhere(ctx, l, e.args, answers[i][0])
+		}
+	}
+	return d, ctx.Err()
+}
+
+// doubtElsewhere says why an answer may belong to this machine, or returns "".
+func (g *grouping) doubtElsewhere(ctx context.Context, l *library, args generate.Args, answer runtime.Answer) string {
+	if l.elsewhere == nil {
+		explorer, err := runtime.Explore(ctx, l.job, runtime.Options{Timeout: g.Timeout, Elsewhere: true})
+		if err != nil {
+			return fmt.Sprintf("This input makes no case, since %s does not load under another home and working folder: %v", l, err)
+		}
+		l.elsewhere = &library{Session: explorer.Session, explorer: explorer, label: l.label, version: l.version}
+	}
+	again, err := g.ask(ctx, l.elsewhere, []generate.Args{args})
+	if err == nil && g.compared(again[0]).Kind == g.compared(answer).Kind && g.compared(answer).Admits(again[0].Outcome(), g.tolerance) {
+		return ""
+	}
+	return fmt.Sprintf("This input makes no case, since %s answers otherwise under another time zone, locale, home or working folder.", l)
 }

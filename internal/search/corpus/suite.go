@@ -59,6 +59,9 @@ type library struct {
 	*runtime.Session
 	// explorer is the same session, in a search.
 	explorer *runtime.Explorer
+	job      runtime.Job
+	// elsewhere confirms the answers of a search. It is opened when one needs that.
+	elsewhere *library
 	// label is "" for the oracle.
 	label, version string
 }

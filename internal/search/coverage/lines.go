@@ -23,7 +23,7 @@ func Lines(ctx context.Context, job runtime.Job, opts runtime.Options) ([]reach.
 	if !reach.CanFollow(library.Backend) {
 		return nil, fmt.Errorf("%s has no lines to count: only Python and Node show their code", library)
 	}
-	explorer, err := runtime.Explore(ctx, job, opts, false)
+	explorer, err := runtime.Explore(ctx, job, opts)
 	if err != nil {
 		return nil, err
 	}

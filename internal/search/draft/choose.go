@@ -37,7 +37,7 @@ func (s *search) steady(ctx context.Context, explorer *runtime.Explorer, finds [
 	for i, f := range slices.Backward(finds) {
 		switch t, text := f.target(), f.text(); {
 		case repeats[i].text() != text:
-			t.leftOut = cmp.Or(t.leftOut, "its answers change from run to run")
+			t.leftOut = cmp.Or(t.leftOut, "its answers change from run to run, or from machine to machine")
 		case slices.ContainsFunc(s.folders, func(folder string) bool { return strings.Contains(text, folder) }):
 			t.leftOut = cmp.Or(t.leftOut, "its answers name a folder of this machine")
 		default:
@@ -52,9 +52,13 @@ func (s *search) steady(ctx context.Context, explorer *runtime.Explorer, finds [
 // localFolders returns the user's, the project's and the spec's, as a row would spell them.
 func localFolders(job runtime.Job) (folders []string) {
 	home, _ := os.UserHomeDir()
-	for _, folder := range []string{home, job.Environment.Dir, filepath.Dir(job.Spec.File.Name)} {
-		if folder, _ = filepath.Abs(folder); folder != filepath.Dir(folder) {
-			folders = append(folders, strings.ReplaceAll(folder, `\`, `\\`))
+	for _, folder := range []string{home, job.Environment.Dir, job.Environment.Root, filepath.Dir(job.Spec.File.Name)} {
+		absolute, _ := filepath.Abs(folder)
+		resolved, _ := filepath.EvalSymlinks(absolute)
+		for _, spelling := range []string{absolute, resolved} {
+			if spelling != "" && spelling != filepath.Dir(spelling) {
+				folders = append(folders, strings.ReplaceAll(spelling, `\`, `\\`))
+			}
 		}
 	}
 	return folders

@@ -63,8 +63,9 @@ type Omission struct{ Function, Reason string }
 func Run(ctx context.Context, opts Options) (*Draft, error) {
 	library := opts.Job.Spec.Library
 	if !reach.CanFollow(library.Backend) {
-		return nil, fmt.Errorf("%s cannot be drafted: only on Python and Node can made-up calls be kept from doing harm", library)
+		return nil, fmt.Errorf("%s cannot be drafted: only Python and Node can show which code a call reaches", library)
 	}
+	opts.Run.Confine = true
 	deadline := time.Now().Add(cmp.Or(opts.Time, DefaultTime))
 	if opts.Progress == nil {
 		opts.Progress = func(int, int, string) {}
@@ -77,7 +78,7 @@ func Run(ctx context.Context, opts Options) (*Draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.explorer, err = runtime.Explore(ctx, opts.Job, opts.Run, true); err != nil {
+	if s.explorer, err = runtime.Explore(ctx, opts.Job, opts.Run); err != nil {
 		return nil, err
 	}
 	defer s.explorer.Close()
@@ -141,9 +142,10 @@ func newSearch(opts Options, known *knowledge) (*search, error) {
 	return s, nil
 }
 
-// vet is steady, in a new process.
+// vet is steady, in a new process that seems to be on another machine.
 func (s *search) vet(ctx context.Context, opts Options, finds []*find) ([]*find, error) {
-	explorer, err := runtime.Explore(ctx, opts.Job, opts.Run, true)
+	opts.Run.Elsewhere = true
+	explorer, err := runtime.Explore(ctx, opts.Job, opts.Run)
 	if err != nil {
 		return nil, err
 	}
@@ -181,7 +183,7 @@ func (d *Draft) confirm(ctx context.Context, opts Options, targets []*target, fi
 		if len(trials) != len(finds) {
 			return errors.New("rows cannot be added after the end of this spec; see what `zsdl check` says of its last block")
 		}
-		explorer, err := runtime.Explore(ctx, opts.Job, opts.Run, true)
+		explorer, err := runtime.Explore(ctx, opts.Job, opts.Run)
 		if err != nil {
 			return err
 		}

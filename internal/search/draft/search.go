@@ -196,7 +196,7 @@ func (s *search) run(ctx context.Context, explorer *runtime.Explorer, scripts []
 	return finds, nil
 }
 
-// blame runs ever more of each script, to find the call that the guard stops.
+// blame runs ever more of each script, to find the call that is denied.
 func (s *search) blame(ctx context.Context, explorer *runtime.Explorer, scripts []script, denial error) error {
 	explorer.Watch(0, nil)
 	culprit := scripts[0].last().target

@@ -29,7 +29,7 @@ func (k *knowledge) covers(f feature) bool {
 		f.answer != "" && (k.recorded[f.place] || k.strong[f.place] && f.edge == "" && !strings.HasPrefix(f.answer, "raises"))
 }
 
-// study runs the spec's own invariants, with no guard, as `verify` would.
+// study runs the spec's own invariants, and measures their strength.
 func study(ctx context.Context, opts Options) (*knowledge, error) {
 	s := opts.Job.Spec
 	session, err := runtime.Open(ctx, opts.Job, opts.Run)
@@ -88,7 +88,7 @@ func (k *knowledge) follow(ctx context.Context, opts Options, trials []wrong.Tri
 	if len(trials) == 0 {
 		return nil
 	}
-	explorer, err := runtime.Explore(ctx, opts.Job, opts.Run, false)
+	explorer, err := runtime.Explore(ctx, opts.Job, opts.Run)
 	if err != nil {
 		return err
 	}

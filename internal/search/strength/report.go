@@ -28,7 +28,8 @@ func Document(results []*Result) *value.Map {
 		idle = append(idle, value.Texts(r.Idle)...)
 		tally := r.Tally()
 		specs = append(specs, value.MapOf("name", r.Spec.Name, "path", r.Spec.File.Name, "score", tally.Score(),
-			"caught", int64(tally.Caught), "total", int64(tally.Total), "idle", value.Texts(r.Idle), "failing", value.Texts(r.Failing)))
+			"caught", int64(tally.Caught), "total", int64(tally.Total), "idle", value.Texts(r.Idle), "failing", value.Texts(r.Failing),
+			"denied", value.ListOf(r.Denied, Denial.String)))
 	}
 	return value.MapOf("score", Total(results).Score(), "functions", functions, "idle", idle, "specs", specs)
 }

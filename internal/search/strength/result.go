@@ -20,6 +20,21 @@ type Result struct {
 	Idle, Failing []string
 	// NotRun counts those that are skipped or invalid.
 	NotRun int
+	// Denied are the invariants and wrong libraries that the score leaves out, since they were stopped.
+	Denied []Denial
+}
+
+// Denial is a trial that tried what a confined library may not.
+type Denial struct {
+	// Function is the one that was made wrong, or "" for the real library.
+	Invariant, Function, Reason string
+}
+
+func (d Denial) String() string {
+	if d.Function == "" {
+		return fmt.Sprintf("left out %s: %s", d.Invariant, d.Reason)
+	}
+	return fmt.Sprintf("left out a wrong %s: in %s, %s", d.Function, d.Invariant, d.Reason)
 }
 
 // Function is one public function or method.
@@ -128,6 +143,12 @@ func (r *Result) Notes(most int) (lines []string) {
 	}
 	if len(r.Failing) > 0 {
 		lines = append(lines, "left out, since the real library fails them: "+Some(r.Failing, most))
+	}
+	for _, denial := range r.Denied[:min(len(r.Denied), most)] {
+		lines = append(lines, denial.String())
+	}
+	if len(r.Denied) > most {
+		lines = append(lines, fmt.Sprintf("left out %d more that were stopped", len(r.Denied)-most))
 	}
 	if r.NotRun > 0 {
 		lines = append(lines, "left out as skipped or invalid: "+phrase.Count(r.NotRun, "invariant"))

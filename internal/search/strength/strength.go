@@ -22,8 +22,8 @@ type subject struct {
 	*spec.Invariant
 	survey wrong.Verdict
 	// leavesState says that it passes only once in a process.
-	leavesState bool
-	catches     bool
+	leavesState        bool
+	catches, wasDenied bool
 	// untried are the mutants that it could catch and has not met.
 	untried []*mutant
 }
@@ -32,8 +32,10 @@ type subject struct {
 type mutant struct {
 	wrong.Library
 	// first is the invariant that gets the first answer.
-	first   *subject
-	caught  bool
+	first  *subject
+	caught bool
+	// denial is from a trial that was stopped, or nil.
+	denial  *Denial
 	untried []*subject
 }
 
@@ -44,7 +46,7 @@ type measurement struct {
 	result   *Result
 }
 
-// Measure runs a spec against wrong libraries made from the session's.
+// Measure runs a spec against wrong libraries made from the session's, which must be confined.
 func Measure(ctx context.Context, session *runtime.Session, s *spec.Spec) (*Result, error) {
 	m := &measurement{session: session, result: &Result{Spec: s}}
 	public, err := session.Functions(ctx)
@@ -90,6 +92,8 @@ func (m *measurement) survey(ctx context.Context, invariants []*spec.Invariant) 
 			m.result.Idle = append(m.result.Idle, inv.ID)
 		case !v.Ran:
 			m.result.NotRun++
+		case v.Denied != "":
+			m.result.Denied = append(m.result.Denied, Denial{Invariant: inv.ID, Reason: v.Denied})
 		case !v.Passed:
 			m.result.Failing = append(m.result.Failing, inv.ID)
 		case len(v.Calls) == 0:
@@ -217,7 +221,10 @@ func (p pair) trial() wrong.Trial {
 }
 
 func (p pair) record(v wrong.Verdict) {
-	if v.Met && !v.Passed {
+	if v.Denied != "" {
+		p.subject.wasDenied = true
+		p.mutant.denial = &Denial{Invariant: p.subject.ID, Function: p.mutant.Function, Reason: v.Denied}
+	} else if v.Met && !v.Passed {
 		p.subject.catches, p.mutant.caught = true, true
 	}
 }
@@ -258,13 +265,17 @@ func (m *measurement) tryAfresh(ctx context.Context, p pair) error {
 func (m *measurement) conclude() {
 	r := m.result
 	for _, s := range m.subjects {
-		if !s.catches {
+		if !s.catches && !s.wasDenied {
 			r.Idle = append(r.Idle, s.ID)
 		}
 	}
 	for _, f := range r.Functions {
 		for _, wrong := range f.mutants {
-			f.note(wrong)
+			if wrong.caught || wrong.denial == nil {
+				f.note(wrong)
+			} else if !slices.Contains(r.Denied, *wrong.denial) {
+				r.Denied = append(r.Denied, *wrong.denial)
+			}
 		}
 		f.mutants = nil
 	}

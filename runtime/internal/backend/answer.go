@@ -6,10 +6,10 @@ import (
 )
 
 // Outcome returns the answer as a case would record it. It has no Kind if the
-// function could not be called.
+// function could not be called, or was stopped.
 func (a Answer) Outcome() outcome.Outcome {
 	switch {
-	case a.Ending == Unbound:
+	case a.Ending == Unbound, a.Ending == Denied:
 		return outcome.Outcome{}
 	case a.Ending == Crashed:
 		return outcome.Outcome{Kind: outcome.Crashes}
@@ -26,6 +26,8 @@ func (a Answer) String() string {
 	switch {
 	case a.Ending == Unbound:
 		return "cannot be called (" + a.Message + ")"
+	case a.Ending == Denied:
+		return "was stopped: " + a.Message
 	case a.Ending != Returned && a.Message != "":
 		return a.Outcome().String() + " (" + a.Message + ")"
 	case a.Opaque:

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/base/process"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
@@ -25,6 +26,15 @@ type Environment struct {
 	Dir string
 	// Root is the project root, which holds `cleanroom`; by default Dir.
 	Root string
+
+	// The rest applies to confined sessions alone.
+
+	// AllowWrite lists folders that the library may change.
+	AllowWrite []string
+	// PassEnv names environment variables that it gets, besides a fixed few.
+	PassEnv []string
+	// Unconfined lets it do all that the user can.
+	Unconfined bool
 }
 
 // Target is one library of one spec.
@@ -41,6 +51,12 @@ type Target struct {
 	Follow bool
 	// Seed varies the inputs of properties.
 	Seed uint64
+	// Confine and Elsewhere are the session's options of those names.
+	Confine, Elsewhere bool
+	// Confinement starts the target's processes. It is nil unless Confine is set.
+	Confinement *process.Confinement
+	// WorkDir, if set, is where the target works. It is still looked for from Dir.
+	WorkDir string
 }
 
 // Driver opens sessions on one family of libraries. It is safe for concurrent
@@ -160,6 +176,8 @@ const (
 	Crashed
 	// Unbound means that the function does not exist or cannot take the arguments.
 	Unbound
+	// Denied means that a confined call tried what it may not. That is no answer.
+	Denied
 )
 
 // Answer is what one call gave.

@@ -54,7 +54,7 @@ func (s *session) Version(ctx context.Context) string {
 	if len(s.target.Library.VersionArgs) == 0 {
 		return ""
 	}
-	r := s.run(ctx, invocation{args: s.target.Library.VersionArgs, dir: s.target.Dir, timeout: s.target.Timeout})
+	r := s.run(ctx, invocation{args: s.target.Library.VersionArgs, dir: s.target.WorkingDir(), timeout: s.target.Timeout})
 	if r.failure != nil || r.exit.Code != 0 {
 		return "" // A usage message has numbers too.
 	}
@@ -69,9 +69,9 @@ func (s *session) Run(ctx context.Context, count int, plans backend.Plans, repor
 // carryOut gives a plan the helper `run`. Calling the library itself gives
 // standard output, or raises the exit status.
 func (s *session) carryOut(ctx context.Context, p *plan.Plan) *plan.Observation {
-	dir := s.target.Dir
+	dir := s.target.WorkingDir()
 	if p.Setup != nil {
-		folder, remove, err := sandbox.New(p.Setup)
+		folder, remove, err := sandbox.New(s.target.Confinement, p.Setup)
 		if err != nil {
 			return &plan.Observation{Fault: plan.Faultf(plan.Unbound, "%v", err)}
 		}
@@ -104,6 +104,11 @@ func (s *session) carryOut(ctx context.Context, p *plan.Plan) *plan.Observation 
 		host.Sandbox = dir
 	}
 	seen := host.Run(p)
+	for _, r := range runs {
+		if r.exit.Denial != nil {
+			return &plan.Observation{Fault: plan.DeniedFault(r.exit.Denial), Call: r.commandLine()}
+		}
+	}
 	for _, r := range runs {
 		if !r.asText || r.failure != nil || r.exit.Code == 0 {
 			continue

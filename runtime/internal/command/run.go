@@ -53,13 +53,16 @@ func (s *session) run(ctx context.Context, run invocation) *result {
 	}
 	cmd := exec.Command(s.path, run.args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = run.dir, &r.stdout, &r.stderr
+	cmd.Env = s.target.Confinement.Environ()
 	cmd.Env = withVariables(cmd.Environ(), run.env)
 	if len(run.stdin) > 0 {
 		cmd.Stdin = bytes.NewReader(run.stdin)
 	}
 
-	exit, err := process.Run(ctx, cmd, run.timeout)
+	exit, err := s.target.Confinement.Run(ctx, cmd, run.timeout)
 	switch {
+	case exit.Denial != nil:
+		r.exit, r.failure = exit, plan.DeniedFault(exit.Denial)
 	case errors.Is(err, process.ErrTimeout):
 		r.failure = plan.Faultf(plan.Crashed, "timed out after %s", run.timeout)
 	case err != nil:

@@ -43,12 +43,19 @@ func (driver) Open(ctx context.Context, target backend.Target) (backend.Session,
 	}
 
 	s := &session{what: fmt.Sprintf("command %q", target.Library.Name)}
+	run := command{program: program, args: args, dir: target.WorkingDir(), env: target.Confinement.Environ()}
+	if target.Confine && !target.Unconfined {
+		if err := run.buildFirst(ctx, target); err != nil {
+			return nil, fmt.Errorf("%s cannot be built: %w", s.what, err)
+		}
+	}
 	s.Lines, s.Greeted = true, s.greeted
 	s.Hello = s.request(call{method: "zsdl.version"}, patience)
 	s.Start = func(_ context.Context, files worker.Files) (*process.Group, error) {
-		cmd := exec.Command(program, args...)
-		cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = target.Dir, files.Requests, files.Replies, files.Output
-		group, err := process.Start(cmd)
+		cmd := exec.Command(run.program, run.args...)
+		cmd.Dir, cmd.Env = run.dir, run.env
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = files.Requests, files.Replies, files.Output
+		group, err := target.Confinement.Start(cmd)
 		if err != nil {
 			return nil, fmt.Errorf("%s cannot start: %w", s.what, err)
 		}
@@ -176,7 +183,7 @@ func (s *session) converse(ctx context.Context, p *plan.Plan) (_ *plan.Observati
 
 // after trusts no process that has crashed. Standard error is shown only then, since it cannot be told apart by call.
 func after(reply worker.Reply, fault *plan.Fault, seen *plan.Observation) worker.Next {
-	if fault == nil || fault.Cause != plan.Crashed {
+	if fault == nil || fault.Cause != plan.Crashed && fault.Cause != plan.Denied {
 		return worker.Continue
 	}
 	seen.Output = reply.Output()

@@ -73,7 +73,7 @@ func (s *session) request(c call, timeout time.Duration) worker.Request {
 // read returns the reply to a request, or the crash that came in its place.
 func read(reply worker.Reply, id int64) (*value.Map, *plan.Fault) {
 	if crash := reply.Crash; crash != nil {
-		return nil, &plan.Fault{Cause: plan.Crashed, Step: -1, Message: crash.Message, Signal: crash.Signal}
+		return nil, crash.Fault()
 	}
 	line := string(reply.Payload)
 	said, err := casefile.ParseObject(line)

@@ -54,6 +54,8 @@ func (c *Check) Answer(seen *plan.Observation) backend.Answer {
 
 func (c *Check) endingOf(fault *plan.Fault) backend.Ending {
 	switch {
+	case fault.Cause == plan.Denied:
+		return backend.Denied
 	case fault.Cause == plan.Unbound || fault.WrongArity:
 		return backend.Unbound
 	case fault.Cause == plan.Raised && c.isRejection(fault):

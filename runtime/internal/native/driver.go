@@ -40,7 +40,7 @@ func (driver) Open(ctx context.Context, target backend.Target) (backend.Session,
 	}
 
 	s := &session{Session: worker.Session{Codec: worker.Marshal, Target: target}}
-	s.Start = worker.Command(func() *exec.Cmd { return workerCommand(target.Dir, dirs) })
+	s.Start = worker.Command(target.Confinement, func() *exec.Cmd { return workerCommand(target, dirs) })
 	s.Hello = s.Load(value.MapOf("paths", value.Texts(paths)))
 	s.Greeted = func(reply worker.Reply) error { return s.loaded(reply, search) }
 	if err := s.Ready(ctx); err != nil {
@@ -50,9 +50,9 @@ func (driver) Open(ctx context.Context, target backend.Target) (backend.Session,
 }
 
 // workerCommand lets the loader find a library's dependencies in libDirs too.
-func workerCommand(dir string, libDirs []string) *exec.Cmd {
-	cmd := worker.Self(role)
-	cmd.Dir = dir
+func workerCommand(target backend.Target, libDirs []string) *exec.Cmd {
+	cmd := worker.Self(target.Confinement, role)
+	cmd.Dir = target.WorkingDir()
 	if len(libDirs) > 0 {
 		variable := soname.PathVariable()
 		path := slices.Concat(libDirs, filepath.SplitList(os.Getenv(variable)))

@@ -44,6 +44,10 @@ func (d *driver) Open(ctx context.Context, target backend.Target) (backend.Sessi
 	if err := s.Ready(ctx); err != nil {
 		return nil, err
 	}
+	if s.missing && target.Confine {
+		s.Close() // A probe answers for other sessions, which have other rules.
+		return nil, s.notInstalled()
+	}
 	if s.missing {
 		d.keepAsProbe(executable, &s.Worker)
 		return nil, s.notInstalled()
@@ -81,10 +85,10 @@ func (d *driver) Close() {
 }
 
 // command uses -e, which gives the target the process.argv that specs rely on.
-func command(executable, dir string) *exec.Cmd {
+func command(executable string, target backend.Target) *exec.Cmd {
 	const prefix = "ZSDL_NODE_"
 	cmd := exec.Command(executable, "-e", "eval(process.env."+prefix+"BOOT)")
-	cmd.Dir = dir
+	cmd.Dir, cmd.Env = target.Dir, target.Confinement.Environ()
 	cmd.Env = append(cmd.Environ(), worker.Sources(prefix, sources)...)
 	return cmd
 }

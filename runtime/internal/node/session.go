@@ -25,7 +25,7 @@ type session struct {
 func newSession(executable string, target backend.Target) *session {
 	s := &session{Session: worker.Session{Codec: codec, Target: target}}
 	s.Program = executable
-	s.Start = worker.Command(func() *exec.Cmd { return command(executable, target.Dir) })
+	s.Start = worker.Command(target.Confinement, func() *exec.Cmd { return command(executable, target) })
 	s.Hello, s.Greeted = s.openRequest(s.usesModule()), s.greeted
 	return s
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/zsdl-lang/zsdl/internal/base/process"
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
@@ -22,9 +23,8 @@ type Observation struct {
 	Uncalled value.List
 	// Wrong answers the plan's.
 	Wrong wrong.Report
-	// Reached answers the plan's Cover. Denied is what its Guard kept it from, such as "change a file".
+	// Reached answers the plan's Cover.
 	Reached []reach.Function
-	Denied  string
 
 	// Call is the command line, from a driver that ran one. Output is the end of what was printed.
 	Call, Output string
@@ -75,6 +75,8 @@ const (
 	Unbound Cause = "unbound"
 	// Crashed is a signal, a time-out, or a process that left.
 	Crashed Cause = "crashed"
+	// Denied is a confined target that tried what it may not. Nothing else that was seen of the plan counts.
+	Denied Cause = "denied"
 )
 
 // Fault is the early end of a plan.
@@ -97,6 +99,13 @@ type Fault struct {
 	// Unknown is a name that is not there, and Known are those that are.
 	Unknown string
 	Known   []string
+	// Denial is what a Denied target tried.
+	Denial *process.Denial
+}
+
+// DeniedFault returns the fault of a plan that was stopped.
+func DeniedFault(denial *process.Denial) *Fault {
+	return &Fault{Cause: Denied, Step: -1, Message: "a call " + denial.String(), Denial: denial}
 }
 
 func (f *Fault) Error() string { return f.Message }

@@ -26,8 +26,6 @@ type Plan struct {
 	Wrong *wrong.Library
 	// Cover asks Python and Node which code the plan reaches.
 	Cover Cover
-	// Guard, in a plan with Cover, is an empty folder. From then on the process works there, and is denied all that could do harm.
-	Guard string
 }
 
 // Cover says what a plan does about coverage.

@@ -8,10 +8,11 @@ import (
 
 // Every worker takes the same requests and gives the same replies, whatever its codec.
 //
-//	request   {steps: [[mode, [EXPR…], name, class, text]…], view, module, sandbox, env, hold, cover, guard}
+//	request   {steps: [[mode, [EXPR…], name, class, text]…], view, module, sandbox, env, hold, cover}
 //	EXPR      [op, detail, EXPR…]
 //	reply     null, or {sightings: [{step, values: [SEEN…], equal}…], fault, warnings, uncalled, reached, denied},
 //	          or {restart} for a new process
+//	denied    {deed, path}, from a worker's guard
 //	SEEN      {value} or {opaque}, with type, shown, literal, numeric, inexact and warning
 //	fault     {cause, step, message, trace, classes, has_class, has_text, wrong_arity, unknown, known}
 //
@@ -23,7 +24,7 @@ import (
 // stay a []Step, since making lists of them costs more than a call; a codec writes them as Wire would.
 func (p *Plan) Request(sandbox string) *value.Map {
 	request := value.NewMap(value.Entry{Key: "steps", Value: p.Steps}, value.Entry{Key: "view", Value: string(p.View)})
-	for _, option := range [...][2]string{{"module", p.Module}, {"sandbox", sandbox}, {"cover", string(p.Cover)}, {"guard", p.Guard}} {
+	for _, option := range [...][2]string{{"module", p.Module}, {"sandbox", sandbox}, {"cover", string(p.Cover)}} {
 		if option[1] != "" {
 			request.Set(option[0], option[1])
 		}
@@ -101,7 +102,7 @@ func ReadReply(reply *value.Map) *Observation {
 		return new(Observation)
 	}
 	o := &Observation{Fault: ReadFault(reply.Map("fault")), Warnings: value.Strings(reply.List("warnings")), Uncalled: reply.List("uncalled")}
-	o.Reached, o.Denied = reach.Read(reply.List("reached")), reply.Text("denied")
+	o.Reached = reach.Read(reply.List("reached"))
 	o.Wrong = wrong.ReadReport(reply.Map("wrong"))
 	for _, item := range reply.List("sightings") {
 		said, _ := item.(*value.Map)

@@ -27,13 +27,16 @@ type driver struct {
 
 // interpreterKey has the folder because a version manager's shim, and a
 // relative PYTHONPATH, depend on it.
-type interpreterKey struct{ executable, dir string }
+type interpreterKey struct {
+	executable, dir string
+	confinement     *process.Confinement
+}
 
 // NewDriver returns the driver of the Python backends.
 func NewDriver() backend.Driver { return &driver{interpreters: map[interpreterKey]*interpreter{}} }
 
 func (d *driver) Open(ctx context.Context, target backend.Target) (backend.Session, error) {
-	python, err := d.interpreter(target.Environment)
+	python, err := d.interpreter(target)
 	if err != nil {
 		return nil, err
 	}
@@ -46,16 +49,16 @@ func (d *driver) Close() {
 	}
 }
 
-func (d *driver) interpreter(env backend.Environment) (*interpreter, error) {
+func (d *driver) interpreter(target backend.Target) (*interpreter, error) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	key := interpreterKey{env.Python, env.Dir}
+	key := interpreterKey{target.Python, target.Dir, target.Confinement}
 	if d.interpreters[key] == nil {
-		executable, err := Executable(env)
+		executable, err := Executable(target.Environment)
 		if err != nil {
 			return nil, err
 		}
-		d.interpreters[key] = &interpreter{executable: executable, dir: env.Dir}
+		d.interpreters[key] = &interpreter{executable: executable, dir: target.Dir, confinement: target.Confinement}
 	}
 	return d.interpreters[key], nil
 }
@@ -75,6 +78,7 @@ func Executable(env backend.Environment) (string, error) {
 // interpreter starts the workers of one Python.
 type interpreter struct {
 	executable, dir string
+	confinement     *process.Confinement
 	first           sync.Once
 	forker          forker
 	distributions   distributions
@@ -86,17 +90,17 @@ func (i *interpreter) start(ctx context.Context, files worker.Files) (*process.G
 	direct := false
 	i.first.Do(func() { direct = true })
 	if !direct {
-		if group := i.forker.fork(ctx, files, func() *exec.Cmd { return i.command("forker") }); group != nil {
+		if group := i.forker.fork(ctx, files, i.confinement, func() *exec.Cmd { return i.command("forker") }); group != nil {
 			return group, nil
 		}
 	}
-	return worker.Command(func() *exec.Cmd { return i.command("worker") })(ctx, files)
+	return worker.Command(i.confinement, func() *exec.Cmd { return i.command("worker") })(ctx, files)
 }
 
 func (i *interpreter) command(role string) *exec.Cmd {
 	const prefix = "ZSDL_PYTHON_"
 	cmd := exec.Command(i.executable, "-c", "exec(__import__('os').environ.pop('"+prefix+"BOOT'), {})")
-	cmd.Dir = i.dir
+	cmd.Dir, cmd.Env = i.dir, i.confinement.Environ()
 	cmd.Env = slices.Concat(cmd.Environ(), worker.Sources(prefix, sources), []string{prefix + "ROLE=" + role})
 	return cmd
 }

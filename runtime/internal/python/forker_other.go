@@ -13,6 +13,8 @@ import (
 // forker declines every request, since Windows cannot fork, and Python's manual calls it unsafe on macOS.
 type forker struct{}
 
-func (*forker) fork(context.Context, worker.Files, func() *exec.Cmd) *process.Group { return nil }
+func (*forker) fork(context.Context, worker.Files, *process.Confinement, func() *exec.Cmd) *process.Group {
+	return nil
+}
 
 func (*forker) close() {}

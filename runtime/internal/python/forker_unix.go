@@ -31,11 +31,11 @@ type forker struct {
 }
 
 // fork returns nil if it cannot fork.
-func (f *forker) fork(ctx context.Context, files worker.Files, command func() *exec.Cmd) *process.Group {
+func (f *forker) fork(ctx context.Context, files worker.Files, within *process.Confinement, command func() *exec.Cmd) *process.Group {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	if f.parent == nil && !f.failed {
-		f.failed = f.start(command()) != nil
+		f.failed = f.start(within, command()) != nil
 	}
 	if f.failed {
 		return nil
@@ -55,7 +55,7 @@ func (f *forker) fork(ctx context.Context, files worker.Files, command func() *e
 	return nil
 }
 
-func (f *forker) start(cmd *exec.Cmd) error {
+func (f *forker) start(within *process.Confinement, cmd *exec.Cmd) error {
 	syscall.ForkLock.RLock()
 	pair, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
 	if err == nil {
@@ -72,18 +72,18 @@ func (f *forker) start(cmd *exec.Cmd) error {
 	cmd.ExtraFiles = []*os.File{theirs}
 	// Python decides at its start how to treat its output, and a worker's is a pipe.
 	cmd.Stdout, cmd.Stderr = new(process.Tail), new(process.Tail)
-	f.parent, err = process.Start(cmd)
+	f.parent, err = within.Start(cmd)
 	_ = theirs.Close()
 	if err != nil {
 		_ = ours.Close()
 		return err
 	}
 	f.control, f.started = ours, make(chan *process.Group)
-	go f.listen()
+	go f.listen(within)
 	return nil
 }
 
-func (f *forker) listen() {
+func (f *forker) listen(within *process.Confinement) {
 	running := map[int]chan process.Exit{}
 	for events := bufio.NewReader(f.control); ; {
 		var event string
@@ -95,7 +95,7 @@ func (f *forker) listen() {
 		if event == "started" {
 			ended := make(chan process.Exit, 1)
 			running[pid] = ended
-			f.started <- process.Adopt(pid, func() process.Exit { return <-ended })
+			f.started <- within.Adopt(pid, func() process.Exit { return <-ended })
 		} else if ended := running[pid]; ended != nil {
 			ended <- process.ExitOf(status)
 			delete(running, pid)

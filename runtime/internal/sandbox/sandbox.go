@@ -14,14 +14,12 @@ import (
 // New makes a folder with the entries of a `setup` field, and returns its path
 // with symbolic links resolved. The folder lasts until remove is called or this
 // process ends, however it ends.
-func New(setup value.List) (dir string, remove func(), err error) {
-	dir, remove, err = process.Scratch()
+func New(within *process.Confinement, setup value.List) (dir string, remove func(), err error) {
+	dir, remove, err = within.Folder()
 	if err != nil {
 		return "", nil, fmt.Errorf("cannot make a sandbox: %w", err)
 	}
-	if dir, err = filepath.Abs(dir); err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
+	dir, err = process.RealPath(dir)
 	for i := 0; err == nil && i < len(setup); i++ {
 		entry, _ := setup[i].(*value.Map)
 		err = create(dir, entry)

@@ -216,7 +216,7 @@ func (c *conn) explain(readError error) *Crash {
 
 func (c *conn) death() *Crash {
 	exit := c.group.Kill()
-	return &Crash{Message: itsProcess + exit.String(), Signal: exit.Signal}
+	return &Crash{Message: itsProcess + exit.String(), Signal: exit.Signal, Denial: exit.Denial}
 }
 
 func (c *conn) output(index int) (text string) {

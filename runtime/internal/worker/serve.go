@@ -25,18 +25,19 @@ var (
 )
 
 // Command starts each worker from a new command.
-func Command(command func() *exec.Cmd) Starter {
+func Command(within *process.Confinement, command func() *exec.Cmd) Starter {
 	return func(_ context.Context, files Files) (*process.Group, error) {
 		cmd := command()
 		files.attach(cmd)
-		return process.Start(cmd)
+		return within.Start(cmd)
 	}
 }
 
 // Self returns a command that starts this program again to ServeIf in a role.
-func Self(role string) *exec.Cmd {
+func Self(within *process.Confinement, role string) *exec.Cmd {
 	cmd := process.Self("zsdl-" + role)
-	cmd.Env = append(os.Environ(), roleVariable+"="+role+roleSuffix)
+	cmd.Env = within.Environ()
+	cmd.Env = append(cmd.Environ(), roleVariable+"="+role+roleSuffix)
 	return cmd
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/base/process"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
 	"github.com/zsdl-lang/zsdl/runtime/internal/judge"
@@ -29,8 +30,15 @@ type Session struct {
 	files []string
 }
 
-// Load returns the request that loads a library.
+// Load returns the request that loads a library. It adds the folder to work in, and the rules of the worker's guard.
 func (s *Session) Load(options *value.Map) Request {
+	if s.Target.WorkDir != "" {
+		options.Set("folder", s.Target.WorkDir)
+	}
+	if s.Target.NeedsGuard() {
+		c := s.Target.Confinement
+		options.Set("guard", value.MapOf("writable", value.Texts(c.Writable), "alone", c.Level == process.Unenforced))
+	}
 	request := value.MapOf("load", options)
 	if s.Target.Follow {
 		request.Set("follow", true)
@@ -50,7 +58,7 @@ func (s *Session) Files() []string { return s.files }
 // Read returns what the worker said, which may be nil, and its fault or why it said nothing.
 func (s *Session) Read(reply Reply) (*value.Map, *plan.Fault) {
 	if crash := reply.Crash; crash != nil {
-		return nil, &plan.Fault{Cause: plan.Crashed, Step: -1, Message: crash.Message, Signal: crash.Signal}
+		return nil, crash.Fault()
 	}
 	v, err := s.Codec.Decode(reply.Payload)
 	said, isMap := v.(*value.Map)
@@ -58,6 +66,13 @@ func (s *Session) Read(reply Reply) (*value.Map, *plan.Fault) {
 		return nil, plan.Faultf(plan.Crashed, backend.Garbled)
 	}
 	s.files = append(s.files, value.Strings(said.List("files"))...)
+	if denied := said.Map("denied"); denied != nil {
+		denial := &process.Denial{Deed: process.Deed(denied.Text("deed")), Path: denied.Text("path"), Update: denied.Bool("update")}
+		if s.current != nil {
+			return said, plan.DeniedFault(denial)
+		}
+		s.deniedLoading = append(s.deniedLoading, denial)
+	}
 	return said, plan.ReadFault(said.Map("fault"))
 }
 
@@ -80,7 +95,7 @@ func (s *Session) Run(ctx context.Context, count int, plans backend.Plans, repor
 		p := plans(i)
 		request, folder := Request{Timeout: p.Timeout}, ""
 		if p.Setup != nil {
-			if folder, request.Release, unmade[i] = sandbox.New(p.Setup); unmade[i] != nil {
+			if folder, request.Release, unmade[i] = sandbox.New(s.Target.Confinement, p.Setup); unmade[i] != nil {
 				p = &plan.Plan{}
 			}
 		}

@@ -18,6 +18,9 @@ import (
 	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/base/process"
+	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
+	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 // MaxReply bounds a reply. A worker that sends more has crashed.
@@ -35,8 +38,12 @@ type Worker struct {
 	// Lines is for a program that is not ours: each message is a line, and none says that it has started.
 	Lines bool
 
-	current *conn
+	current       *conn
+	deniedLoading []*process.Denial
 }
+
+// DeniedLoading returns what the latest process was denied while its library loaded.
+func (w *Worker) DeniedLoading() []*process.Denial { return w.deniedLoading }
 
 // Request is one thing for a worker to do.
 type Request struct {
@@ -66,6 +73,16 @@ type Crash struct {
 	// Message is a clause such as "timed out after 2s".
 	Message string
 	Signal  string
+	// Denial, unless nil, is what a confined process was killed for.
+	Denial *process.Denial
+}
+
+// Fault returns the crash as the end of a plan.
+func (c *Crash) Fault() *plan.Fault {
+	if c.Denial != nil {
+		return plan.DeniedFault(c.Denial)
+	}
+	return &plan.Fault{Cause: plan.Crashed, Step: -1, Message: c.Message, Signal: c.Signal}
 }
 
 // Output returns the end of what the target printed during the request. It is
@@ -96,9 +113,12 @@ func (w *Worker) Ready(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := w.greet(ctx, c); err != nil {
+	w.deniedLoading = nil
+	err = w.greet(ctx, c)
+	w.deniedLoading = append(w.deniedLoading, c.group.Loaded()...)
+	if err != nil {
 		c.close()
-		return err
+		return backend.ExplainDenials(err, w.deniedLoading)
 	}
 	w.current = c
 	return nil

@@ -34,7 +34,7 @@ func init() {
 
 func newWorker(t *testing.T) *Worker {
 	w := &Worker{
-		Start:   Command(func() *exec.Cmd { return Self("test") }),
+		Start:   Command(nil, func() *exec.Cmd { return Self(nil, "test") }),
 		Hello:   Request{Timeout: time.Minute},
 		Greeted: func(Reply) error { return nil },
 	}

@@ -19,6 +19,8 @@ const { reallyExit } = /** @type {any} */ (process);
 const [REQUESTS, REPLIES, OUTPUT] = [3, 4, 5];
 const OUTPUT_MARK = "\x1e\x00zsdl\x00\x1f";
 
+/** Adds to a reply what the guard has denied, if there is a guard. @type {(reply: Reply | null) => Reply | null} */
+let withDenial = (reply) => reply;
 let unread = alloc(0);
 
 /** @param {number} size */
@@ -76,6 +78,8 @@ let withFiles = (reply) => reply;
 async function answer(request) {
   if (request.follow) ({ withFiles } = require("./follow"));
   if (request.load?.traced) require("./coverage").start();
+  if (request.load?.folder) process.chdir(request.load.folder);
+  if (request.load?.guard) withDenial = require("./guard").enter(request.load.guard);
   if (request.load) return open(request.load);
   const box = await prepare(request);
   if (!box) return { restart: true };
@@ -102,7 +106,7 @@ async function serve() {
       finish = resolve;
       answer(request).then(resolve, (error) => resolve({ fault: describe(error) }));
     });
-    const reply = withFiles(answered);
+    const reply = withFiles(withDenial(answered));
     send(reply);
     if (reply?.restart) reallyExit(0);
     // zsdl may confirm a failure in a new process. What follows must not run before that, or before an empty frame.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from marshal import dumps, loads
-from os import _exit, close, dup2, getcwd, getpid, write
+from os import _exit, chdir, close, dup2, getcwd, getpid, write
 
 from zsdl_host import cleanups, import_module, invoke
 from zsdl_plan import Run
@@ -18,12 +18,14 @@ NOTHING = b"\x01\x00\x00\x00N"
 stdlib_file = sys.modules["encodings"].__file__
 
 
-def load(name: str, bases: list[str], cleanroom: str, blocks: str) -> tuple[Any, dict[str, Any]]:
+def load(name: str, bases: list[str], cleanroom: str, blocks: str, folder: str = "") -> tuple[Any, dict[str, Any]]:
     """Returns the module, and an account of it and of the interpreter."""
     if sys.path[:1] == [""]:
         sys.path[0] = getcwd()
     sys.path += [base for base in bases if base not in sys.path]
     try:
+        if folder:
+            chdir(folder)
         if cleanroom:
             import zsdl_cleanroom
 
@@ -79,7 +81,7 @@ def serve() -> None:
     for stream in streams:
         stream.reconfigure(line_buffering=True)
     library, pid = None, getpid()
-    follower = None
+    follower = guard = None
     reply: dict[str, Any] | None
     write(replies_fd, bytes(4))
     while header := read(4):
@@ -89,6 +91,10 @@ def serve() -> None:
 
             follower = zsdl_follow.Follower(request["load"]["bases"])
         if "load" in request:
+            if "guard" in request["load"]:
+                import zsdl_guard
+
+                guard = zsdl_guard.Guard(**request["load"].pop("guard"))
             library, reply = load(**request["load"])
         elif "cover" in request:
             import zsdl_explore
@@ -96,6 +102,8 @@ def serve() -> None:
             reply = zsdl_explore.explore(library, request, carry_out)
         else:
             reply = carry_out(library, request)
+        if guard:
+            reply = guard.amend(reply)
         if getpid() != pid:
             break  # The target forked, and only the parent may reply.
         if follower and (files := follower.take()):

@@ -1,0 +1,206 @@
+package process
+
+import (
+	"bytes"
+	"encoding/binary"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// The functions that return a call take the positions of its arguments.
+
+func opens(folder, name, flags int) call {
+	return call{when: &condition{uint32(flags), writeFlags}, check: func(r *request) *Denial {
+		path := r.path(folder, name)
+		// These names mean another file in each process, so only Landlock can judge them.
+		for _, prefix := range []string{"/dev/std", "/dev/fd/", "/proc/self/", "/proc/thread-self/"} {
+			if strings.HasPrefix(path, prefix) {
+				return nil
+			}
+		}
+		path = followLinks(path)
+		if slices.Contains(devices, path) {
+			return nil
+		}
+		denial := r.change(path)
+		if denial != nil && r.arguments[flags]&(unix.O_RDWR|unix.O_TRUNC|unix.O_EXCL) == unix.O_RDWR {
+			info, err := os.Stat(path)
+			denial.Update = err == nil && info.Mode().IsRegular()
+		}
+		return denial
+	}}
+}
+
+// creates lets the kernel say that the name exists, which is how programs make sure of a folder.
+func creates(folder, name int) call {
+	return call{check: func(r *request) *Denial {
+		path := entryOf(r.path(folder, name))
+		if _, err := os.Lstat(path); err == nil {
+			return nil
+		}
+		return r.change(path)
+	}}
+}
+
+// changesEntry is for a call that acts on a link itself, and changesFile for one that follows it.
+func changesEntry(folder, name int) call {
+	return call{check: func(r *request) *Denial { return r.change(entryOf(r.path(folder, name))) }}
+}
+
+func changesFile(folder, name int) call {
+	return call{check: func(r *request) *Denial { return r.change(followLinks(r.path(folder, name))) }}
+}
+
+func changesFileOrLink(folder, name, flags int) call {
+	return call{check: func(r *request) *Denial {
+		switch {
+		case r.arguments[name] == 0 || r.arguments[flags]&unix.AT_EMPTY_PATH != 0 && r.text(name) == "":
+			return changesOpenFile(r)
+		case r.arguments[flags]&unix.AT_SYMLINK_NOFOLLOW != 0:
+			return changesEntry(folder, name).check(r)
+		}
+		return changesFile(folder, name).check(r)
+	}}
+}
+
+func changesOpenFile(r *request) *Denial { return r.change(r.fileOf(0)) }
+
+func both(first, second call) call {
+	return call{check: func(r *request) *Denial {
+		if denial := first.check(r); denial != nil {
+			return denial
+		}
+		return second.check(r)
+	}}
+}
+
+// makesSocket allows netlink, through which the C library lists the network interfaces.
+func makesSocket(r *request) *Denial {
+	family := int32(r.arguments[0])
+	if family == unix.AF_UNIX || family == unix.AF_NETLINK {
+		return nil
+	}
+	return &Denial{Deed: UseNetwork}
+}
+
+// addresses allows the Unix sockets that lie in a writable folder.
+func addresses(pointer, size int) call {
+	return call{check: func(r *request) *Denial {
+		address := r.memory(pointer, int(min(r.arguments[size], unix.SizeofSockaddrUnix)))
+		if len(address) < 3 || binary.NativeEndian.Uint16(address) != unix.AF_UNIX {
+			return nil
+		}
+		name, _, _ := bytes.Cut(address[2:], []byte{0})
+		if len(name) == 0 {
+			return &Denial{Deed: UseNetwork} // The socket is an abstract one.
+		}
+		path := followLinks(r.absolute(cwd, string(name)))
+		// The C library asks these services about users, and reads /etc/passwd if Landlock says no.
+		isLookup := strings.Contains(path, "/run/nscd/") || strings.HasPrefix(path, "/run/systemd/userdb/")
+		if isLookup || r.change(path) == nil {
+			return nil
+		}
+		return &Denial{Deed: UseNetwork, Path: path}
+	}}
+}
+
+// signals allows the signal 0, which only asks whether a process exists.
+func signals(r *request) *Denial {
+	target, signal := int(int32(r.arguments[0])), r.arguments[1]
+	if target == 0 || signal == 0 || target != -1 && unix.Kill(target, 0) == unix.ESRCH { //nolint:errorlint // It is a bare errno.
+		return nil
+	}
+	if r.confinement.groupOf(max(target, -target)) == r.confinement.groupOf(int(r.thread)) {
+		return nil
+	}
+	return &Denial{Deed: SignalProcess}
+}
+
+// change judges a change to a path with no links. What is not a path, such as a pipe's name, is left to the kernel.
+func (r *request) change(path string) *Denial {
+	isWritable := slices.ContainsFunc(r.confinement.Writable, func(allowed string) bool {
+		return path == allowed || strings.HasPrefix(path, strings.TrimSuffix(allowed, "/")+"/")
+	})
+	if isWritable || !filepath.IsAbs(path) || strings.HasPrefix(path, "/memfd:") {
+		return nil
+	}
+	return &Denial{Deed: ChangeFile, Path: path}
+}
+
+// memory returns as much as can be read of what an argument points to.
+func (r *request) memory(argument, size int) []byte {
+	if size == 0 {
+		return nil
+	}
+	data := make([]byte, size)
+	local := unix.Iovec{Base: &data[0]}
+	local.SetLen(size)
+	remote := unix.RemoteIovec{Base: uintptr(r.arguments[argument]), Len: size}
+	count, _ := unix.ProcessVMReadv(int(r.thread), []unix.Iovec{local}, []unix.RemoteIovec{remote}, 0)
+	return data[:max(count, 0)]
+}
+
+func (r *request) text(argument int) string {
+	text, _, _ := bytes.Cut(r.memory(argument, unix.PathMax), []byte{0})
+	return string(text)
+}
+
+// path returns the absolute path that two arguments name, or "" if they name none.
+func (r *request) path(folder, name int) string { return r.absolute(folder, r.text(name)) }
+
+// absolute does not clean the path, since ".." after a link leads to the parent of the link's target.
+func (r *request) absolute(folder int, name string) string {
+	if name == "" || filepath.IsAbs(name) {
+		return name
+	}
+	base := r.fileOf(folder)
+	if base == "" {
+		return ""
+	}
+	return base + "/" + name
+}
+
+// fileOf returns the path of the descriptor in an argument.
+func (r *request) fileOf(argument int) string {
+	link := "cwd"
+	if argument != cwd && int32(r.arguments[argument]) != unix.AT_FDCWD {
+		link = "fd/" + strconv.Itoa(int(int32(r.arguments[argument])))
+	}
+	path, _ := os.Readlink("/proc/" + strconv.Itoa(int(r.thread)) + "/" + link)
+	return path
+}
+
+// followLinks follows them as far as the path exists.
+func followLinks(path string) string {
+	const mostLinks = 40
+	for range mostLinks {
+		path = entryOf(path)
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			target = filepath.Dir(path) + "/" + target
+		}
+		path = target
+	}
+	return path
+}
+
+// entryOf follows the links in all but the last part of a path.
+func entryOf(path string) string {
+	folder, name := filepath.Split(strings.TrimRight(path, "/"))
+	if folder == "" {
+		return path
+	}
+	resolved, err := filepath.EvalSymlinks(folder)
+	if err != nil {
+		resolved = entryOf(folder)
+	}
+	return filepath.Join(resolved, name)
+}

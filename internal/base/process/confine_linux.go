@@ -1,0 +1,130 @@
+package process
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+
+	"github.com/landlock-lsm/go-landlock/landlock"
+	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
+	"golang.org/x/sys/unix"
+)
+
+// system is a thread that has confined itself, and starts the processes. Landlock,
+// seccomp and capabilities hold for one thread and what it starts, so the rest of this program is free.
+type system struct{ tasks chan func() }
+
+func (s system) close() {
+	if s.tasks != nil {
+		close(s.tasks)
+	}
+}
+
+// do runs a task on the confined thread.
+func (s system) do(task func() error) error {
+	result := make(chan error)
+	s.tasks <- func() { result <- task() }
+	return <-result
+}
+
+// serve never unlocks its thread, so that Go ends the thread in place of using it again.
+func (s system) serve() {
+	runtime.LockOSThread()
+	if unix.Gettid() == os.Getpid() {
+		// The main thread cannot end. While this goroutine holds it, the next gets another.
+		go s.serve()
+		_ = s.do(func() error { return nil })
+		runtime.UnlockOSThread()
+		return
+	}
+	for task := range s.tasks {
+		task()
+	}
+}
+
+func (c *Confinement) launch(cmd *exec.Cmd) error {
+	if c.Level == Unenforced {
+		return cmd.Start()
+	}
+	return c.system.do(cmd.Start)
+}
+
+func (c *Confinement) enforce() error {
+	version, _ := ll.LandlockGetABIVersion()
+	if version < 1 {
+		return nil
+	}
+	ruleset, err := c.ruleset(version)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = unix.Close(ruleset) }()
+	c.system.tasks = make(chan func())
+	go c.system.serve()
+	err = c.system.do(func() error { return c.confineThread(ruleset) })
+	if err != nil {
+		c.system.close()
+	}
+	return err
+}
+
+const (
+	fileRights   = ll.AccessFSWriteFile | ll.AccessFSTruncate | ll.AccessFSIoctlDev | ll.AccessFSResolveUnix
+	folderRights = fileRights | ll.AccessFSRemoveDir | ll.AccessFSRemoveFile | ll.AccessFSMakeDir | ll.AccessFSMakeReg |
+		ll.AccessFSMakeSock | ll.AccessFSMakeFifo | ll.AccessFSMakeSym
+)
+
+// ruleset restricts every right that the kernel's version of Landlock knows, but for reading and executing.
+func (c *Confinement) ruleset(version int) (int, error) {
+	inFolders := landlock.AccessFSSet(folderRights)
+	if version >= 2 {
+		// Asked for this right on version 1, the library would confine nothing at all.
+		inFolders |= ll.AccessFSRefer
+	}
+	rules := []landlock.Rule{landlock.PathAccess(fileRights, devices...).IgnoreIfMissing()}
+	for _, path := range c.Writable {
+		rights := inFolders
+		info, err := os.Stat(path)
+		if err == nil && !info.IsDir() {
+			rights = fileRights
+		}
+		rules = append(rules, landlock.PathAccess(rights, path))
+	}
+	config := landlock.V10
+	config.HandledAccessFS = inFolders | ll.AccessFSMakeChar | ll.AccessFSMakeBlock
+	ruleset, _, err := config.BestEffort().NewRulesetFD(rules...)
+	return ruleset, err
+}
+
+func (c *Confinement) confineThread(ruleset int) error {
+	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
+		return fmt.Errorf("no_new_privs: %w", err)
+	}
+	if err := dropCapabilities(); err != nil {
+		return fmt.Errorf("capabilities: %w", err)
+	}
+	if err := ll.LandlockRestrictSelf(ruleset, 0); err != nil {
+		return fmt.Errorf("landlock: %w", err)
+	}
+	c.Level = Enforced
+	// A thread can have only one supervisor, and some containers have taken that place.
+	listener, err := installFilter()
+	if err == nil {
+		c.Level = Supervised
+		go c.supervise(listener)
+	}
+	return nil
+}
+
+// dropCapabilities leaves root its access to files, and takes the rest, such as setting the clock or the host's name.
+func dropCapabilities() error {
+	const kept = 1<<unix.CAP_DAC_OVERRIDE | 1<<unix.CAP_DAC_READ_SEARCH | 1<<unix.CAP_FOWNER | 1<<unix.CAP_CHOWN
+	header := unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}
+	var sets [2]unix.CapUserData
+	if err := unix.Capget(&header, &sets[0]); err != nil {
+		return err
+	}
+	sets = [2]unix.CapUserData{{Effective: sets[0].Effective & kept, Permitted: sets[0].Permitted & kept}}
+	return unix.Capset(&header, &sets[0])
+}

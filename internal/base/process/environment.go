@@ -1,0 +1,93 @@
+package process
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+)
+
+// passedOn are the variables that a confined process inherits. They say where programs
+// and libraries are, and which conventions apply. None usually holds a secret.
+var passedOn = strings.Fields(`PATH HOME TZ LANG LC_ALL LC_CTYPE
+	LD_LIBRARY_PATH DYLD_LIBRARY_PATH DYLD_FALLBACK_LIBRARY_PATH
+	PYTHONPATH PYTHONHOME PYTHONUSERBASE PYTHONNOUSERSITE PYTHONSAFEPATH PYTHONUTF8
+	VIRTUAL_ENV CONDA_PREFIX PYENV_ROOT PYENV_VERSION NODE_PATH NODE_OPTIONS JAVA_HOME
+	SYSTEMROOT WINDIR COMSPEC PATHEXT USERPROFILE APPDATA LOCALAPPDATA`)
+
+// toolsAtHome are the places in a home folder where interpreters and packages are
+// installed. Another home links to them, so that the same library loads.
+var toolsAtHome = strings.Fields(`.asdf .config/mise .local/lib .local/share/mise .local/state/mise .node_modules .nodenv
+	.nvm .pyenv .rbenv .rustup .tool-versions .volta Library/Python`)
+
+// shortEnvironment returns the environment of a confined process, and makes the folders that it names.
+func shortEnvironment(scratch string, rules Rules) ([]string, error) {
+	variables := map[string]string{}
+	for _, name := range slices.Concat(passedOn, rules.PassEnv) {
+		if text, isSet := os.LookupEnv(name); isSet {
+			variables[name] = text
+		}
+	}
+	temporary := filepath.Join(scratch, "tmp")
+	if err := os.Mkdir(temporary, 0o700); err != nil {
+		return nil, err
+	}
+	variables["TMPDIR"], variables["PYTHONDONTWRITEBYTECODE"] = temporary, "1"
+	if runtime.GOOS == "windows" {
+		variables["TEMP"], variables["TMP"] = temporary, temporary
+	}
+	if rules.Elsewhere {
+		if err := moveElsewhere(variables, filepath.Join(scratch, "home")); err != nil {
+			return nil, err
+		}
+	}
+	var environment []string
+	for name, text := range variables {
+		environment = append(environment, name+"="+text)
+	}
+	slices.Sort(environment)
+	return environment, nil
+}
+
+// moveElsewhere changes what differs between machines. Python needs no
+// variable for its hash seed, since without one each interpreter draws its own.
+func moveElsewhere(variables map[string]string, home string) error {
+	// West of Greenwich, a small timestamp falls on another day too.
+	variables["TZ"] = "America/St_Johns"
+	_, offset := time.Now().Zone()
+	if offset < 0 {
+		variables["TZ"] = "Pacific/Chatham"
+	}
+	// Turkish has its own rules for case, as well as for numbers and dates.
+	locale := "tr_TR.UTF-8"
+	if strings.HasPrefix(variables["LANG"], "tr") {
+		locale = "sv_SE.UTF-8"
+	}
+	variables["LANG"] = locale
+	delete(variables, "LC_ALL")
+	delete(variables, "LC_CTYPE")
+	variables["PATH"] += string(filepath.ListSeparator) + home
+	variables["HOME"] = home
+	if runtime.GOOS == "windows" {
+		variables["USERPROFILE"] = home
+	}
+	return makeHome(home)
+}
+
+func makeHome(home string) error {
+	if err := os.Mkdir(home, 0o700); err != nil {
+		return err
+	}
+	usual, _ := os.UserHomeDir()
+	for _, tool := range toolsAtHome {
+		installed, link := filepath.Join(usual, tool), filepath.Join(home, tool)
+		if _, err := os.Stat(installed); err == nil {
+			// A link that cannot be made shows when the library does not load.
+			_ = os.MkdirAll(filepath.Dir(link), 0o700)
+			_ = os.Symlink(installed, link)
+		}
+	}
+	return nil
+}

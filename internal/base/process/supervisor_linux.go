@@ -1,0 +1,125 @@
+package process
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// notification and response are the kernel's seccomp_notif and seccomp_notif_resp.
+type (
+	notification struct {
+		id        uint64
+		thread    uint32
+		_         uint32
+		number    int32
+		_         uint32
+		_         uint64
+		arguments [6]uint64
+	}
+	response struct {
+		id    uint64
+		_     int64
+		errno int32
+		flags uint32
+	}
+)
+
+// request is a system call that waits for the supervisor.
+type request struct {
+	notification
+	confinement *Confinement
+}
+
+// supervise answers the filter's notifications until no process has the filter. A call that
+// it lets through still meets Landlock, so a process gains no write by changing a path after the check.
+func (c *Confinement) supervise(listener int) {
+	defer func() { _ = unix.Close(listener) }()
+	var answering sync.WaitGroup
+	defer answering.Wait()
+	calls := nativeCalls()
+	for awaitNotification(listener) {
+		r := &request{confinement: c}
+		if ioctl(listener, unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(&r.notification)) != nil {
+			continue // The caller has died, or was interrupted.
+		}
+		// An answer may wait for a process to start, and that start for another answer.
+		answering.Go(func() {
+			reply := response{id: r.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
+			if denial := calls[r.number].check(r); denial != nil {
+				c.report(int(r.thread), denial)
+				reply = response{id: r.id, errno: -int32(unix.EACCES)}
+			}
+			_ = ioctl(listener, unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&reply))
+		})
+	}
+}
+
+func awaitNotification(listener int) bool {
+	for {
+		events := []unix.PollFd{{Fd: int32(listener), Events: unix.POLLIN}}
+		_, err := unix.Poll(events, -1)
+		if !errors.Is(err, unix.EINTR) {
+			return err == nil && events[0].Revents&(unix.POLLHUP|unix.POLLNVAL) == 0
+		}
+	}
+}
+
+func ioctl(descriptor int, operation uintptr, argument unsafe.Pointer) error {
+	_, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(descriptor), operation, uintptr(argument))
+	if errno != 0 {
+		return errno
+	}
+	return nil
+}
+
+// report kills a group that has loaded, while the caller still waits. So the first
+// request that it has not answered is the one to blame, and no library can hide the error.
+func (c *Confinement) report(thread int, denial *Denial) {
+	group := c.groupOf(thread)
+	// Python tries to cache what it imports, and does as well without.
+	if group == nil || slices.Contains(strings.Split(denial.Path, "/"), "__pycache__") {
+		return
+	}
+	group.mutex.Lock()
+	defer group.mutex.Unlock()
+	const mostKept = 100
+	switch {
+	case group.loading && len(group.deniedLoading) < mostKept:
+		group.deniedLoading = append(group.deniedLoading, denial)
+	case !group.loading && group.denial == nil:
+		group.denial = denial
+		killGroup(group.pid)
+	}
+}
+
+// groupOf returns the group that a process or its nearest ancestor is in, or nil.
+func (c *Confinement) groupOf(pid int) *Group {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for pid > 1 {
+		parent, leader := parentAndLeader(pid)
+		if group := c.groups[leader]; group != nil {
+			return group
+		}
+		pid = parent
+	}
+	return nil
+}
+
+// parentAndLeader returns zeros for a process that is gone.
+func parentAndLeader(pid int) (parent, leader int) {
+	status, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	afterName := status[bytes.LastIndexByte(status, ')')+1:]
+	var state string
+	_, _ = fmt.Sscan(string(afterName), &state, &parent, &leader)
+	return parent, leader
+}

@@ -1,0 +1,106 @@
+package sandbox
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A part of a folder is copied only up to these sizes, since it is copied again for every trial.
+const (
+	mostCopiedFiles = 1000
+	mostCopiedBytes = 32 << 20
+)
+
+// Mirror is a scratch folder in which the files of another can be read. Each of its
+// entries is a link to the original, or a copy where a target has tried to change that.
+type Mirror struct {
+	// Dir mirrors Original. Neither path has links.
+	Dir, Original string
+	copied        []string
+}
+
+// Reset undoes all that was done in the mirror.
+func (m *Mirror) Reset() error {
+	originals, err := os.ReadDir(m.Original)
+	if err != nil {
+		return err
+	}
+	present, err := os.ReadDir(m.Dir)
+	if err != nil {
+		return err
+	}
+	linked := map[string]bool{}
+	for _, entry := range present {
+		name := entry.Name()
+		target, _ := os.Readlink(filepath.Join(m.Dir, name))
+		linked[name] = target == filepath.Join(m.Original, name) && !slices.Contains(m.copied, name)
+		if !linked[name] {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(m.Dir, name)))
+		}
+	}
+	for _, entry := range originals {
+		from, to := filepath.Join(m.Original, entry.Name()), filepath.Join(m.Dir, entry.Name())
+		if slices.Contains(m.copied, entry.Name()) {
+			err = errors.Join(err, copyEntry(from, to, entry))
+		} else if !linked[entry.Name()] {
+			err = errors.Join(err, os.Symlink(from, to))
+		}
+	}
+	return err
+}
+
+// Holds reports whether a path with no links lies in the original.
+func (m *Mirror) Holds(path string) bool { return m.entryOf(path) != "" }
+
+// Copy has later resets copy the entry that holds a path of the original. It reports whether that changes anything.
+func (m *Mirror) Copy(path string) bool {
+	name := m.entryOf(path)
+	if name == "" || slices.Contains(m.copied, name) || !isSmall(filepath.Join(m.Original, name)) {
+		return false
+	}
+	m.copied = append(m.copied, name)
+	return true
+}
+
+func (m *Mirror) entryOf(path string) string {
+	relative, err := filepath.Rel(m.Original, path)
+	if err != nil || !filepath.IsLocal(relative) || relative == "." {
+		return ""
+	}
+	name, _, _ := strings.Cut(relative, string(filepath.Separator))
+	return name
+}
+
+// isSmall is false for what does not exist, and for what holds a device, a socket or the like.
+func isSmall(path string) bool {
+	var files, size int64
+	return filepath.Walk(path, func(_ string, info fs.FileInfo, err error) error {
+		if err != nil {
+			return err
+		}
+		files, size = files+1, size+info.Size()
+		if files > mostCopiedFiles || size > mostCopiedBytes || info.Mode().Type()&^(fs.ModeDir|fs.ModeSymlink) != 0 {
+			return errors.ErrUnsupported
+		}
+		return nil
+	}) == nil
+}
+
+func copyEntry(from, to string, entry fs.DirEntry) error {
+	if entry.IsDir() {
+		return os.CopyFS(to, os.DirFS(from))
+	}
+	info, err := os.Stat(from)
+	if err != nil {
+		return err
+	}
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(to, content, info.Mode().Perm())
+}
