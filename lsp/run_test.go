@@ -40,7 +40,7 @@ def hang():
 
 func startWithWitness(t *testing.T, options object) *editor {
 	t.Parallel()
-	e := start(t, setup{options: options, files: map[string]string{"witness.py": witness}})
+	e := start(t, setup{options: options, files: map[string]string{"witness.py": witness, "zsdl.toml": `allow_write = ["."]`}})
 	e.open(specA, header("python_module(witness)")+"invariant answer:\n  call: answer()\n  eq: 42\n"+
 		"invariant hang: {call: hang(), eq: 1, timeout: 600}\n")
 	return e

@@ -112,7 +112,7 @@ func TestADraftHarmsNothing(t *testing.T) {
 				t.Errorf("a process was started (%v), or there were %d connections", err == nil, connections.Load())
 			}
 			for function, deed := range map[string]string{"wipe": "file", "scribble": "file",
-				"Box.burn": "file", "start": "process", "dial": "network"} {
+				"Box.burn": "file", "start": "file", "dial": "network"} {
 				if reason := reasonFor(d, function); !strings.Contains(reason, deed) ||
 					strings.Contains(d.Text, strings.TrimPrefix(function, "Box")+"(") {
 					t.Errorf("%s is left out for %q, in:\n%s", function, reason, d.Text)

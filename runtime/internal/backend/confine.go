@@ -30,7 +30,7 @@ type DeniedLoadError struct {
 func (e *DeniedLoadError) Error() string {
 	message := fmt.Sprintf("the library runs confined here, and while loading it %s; %s", e.Denial, Remedy(e.Denial))
 	if e.Err != nil {
-		return fmt.Sprintf("%v; %s", e.Err, message)
+		return fmt.Sprintf("%s. Without it, %v", message, e.Err)
 	}
 	return message
 }
