@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -272,6 +271,9 @@ func (g *grouping) confirm(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
+			if d == nil {
+				continue
+			}
 			if head == nil {
 				g.report.New, head, counted[d] = append(g.report.New, d), d, map[*library]int{}
 			} else {
@@ -287,12 +289,18 @@ func (g *grouping) confirm(ctx context.Context) error {
 	return nil
 }
 
+// disagreement returns nil for one that only this machine shows.
 func (g *grouping) disagreement(ctx context.Context, e *end) (*Disagreement, error) {
 	answers, err := g.askAll(ctx, g.libraries, []generate.Args{e.args})
 	if err != nil {
 		return nil, err
 	}
+	answers, doubt := g.confirmElsewhere(ctx, e.args, answers)
 	oracle := answers[0][0]
+	if doubt != "" && g.wayOf(oracle, e.subject, answers[slices.Index(g.libraries, e.subject)][0]) == agrees {
+		g.note("%s was left out, since the answers agree under %s", g.show(e.args, runtime.Answer{}), otherMachine)
+		return nil, ctx.Err()
+	}
 	d := &Disagreement{Function: g.name, Call: g.show(e.args, oracle), Oracle: oracle,
 		Required: g.compared(oracle), tolerance: g.tolerance}
 	d.Args, d.Kwargs = g.split(e.args)
@@ -310,26 +318,6 @@ func (g *grouping) disagreement(ctx context.Context, e *end) (*Disagreement, err
 		}
 		d.Replies = append(d.Replies, reply)
 	}
-	for i, l := range g.libraries {
-		if d.NoCase == "" && (i == 0 || d.Replies[i-1].Other.Kind != "") {
-			d.NoCase = g.doubtElsewhere(ctx, l, e.args, answers[i][0])
-		}
-	}
+	d.NoCase = cmp.Or(d.NoCase, doubt)
 	return d, ctx.Err()
-}
-
-// doubtElsewhere says why an answer may belong to this machine, or returns "".
-func (g *grouping) doubtElsewhere(ctx context.Context, l *library, args generate.Args, answer runtime.Answer) string {
-	if l.elsewhere == nil {
-		explorer, err := runtime.Explore(ctx, l.job, runtime.Options{Timeout: g.Timeout, Elsewhere: true})
-		if err != nil {
-			return fmt.Sprintf("This input makes no case, since %s does not load under another home and working folder: %v", l, err)
-		}
-		l.elsewhere = &library{Session: explorer.Session, explorer: explorer, label: l.label, version: l.version}
-	}
-	again, err := g.ask(ctx, l.elsewhere, []generate.Args{args})
-	if err == nil && g.compared(again[0]).Kind == g.compared(answer).Kind && g.compared(answer).Admits(again[0].Outcome(), g.tolerance) {
-		return ""
-	}
-	return fmt.Sprintf("This input makes no case, since %s answers otherwise under another time zone, locale, home or working folder.", l)
 }

@@ -1,0 +1,44 @@
+package corpus
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/generate"
+	"github.com/zsdl-lang/zsdl/runtime"
+)
+
+const otherMachine = "another time zone, locale, home and working folder"
+
+// confirmElsewhere asks every library about an input again, as on another machine. If an answer
+// changes, it returns the new ones, which hold nothing of this machine, and says why they make no case.
+func (s *search) confirmElsewhere(
+	ctx context.Context, args generate.Args, answers [][]runtime.Answer,
+) (_ [][]runtime.Answer, doubt string) {
+	again, err := s.askElsewhere(ctx, args)
+	if err != nil {
+		return answers, fmt.Sprintf("This input makes no case, since it cannot be confirmed under %s: %v", otherMachine, err)
+	}
+	for i, l := range s.libraries {
+		here, there := s.compared(answers[i][0]), s.compared(again[i][0])
+		if here.Kind != there.Kind || here.Kind != "" && !here.Admits(there, s.tolerance) {
+			return again, fmt.Sprintf("These are the answers under %s. That of %s is different here, so this input makes no case.", otherMachine, l)
+		}
+	}
+	return answers, ""
+}
+
+func (s *search) askElsewhere(ctx context.Context, args generate.Args) ([][]runtime.Answer, error) {
+	var libraries []*library
+	for _, l := range s.libraries {
+		if l.elsewhere == nil {
+			explorer, err := runtime.Explore(ctx, l.job, runtime.Options{Timeout: s.Timeout, Elsewhere: true})
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", l, err)
+			}
+			l.elsewhere = &library{Session: explorer.Session, explorer: explorer, label: l.label, version: l.version}
+		}
+		libraries = append(libraries, l.elsewhere)
+	}
+	return s.askAll(ctx, libraries, []generate.Args{args})
+}
