@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
@@ -143,13 +144,14 @@ func (c *checker) reportMissingOutcome(d *draft) {
 	const message = "`call` needs `eq` for the value it gives, or `raises` for the exception"
 	problem := diagnostic(codes.MissingField, d.fields.find("call").keyPlace(), message)
 	for _, e := range d.fields {
-		meant, known := map[string]string{"expected": "eq", "equals": "eq", "expected_exception": "raises"}[e.name]
+		meant, isSynonym := map[string]string{"expected": "eq", "equals": "eq", "expected_exception": "raises"}[e.name]
+		known := isSynonym
 		if !known {
 			meant, known = c.closest(e.name, []string{"eq", "raises"})
 		}
 		if known {
 			problem = diagnostic(codes.MissingField, e.keyPlace(), "%s; write `%s` in place of `%s`", message, meant, e.name)
-			problem.Fix = replaceFix("Change to `"+meant+"`", e.key.Span, meant, true)
+			problem.Fix = replaceFix("Change to `"+meant+"`", e.key.Span, meant, isSynonym || phrase.IsSureTypo(e.name, meant))
 		}
 	}
 	c.report(problem)

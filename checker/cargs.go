@@ -99,7 +99,7 @@ func (c *checker) capture(e *entry, chain *cChain, allowed ...captured) {
 		c.reportf(codes.WrongType, e.place(), "`%s` cannot name `%s`, which is %s", e.name, e.text(), what)
 	case !defined:
 		d := diagnostic(codes.UndefinedCapture, e.place(), "no earlier step captures `%s`", e.text())
-		c.reportUnknown(d, e.text(), chain.names, "add `capture: "+e.text()+"` to the step that makes it")
+		c.reportUndeclared(d, e.text(), chain.names, "add `capture: "+e.text()+"` to the step that makes it")
 	}
 }
 

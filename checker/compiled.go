@@ -83,7 +83,7 @@ func (c *checker) compiledHeader(top entries, start place) {
 	}
 	if library := section("library"); library != nil {
 		c.compiledLibrary(library, top.find("library").keyPlace())
-		c.spec.Library.Blocks = c.blockedPackage(top.text("blocks"))
+		c.bindBlocks(top.text("blocks"))
 		c.bindings(top, library.given("implementations"))
 	}
 }

@@ -44,7 +44,7 @@ func (c *checker) describeTemplate(t *table) {
 		if !slices.Contains(names, s.name) && !t.extras[s.name] && t.own.given("rows_from") == nil {
 			d := diagnostic(codes.UndefinedColumn, t.own.find("describe").inText(match[2], match[3]),
 				"`describe` names `%s`, which is not a column", s.name)
-			c.reportUnknown(d, s.name, names, "the columns are "+t.columnNames())
+			c.reportUndeclared(d, s.name, names, "the columns are "+t.columnNames())
 		}
 	}
 	t.describe = append(t.describe, segment{literal: text[done:]})

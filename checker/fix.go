@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/lang/rewrite"
 )
 
 const (
@@ -14,8 +15,8 @@ const (
 )
 
 // Fix applies the safe fixes in a file until none is left. It returns the new
-// text and how many it applied. A fix that would bring a new diagnostic is left
-// out, except that mending a block's syntax may show what was wrong inside it.
+// text and how many it applied. A fix that would change anything else or bring a new
+// diagnostic is left out, except that mending a block's syntax may show what was wrong inside it.
 func Fix(file *source.File, options Options) (text string, applied int) {
 	f := fixer{options: options, current: check(file, options)}
 	for range maxFixRounds {
@@ -43,10 +44,11 @@ func (f *fixer) apply(fixes []*source.Fix) (*Result, int) {
 	for _, fix := range fixes {
 		edits = append(edits, fix.Edits...)
 	}
-	file := f.current.Spec.File
-	result := check(source.New(file.Name, []byte(file.Apply(edits))), f.options)
-	if improves(f.current, result) {
-		return result, len(fixes)
+	if file, err := rewrite.Apply(rewrite.Spec, f.current.Spec.File, edits); err == nil {
+		result := check(file, f.options)
+		if improves(f.current, result) {
+			return result, len(fixes)
+		}
 	}
 	if f.trials++; len(fixes) == 1 {
 		return nil, 0

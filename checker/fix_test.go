@@ -84,3 +84,35 @@ func TestEveryKindsExampleIsClean(t *testing.T) {
 		}
 	}
 }
+
+// Each of these has a fix that an editor offers, but that might not be what its author meant.
+func TestAGuessIsNotApplied(t *testing.T) {
+	const header = "spec: t\nversion: \">=0\"\nprovenance: {derived_from: [a]}\n"
+	const python, check = header + "backend: python_module(m)\n", "invariant a:\n  call: f()\n"
+	for _, text := range []string{
+		header + check + "  eq: 1\n",
+		python + "invariant a: {kind: python_call_ne, function: f, expected: 1}\n",
+		python + "invariant a: {kind: python_call_neq, function: f, expected: 1}\n",
+		python + "invariant a: {kind: python_call_eq, function: f, unexpected: 1}\n",
+		python + check + "  seq: 1\n",
+		python + check + "  eq: “quoted”\n",
+		python + check + "  eq: `word`\n",
+		python + check + `  eq: "it\'s"` + "\n",
+		python + check + `  eq: "\u{41}"` + "\n",
+		header + "backend: cli(sh)\ninvariant a: {kind: cli_exits_with, expected_exit: '010'}\n",
+		python + "invariant a: {kind: python_call_eq, expected: &n yes, function: *n}\n",
+		python + check + "  description: &first x\n  eq: *firsts\n",
+		python + check + "  eq: 1\n---\n" + python,
+		python + "invariant a:\n\tcall: f()\n\teq: |\n\t\tall:\n\t\t\tmake\n",
+		python + "invariant a:\n  steps: |\n    assert f(box => box.size = 2) == 1\n",
+		python + "invariant a:\n  steps: |\n    assert f == box => box.size = 2\n",
+		header + "backend: ctypes(c)\ninvariant a: {kind: call_eq, function: f, restype: c_uint12, expected: 1}\n",
+	} {
+		file := source.New("t.zspec.zsdl", []byte(text))
+		result := checker.Check(file, checker.Options{})
+		isOffered := slices.ContainsFunc(result.Diagnostics, func(d source.Diagnostic) bool { return d.Fix != nil })
+		if fixed, _ := checker.Fix(file, checker.Options{}); fixed != text || !isOffered {
+			t.Errorf("%s\n%s\nbecame\n%s", text, showDiagnostics(result), fixed)
+		}
+	}
+}

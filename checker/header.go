@@ -224,5 +224,6 @@ func (c *checker) insertHeaderFix(name string) *source.Fix {
 		}
 		at, text = c.file.Line(c.file.LineAt(b.Span.End)).End, newline+line
 	}
-	return replaceFix("Add `"+name+"`", source.Span{Start: at, End: at}, text, true)
+	// The backend is a guess, and says which code a run would load.
+	return replaceFix("Add `"+name+"`", source.Span{Start: at, End: at}, text, name != "backend")
 }

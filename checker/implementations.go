@@ -46,8 +46,8 @@ func (c *checker) bindings(top entries, implementations *entry) {
 		}
 		for _, binding := range functions.members() {
 			if near, ok := c.closest(binding.name, declared); ok && !slices.Contains(declared, binding.name) {
-				c.report(withSuggestion(diagnostic(codes.UnknownField, binding.keyPlace(), "`functions` does not declare `%s`", binding.name),
-					binding.name, near))
+				d := diagnostic(codes.UnknownField, binding.keyPlace(), "`functions` does not declare `%s`", binding.name)
+				c.reportUndeclared(d, binding.name, []string{near}, "")
 			}
 			c.bind(&c.spec.Implementations[i], binding.name, binding)
 		}

@@ -1,6 +1,7 @@
 package checker
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar"
@@ -13,10 +14,10 @@ import (
 // library binds the header's library and the other implementations.
 func (c *checker) library(top entries) {
 	c.spec.Library = c.bindLibrary(top)
-	c.spec.Library.Blocks = c.blockedPackage(top.text("blocks"))
 	if implementations := top.given("implementations"); implementations != nil {
 		c.implementations(*implementations)
 	}
+	c.bindBlocks(top.text("blocks"))
 }
 
 // bindLibrary reads `backend` and the fields that go with it.
@@ -47,11 +48,18 @@ func libraryOptions(fields entries) spec.Library {
 	return library
 }
 
-func (c *checker) blockedPackage(written string) string {
-	if backend := c.spec.Library.Backend; written != "" || backend == nil || backend.Cleanroom == "" {
-		return written
+// bindBlocks tells each clean room, the header's or an implementation's, which package it may not use.
+func (c *checker) bindBlocks(written string) {
+	bind := func(library *spec.Library) {
+		if library.Backend != nil && library.Backend.Cleanroom != "" {
+			library.Blocks = cmp.Or(written, strings.TrimPrefix(c.spec.Name, "theseus_"))
+		}
 	}
-	return strings.TrimPrefix(c.spec.Name, "theseus_")
+	c.spec.Library.Blocks = written
+	bind(&c.spec.Library)
+	for i := range c.spec.Implementations {
+		bind(&c.spec.Implementations[i])
+	}
 }
 
 // backend reads "name(argument)".

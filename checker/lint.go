@@ -100,17 +100,17 @@ const smartQuotesAdvice = `typographic (smart) quotes are part of the text here;
 
 func (c *checker) reportSmartQuotes(file *source.File, node *grammar.Node) {
 	d := diagnostic(codes.SmartQuotes, place{file, node.Span}, smartQuotesAdvice)
-	d.Fix = straightQuotesFix(node)
+	d.Fix = straightQuotesFix(node, false) // The text is valid as it is, and may be meant to hold them.
 	if d.Fix != nil || !strings.ContainsAny(node.Text[len("“"):], "”’") {
 		c.report(d) // Prose may well open with a quotation that ends before it does.
 	}
 }
 
-func straightQuotesFix(node *grammar.Node) *source.Fix {
+func straightQuotesFix(node *grammar.Node, safe bool) *source.Fix {
 	inner := node.Text[len("“"):]
 	if !strings.HasSuffix(inner, "”") && !strings.HasSuffix(inner, "’") {
 		return nil
 	}
 	inner = inner[:len(inner)-len("”")]
-	return replaceFix("Use straight quotes", node.Span, value.Source(inner), !strings.ContainsAny(inner, "“”‘\\"))
+	return replaceFix("Use straight quotes", node.Span, value.Source(inner), safe && !strings.ContainsAny(inner, "“”‘\\"))
 }

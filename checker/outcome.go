@@ -68,5 +68,5 @@ func (c *checker) implementationName(e entry) {
 	for _, library := range c.spec.Implementations {
 		labels = append(labels, library.Label)
 	}
-	c.reportUnknown(diagnostic(codes.BadBinding, e.keyPlace(), "`implementations` has no `%s`", e.name), e.name, labels, "")
+	c.reportUndeclared(diagnostic(codes.BadBinding, e.keyPlace(), "`implementations` has no `%s`", e.name), e.name, labels, "")
 }

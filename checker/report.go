@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
@@ -147,12 +148,32 @@ func (c *checker) closest(name string, candidates []string) (string, bool) {
 // reportUnknown reports a name that is none of the candidates. It offers the
 // nearest, or else adds the advice.
 func (c *checker) reportUnknown(d source.Diagnostic, name string, candidates []string, advice string) {
-	if near, ok := c.closest(name, candidates); ok {
-		d = withSuggestion(d, name, near)
-	} else if advice != "" {
-		d.Message += "; " + advice
+	c.report(c.withNearest(d, name, candidates, advice))
+}
+
+// reportUndeclared is reportUnknown for a name of the author's own. The nearest
+// is only a guess, since the declaration may be what is wrong or missing.
+func (c *checker) reportUndeclared(d source.Diagnostic, name string, candidates []string, advice string) {
+	d = c.withNearest(d, name, candidates, advice)
+	if d.Fix != nil {
+		d.Fix.Safe = false
 	}
 	c.report(d)
+}
+
+func (c *checker) withNearest(d source.Diagnostic, name string, candidates []string, advice string) source.Diagnostic {
+	near, ok := c.closest(name, candidates)
+	switch {
+	case ok:
+		d = withSuggestion(d, name, near)
+	case advice != "":
+		d.Message += "; " + advice
+	}
+	isAsLikely := func(other string) bool { return other != near && phrase.IsSureTypo(name, other) }
+	if ok && d.Fix != nil && slices.ContainsFunc(candidates, isAsLikely) {
+		d.Fix.Safe = false
+	}
+	return d
 }
 
 func withSuggestion(d source.Diagnostic, written, meant string) source.Diagnostic {
@@ -168,7 +189,7 @@ func renameFix(at place, written, meant string) *source.Fix {
 		return nil
 	}
 	span := source.Span{Start: at.span.Start + offset, End: at.span.Start + offset + len(written)}
-	return replaceFix("Change to `"+meant+"`", span, meant, phrase.IsTypo(written, meant))
+	return replaceFix("Change to `"+meant+"`", span, meant, phrase.IsSureTypo(written, meant))
 }
 
 func replaceFix(title string, span source.Span, text string, safe bool) *source.Fix {
@@ -176,7 +197,13 @@ func replaceFix(title string, span source.Span, text string, safe bool) *source.
 }
 
 func quoteFix(e entry, safe bool) *source.Fix {
-	return replaceFix("Put it in quotes", e.node.Resolved().Span, value.Source(e.written()), safe)
+	return replaceFix("Put it in quotes", e.node.Resolved().Span, value.Source(e.written()), safe && !isAnchored(e.node))
+}
+
+// isAnchored reports whether a change to a value may reach other places, through aliases.
+func isAnchored(node *grammar.Node) bool {
+	properties := node.Resolved().Properties
+	return properties != nil && properties.Anchor != ""
 }
 
 // listing returns "`a`, `b` or `c`".

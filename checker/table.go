@@ -199,7 +199,7 @@ func (c *checker) columns(t *table) {
 	switch from := t.own.given("id_from"); {
 	case slices.Contains(names, t.idColumn):
 	case from != nil:
-		c.reportUnknown(diagnostic(codes.UndefinedColumn, from.place(), "the table has no column `%s`", t.idColumn), t.idColumn, names, "")
+		c.reportUndeclared(diagnostic(codes.UndefinedColumn, from.place(), "the table has no column `%s`", t.idColumn), t.idColumn, names, "")
 	default:
 		c.reportf(codes.MissingField, t.own.find("columns").place(), "the rows have no ids; add an `id` column, or name one with `id_from`")
 	}

@@ -170,14 +170,14 @@ func (c *checker) constant(e entry) {
 	}
 	if _, defined := slices.BinarySearch(c.constants, e.text()); !defined {
 		d := diagnostic(codes.UndefinedConstant, e.place(), "the spec has no constant `%s`", e.text())
-		c.reportUnknown(d, e.text(), c.constants, "add it to a group under `constants:`")
+		c.reportUndeclared(d, e.text(), c.constants, "add it to a group under `constants:`")
 	}
 }
 
 func (c *checker) reportInExpression(code *codes.Code, e entry, problem *expr.Error) {
 	if hasSmartQuotes(e.node) {
 		d := diagnostic(code, e.place(), smartQuotesAdvice)
-		d.Fix = straightQuotesFix(e.node)
+		d.Fix = straightQuotesFix(e.node, true)
 		c.report(d)
 		return
 	}
@@ -197,7 +197,7 @@ func (c *checker) reportInExpression(code *codes.Code, e entry, problem *expr.Er
 		quoting(written) == quoting(problem.Replacement) {
 		// In steps and calls, `=` may be meant to assign.
 		isComparison := written == "=" && code != codes.BadSteps && code != codes.BadCall
-		safe := problem.IsSure || isComparison || phrase.IsTypo(written, problem.Replacement)
+		safe := problem.IsSure || isComparison || phrase.IsSureTypo(written, problem.Replacement)
 		d.Fix = replaceFix("Change to `"+problem.Replacement+"`", at.span, problem.Replacement, safe)
 	}
 	c.report(d)

@@ -112,7 +112,9 @@ func (c *checker) reportWrongType(t *kinds.Type, e entry) {
 		d.Fix = replaceFix("Make it a list", e.node.Extent(), "["+items+"]", false)
 	case e.text() != "" && !isPlain && node.Style != grammar.JSONStyle && fits(t, value.FromPlain(e.text())):
 		d.Message += "; remove the quotes"
-		d.Fix = replaceFix("Remove the quotes", node.Span, e.text(), true)
+		// Without its quotes, "010" is 8 and "1:30" is 90.
+		readsAsWritten := strings.EqualFold(value.Source(value.FromPlain(e.text())), e.text())
+		d.Fix = replaceFix("Remove the quotes", node.Span, e.text(), readsAsWritten && !isAnchored(node))
 	}
 	c.report(d)
 }

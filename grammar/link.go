@@ -181,8 +181,9 @@ func (l *linker) reportUnknown(span source.Span, code, message, sigil, name stri
 		return
 	}
 	l.report(span, code, message+"; did you mean `"+sigil+near+"`?")
+	isAlias := sigil == "*" // Its own anchor may be what is missing.
 	l.tree.Errors[len(l.tree.Errors)-1].Fix = &source.Fix{Title: "Change to `" + sigil + near + "`",
-		Edits: []source.Edit{{Span: span, Text: sigil + near}}, Safe: phrase.IsTypo(name, near)}
+		Edits: []source.Edit{{Span: span, Text: sigil + near}}, Safe: !isAlias && phrase.IsSureTypo(name, near)}
 }
 
 func (l *linker) report(span source.Span, code, message string) {

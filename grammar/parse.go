@@ -132,7 +132,8 @@ func (p *parser) reportSecondDocument(span source.Span) {
 		Message: "a spec is one YAML document, and this `" + text + "` ends it; remove the `" + text + "`"}
 	if line := p.tree.File.Line(p.tree.File.LineAt(span.Start)); text != "}" && strings.TrimSpace(p.tree.File.Slice(line)) == text {
 		line.End = min(line.End+len(p.tree.File.Newline()), len(p.text))
-		problem.Fix = &source.Fix{Title: "Remove the `" + text + "`", Edits: []source.Edit{{Span: line}}, Safe: true}
+		isOneSpec := !strings.Contains(p.text[span.End:], "\nspec:")
+		problem.Fix = &source.Fix{Title: "Remove the `" + text + "`", Edits: []source.Edit{{Span: line}}, Safe: isOneSpec}
 	}
 	p.report(problem)
 }

@@ -17,20 +17,16 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/project/update"
 	"github.com/zsdl-lang/zsdl/lsp/internal/rewrite"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
+	"github.com/zsdl-lang/zsdl/runtime"
 )
 
 const (
 	longestTitle = 40
+	// mostOffered bounds the failures of a selection that get an action of their own, since each costs a check of the spec.
+	mostOffered = 10
 	// mostAcceptable bounds the failures of a spec whose values a run confirms, since each costs a process.
 	mostAcceptable = 100
 )
-
-// acceptance makes a failed invariant expect what happened.
-type acceptance struct {
-	title string
-	file  *source.File
-	edits []source.Edit
-}
 
 // acceptances offers one for each failure at hand, and one for all the failures of its table.
 func (a actions) acceptances() (found []protocol.CodeAction) {
@@ -41,27 +37,23 @@ func (a actions) acceptances() (found []protocol.CodeAction) {
 	standing := a.standing(a.spec)
 	for _, o := range standing {
 		failure, shown := o.diagnostic()
-		if !shown || !a.touches(failure.File, o.Invariant.Origin.Span) {
+		if !shown || len(found) == mostOffered || !a.touches(failure.File, o.Invariant.Origin.Span) {
 			continue
 		}
-		if accepted, ok := a.spec.accept(o); ok {
+		if edits, count := a.spec.accept([]outcome{o}); count > 0 {
 			table = o.Invariant.Origin.Block
+			title, _ := titleOf(o.offer())
 			found = append(found, protocol.CodeAction{
-				Title: accepted.title, Kind: new(protocol.CodeActionKindQuickFix),
-				Diagnostics: []protocol.Diagnostic{a.diagnostic(failure, fromRun)}, Edit: a.edit(accepted.file, accepted.edits...),
+				Title: title, Kind: new(protocol.CodeActionKindQuickFix),
+				Diagnostics: []protocol.Diagnostic{a.diagnostic(failure, fromRun)}, Edit: a.edits(edits),
 			})
 		}
 	}
-	edits, count := map[*source.File][]source.Edit{}, 0
-	for _, o := range standing {
-		if o.Invariant.Origin.Block != table {
-			continue
-		}
-		if accepted, ok := a.spec.accept(o); ok {
-			edits[accepted.file], count = append(edits[accepted.file], accepted.edits...), count+1
-		}
+	inTable := slices.DeleteFunc(slices.Clone(standing), func(o outcome) bool { return o.Invariant.Origin.Block != table || o.offer() == nil })
+	if len(inTable) < 2 {
+		return found
 	}
-	if count > 1 {
+	if edits, count := a.spec.accept(inTable); count > 1 {
 		title := phrase.Visible(fmt.Sprintf("Accept all %d failures of table %s", count, table.ID))
 		found = append(found, protocol.CodeAction{Title: title, Kind: new(protocol.CodeActionKindQuickFix), Edit: a.edits(edits)})
 	}
@@ -76,32 +68,63 @@ func (p places) edits(byFile map[*source.File][]source.Edit) *protocol.Workspace
 	return all
 }
 
-// accept takes only what the judge calls a faithful answer. What another implementation gave is never the truth.
-func (a *analysis) accept(o outcome) (acceptance, bool) {
+// offer returns what the judge calls a faithful answer, or nil. What another implementation gave is never the truth.
+func (o outcome) offer() *runtime.Mismatch {
 	mismatch := cmp.Or(o.evidence().Mismatch, o.evidence().Alternative)
 	if !o.failed() || mismatch == nil || mismatch.Field == "" || o.implementation != "" {
-		return acceptance{}, false
+		return nil
 	}
-	spelt, what := value.Source(mismatch.Actual), "value"
-	if mismatch.Field == "expected_exception" {
-		spelt, what = site.Spelling(mismatch.Actual), "exception"
-	} else if mismatch.Opaque {
-		spelt = phrase.Visible(mismatch.ActualAs)
+	return mismatch
+}
+
+func titleOf(offer *runtime.Mismatch) (title, spelt string) {
+	spelt, what := value.Source(offer.Actual), "value"
+	if offer.Field == "expected_exception" {
+		spelt, what = site.Spelling(offer.Actual), "exception"
+	} else if offer.Opaque {
+		spelt = phrase.Visible(offer.ActualAs)
 	}
-	title := "Accept the actual " + what + ", " + phrase.Shorten(spelt, longestTitle)
-	if mismatch != o.evidence().Alternative {
-		edits, err := update.Edits(a.Spec, update.Accepting(o.Invariant, o.Evidence))
-		return acceptance{title, o.Invariant.Origin.File, edits}, err == nil
+	return "Accept the actual " + what + ", " + phrase.Shorten(spelt, longestTitle), spelt
+}
+
+// accept returns the edits that make failed invariants expect what happened, and how many they mend.
+func (a *analysis) accept(failures []outcome) (edits map[*source.File][]source.Edit, count int) {
+	var changes []*update.Change
+	for _, o := range failures {
+		switch offer := o.offer(); {
+		case offer == nil:
+		case offer == o.evidence().Mismatch:
+			changes = append(changes, update.Accepting(o.Invariant, o.Evidence))
+		default:
+			if switched := a.switchOutcome(o.Invariant, offer); switched != nil {
+				changes = append(changes, &update.Change{Invariant: o.Invariant, Edits: switched})
+			}
+		}
 	}
-	at := a.outcomeSite(o.Invariant)
+	edits = map[*source.File][]source.Edit{}
+	for _, planned := range update.Plan(a.Spec, a.checkerOptions(), changes) {
+		edits[planned.File] = planned.Edits
+	}
+	for _, change := range changes {
+		if change.Refused == nil {
+			count++
+		}
+	}
+	return edits, count
+}
+
+// switchOutcome returns the edits after which an invariant expects another exception, or one in place of a value, or the reverse.
+func (a *analysis) switchOutcome(inv *spec.Invariant, offer *runtime.Mismatch) []source.Edit {
+	_, spelt := titleOf(offer)
+	at := a.outcomeSite(inv)
 	switch {
 	case at == nil:
-		return acceptance{}, false
-	case o.Invariant.Has(mismatch.Field):
-		return acceptance{title, a.file, []source.Edit{{Span: at.Node.Span, Text: spelt}}}, true
+		return nil
+	case inv.Has(offer.Field):
+		return []source.Edit{{Span: at.Node.Span, Text: spelt}}
 	}
 	_, edits := rewrite.Switch(a.file, at, spelt)
-	return acceptance{title, a.file, edits}, edits != nil
+	return edits
 }
 
 // outcomeSite returns where an invariant of the spec's own file states its value or its exception, if it does so itself.

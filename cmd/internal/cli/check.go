@@ -38,6 +38,7 @@ type fileCheck struct {
 }
 
 func (c *checkCmd) Run(a *app) error {
+	a.useFormat(c.Format)
 	files := a.findSpecs(c.Paths)
 	checks, err := parallel.Map(a.ctx, files, func(path string) fileCheck { return c.check(a, path) })
 	if err != nil {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/rewrite"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/output/report"
 	"github.com/zsdl-lang/zsdl/internal/project"
@@ -56,22 +56,25 @@ func (c *draftCmd) Run(a *app) error {
 	if d.OutOfRows {
 		a.logf("there is more to record than --max allows")
 	}
-	switch file := l.Spec.File; {
+	switch {
 	case d.Rows == 0 && isNew:
 		return fmt.Errorf("nothing of %s could be recorded, so %s was not written", l.Spec.Library, l.Path)
 	case d.Rows == 0:
 		a.printf("nothing to add to %s, after %s", l.Path, phrase.Count(d.Calls, "call"))
 		return nil
 	case c.DryRun:
-		_, err = fmt.Fprint(a.stdout, d.Text)
+		_, err = fmt.Fprint(a.stdout.text, d.Text)
 		return err
-	case isNew:
-		if err = atomicfile.MakeFolder(filepath.Dir(l.Path)); err == nil {
-			err = a.beforeExit(func() error { return atomicfile.Write(l.Path, []byte(file.Text+d.Text)) })
-		}
-	default:
-		err = a.save(file, file.Text+d.Text)
 	}
+	drafted, _, err := rewrite.Append(l.Spec.File, d.Text)
+	if err != nil {
+		return err
+	}
+	onDisk := l.Spec.File
+	if isNew {
+		onDisk = source.New(l.Path, nil)
+	}
+	err = a.save(onDisk, drafted.Text)
 	if err == nil {
 		a.printf("added %s to %s, chosen from %s", phrase.Count(d.Rows, "row"), l.Path, phrase.Count(d.Calls, "call"))
 		a.printf("They record what the library does, right or wrong, and are yours to review.")

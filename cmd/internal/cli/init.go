@@ -13,7 +13,6 @@ import (
 
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
@@ -51,10 +50,7 @@ func (c *initCmd) Run(a *app) error {
 		}
 	}
 	for _, file := range files {
-		if err := atomicfile.MakeFolder(filepath.Dir(file.path)); err != nil {
-			return err
-		}
-		if err := atomicfile.Write(file.path, []byte(file.text)); err != nil {
+		if err := a.save(source.New(file.path, nil), file.text); err != nil {
 			return err
 		}
 		a.printf("wrote %s", file.path)

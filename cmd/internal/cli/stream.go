@@ -29,7 +29,7 @@ type stream struct {
 func newStream(w io.Writer) *stream {
 	s := &stream{w: w}
 	if s.text = s; onGitHub() {
-		s.text = report.Inert(s)
+		s.makeInert()
 	}
 	if file, ok := w.(*os.File); ok && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd())) && enableEscapes(file) {
 		s.style.Color = os.Getenv("NO_COLOR") == ""
@@ -39,6 +39,8 @@ func newStream(w io.Writer) *stream {
 	}
 	return s
 }
+
+func (s *stream) makeInert() { s.text = report.Inert(s) }
 
 // Write never fails: see err.
 func (s *stream) Write(p []byte) (int, error) {
@@ -53,3 +55,11 @@ func (s *stream) Write(p []byte) (int, error) {
 func (s *stream) line(text string) { fmt.Fprintln(s.text, phrase.Visible(text)) }
 
 func onGitHub() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }
+
+// useFormat keeps text from passing for a workflow command wherever annotations are asked for.
+func (a *app) useFormat(format string) {
+	if format == "github" {
+		a.stdout.makeInert()
+		a.stderr.makeInert()
+	}
+}

@@ -115,7 +115,7 @@ func (c *synthCmd) writeJSON(a *app, found *synth.Report) error {
 	case "":
 		return nil
 	case stdoutPath:
-		_, err := a.stdout.Write(found.JSON())
+		_, err := report.InertJSON(a.stdout).Write(found.JSON())
 		return err
 	}
 	if err := atomicfile.Write(c.JSONOut, found.JSON()); err != nil {

@@ -41,6 +41,7 @@ func (c *verifyCmd) Validate() error {
 }
 
 func (c *verifyCmd) Run(a *app) error {
+	a.useFormat(c.Format)
 	v := c.verification(a, c.SkipMissing)
 	v.Brief = !c.List && !c.Watch && !c.Update && !c.Verbose && c.Baseline+c.JSONOut+c.JUnit+c.HTML == ""
 	if c.Watch {

@@ -80,7 +80,7 @@ func (s *Scanner) failTab(offset int) {
 }
 
 // tabFix replaces the leading tabs from the line of offset to the end of text.
-// That is safe where no line mixes them with spaces.
+// That is safe where no line mixes them with spaces, and none is part of a block scalar's text.
 func tabFix(text string, offset int) *source.Fix {
 	fix := &source.Fix{Title: "Indent with spaces", Safe: true}
 	at := strings.LastIndexAny(text[:offset], "\r\n") + 1
@@ -89,8 +89,16 @@ func tabFix(text string, offset int) *source.Fix {
 	}
 	previous := text[strings.LastIndexByte(text[:max(at-1, 0)], '\n')+1 : at]
 	fix.Safe = !strings.HasPrefix(previous, " ")
+	scalarDepth := depthAfter(previous)
 	for line := range strings.Lines(text[at:]) {
 		lead := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+		if len(lead) < scalarDepth && strings.TrimSpace(line) != "" {
+			scalarDepth = 0
+		}
+		fix.Safe = fix.Safe && (scalarDepth == 0 || len(lead) <= scalarDepth)
+		if scalarDepth == 0 {
+			scalarDepth = depthAfter(line)
+		}
 		if strings.Contains(lead, "\t") {
 			fix.Edits = append(fix.Edits, source.Edit{Span: source.Span{Start: at, End: at + len(lead)}, Text: strings.ReplaceAll(lead, "\t", "  ")})
 		}
@@ -98,6 +106,15 @@ func tabFix(text string, offset int) *source.Fix {
 		at += len(line)
 	}
 	return fix
+}
+
+// depthAfter returns how many tabs indent the block scalar that a line opens, or 0 if it opens none.
+func depthAfter(line string) int {
+	header := strings.TrimRight(line, "+- \r\n")
+	if !strings.HasSuffix(header, " |") && !strings.HasSuffix(header, " >") {
+		return 0
+	}
+	return len(line) - len(strings.TrimLeft(line, "\t")) + 1
 }
 
 func (s *Scanner) failUnclosed() {
@@ -169,7 +186,7 @@ func (s *Scanner) failRunOnValue(value Token) {
 		meant := head.Text + " " + strings.TrimSpace(s.text[id.Start:id.End]) + ":"
 		id.Start = head.Span.Start
 		s.failWithFix(id, "syntax", "the id goes before the colon: `"+meant+"`",
-			&source.Fix{Title: "Move the colon", Edits: []source.Edit{{Span: id, Text: meant}}, Safe: true})
+			&source.Fix{Title: "Move the colon", Edits: []source.Edit{{Span: id, Text: meant}}, Safe: strings.Count(meant, " ") == 1})
 	}
 	key := source.Span{Start: s.at - len(strings.TrimLeft(s.text[s.lineStart:s.at], " \t")), End: s.at}
 	s.fail(key, "syntax", "this key is indented as if it continued the value above; line it up with the other keys, or quote that value")
@@ -207,8 +224,8 @@ func NeedsQuotes(text string, start int, inFlow bool, cause string) *source.Diag
 		// Other text with a space in it may be a mapping or a block on the wrong line.
 		isCall := strings.HasSuffix(meant, ")") || strings.HasSuffix(strings.TrimRight(text[:start], " "), " call:")
 		isRange := strings.HasPrefix(meant, ">=")
-		problem.Fix = &source.Fix{Title: "Put it in single quotes", Edits: []source.Edit{{Span: span, Text: quoted}}, Safe: isCall ||
-			isRange || !strings.Contains(meant, " ")}
+		isWord := !strings.ContainsAny(meant, " `") // Backticks may be meant as the quotes.
+		problem.Fix = &source.Fix{Title: "Put it in single quotes", Edits: []source.Edit{{Span: span, Text: quoted}}, Safe: isCall || isRange || isWord}
 		if len(quoted) <= 60 {
 			problem.Message += ": " + quoted
 		}
@@ -253,14 +270,20 @@ func (s *Scanner) failEscape(quote int) {
 	if body, _, closed := strings.Cut(rest, `"`); closed && !strings.HasSuffix(body, `\`) && !strings.Contains(body, `\\`) {
 		whole := source.Span{Start: quote, End: quote + len(body) + 2}
 		edit := source.Edit{Span: whole, Text: "'" + strings.ReplaceAll(body, "'", "''") + "'"}
-		fix = &source.Fix{Title: "Use single quotes", Edits: []source.Edit{edit}, Safe: !hasValidEscape(body)}
+		fix = &source.Fix{Title: "Use single quotes", Edits: []source.Edit{edit}, Safe: !mayHoldEscape(body)}
 	}
 	s.failWithFix(span, "bad-escape", message, fix)
 }
 
-func hasValidEscape(text string) bool {
+// mayHoldEscape looks for YAML's escapes, and for those that are cut short or are another language's: \x4, \u{41}, \101 and \'.
+func mayHoldEscape(text string) bool {
 	for i := range len(text) {
 		if _, size := escapedRune(text[i:]); size > 0 {
+			return true
+		}
+		rest, isEscape := strings.CutPrefix(text[i:], `\`)
+		isCode := strings.IndexAny(rest, "xuU") == 0 && strings.IndexAny(rest[1:], "{0123456789abcdefABCDEF") == 0
+		if isEscape && (isCode || strings.IndexAny(rest, "'1234567") == 0) {
 			return true
 		}
 	}

@@ -4,6 +4,7 @@ package atomicfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -17,18 +18,25 @@ import (
 )
 
 // Write replaces the file at path with data.
-func Write(path string, data []byte) error {
-	return Stream(path, func(w io.Writer) error {
+func Write(path string, data []byte) error { return Stream(path, writing(data)) }
+
+func writing(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
-	})
+	}
 }
 
 // Stream replaces the file at path with what write produces. An existing file
 // keeps its owner and mode, a symbolic link is followed, and a device or pipe such as
 // /dev/stdout is written in place.
 func Stream(path string, write func(io.Writer) error) error {
-	if err := replace(path, write); err != nil {
+	return stream(path, write, func() error { return nil })
+}
+
+// stream asks mayReplace at the last moment, when the new content is ready.
+func stream(path string, write func(io.Writer) error, mayReplace func() error) error {
+	if err := replace(path, write, mayReplace); err != nil {
 		// The cause alone is clearer than one that names the temporary file.
 		if cause := errors.Unwrap(err); cause != nil {
 			err = cause
@@ -38,7 +46,7 @@ func Stream(path string, write func(io.Writer) error) error {
 	return nil
 }
 
-func replace(path string, write func(io.Writer) error) error {
+func replace(path string, write func(io.Writer) error, mayReplace func() error) error {
 	old, err := os.Lstat(path)
 	if err == nil && old.Mode()&fs.ModeSymlink != 0 {
 		if old, err = os.Stat(path); err != nil || !old.Mode().IsRegular() {
@@ -54,7 +62,11 @@ func replace(path string, write func(io.Writer) error) error {
 
 	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".zsdl-%016x.tmp", rand.Uint64()))
 	// O_NONBLOCK means nothing to a regular file, and spares package os four system calls.
-	if err = fill(temporary, os.O_CREATE|os.O_EXCL|syscall.O_NONBLOCK, write); err == nil {
+	err = fill(temporary, os.O_CREATE|os.O_EXCL|syscall.O_NONBLOCK, write)
+	if err == nil {
+		err = mayReplace()
+	}
+	if err == nil {
 		err = install(temporary, path, old)
 	}
 	if err != nil {
@@ -69,13 +81,8 @@ func install(finished, path string, old fs.FileInfo) error {
 		return os.Rename(finished, path)
 	}
 	if giveOwner(finished, old) != nil {
-		// Only root may give a file away, so another's file is overwritten where it is.
-		data, err := os.ReadFile(finished)
-		if err == nil {
-			err = os.WriteFile(path, data, 0)
-		}
-		_ = os.Remove(finished)
-		return err
+		// Writing it in place would keep the owner, but a crash or a full disk would then leave a part.
+		return errors.New("it belongs to another user or group, so it cannot be replaced whole; put a copy of your own in its place")
 	}
 	if err := os.Chmod(finished, old.Mode()); err != nil {
 		return err
@@ -95,8 +102,9 @@ func fill(path string, flags int, write func(io.Writer) error) error {
 	return file.Close()
 }
 
-// Replace puts text in the place of a file that was read, in that file's encoding. It refuses if the file
-// has changed since, so that nobody's edit is lost, and if the result could not be read again.
+// Replace puts text in the place of a file that was read, in that file's encoding. An empty file
+// stands for one that does not exist. It refuses if the file has appeared or changed since, so that nobody's
+// edit is lost, and if the result could not be read again.
 func Replace(file *source.File, text string) error {
 	if text == file.Text {
 		return nil
@@ -113,14 +121,30 @@ func Replace(file *source.File, text string) error {
 		return fmt.Errorf("cannot write %s: %w", file.Name, Cause(err))
 	}
 	defer unlock()
+	refusal := unchanged(file)
+	if refusal != nil {
+		return refusal
+	}
+	// An editor does not heed the lock, so look once more when only the rename is left.
+	err = stream(file.Name, writing(data), func() error {
+		refusal = unchanged(file)
+		return refusal
+	})
+	return cmp.Or(refusal, err)
+}
+
+func unchanged(file *source.File) error {
 	switch now, err := Read(file.Name); {
 	case errors.Is(err, fs.ErrNotExist) && file.Text == "":
+		return nil
 	case errors.Is(err, errIrregular):
 		return fmt.Errorf("cannot write %s: %w", file.Name, errIrregular)
-	case err != nil || now.Text != file.Text:
-		return fmt.Errorf("%s has changed since it was read, so it was left alone; run the command again", file.Name)
+	case err == nil && now.Problem() == nil && now.Text == file.Text:
+		return nil
+	case file.Text == "":
+		return fmt.Errorf("%s has been written meanwhile, so it was left alone; run the command again", file.Name)
 	}
-	return Write(file.Name, data)
+	return fmt.Errorf("%s has changed since it was read, so it was left alone; run the command again", file.Name)
 }
 
 var errIrregular = errors.New("not a regular file")

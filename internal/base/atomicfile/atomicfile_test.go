@@ -62,3 +62,13 @@ func TestOfWritersAtOnceEachLandsOrSaysSo(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileThatAppearedIsNotReplaced(t *testing.T) {
+	for _, text := range []string{"mine", "\x00\x00\xfe\xff not text"} {
+		path := filepath.Join(testenv.WriteFiles(t, map[string]string{"spec": text}), "spec")
+		err := atomicfile.Replace(source.New(path, nil), "new")
+		if data, _ := os.ReadFile(path); err == nil || string(data) != text {
+			t.Errorf("got %v, and the file holds %q", err, data)
+		}
+	}
+}

@@ -33,10 +33,44 @@ func isAnagram(a, b []rune) bool {
 	return !slices.Equal(a, b) && slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
 }
 
-// IsTypo reports whether written is so near meant that a tool may correct it unasked.
+// IsTypo reports whether written is so near meant that it is likely a slip.
 func IsTypo(written, meant string) bool {
 	a, b := []rune(strings.ToLower(written)), []rune(strings.ToLower(meant))
 	return len(a) <= longest && distance(a, b) <= min(len(b)/4, 2)
+}
+
+// IsSureTypo reports whether a tool may correct written unasked. Another
+// number, or another short word as in call_ne for call_eq, is no slip of the fingers.
+func IsSureTypo(written, meant string) bool {
+	if !IsTypo(written, meant) {
+		return false
+	}
+	written, meant = strings.ToLower(written), strings.ToLower(meant)
+	if strings.ReplaceAll(written, "_", "") == strings.ReplaceAll(meant, "_", "") {
+		return true
+	}
+	return digitsOf(written) == digitsOf(meant) && slices.EqualFunc(strings.Split(written, "_"), strings.Split(meant, "_"), isSameWord)
+}
+
+func isSameWord(written, meant string) bool {
+	a, b := []rune(written), []rune(meant)
+	switch distance(a, b) {
+	case 0:
+		return true
+	case 1:
+		return len(b) >= 4 || isAnagram(a, b)
+	}
+	// Two letters at either end can make another word, as in "unexpected".
+	return len(b) >= 8 && len(a) > 0 && a[0] == b[0] && !strings.HasPrefix(written, meant)
+}
+
+func digitsOf(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r < '0' || r > '9' {
+			return -1
+		}
+		return r
+	}, text)
 }
 
 // distance counts insertions, deletions, replacements and swaps of neighbours.

@@ -16,8 +16,25 @@ func Shorten(text string, limit int) string {
 	return text[:CharacterStart(text, limit)] + "…"
 }
 
+// BriefLength is how much of one value fits in a message.
+const BriefLength = 120
+
 // Brief cuts text down to what fits in a message.
-func Brief(text string) string { return Shorten(text, 120) }
+func Brief(text string) string { return Shorten(text, BriefLength) }
+
+// Contrast is Shorten for two texts that are shown side by side. Where that would
+// hide the first place at which they differ, both lose the middle of what they share.
+func Contrast(a, b string, limit int) (string, string) {
+	shared := 0
+	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
+		shared++
+	}
+	if max(len(a), len(b)) > limit && shared > limit*3/4 && a != b {
+		head, rest := a[:CharacterStart(a, limit/6)]+"…", CharacterStart(a, shared-limit/3)
+		a, b = head+a[rest:], head+b[rest:]
+	}
+	return Shorten(a, limit), Shorten(b, limit)
+}
 
 // CharacterStart moves an offset back to the start of its character.
 func CharacterStart(text string, offset int) int {

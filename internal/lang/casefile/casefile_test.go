@@ -126,15 +126,19 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if before.Text() != before.Source.Text {
+		if text, err := before.Text(); err != nil || text != before.Source.Text {
 			t.Fatal("reading changed the text")
 		}
 		for i, line := range before.Lines {
 			before.Set(before.LineAt(line.Span.Start), "expected", int64(i))
 		}
-		after, err := Load(source.New("f", []byte(before.Text())))
+		text, err := before.Text()
+		if err != nil {
+			t.Fatal(err)
+		}
+		after, err := Load(source.New("f", []byte(text)))
 		if err != nil || len(after.Lines) != len(before.Lines) {
-			t.Fatalf("the rewrite does not read back: %v\n%s", err, before.Text())
+			t.Fatalf("the rewrite does not read back: %v\n%s", err, text)
 		}
 		for i, line := range after.Lines {
 			want := value.FromNode(before.Lines[i].Node).JSON.(*value.Map)

@@ -2,6 +2,7 @@ package casefile
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
+	"github.com/zsdl-lang/zsdl/internal/lang/rewrite"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
@@ -113,36 +115,63 @@ func (f *File) written(node *grammar.Node) []field {
 }
 
 // Text returns the corpus with its changes.
-func (f *File) Text() string {
+func (f *File) Text() (string, error) {
 	var edits []source.Edit
 	for line, fields := range f.changed {
 		if node := f.Lines[line].Node; !slices.Equal(fields, f.written(node)) {
-			edits = append(edits, source.Edit{Span: node.Span, Text: f.rewrite(node, fields)})
+			edits = append(edits, f.edit(node, fields))
 		}
 	}
-	text := f.Source.Apply(edits)
-	if len(f.added) == 0 {
-		return text
+	if len(f.added) > 0 {
+		newline, end := f.Source.Newline(), len(f.Source.Text)
+		text := strings.Join(f.added, newline) + newline
+		if end > 0 && !strings.HasSuffix(f.Source.Text, "\n") {
+			text = newline + text
+		}
+		edits = append(edits, source.Edit{Span: source.Span{Start: end, End: end}, Text: text})
 	}
-	newline := f.Source.Newline()
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		text += newline
+	result, err := rewrite.Apply(rewrite.Corpus, f.Source, edits)
+	if err != nil {
+		return "", fmt.Errorf("%s was left alone, since %w", f.Source.Name, err)
 	}
-	return text + strings.Join(f.added, newline) + newline
+	return result.Text, nil
 }
 
-// rewrite keeps a line that was written without spaces that way.
-func (f *File) rewrite(node *grammar.Node, fields []field) string {
+// edit replaces the pairs of a line from the first that changes to the last. A line that was written without spaces stays so.
+func (f *File) edit(node *grammar.Node, fields []field) source.Edit {
 	comma, colon := ", ", ": "
 	if len(node.Pairs) > 0 && node.Pairs[0].Value.Span.Start-node.Pairs[0].Key.Span.End == len(":") {
 		comma, colon = ",", ":"
 	}
-	parts := make([]string, len(fields))
-	for i, field := range fields {
-		parts[i] = JSON(field.key) + colon + field.text
+	old, first := f.written(node), 0
+	for first < min(len(old), len(fields)) && old[first] == fields[first] {
+		first++
 	}
-	return "{" + strings.Join(parts, comma) + "}"
+	for first < min(len(old), len(fields)) && old[len(old)-1] == fields[len(fields)-1] {
+		old, fields = old[:len(old)-1], fields[:len(fields)-1]
+	}
+	// The edit runs between the pairs that stay, or the braces, and so has a comma on each side where a pair stays.
+	span := source.Span{Start: node.Span.Start + len("{"), End: node.Span.End - len("}")}
+	var parts []string
+	if first > 0 {
+		span.Start, parts = node.Pairs[first-1].Value.Span.End, []string{""}
+	}
+	for _, field := range fields[first:] {
+		parts = append(parts, JSON(field.key)+colon+field.text)
+	}
+	if len(old) < len(node.Pairs) {
+		span.End, parts = node.Pairs[len(old)].Key.Span.Start, append(parts, "")
+	} else if len(old) > 0 {
+		span.End = node.Pairs[len(old)-1].Value.Span.End
+	}
+	return source.Edit{Span: span, Text: strings.Join(parts, comma)}
 }
 
 // Save writes the corpus, if it changed. The File is then spent.
-func (f *File) Save() error { return atomicfile.Replace(f.Source, f.Text()) }
+func (f *File) Save() error {
+	text, err := f.Text()
+	if err != nil {
+		return err
+	}
+	return atomicfile.Replace(f.Source, text)
+}

@@ -111,4 +111,7 @@ func (o Outcome) String() string {
 }
 
 // Brief prints a value as ZSDL, cut to fit in a message.
-func Brief(v value.Value) string { return phrase.Shorten(value.Source(v), 160) }
+func Brief(v value.Value) string { return phrase.Shorten(value.Source(v), BriefLength) }
+
+// BriefLength is where Brief cuts a value.
+const BriefLength = 160

@@ -85,5 +85,6 @@ func (r result) otherFailure(now runtime.Result) string {
 	if r.gave == "" || address().ReplaceAllString(r.gave, "") == address().ReplaceAllString(gives, "") {
 		return ""
 	}
-	return "was " + phrase.Brief(r.gave) + ", is now " + phrase.Brief(gives)
+	gave, gives := phrase.Contrast(r.gave, gives, phrase.BriefLength)
+	return "was " + gave + ", is now " + gives
 }

@@ -63,9 +63,9 @@ func (r *Run) explain(s *Spec, result runtime.Result) []detail {
 		add("problem", line(result.Message))
 	}
 	if mismatch != nil {
-		expected, actual := mismatch.ExpectedText(), mismatch.ActualText()
-		add(expectedLabel, phrase.Visible(phrase.Shorten(expected, longestValue)))
-		add(actualLabel, phrase.Visible(phrase.Shorten(actual, longestValue)))
+		expected, actual := mismatch.Sides(longestValue)
+		add(expectedLabel, phrase.Visible(expected))
+		add(actualLabel, phrase.Visible(actual))
 		if max(len(expected), len(actual)) > shortValue && !mismatch.Opaque {
 			add(diffLabel, Differences(mismatch.Expected, mismatch.Actual, result.Invariant.Number("tolerance"))...)
 		}

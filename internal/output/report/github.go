@@ -70,21 +70,3 @@ func annotationData(text string) string {
 func annotationProperty(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(annotationData(phrase.Visible(text)), ":", "%3A"), ",", "%2C")
 }
-
-// Inert returns a writer of whole lines that GitHub's runner will not take for
-// its commands, which start a line with `::` or hold `##[` anywhere.
-func Inert(w io.Writer) io.Writer { return inertWriter{w} }
-
-type inertWriter struct{ w io.Writer }
-
-func (i inertWriter) Write(p []byte) (int, error) {
-	var out strings.Builder
-	for line := range strings.Lines(strings.ReplaceAll(string(p), "##[", `##\x5b`)) {
-		if strings.HasPrefix(strings.TrimSpace(line), "::") {
-			line = strings.Replace(line, "::", `\x3a:`, 1)
-		}
-		out.WriteString(line)
-	}
-	_, err := io.WriteString(i.w, out.String())
-	return len(p), err
-}

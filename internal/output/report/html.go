@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
@@ -90,11 +89,7 @@ func (r *Run) HTML(w io.Writer) error {
 	order := []string{"fail", "pass", "skip"}
 	slices.SortStableFunc(p.Specs, func(a, b pageSpec) int { return slices.Index(order, a.Status) - slices.Index(order, b.Status) })
 
-	out := bufio.NewWriterSize(w, 64<<10)
-	if err := layout.Execute(out, p); err != nil {
-		return err
-	}
-	return out.Flush()
+	return WritePage(w, layout, p)
 }
 
 func (r *Run) pageSpec(s *Spec) pageSpec {

@@ -42,7 +42,7 @@ func nullIfEmpty(text string) any {
 
 // writeJSON also escapes what JSON allows but a terminal would act on.
 func writeJSON(sink io.Writer, document any) error {
-	w := jsonout.Writer{Layout: jsonout.Indented, Escape: phrase.IsHidden, Sink: sink}
+	w := jsonout.Writer{Layout: jsonout.Indented, Escape: phrase.IsHidden, Sink: InertJSON(sink)}
 	writePart(&w, document)
 	return w.Finish()
 }

@@ -73,7 +73,7 @@ func (r *Run) JUnit(w io.Writer) error {
 	if _, err := io.WriteString(w, xml.Header); err != nil {
 		return err
 	}
-	encoder := xml.NewEncoder(w)
+	encoder := xml.NewEncoder(inertMarkup(w))
 	encoder.Indent("", "  ")
 	if err := encoder.Encode(document); err != nil {
 		return err

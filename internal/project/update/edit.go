@@ -16,16 +16,18 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// Edits returns what makes a change, in the invariant's own file: the spec's or a corpus.
+// editsOf returns what makes a change, in the invariant's own file: the spec's or a corpus.
 // A field that is not written is added, in place of its alternative if that is there (`rejects` for `expected`).
 // The error says why the change cannot be made, in the author's terms.
-func Edits(s *spec.Spec, change *Change) ([]source.Edit, error) {
+func editsOf(s *spec.Spec, change *Change) ([]source.Edit, error) {
 	inv, field := change.Invariant, change.Field
 	switch {
 	case inv.Origin.Block == nil:
 		return nil, errors.New("this is a compiled spec; update its source")
 	case change.Refused != nil:
 		return nil, change.Refused
+	case change.Edits != nil:
+		return change.Edits, nil
 	case field == "" || inv.Kind == nil:
 		return nil, errors.New("no expected value could state what happened")
 	case inv.Script != nil && slices.Contains(inv.Script.Variables, field) && inv.Unanswered == "":
@@ -198,7 +200,7 @@ func (e editor) add(name string, actual value.Value) (source.Edit, error) {
 	}
 	switch last := lastChild(node); {
 	case node.Style == grammar.BlockStyle:
-		return insertion(e.file.Line(e.file.LineAt(node.Span.End)).End, e.newline(e.column(node))+pair), nil
+		return insertion(e.endOfLastLine(node), e.newline(e.column(node))+pair), nil
 	case !strings.ContainsAny(e.file.Slice(node.Span)[:1], "[{"):
 		return source.Edit{}, fmt.Errorf("the row ends in a mapping that is not in braces; add `%s` there by hand", name)
 	case last == nil:
@@ -206,6 +208,19 @@ func (e editor) add(name string, actual value.Value) (source.Edit, error) {
 	default:
 		return insertion(last.Span.End, ", "+pair), nil
 	}
+}
+
+// endOfLastLine returns where a block collection ends. The blank lines that a `|+` scalar keeps are part of it.
+func (e editor) endOfLastLine(node *grammar.Node) int {
+	last, number := node, e.file.LineAt(node.Span.End)
+	for lastChild(last) != nil {
+		last = lastChild(last)
+	}
+	keepsBlanks := (last.Style == grammar.LiteralStyle || last.Style == grammar.FoldedStyle) && strings.HasSuffix(last.Text, "\n\n")
+	for keepsBlanks && number+1 < e.file.LineCount() && strings.TrimSpace(e.file.Slice(e.file.Line(number+1))) == "" {
+		number++
+	}
+	return e.file.Line(number).End
 }
 
 func columnCount(table *grammar.Block) int {

@@ -9,6 +9,7 @@ import (
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
+	"github.com/zsdl-lang/zsdl/internal/lang/rewrite"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime"
@@ -19,10 +20,12 @@ type Change struct {
 	Invariant *spec.Invariant
 	Field     string
 	Actual    value.Plain
+	// Edits, if given in place of those two, may change any field of this invariant.
+	Edits []source.Edit
 	// Refused is set by Plan if the change cannot be made.
 	Refused error
 
-	// literal is set if Field holds steps, of which only that part changes. Edits then works out Actual.
+	// literal is set if Field holds steps, of which only that part changes. Plan then works out Actual.
 	literal runtime.Literal
 	// step is the number of the statement that failed.
 	step int
@@ -47,6 +50,9 @@ func Accepting(inv *spec.Invariant, evidence *runtime.Evidence) *Change {
 
 // isMade reports whether an invariant, as it is read after the change, holds the actual value.
 func (c *Change) isMade(now *spec.Invariant) bool {
+	if c.Edits != nil {
+		return true
+	}
 	if c.literal.Actual != "" {
 		// Steps that become a block scalar gain a final line break.
 		return strings.TrimRight(now.Text(c.Field), "\n") == strings.TrimRight(value.Str(c.Actual.JSON), "\n")
@@ -58,6 +64,8 @@ func (c *Change) isMade(now *spec.Invariant) bool {
 type Rewrite struct {
 	File *source.File
 	Text string
+	// Edits turn the one into the other.
+	Edits []source.Edit
 }
 
 // Plan returns the files of a spec with the changes made. It reads the result
@@ -67,7 +75,7 @@ func Plan(s *spec.Spec, options checker.Options, changes []*Change) []Rewrite {
 	p := planner{s, options, map[*Change][]source.Edit{}}
 	var possible []*Change
 	for _, change := range changes {
-		p.edits[change], change.Refused = Edits(s, change)
+		p.edits[change], change.Refused = editsOf(s, change)
 		if change.Refused == nil {
 			possible = append(possible, change)
 		}
@@ -121,14 +129,24 @@ func (p planner) try(changes []*Change) ([]Rewrite, error) {
 		edits[file.Name], wanted[change.Invariant] = append(edits[file.Name], p.edits[change]...), change
 	}
 	files := map[string]*source.File{p.spec.File.Name: p.spec.File}
-	for i, rewrite := range rewrites {
-		rewrites[i].Text = rewrite.File.Apply(edits[rewrite.File.Name])
-		files[rewrite.File.Name] = source.New(rewrite.File.Name, []byte(rewrites[i].Text))
+	for i, r := range rewrites {
+		format := rewrite.Corpus
+		if r.File == p.spec.File {
+			format = rewrite.Spec
+		}
+		result, err := rewrite.Apply(format, r.File, edits[r.File.Name])
+		if err != nil {
+			return nil, err
+		}
+		files[r.File.Name], rewrites[i].Text, rewrites[i].Edits = result, result.Text, edits[r.File.Name]
 	}
 	options := p.options
 	options.ReadFile = func(path string) (*source.File, error) {
 		if file := files[path]; file != nil {
 			return file, nil
+		}
+		if p.options.ReadFile != nil {
+			return p.options.ReadFile(path)
 		}
 		return atomicfile.Read(path)
 	}
@@ -151,7 +169,7 @@ func confirm(before, after *spec.Spec, wanted map[*spec.Invariant]*Change) error
 			return errors.New("the actual value would not read back as itself")
 		}
 		for _, field := range now.Fields {
-			isWanted := change != nil && now.Field(change.Field).Name == field.Name
+			isWanted := change != nil && (change.Edits != nil || now.Field(change.Field).Name == field.Name)
 			if now.ID != old.ID || !isWanted && !value.Equal(old.Plain(field.Name).JSON, field.Plain.JSON) {
 				return fmt.Errorf("`%s` of %s would change too", field.Name, old.ID)
 			}

@@ -1,12 +1,8 @@
 package corpus
 
 import (
-	"errors"
 	"fmt"
-	"strings"
 
-	"github.com/zsdl-lang/zsdl/checker"
-	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
 	"github.com/zsdl-lang/zsdl/internal/lang/casefile"
@@ -81,8 +77,8 @@ func (c *changes) save() (written []string, refused []Finding, err error) {
 		return nil, nil, c.err
 	}
 	file, text := c.suite.Spec.File, c.suite.Spec.File.Text
-	for _, rewrite := range update.Plan(c.suite.Spec, c.suite.Checked, c.inSpec) {
-		text = rewrite.Text
+	for _, planned := range update.Plan(c.suite.Spec, c.suite.Checked, c.inSpec) {
+		text = planned.Text
 	}
 	for _, change := range c.inSpec {
 		if change.Refused != nil {
@@ -91,7 +87,7 @@ func (c *changes) save() (written []string, refused []Finding, err error) {
 		}
 	}
 	if c.pin != nil && refused == nil {
-		if text, err = withPin(source.New(file.Name, []byte(text)), *c.pin); err != nil {
+		if text, err = update.Pin(source.New(file.Name, []byte(text)), *c.pin); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -104,45 +100,12 @@ func (c *changes) save() (written []string, refused []Finding, err error) {
 		}
 	}
 	for _, corpus := range c.corpora {
-		save(corpus.Source, corpus.Text())
+		changed, err := corpus.Text()
+		if err != nil {
+			return written, refused, err
+		}
+		save(corpus.Source, changed)
 	}
 	save(file, text)
 	return written, refused, err
-}
-
-// withPin returns a spec's text with the oracle's version in its `provenance`.
-func withPin(file *source.File, version string) (string, error) {
-	pair := spec.OracleVersionKey + ": " + value.Source(version)
-	text := file.Text
-	for _, block := range grammar.Parse(file).Blocks {
-		if block.Key.Text == "provenance" && block.Value.Kind == grammar.MappingNode {
-			text = file.Apply([]source.Edit{setPair(file, block.Value, spec.OracleVersionKey, pair)})
-		}
-	}
-	// Only the header matters here, so the corpora are not read again.
-	options := checker.Options{ReadFile: func(string) (*source.File, error) { return nil, errors.ErrUnsupported }}
-	if result := checker.Check(source.New(file.Name, []byte(text)), options); result.Spec.OracleVersion() != version ||
-		len(result.Tree.Errors) > 0 {
-		return "", fmt.Errorf("cannot pin the oracle's version in %s; add `%s` to its `provenance`", file.Name, pair)
-	}
-	return text, nil
-}
-
-func setPair(file *source.File, mapping *grammar.Node, key, pair string) source.Edit {
-	insert := func(at int, text string) source.Edit {
-		return source.Edit{Span: source.Span{Start: at, End: at}, Text: text}
-	}
-	for _, old := range mapping.Pairs {
-		if old.Key.Text == key {
-			return source.Edit{Span: source.Span{Start: old.Key.Span.Start, End: old.Value.Span.End}, Text: pair}
-		}
-	}
-	switch {
-	case mapping.Style == grammar.BlockStyle:
-		indent := strings.Repeat(" ", file.Position(mapping.Span.Start).Column-1)
-		return insert(mapping.Span.Start, pair+file.Newline()+indent)
-	case len(mapping.Pairs) > 0:
-		pair += ", "
-	}
-	return insert(mapping.Span.Start+len("{"), pair)
 }

@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"github.com/zsdl-lang/zsdl/checker"
-	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
+	"github.com/zsdl-lang/zsdl/internal/lang/rewrite"
 	"github.com/zsdl-lang/zsdl/internal/lang/types"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
@@ -45,7 +45,7 @@ type Options struct {
 
 // Draft is what a spec gains.
 type Draft struct {
-	// Text goes after the spec's own. It is "" where Rows is 0.
+	// Text holds the blocks for rewrite.Append. It is "" where Rows is 0.
 	Text string
 	Rows int
 	// Calls counts the scripts that were tried.
@@ -173,10 +173,14 @@ func (d *Draft) confirm(ctx context.Context, opts Options, targets []*target, fi
 	original := opts.Job.Spec
 	for len(finds) > 0 {
 		text, byID := write(original, targets, finds)
-		opts.Job.Spec = checker.Check(source.New(original.File.Name, []byte(original.File.Text+text)), opts.Check).Spec
+		file, start, err := rewrite.Append(original.File, text)
+		if err != nil {
+			return err
+		}
+		opts.Job.Spec = checker.Check(file, opts.Check).Spec
 		var trials []wrong.Trial
 		for _, inv := range opts.Job.Spec.Invariants {
-			if inv.Origin.File == opts.Job.Spec.File && inv.Origin.Span.Start >= len(original.File.Text) {
+			if inv.Origin.File == opts.Job.Spec.File && inv.Origin.Span.Start >= start {
 				trials = append(trials, wrong.Trial{Invariant: inv})
 			}
 		}

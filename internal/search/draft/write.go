@@ -70,12 +70,6 @@ func write(s *spec.Spec, targets []*target, chosen []*find) (string, map[string]
 	if !strings.Contains(s.File.Text, notice[:strings.Index(notice, "\n")]) {
 		text = notice + "\n" + text
 	}
-	if text = "\n" + text; !strings.HasSuffix(s.File.Text, "\n") {
-		text = "\n" + text
-	}
-	if strings.Contains(s.File.Text, "\r\n") {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
 	return text, w.finds
 }
 

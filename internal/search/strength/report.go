@@ -36,7 +36,7 @@ func Document(results []*Result) *value.Map {
 
 // WriteJSON writes the Document.
 func WriteJSON(w io.Writer, results []*Result) error {
-	_, err := w.Write(append(value.AppendJSON(nil, Document(results), jsonout.Indented), '\n'))
+	_, err := report.InertJSON(w).Write(append(value.AppendJSON(nil, Document(results), jsonout.Indented), '\n'))
 	return err
 }
 
@@ -53,7 +53,7 @@ func WriteHTML(w io.Writer, results []*Result) error {
 		return err
 	}
 	style, policy := report.PageStyle()
-	return layout.Execute(w, map[string]any{"Results": results, "Total": Total(results), "Style": style, "Policy": policy})
+	return report.WritePage(w, layout, map[string]any{"Results": results, "Total": Total(results), "Style": style, "Policy": policy})
 }
 
 func (t Tally) color() report.Color {

@@ -1,8 +1,6 @@
 package synth
 
 import (
-	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -24,8 +22,8 @@ func SMTWriter(folder string) (emit func(name, script string), failure func() er
 		mutex.Lock()
 		defer mutex.Unlock()
 		path := filepath.Join(folder, fileNameFor(name)+".smt2")
-		if err := os.WriteFile(path, []byte(script), 0o666); err != nil && first == nil {
-			first = fmt.Errorf("cannot write %s: %w", path, atomicfile.Cause(err))
+		if err := atomicfile.Write(path, []byte(script)); err != nil && first == nil {
+			first = err
 		}
 	}, failure, atomicfile.MakeFolder(folder)
 }

@@ -24,7 +24,21 @@ func (t Target) LoadTimeout() time.Duration { return max(t.Timeout, 5*time.Secon
 
 // String puts the mismatch in one short line.
 func (m *Mismatch) String() string {
-	return "expected " + phrase.Brief(m.ExpectedText()) + ", got " + phrase.Brief(m.ActualText())
+	expected, actual := m.Sides(phrase.BriefLength)
+	return "expected " + expected + ", got " + actual
+}
+
+// LongestShown is where a target stops printing a value.
+const LongestShown = 2000
+
+// Sides writes both values in about limit bytes each, so that the place where they differ can be seen.
+func (m *Mismatch) Sides(limit int) (expected, actual string) {
+	expected, actual = m.ExpectedText(), m.ActualText()
+	mayBeCut := min(len(m.ExpectedAs), len(m.ActualAs)) >= LongestShown || expected == actual
+	if mayBeCut && !m.Opaque {
+		expected, actual = value.Source(m.Expected), value.Source(m.Actual)
+	}
+	return phrase.Contrast(expected, actual, limit)
 }
 
 // ActualText writes the actual value as ZSDL, and a description as it is, so that it cannot pass for text.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
@@ -90,6 +91,9 @@ func Case(target backend.Target, inv *spec.Invariant, answer backend.Answer) (_ 
 			"--update` removes it", answer, label)
 	case standing == outcome.Changed:
 		verdict.Message += fmt.Sprintf(", but the case says that the oracle %s and that %s %s", required, label, outcome.Known(inv, label))
+	case required.Kind == outcome.Returns && answer.Outcome().Kind == outcome.Returns:
+		got, want := phrase.Contrast(value.Source(answer.Value), value.Source(required.Value), outcome.BriefLength)
+		verdict.Message = "returns " + got + ", but the case says that it returns " + want
 	default:
 		verdict.Message += ", but the case says that it " + required.String()
 	}

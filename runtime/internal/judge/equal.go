@@ -59,9 +59,14 @@ func (e Equal) Judge(s plan.Sighting) Verdict {
 		actual.Value = value.List(items)
 	}
 	mismatch := e.mismatch(actual)
-	message := fmt.Sprintf("%s %s, expected %s", e.Subject, Quote(actual.Value), Quote(e.Want))
+	got, want := Quote(actual.Value), Quote(e.Want)
+	if strings.Contains(got, "…") || strings.Contains(want, "…") {
+		got, want = phrase.Contrast(quoteWhole(actual.Value), quoteWhole(e.Want), phrase.BriefLength)
+	}
+	message := fmt.Sprintf("%s %s, expected %s", e.Subject, got, want)
 	if e.Subject == "" {
-		message = "expected " + phrase.Brief(value.Source(mismatch.Expected)) + ", got " + brief(actual)
+		want, got = phrase.Contrast(value.Source(mismatch.Expected), whole(actual), phrase.BriefLength)
+		message = "expected " + want + ", got " + got
 	}
 	if e.About != "" {
 		message = e.About + ": " + message
@@ -162,25 +167,31 @@ func describe(seen plan.Seen) string {
 	return fmt.Sprintf("%s (of type %s)", seen.Value, seen.Type)
 }
 
-// brief prints a value as ZSDL, or the description of an opaque one.
-func brief(seen plan.Seen) string {
+// whole prints a value as ZSDL, or the description of an opaque one.
+func whole(seen plan.Seen) string {
 	if seen.Opaque {
-		return phrase.Brief(describe(seen))
+		return describe(seen)
 	}
-	return phrase.Brief(value.Source(seen.Value))
+	return value.Source(seen.Value)
 }
+
+func brief(seen plan.Seen) string { return phrase.Brief(whole(seen)) }
 
 // Quote prints a value briefly, as C would spell it.
 func Quote(v value.Value) string {
-	const longest = 120
+	if data, _ := value.Data(v); len(data) > phrase.BriefLength {
+		return fmt.Sprintf("%q… (%d bytes)", data[:phrase.BriefLength], len(data))
+	}
+	return quoteWhole(v)
+}
+
+func quoteWhole(v value.Value) string {
 	data, isData := value.Data(v)
 	switch {
 	case v == nil:
 		return "NULL"
 	case !isData:
 		return value.Repr(v)
-	case len(data) > longest:
-		return fmt.Sprintf("%q… (%d bytes)", data[:longest], len(data))
 	}
 	return fmt.Sprintf("%q", data)
 }

@@ -1,0 +1,52 @@
+package report
+
+import (
+	"io"
+	"strings"
+	"sync"
+)
+
+// GitHub's runner takes a line that starts with `::`, or holds `##[` anywhere, for a command of its own.
+
+// Inert returns a writer of whole lines that holds no such command.
+func Inert(w io.Writer) io.Writer { return inertLines{&inertBrackets{w: w, escape: `\x5b`}} }
+
+// InertJSON returns a writer of JSON that holds no such command, and means the same.
+func InertJSON(w io.Writer) io.Writer { return &inertBrackets{w: w, escape: `\u005b`} }
+
+// inertMarkup is the same for XML and HTML.
+func inertMarkup(w io.Writer) io.Writer { return &inertBrackets{w: w, escape: "&#91;"} }
+
+type inertLines struct{ w io.Writer }
+
+func (i inertLines) Write(p []byte) (int, error) {
+	var out strings.Builder
+	for line := range strings.Lines(string(p)) {
+		if strings.HasPrefix(strings.TrimSpace(line), "::") {
+			line = strings.Replace(line, "::", `\x3a:`, 1)
+		}
+		out.WriteString(line)
+	}
+	_, err := io.WriteString(i.w, out.String())
+	return len(p), err
+}
+
+// inertBrackets escapes each `[` that follows `##`, also where a write ends between them.
+type inertBrackets struct {
+	w      io.Writer
+	escape string
+
+	mutex sync.Mutex
+	// tail is the last two bytes that were written.
+	tail string
+}
+
+func (i *inertBrackets) Write(p []byte) (int, error) {
+	i.mutex.Lock()
+	defer i.mutex.Unlock()
+	written := len(i.tail)
+	text := strings.ReplaceAll(i.tail+string(p), "##[", "##"+i.escape)
+	i.tail = text[max(len(text)-len("##"), 0):]
+	_, err := io.WriteString(i.w, text[written:])
+	return len(p), err
+}
