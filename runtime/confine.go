@@ -32,6 +32,8 @@ type confined struct {
 type trialFolder struct {
 	// active says that the plans are trials.
 	active bool
+	// madeUp says that their calls are not the author's. Those get no mirror, since `verify` would make them in the real folder.
+	madeUp bool
 	mirror *sandbox.Mirror
 }
 
@@ -43,7 +45,8 @@ func (s *Session) open(ctx context.Context, target backend.Target) (backend.Sess
 	}
 	var err error
 	target.Confinement, err = s.drivers.confinement(process.Rules{
-		AllowWrite: target.AllowWrite, PassEnv: target.PassEnv, Elsewhere: target.Elsewhere, Off: target.Unconfined})
+		AllowWrite: target.AllowWrite, PassEnv: target.PassEnv, Off: target.Unconfined,
+		Elsewhere: target.Elsewhere, OwnLocales: target.Elsewhere && family == kinds.Node})
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +93,11 @@ func (c *confined) loadElsewhere(ctx context.Context) error {
 	if err := mirror.Reset(); err != nil {
 		return err
 	}
-	return c.loadIn(ctx, mirror.Dir)
+	if err := c.loadIn(ctx, mirror.Dir); err != nil {
+		return fmt.Errorf("answers are confirmed under another time zone, locale, home and working folder, but there %w; "+
+			"if it needs your home folder, give --pass-env HOME", err)
+	}
+	return nil
 }
 
 // newMirror returns one that is still empty. It is removed with the confinement.
@@ -159,7 +166,7 @@ func (c *confined) runSome(ctx context.Context, first, size int, plans backend.P
 		if seen.Fault == nil || seen.Fault.Cause != plan.Denied {
 			return report(first+i, seen)
 		}
-		if c.trials.active && c.makeRoom(seen.Fault.Denial.Path) {
+		if c.trials.active && !c.trials.madeUp && c.makeRoom(seen.Fault.Denial.Path) {
 			done = i
 			stop()
 			return false

@@ -19,7 +19,7 @@ type Explorer struct {
 	watched *watched
 }
 
-// Explore is Open for an Explorer. A denied call ends its batch with a *reach.DeniedError.
+// Explore is Open for an Explorer. A denied call ends its batch with a *reach.DeniedError, except in Try.
 func Explore(ctx context.Context, job Job, opts Options) (*Explorer, error) {
 	target, err := targetOf(job, opts)
 	if err != nil {
@@ -27,11 +27,12 @@ func Explore(ctx context.Context, job Job, opts Options) (*Explorer, error) {
 	}
 	target.Traced = true
 	s := newSession(target, newDrivers())
+	s.trials.madeUp = true
 	if err := s.load(ctx); err != nil {
 		s.Close()
 		return nil, err
 	}
-	w := &watched{Session: s.library, canWatch: reach.CanFollow(target.Library.Backend)}
+	w := &watched{Session: s.library, trials: &s.trials, canWatch: reach.CanFollow(target.Library.Backend)}
 	s.library = w
 	return &Explorer{s, w}, nil
 }
@@ -78,6 +79,7 @@ func (e *Explorer) Observe(ctx context.Context, invariants []*spec.Invariant) ([
 // watched adds coverage to each plan of a session.
 type watched struct {
 	backend.Session
+	trials   *trialFolder
 	canWatch bool
 	every    int
 	see      func(int, []reach.Function)
@@ -99,7 +101,7 @@ func (w *watched) Run(ctx context.Context, count int, plans backend.Plans, repor
 		}
 		return p
 	}, func(i int, seen *plan.Observation) bool {
-		if seen.Fault != nil && seen.Fault.Cause == plan.Denied {
+		if seen.Fault != nil && seen.Fault.Cause == plan.Denied && !w.trials.active {
 			stop(&reach.DeniedError{Message: seen.Fault.Message})
 		}
 		if len(seen.Reached) > 0 {

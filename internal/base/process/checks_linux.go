@@ -115,7 +115,8 @@ func signals(r *request) *Denial {
 	if target == 0 || signal == 0 || target != -1 && unix.Kill(target, 0) == unix.ESRCH { //nolint:errorlint // It is a bare errno.
 		return nil
 	}
-	if r.confinement.groupOf(max(target, -target)) == r.confinement.groupOf(int(r.thread)) {
+	own := r.confinement.groupOf(int(r.thread))
+	if own != nil && own == r.confinement.groupOf(max(target, -target)) {
 		return nil
 	}
 	return &Denial{Deed: SignalProcess}

@@ -38,10 +38,12 @@ var devices = []string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/d
 type Rules struct {
 	// AllowWrite lists folders and files that may be changed, besides the scratch folder.
 	AllowWrite []string
-	// PassEnv names the environment variables to pass on, besides the fixed ones.
+	// PassEnv names the environment variables to pass on, besides the fixed ones. They are the same elsewhere.
 	PassEnv []string
 	// Elsewhere gives the processes another time zone, locale and home folder.
 	Elsewhere bool
+	// OwnLocales says that the processes bring their own locales, as Node does, and need none of the system's.
+	OwnLocales bool
 	// Off keeps the scratch folder and the short environment, and forbids nothing.
 	Off bool
 }

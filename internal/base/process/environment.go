@@ -1,11 +1,14 @@
 package process
 
 import (
+	"cmp"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -25,11 +28,7 @@ var toolsAtHome = strings.Fields(`.asdf .config/mise .local/lib .local/share/mis
 // shortEnvironment returns the environment of a confined process, and makes the folders that it names.
 func shortEnvironment(scratch string, rules Rules) ([]string, error) {
 	variables := map[string]string{}
-	for _, name := range slices.Concat(passedOn, rules.PassEnv) {
-		if text, isSet := os.LookupEnv(name); isSet {
-			variables[name] = text
-		}
-	}
+	inherit(variables, passedOn)
 	temporary := filepath.Join(scratch, "tmp")
 	if err := os.Mkdir(temporary, 0o700); err != nil {
 		return nil, err
@@ -39,10 +38,11 @@ func shortEnvironment(scratch string, rules Rules) ([]string, error) {
 		variables["TEMP"], variables["TMP"] = temporary, temporary
 	}
 	if rules.Elsewhere {
-		if err := moveElsewhere(variables, filepath.Join(scratch, "home")); err != nil {
+		if err := moveElsewhere(variables, filepath.Join(scratch, "home"), rules.OwnLocales); err != nil {
 			return nil, err
 		}
 	}
+	inherit(variables, rules.PassEnv)
 	var environment []string
 	for name, text := range variables {
 		environment = append(environment, name+"="+text)
@@ -51,21 +51,24 @@ func shortEnvironment(scratch string, rules Rules) ([]string, error) {
 	return environment, nil
 }
 
+func inherit(variables map[string]string, names []string) {
+	for _, name := range names {
+		if text, isSet := os.LookupEnv(name); isSet {
+			variables[name] = text
+		}
+	}
+}
+
 // moveElsewhere changes what differs between machines. Python needs no
 // variable for its hash seed, since without one each interpreter draws its own.
-func moveElsewhere(variables map[string]string, home string) error {
+func moveElsewhere(variables map[string]string, home string, ownLocales bool) error {
 	// West of Greenwich, a small timestamp falls on another day too.
 	variables["TZ"] = "America/St_Johns"
 	_, offset := time.Now().Zone()
 	if offset < 0 {
 		variables["TZ"] = "Pacific/Chatham"
 	}
-	// Turkish has its own rules for case, as well as for numbers and dates.
-	locale := "tr_TR.UTF-8"
-	if strings.HasPrefix(variables["LANG"], "tr") {
-		locale = "sv_SE.UTF-8"
-	}
-	variables["LANG"] = locale
+	variables["LANG"] = otherLocale(cmp.Or(variables["LC_ALL"], variables["LANG"], "C"), ownLocales)
 	delete(variables, "LC_ALL")
 	delete(variables, "LC_CTYPE")
 	variables["PATH"] += string(filepath.ListSeparator) + home
@@ -75,6 +78,30 @@ func moveElsewhere(variables map[string]string, home string) error {
 	}
 	return makeHome(home)
 }
+
+// otherLocale prefers Turkish, which has its own rules for case, as well as for numbers and
+// dates. It takes an installed one, since a library that asks for a missing locale does not load.
+func otherLocale(usual string, ownLocales bool) string {
+	candidates := []string{"tr_TR.UTF-8", "sv_SE.UTF-8"}
+	if !ownLocales {
+		candidates = installedLocales()
+	}
+	language, _, _ := strings.Cut(usual, ".")
+	for _, prefix := range []string{"tr_", "de_", ""} {
+		for _, name := range candidates {
+			isUTF8 := strings.HasSuffix(name, ".utf8") || strings.HasSuffix(name, ".UTF-8")
+			if isUTF8 && strings.HasPrefix(name, prefix) && !strings.HasPrefix(name, language+".") {
+				return name
+			}
+		}
+	}
+	return "POSIX"
+}
+
+var installedLocales = sync.OnceValue(func() []string {
+	listed, _ := exec.Command("locale", "-a").Output()
+	return strings.Fields(string(listed))
+})
 
 func makeHome(home string) error {
 	if err := os.Mkdir(home, 0o700); err != nil {

@@ -25,6 +25,11 @@ type Mirror struct {
 
 // Reset undoes all that was done in the mirror.
 func (m *Mirror) Reset() error {
+	// What follows deletes, so it must never be led into another folder.
+	resolved, err := filepath.EvalSymlinks(m.Dir)
+	if err != nil || resolved != m.Dir {
+		return errors.New("the library has removed or replaced its working folder")
+	}
 	originals, err := os.ReadDir(m.Original)
 	if err != nil {
 		return err
