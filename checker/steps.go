@@ -114,8 +114,12 @@ func (s *stepsCheck) forAll(e entry) *types.Space {
 	if len(problems) == 0 && !space.IsDeclared() {
 		s.reportf(codes.BadSteps, e.place(), "each variable of `for_all` needs a whole type, such as `{type: list, items: int}`")
 	}
-	for _, name := range space.Names() {
-		s.bound[name] = true
+	for _, variable := range space.Params {
+		s.bound[variable.Name] = true
+		if variable.Optional {
+			s.reportf(codes.BadSteps, e.place(), "`%s` cannot be `optional`: a variable of `for_all` always has a value; "+
+				"to try null too, write {one_of: [TYPE, {enum: [null]}]}", variable.Name)
+		}
 	}
 	return &space
 }

@@ -69,9 +69,10 @@ func (s *Session) runProperty(ctx context.Context, inv *spec.Invariant) (Result,
 	generator.Words = wordsOf(inv)
 	held, tried := 0, 0
 	for input, ok := generate.Simplest(space); held < wanted && tried < wanted*triesPerCase; input, ok = generator.Random() {
-		if tried++; !ok {
-			continue
+		if !ok {
+			return Result{Status: Error, Message: "no input could be made that has the types of `for_all`; loosen them"}, nil
 		}
+		tried++
 		switch verdict, err := s.try(ctx, inv, input); {
 		case err != nil:
 			return Result{}, err
@@ -106,16 +107,17 @@ func wordsOf(inv *spec.Invariant) *generate.Words {
 func (s *Session) shrink(ctx context.Context, inv *spec.Invariant, input generate.Args, failure judge.Verdict) (Result, error) {
 	space, deadline := *inv.Script.ForAll, time.Now().Add(inv.Timeout(s.target.Timeout))
 	var err error
-	generate.Shrink(space, input, func(simpler generate.Args) bool {
-		if err != nil || time.Now().After(deadline) {
-			return false
+	input, _ = generate.Shrinker{Space: space}.Shrink(input, func(simpler []generate.Args) (int, error) {
+		if time.Now().After(deadline) {
+			return -1, context.DeadlineExceeded
 		}
 		var verdict judge.Verdict
-		if verdict, err = s.try(ctx, inv, simpler); err != nil || verdict.Passed || verdict.Discarded {
-			return false
+		verdict, err = s.try(ctx, inv, simpler[0])
+		if err != nil || verdict.Passed || verdict.Discarded {
+			return -1, err
 		}
-		input, failure = simpler, verdict
-		return true
+		failure = verdict
+		return 0, nil
 	})
 	result, inputs := resultOf(failure, 0), judge.Inputs(space.Names(), input)
 	result.Evidence = cmp.Or(result.Evidence, &Evidence{})

@@ -15,22 +15,24 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
 )
 
-const signatures = 1200
+const signatures, signaturesPerSpec = 1200, 20
 
 // Run builds the functions with a compiler, and verifies them with the command zsdl.
 // Each call must be right or refused, and few may be refused.
 func Run(t *testing.T, compiler string, env []string, zsdl ...string) {
 	g := &generator{Rand: rand.New(rand.NewPCG(1, 2))}
-	for i := range signatures {
-		g.function(fmt.Sprint("f", i))
+	files := map[string]string{}
+	for i := range signatures / signaturesPerSpec {
+		for j := range signaturesPerSpec {
+			g.function(fmt.Sprint("f", i*signaturesPerSpec+j))
+		}
+		files[fmt.Sprintf("abi%d.zspec.zsdl", i)] = g.takeSpec(fmt.Sprint("abi", i))
 	}
-	dir := testenv.WriteFiles(t, map[string]string{
-		"abi.c":          prelude + g.c.String(),
-		"abi.zspec.zsdl": header + "types:\n" + g.types.String() + "functions:\n" + g.prototypes.String() + g.invariants.String(),
-	})
+	files["abi.c"] = prelude + g.c.String()
+	dir := testenv.WriteFiles(t, files)
 	testenv.Output(t, dir, nil, compiler, "-shared", "-fPIC", "-o", "libabi.so", "abi.c")
 
-	cmd := exec.Command(zsdl[0], append(zsdl[1:], "verify", "--timeout=60", "--json-out=out.json", "abi.zspec.zsdl")...)
+	cmd := exec.Command(zsdl[0], append(zsdl[1:], "verify", "--timeout=60", "--json-out=out.json", ".")...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
 	output, _ := cmd.CombinedOutput()
 	data, _ := os.ReadFile(filepath.Join(dir, "out.json"))

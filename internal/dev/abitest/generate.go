@@ -7,8 +7,7 @@ import (
 	"strings"
 )
 
-const header = `spec: abi
-version: N/A
+const header = `version: N/A
 backend: ctypes(./libabi.so)
 provenance: {derived_from: [the C standard]}
 `
@@ -53,6 +52,15 @@ type generator struct {
 	declared int
 	// floatShare varies between functions, so that some run out of each kind of register.
 	floatShare float64
+}
+
+// takeSpec returns a spec of the functions that were made since the last one.
+func (g *generator) takeSpec(name string) string {
+	text := "spec: " + name + "\n" + header + "types:\n" + g.types.String() + "functions:\n" + g.prototypes.String() + g.invariants.String()
+	g.types.Reset()
+	g.prototypes.Reset()
+	g.invariants.Reset()
+	return text
 }
 
 func (g *generator) scalar() cType {

@@ -20,11 +20,15 @@ func Key(args Args) string { return value.JSON(value.Encode(value.List(args)).JS
 type Generator struct {
 	// Words are worked into inputs. Generators may share them while nobody adds any.
 	Words *Words
+	// SafeIntegers keeps an integer within ±(2^53-1), which JavaScript holds exactly, on each side where its type has no bound.
+	SafeIntegers bool
 
 	space  types.Space
 	random *rand.Rand
 	// room counts the values that may still be made before the rest are the simplest.
 	room int
+	// made counts the values and characters made for this input, the discarded ones too.
+	made int
 }
 
 // New returns a generator that draws on random.
@@ -44,11 +48,16 @@ const (
 	deepest = 6
 	// attempts is how often a constraint that is met by chance is tried.
 	attempts = 40
+	// large is the size from which an input gets only what its type requires.
+	large = 1 << 18
+	// mostWork bounds what one call may make, so that its caller soon gets to heed a time-out or a signal.
+	mostWork = 8 * types.LargestValue
 )
 
 // Random returns a new input. It fails if the types or `requires` allow next to none.
 func (g *Generator) Random() (Args, bool) {
-	for range attempts * attempts {
+	for try, work := 0, 0; try < attempts*attempts && work < mostWork; try, work = try+1, work+g.made {
+		g.made = 0
 		args, ok := make(Args, 0, len(g.space.Params)), true
 		for i, param := range g.space.Params {
 			if g.mayEndAt(i) && g.oneIn(3) {
@@ -67,6 +76,8 @@ func (g *Generator) Random() (Args, bool) {
 	}
 	return nil, false
 }
+
+func (g *Generator) isLarge() bool { return g.made > large }
 
 func (g *Generator) mayEndAt(index int) bool {
 	return !slices.ContainsFunc(g.space.Params[index:], func(p types.Field) bool { return !p.Optional })
@@ -115,6 +126,10 @@ var (
 
 // make returns a value of the type, within the named types around it. With no room left it is the simplest.
 func (g *Generator) make(t *types.Type, around []*types.Type) (value.Value, bool) {
+	g.made++
+	if g.made > mostWork {
+		return nil, false
+	}
 	switch t.Kind {
 	case types.Named:
 		if depth := t.Depth(around); depth >= t.MaxDepth || t.MaxDepth == types.Unbounded && depth >= deepest {
@@ -131,7 +146,7 @@ func (g *Generator) make(t *types.Type, around []*types.Type) (value.Value, bool
 		if isPlain {
 			return t.Clamp(int64(0)), true
 		}
-		return g.integer(t), true
+		return g.keptSafe(g.integer(t), t), true
 	case types.Float:
 		if isPlain {
 			return t.Clamp(0.0), true
@@ -162,9 +177,12 @@ func (g *Generator) make(t *types.Type, around []*types.Type) (value.Value, bool
 
 func (g *Generator) makeChoice(t *types.Type, around []*types.Type) (value.Value, bool) {
 	choices := slices.Clone(t.Fields)
-	if g.room > 0 {
+	switch {
+	case g.isLarge() && g.room <= 0:
+		slices.SortStableFunc(choices, func(a, b types.Field) int { return a.Type.Least() - b.Type.Least() })
+	case g.room > 0:
 		g.random.Shuffle(len(choices), func(i, j int) { choices[i], choices[j] = choices[j], choices[i] })
-	} else {
+	default:
 		slices.SortStableFunc(choices, func(a, b types.Field) int { return names(a.Type) - names(b.Type) })
 	}
 	for _, choice := range choices {
@@ -212,64 +230,4 @@ func (g *Generator) length(t *types.Type) int {
 		return min(t.MinLen+g.nearEdge(), t.MaxLen)
 	}
 	return t.MinLen + g.smallNumber(min(t.MaxLen-t.MinLen, 12)+1)
-}
-
-func (g *Generator) makeCollection(t *types.Type, around []*types.Type, isPlain bool) (value.Value, bool) {
-	length := t.MinLen
-	if !isPlain {
-		length = g.length(t)
-	}
-	items, m, misses := value.List{}, value.NewMap(), 0
-	for len(items) < length && misses < attempts && (g.room > 0 || len(items) < t.MinLen || isLeaf(t.Items)) {
-		if misses > 0 || !isPlain && isLeaf(t.Items) {
-			g.room = max(g.room, 2) // The simplest value is taken already, or would fill a long list.
-		}
-		key := value.Value("")
-		if t.Kind == types.Map {
-			key, _ = g.make(t.Keys, nil)
-		}
-		item, ok := g.make(t.Items, around)
-		name, isText := key.(string)
-		switch {
-		case !ok:
-			misses = attempts
-		case !isText, m.Has(name), t.Unique && slices.ContainsFunc(items, func(other value.Value) bool { return value.Equal(other, item) }):
-			misses++
-		case t.Kind == types.Map:
-			m.Set(name, item)
-			fallthrough
-		default:
-			items = append(items, item)
-		}
-	}
-	if t.Kind == types.Map {
-		return m, len(items) >= t.MinLen
-	}
-	return items, len(items) >= t.MinLen
-}
-
-func isLeaf(t *types.Type) bool {
-	return slices.Contains([]types.Kind{types.Int, types.Float, types.Bool, types.Enum, types.Str, types.Bytes}, t.Resolved().Kind)
-}
-
-func (g *Generator) makeFields(t *types.Type, around []*types.Type, isPlain bool) (value.Value, bool) {
-	items, m := value.Tuple{}, value.NewMap()
-	for _, field := range t.Fields {
-		if field.Optional && (isPlain || g.oneIn(2)) {
-			continue
-		}
-		if !isPlain && isLeaf(field.Type) {
-			g.room = max(g.room, 1)
-		}
-		if v, ok := g.make(field.Type, around); ok {
-			items = append(items, v)
-			m.Set(field.Name, v)
-		} else if !field.Optional {
-			return nil, false
-		}
-	}
-	if t.Kind == types.Tuple {
-		return items, true
-	}
-	return m, true
 }

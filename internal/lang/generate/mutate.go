@@ -14,6 +14,7 @@ func (g *Generator) Mutate(args, other Args) Args {
 	if len(other) == 0 {
 		other = args
 	}
+	g.made = 0
 	for range attempts {
 		if edited := g.editArgs(args, other); g.space.Contains(edited) {
 			return edited
@@ -115,7 +116,7 @@ func (g *Generator) edit(v value.Value, declared *types.Type, donor value.Value)
 	n, isInteger := value.BigInt(v)
 	switch f, isNumber := value.Float(v); {
 	case isInteger && t.Kind != types.Float:
-		return g.editInteger(n, t)
+		return g.keptSafe(g.editInteger(n, t), t)
 	case isNumber:
 		return g.editFloat(f, t)
 	case v == true || v == false:
@@ -204,7 +205,7 @@ func (g *Generator) rearrange(entries, others []value.Entry, t *types.Type, dono
 	case choice < 7:
 		return slices.Concat(entries[:end], entries[start:])
 	case choice < 8 && len(entries) < longest/4:
-		for length := min(len(entries)+g.nearEdge(), mostOf(t)); len(entries) < length; {
+		for length := min(len(entries)+g.nearEdge(), mostOf(t)); len(entries) < length && !g.isLarge(); {
 			entries = append(entries, made())
 		}
 		return entries

@@ -63,6 +63,22 @@ func (g *Generator) integer(t *types.Type) value.Value {
 	return g.between(low, high)
 }
 
+// keptSafe applies SafeIntegers to an integer of type t.
+func (g *Generator) keptSafe(n value.Value, t *types.Type) value.Value {
+	const largestSafe int64 = 1<<53 - 1
+	if !g.SafeIntegers {
+		return n
+	}
+	var safe types.Type
+	if t.Min == nil {
+		safe.Min = -largestSafe
+	}
+	if t.Max == nil {
+		safe.Max = largestSafe
+	}
+	return t.Clamp(safe.Clamp(n))
+}
+
 func (g *Generator) between(low, high *big.Int) value.Value {
 	width := new(big.Int).Sub(high, low)
 	n := new(big.Int)

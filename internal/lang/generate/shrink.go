@@ -37,7 +37,7 @@ func (s Shrinker) Shrink(args Args, firstThatHolds func([]Args) (int, error)) (A
 		isBound: s.Space.Contains(args), refused: map[uint64]bool{}, hasher: maphash.MakeSeed()}
 	for {
 		before := run.size
-		if run.everyPart(func(p part) iter.Seq[value.Value] { return shorter(p.v, !s.Quick) }); s.Quick {
+		if run.everyPart(func(p part) iter.Seq[value.Value] { return shorter(p.v, run.shortest(p), !s.Quick) }); s.Quick {
 			break
 		}
 		run.everyPart(plainer)
@@ -63,11 +63,26 @@ type shrinking struct {
 	isBound bool
 	refused map[uint64]bool
 	hasher  maphash.Seed
+	// idle counts the work since the caller was last asked, and so last able to stop the shrinking.
+	idle int
+}
+
+// mostIdle ends the shrinking of a large input for which next to no candidate is simpler and within its type.
+const mostIdle = 1 << 22
+
+func (s *shrinking) isOver() bool { return s.err != nil || s.idle > mostIdle }
+
+// shortest is the least length that a part may be cut to.
+func (s *shrinking) shortest(p part) int {
+	if !s.isBound {
+		return 0
+	}
+	return p.t.Resolved().MinLen
 }
 
 // repeat takes the first candidate that holds, for as long as one does.
 func (s *shrinking) repeat(candidates func() iter.Seq[Args]) {
-	for improved := true; improved && s.err == nil; {
+	for improved := true; improved && !s.isOver(); {
 		improved = s.improve(candidates())
 	}
 }
@@ -77,6 +92,7 @@ func (s *shrinking) improve(candidates iter.Seq[Args]) bool {
 	var hashes []uint64
 	offer := func() bool {
 		var index int
+		s.idle = 0
 		if index, s.err = s.ask(batch); s.err != nil {
 			return true
 		}
@@ -91,6 +107,10 @@ func (s *shrinking) improve(candidates iter.Seq[Args]) bool {
 		return false
 	}
 	for candidate := range candidates {
+		s.idle += s.size.Parts
+		if s.isOver() {
+			break
+		}
 		hash := maphash.String(s.hasher, Key(candidate))
 		if s.refused[hash] || slices.Contains(hashes, hash) || SizeOf(candidate).Compare(s.size) >= 0 ||
 			s.isBound && !s.Space.Contains(candidate) {
@@ -107,6 +127,10 @@ func (s *shrinking) improve(candidates iter.Seq[Args]) bool {
 func (s *shrinking) everyPart(simpler func(part) iter.Seq[value.Value]) {
 	var visit func(path []int)
 	visit = func(path []int) {
+		s.idle += s.size.Parts
+		if s.isOver() {
+			return
+		}
 		s.repeat(func() iter.Seq[Args] {
 			return func(yield func(Args) bool) {
 				p := partAt(s.Space, s.args, path)

@@ -33,12 +33,15 @@ func cuts(length int, thorough bool) iter.Seq2[int, int] {
 	}
 }
 
-// shorter yields a text or a collection with a stretch cut out.
-func shorter(v value.Value, thorough bool) iter.Seq[value.Value] {
+// shorter yields a text or a collection with a stretch cut out, and at least shortest left.
+func shorter(v value.Value, shortest int, thorough bool) iter.Seq[value.Value] {
 	return func(yield func(value.Value) bool) {
 		t, isText := textOf(v)
 		entries := entriesOf(v)
 		for start, end := range cuts(len(t.chars)+len(entries), thorough) {
+			if len(t.chars)+len(entries)-(end-start) < shortest {
+				continue
+			}
 			if isText && !yield(t.with(t.chars[:start], t.chars[end:])) ||
 				!isText && !yield(holding(v, slices.Concat(entries[:start], entries[end:]))) {
 				return

@@ -13,7 +13,7 @@ import (
 )
 
 func (g *Generator) makeText(t *types.Type, isPlain bool) (value.Value, bool) {
-	for attempt := range attempts {
+	for attempt, before := 0, g.made; attempt < attempts && g.made-before < large; attempt++ {
 		made := text{isBytes: t.Kind == types.Bytes}
 		switch isPlain := isPlain && attempt == 0; {
 		case t.Pattern != nil:
@@ -29,11 +29,14 @@ func (g *Generator) makeText(t *types.Type, isPlain bool) (value.Value, bool) {
 				}
 			}
 		}
-		if v := fit(made.with(made.chars), t); t.Contains(v) {
+		g.made += len(made.chars)
+		v := fit(made.with(made.chars), t)
+		if t.Contains(v) {
 			return v, true
 		}
 	}
-	return nil, false
+	g.made += t.Least()
+	return t.Spell(g.random)
 }
 
 // fit drops what a type's alphabet and length do not allow.
@@ -226,7 +229,9 @@ func (g *Generator) matching(chars []rune, pattern *syntax.Regexp, t *types.Type
 	default:
 		least += g.random.IntN(most - least + 1)
 	}
-	for ; least > 0 && len(chars) <= mostOf(t); least-- {
+	// A repeat of what may be empty adds nothing to the text, so each turn counts as work too.
+	for before := g.made; least > 0 && len(chars) <= mostOf(t) && g.made-before < large; least-- {
+		g.made += min(len(pattern.Sub), 1)
 		for _, part := range pattern.Sub {
 			chars = g.matching(chars, part, t, isPlain)
 		}

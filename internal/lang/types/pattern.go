@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
 )
 
@@ -13,6 +14,14 @@ import (
 type Pattern struct {
 	Syntax *syntax.Regexp
 	whole  *regexp.Regexp
+}
+
+// isFinite reports whether every repeat in the pattern has an upper bound.
+func (p *Pattern) isFinite() bool { return !repeatsFreely(p.Syntax) }
+
+func repeatsFreely(tree *syntax.Regexp) bool {
+	return tree.Op == syntax.OpStar || tree.Op == syntax.OpPlus || tree.Op == syntax.OpRepeat && tree.Max < 0 ||
+		slices.ContainsFunc(tree.Sub, repeatsFreely)
 }
 
 func parsePattern(text string) (*Pattern, error) {

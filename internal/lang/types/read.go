@@ -50,6 +50,8 @@ func (p path) String() string {
 type reader struct {
 	declared *value.Map
 	named    []*Type
+	// all has every type but the names, each after its parts.
+	all      []placed
 	problems Problems
 }
 
@@ -115,6 +117,9 @@ func (r *reader) read(declaration value.Value, at path, alsoKeys ...string) *Typ
 			}
 			r.unknown(problem, "key of this type", key, append(known, "type", "optional"))
 		}
+	}
+	if t.Kind != Named {
+		r.all = append(r.all, placed{t, at})
 	}
 	return t
 }
@@ -211,7 +216,7 @@ func (r *reader) bounds(t *Type, record *value.Map, at path) {
 			return v
 		case t.Kind == Int:
 			r.report(at.to(key), "`%s` is %s, and must be an integer", key, value.Source(v))
-		case isNumber && !math.IsInf(f, 0):
+		case isNumber && !math.IsInf(f, 0) && !math.IsNaN(f):
 			return f
 		default:
 			r.report(at.to(key), "`%s` is %s, and must be a finite number, such as 0.5 or 1.0e+9", key, value.Source(v))
@@ -291,9 +296,6 @@ func (r *reader) list(t *Type, record *value.Map, item value.Value, at path) (us
 		}
 	}
 	t.Items = r.read(declaration, itemAt)
-	if items := t.Items; t.Unique && items.Kind == Enum && t.MinLen > len(items.Values) {
-		r.report(at.to("min_len"), "`min_len` is %d, but there are only %d different items", t.MinLen, len(items.Values))
-	}
 	return used
 }
 

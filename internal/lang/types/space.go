@@ -17,7 +17,7 @@ type Space struct {
 
 // ReadSpace reads parameters, as a mapping from names to types or as the
 // compiled list. requires may be nil; named is the spec's `types`. With
-// problems, the space has Any where they are.
+// problems, the space has Any for what could not be read.
 func ReadSpace(params, requires value.Value, named *value.Map) (Space, Problems) {
 	r := reader{declared: named}
 	var s Space
@@ -39,6 +39,7 @@ func ReadSpace(params, requires value.Value, named *value.Map) (Space, Problems)
 		}
 	}
 	r.checkRecursion()
+	r.checkValues()
 	if text, isText := requires.(string); isText {
 		var problem *expr.Error
 		if s.Requires, problem = expr.ParseRequirement(text, s.Names()); problem != nil {
@@ -63,6 +64,16 @@ func (s Space) Names() []string {
 		names[i] = param.Name
 	}
 	return names
+}
+
+// Arities returns the numbers of arguments that a call may have, from the fewest. It may leave out optional parameters at the end.
+func (s Space) Arities() []int {
+	counts := []int{len(s.Params)}
+	for count := len(s.Params); count > 0 && s.Params[count-1].Optional; count-- {
+		counts = append(counts, count-1)
+	}
+	slices.Reverse(counts)
+	return counts
 }
 
 var undeclared = Of(Any)

@@ -61,6 +61,8 @@ type Type struct {
 	Name     string
 	Body     *Type
 	MaxDepth int
+
+	least int
 }
 
 // Field is a parameter, or a member of a type.
@@ -154,10 +156,6 @@ func (t *Type) contains(v value.Value, around []*Type) bool {
 	return isMap && t.containsEntries(m, around)
 }
 
-func among(values []value.Value, v value.Value) bool {
-	return slices.ContainsFunc(values, func(other value.Value) bool { return value.Equal(other, v) })
-}
-
 func (t *Type) inRange(number value.Value) bool {
 	if f, isFloat := number.(float64); isFloat && math.IsNaN(f) || isFloat && math.IsInf(f, 0) {
 		return t.Min == nil && t.Max == nil
@@ -232,12 +230,12 @@ func (t *Type) containsItems(items []value.Value, around []*Type) bool {
 	if t.Kind == Tuple {
 		return slices.EqualFunc(t.Fields, items, func(f Field, item value.Value) bool { return f.Type.contains(item, around) })
 	}
-	for i, item := range items {
-		if !t.Items.contains(item, around) || t.Unique && among(items[:i], item) {
+	for _, item := range items {
+		if !t.Items.contains(item, around) {
 			return false
 		}
 	}
-	return t.MinLen <= len(items) && len(items) <= t.MaxLen
+	return t.MinLen <= len(items) && len(items) <= t.MaxLen && (!t.Unique || areUnique(items))
 }
 
 func (t *Type) containsEntries(m *value.Map, around []*Type) bool {
