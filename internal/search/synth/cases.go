@@ -15,17 +15,18 @@ import (
 // Cases returns the corpus lines that a function lacks, given the arguments of
 // those that it has: the witnesses of each marker that none of them passes, and
 // the further valid inputs.
-func (r *Report) Cases(ctx context.Context, oracle *model.Program, function *Function, existing [][]value.Value) (cases []casefile.Case) {
+func (r *Report) Cases(ctx context.Context, oracle *model.Program, function string, existing [][]value.Value) (cases []casefile.Case) {
 	covered, written := map[string]bool{}, map[string]bool{}
 	for _, args := range existing {
 		written[value.JSON(value.List(args))] = true
-		for _, marker := range oracle.Call(ctx, function.Name, args).Markers {
+		for _, marker := range oracle.Call(ctx, function, args).Markers {
 			covered[marker.Name] = true
 		}
 	}
 	add := func(witness Witness, name, source string) {
 		key := value.JSON(value.List(witness.Args))
-		if witness.Function == function && witness.Outcome.Failure == nil && (function.Printer == "" || witness.Printed != nil) && !written[key] {
+		isPrinted := witness.Function.Printer == "" || witness.Printed != nil
+		if witness.Function.Name == function && witness.Outcome.Failure == nil && isPrinted && !written[key] {
 			written[key] = true
 			cases = append(cases, witness.asCase(name, source))
 		}
@@ -39,7 +40,7 @@ func (r *Report) Cases(ctx context.Context, oracle *model.Program, function *Fun
 	}
 	// A search that adds no marker leaves a reviewed corpus as it is.
 	if len(cases) > 0 || len(existing) == 0 {
-		for _, witness := range r.Valid {
+		for _, witness := range slices.Concat(r.Valid, r.Varied) {
 			add(witness, "valid", "zsdl synth")
 		}
 	}
@@ -53,6 +54,9 @@ func (w Witness) asCase(name, source string) casefile.Case {
 	}
 	for _, param := range w.Function.Domain.Params {
 		line.Params = append(line.Params, param.Name)
+	}
+	if w.Function.leavesOut {
+		line.Params = nil // A line that names its arguments must name them all.
 	}
 	switch {
 	case w.Outcome.Rejection != "":

@@ -34,10 +34,15 @@ func (r *Report) conclude(searches []*search, opts *Options) {
 			byPaths = byPaths || v.Bound != ""
 		}
 	}
+	if !byPaths {
+		return
+	}
+	refutations := map[string][]string{}
 	for _, s := range searches {
-		if byPaths {
-			opts.emit("paths-"+s.Name, strings.Join(slices.Sorted(maps.Keys(s.paths.refutations)), "(reset)\n"))
-		}
+		refutations[s.Name] = append(refutations[s.Name], slices.Sorted(maps.Keys(s.paths.refutations))...)
+	}
+	for name, scripts := range refutations {
+		opts.emit("paths-"+name, strings.Join(scripts, "(reset)\n"))
 	}
 }
 

@@ -134,6 +134,7 @@ func (s *search) run(budget int, until func(percent int) context.Context) {
 	s.isolate(max(s.spent/isolationShare, patience), budget/isolationShare)
 	s.ctx = until(100)
 	s.confirm()
+	s.vary()
 }
 
 const (

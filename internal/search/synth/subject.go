@@ -101,13 +101,12 @@ func obstaclesToSynthesis(l *project.Loaded) (err error) {
 func (s *Subject) findFunctions() error {
 	var refusals []error
 	for name := range s.Spec.Document.Map("functions").All() {
-		function, err := s.function(name)
+		functions, err := s.function(name)
+		s.Functions = append(s.Functions, functions...)
 		if err != nil {
 			s.Unsearched = fmt.Sprintf("the function `%s` was not searched", name)
 			refusals = append(refusals, fmt.Errorf("%s: cannot search the function `%s`: %w", s.Path, name, err))
-			continue
 		}
-		s.Functions = append(s.Functions, function)
 	}
 	switch {
 	case len(s.Functions) > 0:
@@ -120,12 +119,12 @@ func (s *Subject) findFunctions() error {
 	return errors.Join(refusals...)
 }
 
-func (s *Subject) function(name string) (*Function, error) {
+func (s *Subject) function(name string) ([]*Function, error) {
 	space, problems := types.OfFunction(s.Spec.Document, name)
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	function := &Function{Name: name, Printer: s.Spec.Document.Map("functions").Map(name).Text("printer")}
+	function := Function{Name: name, Printer: s.Spec.Document.Map("functions").Map(name).Text("printer")}
 	for _, name := range slices.Compact([]string{name, cmp.Or(function.Printer, name)}) {
 		if def := s.Oracle.Function(name); def == nil {
 			return nil, fmt.Errorf("%s does not define `%s`%s", s.Oracle.File.Name, name, phrase.DidYouMean(name, s.Oracle.FunctionNames(), ""))
@@ -133,9 +132,27 @@ func (s *Subject) function(name string) (*Function, error) {
 			return nil, fmt.Errorf("`params` has %d, and the model's `%s` takes %s", len(space.Params), name, s.Oracle.Signature(def))
 		}
 	}
-	var err error
-	function.Domain, err = domain.New(space)
-	return function, err
+	return waysToCall(s.Oracle, function, space)
+}
+
+// waysToCall returns a function once with all its arguments, and once more for each optional one that the model lets a call leave out.
+// With an error it still returns those that can be searched.
+func waysToCall(oracle *model.Program, function Function, space types.Space) (functions []*Function, err error) {
+	for _, count := range slices.Backward(space.Arities()) {
+		if !model.Takes(oracle.Function(function.Name), count) {
+			continue
+		}
+		function.Domain, err = domain.New(types.Space{Params: space.Params[:count], Requires: space.Requires})
+		if err != nil && count < len(space.Params) {
+			err = fmt.Errorf("with `%s` left out, %w", space.Params[count].Name, err)
+		}
+		if err != nil {
+			return functions, err
+		}
+		function.leavesOut = count < len(space.Params)
+		functions = append(functions, new(function))
+	}
+	return functions, nil
 }
 
 // seed gives each function its starting inputs.
@@ -202,7 +219,10 @@ func (s *Subject) WriteCases(ctx context.Context, found *Report, logf func(forma
 	if s.sources.DryRun {
 		return nil
 	}
-	for _, function := range s.Functions {
+	if s.sources.Accepts {
+		found.Varied = nil // Their answers are all that they add.
+	}
+	for _, function := range slices.CompactFunc(slices.Clone(s.Functions), func(a, b *Function) bool { return a.Name == b.Name }) {
 		path, named := s.corpusOf(function.Name)
 		if path == "" {
 			logf("wrote no cases for `%s`: give it an `outcome` table with `rows_from`, or use --out", function.Name)
@@ -213,7 +233,7 @@ func (s *Subject) WriteCases(ctx context.Context, found *Report, logf func(forma
 			return err
 		}
 		added := 0
-		for _, line := range found.Cases(ctx, s.Oracle, function, s.cases[function.Name]) {
+		for _, line := range found.Cases(ctx, s.Oracle, function.Name, s.cases[function.Name]) {
 			if !named {
 				line.Function = function.Name
 			}

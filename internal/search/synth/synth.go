@@ -19,7 +19,7 @@ import (
 // DefaultRuns is the budget that `zsdl synth` gives a search.
 const DefaultRuns = 2_000_000
 
-// Function is a function of the model to search.
+// Function is a function of the model to search, with one number of arguments.
 type Function struct {
 	Name   string
 	Domain *domain.Domain
@@ -27,6 +27,8 @@ type Function struct {
 	Printer string
 	// Seeds are inputs to start from. One that is outside the domain is cut to fit.
 	Seeds []domain.Input
+	// leavesOut marks calls that leave out optional parameters.
+	leavesOut bool
 }
 
 // Options steer a search. The same options give the same report, whatever Jobs is.
@@ -107,7 +109,9 @@ type Mistake struct {
 type Report struct {
 	Verdicts []Verdict
 	// Valid are further accepted inputs, each of which took a new branch.
-	Valid    []Witness
+	Valid []Witness
+	// Varied are accepted inputs whose answers no other witness has.
+	Varied   []Witness
 	Mistakes []Mistake
 	// Warnings are comparisons that runs made and that can never hold.
 	Warnings []source.Diagnostic

@@ -11,6 +11,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
+	"github.com/zsdl-lang/zsdl/internal/dev/typetest"
 	"github.com/zsdl-lang/zsdl/internal/lang/model"
 	"github.com/zsdl-lang/zsdl/internal/lang/types"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
@@ -23,9 +24,6 @@ type subject struct {
 	function *Function
 }
 
-const namedTypes = `{"tree": {"max_depth": 2, "one_of": [{"type": "int", "min": -1, "max": 2},
-	{"type": "record", "fields": {"op": {"enum": [3, 7]}, "left": "tree", "right": {"type": "tree", "optional": true}}}]}}`
-
 func subjectOf(t *testing.T, params, text string) subject {
 	t.Helper()
 	oracle, err := model.Open(t.Context(), source.New("m.star", []byte(text)))
@@ -36,7 +34,7 @@ func subjectOf(t *testing.T, params, text string) subject {
 	if err != nil {
 		t.Fatal(err)
 	}
-	named, _ := value.ParseJSON(namedTypes)
+	named, _ := value.ParseJSON(typetest.Named)
 	space, problems := types.ReadSpace(declared, nil, named.(*value.Map))
 	d, err := domain.New(space)
 	if err = errors.Join(err, problems.Err()); err != nil {

@@ -237,7 +237,7 @@ func (s *search) witness(in domain.Input) Witness {
 
 // printed adds what the function's printer makes of a witness. A printer that makes no text is a mistake.
 func (s *search) printed(witness Witness) Witness {
-	if s.Printer == "" {
+	if s.Printer == "" || !model.Takes(s.oracle.Function(s.Printer), len(witness.Args)) {
 		return witness
 	}
 	shown := s.oracle.Call(context.WithoutCancel(s.ctx), s.Printer, witness.Args)
