@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [platforms]
+  build-tags: [debian, platforms]
 linters:
   default: standard
   enable: [errorlint, lll, misspell, nolintlint, revive, unconvert, unparam]

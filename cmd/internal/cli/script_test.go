@@ -30,8 +30,12 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
-		UpdateScripts:       os.Getenv("UPDATE") != "",
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "steady": steady},
+		Setup: func(env *testscript.Env) error {
+			testenv.ShareLibraries(env.Setenv)
+			return nil
+		},
+		UpdateScripts: os.Getenv("UPDATE") != "",
+		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "steady": steady},
 	})
 }
 
@@ -68,6 +72,7 @@ func TestCorpusScripts(t *testing.T) {
 		Dir: "testdata/corpus",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", string(python)+string(os.PathListSeparator)+env.Getenv("PATH"))
+			testenv.ShareLibraries(env.Setenv)
 			env.Setenv("PYTHONDONTWRITEBYTECODE", "1")
 			return nil
 		},

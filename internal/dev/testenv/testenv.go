@@ -1,5 +1,5 @@
 // Package testenv finds the real tools and packages that tests run against.
-// A missing one fails the test: `make test` installs them all.
+// A missing one fails the test: each `make` target installs what its tests need.
 package testenv
 
 import (
@@ -22,9 +22,16 @@ func Tool(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil {
-		t.Fatalf("this test needs %s; `make test` installs it", name)
+		t.Fatalf("this test needs %s; run it through `make`, which installs that", name)
 	}
 	return path
+}
+
+// ShareLibraries passes on the folder of C libraries that `make test` names, to a test that starts with an empty environment.
+func ShareLibraries(setenv func(name, value string)) {
+	for _, name := range []string{"LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"} {
+		setenv(name, os.Getenv(name))
+	}
 }
 
 // NodeProject returns a folder from which the tests' npm packages resolve.
