@@ -44,9 +44,11 @@ func (c *checker) sourceSpec() {
 	if c.earlier != nil {
 		earlier = c.earlier.Syntax
 	}
-	if c.options.DiagnosticsOnly {
+	switch {
+	case c.syntax != nil:
+	case c.options.DiagnosticsOnly || c.isPreview():
 		c.syntax = grammar.ParseFolded(c.file)
-	} else {
+	default:
 		c.syntax = grammar.Reparse(earlier, c.file)
 	}
 	c.tree = c.syntax.Tree

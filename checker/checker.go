@@ -32,6 +32,11 @@ type Options struct {
 	// DiagnosticsOnly saves most of the memory of a long table. The result's Spec
 	// and Tree then lack the rows that have no error, and cannot be run or compiled.
 	DiagnosticsOnly bool
+	// Preview checks only the first rows of each table in a very long file, which is enough to load its library.
+	// If the result has RowsLeftOut, Stream checks the whole.
+	Preview bool
+	// Syntax, if set, is that of such a preview. It saves Stream from parsing the file again.
+	Syntax *grammar.File
 	// Rules sets the severity of diagnostic codes; "off" drops one.
 	Rules map[string]source.Severity
 	// ReadFile loads the corpora and models that a spec names. By default they come from disk, and must be regular files.
@@ -50,6 +55,8 @@ type Result struct {
 	Diagnostics []source.Diagnostic
 	// Reads lists the other files that the result depends on.
 	Reads []string
+	// RowsLeftOut counts the rows that Options.Preview did not check.
+	RowsLeftOut int
 
 	unreadable bool
 	memory     *memory
@@ -88,7 +95,7 @@ func (c *checker) run() *Result {
 		return cmp.Or(strings.Compare(c.fileRank(a.File), c.fileRank(b.File)), a.Span.Start-b.Span.Start)
 	})
 	return &Result{Syntax: c.syntax, Tree: c.tree, Spec: c.spec, Diagnostics: withoutEchoes(c.diagnostics),
-		Reads: c.reads, unreadable: c.unreadable}
+		Reads: c.reads, RowsLeftOut: c.rowsLeftOut, unreadable: c.unreadable}
 }
 
 // checker is the state of one Check.
@@ -114,9 +121,10 @@ type checker struct {
 	described int
 
 	// blockIndex says where each top-level key first stands.
-	blockIndex map[string]int
-	ids        map[string]claim
-	stream     stream
+	blockIndex  map[string]int
+	ids         map[string]claim
+	stream      stream
+	rowsLeftOut int
 	// constants holds the names of the spec's constants, sorted, once one is needed.
 	constants []string
 	// shared remembers the problems of what a table gives to every row.

@@ -14,7 +14,7 @@ import (
 // blocks and rows that the change touched, and those that have diagnostics.
 // Earlier may be nil, and stays as it is.
 func Recheck(earlier *Result, file *source.File, options Options) *Result {
-	options.DiagnosticsOnly = false
+	options.DiagnosticsOnly, options.Preview = false, false
 	c := newChecker(file, options)
 	c.memory = &memory{qualifiedIDs: options.QualifiedIDs, compat: options.Compat, blocks: map[int]*remembered{}}
 	if earlier != nil && earlier.memory != nil && earlier.Syntax != nil {

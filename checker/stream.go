@@ -6,11 +6,19 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 )
 
+const (
+	// longFile is the number of lines from which holding every row costs more than checking the spec in two steps.
+	longFile    = 10_000
+	previewRows = 10
+)
+
+func (c *checker) isPreview() bool { return c.options.Preview && c.file.LineCount() >= longFile }
+
 // Stream is Check with DiagnosticsOnly that also hands each invariant to take, in their order, as it is made.
 func Stream(file *source.File, options Options, take func(*spec.Invariant)) *Result {
-	options.DiagnosticsOnly = true
+	options.DiagnosticsOnly, options.Preview = true, false
 	c := newChecker(file, options)
-	c.stream.take = take
+	c.syntax, c.stream.take = options.Syntax, take
 	result := c.run()
 	c.stream.catchUp(c.spec)
 	result.Diagnostics = capped(result.Diagnostics)
@@ -19,7 +27,7 @@ func Stream(file *source.File, options Options, take func(*spec.Invariant)) *Res
 
 // stream is what becomes of the rows that DiagnosticsOnly leaves out of the spec.
 type stream struct {
-	// take may be nil. It has had the first taken of the spec's own invariants.
+	// take may be nil. taken counts the spec's own invariants that were already passed to it.
 	take           func(*spec.Invariant)
 	taken, dropped int
 	// functions are those of the dropped cases.

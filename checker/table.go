@@ -46,6 +46,10 @@ func (c *checker) table(b *block, written *grammar.Table) {
 		return
 	}
 
+	if c.isPreview() && len(t.rows) > previewRows {
+		c.rowsLeftOut += len(t.rows) - previewRows
+		t.rows = t.rows[:previewRows]
+	}
 	c.spec.Invariants = slices.Grow(c.spec.Invariants, len(t.rows))
 	t.earlier = c.recallTable(t)
 	quiet := c.remember(b, t.rows)

@@ -4,7 +4,9 @@ package compiler
 
 import (
 	"io"
+	"iter"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -34,7 +36,10 @@ func Load(file *source.File, options checker.Options) *checker.Result {
 
 // Compile writes the spec's JSON. It writes a spec with errors too, as far as
 // that could be expanded.
-func Compile(w io.Writer, s *checker.Spec) error {
+func Compile(w io.Writer, s *checker.Spec) error { return Stream(w, s, slices.Values(s.Invariants)) }
+
+// Stream is Compile with the invariants given one at a time, for more than are worth holding at once.
+func Stream(w io.Writer, s *checker.Spec, invariants iter.Seq[*spec.Invariant]) error {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)
 	out := &jsonout.Writer{Out: (*buffer)[:0], Layout: jsonout.Indented, Sink: w}
@@ -42,13 +47,13 @@ func Compile(w io.Writer, s *checker.Spec) error {
 	writeText(out, "schema_version", schemaVersion)
 	for key, section := range s.Document.All() {
 		if key == "error_model" {
-			writeInvariants(out, s.Invariants)
+			writeInvariants(out, invariants)
 		}
 		out.Key(key)
 		value.WriteJSON(out, section)
 	}
 	if !s.Document.Has("error_model") {
-		writeInvariants(out, s.Invariants)
+		writeInvariants(out, invariants)
 	}
 	out.Close('}')
 	err := out.Finish()
@@ -56,10 +61,10 @@ func Compile(w io.Writer, s *checker.Spec) error {
 	return err
 }
 
-func writeInvariants(out *jsonout.Writer, all []*spec.Invariant) {
+func writeInvariants(out *jsonout.Writer, all iter.Seq[*spec.Invariant]) {
 	out.Key("invariants")
 	out.Open('[')
-	for _, inv := range all {
+	for inv := range all {
 		if !inv.Placeholder {
 			writeInvariant(out, inv)
 		}

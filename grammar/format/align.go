@@ -11,12 +11,15 @@ import (
 // column. A wider one sticks out, and costs only its own row its alignment.
 const maxSlack = 32
 
-// stop is a place in the output before which spaces may be put.
+// stop is a place in the output before which spaces may be put. A long table has millions, so they are kept small.
 type stop struct {
-	offset, line, column, padding int
+	offset                int
+	line, column, padding int32
 }
 
-func (p *printer) stop() stop { return stop{offset: len(p.out), line: p.line, column: p.column} }
+func (p *printer) stop() stop {
+	return stop{offset: len(p.out), line: int32(p.line), column: int32(p.column)}
+}
 
 // table collects the cells of the rows that are being written.
 type table struct {
@@ -26,13 +29,16 @@ type table struct {
 	rowStarts []int
 	row       *grammar.Node
 	// rowLine is the row's first line, and lastLine the last of the row before.
-	rowLine, lastLine int
+	rowLine  int32
+	lastLine int
 	// fixed is set once padding the row would move something else.
 	fixed bool
 }
 
 // entry writes an item of a sequence, and takes note of it if it is a row or a cell.
 func (l *layout) entry(sequence, item *grammar.Node, where place) {
+	unfolded, _ := l.file.Unfold(grammar.Row{Node: item})
+	item = unfolded.Node
 	switch {
 	case sequence == l.row:
 		l.cell(item, where)
@@ -71,7 +77,7 @@ func (l *layout) cell(cell *grammar.Node, where place) {
 		l.cells = append(l.cells, start)
 	}
 	l.node(cell, place{indent: where.indent})
-	l.fixed = l.fixed || start.line == l.rowLine && l.line > start.line
+	l.fixed = l.fixed || start.line == l.rowLine && l.line > int(start.line)
 }
 
 // endEntries aligns a table's rows once they are all written.
@@ -92,14 +98,14 @@ func align(rows [][]stop) {
 	type cursor struct {
 		rest []stop
 		// shift is the padding so far; sticksOut is set while the row is past its column.
-		shift     int
+		shift     int32
 		sticksOut bool
 	}
 	cursors := make([]cursor, len(rows))
 	for i, row := range rows {
 		cursors[i].rest = row
 	}
-	var wanted []int
+	var wanted []int32
 	for {
 		if cursors = slices.DeleteFunc(cursors, func(c cursor) bool { return len(c.rest) == 0 }); len(cursors) == 0 {
 			return
@@ -121,7 +127,7 @@ func align(rows [][]stop) {
 }
 
 // sharedColumn returns the last of the wanted columns that is not far out.
-func sharedColumn(wanted []int) int {
+func sharedColumn(wanted []int32) int32 {
 	if len(wanted) == 0 {
 		return 0
 	}
@@ -157,11 +163,15 @@ func (l *layout) aligned() string {
 	stops := slices.DeleteFunc(append(l.cells, l.comments...), func(s stop) bool { return s.padding == 0 })
 	slices.SortFunc(stops, func(a, b stop) int { return a.offset - b.offset })
 	var text strings.Builder
-	text.Grow(len(l.out))
+	size := len(l.out)
+	for _, s := range stops {
+		size += int(s.padding)
+	}
+	text.Grow(size)
 	done := 0
 	for _, s := range stops {
 		text.Write(l.out[done:s.offset])
-		text.WriteString(strings.Repeat(" ", s.padding))
+		text.WriteString(strings.Repeat(" ", int(s.padding)))
 		done = s.offset
 	}
 	text.Write(l.out[done:])

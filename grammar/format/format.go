@@ -19,7 +19,7 @@ import (
 // Source returns the file's text, formatted; File.Encode gives it the file's
 // encoding again. For a file with a syntax error, err is a source.Diagnostic.
 func Source(file *source.File) (text string, err error) {
-	parsed := grammar.ParseFile(file)
+	parsed := grammar.ParseFolded(file)
 	tree := parsed.Tree
 	if len(tree.Errors) > 0 {
 		return "", tree.Errors[0]
@@ -31,7 +31,7 @@ func Source(file *source.File) (text string, err error) {
 		}
 	}
 	if text = layOut(parsed); text != file.Text {
-		err = confirm(digest(tree), source.New(file.Name, []byte(text)))
+		err = confirm(digest(parsed), source.New(file.Name, []byte(text)))
 	}
 	if err != nil {
 		return "", err
@@ -45,7 +45,7 @@ func confirm(before string, result *source.File) error {
 	if problem := result.Problem(); problem != nil {
 		return fmt.Errorf("%s: not formatted, since the result could not be read: %s", result.Name, problem.Message)
 	}
-	if after := grammar.Parse(result); len(after.Errors) > 0 || digest(after) != before {
+	if after := grammar.ParseFolded(result); len(after.Tree.Errors) > 0 || digest(after) != before {
 		return fmt.Errorf("%s: not formatted, since that would change a value or a comment; this is a fault in zsdl, so please report it",
 			result.Name)
 	}
@@ -54,7 +54,8 @@ func confirm(before string, result *source.File) error {
 
 // digest sums up all of a tree but its positions. Comparing sums lets the first
 // tree go before the second is built, which halves the memory of a huge file.
-func digest(tree *grammar.Tree) string {
+func digest(file *grammar.File) string {
+	tree := file.Tree
 	sum := sha256.New()
 	out := bufio.NewWriter(sum)
 	// A record starts with a node's kind, or with one of these.
@@ -67,7 +68,12 @@ func digest(tree *grammar.Tree) string {
 		record = binary.AppendVarint(record, int64(len(text)))
 		_, _ = out.Write(append(record, text...)) // A hash takes everything.
 	}
-	addNode := func(n *grammar.Node) bool {
+	var addNode func(n *grammar.Node) bool
+	addNode = func(n *grammar.Node) bool {
+		if row, wasFolded := file.Unfold(grammar.Row{Node: n}); wasFolded {
+			row.Node.Walk(addNode)
+			return false
+		}
 		add(n.Text, int(n.Kind), int(n.Style), len(n.Items), len(n.Pairs))
 		if n.Properties != nil {
 			add(n.Properties.Tag+" "+n.Properties.Anchor, propertiesRecord)

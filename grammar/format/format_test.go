@@ -64,7 +64,7 @@ func TestSyntaxErrorIsADiagnostic(t *testing.T) {
 }
 
 func TestConfirmRefusesAChange(t *testing.T) {
-	before := digest(grammar.Parse(file("a: &x !hex ff # c\n")))
+	before := digest(grammar.ParseFile(file("a: &x !hex ff # c\n")))
 	for _, after := range []string{"a: &x !hex fe # c\n", "a: &x !hex 'ff' # c\n", "a: &x ff # c\n",
 		"a: !hex ff # c\n", "a: &x !hex ff\n", "a: [ # c\n", "\xff"} {
 		if confirm(before, file(after)) == nil {

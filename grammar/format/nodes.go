@@ -13,6 +13,7 @@ const maxVisualIndent = 60
 // layout walks a tree and tells the printer where each token goes.
 type layout struct {
 	printer
+	file *grammar.File
 	// tables holds the `rows` of each table.
 	tables map[*grammar.Node]bool
 	// block is the innermost block collection.
@@ -23,7 +24,7 @@ type layout struct {
 func layOut(file *grammar.File) string {
 	tree := file.Tree
 	text := tree.File.Text
-	l := &layout{printer: printer{text: text, out: make([]byte, 0, len(text)+1)}, tables: map[*grammar.Node]bool{}}
+	l := &layout{printer: printer{text: text, out: make([]byte, 0, len(text)+1)}, file: file, tables: map[*grammar.Node]bool{}}
 	root := &grammar.Node{Kind: grammar.MappingNode}
 	for _, block := range tree.Blocks {
 		root.Pairs = append(root.Pairs, grammar.Pair{Key: block.Key, Value: block.Value})

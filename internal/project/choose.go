@@ -53,13 +53,13 @@ func (v *Verification) loadOrRecall(path string) *Chosen {
 	if s := v.loaded[path]; s != nil {
 		return s
 	}
-	var long longCorpora
+	var long longSpec
 	l, err := v.loader.Load(path, func(options *checker.Options) {
 		if v.Adjust != nil {
 			v.Adjust(options)
 		}
 		if v.Brief && v.selectsAll() && v.Implementation != AllImplementations {
-			options.ReadFile = long.setAside
+			options.ReadFile, options.Preview = long.setAside, true
 		}
 	})
 	if err != nil {
@@ -69,7 +69,7 @@ func (v *Verification) loadOrRecall(path string) *Chosen {
 		l.Spec.Name = strings.TrimSuffix(compiler.OutputName(path), CompiledExtension)
 	}
 	chosen := &Chosen{Loaded: l, Invariants: l.Spec.Invariants, Unreadable: err}
-	if long.files != nil {
+	if long.files != nil || l.RowsLeftOut > 0 {
 		chosen.long = &long
 	}
 	return chosen

@@ -17,9 +17,10 @@ const (
 	batchSize  = 2048
 )
 
-// longCorpora are the files of which a spec's first check saw only the start. It is
-// checked again while it runs, and each case is let go once it has passed.
-type longCorpora struct {
+// longSpec is a spec whose first check saw only the start of its corpora or tables. It is
+// checked again while it runs, and each row is let go once it has passed.
+type longSpec struct {
+	// files are the long corpora.
 	files map[string]*source.File
 	lines int
 	// result is that of the second check.
@@ -27,7 +28,7 @@ type longCorpora struct {
 }
 
 // setAside is the ReadFile of the first check.
-func (l *longCorpora) setAside(path string) (*source.File, error) {
+func (l *longSpec) setAside(path string) (*source.File, error) {
 	file, err := atomicfile.Read(path)
 	if err != nil || !strings.HasSuffix(path, ".jsonl") || file.LineCount() < longCorpus {
 		return file, err
@@ -39,7 +40,7 @@ func (l *longCorpora) setAside(path string) (*source.File, error) {
 	return source.New(path, []byte(file.Text[:file.Line(longCorpus/100).End])), nil
 }
 
-func (l *longCorpora) check(s *Loaded, take func(*spec.Invariant)) {
+func (l *longSpec) check(s *Loaded, take func(*spec.Invariant)) {
 	options := s.Options
 	options.ReadFile = func(path string) (*source.File, error) {
 		if file := l.files[path]; file != nil {
@@ -47,11 +48,21 @@ func (l *longCorpora) check(s *Loaded, take func(*spec.Invariant)) {
 		}
 		return atomicfile.Read(path)
 	}
-	l.result = checker.Stream(s.Spec.File, options, take)
+	l.result = s.stream(options, take)
+}
+
+// Stream checks the whole of a spec that was only previewed, and hands each invariant to take, which may be nil.
+func (s *Loaded) Stream(take func(*spec.Invariant)) *checker.Result { return s.stream(s.Options, take) }
+
+func (s *Loaded) stream(options checker.Options, take func(*spec.Invariant)) *checker.Result {
+	if s.RowsLeftOut > 0 {
+		options.Syntax = s.Syntax
+	}
+	return checker.Stream(s.Spec.File, options, take)
 }
 
 // batches is a Job's Batches, and nil for a nil l. Checking runs ahead on a goroutine of its own.
-func (l *longCorpora) batches(ctx context.Context, s *Loaded) iter.Seq[[]*spec.Invariant] {
+func (l *longSpec) batches(ctx context.Context, s *Loaded) iter.Seq[[]*spec.Invariant] {
 	if l == nil {
 		return nil
 	}
@@ -85,7 +96,7 @@ func (l *longCorpora) batches(ctx context.Context, s *Loaded) iter.Seq[[]*spec.I
 }
 
 // checked returns the spec with the diagnostics of all its files, once its job has ended. It is nil for a nil l.
-func (l *longCorpora) checked(s *Loaded) *Chosen {
+func (l *longSpec) checked(s *Loaded) *Chosen {
 	if l == nil {
 		return nil
 	}
@@ -100,7 +111,7 @@ func (l *longCorpora) checked(s *Loaded) *Chosen {
 // size is about how many invariants will run.
 func (s *Chosen) size() int {
 	if s.long != nil {
-		return len(s.Invariants) + s.long.lines
+		return len(s.Invariants) + s.long.lines + s.RowsLeftOut
 	}
 	return len(s.Invariants)
 }

@@ -31,7 +31,7 @@ type Verification struct {
 	SkipMissing bool
 	// Strict fails weak passes, and skips that rest on an unknown version.
 	Strict bool
-	// Brief says that plain passes are only counted, so that a long corpus can run as it is read.
+	// Brief says that plain passes are only counted, so that a long corpus or table can run as it is read.
 	Brief bool
 	// Logf takes remarks for the user.
 	Logf func(format string, args ...any)
@@ -51,8 +51,8 @@ type Chosen struct {
 	Invariants []*spec.Invariant
 	// Unreadable says why the file could not be read; Spec then has only a name.
 	Unreadable error
-	// long is nil unless Spec has only the start of corpora, which are to be checked as they run.
-	long *longCorpora
+	// long is nil unless Spec has only the start of its corpora or tables, which are to be checked as they run.
+	long *longSpec
 }
 
 // Execute runs the specs that have no results yet, calls onSpec as each of those

@@ -14,11 +14,13 @@ import (
 	"sync"
 	"time"
 
+	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/compiler"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
 	"github.com/zsdl-lang/zsdl/internal/base/parallel"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/project"
 )
 
@@ -145,30 +147,64 @@ func newOutputFolder(folder string) outputFolder {
 	return outputFolder{project.Absolute(folder), sync.OnceValue(func() error { return atomicfile.MakeFolder(folder) })}
 }
 
+// errRefused abandons the output of a long spec, whose later rows turn out to have errors.
+var errRefused = errors.New("the spec has errors")
+
 func (c *compileCmd) compile(a *app, job compileJob) (result compilation) {
-	l, err := a.loader.Load(job.path, c.adjust)
+	l, err := a.loader.Load(job.path, func(options *checker.Options) {
+		c.adjust(options)
+		options.Preview = true
+	})
 	if err != nil {
 		return compilation{err: err}
 	}
-	if !c.NoCheck {
-		result.errors, result.warnings = l.Errors(), len(project.WithSeverity(l.Diagnostics, source.Warning))
-	} else if l.HasSyntaxErrors() {
-		result.errors = l.Errors()
-	}
+	// The rows of a very long spec are checked as they are written, so that none is held.
+	isLong := l.RowsLeftOut > 0
 	write := func(w io.Writer) error { return compiler.Compile(w, l.Spec) }
+	switch {
+	case !isLong:
+		result.errors, result.warnings = c.findings(l.Result)
+	case c.Check:
+		result.errors, result.warnings = c.findings(l.Stream(nil))
+	default:
+		write = func(w io.Writer) error {
+			err := compiler.Stream(w, l.Spec, func(yield func(*spec.Invariant) bool) {
+				whole := l.Stream(func(inv *spec.Invariant) { yield(inv) })
+				result.errors, result.warnings = c.findings(whole)
+			})
+			if len(result.errors) > 0 {
+				return errRefused
+			}
+			return err
+		}
+	}
 	switch {
 	case len(result.errors) > 0 || c.Check:
 	case c.Stdout:
 		result.json = new(bytes.Buffer)
-		result.err = write(result.json)
-	case atomicfile.Holds(job.output, write) && os.Chtimes(job.output, time.Time{}, time.Now()) == nil:
+		err = write(result.json)
+	case !isLong && atomicfile.Holds(job.output, write) && os.Chtimes(job.output, time.Time{}, time.Now()) == nil:
 		// Replacing a file costs the system far more than this, and make sees no difference.
 	default:
-		if result.err = job.makeFolder(); result.err == nil {
-			result.err = a.write(job.output, write)
+		if err = job.makeFolder(); err == nil {
+			err = a.write(job.output, write)
 		}
 	}
+	if len(result.errors) == 0 {
+		result.err = err
+	}
 	return result
+}
+
+// findings returns the errors that keep a spec from being compiled, and how many warnings it has.
+func (c *compileCmd) findings(checked *checker.Result) (errs []source.Diagnostic, warnings int) {
+	if !c.NoCheck || checked.HasSyntaxErrors() {
+		errs = project.WithSeverity(checked.Diagnostics, source.Error)
+	}
+	if !c.NoCheck {
+		warnings = len(project.WithSeverity(checked.Diagnostics, source.Warning))
+	}
+	return errs, warnings
 }
 
 func (c *compileCmd) summarize(a *app, compiled []compileJob, refused, warnings int) {

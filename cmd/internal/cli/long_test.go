@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/zsdl-lang/zsdl/checker"
+	"github.com/zsdl-lang/zsdl/compiler"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
+)
+
+// A table this long is checked as it is run or written, and its last row counts as much as its first.
+func TestALongTableIsReadToItsEnd(t *testing.T) {
+	t.Parallel()
+	var rows strings.Builder
+	for i := range 10_000 {
+		fmt.Fprintf(&rows, "    - [r%d, [%[1]d.5], %[1]d]\n", i)
+	}
+	dir := t.TempDir()
+	path, output := filepath.Join(dir, "t.zspec.zsdl"), filepath.Join(dir, "t.zspec.json")
+	endWith := func(row string) []byte {
+		text := header("t", "python_module(math)") + "table t:\n  kind: python_call_eq\n  function: floor\n" +
+			"  columns: [id, args, expected]\n  rows:\n" + rows.String() + "    - " + row + "\ninvariant after: {call: ceil(1.5), eq: 2}\n"
+		testenv.WriteFile(t, path, text)
+		return []byte(text)
+	}
+	wantSaid := func(said, want string) {
+		t.Helper()
+		if !strings.Contains(said, want) {
+			t.Errorf("want %q in:\n%.2000s", want, said)
+		}
+	}
+
+	var whole bytes.Buffer
+	check(t, compiler.Compile(&whole, checker.Check(source.New(path, endWith("[last, [1.5], 7]")), checker.Options{}).Spec))
+	wantSaid(zsdl(t, exitFinding, "verify", path), "10002 invariants: 10001 passed, 1 failed")
+	zsdl(t, exitOK, "compile", "--out-dir", dir, path)
+
+	endWith("[r5000, [1.5], 1]")
+	wantSaid(zsdl(t, exitFinding, "verify", path), "is already used")
+	for _, command := range [][]string{{"compile", "--check"}, {"compile", "--stdout"}, {"compile", "--out-dir", dir}} {
+		said := zsdl(t, exitFinding, append(command, path)...)
+		if strings.Contains(said, "schema_version") {
+			t.Errorf("%s printed a spec that has an error", command)
+		}
+	}
+	compiled, err := os.ReadFile(output)
+	if err != nil || !bytes.Equal(compiled, whole.Bytes()) {
+		t.Errorf("the compiled file is not that of the last good spec (%v)", err)
+	}
+
+	zsdl(t, exitOK, "fmt", path)
+	formatted, err := os.ReadFile(path)
+	check(t, err)
+	wantSaid(string(formatted), "- [r9,    [9.5],    9]\n")
+	wantSaid(string(formatted), "- [r5000, [1.5],    1]\n")
+}
