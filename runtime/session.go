@@ -27,7 +27,9 @@ type Session struct {
 	target  backend.Target
 	library backend.Session
 	drivers *drivers
-	planner planner.Planner
+	// isPooled says that the drivers outlive the session.
+	isPooled bool
+	planner  planner.Planner
 	// repeated counts the failures that were tried in a new process.
 	repeated int
 	// conditions are those of Try, which reads the version once.
@@ -48,15 +50,13 @@ type Symbol = backend.Symbol
 // Open loads the library of a job, which runs that library's code. The error is
 // a *MissingError if it is not installed. The caller must Close the session.
 func Open(ctx context.Context, job Job, opts Options) (*Session, error) {
-	target, err := targetOf(job, opts)
+	pool := NewPool()
+	s, err := pool.Open(ctx, job, opts)
 	if err != nil {
+		pool.Close()
 		return nil, err
 	}
-	s := newSession(target, newDrivers())
-	if err := s.load(ctx); err != nil {
-		s.Close()
-		return nil, err
-	}
+	s.isPooled = false
 	return s, nil
 }
 
@@ -71,7 +71,9 @@ func (s *Session) Symbols(ctx context.Context, path string) ([]Symbol, error) {
 // Close ends every process of the session.
 func (s *Session) Close() {
 	s.unload()
-	s.drivers.close()
+	if !s.isPooled {
+		s.drivers.close()
+	}
 }
 
 // load starts from a process that has run nothing.

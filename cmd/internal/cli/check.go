@@ -40,7 +40,12 @@ type fileCheck struct {
 func (c *checkCmd) Run(a *app) error {
 	a.useFormat(c.Format)
 	files := a.findSpecs(c.Paths)
-	checks, err := parallel.Map(a.ctx, files, func(path string) fileCheck { return c.check(a, path) })
+	var libraries *introspect.Loader
+	if c.Load {
+		libraries = introspect.NewLoader()
+		defer libraries.Close()
+	}
+	checks, err := parallel.Map(a.ctx, files, func(path string) fileCheck { return c.check(a, path, libraries) })
 	if err != nil {
 		return err
 	}
@@ -79,7 +84,7 @@ func (c *checkCmd) Run(a *app) error {
 	return nil
 }
 
-func (c *checkCmd) check(a *app, path string) (result fileCheck) {
+func (c *checkCmd) check(a *app, path string, libraries *introspect.Loader) (result fileCheck) {
 	if filepath.Ext(path) == model.Extension {
 		return checkModel(path)
 	}
@@ -102,7 +107,7 @@ func (c *checkCmd) check(a *app, path string) (result fileCheck) {
 	}
 	result.diagnostics = synth.AllowingNoCases(l)
 	if c.Load {
-		result.diagnostics = append(result.diagnostics, introspect.Load(a.ctx, l, c.loosen(c.environment(l.Settings)))...)
+		result.diagnostics = append(result.diagnostics, libraries.Check(a.ctx, l, c.loosen(c.environment(l.Settings)))...)
 	}
 	return result
 }

@@ -26,7 +26,8 @@ func (e *LoadError) Error() string { return e.Err.Error() }
 // Inspector answers questions about one library, and remembers its answers. It
 // loads the library when it must, which runs the library's code. It is safe for concurrent use.
 type Inspector struct {
-	job runtime.Job
+	job  runtime.Job
+	open func(context.Context, runtime.Job, runtime.Options) (*runtime.Session, error)
 	// working is held while the session is used.
 	working sync.Mutex
 	session *runtime.Session
@@ -45,7 +46,7 @@ func NewInspector(library Library, environment runtime.Environment, dir string) 
 		File:    source.New(filepath.Join(dir, "spec"), nil),
 		Library: spec.Library{Backend: library.Backend, Name: library.Name, ESM: library.ESM},
 	}
-	return &Inspector{job: runtime.Job{Spec: header, Environment: environment}, answers: map[string]*outline.Outline{}}
+	return &Inspector{job: runtime.Job{Spec: header, Environment: environment}, open: runtime.Open, answers: map[string]*outline.Outline{}}
 }
 
 // Remembered returns an earlier answer, or ErrPending.
@@ -69,7 +70,10 @@ func (n *Inspector) Outline(ctx context.Context, route outline.Route) (*outline.
 	if found, err := n.Remembered(route); err != ErrPending { //nolint:errorlint // It is never wrapped.
 		return found, err
 	}
-	stamps := project.LocalFiles(n.job.Spec, n.job.Spec.Library, n.job.Environment)
+	var stamps project.Stamps
+	if n.stamps == nil {
+		stamps = project.LocalFiles(n.job.Spec, n.job.Spec.Library, n.job.Environment)
+	}
 	found, err := n.inspect(ctx, route)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -96,7 +100,7 @@ func (n *Inspector) inspect(ctx context.Context, route outline.Route) (found *ou
 		return nil, nil // It has no names to give, so it is not started.
 	}
 	if n.session == nil {
-		if n.session, err = runtime.Open(ctx, n.job, runtime.Options{Confine: true}); err != nil {
+		if n.session, err = n.open(ctx, n.job, runtime.Options{Confine: true}); err != nil {
 			return nil, err
 		}
 		n.loaded.Store(true)
@@ -169,24 +173,4 @@ func Static(ref Ref, specFile *source.File, read func(path string) (*source.File
 		return modelOutline(ref, specFile, read), true
 	}
 	return nil, false
-}
-
-// Load is Check with libraries that are loaded for this spec alone.
-func Load(ctx context.Context, checked *project.Loaded, environment runtime.Environment) []source.Diagnostic {
-	inspectors := map[Library]*Inspector{}
-	defer func() {
-		for _, n := range inspectors {
-			n.Rest()
-		}
-	}()
-	dir := filepath.Dir(project.Absolute(checked.Path))
-	return Check(checked, func(ref Ref) (*outline.Outline, error) {
-		if found, ok := Static(ref, checked.Spec.File, source.Read); ok {
-			return found, nil
-		}
-		if inspectors[ref.Library] == nil {
-			inspectors[ref.Library] = NewInspector(ref.Library, environment, dir)
-		}
-		return inspectors[ref.Library].Outline(ctx, ref.Route)
-	})
 }

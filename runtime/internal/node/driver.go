@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"sync"
 
+	"github.com/zsdl-lang/zsdl/internal/base/process"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
 	"github.com/zsdl-lang/zsdl/runtime/internal/worker"
 )
@@ -21,11 +22,17 @@ type driver struct {
 	// probes holds, for each Node, a process that found its module missing and
 	// so has loaded none. Where one package is missing many usually are, and
 	// asking it costs far less than starting Node for each.
-	probes map[string]*worker.Worker
+	probes map[probeKey]*worker.Worker
+}
+
+// probeKey keeps a probe from answering for sessions that have other rules.
+type probeKey struct {
+	executable  string
+	confinement *process.Confinement
 }
 
 // NewDriver returns the driver of the Node backends.
-func NewDriver() backend.Driver { return &driver{probes: map[string]*worker.Worker{}} }
+func NewDriver() backend.Driver { return &driver{probes: map[probeKey]*worker.Worker{}} }
 
 // Executable returns the path of the Node that specs run on.
 func Executable(env backend.Environment) (string, error) {
@@ -37,28 +44,24 @@ func (d *driver) Open(ctx context.Context, target backend.Target) (backend.Sessi
 	if err != nil {
 		return nil, err
 	}
-	s := newSession(executable, target)
-	if d.knowsMissing(ctx, executable, s) {
+	s, key := newSession(executable, target), probeKey{executable, target.Confinement}
+	if d.knowsMissing(ctx, key, s) {
 		return nil, s.notInstalled()
 	}
 	if err := s.Ready(ctx); err != nil {
 		return nil, err
 	}
-	if s.missing && target.Confine {
-		s.Close() // A probe answers for other sessions, which have other rules.
-		return nil, s.notInstalled()
-	}
 	if s.missing {
-		d.keepAsProbe(executable, &s.Worker)
+		d.keepAsProbe(key, &s.Worker)
 		return nil, s.notInstalled()
 	}
 	return s, nil
 }
 
-func (d *driver) knowsMissing(ctx context.Context, executable string, s *session) (missing bool) {
+func (d *driver) knowsMissing(ctx context.Context, key probeKey, s *session) (missing bool) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	if probe := d.probes[executable]; probe != nil {
+	if probe := d.probes[key]; probe != nil {
 		// If the probe fails, the session finds out for itself.
 		_ = probe.Call(ctx, s.openRequest(false), func(reply worker.Reply) {
 			said, _ := s.Read(reply)
@@ -68,14 +71,14 @@ func (d *driver) knowsMissing(ctx context.Context, executable string, s *session
 	return missing
 }
 
-func (d *driver) keepAsProbe(executable string, w *worker.Worker) {
+func (d *driver) keepAsProbe(key probeKey, w *worker.Worker) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	if d.probes[executable] != nil {
+	if d.probes[key] != nil {
 		w.Close()
 		return
 	}
-	d.probes[executable] = w
+	d.probes[key] = w
 }
 
 func (d *driver) Close() {
