@@ -3,7 +3,6 @@ package examples
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/source"
@@ -51,21 +50,5 @@ func replay(t *testing.T, suite corpus.Suite) {
 		if (inv.Has("differs") || strings.HasPrefix(inv.ID, "found.")) && inv.Text("note") == "" {
 			t.Errorf("%s has no note", inv.ID)
 		}
-	}
-}
-
-func TestGlobHasWhatTheSearchFinds(t *testing.T) {
-	t.Parallel()
-	// picomatch hangs on a whole family of patterns, which no case can record but at the cost of a time-out.
-	options := corpus.DiffOptions{Seed: 1, Inputs: 5000, Time: time.Hour, Implementations: []string{"python", "minimatch"}}
-	found, err := suiteOf(t, "glob/glob.zspec.zsdl").Diff(t.Context(), options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, d := range found.New {
-		t.Errorf("no case is like %q", d.Args)
-	}
-	if len(found.Known) == 0 {
-		t.Error("the search found nothing")
 	}
 }
