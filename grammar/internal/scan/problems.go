@@ -225,7 +225,8 @@ func NeedsQuotes(text string, start int, inFlow bool, cause string) *source.Diag
 		isCall := strings.HasSuffix(meant, ")") || strings.HasSuffix(strings.TrimRight(text[:start], " "), " call:")
 		isRange := strings.HasPrefix(meant, ">=")
 		isWord := !strings.ContainsAny(meant, " `") // Backticks may be meant as the quotes.
-		problem.Fix = &source.Fix{Title: "Put it in single quotes", Edits: []source.Edit{{Span: span, Text: quoted}}, Safe: isCall || isRange || isWord}
+		problem.Fix = &source.Fix{Title: "Put it in single quotes", Edits: []source.Edit{{Span: span, Text: quoted}},
+			Safe: isCall || isRange || isWord}
 		if len(quoted) <= 60 {
 			problem.Message += ": " + quoted
 		}

@@ -36,7 +36,8 @@ var flawed = map[Flaw][]string{
 		"invariant @:\n  steps: >-\n    assert same(2)\n    == «?→2»\n",
 		"invariant @: {steps: \"assert same('\\u00e9') ==\n  «?→'é'»\"}\n",
 		"invariant @:\n  steps: |\n    assert same({'a': 1, 'b': 2}) == «{'a': 0b1}→{'a': 0b1, 'b': 2}» # c\n",
-		"table @:\n  steps: assert inc(n) == want\n  columns: [id, n, want]\n  rows:\n  - [@a, *one, 2] # right\n  # wrong\n  - [@b, 2,  «9→3»]\n",
+		"table @:\n  steps: assert inc(n) == want\n  columns: [id, n, want]\n" +
+			"  rows:\n  - [@a, *one, 2] # right\n  # wrong\n  - [@b, 2,  «9→3»]\n",
 	},
 	Slip: {
 		"invariant @: {call: same(1), eq: 1, «catgory→category»: x}  # é\n",
@@ -65,7 +66,8 @@ var sound = []string{
 	"invariant @:\n  call: same('a b')\n  eq: >-\n    a\n    b\n",
 	"invariant @:\n  call: same('a b')\n  eq: a\n    b\n",
 	"invariant @:\n  call: same(None)\n  eq:\n",
-	"table @:\n  columns: [id, call, eq]\n  rows:\n    - [@a,   same(1),   1]   # lined up\n\n    - - @b\n      - same(b'a')\n      - !b64 YQ==\n",
+	"table @:\n  columns: [id, call, eq]\n" +
+		"  rows:\n    - [@a,   same(1),   1]   # lined up\n\n    - - @b\n      - same(b'a')\n      - !b64 YQ==\n",
 }
 
 var endings = []string{

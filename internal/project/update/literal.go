@@ -249,7 +249,7 @@ func (e literalEditor) write(old, now *expr.Term, indent string, column int) str
 	case old != nil && wasOneLine && e.same(old, now):
 		return e.written(old)
 	case brackets[now.Kind] == "":
-		return e.writeScalar(now)
+		return e.writeScalar(now, indent, column)
 	}
 	oneLine := e
 	oneLine.width = 0
@@ -325,14 +325,23 @@ func isName(text string) bool {
 	return term != nil && term.Kind == expr.Name && term.Text == text
 }
 
-func (e literalEditor) writeScalar(now *expr.Term) string {
+func (e literalEditor) writeScalar(now *expr.Term, indent string, column int) string {
 	text := e.actual[now.Span.Start:now.Span.End]
 	_, isText := value.Data(now.Value)
 	switch {
 	case isText && e.quote != 0:
-		return value.Quoted(now.Value, e.quote)
+		text = value.Quoted(now.Value, e.quote)
 	case e.lowerCase && (text == "True" || text == "False" || text == "None"):
 		return value.Source(now.Value)
 	}
-	return text
+	content, _ := now.Value.(string)
+	lines := slices.Collect(strings.Lines(content))
+	if e.width == 0 || len(lines) < 2 || column+utf8.RuneCountInString(text) < e.width {
+		return text
+	}
+	// Strings that follow each other are joined, so a long text gets one for each of its lines.
+	for i, line := range lines {
+		lines[i] = indent + indentStep + value.Quoted(line, cmp.Or(e.quote, rune(text[0]))) + "\n"
+	}
+	return "(\n" + strings.Join(lines, "") + indent + ")"
 }

@@ -81,7 +81,8 @@ def has_wrong_arity(error: BaseException) -> bool:
     is_named_wrongly = any(words in message for words in KEYWORD_WORDS)
     if not frames(error):
         return is_counted or is_named_wrongly
-    # Behind a decorator, or where **kwargs are passed on, the complaint comes from deeper. It must then be about our call.
+    # Behind a decorator, or where **kwargs are passed on, the complaint comes from deeper.
+    # It must then be about the worker's own call.
     function, keywords = last_call(error)
     if is_named_wrongly:
         return any(keyword in message.replace("'", " ").replace('"', " ").split() for keyword in keywords)
