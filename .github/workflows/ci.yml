@@ -24,3 +24,20 @@ jobs:
         with:
           init-shell: none
       - run: bash .ci/run
+
+  # This job was written with no Mac at hand, and has never been run.
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: go.mod
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: go test -tags platforms -count=1 -v ./internal/dev/platformtest -run ThisMachine

@@ -44,6 +44,8 @@ func Run(t *testing.T, compiler string, env []string, zsdl ...string) {
 	refused := 0
 	for _, result := range results {
 		switch {
+		case strings.Contains(result.Message, "must all fit in registers"):
+			// Apple silicon refuses many calls, and may.
 		case strings.Contains(result.Message, "bytes of the stack"):
 			refused++
 		case result.Status != "pass":

@@ -116,6 +116,23 @@ func TestInterpreters(t *testing.T) {
 	}
 }
 
+// This test needs nothing of Debian, so a Mac can run it.
+func TestThisMachine(t *testing.T) {
+	zsdl := filepath.Join(build(t), "zsdl")
+	p := platform{zsdl: []string{zsdl}, python: testenv.Tool(t, "python3"), node: testenv.Tool(t, "node")}
+	p.verify(t, "python", "node", "c", "model")
+	abitest.Run(t, testenv.Tool(t, "cc"), nil, zsdl)
+
+	dir := testenv.WriteFiles(t, map[string]string{"z.zspec.zsdl": "spec: z\nversion: N/A\nbackend: ctypes(z)\n" +
+		"provenance: {derived_from: [a test]}\ninvariant crc: {call: 'crc32(0, \"a\", 1)', eq: 3904355907}\n"})
+	for command, want := range map[string]string{"doctor": "libcrypto", "coverage": "adler32", "strength": "crc32"} {
+		output, _ := run(dir, nil, zsdl, command, "z.zspec.zsdl")
+		if !strings.Contains(output, want) || strings.Contains(output, "broken") {
+			t.Errorf("%s says nothing of %s, or finds something broken:\n%s", command, want, output)
+		}
+	}
+}
+
 // Debian keeps musl's C library beside glibc, and out of the loader's cache.
 func TestMusl(t *testing.T) {
 	zsdl := []string{filepath.Join(build(t, "LIBC=musl"), "zsdl")}

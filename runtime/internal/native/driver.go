@@ -64,7 +64,8 @@ func workerCommand(target backend.Target, libDirs []string) *exec.Cmd {
 func (s *session) loaded(reply worker.Reply, search soname.Search) error {
 	said, fault := s.Read(reply)
 	name := s.Target.Library.Name
-	switch s.path = said.Text("path"); {
+	s.path, s.loadedExports = said.Text("path"), said.Map("exports")
+	switch {
 	case s.path != "":
 		return nil
 	case fault != nil:

@@ -7,6 +7,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/judge"
 	"github.com/zsdl-lang/zsdl/runtime/internal/native/cfunc"
+	"github.com/zsdl-lang/zsdl/runtime/internal/native/soname"
 	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 	"github.com/zsdl-lang/zsdl/runtime/internal/worker"
 )
@@ -56,11 +57,26 @@ func (s *server) load(paths []string) *value.Map {
 	for _, path := range paths {
 		var err error
 		if s.library, err = cfunc.Open(path); err == nil {
-			return value.MapOf("path", path)
+			return s.describe()
 		}
 		reason = cmp.Or(reason, err.Error())
 	}
 	return value.MapOf("reason", reason)
+}
+
+// describe says which library was loaded. One that is no file has to be listed here, where it is in memory.
+func (s *server) describe() *value.Map {
+	reply := value.MapOf("path", s.library.Path())
+	_, err := os.Stat(s.library.Path())
+	if err == nil {
+		return reply
+	}
+	exports := value.NewMap()
+	for _, export := range soname.Sorted(s.library.LoadedExports()) {
+		exports.Set(export.Name, export.IsFunction)
+	}
+	reply.Set("exports", exports)
+	return reply
 }
 
 // enter goes to a sandbox, if there is one, and sets the environment. C sees both.

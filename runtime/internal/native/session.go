@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
 	"github.com/zsdl-lang/zsdl/runtime/internal/native/soname"
 	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
@@ -16,6 +17,8 @@ type session struct {
 	worker.Session
 	// path is the file that the worker loaded.
 	path string
+	// loadedExports says of each export whether it is a function, if the library is no file.
+	loadedExports *value.Map
 	// exported is read when a symbol is first missed.
 	exported []string
 }
@@ -34,7 +37,7 @@ func (s *session) Run(ctx context.Context, count int, plans backend.Plans, repor
 	return s.Session.Run(ctx, count, plans, func(i int, seen *plan.Observation) bool {
 		if seen.Fault != nil && seen.Fault.Unknown != "" {
 			if s.exported == nil {
-				exports, _ := soname.Exports(s.path)
+				exports, _ := s.exports()
 				for _, export := range exports {
 					s.exported = append(s.exported, export.Name)
 				}
@@ -47,11 +50,21 @@ func (s *session) Run(ctx context.Context, count int, plans backend.Plans, repor
 	})
 }
 
+func (s *session) exports() (exports []soname.Export, err error) {
+	if s.loadedExports.Len() == 0 {
+		return soname.Exports(s.path)
+	}
+	for name, isFunction := range s.loadedExports.All() {
+		exports = append(exports, soname.Export{Name: name, IsFunction: isFunction == true})
+	}
+	return exports, nil
+}
+
 func (s *session) Symbols(_ context.Context, path string) ([]backend.Symbol, error) {
 	if path != "" {
 		return nil, nil // C has no namespaces.
 	}
-	exports, err := soname.Exports(s.path)
+	exports, err := s.exports()
 	var symbols []backend.Symbol
 	for _, export := range exports {
 		symbol := backend.Symbol{Name: export.Name, Kind: "value"}

@@ -30,8 +30,14 @@ func Open(path string) (*Library, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !filepath.IsAbs(path) {
+		path = fileOf(handle, path)
+	}
 	return &Library{path: path, handle: handle, homes: map[string]string{}, functions: map[symbol]reflect.Value{}}, nil
 }
+
+// Path returns the library's file. On macOS it may name a system library, which is no file.
+func (l *Library) Path() string { return l.path }
 
 // NoSymbol starts the message for a name that is not exported, and the name ends it.
 const NoSymbol = "the library has no symbol "
@@ -47,7 +53,7 @@ func (l *Library) OtherHome(name string) string {
 		found, err := os.Stat(home)
 		own, _ := os.Stat(l.path)
 		// A file that is not on the disk is the system's doing: Linux's vDSO, or macOS's shared cache.
-		if err != nil || own != nil && os.SameFile(found, own) || own == nil && filepath.Base(home) == l.path {
+		if err != nil || own != nil && os.SameFile(found, own) {
 			home = ""
 		}
 		home = home[strings.LastIndexByte(home, '/')+1:]

@@ -40,3 +40,13 @@ func FlushOutput() {
 
 // fileHolding has nothing to find: GetProcAddress does not search dependencies.
 func fileHolding(uintptr) string { return "" }
+
+// fileOf returns the file that the loader opened for a name.
+func fileOf(handle uintptr, name string) string {
+	path := make([]uint16, windows.MAX_LONG_PATH)
+	_, err := windows.GetModuleFileName(windows.Handle(handle), &path[0], uint32(len(path)))
+	if err != nil {
+		return name
+	}
+	return windows.UTF16ToString(path)
+}

@@ -3,12 +3,11 @@ package soname
 import (
 	"encoding/binary"
 	"os"
-	"runtime"
 	"strings"
 )
 
 func readLoaderCache() []string {
-	if runtime.GOOS != "linux" {
+	if hostOS != "linux" {
 		return nil
 	}
 	data, _ := os.ReadFile("/etc/ld.so.cache")

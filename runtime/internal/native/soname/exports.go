@@ -29,8 +29,13 @@ func Exports(path string) ([]Export, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the symbols of %s: %w", path, err)
 	}
+	return Sorted(exports), nil
+}
+
+// Sorted puts exports in the order of their names, each name once.
+func Sorted(exports []Export) []Export {
 	slices.SortFunc(exports, func(a, b Export) int { return strings.Compare(a.Name, b.Name) })
-	return slices.CompactFunc(exports, func(a, b Export) bool { return a.Name == b.Name }), nil
+	return slices.CompactFunc(exports, func(a, b Export) bool { return a.Name == b.Name })
 }
 
 func parseExports(data []byte) ([]Export, error) {
@@ -42,7 +47,7 @@ func parseExports(data []byte) ([]Export, error) {
 		return machoExports(file), nil
 	}
 	if fat, err := macho.NewFatFile(reader); err == nil {
-		return machoExports(fat.Arches[0].File), nil
+		return machoExports(hostSlice(fat)), nil
 	}
 	if file, err := pe.NewFile(reader); err == nil {
 		return peExports(file), nil
@@ -63,15 +68,17 @@ func elfExports(file *elf.File) ([]Export, error) {
 	return exports, err
 }
 
-func machoExports(file *macho.File) []Export {
-	const externalInSection = 0x0f // N_SECT | N_EXT
-	if file.Symtab == nil {
+func machoExports(file *macho.File) (exports []Export) {
+	if file == nil || file.Symtab == nil {
 		return nil
 	}
-	var exports []Export
+	var sections []string
+	for _, section := range file.Sections {
+		sections = append(sections, section.Name)
+	}
 	for _, symbol := range file.Symtab.Syms {
-		if section := int(symbol.Sect) - 1; symbol.Type == externalInSection && section >= 0 && section < len(file.Sections) {
-			exports = append(exports, Export{strings.TrimPrefix(symbol.Name, "_"), file.Sections[section].Name == "__text"})
+		if isMachoExport(symbol.Type) {
+			exports = append(exports, machoExport(symbol.Name, symbol.Sect, sections))
 		}
 	}
 	return exports

@@ -22,6 +22,9 @@ func Names(dirs []string) (names []string) {
 			names = append(names, stem)
 		}
 	}
+	if hostOS == "darwin" {
+		names = append(names, cachedNames...)
+	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }

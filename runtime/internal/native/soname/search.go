@@ -4,10 +4,8 @@ package soname
 
 import (
 	"cmp"
-	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,7 +48,7 @@ func Find(names, dirs, bases []string) Search {
 
 // PathVariable names the environment variable that the loader searches.
 func PathVariable() string {
-	switch runtime.GOOS {
+	switch hostOS {
 	case "darwin":
 		return "DYLD_LIBRARY_PATH"
 	case "windows":
@@ -72,6 +70,9 @@ func findPath(name string, bases []string) Search {
 			search.Path = path
 			break
 		}
+		if mayBeCached(path) {
+			search.Guesses = []string{path}
+		}
 	}
 	return search
 }
@@ -87,9 +88,9 @@ func stemsOf(names []string) []string {
 		switch {
 		case name == "zlib":
 			stems = append(stems, "z")
-		case runtime.GOOS == "windows" && name == "z":
+		case hostOS == "windows" && name == "z":
 			stems = append(stems, "zlib")
-		case runtime.GOOS == "windows" && (name == "c" || name == "m"):
+		case hostOS == "windows" && (name == "c" || name == "m"):
 			stems = append(stems, "ucrtbase")
 		}
 	}
@@ -99,9 +100,9 @@ func stemsOf(names []string) []string {
 func guesses(stems []string) []string {
 	var names []string
 	for _, stem := range stems {
-		switch runtime.GOOS {
+		switch hostOS {
 		case "darwin":
-			names = append(names, "/usr/lib/lib"+stem+".dylib", "/System/Library/Frameworks/"+stem+".framework/"+stem)
+			names = append(names, slices.DeleteFunc(cachedGuesses(stem), func(path string) bool { return !mayBeCached(path) })...)
 		case "windows":
 			names = append(names, stem+".dll")
 		default:
@@ -112,20 +113,13 @@ func guesses(stems []string) []string {
 }
 
 func systemFolders(stems []string) []string {
-	switch runtime.GOOS {
+	switch hostOS {
 	case "windows":
 		return nil // They are on PATH.
 	case "darwin":
-		dirs := []string{"/opt/homebrew/lib", "/usr/local/lib", "/opt/local/lib"}
-		for _, stem := range stems {
-			// Homebrew keeps what the system also has out of its own lib.
-			for _, formula := range []string{stem, "lib" + stem, stem + "lib"} {
-				dirs = append(dirs, "/opt/homebrew/opt/"+formula+"/lib", "/usr/local/opt/"+formula+"/lib")
-			}
-		}
-		return dirs
+		return packageFolders(stems)
 	}
-	triplet := map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH] + "-linux-gnu"
+	triplet := map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[hostArch] + "-linux-gnu"
 	return []string{"/usr/local/lib", "/usr/local/lib64", "/usr/lib/" + triplet, "/lib64", "/usr/lib64", "/lib", "/usr/lib"}
 }
 
@@ -197,25 +191,4 @@ func numbersIn(name string) []int {
 		numbers = append(numbers, n)
 	}
 	return numbers
-}
-
-// isCandidate passes over what a loader passes over: linker scripts such as
-// libm.so, and libraries for another machine. A damaged file stays a candidate,
-// so that it is reported and no other copy is tested in its place.
-func isCandidate(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return os.IsPermission(err)
-	}
-	defer file.Close() //nolint:errcheck // It is only read.
-	start, err := io.ReadAll(io.LimitReader(file, 512))
-	if err != nil {
-		return false
-	}
-	if text := string(start); !strings.HasPrefix(text, "\x7fELF") || len(text) < 20 {
-		return !strings.Contains(text, "GNU ld script") && !strings.Contains(text, "GROUP (") && !strings.Contains(text, "INPUT(")
-	}
-	const class64, machineOffset = 2, 18
-	machine, known := map[string]byte{"amd64": 62, "arm64": 183}[runtime.GOARCH]
-	return !known || start[4] == class64 && start[machineOffset] == machine
 }
