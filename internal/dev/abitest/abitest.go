@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
 )
@@ -34,6 +35,7 @@ func Run(t *testing.T, compiler string, env []string, zsdl ...string) {
 
 	cmd := exec.Command(zsdl[0], append(zsdl[1:], "verify", "--timeout=60", "--json-out=out.json", ".")...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), env...)
+	cmd.WaitDelay = time.Second // Wine's services outlive the command, and hold its output open.
 	output, _ := cmd.CombinedOutput()
 	data, _ := os.ReadFile(filepath.Join(dir, "out.json"))
 	var results []struct{ ID, Status, Message string }
@@ -41,19 +43,19 @@ func Run(t *testing.T, compiler string, env []string, zsdl ...string) {
 	if err != nil || len(results) != signatures {
 		t.Fatalf("%d of %d invariants ran:\n%.3000s", len(results), signatures, output)
 	}
-	refused := 0
+	refused, limited := 0, 0
 	for _, result := range results {
 		switch {
-		case strings.Contains(result.Message, "must all fit in registers"):
-			// Apple silicon refuses many calls, and may.
+		case strings.Contains(result.Message, "must all fit in registers"), strings.Contains(result.Message, "float arguments not supported"):
+			limited++ // Apple silicon and Windows each refuse a whole kind of call.
 		case strings.Contains(result.Message, "bytes of the stack"):
 			refused++
 		case result.Status != "pass":
 			t.Errorf("%s: %s", result.ID, result.Message)
 		}
 	}
-	t.Logf("%d of %d calls were refused", refused, signatures)
-	if refused > signatures/20 {
+	t.Logf("of %d calls, %d were refused for their size and %d for the platform", signatures, refused, limited)
+	if refused > signatures/20 || limited > signatures/2 {
 		t.Error("too many calls were refused")
 	}
 }

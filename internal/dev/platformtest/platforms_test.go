@@ -150,6 +150,7 @@ func TestWindows(t *testing.T) {
 		python: windows + "/python.exe", node: windows + "/node.exe",
 	}
 	dir := p.verify(t, "python", "node", "c", "model")
+	abitest.Run(t, testenv.Tool(t, "x86_64-w64-mingw32-gcc"), p.env, p.zsdl...)
 
 	proposer := `"` + strings.ReplaceAll(p.python, "/", `\`) + `" -c "open('asked here', 'w')"`
 	output, _ := run(dir, p.env, append(p.zsdl, "synth", "model/port.zspec.zsdl",
