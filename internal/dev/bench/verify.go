@@ -51,7 +51,8 @@ func verifyNode(b *bench) error {
 	}
 	ours.print(costs[0])
 	printPeer("a node start and module load for each invariant", costs[1].wall, costs[0].wall)
-	printRow("the floor: one for each spec, two at a time, and no call", "%s", rounded(costs[2].wall))
+	printRow("the floor: one for each spec, two at a time, and no call", "%-10s zsdl takes %.2f times as long",
+		rounded(costs[2].wall), costs[0].wall.Seconds()/costs[2].wall.Seconds())
 	return nil
 }
 

@@ -41,8 +41,10 @@ function requirePart(name) {
 // It sets `module` again once this script has ended.
 process.nextTick(() => {
   const globals = /** @type {any} */ (globalThis);
+  // Reading the global `crypto` to see which it is would load Web Crypto, which takes longer than all of this worker.
+  const own = "SubtleCrypto" in globals ? ["console", "process", "crypto"] : ["console", "process"];
   for (const name of [...load("node:module").builtinModules, "require", "exports", "__filename", "__dirname"]) {
-    if (name !== "console" && name !== "process" && (name !== "crypto" || globals[name]?.createHash)) delete globals[name];
+    if (!own.includes(name)) delete globals[name];
   }
   requirePart("./main");
 });
