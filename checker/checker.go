@@ -37,6 +37,8 @@ type Options struct {
 	Preview bool
 	// Syntax, if set, is that of such a preview. It saves Stream from parsing the file again.
 	Syntax *grammar.File
+	// AllowUnanswered takes a corpus's case with no answer for one with no mistake. It must then not be judged.
+	AllowUnanswered bool
 	// Rules sets the severity of diagnostic codes; "off" drops one.
 	Rules map[string]source.Severity
 	// ReadFile loads the corpora and models that a spec names. By default they come from disk, and must be regular files.

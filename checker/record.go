@@ -190,6 +190,9 @@ func (c *checker) reportMissing(record *kinds.Record, fields entries, names []st
 			break
 		}
 	}
+	if d.Code == codes.NoAnswer.Name && c.options.AllowUnanswered && d.File != c.file {
+		return
+	}
 	c.report(d)
 }
 

@@ -29,6 +29,9 @@ type longSpec struct {
 
 // setAside is the ReadFile of the first check.
 func (l *longSpec) setAside(path string) (*source.File, error) {
+	if file := l.files[path]; file != nil {
+		return startOf(file), nil
+	}
 	file, err := atomicfile.Read(path)
 	if err != nil || !strings.HasSuffix(path, ".jsonl") || file.LineCount() < longCorpus {
 		return file, err
@@ -37,7 +40,11 @@ func (l *longSpec) setAside(path string) (*source.File, error) {
 		l.files = map[string]*source.File{}
 	}
 	l.files[path], l.lines = file, l.lines+file.LineCount()
-	return source.New(path, []byte(file.Text[:file.Line(longCorpus/100).End])), nil
+	return startOf(file), nil
+}
+
+func startOf(corpus *source.File) *source.File {
+	return source.New(corpus.Name, []byte(corpus.Text[:corpus.Line(longCorpus/100).End]))
 }
 
 func (l *longSpec) check(s *Loaded, take func(*spec.Invariant)) {

@@ -3,7 +3,9 @@ package cli
 import (
 	"errors"
 
+	"github.com/zsdl-lang/zsdl/internal/base/parallel"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/project"
 	"github.com/zsdl-lang/zsdl/internal/search/corpus"
 )
@@ -18,22 +20,27 @@ type corpusRecordCmd struct {
 
 func (c *corpusRecordCmd) Run(a *app) error {
 	var specs []*project.Loaded
+	long := map[*spec.Spec]*project.LongCorpora{}
 	for _, path := range a.findSources(c.Paths) {
-		l, err := a.loadOne(path)
+		var corpora *project.LongCorpora
+		l, err := parallel.Interruptible(a.ctx, func() (l *project.Loaded, err error) {
+			l, corpora, err = a.loader.LoadStart(path)
+			return l, err
+		})
 		if err == nil && project.IsCompiled(path) {
 			err = errors.New(path + " is a compiled spec; record into its source")
 		}
 		if a.fail(err); err == nil {
-			specs = append(specs, l)
+			specs, long[l.Spec] = append(specs, l), corpora
 		}
 	}
-	a.eachSuite(specs, &c.targetFlags, func(suite corpus.Suite) error { return c.record(a, suite) })
+	a.eachSuite(specs, &c.targetFlags, func(suite corpus.Suite) error { return c.record(a, suite, long[suite.Spec]) })
 	return nil
 }
 
-func (c *corpusRecordCmd) record(a *app, suite corpus.Suite) error {
+func (c *corpusRecordCmd) record(a *app, suite corpus.Suite, long *project.LongCorpora) error {
 	stop := a.showProgress(&suite)
-	done, err := suite.Record(a.ctx, corpus.RecordOptions{Implementation: c.Impl, Update: c.Update, AcceptsOnly: c.Accepts})
+	done, err := suite.Record(a.ctx, corpus.RecordOptions{Implementation: c.Impl, Update: c.Update, AcceptsOnly: c.Accepts, Long: long})
 	stop()
 	if done == nil {
 		return err

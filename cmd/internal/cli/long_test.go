@@ -60,3 +60,33 @@ func TestALongTableIsReadToItsEnd(t *testing.T) {
 	wantSaid(string(formatted), "- [r9,    [9.5],    9]\n")
 	wantSaid(string(formatted), "- [r5000, [1.5],    1]\n")
 }
+
+func TestALongCorpusIsRecordedWholeOrNotAtAll(t *testing.T) {
+	t.Parallel()
+	var unanswered, answered strings.Builder
+	for i := range 10_000 {
+		fmt.Fprintf(&unanswered, `{"id": "c%d", "args": [-%[1]d], "source": "s"}`+"\n", i)
+		fmt.Fprintf(&answered, `{"id": "c%d", "args": [-%[1]d], "expected": %[1]d, "source": "s"}`+"\n", i)
+	}
+	dir := testenv.WriteFiles(t, map[string]string{"t.zspec.zsdl": header("t", "ctypes(c)") +
+		"table long: {kind: outcome, function: abs, rows_from: c.jsonl}\ninvariant own: {kind: outcome, function: abs, args: [-7]}\n"})
+	path, cases := filepath.Join(dir, "t.zspec.zsdl"), filepath.Join(dir, "c.jsonl")
+	record := func(before string, status int, after string) string {
+		t.Helper()
+		testenv.WriteFile(t, cases, before)
+		said := zsdl(t, status, "corpus", "record", path)
+		if got, err := os.ReadFile(cases); err != nil || string(got) != after {
+			t.Errorf("the corpus is not as it should be (%v), after:\n%s", err, said)
+		}
+		return said
+	}
+
+	for _, mistake := range []string{`{"id": "c5000", "args": [1]}`, `{"id": `} {
+		record(unanswered.String()+mistake, exitTrouble, unanswered.String()+mistake)
+	}
+	const wrong = `{"id": "last", "args": [1], "expected": 2}`
+	said := record(unanswered.String()+wrong, exitFinding, answered.String()+wrong)
+	if !strings.Contains(said, "c.jsonl:10001: last: ") || !strings.Contains(said, "10001 answers recorded, 0 replaced, 1 problem") {
+		t.Errorf("it said:\n%s", said)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 )
 
 func init() { benchmarks["corpus"] = differentialCorpus }
@@ -29,7 +30,7 @@ for line in open(sys.argv[1]):
     case = json.loads(line)
     assert len(case["text"]) == case["expected"]`
 
-// differentialCorpus measures replay on each backend, and generation.
+// differentialCorpus measures replay on each backend, recording and generation.
 func differentialCorpus(b *bench) error {
 	spec, cases := filepath.Join(b.scratch, "length.zspec.zsdl"), filepath.Join(b.scratch, "cases.jsonl")
 	if err := os.WriteFile(spec, []byte(lengthSpec), 0o644); err != nil {
@@ -39,11 +40,14 @@ func differentialCorpus(b *bench) error {
 	if err != nil {
 		return err
 	}
+	report := func(label string, count int, cost sample) {
+		printRow(fmt.Sprintf("%s, %d cases", label, count), "%-10s %-8s %.0f cases a second, %d bytes a case",
+			rounded(cost.wall), megabytes(cost.memory), float64(count)/cost.wall.Seconds(), cost.memory/int64(count))
+	}
 	measure := func(label string, count int, program string, args ...string) error {
 		cost, err := median(3, running(program, args...))
 		if err == nil {
-			printRow(fmt.Sprintf("%s, %d cases", label, count), "%-10s %-8s %.0f cases a second, %d bytes a case",
-				rounded(cost.wall), megabytes(cost.memory), float64(count)/cost.wall.Seconds(), cost.memory/int64(count))
+			report(label, count, cost)
 		}
 		return err
 	}
@@ -67,6 +71,19 @@ func differentialCorpus(b *bench) error {
 			return err
 		}
 	}
+
+	const recorded = 100_000
+	cost, err := median(3, func() (sample, error) {
+		unanswered := regexp.MustCompile(`, "expected".*}`).ReplaceAll(lengthCases(recorded), []byte("}"))
+		if err := os.WriteFile(cases, unanswered, 0o644); err != nil {
+			return sample{}, err
+		}
+		return running(zsdl, "corpus", "record", spec)()
+	})
+	if err != nil {
+		return err
+	}
+	report("corpus record on C", recorded, cost)
 
 	const inputs = 100_000
 	if err := os.WriteFile(cases, lengthCases(10), 0o644); err != nil {

@@ -129,7 +129,7 @@ func FuzzParse(f *testing.F) {
 		if text, err := before.Text(); err != nil || text != before.Source.Text {
 			t.Fatal("reading changed the text")
 		}
-		for i, line := range before.Lines {
+		for i, line := range Parse(before.Source) {
 			before.Set(before.LineAt(line.Span.Start), "expected", int64(i))
 		}
 		text, err := before.Text()
@@ -137,11 +137,11 @@ func FuzzParse(f *testing.F) {
 			t.Fatal(err)
 		}
 		after, err := Load(source.New("f", []byte(text)))
-		if err != nil || len(after.Lines) != len(before.Lines) {
+		if err != nil || len(Parse(after.Source)) != len(Parse(before.Source)) {
 			t.Fatalf("the rewrite does not read back: %v\n%s", err, text)
 		}
-		for i, line := range after.Lines {
-			want := value.FromNode(before.Lines[i].Node).JSON.(*value.Map)
+		for i, line := range Parse(after.Source) {
+			want := value.FromNode(Parse(before.Source)[i].Node).JSON.(*value.Map)
 			if want.Set("expected", int64(i)); !value.Equal(want, value.FromNode(line.Node).JSON) {
 				t.Fatalf("line %d became %s", i, after.Source.Slice(line.Span))
 			}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,9 +18,9 @@ import (
 // File is a corpus with changes that are not yet saved.
 type File struct {
 	Source *source.File
-	// Lines are the cases as they were read.
-	Lines []Line
 
+	// spans are those of the lines that are not blank. A line is parsed again when it is needed, since its tree is many times its size.
+	spans   []source.Span
 	ids     map[string]bool
 	changed map[int][]field
 	added   []string
@@ -42,9 +43,10 @@ func Open(path string) (*File, error) {
 
 // Load is Open for a file that has been read.
 func Load(file *source.File) (*File, error) {
-	f := &File{Source: file, Lines: Parse(file), ids: map[string]bool{}, changed: map[int][]field{}}
+	f := &File{Source: file, ids: map[string]bool{}, changed: map[int][]field{}}
 	var problems []error
-	for _, line := range f.Lines {
+	for line := range Lines(file) {
+		f.spans = append(f.spans, line.Span)
 		if line.Problem != nil {
 			problems = append(problems, *line.Problem)
 		} else if id := line.Get("id"); id != nil {
@@ -72,8 +74,8 @@ func (f *File) Add(c Case) bool {
 
 // LineAt returns the index of the line that holds offset, or -1.
 func (f *File) LineAt(offset int) int {
-	index, _ := slices.BinarySearchFunc(f.Lines, offset, func(line Line, offset int) int { return line.Span.End - offset })
-	if index == len(f.Lines) || !f.Lines[index].Span.Contains(offset) {
+	index, _ := slices.BinarySearchFunc(f.spans, offset, func(span source.Span, offset int) int { return span.End - offset })
+	if index == len(f.spans) || !f.spans[index].Contains(offset) {
 		return -1
 	}
 	return index
@@ -103,8 +105,10 @@ func (f *File) fields(line int) []field {
 	if fields, ok := f.changed[line]; ok {
 		return fields
 	}
-	return f.written(f.Lines[line].Node)
+	return f.written(f.node(line))
 }
+
+func (f *File) node(line int) *grammar.Node { return parseLine(f.Source, f.spans[line]).Node }
 
 func (f *File) written(node *grammar.Node) []field {
 	fields := make([]field, len(node.Pairs))
@@ -117,8 +121,9 @@ func (f *File) written(node *grammar.Node) []field {
 // Text returns the corpus with its changes.
 func (f *File) Text() (string, error) {
 	var edits []source.Edit
-	for line, fields := range f.changed {
-		if node := f.Lines[line].Node; !slices.Equal(fields, f.written(node)) {
+	for _, line := range slices.Sorted(maps.Keys(f.changed)) {
+		node, fields := f.node(line), f.changed[line]
+		if !slices.Equal(fields, f.written(node)) {
 			edits = append(edits, f.edit(node, fields))
 		}
 	}
@@ -130,7 +135,7 @@ func (f *File) Text() (string, error) {
 		}
 		edits = append(edits, source.Edit{Span: source.Span{Start: end, End: end}, Text: text})
 	}
-	result, err := rewrite.Apply(rewrite.Corpus, f.Source, edits)
+	result, err := rewrite.ApplyToLines(f.Source, edits)
 	if err != nil {
 		return "", fmt.Errorf("%s was left alone, since %w", f.Source.Name, err)
 	}

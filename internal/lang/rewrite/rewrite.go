@@ -54,9 +54,9 @@ func apply(format Format, file *source.File, edits, meant []source.Edit) (*sourc
 	if err != nil {
 		return nil, err
 	}
-	result := source.New(file.Name, file.Encode(file.Apply(edits)))
-	if problem := result.Problem(); problem != nil {
-		return nil, errors.New("the result could not be read: " + problem.Message)
+	result, err := readBack(file, edits)
+	if err != nil {
+		return nil, err
 	}
 	before, after := format(file, spansOf(edits)), format(result, moves.spans(spansOf(edits)))
 
@@ -82,6 +82,15 @@ func apply(format Format, file *source.File, edits, meant []source.Edit) (*sourc
 	}
 	if comment, isLost := lostComment(before, after); isLost {
 		return nil, fmt.Errorf("the comment on line %d would be lost", file.LineAt(comment.Start))
+	}
+	return result, nil
+}
+
+// readBack returns the file as it would be read once the edits are saved.
+func readBack(file *source.File, edits []source.Edit) (*source.File, error) {
+	result := source.New(file.Name, file.Encode(file.Apply(edits)))
+	if problem := result.Problem(); problem != nil {
+		return nil, errors.New("the result could not be read: " + problem.Message)
 	}
 	return result, nil
 }

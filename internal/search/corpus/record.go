@@ -10,6 +10,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/project"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 
@@ -22,6 +23,8 @@ type RecordOptions struct {
 	Update bool
 	// AcceptsOnly records that a call returns, and not what.
 	AcceptsOnly bool
+	// Long, unless nil, has the corpora of which the spec holds only the start.
+	Long *project.LongCorpora
 }
 
 // Recording is what Record did.
@@ -52,7 +55,7 @@ func (s Suite) Record(ctx context.Context, options RecordOptions) (*Recording, e
 		use = r.answer
 	}
 	lines := sharedLines{first: map[place]answered{}}
-	err = s.askCases(ctx, l, r.runnable(), func(inv *spec.Invariant, answer runtime.Answer) {
+	err = r.askAll(ctx, func(inv *spec.Invariant, answer runtime.Answer) {
 		lines.note(inv, r.observe(answer))
 		use(inv, answer)
 	})
@@ -78,7 +81,7 @@ type place struct {
 }
 
 type answered struct {
-	inv    *spec.Invariant
+	id     string
 	answer outcome.Outcome
 }
 
@@ -88,10 +91,10 @@ func (s *sharedLines) note(inv *spec.Invariant, answer outcome.Outcome) {
 	first, isShared := s.first[at]
 	switch {
 	case !isShared:
-		s.first[at] = answered{inv, answer}
+		s.first[at] = answered{inv.ID, answer}
 	case s.conflict == nil && answer.Kind != "" && first.answer.Kind != "" && !first.answer.Admits(answer, inv.Number("tolerance")):
 		s.conflict = fmt.Errorf("nothing was recorded: two tables read %s:%d, and %s %s where %s %s; give each table a corpus of its own",
-			file.Name, file.LineAt(at.offset), first.inv.ID, first.answer, inv.ID, answer)
+			file.Name, file.LineAt(at.offset), first.id, first.answer, inv.ID, answer)
 	}
 }
 
@@ -102,15 +105,58 @@ type recorder struct {
 	library *library
 	changes *changes
 	broken  brokenBindings
-	added   []*spec.Invariant
+	// addedInSpec are the new answers that may yet be refused. Added counts those of corpora until then.
+	addedInSpec []*spec.Invariant
 }
 
 func (r *recorder) find(inv *spec.Invariant, format string, args ...any) {
-	r.Findings = append(r.Findings, Finding{inv, fmt.Sprintf(format, args...)})
+	r.Findings = append(r.Findings, r.finding(inv, format, args...))
 }
 
-func (r *recorder) runnable() []*spec.Invariant {
-	return slices.DeleteFunc(Cases(r.Spec), func(inv *spec.Invariant) bool {
+// finding keeps only the name and place of a long corpus's case, since every one of them may have a finding.
+func (r *recorder) finding(inv *spec.Invariant, format string, args ...any) Finding {
+	if r.options.Long.Has(inv) {
+		inv = &spec.Invariant{ID: inv.ID, Origin: inv.Origin}
+	}
+	return Finding{inv, fmt.Sprintf(format, args...)}
+}
+
+func (r *recorder) countAdded(inv *spec.Invariant) {
+	if inv.Origin.File == r.Spec.File {
+		r.addedInSpec = append(r.addedInSpec, inv)
+	} else {
+		r.Added++
+	}
+}
+
+// askAll asks the cases that the spec holds, and then those of its long corpora as they are read.
+func (r *recorder) askAll(ctx context.Context, use func(*spec.Invariant, runtime.Answer)) (err error) {
+	const batchSize = 2048
+	batch := slices.DeleteFunc(Cases(r.Spec), r.options.Long.Has)
+	asked, total := 0, len(batch)+r.options.Long.Size()
+	suite := r.Suite
+	suite.Progress = func(activity string, done, _ int) { r.progress(activity, asked+done, total) }
+	ask := func() {
+		size := len(batch)
+		if err == nil {
+			err = suite.askCases(ctx, r.library, r.runnable(batch), use)
+		}
+		asked, batch = asked+size, nil
+	}
+	mistakes := r.options.Long.Each(func(inv *spec.Invariant) {
+		if inv.KindName == outcome.KindName {
+			batch = append(batch, inv)
+		}
+		if len(batch) >= batchSize {
+			ask()
+		}
+	})
+	ask()
+	return cmp.Or(err, mistakes)
+}
+
+func (r *recorder) runnable(cases []*spec.Invariant) []*spec.Invariant {
+	return slices.DeleteFunc(cases, func(inv *spec.Invariant) bool {
 		isSkipped := r.library.skips(inv)
 		switch {
 		case outcome.Of(inv).Kind != "":
@@ -145,9 +191,9 @@ func (r *recorder) answer(inv *spec.Invariant, answer runtime.Answer) {
 	case recorded.Admits(answer.Outcome(), inv.Number("tolerance")):
 		return
 	case recorded.Kind == "":
-		r.added = append(r.added, inv)
+		r.countAdded(inv)
 	case r.options.Update:
-		r.Replaced = append(r.Replaced, Finding{inv, fmt.Sprintf("now %s; before, it %s", observed, recorded)})
+		r.Replaced = append(r.Replaced, r.finding(inv, "now %s; before, it %s", observed, recorded))
 	default:
 		r.find(inv, "the case says that it %s, but the oracle %s; --update replaces the answer", recorded, answer)
 		return
@@ -183,11 +229,11 @@ func (r *recorder) difference(inv *spec.Invariant, answer runtime.Answer) {
 		r.Findings = r.broken.report(r.Findings, r.library, inv, answer)
 		return
 	case standing == outcome.Disagrees:
-		r.added = append(r.added, inv)
+		r.countAdded(inv)
 	case standing != outcome.Gone && standing != outcome.Changed:
 		return
 	case r.options.Update:
-		r.Replaced = append(r.Replaced, Finding{inv, fmt.Sprintf("%s now %s; before, it %s", label, observed, outcome.Known(inv, label))})
+		r.Replaced = append(r.Replaced, r.finding(inv, "%s now %s; before, it %s", label, observed, outcome.Known(inv, label)))
 	default:
 		r.find(inv, "the case says that %s %s, but it %s; --update replaces that", label, outcome.Known(inv, label), answer)
 		return
@@ -217,7 +263,7 @@ func (r *recorder) save() error {
 	for _, finding := range refused {
 		isRefused[finding.Case], r.Pinned = true, ""
 	}
-	r.Added = len(slices.DeleteFunc(r.added, func(inv *spec.Invariant) bool { return isRefused[inv] }))
+	r.Added += len(slices.DeleteFunc(r.addedInSpec, func(inv *spec.Invariant) bool { return isRefused[inv] }))
 	r.Replaced = slices.DeleteFunc(r.Replaced, func(f Finding) bool { return isRefused[f.Case] })
 	return err
 }

@@ -14,7 +14,7 @@ import (
 // AddTo adds the cases that a corpus lacks, and returns them. One whose id is that of another call gets a number.
 func (s *Suite) AddTo(corpus *casefile.File) (added []casefile.Case) {
 	lines := map[string]casefile.Line{}
-	for _, line := range corpus.Lines {
+	for line := range casefile.Lines(corpus.Source) {
 		if id := line.Get("id"); id != nil {
 			lines[id.Text] = line
 		}

@@ -53,12 +53,13 @@ func (s *Suite) readRows(path string, options Options) ([]row, error) {
 
 // jsonLines takes a line with `args` for one of a corpus, in which typed values count.
 func jsonLines(file *source.File) ([]row, error) {
-	corpus, err := casefile.Load(file)
+	_, err := casefile.Load(file)
 	if err != nil {
 		return nil, err
 	}
-	rows := make([]row, len(corpus.Lines))
-	for i, line := range corpus.Lines {
+	lines := casefile.Parse(file)
+	rows := make([]row, len(lines))
+	for i, line := range lines {
 		rows[i] = row{file: file, span: line.Span}
 		var fields value.Value
 		if line.Get("args") != nil {

@@ -1,0 +1,66 @@
+package project
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/checker"
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+)
+
+// LongCorpora are those of a spec whose cases are too many to hold at once.
+type LongCorpora struct {
+	longSpec
+	loaded *Loaded
+}
+
+// LoadStart is Load with only the first lines of each long corpus. The LongCorpora give the whole of those.
+func (c *Loader) LoadStart(path string) (*Loaded, *LongCorpora, error) {
+	long := &LongCorpora{}
+	var err error
+	long.loaded, err = c.Load(path, func(options *checker.Options) { options.ReadFile = long.setAside })
+	return long.loaded, long, err
+}
+
+// Has reports whether an invariant is a line of one of them. A nil l has none.
+func (l *LongCorpora) Has(inv *spec.Invariant) bool {
+	return l != nil && inv.Origin.File != nil && l.files[inv.Origin.File.Name] != nil
+}
+
+// Size is about how many lines they have.
+func (l *LongCorpora) Size() int {
+	if l == nil {
+		return 0
+	}
+	return l.lines
+}
+
+// Each hands every line that has no mistake to take, in order, whether or not it has an answer. The error holds the first mistakes.
+func (l *LongCorpora) Each(take func(*spec.Invariant)) error {
+	const mostErrors = 100
+	if l.Size() == 0 {
+		return nil
+	}
+	loaded := *l.loaded
+	loaded.Options.AllowUnanswered = true
+	l.check(&loaded, func(inv *spec.Invariant) {
+		if l.Has(inv) && len(inv.Problems) == 0 {
+			take(inv)
+		}
+	})
+	problems := slices.DeleteFunc(WithSeverity(l.result.Diagnostics, source.Error), func(d source.Diagnostic) bool {
+		return l.files[d.File.Name] == nil || d.Code == codes.Limit.Name
+	})
+	for _, inv := range l.result.Spec.Invariants {
+		if problems == nil && l.Has(inv) {
+			problems = inv.Problems // A silenced error is in no Diagnostics.
+		}
+	}
+	var errs []error
+	for _, problem := range problems[:min(len(problems), mostErrors)] {
+		errs = append(errs, problem)
+	}
+	return errors.Join(errs...)
+}
