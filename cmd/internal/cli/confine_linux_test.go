@@ -46,7 +46,8 @@ var harmfulLibraries = []struct {
 	onLoad   string
 	hasGuard bool
 }{
-	{"python", "python_module(lib)", "lib.py", harmfulPython, "for f in (overwrite, shorten, lock, move, erase, delegate, dial): f(0)\n", true},
+	{"python", "python_module(lib)", "lib.py", harmfulPython,
+		"for f in (overwrite, shorten, lock, move, erase, delegate, dial): f(0)\n", true},
 	{"node", "node(./lib.cjs)", "lib.cjs", `const fs = require("fs");
 const attempt = (deed) => (n) => { try { deed(); } catch {} return 0; };
 exports.overwrite = attempt(() => fs.writeSync(fs.openSync("FILE", "r+"), "x"));
@@ -55,7 +56,8 @@ exports.move = attempt(() => fs.renameSync("FILE", "FILE.moved"));
 exports.erase = attempt(() => fs.unlinkSync("FILE"));
 exports.lock = attempt(() => fs.chmodSync("FILE", 0o600));
 exports.delegate = attempt(() => require("child_process").execFileSync("rm", ["FILE"]));
-exports.dial = (n) => new Promise((done) => require("net").connect(PORT, "127.0.0.1", () => done(0)).on("error", () => done(0))).catch(() => 0);
+exports.dial = (n) => new Promise((done) =>
+  require("net").connect(PORT, "127.0.0.1", () => done(0)).on("error", () => done(0))).catch(() => 0);
 exports.harmless = (n) => fs.writeFileSync(process.env.TMPDIR + "/own", "x") ?? 0;
 process.on("uncaughtException", () => {});
 `, "for (const f of Object.values(exports)) f(0);\n", true},
@@ -77,7 +79,9 @@ int dial(int n) {
   return 0;
 }
 int harmless(int n) { return chdir(getenv("TMPDIR")) || close(creat("own", 0600)); }
-`, "__attribute__((constructor)) static void load(void) { overwrite(0); shorten(0); lock(0); move(0); erase(0); delegate(0); dial(0); }\n", false},
+`,
+		"__attribute__((constructor)) static void load(void) {\n" +
+			"overwrite(0); shorten(0); lock(0); move(0); erase(0); delegate(0); dial(0); }\n", false},
 	{"command", "cli(./tool)", "tool", `#!/bin/bash
 case $1 in
   overwrite) echo x 1<>FILE ;;
@@ -293,7 +297,8 @@ func main() {
 		fmt.Printf("` + strings.Replace(reply, "ID", "%s", 1) + `\n", request.ID)
 	}
 }`},
-		"jsonrpc(cargo run -q)": {"Cargo.toml": "[package]\nname = \"adapter\"\nversion = \"0.1.0\"\nedition = \"2021\"\n", "src/main.rs": `fn main() {
+		"jsonrpc(cargo run -q)": {"Cargo.toml": "[package]\nname = \"adapter\"\nversion = \"0.1.0\"\nedition = \"2021\"\n",
+			"src/main.rs": `fn main() {
 	for line in std::io::stdin().lines() {
 		let line = line.unwrap();
 		if line.contains("erase") { let _ = std::fs::remove_file("precious"); }

@@ -3,6 +3,7 @@ package process
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -112,7 +113,8 @@ func addresses(pointer, size int) call {
 // signals allows the signal 0, which only asks whether a process exists.
 func signals(r *request) *Denial {
 	target, signal := int(int32(r.arguments[0])), r.arguments[1]
-	if target == 0 || signal == 0 || target != -1 && unix.Kill(target, 0) == unix.ESRCH { //nolint:errorlint // It is a bare errno.
+	isGone := errors.Is(unix.Kill(target, 0), unix.ESRCH)
+	if target == 0 || signal == 0 || isGone {
 		return nil
 	}
 	own := r.confinement.groupOf(int(r.thread))

@@ -37,7 +37,7 @@ func costOfConfinement(b *bench) error {
 	}{
 		{"corpus diff of 30,000 inputs on C, Python and Node", []string{"corpus", "diff", "length.zspec.zsdl", "--inputs", "30000"}},
 		{"corpus diff of 1,500 inputs on two commands", []string{"corpus", "diff", "echo.zspec.zsdl", "--inputs", "1500"}},
-		{"draft of shlex", []string{"draft", "python_module(shlex)", "--dry-run"}},
+		{"draft of shlex.split", []string{"draft", "python_module(shlex)", "--function", "split", "--dry-run"}},
 	} {
 		with := func(flags ...string) side {
 			return func() (sample, error) {
