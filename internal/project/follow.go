@@ -19,7 +19,7 @@ const MaxRestlessRuns = 3
 // Followed has the files of a library that bear on a spec's results. Its zero value has none.
 type Followed struct {
 	files map[string]bool
-	// search looks again for the files of a library that did not load, since a new one may mend it.
+	// search looks again for the files of a library that crashed or did not load, since a new one may mend it.
 	search func() Stamps
 }
 
@@ -50,7 +50,7 @@ func (f *Followed) Update(job runtime.Job, ran runtime.SpecResult) {
 	switch _, isMissing := errors.AsType[*runtime.MissingError](ran.Err); {
 	case isMissing:
 		f.add(local())
-	case ran.LoadFailed:
+	case ran.LoadFailed || slices.ContainsFunc(ran.Results, hasCrashed):
 		f.search = local
 	}
 	// Only a worker of ours can say what it loaded. Another program's imports are guessed.
@@ -64,6 +64,9 @@ func (f *Followed) Update(job runtime.Job, ran runtime.SpecResult) {
 		f.add(beside)
 	}
 }
+
+// hasCrashed reports whether the target's process ended before it could say what it had loaded.
+func hasCrashed(r runtime.Result) bool { return r.Evidence != nil && r.Evidence.Crashed }
 
 func (f *Followed) add(stamps Stamps) {
 	for path := range stamps {

@@ -138,3 +138,15 @@ func TestWatchStopsForALibraryThatRewritesItself(t *testing.T) {
 	p := command(t, dir, "zsdl", "verify", "--watch", ".").start()
 	p.await("a warning", func() bool { return strings.Contains(p.output(), "m.cjs changed during each") })
 }
+
+func TestWatchFollowsAModuleThatCrashesAsItLoads(t *testing.T) {
+	t.Parallel()
+	dir := testenv.WriteFiles(t, map[string]string{
+		"a.zspec.zsdl": header("a", "python_module(m)") + "invariant a: {call: rate(), eq: 2}\n",
+		"m.py":         "def rate():\n    import late\n    return 2\n", "late.py": "import os; os._exit(3)\n",
+	})
+	round := roundsOf(t, command(t, dir, "zsdl", "verify", "--watch", ".").start())
+	round("1 failed", "1 passed")
+	testenv.WriteFile(t, filepath.Join(dir, "late.py"), "# mended\n")
+	round("1 passed", "FAIL")
+}
