@@ -124,3 +124,21 @@ func TestSafeIntegers(t *testing.T) {
 		}
 	}
 }
+
+func TestNamesThatMultiplyEnd(t *testing.T) {
+	doubling := `'n0': 'str'`
+	for i := range 40 {
+		doubling += fmt.Sprintf(`, 'n%d': {'one_of': ['n%d', 'n%[2]d']}`, i+1, i)
+	}
+	_, problems := types.ReadSpace(parse(t, `{'x': {'type': 'map', 'keys': 'n40'}}`), nil, parse(t, "{"+doubling+"}").(*value.Map))
+	if len(problems) != 1 || !strings.Contains(problems[0].Message, "choices") {
+		t.Errorf("got %v", problems)
+	}
+
+	space, _ := types.ReadSpace(parse(t, `{'x': 't'}`), nil, parse(t, `{'u': 'int', 't': {'max_depth': 100000,
+		'one_of': [{'type': 'tuple', 'items': ['t', 't', 't']}, {'type': 'tuple', 'items': ['u', 'u', 'u', 'u']}]}}`).(*value.Map))
+	args, _ := Simplest(space)
+	if Key(args) != `[{"type":"tuple","value":[0,0,0,0]}]` {
+		t.Errorf("the simplest is %s", Key(args))
+	}
+}

@@ -34,7 +34,7 @@ func (g *Generator) makeCollection(t *types.Type, around []*types.Type, isPlain 
 			g.room = max(g.room, 2) // The simplest value is taken already, or would fill a long list.
 		}
 		var key, item value.Value
-		ok := true
+		var ok bool
 		if isMap {
 			key, _ = next(t.Keys, nil)
 			item, ok = g.make(t.Items, around)

@@ -183,7 +183,7 @@ func (g *Generator) makeChoice(t *types.Type, around []*types.Type) (value.Value
 	case g.room > 0:
 		g.random.Shuffle(len(choices), func(i, j int) { choices[i], choices[j] = choices[j], choices[i] })
 	default:
-		slices.SortStableFunc(choices, func(a, b types.Field) int { return names(a.Type) - names(b.Type) })
+		slices.SortStableFunc(choices, func(a, b types.Field) int { return risk(a.Type) - risk(b.Type) })
 	}
 	for _, choice := range choices {
 		if v, ok := g.make(choice.Type, around); ok {
@@ -191,6 +191,14 @@ func (g *Generator) makeChoice(t *types.Type, around []*types.Type) (value.Value
 		}
 	}
 	return nil, false
+}
+
+// risk is 0 for a choice that cannot lead back to itself. Of the others, the smallest is sure to end.
+func risk(t *types.Type) int {
+	if names(t) == 0 {
+		return 0
+	}
+	return t.Least()
 }
 
 // names counts the named types that a value must hold, any of which may lead back.

@@ -313,19 +313,25 @@ func (r *reader) mapping(t *Type, record *value.Map, at path) {
 	if record.Has("keys") {
 		t.Keys = r.read(record.Get("keys"), at.to("keys"))
 	}
-	if !isText(t.Keys, nil) {
+	if !isText(t.Keys, map[*Type]bool{}) {
 		r.report(at.to("keys"), "the keys of a map are text: `str`, or an `enum` of texts")
 		t.Keys = Of(Str)
 	}
 	t.Items = r.read(record.Get("values"), at.to("values"))
 }
 
-func isText(t *Type, around []*Type) bool {
+// isText keeps each name's answer in known, which is false while the name is being looked at.
+func isText(t *Type, known map[*Type]bool) bool {
 	switch t.Kind {
 	case Named:
-		return t.Body != nil && t.Depth(around) == 0 && isText(t.Body, append(around, t))
+		_, isKnown := known[t]
+		if !isKnown {
+			known[t] = false
+			known[t] = t.Body != nil && isText(t.Body, known)
+		}
+		return known[t]
 	case OneOf:
-		return !slices.ContainsFunc(t.Fields, func(choice Field) bool { return !isText(choice.Type, around) })
+		return !slices.ContainsFunc(t.Fields, func(choice Field) bool { return !isText(choice.Type, known) })
 	case Enum:
 		return !slices.ContainsFunc(t.Values, func(v value.Value) bool { _, ok := v.(string); return !ok })
 	}

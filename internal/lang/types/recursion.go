@@ -10,6 +10,14 @@ func (r *reader) checkRecursion() {
 			t.Body = Of(Any)
 		}
 	}
+	counts := map[*Type]int{}
+	for _, t := range r.named {
+		if countChoices(t, counts) > mostChoices {
+			r.report(path{"types", t.Name}, "`%s` has more than %d choices, with those of the names in it", t.Name, mostChoices)
+			t.Body = Of(Any)
+			break
+		}
+	}
 	finite := map[*Type]bool{}
 	for range r.named {
 		for _, t := range r.named {
@@ -22,6 +30,24 @@ func (r *reader) checkRecursion() {
 			t.Body = Of(Any)
 		}
 	}
+}
+
+// mostChoices bounds the types that a value is tried against. Names that each hold the last one twice soon pass it.
+const mostChoices = 1 << 12
+
+func countChoices(t *Type, counts map[*Type]int) int {
+	switch {
+	case counts[t] > 0:
+	case t.Kind == Named:
+		counts[t] = countChoices(t.Body, counts)
+	case t.Kind == OneOf:
+		for _, choice := range t.Fields {
+			counts[t] = min(counts[t]+countChoices(choice.Type, counts), mostChoices+1)
+		}
+	default:
+		return 1
+	}
+	return counts[t]
 }
 
 // standsFor reports whether names and choices alone lead from t to named.

@@ -29,10 +29,11 @@ func (r *reader) checkValues() {
 				LargestValue)
 		}
 	}
-	if r.problems == nil {
-		slices.ContainsFunc(r.all, r.reportIfEmpty)
-	}
 	for _, d := range r.all {
+		// After one mistake, the types around it would only repeat it.
+		if r.problems == nil {
+			r.reportIfEmpty(d)
+		}
 		if d.t.least > LargestValue {
 			*d.t = *Of(Any)
 		}
@@ -101,31 +102,26 @@ func (t *Type) leastFromParts() int {
 }
 
 // reportIfEmpty reports a type that surely has no value, though each of its parts has one.
-func (r *reader) reportIfEmpty(d placed) (isEmpty bool) {
+func (r *reader) reportIfEmpty(d placed) {
 	t := d.t
 	switch {
 	case t.Kind == Map && t.MinLen > 1:
-		return r.reportIfFew(d, t.Keys, "different key")
+		r.reportIfFew(d, t.Keys, "different key")
 	case t.Kind == List && t.Unique && t.MinLen > 1:
-		return r.reportIfFew(d, t.Items, "different item")
-	case t.Pattern == nil && t.Alphabet == nil:
-		return false
+		r.reportIfFew(d, t.Items, "different item")
+	case t.Pattern != nil || t.Alphabet != nil:
+		texts, isWhole := t.List(1)
+		if isWhole && len(texts) == 0 {
+			r.report(d.at, "no text meets this type's `pattern`, `alphabet` and lengths together; `min_len` counts characters, and `max_len` bytes")
+		}
 	}
-	texts, isWhole := t.List(1)
-	if len(texts) > 0 || !isWhole {
-		return false
-	}
-	r.report(d.at, "no text meets this type's `pattern`, `alphabet` and lengths together; `min_len` counts characters, and `max_len` bytes")
-	return true
 }
 
-func (r *reader) reportIfFew(d placed, members *Type, noun string) (areFew bool) {
+func (r *reader) reportIfFew(d placed, members *Type, noun string) {
 	values, isWhole := members.List(d.t.MinLen)
 	seen := Set{}
 	values = slices.DeleteFunc(values, func(v any) bool { return !seen.Add(v) })
-	if !isWhole || len(values) >= d.t.MinLen {
-		return false
+	if isWhole && len(values) < d.t.MinLen {
+		r.report(d.at.to("min_len"), "`min_len` is %d, but there can be only %s", d.t.MinLen, phrase.Count(len(values), noun))
 	}
-	r.report(d.at.to("min_len"), "`min_len` is %d, but there can be only %s", d.t.MinLen, phrase.Count(len(values), noun))
-	return true
 }

@@ -57,7 +57,8 @@ func (s *search) vary() {
 
 // hasAnswer reports whether the input is accepted, with a value that every port must give.
 func (w Witness) hasAnswer() bool {
-	return w.Outcome.Failure == nil && w.Outcome.Rejection == "" && w.Outcome.Unspecified() == "" && w.Outcome.Value != nil && !w.Outcome.Opaque
+	return w.Outcome.Failure == nil && w.Outcome.Rejection == "" && w.Outcome.Unspecified() == "" &&
+		w.Outcome.Value != nil && !w.Outcome.Opaque
 }
 
 func (w Witness) answer() string { return generate.Key(generate.Args{w.Outcome.Value}) }

@@ -44,7 +44,9 @@ func TestALibraryForAnotherMachineHidesNone(t *testing.T) {
 	for _, dir := range []string{"intel", "old", "linux", "both"} {
 		dirs = append(dirs, filepath.Join(root, dir))
 	}
-	for _, c := range []struct{ os, arch, want string }{{"darwin", "amd64", "intel"}, {"darwin", "arm64", "both"}, {"linux", "amd64", "linux"}} {
+	for _, c := range []struct{ os, arch, want string }{
+		{"darwin", "amd64", "intel"}, {"darwin", "arm64", "both"}, {"linux", "amd64", "linux"},
+	} {
 		play(t, c.os, c.arch)
 		got := Find([]string{"x"}, dirs, nil).Path
 		if filepath.Base(filepath.Dir(got)) != c.want {
@@ -59,7 +61,8 @@ func TestMacOSAsksTheLoaderOnlyForWhatLoads(t *testing.T) {
 		name, path string
 		isGuessed  bool
 	}{
-		{"zlib", "/usr/lib/libz.dylib", true}, {"libz.1.dylib", "/usr/lib/libz.1.dylib", true}, {"/usr/lib/libz.dylib", "/usr/lib/libz.dylib", true},
+		{"zlib", "/usr/lib/libz.dylib", true}, {"libz.1.dylib", "/usr/lib/libz.1.dylib", true},
+		{"/usr/lib/libz.dylib", "/usr/lib/libz.dylib", true},
 		{"crypto", "/usr/lib/libcrypto.dylib", false}, {"libssl.dylib", "/usr/lib/libssl.dylib", false},
 		{"/usr/lib/libssl.dylib", "/usr/lib/libssl.dylib", false},
 	} {
