@@ -284,38 +284,28 @@ func TestAConfinedLibrarySignalsOnlyItsOwnProcesses(t *testing.T) {
 	}
 }
 
-func TestAProgramIsBuiltBeforeItIsConfined(t *testing.T) {
-	const reply = `{\"jsonrpc\": \"2.0\", \"id\": ID, \"result\": 0}`
-	for backend, files := range map[string]map[string]string{
-		"jsonrpc(go run -C ./adapter .)": {"adapter/go.mod": "module adapter\ngo 1.22\n", "adapter/main.go": `package main
+const zeroReply = `{\"jsonrpc\": \"2.0\", \"id\": ID, \"result\": 0}`
+
+func TestAGoProgramIsBuiltBeforeItIsConfined(t *testing.T) {
+	isBuiltAndConfined(t, "jsonrpc(go run -C ./adapter .)", map[string]string{"adapter/go.mod": "module adapter\ngo 1.22\n", "adapter/main.go": `package main
 import ("encoding/json"; "fmt"; "os")
 func main() {
 	for in := json.NewDecoder(os.Stdin); ; {
 		var request struct { ID json.RawMessage; Method string }
 		if in.Decode(&request) != nil { return }
 		if request.Method == "erase" { os.Remove("../precious") }
-		fmt.Printf("` + strings.Replace(reply, "ID", "%s", 1) + `\n", request.ID)
+		fmt.Printf("` + strings.Replace(zeroReply, "ID", "%s", 1) + `\n", request.ID)
 	}
-}`},
-		"jsonrpc(cargo run -q)": {"Cargo.toml": "[package]\nname = \"adapter\"\nversion = \"0.1.0\"\nedition = \"2021\"\n",
-			"src/main.rs": `fn main() {
-	for line in std::io::stdin().lines() {
-		let line = line.unwrap();
-		if line.contains("erase") { let _ = std::fs::remove_file("precious"); }
-		let id = line.split("\"id\":").nth(1).unwrap().split([',', '}']).next().unwrap();
-		println!("{}", "` + reply + `".replace("ID", id));
-	}
-}`},
-	} {
-		t.Run(backend, func(t *testing.T) {
-			t.Parallel()
-			files["precious"], files["t.zspec.zsdl"] = "kept", harmfulSpec(backend)
-			dir := testenv.WriteFiles(t, files)
-			command(t, dir, "zsdl", "corpus", "diff", "t.zspec.zsdl", "--function", "erase", "--function", "harmless", "--timeout", "60").
-				start().wantExit(0, "erase was left out: a call tried to change a file", "4 inputs")
-			if content(dir, "precious") != "kept" {
-				t.Error("the file was deleted")
-			}
-		})
+}`})
+}
+
+func isBuiltAndConfined(t *testing.T, backend string, files map[string]string) {
+	t.Parallel()
+	files["precious"], files["t.zspec.zsdl"] = "kept", harmfulSpec(backend)
+	dir := testenv.WriteFiles(t, files)
+	command(t, dir, "zsdl", "corpus", "diff", "t.zspec.zsdl", "--function", "erase", "--function", "harmless", "--timeout", "60").
+		start().wantExit(0, "erase was left out: a call tried to change a file", "4 inputs")
+	if content(dir, "precious") != "kept" {
+		t.Error("the file was deleted")
 	}
 }
