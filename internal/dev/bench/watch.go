@@ -50,7 +50,7 @@ func watch(b *bench) error {
 	if err := watcher.Start(); err != nil {
 		return err
 	}
-	defer func() { _, _, _ = watcher.Process.Signal(os.Interrupt), output.Close(), watcher.Wait() }()
+	defer func() { _, _, _ = watcher.Process.Kill(), output.Close(), watcher.Wait() }()
 	lines := bufio.NewReader(output)
 	await := func(text string) error {
 		for {
