@@ -287,7 +287,8 @@ func TestAConfinedLibrarySignalsOnlyItsOwnProcesses(t *testing.T) {
 const zeroReply = `{\"jsonrpc\": \"2.0\", \"id\": ID, \"result\": 0}`
 
 func TestAGoProgramIsBuiltBeforeItIsConfined(t *testing.T) {
-	isBuiltAndConfined(t, "jsonrpc(go run -C ./adapter .)", map[string]string{"adapter/go.mod": "module adapter\ngo 1.22\n", "adapter/main.go": `package main
+	isBuiltAndConfined(t, "jsonrpc(go run -C ./adapter .)", map[string]string{
+		"adapter/go.mod": "module adapter\ngo 1.22\n", "adapter/main.go": `package main
 import ("encoding/json"; "fmt"; "os")
 func main() {
 	for in := json.NewDecoder(os.Stdin); ; {
