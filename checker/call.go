@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 	"github.com/zsdl-lang/zsdl/internal/lang/expr"
@@ -98,9 +100,9 @@ func (c *checker) callPath(call entry, d *draft) (expr.Path, bool) {
 
 // needsSteps reports whether a call is a sound expression, and more than Python's kinds can run.
 // A lone word in lower case among its arguments is taken for text that lacks its quotes.
-func (c *checker) needsSteps(text string, problem *expr.Error, d *draft) bool {
+func (c *checker) needsSteps(text string, problem *syntax.Error, d *draft) bool {
 	if problem == nil {
-		return slices.ContainsFunc([]string{"before", "for_all", "setup", "env"}, func(name string) bool { return d.fields.given(name) != nil })
+		return slices.ContainsFunc([]string{"before", "after", "for_all", "setup", "env"}, func(name string) bool { return d.fields.given(name) != nil })
 	}
 	word := text[problem.Span.Start:problem.Span.End]
 	lacksQuotes := problem.Replacement == `"`+word+`"` && word == strings.ToLower(word) && d.fields.find(word) == nil &&

@@ -131,7 +131,7 @@ type checker struct {
 	constants []string
 	// shared remembers the problems of what a table gives to every row.
 	shared map[sharedCheck]sharedOutcome
-	steps  map[string]parsedSteps
+	steps  map[string]*parsedSteps
 
 	// memory is nil unless this is a Recheck, and earlier unless that has a version to take from.
 	memory  *memory

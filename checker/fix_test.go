@@ -104,8 +104,7 @@ func TestAGuessIsNotApplied(t *testing.T) {
 		python + check + "  description: &first x\n  eq: *firsts\n",
 		python + check + "  eq: 1\n---\n" + python,
 		python + "invariant a:\n\tcall: f()\n\teq: |\n\t\tall:\n\t\t\tmake\n",
-		python + "invariant a:\n  steps: |\n    assert f(box => box.size = 2) == 1\n",
-		python + "invariant a:\n  steps: |\n    assert f == box => box.size = 2\n",
+		python + "invariant a:\n  steps: |\n    assert f(box.size = 2) == 1\n",
 		header + "backend: ctypes(c)\ninvariant a: {kind: call_eq, function: f, restype: c_uint12, expected: 1}\n",
 	} {
 		file := source.New("t.zspec.zsdl", []byte(text))

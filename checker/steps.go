@@ -1,25 +1,17 @@
 package checker
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
-	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
-	"github.com/zsdl-lang/zsdl/internal/lang/pyregex"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 	"github.com/zsdl-lang/zsdl/internal/lang/types"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
-
-// parsedSteps is kept for the rows that share a text.
-type parsedSteps struct {
-	steps   *expr.Steps
-	problem *expr.Error
-}
 
 // implySteps gives `steps` its kind.
 func implySteps(d *draft) {
@@ -30,20 +22,6 @@ func implySteps(d *draft) {
 	}
 }
 
-func (c *checker) parseSteps(text string) parsedSteps {
-	parsed, known := c.steps[text]
-	if !known {
-		if parsed.steps, parsed.problem = expr.ParseSteps(text); c.driver() == kinds.Node {
-			parsed.steps.QuoteBareKeys()
-		}
-		if c.steps == nil {
-			c.steps = map[string]parsedSteps{}
-		}
-		c.steps[text] = parsed
-	}
-	return parsed
-}
-
 func (c *checker) driver() kinds.Family {
 	if backend := c.spec.Library.Backend; backend != nil {
 		return backend.Driver
@@ -51,40 +29,34 @@ func (c *checker) driver() kinds.Family {
 	return ^kinds.Family(0)
 }
 
-// stepsCheck is the check of one invariant's steps.
+// stepsCheck is the check of one invariant's steps. It takes time by their names, and not by their length, since rows share them.
 type stepsCheck struct {
 	*checker
-	kind *kinds.Kind
-	d    draft
-	// bound has the variables so far, and read the fields that the steps take as variables.
-	bound, read        map[string]bool
-	all                []*expr.Steps
-	reaches, isChecked bool
+	kind  *kinds.Kind
+	d     draft
+	steps *spec.Steps
+	// read has the fields that the steps take as variables.
+	read     map[string]bool
+	mayReach bool
 }
 
 // bindSteps checks an invariant of the kind `steps`.
 func (c *checker) bindSteps(inv *spec.Invariant, d draft) {
-	s := &stepsCheck{checker: c, kind: inv.Kind, d: d, bound: map[string]bool{}, read: map[string]bool{}}
-	steps, isWhole := &spec.Steps{}, true
+	s := &stepsCheck{checker: c, kind: inv.Kind, d: d, steps: &spec.Steps{}, read: map[string]bool{}}
 	if forAll := d.fields.given("for_all"); forAll != nil {
-		steps.ForAll = s.forAll(*forAll)
+		s.steps.ForAll = s.forAll(*forAll)
 	}
 	c.needs(d.fields, "cases", "for_all")
-	targets := []**expr.Steps{&steps.Before, &steps.Main}
-	for i, name := range []string{"before", "steps"} {
-		parsed := c.parseSteps(d.fields.text(name))
-		if *targets[i], s.all = parsed.steps, append(s.all, parsed.steps); parsed.problem != nil {
-			c.reportInExpression(codes.BadSteps, *d.fields.find(name), parsed.problem)
-			isWhole = false
+	parts := s.parse()
+	isWhole, hasCheck := true, false
+	for i, part := range parts {
+		if e := d.fields.given(kinds.StepsFields[i]); e != nil {
+			s.part(*e, i, part)
 		}
-	}
-	for i, name := range []string{"before", "steps"} {
-		for _, statement := range s.all[i].Statements {
-			s.statement(*d.fields.find(name), statement)
-		}
+		isWhole, hasCheck, s.mayReach = isWhole && part.problem == nil, hasCheck || part.hasCheck, s.mayReach || part.imports
 	}
 	if e := d.fields.given("steps"); e != nil && isWhole {
-		s.whole(*e)
+		s.whole(*e, hasCheck)
 	}
 	// After a syntax error, it is not known which fields are read.
 	declared := slices.DeleteFunc(slices.Clone(d.fields), func(e entry) bool {
@@ -93,11 +65,27 @@ func (c *checker) bindSteps(inv *spec.Invariant, d draft) {
 	c.record(&inv.Kind.Record, declared, holder{name: inv.Kind.Name, at: d.owner, draft: &d})
 	for _, e := range d.fields {
 		if s.read[e.name] {
-			steps.Variables = append(steps.Variables, e.name)
+			s.steps.Variables = append(s.steps.Variables, e.name)
 			c.once(e, nil, func() { c.value(kinds.VariableType(c.driver()), e) })
 		}
 	}
-	inv.Script = steps
+	inv.Script = s.steps
+}
+
+// parse takes `after` for a variable where the other steps read it, as in `assert step(start) == after`.
+func (s *stepsCheck) parse() (parts [3]*parsedSteps) {
+	for i, name := range kinds.StepsFields {
+		text := s.d.fields.text(name)
+		if s.read[name] {
+			text = ""
+		}
+		parts[i] = s.parseSteps(text)
+		s.steps.Parts[i] = parts[i].steps
+		if parts[i].readsAfter && s.d.fields.find("after") != nil {
+			s.read["after"] = true
+		}
+	}
+	return parts
 }
 
 func (s *stepsCheck) forAll(e entry) *types.Space {
@@ -115,7 +103,6 @@ func (s *stepsCheck) forAll(e entry) *types.Space {
 		s.reportf(codes.BadSteps, e.place(), "each variable of `for_all` needs a whole type, such as `{type: list, items: int}`")
 	}
 	for _, variable := range space.Params {
-		s.bound[variable.Name] = true
 		if variable.Optional {
 			s.reportf(codes.BadSteps, e.place(), "`%s` cannot be `optional`: a variable of `for_all` always has a value; "+
 				"to try null too, write {one_of: [TYPE, {enum: [null]}]}", variable.Name)
@@ -124,134 +111,82 @@ func (s *stepsCheck) forAll(e entry) *types.Space {
 	return &space
 }
 
-func (s *stepsCheck) fail(e entry, at *expr.Term, format string, args ...any) {
-	s.reportf(codes.BadSteps, e.inText(at.Span.Start, at.Span.End), format, args...)
+func (s *stepsCheck) fail(e entry, at source.Span, format string, args ...any) {
+	s.reportf(codes.BadSteps, e.inText(at.Start, at.End), format, args...)
 }
 
-func (s *stepsCheck) statement(e entry, statement expr.Statement) {
-	one := &expr.Steps{Statements: []expr.Statement{statement}}
-	one.Walk(s.bound, func(name *expr.Term, isLocal bool) {
-		s.isChecked = s.isChecked || statement.Kind == expr.Assert || statement.Kind == expr.Raises // `1 == 1` checks nothing.
-		if !isLocal {
-			s.name(e, name)
-		}
-	})
-	whole, v := &expr.Term{Span: statement.Span}, statement.Value
-	isEquation := statement.Kind == expr.Assert && v.Kind == expr.Comparison && slices.Equal(v.Names, []string{"=="})
-	switch {
-	case statement.Kind == expr.Assume && s.d.fields.given("for_all") == nil:
-		s.fail(e, whole, "`assume` discards an input of `for_all`, and there is none; write `assert`")
-	case statement.Kind == expr.Import && s.driver()&(kinds.Python|kinds.Node) == 0:
-		s.fail(e, whole, "only Python and Node can import a module")
-	case statement.Kind == expr.Do && statement.Target == nil && v.Kind == expr.Comparison:
-		s.reportInExpression(codes.BadSteps, e, &expr.Error{
-			Span: v.Span, Message: "this comparison is never checked; write `assert` before it",
-			Replacement: "assert " + e.text()[v.Span.Start:v.Span.End],
-		})
-	case statement.Kind == expr.Assert && v.IsLiteral():
-		s.fail(e, v, "this is a constant, so it checks nothing")
-		s.isChecked = true
+// part checks the steps of the field that has that index in kinds.StepsFields.
+func (s *stepsCheck) part(e entry, index int, part *parsedSteps) {
+	if part.problem != nil {
+		s.reportInExpression(codes.BadSteps, e, part.problem)
 	}
-	for _, root := range []*expr.Term{statement.Target, v} {
-		root.Find(func(t *expr.Term) bool {
-			if !t.IsBlank() || !isEquation || t != v.Operands[1] {
-				s.term(e, t)
-			}
-			return false
-		})
-	}
-}
-
-func (s *stepsCheck) term(e entry, t *expr.Term) {
-	switch {
-	case t.IsBlank():
-		s.fail(e, t, "a blank stands only as `assert EXPRESSION == ?`")
-	case t.Kind == expr.Lambda && t.Find((*expr.Term).IsAwait) != nil:
-		s.fail(e, t, "a lambda cannot `await`")
-	case t.Kind == expr.SetOf && s.driver() == kinds.Node && t.Operands[0].Kind == expr.Name:
-		s.fail(e, t, "this would be a Set; for an object, write `{%s: %[1]s}`", t.Operands[0].Text)
-	case t.Kind == expr.Member && t.Operands[0].Kind == expr.Name && t.Operands[0].Text == "lib" && s.driver() == kinds.C:
-		s.prototype(e, t)
-	case t.Kind == expr.Invocation && t.Operands[0].Kind == expr.Name && !s.bound[t.Operands[0].Text]:
-		if helper := kinds.LookupHelper(t.Operands[0].Text, s.driver()); helper != nil && helper.Signature != "" {
-			s.helperCall(e, helper, t.Operands[1:])
+	for _, read := range part.steps.Reads {
+		name := read.Name.Text
+		isBound := slices.ContainsFunc(s.steps.Parts[:index], func(earlier *syntax.Steps) bool { return earlier.Binds[name] != nil })
+		if !isBound && !s.steps.IsInput(name) {
+			s.name(e, read)
 		}
 	}
-}
-
-func (s *stepsCheck) helperCall(e entry, helper *kinds.Helper, args []*expr.Term) {
-	for i, arg := range args {
-		text, isText := arg.Value.(string)
+	for _, f := range part.flaws {
 		switch {
-		// Python's own functions refuse a keyword that they lack.
-		case arg.Kind == expr.Keyword && s.driver() != kinds.Python && !slices.Contains(helper.Keywords, arg.Text):
-			s.fail(e, arg, "`%s%s` has no keyword `%s`", helper.Name, helper.Signature, arg.Text)
-		case helper.Name == "struct" && i == 0 && isText:
-			if _, err := spec.CTypeOf(s.spec, text); err != nil {
-				s.fail(e, arg, "%v", err)
-			}
-		case helper.Name == "matches" && i == 1 && isText:
-			if pattern, err := pyregex.Compile(text, false); err == nil && pattern.MatchesAnything() {
-				s.reportf(codes.CannotFail, e.inText(arg.Span.Start, arg.Span.End), "this pattern is found in any text; make it require some")
-			}
+		case f.helper != nil && (s.steps.IsVariable(f.helper) || s.read[f.helper.Text]):
+		case f.isAssume && s.steps.ForAll != nil:
+		case f.Replacement != "":
+			s.reportInExpression(f.code, e, f.Error)
+		default:
+			s.reportf(f.code, e.inText(f.Span.Start, f.Span.End), "%s", f.Message)
 		}
 	}
 }
 
-// name checks a name that no earlier statement has bound.
-func (s *stepsCheck) name(e entry, name *expr.Term) {
+// name checks one that no earlier statement has surely bound.
+func (s *stepsCheck) name(e entry, read syntax.Read) {
+	name := read.Name
 	helper := kinds.LookupHelper(name.Text, s.driver())
+	_, isConstant := s.spec.Constant(name.Text)
 	switch {
+	case s.read[name.Text]:
 	case s.d.fields.find(name.Text) != nil && s.kind.Field(name.Text) == nil:
 		s.read[name.Text] = true
-	case s.bindsLater(name.Text):
-		s.fail(e, name, "`%s` is used before it is bound; for the library's name, write `lib.%[1]s`", name.Text)
-	case helper != nil:
-		s.reaches = s.reaches || name.Text == "lib" || name.Text == "run"
+	case s.steps.Binds(name.Text):
+		if read.IsEarly {
+			s.fail(e, name.Span, "`%s` is used before it is bound; for the library's name, write `lib.%[1]s`", name.Text)
+		}
+	case helper != nil && !helper.GivesWay && !name.IsHost:
+		s.mayReach = s.mayReach || name.Text == "lib" || name.Text == "run"
 		if helper.NeedsSandbox && s.d.fields.given("setup") == nil {
-			s.fail(e, name, "`%s` works on the sandbox; add `setup: []`, or for the library's function write `lib.%[1]s`", name.Text)
+			s.fail(e, name.Span, "`%s` works on the sandbox; add `setup: []`, or for the library's function write `lib.%[1]s`", name.Text)
 		}
-	case s.driver() == kinds.Command:
-		known := slices.Sorted(maps.Keys(s.bound))
-		for _, helper := range kinds.Helpers {
-			known = append(known, helper.Name)
+	case s.driver() != kinds.Command:
+		s.mayReach = true
+		if s.driver() == kinds.C {
+			s.prototype(name, func(f flaw) { s.fail(e, f.Span, "%s", f.Message) })
 		}
-		d := diagnostic(codes.BadSteps, e.inText(name.Span.Start, name.Span.End), "unknown name `%s`", name.Text)
-		s.reportUnknown(d, name.Text, known, "a command has no names, so write `run(ARG…)`")
-		s.reaches = true
-	default:
-		if s.reaches = true; s.driver() == kinds.C {
-			s.prototype(e, name)
-		}
+	case helper == nil && !isConstant && !name.IsHost:
+		s.unknownOnCommand(e, name)
 	}
 }
 
-func (s *stepsCheck) bindsLater(name string) bool {
-	return slices.ContainsFunc(s.all, func(steps *expr.Steps) bool {
-		return slices.ContainsFunc(steps.Statements, func(statement expr.Statement) bool {
-			return statement.Target != nil && statement.Target.Kind == expr.Name && statement.Target.Text == name
-		})
-	})
-}
-
-func (s *stepsCheck) prototype(e entry, function *expr.Term) {
-	declared := spec.FunctionOf(s.spec, function.Text).Prototype
-	declared.ResultType = cmp.Or(declared.ResultType, "c_int")
-	if _, err := spec.CSignature(s.spec, function.Text, declared); err != nil {
-		s.fail(e, function, "in the prototype of `%s`: %v", function.Text, err)
+func (s *stepsCheck) unknownOnCommand(e entry, name *syntax.Expr) {
+	var known []string
+	for _, part := range s.steps.Parts {
+		known = append(known, slices.Sorted(maps.Keys(part.Binds))...)
 	}
+	for _, helper := range kinds.Helpers {
+		known = append(known, helper.Name)
+	}
+	d := diagnostic(codes.BadSteps, e.inText(name.Span.Start, name.Span.End), "unknown name `%s`", name.Text)
+	s.reportUnknown(d, name.Text, known, "a command has no names, so write `run(ARG…)`")
+	s.mayReach = true
 }
 
-// whole reports steps that could not tell a right library from a wrong one.
-func (s *stepsCheck) whole(e entry) {
-	imports := slices.ContainsFunc(slices.Concat(s.all[0].Statements, s.all[1].Statements), func(statement expr.Statement) bool {
-		return statement.Kind == expr.Import && (statement.Text == s.spec.Library.Name || statement.Class == s.spec.Library.Name)
-	})
+// whole reports steps that could not tell a right library from a wrong one. Whether an imported module reaches the library shows only in a run.
+func (s *stepsCheck) whole(e entry, hasCheck bool) {
 	switch _, isText := e.value.(string); {
 	case !isText:
-	case !s.isChecked:
+	case !hasCheck:
 		s.reportf(codes.BadSteps, e.keyPlace(), "these steps check nothing; add an `assert` or a `raises` about the library")
-	case !s.reaches && !imports:
+	case !s.mayReach:
 		s.reportf(codes.BadSteps, e.keyPlace(), "these steps never reach the library; if a helper hides one of its names, write `lib.NAME`")
 	}
 }
@@ -260,18 +195,21 @@ func (s *stepsCheck) whole(e entry) {
 func (c *checker) callAsSteps(call, outcome entry, d *draft) (string, bool) {
 	parsed := c.parseSteps(call.text())
 	problem := parsed.problem
-	if statements := parsed.steps.Statements; problem == nil &&
-		(len(statements) != 1 || statements[0].Kind != expr.Do || statements[0].Target != nil) {
-		problem = &expr.Error{Span: source.Span{End: len(call.text())}, Message: "`call` is one expression; write statements under `steps`"}
+	var written *syntax.Do
+	if len(parsed.steps.Body) == 1 {
+		written, _ = parsed.steps.Body[0].(*syntax.Do)
+	}
+	if problem == nil && written == nil {
+		problem = &syntax.Error{Span: source.Span{End: len(call.text())}, Message: "`call` is one expression; write statements under `steps`"}
 	}
 	if problem != nil {
 		c.reportInExpression(codes.BadCall, call, problem)
 		return "", false
 	}
-	written := parsed.steps.Statements[0]
 	code := call.text()[written.Span.Start:written.Span.End]
 	if outcome.name == "expected" {
-		if kind := written.Value.Kind; kind == expr.Comparison || kind == expr.Logic || kind == expr.Lambda || written.Value.Text == "not" {
+		loose := []syntax.Kind{syntax.Comparison, syntax.Logic, syntax.Lambda, syntax.Conditional, syntax.Tuple}
+		if slices.Contains(loose, written.Value.Kind) || written.Value.Text == "not" {
 			code = "(" + code + ")"
 		}
 		return "assert " + code + " == expected", true

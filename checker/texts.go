@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
@@ -88,7 +90,7 @@ func (c *checker) versionRange(e entry) {
 	}
 	_, err := versions.ParseRange(e.text())
 	if problem, ok := errors.AsType[*versions.Error](err); ok {
-		inRange := &expr.Error{Span: problem.Span, Message: problem.Message, Replacement: problem.Replacement}
+		inRange := &syntax.Error{Span: problem.Span, Message: problem.Message, Replacement: problem.Replacement}
 		c.reportInExpression(codes.BadVersionRange, e, inRange)
 	}
 }
@@ -97,7 +99,7 @@ func (c *checker) regex(e entry) {
 	pattern, err := pyregex.Compile(e.text(), false)
 	switch problem, located := errors.AsType[*pyregex.Error](err); {
 	case located:
-		c.reportInExpression(codes.BadRegex, e, &expr.Error{Span: problem.Span, Message: "invalid regular expression: " + problem.Message})
+		c.reportInExpression(codes.BadRegex, e, &syntax.Error{Span: problem.Span, Message: "invalid regular expression: " + problem.Message})
 	case err != nil:
 		c.reportf(codes.BadRegex, e.place(), "invalid regular expression: %v", err)
 	case e.text() == "":
@@ -174,7 +176,7 @@ func (c *checker) constant(e entry) {
 	}
 }
 
-func (c *checker) reportInExpression(code *codes.Code, e entry, problem *expr.Error) {
+func (c *checker) reportInExpression(code *codes.Code, e entry, problem *syntax.Error) {
 	if hasSmartQuotes(e.node) {
 		d := diagnostic(code, e.place(), smartQuotesAdvice)
 		d.Fix = straightQuotesFix(e.node, true)

@@ -77,7 +77,7 @@ func isSameOffer(a, b *Mismatch) bool {
 	case a.Field != b.Field || a.Literal.Span != b.Literal.Span:
 		return false
 	case a.Opaque:
-		return a.Literal == b.Literal
+		return a.Literal.Actual == b.Literal.Actual
 	}
 	return value.Within(a.Actual, b.Actual, a.Tolerance)
 }

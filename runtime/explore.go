@@ -5,11 +5,11 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
 	"github.com/zsdl-lang/zsdl/runtime/internal/judge"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 // Explorer is a Session for zsdl's own searches, which make up calls and follow

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 // Record has the worker's helper of that name carry out each of a draft's scripts.

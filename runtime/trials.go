@@ -7,12 +7,12 @@ import (
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
 	"github.com/zsdl-lang/zsdl/runtime/internal/judge"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 // inputsPerTrial bounds a property, which meets every wrong library in turn.
@@ -20,7 +20,7 @@ const inputsPerTrial = 25
 
 // Try runs invariants against wrong libraries, and repeats no failure. With fresh, it starts
 // from a process that has run nothing. It serves zsdl's own tools: the types are not a stable API.
-func (s *Session) Try(ctx context.Context, trials []wrong.Trial, fresh bool) ([]wrong.Verdict, error) {
+func (s *Session) Try(ctx context.Context, trials []Trial, fresh bool) ([]TrialVerdict, error) {
 	if fresh {
 		if err := s.load(ctx); err != nil {
 			return nil, err
@@ -31,7 +31,7 @@ func (s *Session) Try(ctx context.Context, trials []wrong.Trial, fresh bool) ([]
 	if s.conditions == nil {
 		s.conditions = &conditions{version: s.Version(ctx)}
 	}
-	verdicts, settler := make([]wrong.Verdict, len(trials)), schedule{session: s, conditions: *s.conditions}
+	verdicts, settler := make([]TrialVerdict, len(trials)), schedule{session: s, conditions: *s.conditions}
 	for start, end := 0, 0; start < len(trials); start = end {
 		first := trials[start].Invariant
 		if end = start + 1; settler.settle(first).Status != "" {
@@ -57,15 +57,15 @@ type attempt struct {
 	isLater bool
 }
 
-func (s *Session) tryBatch(ctx context.Context, trials []wrong.Trial, verdicts []wrong.Verdict) error {
+func (s *Session) tryBatch(ctx context.Context, trials []Trial, verdicts []TrialVerdict) error {
 	library, err := s.libraryFor(ctx, trials[0].Invariant)
 	if err != nil {
 		return err
 	}
 	var attempts []attempt
 	for i, trial := range trials {
-		verdicts[i] = wrong.Verdict{Ran: true, Passed: true, Fresh: true}
-		for n, input := range trialInputs(trial.Invariant) {
+		verdicts[i] = TrialVerdict{Ran: true, Passed: true, Fresh: true}
+		for n, input := range s.trialInputs(trial.Invariant) {
 			attempts = append(attempts, attempt{i, input, n > 0})
 		}
 	}
@@ -102,23 +102,22 @@ func (s *Session) tryBatch(ctx context.Context, trials []wrong.Trial, verdicts [
 	return carryOut(ctx, subject.library, len(attempts), func(i int) *judge.Check {
 		inv := trials[attempts[i].trial].Invariant
 		if inv.Script != nil {
-			return s.planner.Script(inv, attempts[i].input)
+			return s.planner.Given(s.planner.Script(inv), inv.Script.InputNames(), attempts[i].input)
 		}
 		return s.planner.Invariant(inv)
 	}, func(i int, check *judge.Check, seen *plan.Observation) bool {
 		verdict := check.Judge(seen)
-		record(i, verdict.Passed || verdict.Discarded, seen)
+		record(i, verdict.Passed || verdict.Discarded || verdict.Idle && attempts[i].input != nil, seen)
 		return false
 	})
 }
 
 // trialInputs returns one input, which is nil, for all but a property.
-func trialInputs(inv *spec.Invariant) (inputs []generate.Args) {
+func (s *Session) trialInputs(inv *spec.Invariant) (inputs []generate.Args) {
 	if inv.Script == nil || inv.Script.ForAll == nil {
 		return []generate.Args{nil}
 	}
-	generator := generate.Seeded(*inv.Script.ForAll, 0)
-	generator.Words = wordsOf(inv)
+	generator := s.generator(inv, 0)
 	for range min(inputsPerTrial, inv.Int("cases", defaultCases)) {
 		if input, ok := generator.Random(); ok {
 			inputs = append(inputs, input)

@@ -62,7 +62,7 @@ func TestForbiddenDependencies(t *testing.T) {
 		{"checker", "os/exec", "checking starts no process"},
 		{"grammar/format", "os/exec", "formatting starts no process"},
 		{"runtime", module + "/checker", "the runtime takes a Spec and reads no spec file"},
-		{"runtime/internal/plan", module + "/runtime/internal/judge", "a plan does not say what is right"},
+		{"internal/lang/plan", module + "/runtime/internal/judge", "a plan does not say what is right"},
 		{"cmd/zsdl", "go.yaml.in/yaml/v3", "no YAML library reads specs"},
 	} {
 		if all, known := dependencies[rule.user]; !known || slices.Contains(all, rule.used) {

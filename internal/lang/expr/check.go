@@ -2,6 +2,10 @@ package expr
 
 import (
 	"fmt"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/eval"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
@@ -15,11 +19,11 @@ const (
 const checkHas = "a python_check has `data`, `adler32_of_input`, literals, operators, subscripts, `len(…)` and `struct.unpack(…)`"
 
 // Check is a python_check: a condition on a slice of bytes.
-type Check struct{ root *node }
+type Check struct{ root *syntax.Expr }
 
 // ParseCheck reads a python_check.
-func ParseCheck(text string) (*Check, *Error) {
-	root, err := parse(text, false)
+func ParseCheck(text string) (*Check, *syntax.Error) {
+	root, err := syntax.ParseCondition(text)
 	if err == nil {
 		err = admitCheck(root)
 	}
@@ -29,17 +33,17 @@ func ParseCheck(text string) (*Check, *Error) {
 	return &Check{root}, nil
 }
 
-func admitCheck(n *node) *Error {
-	operands := n.children
-	switch n.kind {
-	case nameNode:
-		if n.text != dataName && n.text != adlerName {
-			return unknownName(n.span, n.text, []string{dataName, adlerName}, checkHas)
+func admitCheck(n *syntax.Expr) *syntax.Error {
+	operands := n.Operands
+	switch n.Kind {
+	case syntax.Name:
+		if n.Text != dataName && n.Text != adlerName {
+			return unknownName(n.Span, n.Text, []string{dataName, adlerName}, checkHas)
 		}
-	case dictNode, attributeNode, keywordNode:
-		span, what := n.describe()
-		return errorAt(span, "%s cannot be used here; %s", what, checkHas)
-	case callNode:
+	case syntax.Dict, syntax.Member, syntax.Keyword:
+		span, what := describe(n)
+		return syntax.Errorf(span, "%s cannot be used here; %s", what, checkHas)
+	case syntax.Call:
 		if err := admitCheckCall(n); err != nil {
 			return err
 		}
@@ -53,49 +57,41 @@ func admitCheck(n *node) *Error {
 	return nil
 }
 
-func admitCheckCall(n *node) *Error {
-	function, args := n.children[0], n.children[1:]
-	name := function.text
-	if function.kind == attributeNode {
-		name = function.children[0].text + "." + name
-	}
+func admitCheckCall(n *syntax.Expr) *syntax.Error {
+	function, args := n.Operands[0], n.Operands[1:]
+	name := strings.Join(function.Path(), ".")
 	switch {
-	case function.isName("len"):
+	case function.IsName("len"):
 		if len(args) != 1 {
-			return errorAt(n.mark, "`len` takes one argument")
+			return syntax.Errorf(n.Mark, "`len` takes one argument")
 		}
-	case name == "struct.unpack" && function.children[0].isName("struct"):
+	case name == "struct.unpack" && function.Operands[0].IsName("struct"):
 		if len(args) != 2 {
-			return errorAt(n.mark, "`struct.unpack` takes a format and bytes, as in `struct.unpack('>I', data)`")
+			return syntax.Errorf(n.Mark, "`struct.unpack` takes a format and bytes, as in `struct.unpack('>I', data)`")
 		}
-		if format, ok := args[0].value.(string); ok {
+		if format, ok := args[0].Value.(string); ok {
 			if _, err := parseLayout(format); err != nil {
-				return errorAt(args[0].span, "%v", err)
+				return syntax.Errorf(args[0].Span, "%v", err)
 			}
 		}
-	case function.kind == nameNode || function.kind == attributeNode:
-		return unknownName(function.span, name, []string{"len", "struct.unpack"}, checkHas)
+	case function.Kind == syntax.Name || function.Kind == syntax.Member:
+		return unknownName(function.Span, name, []string{"len", "struct.unpack"}, checkHas)
 	default:
-		return errorAt(function.span, "this cannot be called; %s", checkHas)
+		return syntax.Errorf(function.Span, "this cannot be called; %s", checkHas)
 	}
 	return nil
 }
 
 // IsConstant reports whether the check ignores the bytes that it is about.
-func (c *Check) IsConstant() bool { return !c.root.uses(dataName) }
+func (c *Check) IsConstant() bool { return !c.root.Uses(dataName) }
 
 // Eval reports whether the check holds. It fails where Python would raise.
 func (c *Check) Eval(data []byte, adler32OfInput uint32) (bool, error) {
-	s := scope{map[string]value.Value{dataName: value.Bytes(data), adlerName: int64(adler32OfInput)}, callInCheck}
-	result, err := s.eval(c.root)
-	return err == nil && value.Truthy(result), err
+	host := eval.Host{Helpers: map[string]eval.Func{"unpack": unpack}}
+	return host.Holds(lower(c.root), value.MapOf(dataName, value.Bytes(data), adlerName, int64(adler32OfInput)))
 }
 
-func callInCheck(call *node, args []value.Value) (value.Value, error) {
-	if call.children[0].isName("len") {
-		items, _, err := elements(args[0])
-		return int64(len(items)), err
-	}
+func unpack(args []any, _ *value.Map) (any, error) {
 	format, isText := args[0].(string)
 	data, isBytes := args[1].(value.Bytes)
 	if !isText || !isBytes {

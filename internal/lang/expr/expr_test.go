@@ -5,12 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 )
 
 type mistake struct{ text, marked, says, replacement string }
 
-func (m mistake) check(t *testing.T, got *Error) {
+func (m mistake) check(t *testing.T, got *syntax.Error) {
 	t.Helper()
 	if got == nil || m.text[got.Span.Start:got.Span.End] != m.marked ||
 		!strings.Contains(got.Message, m.says) || got.Replacement != m.replacement {
@@ -225,7 +225,7 @@ func TestCheck(t *testing.T) {
 func TestLimits(t *testing.T) {
 	for text, says := range map[string]string{
 		strings.Repeat("[", 101): "nest", strings.Repeat("-", 1002): "operators", strings.Repeat("data.", 1001): "operators",
-		strings.Repeat("1", maxDigits+1): "digits", strings.Repeat(" ", maxLength+1): "MiB",
+		strings.Repeat("1", 100_001): "digits", strings.Repeat(" ", 1<<20+1): "MiB",
 	} {
 		if _, err := ParseCheck(text); err == nil || !strings.Contains(err.Message, says) {
 			t.Errorf("got %v, want a message with %q", err, says)
@@ -251,7 +251,7 @@ func FuzzExpressions(f *testing.F) {
 		f.Add("f(" + text + ")")
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		accepted := func(err *Error) bool {
+		accepted := func(err *syntax.Error) bool {
 			if err != nil && (err.Span.Start < 0 || err.Span.Start > err.Span.End || err.Span.End > len(text)) {
 				t.Fatalf("the span of %#v is outside %q", err, text)
 			}
@@ -269,34 +269,6 @@ func FuzzExpressions(f *testing.F) {
 		}
 		if check, err := ParseCheck(text); accepted(err) {
 			_, _ = check.Eval([]byte{1, 2, 3, 4}, 1)
-		}
-	})
-}
-
-func FuzzSteps(f *testing.F) {
-	for _, text := range []string{
-		"d = deque([1, 2], maxlen=3)  # a\nassert list(d)[::-1] == [2,\n 1] and not d is None", "raises a.B 'x': await f(x => x + 1n)",
-		"import \"node:fs\" as fs\nassert new A({a: /x/g}).b == ?", "assume 0 < n <= 2 ** -n\nx[0].y = {1, (2,), lambda a, b: b'x'}",
-	} {
-		f.Add(text)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		steps, err := ParseSteps(text)
-		inside := func(span source.Span) {
-			if span.Start < 0 || span.Start > span.End || span.End > len(text) {
-				t.Fatalf("%v is outside %q", span, text)
-			}
-		}
-		if err != nil {
-			inside(err.Span)
-		}
-		steps.QuoteBareKeys()
-		for _, statement := range steps.Statements {
-			inside(statement.Span)
-			statement.Value.Find(func(term *Term) bool {
-				inside(term.Span)
-				return false
-			})
 		}
 	})
 }

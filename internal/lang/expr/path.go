@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
@@ -30,19 +33,15 @@ type Step struct {
 	Span   source.Span
 }
 
-// Dict is a dict with a key that is not text, which a *value.Map cannot hold.
-// Each entry is a key and its value.
-type Dict [][2]value.Value
-
 // Path is a chain of attributes, calls and subscripts. It starts with an Attribute.
 type Path []Step
 
 // ParsePath reads an access path or the text of a `call:`.
-func ParsePath(text string) (Path, *Error) {
+func ParsePath(text string) (Path, *syntax.Error) {
 	if path := dottedPath(text); path != nil {
 		return path, nil
 	}
-	root, err := parse(text, true)
+	root, err := syntax.ParsePath(text)
 	if err != nil {
 		return nil, err
 	}
@@ -51,10 +50,11 @@ func ParsePath(text string) (Path, *Error) {
 
 // dottedPath spares the commonest paths the grammar. It returns nil for others.
 func dottedPath(text string) Path {
-	path := make(Path, 0, min(strings.Count(text, "."), maxOperations)+1)
+	const longest = 100
+	path := make(Path, 0, min(strings.Count(text, "."), longest)+1)
 	start := 0
 	for name := range strings.SplitSeq(text, ".") {
-		if leadingWord(name) != name || !isAttributeName(name) || len(path) > maxOperations {
+		if !syntax.IsAttribute(name) || len(path) > longest {
 			return nil
 		}
 		path = append(path, Step{Kind: Attribute, Name: name, Span: source.Span{Start: start, End: start + len(name)}})
@@ -63,24 +63,28 @@ func dottedPath(text string) Path {
 	return path
 }
 
-func pathOf(n *node) (Path, *Error) {
-	switch n.kind {
-	case nameNode:
-		return Path{{Kind: Attribute, Name: n.text, Span: n.mark}}, nil
-	case attributeNode, callNode, indexNode:
-	case literalNode, listNode, tupleNode, dictNode:
-		span, what := n.describe()
-		return nil, errorAt(span, "a path starts with a name from the module, not with %s", what)
+func pathOf(n *syntax.Expr) (Path, *syntax.Error) {
+	switch n.Kind {
+	case syntax.Name:
+		return Path{{Kind: Attribute, Name: n.Text, Span: n.Mark}}, nil
+	case syntax.Member, syntax.Call:
+	case syntax.Subscript:
+		if n.Operands[1].Kind == syntax.Slice {
+			return nil, syntax.Errorf(n.Mark, "a slice cannot stand in a path, which has only names, calls and subscripts")
+		}
+	case syntax.Literal, syntax.List, syntax.Tuple, syntax.Dict:
+		span, what := describe(n)
+		return nil, syntax.Errorf(span, "a path starts with a name from the module, not with %s", what)
 	default:
-		span, what := n.describe()
-		return nil, errorAt(span, "%s cannot stand in a path, which has only names, calls and subscripts", what)
+		span, what := describe(n)
+		return nil, syntax.Errorf(span, "%s cannot stand in a path, which has only names, calls and subscripts", what)
 	}
-	path, err := pathOf(n.children[0])
+	path, err := pathOf(n.Operands[0])
 	if err != nil {
 		return nil, err
 	}
-	step := Step{Kind: map[nodeKind]StepKind{attributeNode: Attribute, callNode: Call, indexNode: Index}[n.kind], Name: n.text, Span: n.mark}
-	for _, argument := range n.children[1:] {
+	step := Step{Kind: map[syntax.Kind]StepKind{syntax.Member: Attribute, syntax.Call: Call, syntax.Subscript: Index}[n.Kind], Name: n.Text, Span: n.Mark}
+	for _, argument := range n.Operands[1:] {
 		if err := step.add(argument); err != nil {
 			return nil, err
 		}
@@ -88,8 +92,8 @@ func pathOf(n *node) (Path, *Error) {
 	return append(path, step), nil
 }
 
-func (s *Step) add(argument *node) *Error {
-	if argument.kind != keywordNode {
+func (s *Step) add(argument *syntax.Expr) *syntax.Error {
+	if argument.Kind != syntax.Keyword {
 		v, err := constant(argument)
 		s.Args = append(s.Args, v)
 		return err
@@ -97,56 +101,56 @@ func (s *Step) add(argument *node) *Error {
 	if s.Kwargs == nil {
 		s.Kwargs = value.NewMap()
 	}
-	v, err := constant(argument.children[0])
-	s.Kwargs.Set(argument.text, v)
+	v, err := constant(argument.Operands[0])
+	s.Kwargs.Set(argument.Text, v)
 	return err
 }
 
 // constant returns the value of a literal, as ast.literal_eval would.
-func constant(n *node) (value.Value, *Error) {
-	switch n.kind {
-	case literalNode:
-		return n.value, nil
-	case unaryNode:
-		if _, isNumber := value.Float(n.children[0].value); isNumber && (n.text == "-" || n.text == "+") {
-			v, _ := unary(n.text, n.children[0].value) // Every number has a sign.
+func constant(n *syntax.Expr) (value.Value, *syntax.Error) {
+	switch n.Kind {
+	case syntax.Literal:
+		return n.Value, nil
+	case syntax.Unary:
+		v, isNumber := n.Data(nil)
+		if isNumber && n.Operands[0].Kind == syntax.Literal {
 			return v, nil
 		}
-	case nameNode:
-		if meant, ok := constantSpellings[n.text]; ok {
-			return nil, errorAt(n.span, "arguments are written as in Python: `%s`, not `%s`", meant, n.text).replacing(meant)
+	case syntax.Name:
+		if meant, ok := constantSpellings[n.Text]; ok {
+			return nil, syntax.Errorf(n.Span, "arguments are written as in Python: `%s`, not `%s`", meant, n.Text).Replacing(meant)
 		}
-		return nil, errorAt(n.span, "an argument must be a literal, and `%s` is a name; if it is text, write `\"%[1]s\"`",
-			n.text).replacing(`"` + n.text + `"`)
-	case listNode, tupleNode, dictNode:
+		return nil, syntax.Errorf(n.Span, "an argument must be a literal, and `%s` is a name; if it is text, write `\"%[1]s\"`",
+			n.Text).Replacing(`"` + n.Text + `"`)
+	case syntax.List, syntax.Tuple, syntax.Dict:
 		return collection(n)
 	}
-	_, what := n.describe()
-	return nil, errorAt(n.span, "an argument must be a literal, so it cannot have %s; write the value out", what)
+	_, what := describe(n)
+	return nil, syntax.Errorf(n.Span, "an argument must be a literal, so it cannot have %s; write the value out", what)
 }
 
-func collection(n *node) (value.Value, *Error) {
-	items := make([]value.Value, len(n.children))
-	for i, child := range n.children {
-		var err *Error
+func collection(n *syntax.Expr) (value.Value, *syntax.Error) {
+	items := make([]value.Value, len(n.Operands))
+	for i, child := range n.Operands {
+		var err *syntax.Error
 		if items[i], err = constant(child); err != nil {
 			return nil, err
 		}
 	}
-	switch n.kind {
-	case listNode:
+	switch n.Kind {
+	case syntax.List:
 		return value.List(items), nil
-	case tupleNode:
+	case syntax.Tuple:
 		return value.Tuple(items), nil
 	}
-	dict, byText, seen := Dict{}, value.NewMap(), map[string]bool{}
+	dict, byText, seen := plan.Dict{}, value.NewMap(), map[string]bool{}
 	for i := 0; i < len(items); i += 2 {
-		key, written := n.children[i], Write(items[i])
-		if key.find(func(n *node) bool { return n.kind == listNode || n.kind == dictNode }) != nil {
-			return nil, errorAt(key.span, "a list or a dict cannot be a key; write a tuple")
+		key, written := n.Operands[i], write(items[i])
+		if key.Find(func(n *syntax.Expr) bool { return n.Kind == syntax.List || n.Kind == syntax.Dict }) != nil {
+			return nil, syntax.Errorf(key.Span, "a list or a dict cannot be a key; write a tuple")
 		}
 		if seen[written] {
-			return nil, errorAt(key.span, "the key %s is given twice", written)
+			return nil, syntax.Errorf(key.Span, "the key %s is given twice", written)
 		}
 		seen[written] = true
 		dict = append(dict, [2]value.Value{items[i], items[i+1]})
@@ -166,7 +170,7 @@ func (s Step) HasDict() bool { return hasDict(value.List(s.Args)) || hasDict(s.K
 
 func hasDict(v value.Value) bool {
 	switch v := v.(type) {
-	case Dict:
+	case plan.Dict:
 		return true
 	case *value.Map:
 		for _, item := range v.All() {
@@ -185,7 +189,7 @@ func (p Path) String() string {
 	for i, step := range p {
 		arguments := writeEach(step.Args)
 		for name, v := range step.Kwargs.All() {
-			arguments = append(arguments, name+"="+Write(v))
+			arguments = append(arguments, name+"="+write(v))
 		}
 		switch {
 		case step.Kind == Call:
@@ -201,8 +205,8 @@ func (p Path) String() string {
 	return text.String()
 }
 
-// Write is value.Repr, but knows Dict and writes an infinity as a literal.
-func Write(v value.Value) string {
+// write is value.Repr, but knows Dict and writes an infinity as a literal.
+func write(v value.Value) string {
 	switch v := v.(type) {
 	case float64:
 		if math.IsInf(v, 0) {
@@ -212,16 +216,16 @@ func Write(v value.Value) string {
 		return "[" + strings.Join(writeEach(v), ", ") + "]"
 	case value.Tuple:
 		if len(v) == 1 {
-			return "(" + Write(v[0]) + ",)"
+			return "(" + write(v[0]) + ",)"
 		}
 		return "(" + strings.Join(writeEach(v), ", ") + ")"
 	case *value.Map:
-		dict := Dict{}
+		dict := plan.Dict{}
 		for key, item := range v.All() {
 			dict = append(dict, [2]value.Value{key, item})
 		}
-		return Write(dict)
-	case Dict:
+		return write(dict)
+	case plan.Dict:
 		entries := make([]string, len(v))
 		for i, entry := range v {
 			entries[i] = strings.Join(writeEach(entry[:]), ": ")
@@ -234,7 +238,7 @@ func Write(v value.Value) string {
 func writeEach(items []value.Value) []string {
 	shown := make([]string, len(items))
 	for i, item := range items {
-		shown[i] = Write(item)
+		shown[i] = write(item)
 	}
 	return shown
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 )
 
@@ -31,39 +33,39 @@ func Platform() string {
 
 // platformTest is a text that a skip_if holds `platform` up against.
 type platformTest struct {
-	literal *node
+	literal *syntax.Expr
 	text    string
 	matches func(platform, text string) bool
 }
 
 func (s *SkipIf) platformTests() (tests []platformTest) {
-	add := func(operand *node, matches func(platform, text string) bool) {
-		literals := []*node{operand}
-		if operand.kind == tupleNode || operand.kind == listNode {
-			literals = operand.children
+	add := func(operand *syntax.Expr, matches func(platform, text string) bool) {
+		literals := []*syntax.Expr{operand}
+		if operand.Kind == syntax.Tuple || operand.Kind == syntax.List {
+			literals = operand.Operands
 		}
 		for _, literal := range literals {
-			if text, ok := literal.value.(string); ok {
+			if text, ok := literal.Value.(string); ok {
 				tests = append(tests, platformTest{literal, text, matches})
 			}
 		}
 	}
-	s.root.find(func(n *node) bool {
-		if n.kind == callNode && n.children[0].kind == attributeNode && n.children[0].children[0].isName(platformName) {
-			add(n.children[1], map[string]func(string, string) bool{"startswith": strings.HasPrefix,
-				"endswith": strings.HasSuffix}[n.children[0].text])
+	s.root.Find(func(n *syntax.Expr) bool {
+		if n.Kind == syntax.Call && n.Operands[0].Kind == syntax.Member && n.Operands[0].Operands[0].IsName(platformName) {
+			add(n.Operands[1], map[string]func(string, string) bool{"startswith": strings.HasPrefix,
+				"endswith": strings.HasSuffix}[n.Operands[0].Text])
 		}
-		for i, operator := range n.operators {
-			left, right := n.children[i], n.children[i+1]
-			switch isIn := strings.HasSuffix(operator.text, "in"); {
-			case strings.ContainsAny(operator.text, "<>"):
-			case left.isName(platformName) && isIn && right.kind == literalNode:
+		for i, operator := range n.Operators {
+			left, right := n.Operands[i], n.Operands[i+1]
+			switch isIn := strings.HasSuffix(operator, "in"); {
+			case strings.ContainsAny(operator, "<>"):
+			case left.IsName(platformName) && isIn && right.Kind == syntax.Literal:
 				add(right, func(platform, text string) bool { return strings.Contains(text, platform) })
-			case left.isName(platformName):
+			case left.IsName(platformName):
 				add(right, isSame)
-			case right.isName(platformName) && isIn:
+			case right.IsName(platformName) && isIn:
 				add(left, strings.Contains)
-			case right.isName(platformName):
+			case right.IsName(platformName):
 				add(left, isSame)
 			}
 		}
@@ -76,16 +78,16 @@ func isSame(platform, text string) bool { return platform == text }
 
 // UnknownPlatforms returns each text that is tested against `platform` and can
 // never match.
-func (s *SkipIf) UnknownPlatforms() (unknown []Error) {
+func (s *SkipIf) UnknownPlatforms() (unknown []syntax.Error) {
 	for _, test := range s.platformTests() {
 		if slices.ContainsFunc(Platforms, func(platform string) bool { return test.matches(platform, test.text) }) {
 			continue
 		}
-		span := test.literal.span
-		problem := errorAt(span, "`platform` never matches %q; the usual names are `linux`, `darwin`, `win32` and `freebsd`", test.text)
+		span := test.literal.Span
+		problem := syntax.Errorf(span, "`platform` never matches %q; the usual names are `linux`, `darwin`, `win32` and `freebsd`", test.text)
 		if meant, ok := meantPlatform(test.text); ok {
 			quote := s.text[span.End-1 : span.End]
-			problem = errorAt(span, "`platform` never matches %q; did you mean `%s`?", test.text, meant).replacing(quote + meant + quote)
+			problem = syntax.Errorf(span, "`platform` never matches %q; did you mean `%s`?", test.text, meant).Replacing(quote + meant + quote)
 		}
 		unknown = append(unknown, *problem)
 	}
@@ -110,15 +112,15 @@ func (s *SkipIf) AlwaysTrue() bool {
 }
 
 // isSurely reports whether n has a truth value on a platform, whatever the version.
-func (s *SkipIf) isSurely(truth bool, n *node, platform string) bool {
+func (s *SkipIf) isSurely(truth bool, n *syntax.Expr, platform string) bool {
 	switch {
-	case n.kind == unaryNode && n.text == "not":
-		return s.isSurely(!truth, n.children[0], platform)
-	case n.kind == logicNode && truth == (n.text == "or"):
-		return s.isSurely(truth, n.children[0], platform) || s.isSurely(truth, n.children[1], platform)
-	case n.kind == logicNode:
-		return s.isSurely(truth, n.children[0], platform) && s.isSurely(truth, n.children[1], platform)
-	case n.uses(versionName):
+	case n.Kind == syntax.Unary && n.Text == "not":
+		return s.isSurely(!truth, n.Operands[0], platform)
+	case n.Kind == syntax.Logic && truth == (n.Text == "or"):
+		return s.isSurely(truth, n.Operands[0], platform) || s.isSurely(truth, n.Operands[1], platform)
+	case n.Kind == syntax.Logic:
+		return s.isSurely(truth, n.Operands[0], platform) && s.isSurely(truth, n.Operands[1], platform)
+	case n.Uses(versionName):
 		return false
 	}
 	holds, _, err := s.eval(n, platform, "")

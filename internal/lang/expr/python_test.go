@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/eval"
+
 	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
@@ -14,7 +16,7 @@ func compareWithPython(t *testing.T, expressions []string, ours func(string) (va
 	for i, want := range testenv.AskPython[string](t, testenv.Tool(t, "python3"), "testdata/evaluate.py", expressions) {
 		got := "error"
 		if v, ok := ours(expressions[i]); ok {
-			got = Write(v)
+			got = write(v)
 		}
 		if got != strings.Replace(want, "inf", "1e999", 1) {
 			t.Errorf("%s\n got %s\nwant %s", expressions[i], got, want)
@@ -84,13 +86,14 @@ func TestChecksAgreeWithPython(t *testing.T) {
 	for range 4000 {
 		expressions = append(expressions, randomCheck(random, 3))
 	}
-	in := scope{map[string]value.Value{dataName: value.Bytes{0x78, 0x9c, 0, 255}, adlerName: int64(0x789c00ff)}, callInCheck}
+	host := eval.Host{Helpers: map[string]eval.Func{"unpack": unpack}}
+	variables := value.MapOf(dataName, value.Bytes{0x78, 0x9c, 0, 255}, adlerName, int64(0x789c00ff))
 	compareWithPython(t, expressions, func(text string) (value.Value, bool) {
 		check, problem := ParseCheck(text)
 		if problem != nil {
 			return nil, false
 		}
-		v, err := in.eval(check.root)
+		v, err := host.Value(lower(check.root), variables)
 		return v, err == nil
 	})
 }

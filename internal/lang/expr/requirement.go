@@ -1,135 +1,61 @@
 package expr
 
 import (
-	"errors"
-	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/eval"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // Requirement is a function's `requires`: a condition on its parameters.
 type Requirement struct {
-	root   *node
-	params []string
+	condition plan.Expr
+	params    []string
 }
 
-// builtins are the functions, and with a dot the methods of text and
-// bytes. A method's first operand is its owner.
-var builtins = map[string]struct {
-	arguments int
-	apply     func(operands []value.Value) (value.Value, error)
-}{
-	"len": {1, func(operands []value.Value) (value.Value, error) {
-		if m, isMap := operands[0].(*value.Map); isMap {
-			return int64(m.Len()), nil
-		}
-		items, _, err := elements(operands[0])
-		return int64(len(items)), err
-	}},
-	"list":        {1, listed},
-	"sorted":      {1, sorted},
-	".split":      {1, onTexts(func(t []string) value.Value { return value.Texts(strings.Split(t[0], t[1])) })},
-	".splitlines": {0, onTexts(splitLines)},
-	".replace":    {2, onTexts(func(t []string) value.Value { return strings.ReplaceAll(t[0], t[1], t[2]) })},
-	".encode":     {0, onTexts(func(t []string) value.Value { return value.Bytes(t[0]) })},
-	".decode":     {0, func(o []value.Value) (value.Value, error) { return value.AsText(o[0]), nil }},
-	"abs":         {1, func(o []value.Value) (value.Value, error) { return absolute(o[0]) }},
-	"min":         {2, func(o []value.Value) (value.Value, error) { return either("<=", o[0], o[1]) }},
-	"max":         {2, func(o []value.Value) (value.Value, error) { return either(">=", o[0], o[1]) }},
-	".startswith": {1, onTexts(func(t []string) value.Value { return strings.HasPrefix(t[0], t[1]) })},
-	".endswith":   {1, onTexts(func(t []string) value.Value { return strings.HasSuffix(t[0], t[1]) })},
-	".count":      {1, onTexts(func(t []string) value.Value { return int64(strings.Count(t[0], t[1])) })},
-	".strip":      {0, onTexts(func(t []string) value.Value { return strings.TrimSpace(t[0]) })},
-	".lower":      {0, onTexts(func(t []string) value.Value { return strings.ToLower(t[0]) })},
-	".upper":      {0, onTexts(func(t []string) value.Value { return strings.ToUpper(t[0]) })},
-	".isdigit":    {0, onTexts(func(t []string) value.Value { return t[0] != "" && strings.TrimFunc(t[0], unicode.IsDigit) == "" })},
-	".isalpha":    {0, onTexts(func(t []string) value.Value { return t[0] != "" && strings.TrimFunc(t[0], unicode.IsLetter) == "" })},
-	".isascii": {0, onTexts(func(t []string) value.Value {
-		return !strings.ContainsFunc(t[0], func(r rune) bool { return r > unicode.MaxASCII })
-	})},
-}
-
-func either(operator string, a, b value.Value) (value.Value, error) {
-	if holds, err := compare(operator, a, b); holds || err != nil {
-		return a, err
-	}
-	return b, nil
-}
-
-func absolute(number value.Value) (value.Value, error) {
-	negated, err := unary("-", number)
-	if err != nil {
-		return nil, err
-	}
-	return either(">=", number, negated)
-}
-
-func onTexts(apply func([]string) value.Value) func([]value.Value) (value.Value, error) {
-	return func(operands []value.Value) (value.Value, error) {
-		texts := make([]string, len(operands))
-		for i, operand := range operands {
-			data, isText := value.Data(operand)
-			if !isText {
-				return nil, errors.New("not text")
-			}
-			texts[i] = string(data)
-		}
-		result := apply(texts)
-		if _, isBytes := operands[0].(value.Bytes); isBytes {
-			if text, isText := result.(string); isText {
-				return value.Bytes(text), nil
-			}
-		}
-		return result, nil
-	}
-}
+// requirementFunctions has how many arguments each takes.
+var requirementFunctions = map[string]int{"len": 1, "list": 1, "sorted": 1, "abs": 1, "min": 2, "max": 2}
 
 // ParseRequirement reads a `requires`.
-func ParseRequirement(text string, params []string) (*Requirement, *Error) {
-	root, err := parse(text, false)
+func ParseRequirement(text string, params []string) (*Requirement, *syntax.Error) {
+	root, err := syntax.ParseCondition(text)
 	if err != nil {
 		return nil, err
 	}
-	r := &Requirement{root, params}
+	r := &Requirement{params: params}
 	if err := r.admit(root); err != nil {
 		return nil, err
 	}
+	r.condition = lower(root)
 	return r, nil
 }
 
-// calleeOf returns the key in builtins of a call, and the owner if it calls a method.
-func calleeOf(call *node) (name string, owner []*node) {
-	if function := call.children[0]; function.kind == attributeNode {
-		return "." + function.text, function.children
-	}
-	return call.children[0].text, nil
-}
-
-func (r *Requirement) admit(n *node) *Error {
-	operands := n.children
-	switch n.kind {
-	case literalNode, listNode, tupleNode, indexNode, sliceNode, unaryNode, binaryNode, logicNode, compareNode:
-	case nameNode:
-		if !slices.Contains(r.params, n.text) {
-			return unknownName(n.span, n.text, r.params, "`requires` can name only the function's `params`")
+func (r *Requirement) admit(n *syntax.Expr) *syntax.Error {
+	operands := n.Operands
+	switch n.Kind {
+	case syntax.Literal, syntax.List, syntax.Tuple, syntax.Subscript, syntax.Slice, syntax.Unary, syntax.Binary, syntax.Logic, syntax.Comparison:
+	case syntax.Name:
+		if !slices.Contains(r.params, n.Text) {
+			return unknownName(n.Span, n.Text, r.params, "`requires` can name only the function's `params`")
 		}
-	case callNode:
-		name, owner := calleeOf(n)
-		callee, isKnown := builtins[name]
-		if !isKnown {
-			return errorAt(n.children[0].span, "this cannot be called; `requires` has %s",
-				strings.Join(slices.Sorted(maps.Keys(builtins)), ", "))
+	case syntax.Call:
+		function, methods := operands[0], eval.Methods("str")
+		count, isKnown := requirementFunctions[function.Text]
+		switch {
+		case function.Kind == syntax.Member && slices.Contains(methods, function.Text):
+		case function.Kind != syntax.Name || !isKnown:
+			return syntax.Errorf(function.Span, "this cannot be called; `requires` has abs, len, list, max, min and sorted, and the methods %s",
+				strings.Join(methods, ", "))
+		case len(operands)-1 != count:
+			return syntax.Errorf(n.Mark, "`%s` takes %s here", function.Text, []string{1: "one argument", 2: "two arguments"}[count])
 		}
-		if len(operands)-1 != callee.arguments {
-			return errorAt(n.mark, "`%s` takes %s here", name, []string{"no argument", "one argument", "two arguments"}[callee.arguments])
-		}
-		operands = slices.Concat(owner, operands[1:])
+		operands = slices.Concat(function.Operands, operands[1:])
 	default:
-		span, what := n.describe()
-		return errorAt(span, "%s cannot be used in `requires`; a record's field is `options[\"width\"]`", what)
+		span, what := describe(n)
+		return syntax.Errorf(span, "%s cannot be used in `requires`; a record's field is `options[\"width\"]`", what)
 	}
 	for _, operand := range operands {
 		if err := r.admit(operand); err != nil {
@@ -141,21 +67,16 @@ func (r *Requirement) admit(n *node) *Error {
 
 // Holds reports whether the condition is true of the arguments. It is not where Python would raise.
 func (r *Requirement) Holds(args []value.Value) bool {
-	s := scope{names: make(map[string]value.Value, len(args))}
+	variables := value.NewMap()
 	for i, name := range r.params[:min(len(args), len(r.params))] {
-		s.names[name] = args[i]
+		variables.Set(name, args[i])
 	}
-	s.call = func(call *node, args []value.Value) (value.Value, error) {
-		name, owner := calleeOf(call)
-		operands, err := s.evalEach(owner)
-		if err != nil {
-			return nil, err
-		}
-		return builtins[name].apply(append(operands, args...))
+	for _, name := range r.params[variables.Len():] {
+		variables.Set(name, nil)
 	}
-	result, err := s.eval(r.root)
-	return err == nil && value.Truthy(result)
+	holds, _ := eval.Host{}.Holds(r.condition, variables)
+	return holds
 }
 
 // Over returns the same condition for arguments that have these names, in this order.
-func (r *Requirement) Over(params []string) *Requirement { return &Requirement{r.root, params} }
+func (r *Requirement) Over(params []string) *Requirement { return &Requirement{r.condition, params} }

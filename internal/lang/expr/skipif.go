@@ -6,6 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/eval"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/lang/versions"
@@ -31,18 +35,18 @@ const skipIfHas = "a skip_if has `platform`, `lib_version`, `semver_satisfies(â€
 // SkipIf is the condition under which an invariant is not run.
 type SkipIf struct {
 	text string
-	root *node
-	// ranges holds the second argument of each call of semver_satisfies.
-	ranges map[*node]*versions.Range
+	root *syntax.Expr
+	// ranges holds the second argument of each call of semver_satisfies, by its text.
+	ranges map[string]*versions.Range
 }
 
 // ParseSkipIf reads a skip_if, and refuses one that could not be evaluated.
-func ParseSkipIf(text string) (*SkipIf, *Error) {
-	root, err := parse(text, false)
+func ParseSkipIf(text string) (*SkipIf, *syntax.Error) {
+	root, err := syntax.ParseCondition(text)
 	if err != nil {
 		return nil, err
 	}
-	s := &SkipIf{text, root, map[*node]*versions.Range{}}
+	s := &SkipIf{text, root, map[string]*versions.Range{}}
 	if _, err := s.sample(root); err != nil {
 		return nil, err
 	}
@@ -50,42 +54,42 @@ func ParseSkipIf(text string) (*SkipIf, *Error) {
 }
 
 // sample admits n, and returns a value of the type that n has.
-func (s *SkipIf) sample(n *node) (value.Value, *Error) {
+func (s *SkipIf) sample(n *syntax.Expr) (value.Value, *syntax.Error) {
 	switch {
-	case n.kind == literalNode:
-		return n.value, nil
-	case n.isName(platformName) || n.isName(versionName):
+	case n.Kind == syntax.Literal:
+		return n.Value, nil
+	case n.IsName(platformName) || n.IsName(versionName):
 		return "", nil
-	case n.isName(satisfiesName):
-		return nil, errorAt(n.span, "`%s` must be called, as in `%[1]s(lib_version, \">=1.2\")`", satisfiesName)
-	case n.kind == nameNode:
+	case n.IsName(satisfiesName):
+		return nil, syntax.Errorf(n.Span, "`%s` must be called, as in `%[1]s(lib_version, \">=1.2\")`", satisfiesName)
+	case n.Kind == syntax.Name:
 		return nil, unknownSkipIfName(n)
-	case n.kind == callNode:
+	case n.Kind == syntax.Call:
 		return false, s.admitCall(n)
-	case n.kind == unaryNode && n.text != "not":
+	case n.Kind == syntax.Unary && n.Text != "not":
 		if v, err := constant(n); err == nil {
 			return v, nil
 		}
-	case n.kind == attributeNode && n.text == platformName && n.children[0].isName("sys"):
-		return nil, errorAt(n.span, "write `platform`, not `sys.platform`").replacing(platformName)
-	case n.kind == listNode || n.kind == tupleNode || n.kind == unaryNode || n.kind == logicNode || n.kind == compareNode:
+	case n.Kind == syntax.Member && n.Text == platformName && n.Operands[0].IsName("sys"):
+		return nil, syntax.Errorf(n.Span, "write `platform`, not `sys.platform`").Replacing(platformName)
+	case n.Kind == syntax.List || n.Kind == syntax.Tuple || n.Kind == syntax.Unary || n.Kind == syntax.Logic || n.Kind == syntax.Comparison:
 		return s.sampleOperation(n)
 	}
-	span, what := n.describe()
-	return nil, errorAt(span, "%s cannot be used here; %s", what, skipIfHas)
+	span, what := describe(n)
+	return nil, syntax.Errorf(span, "%s cannot be used here; %s", what, skipIfHas)
 }
 
-func unknownSkipIfName(n *node) *Error {
-	if slices.Contains(Platforms, n.text) {
-		return errorAt(n.span, "the name of a platform is text, so it needs quotes: `platform == \"%s\"`", n.text).replacing(`"` + n.text + `"`)
+func unknownSkipIfName(n *syntax.Expr) *syntax.Error {
+	if slices.Contains(Platforms, n.Text) {
+		return syntax.Errorf(n.Span, "the name of a platform is text, so it needs quotes: `platform == \"%s\"`", n.Text).Replacing(`"` + n.Text + `"`)
 	}
-	if n.text == "version" {
-		return errorAt(n.span, "unknown name `version`; did you mean `%s`?", versionName).replacing(versionName)
+	if n.Text == "version" {
+		return syntax.Errorf(n.Span, "unknown name `version`; did you mean `%s`?", versionName).Replacing(versionName)
 	}
-	return unknownName(n.span, n.text, []string{platformName, versionName, satisfiesName, "True", "False", "None"}, skipIfHas)
+	return unknownName(n.Span, n.Text, []string{platformName, versionName, satisfiesName, "True", "False", "None"}, skipIfHas)
 }
 
-func (s *SkipIf) sampleEach(nodes []*node) (samples []value.Value, err *Error) {
+func (s *SkipIf) sampleEach(nodes []*syntax.Expr) (samples []value.Value, err *syntax.Error) {
 	samples = make([]value.Value, len(nodes))
 	for i := 0; i < len(nodes) && err == nil; i++ {
 		samples[i], err = s.sample(nodes[i])
@@ -93,25 +97,25 @@ func (s *SkipIf) sampleEach(nodes []*node) (samples []value.Value, err *Error) {
 	return samples, err
 }
 
-func (s *SkipIf) sampleOperation(n *node) (value.Value, *Error) {
-	operands, err := s.sampleEach(n.children)
+func (s *SkipIf) sampleOperation(n *syntax.Expr) (value.Value, *syntax.Error) {
+	operands, err := s.sampleEach(n.Operands)
 	switch {
 	case err != nil:
 		return nil, err
-	case n.kind == listNode:
+	case n.Kind == syntax.List:
 		return value.List(operands), nil
-	case n.kind == tupleNode:
+	case n.Kind == syntax.Tuple:
 		return value.Tuple(operands), nil
-	case n.kind == logicNode:
+	case n.Kind == syntax.Logic:
 		return operands[1], nil
 	}
-	for i, operator := range n.operators {
-		if err := admitComparison(operator.text, operands[i], operands[i+1]); err != nil {
-			span := through(n.children[i].span, n.children[i+1].span)
-			if n.children[i].isName(versionName) || n.children[i+1].isName(versionName) {
-				return nil, errorAt(span, "%v; compare versions with `%s(lib_version, \">=1.2\")`", err, satisfiesName)
+	for i, operator := range n.Operators {
+		if err := admitComparison(operator, operands[i], operands[i+1]); err != nil {
+			span := syntax.Through(n.Operands[i].Span, n.Operands[i+1].Span)
+			if n.Operands[i].IsName(versionName) || n.Operands[i+1].IsName(versionName) {
+				return nil, syntax.Errorf(span, "%v; compare versions with `%s(lib_version, \">=1.2\")`", err, satisfiesName)
 			}
-			return nil, errorAt(span, "%v", err)
+			return nil, syntax.Errorf(span, "%v", err)
 		}
 	}
 	return false, nil
@@ -126,82 +130,79 @@ func admitComparison(operator string, left, right value.Value) error {
 		}
 		return fmt.Errorf("%s never equals %s", value.TypeName(left), value.TypeName(right))
 	}
-	_, err := compare(operator, left, right)
+	_, err := eval.Host{}.Value(plan.Const(left).Binary(operator, plan.Const(right)), nil)
 	return err
 }
 
-func (s *SkipIf) admitCall(n *node) *Error {
-	function, args := n.children[0], n.children[1:]
-	if function.isName(satisfiesName) {
+func (s *SkipIf) admitCall(n *syntax.Expr) *syntax.Error {
+	function, args := n.Operands[0], n.Operands[1:]
+	if function.IsName(satisfiesName) {
 		return s.admitSatisfies(n)
 	}
-	if function.kind != attributeNode {
+	if function.Kind != syntax.Member {
 		if _, err := s.sample(function); err != nil {
 			return err
 		}
-		return errorAt(function.span, "this cannot be called; %s", skipIfHas)
+		return syntax.Errorf(function.Span, "this cannot be called; %s", skipIfHas)
 	}
-	samples, err := s.sampleEach(slices.Concat(function.children, args))
+	samples, err := s.sampleEach(slices.Concat(function.Operands, args))
 	if err != nil {
 		return err
 	}
-	if methods := []string{"startswith", "endswith"}; !slices.Contains(methods, function.text) {
-		return unknownName(function.mark, function.text, methods, skipIfHas)
+	if methods := []string{"startswith", "endswith"}; !slices.Contains(methods, function.Text) {
+		return unknownName(function.Mark, function.Text, methods, skipIfHas)
 	}
-	if _, err := hasAffix(function.text, samples[0], samples[1:]); err != nil {
-		return errorAt(n.span, "%v", err)
+	if err := admitAffix(function.Text, samples[0], samples[1:]); err != nil {
+		return syntax.Errorf(n.Span, "%v", err)
 	}
 	return nil
 }
 
-func (s *SkipIf) admitSatisfies(n *node) *Error {
-	args := n.children[1:]
+func (s *SkipIf) admitSatisfies(n *syntax.Expr) *syntax.Error {
+	args := n.Operands[1:]
 	if len(args) != 2 {
-		return errorAt(n.mark, "`%s` takes a version and a range, as in `%[1]s(lib_version, \">=1.2\")`", satisfiesName)
+		return syntax.Errorf(n.Mark, "`%s` takes a version and a range, as in `%[1]s(lib_version, \">=1.2\")`", satisfiesName)
 	}
 	samples, problem := s.sampleEach(args)
 	if problem != nil {
 		return problem
 	}
 	if _, ok := samples[0].(string); !ok {
-		return errorAt(args[0].span, "a version is text, such as `lib_version`, not %s", value.TypeName(samples[0]))
+		return syntax.Errorf(args[0].Span, "a version is text, such as `lib_version`, not %s", value.TypeName(samples[0]))
 	}
-	text, ok := args[1].value.(string)
+	text, ok := args[1].Value.(string)
 	if !ok {
-		return errorAt(args[1].span, "the second argument is a range in quotes, such as `\">=1.2\"`")
+		return syntax.Errorf(args[1].Span, "the second argument is a range in quotes, such as `\">=1.2\"`")
 	}
 	var err error
-	s.ranges[n], err = versions.ParseRange(text)
+	s.ranges[text], err = versions.ParseRange(text)
 	bad, ok := errors.AsType[*versions.Error](err)
 	if !ok {
 		return nil
 	}
 	// The clause has a place of its own unless escapes hide it.
-	if at := strings.Index(s.text[args[1].span.Start:args[1].span.End], text); at >= 0 {
-		at += args[1].span.Start
-		return &Error{Span: source.Span{Start: at + bad.Span.Start, End: at + bad.Span.End}, Message: bad.Message, Replacement: bad.Replacement}
+	if at := strings.Index(s.text[args[1].Span.Start:args[1].Span.End], text); at >= 0 {
+		at += args[1].Span.Start
+		return &syntax.Error{Span: source.Span{Start: at + bad.Span.Start, End: at + bad.Span.End}, Message: bad.Message, Replacement: bad.Replacement}
 	}
-	return &Error{Span: args[1].span, Message: bad.Message}
+	return &syntax.Error{Span: args[1].Span, Message: bad.Message}
 }
 
-// hasAffix is str.startswith or str.endswith.
-func hasAffix(method string, owner value.Value, args []value.Value) (bool, error) {
-	text, ok := owner.(string)
-	if !ok || len(args) != 1 {
-		return false, fmt.Errorf("`.%s` works on text, and takes one argument", method)
+// admitAffix checks the arguments of str.startswith or str.endswith.
+func admitAffix(method string, owner value.Value, args []value.Value) error {
+	_, isText := owner.(string)
+	if !isText || len(args) != 1 {
+		return fmt.Errorf("`.%s` works on text, and takes one argument", method)
 	}
 	if tuple, ok := args[0].(value.Tuple); ok {
 		args = tuple
 	}
-	found := false
 	for _, arg := range args {
-		affix, ok := arg.(string)
-		if !ok {
-			return false, fmt.Errorf("`.%s` takes text or a tuple of texts, not %s", method, value.TypeName(arg))
+		if _, ok := arg.(string); !ok {
+			return fmt.Errorf("`.%s` takes text or a tuple of texts, not %s", method, value.TypeName(arg))
 		}
-		found = found || method == "startswith" && strings.HasPrefix(text, affix) || method == "endswith" && strings.HasSuffix(text, affix)
 	}
-	return found, nil
+	return nil
 }
 
 // Eval reports whether to skip. An unknown version is "". The note is set if
@@ -210,18 +211,10 @@ func (s *SkipIf) Eval(platform, libVersion string) (skip bool, note string, err 
 	return s.eval(s.root, platform, libVersion)
 }
 
-func (s *SkipIf) eval(n *node, platform, libVersion string) (holds bool, note string, err error) {
-	in := &scope{names: map[string]value.Value{platformName: platform, versionName: libVersion}}
-	in.call = func(call *node, args []value.Value) (value.Value, error) {
-		if method := call.children[0]; method.kind == attributeNode {
-			owner, err := in.eval(method.children[0])
-			if err != nil {
-				return nil, err
-			}
-			return hasAffix(method.text, owner, args)
-		}
+func (s *SkipIf) eval(n *syntax.Expr, platform, libVersion string) (holds bool, note string, err error) {
+	satisfies := func(args []any, _ *value.Map) (any, error) {
 		version := value.Str(args[0])
-		satisfied, wellFormed := s.ranges[call].Contains(version)
+		satisfied, wellFormed := s.ranges[value.Str(args[1])].Contains(version)
 		if version == "" {
 			note = "the library's version is unknown"
 		} else if !wellFormed {
@@ -229,6 +222,7 @@ func (s *SkipIf) eval(n *node, platform, libVersion string) (holds bool, note st
 		}
 		return satisfied, nil
 	}
-	result, err := in.eval(n)
-	return err == nil && value.Truthy(result), note, err
+	host := eval.Host{Helpers: map[string]eval.Func{satisfiesName: satisfies}}
+	holds, err = host.Holds(lower(n), value.MapOf(platformName, platform, versionName, libVersion))
+	return holds, note, err
 }

@@ -26,6 +26,8 @@ type run struct {
 }
 
 const (
+	spaces       = " \t\r\n\f"
+	maxItems     = 1 << 20
 	structCodes  = "xcsbB?hHiIlLqQfd"
 	structWidths = "1111112244448848"
 )
@@ -97,4 +99,9 @@ func (l *layout) decode(code rune, field []byte) value.Value {
 		return int64(bits<<spare) >> spare
 	}
 	return value.Integer(unsigned)
+}
+
+func leadingRun(text, set string, limit int) string {
+	text = text[:min(len(text), limit)]
+	return text[:len(text)-len(strings.TrimLeft(text, set))]
 }

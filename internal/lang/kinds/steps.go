@@ -1,13 +1,17 @@
 package kinds
 
 import (
+	"maps"
 	"slices"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/expr"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 )
 
 // StepsKind is the name of the kind that `steps` implies.
 const StepsKind = "steps"
+
+// StepsFields are those that hold steps, in the order in which they run.
+var StepsFields = []string{"before", "steps", "after"}
 
 // Helper is a name that steps have beside the library's.
 type Helper struct {
@@ -17,7 +21,9 @@ type Helper struct {
 	Doc string
 	// NeedsSandbox marks those that work on files.
 	NeedsSandbox bool
-	Keywords     []string
+	// GivesWay says that a name of the library's, or one of the spec's constants, comes before it.
+	GivesWay bool
+	Keywords []string
 	// Returns is the type of its result, or Attributes the type of each of the result's, as far as they are fixed.
 	Returns    string
 	Attributes map[string]string
@@ -32,7 +38,14 @@ var Helpers = []Helper{
 	{Name: "Infinity", On: Node, Doc: "JavaScript's Infinity."},
 	{Name: "len", Signature: "(value)", On: everywhere, Doc: "How many items a value has."},
 	{Name: "list", Signature: "(items)", On: everywhere, Returns: "list", Doc: "The items of a collection or an iterator, up to a million."},
-	{Name: "sorted", Signature: "(items)", On: everywhere, Returns: "list", Doc: "A list of the items in order."},
+	{Name: "sorted", Signature: "(items, key=…, reverse=…)", On: everywhere, Keywords: []string{"key", "reverse"}, Returns: "list",
+		Doc: "A list of the items in order."},
+	{Name: "range", Signature: "([start, ]stop[, step])", On: everywhere, GivesWay: true, Doc: "The integers from `start` up to `stop`."},
+	{Name: "enumerate", Signature: "(items, start=…)", On: everywhere, GivesWay: true, Keywords: []string{"start"},
+		Doc: "Each item beside its number."},
+	{Name: "zip", Signature: "(items…)", On: everywhere, GivesWay: true, Doc: "The items of several collections, side by side."},
+	{Name: "all", Signature: "(items)", On: everywhere, GivesWay: true, Doc: "Whether every item is true."},
+	{Name: "any", Signature: "(items)", On: everywhere, GivesWay: true, Doc: "Whether some item is true."},
 	{Name: "str", Signature: "(value)", On: everywhere, Returns: "str", Doc: "A value as text."},
 	{Name: "repr", Signature: "(value)", On: everywhere, Returns: "str", Doc: "A value as its language prints it."},
 	{Name: "type", Signature: "(value)", On: everywhere, Returns: "str", Doc: "The name of a value's type."},
@@ -62,14 +75,15 @@ func LookupHelper(name string, driver Family) *Helper {
 
 // callsFree returns the names that steps read and do not bind. Helpers and a row's variables are among them.
 func callsFree(v Values) (names []string) {
-	bound := map[string]bool{}
-	for _, field := range []string{"before", "steps"} {
-		steps, _ := expr.ParseSteps(v.Text(field))
-		steps.Walk(bound, func(name *expr.Term, isLocal bool) {
-			if !isLocal {
-				names = append(names, name.Text)
+	bound := map[string]*syntax.Expr{}
+	for _, field := range StepsFields {
+		steps, _ := syntax.Parse(v.Text(field), 0)
+		for _, read := range steps.Reads {
+			if bound[read.Name.Text] == nil && steps.Binds[read.Name.Text] == nil {
+				names = append(names, read.Name.Text)
 			}
-		})
+		}
+		maps.Copy(bound, steps.Binds)
 	}
 	return names
 }
@@ -77,10 +91,11 @@ func callsFree(v Values) (names []string) {
 var stepsKinds = []*Kind{
 	{
 		Name: StepsKind, On: everywhere, Addition: true, Calls: callsFree,
-		Doc: "Runs statements, one a line, whose `assert` and `raises` must hold. Any other field that they read is a variable.",
+		Doc: "Runs statements, whose `assert` and `raises` must hold. Any other field that they read is a variable.",
 		Record: fields(
 			required("steps", &Type{Form: Steps}, "The statements. This field implies the kind.", "assert gcd(12, 18) == 6"),
 			optional("before", &Type{Form: Steps}, "Statements that run first, for a table or an anchor to share.", "d = deque()"),
+			optional("after", &Type{Form: Steps}, "Statements that run last, whether or not the others failed.", "d.clear()"),
 			optional("for_all", mapOf(anything), "Variables with their types, which make this a property.", "{n: {type: int, min: 0}}"),
 			optional("cases", &Type{Form: Int, Min: 1, Max: 10_000_000}, "How many inputs a property tries; 200 by default.", "1000"),
 			setup, environment, tolerance,

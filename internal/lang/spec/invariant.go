@@ -7,9 +7,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
-	"github.com/zsdl-lang/zsdl/internal/lang/types"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
@@ -39,15 +37,6 @@ type Invariant struct {
 	// Placeholder marks a stand-in for a block that could not be expanded, so
 	// that a run counts it as an error. It is never compiled.
 	Placeholder bool
-}
-
-// Steps is what an invariant of that kind runs.
-type Steps struct {
-	Before, Main *expr.Steps
-	// Variables are the fields that they read.
-	Variables []string
-	// ForAll is nil unless the invariant is a property.
-	ForAll *types.Space
 }
 
 // Field is one entry of an invariant's compiled `spec`.

@@ -20,13 +20,28 @@ func Locate(s *Spec, inv *Invariant, name string, span source.Span) (*source.Fil
 	return file, field.Node.Span
 }
 
-// InText returns where the bytes from start to end of a scalar's text are
-// written, past its quotes, escapes and folded lines.
+// InText returns where the bytes from start to end of a scalar's text are written. It is never empty, unless the text is.
 func InText(file *source.File, node *grammar.Node, start, end int) source.Span {
+	if node.Text == "" {
+		return node.Span
+	}
 	if start >= len(node.Text) { // Something is missing at the end: mark the last character.
 		_, size := utf8.DecodeLastRuneInString(node.Text)
-		start, end = len(node.Text)-size, len(node.Text)
+		start = len(node.Text) - size
 	}
+	end = min(max(end, start+1), len(node.Text))
+	return placesUpTo(file, node, end).Of(source.Span{Start: start, End: end})
+}
+
+// Places has, for each byte of a scalar's text, where its character is written, past the quotes, escapes and folded lines.
+type Places []source.Span
+
+// PlacesOf returns those of a scalar whose text is not empty.
+func PlacesOf(file *source.File, node *grammar.Node) Places {
+	return placesUpTo(file, node, len(node.Text))
+}
+
+func placesUpTo(file *source.File, node *grammar.Node, end int) Places {
 	written := file.Slice(node.Span)
 	at := 0
 	switch node.Style {
@@ -35,21 +50,32 @@ func InText(file *source.File, node *grammar.Node, start, end int) source.Span {
 	case grammar.LiteralStyle, grammar.FoldedStyle:
 		at = strings.IndexAny(written, "\r\n") + 1
 	}
-	span := node.Span
-	for offset, r := range node.Text {
+	places := make(Places, 0, end+utf8.UTFMax)
+	for len(places) < end {
+		r, length := utf8.DecodeRuneInString(node.Text[len(places):])
 		size := writtenSize(written[at:], r, node.Style)
 		for size < 0 {
 			at -= size
 			size = writtenSize(written[at:], r, node.Style)
 		}
-		if offset <= start {
-			span.Start = node.Span.Start + at
+		for range length {
+			places = append(places, source.Span{Start: node.Span.Start + at, End: node.Span.Start + at + size})
 		}
-		if at += size; offset < max(end, start+1) {
-			span.End = node.Span.Start + at
-		}
+		at += size
 	}
-	return span
+	return places
+}
+
+// Of returns where a span of the text is written.
+func (p Places) Of(span source.Span) source.Span {
+	start := p[len(p)-1].End
+	if span.Start < len(p) {
+		start = p[span.Start].Start
+	}
+	if span.End <= span.Start {
+		return source.Span{Start: start, End: start}
+	}
+	return source.Span{Start: start, End: p[min(span.End, len(p))-1].End}
 }
 
 // writtenSize returns how many bytes at the start of written spell r. A negative

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+
 	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
@@ -41,7 +43,7 @@ func ReadSpace(params, requires value.Value, named *value.Map) (Space, Problems)
 	r.checkRecursion()
 	r.checkValues()
 	if text, isText := requires.(string); isText {
-		var problem *expr.Error
+		var problem *syntax.Error
 		if s.Requires, problem = expr.ParseRequirement(text, s.Names()); problem != nil {
 			r.problems = append(r.problems, Problem{Path: path{"requires"}, Message: problem.Message, InText: problem})
 		}
@@ -136,7 +138,7 @@ type Problem struct {
 	// Meant is what was likely meant for the name Written, if anything is.
 	Written, Meant string
 	// InText places it within an expression.
-	InText *expr.Error
+	InText *syntax.Error
 }
 
 // Problems are those of one reading.

@@ -9,358 +9,311 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-const (
-	maxNesting = 100
-	// quotes are what stands around the text of a word, with the NUL of an escape.
-	quotes = "\"'\x00"
-)
-
-// The words of the language.
-var (
-	Statements = []string{"assert", "raises", "import", "assume"}
-	Operators  = []string{"not", "and", "or", "in", "is", "await", "lambda", "new"}
-	constants  = []string{"True", "False", "None", "true", "false", "null", "undefined"}
-)
-
-func isOperator(name string) bool {
-	return slices.Contains(Operators, name) || slices.Contains(Statements, name)
-}
-
-func (f *finder) isHelper(name string) bool {
-	return f.root.Backend != nil && kinds.LookupHelper(name, f.root.Backend.Driver) != nil
-}
-
-// reader goes through the words of one scalar. It follows each chain of names and
-// calls, and passes over whatever else it meets.
+// reader goes through the tree of one scalar, and follows each chain of names and calls.
 type reader struct {
 	*finder
-	in    Written
-	words []word
-	depth int
+	in     Written
+	steps  *syntax.Steps
+	places spec.Places
 	// start is the owner of the first name, while that is still to come.
 	start *Ref
-	// scope is that of the next word.
-	scope Scope
+	// next is the scope of the expression that starts at the offset at.
+	next Scope
+	at   int
 }
 
-func (f *finder) reader(in Written) *reader {
-	r := &reader{finder: f, in: in}
-	if in.text() == "" {
-		return r
+// variable names one by the scope that binds it, which is nil for the top level.
+type variable struct {
+	scope *syntax.Scope
+	name  string
+}
+
+var wordRoles = map[syntax.WordKind]Role{syntax.KeywordWord: Syntax, syntax.TextWord: Text, syntax.NumberWord: Number, syntax.CommentWord: Comment}
+
+func (f *finder) reader(in Written, mode syntax.Mode) *reader {
+	if f.runsOn(kinds.Node) {
+		mode |= syntax.BareKeys
 	}
-	for _, w := range wordsOf(in) {
-		if w.role == Comment {
-			r.note(w, Comment)
-		} else {
-			r.words = append(r.words, w)
-		}
+	r := &reader{finder: f, in: in, at: -1}
+	r.steps, _ = syntax.Parse(in.text(), mode|syntax.Recover) // The checker reports the mistakes.
+	if in.text() != "" {
+		r.places = spec.PlacesOf(in.File, in.Node)
+	}
+	for _, word := range r.steps.Words {
+		r.note(word.Span, wordRoles[word.Kind])
 	}
 	return r
 }
 
-// expression reads a `call:` or an access path, whose first name is the owner's.
-func (f *finder) expression(in Written, owner Ref) Ref {
-	if in.Node == nil {
-		return Ref{}
-	}
-	r := f.reader(in)
+// expression reads an access path, whose first name is the owner's.
+func (f *finder) expression(in Written, owner Ref) Ref { return f.reader(in, syntax.Path).only(owner) }
+
+// only reads a text that should be one expression.
+func (r *reader) only(owner Ref) Ref {
 	r.start = &owner
-	return r.until("")
+	if len(r.steps.Body) == 1 {
+		if only, isExpression := r.steps.Body[0].(*syntax.Do); isExpression {
+			return r.expr(only.Value)
+		}
+	}
+	r.block(r.steps.Body)
+	return Ref{}
 }
 
-// steps reads `before`, and then `steps` or `call`.
+// steps reads `before`, then `steps` or `call`, then `after`.
 func (f *finder) steps() {
+	f.variables = map[variable]Use{}
 	for _, name := range slices.Sorted(maps.Keys(f.Variables)) {
-		f.variables = append(f.variables, Use{Name: name, Binding: f.Variables[name]})
+		f.declare(nil, Use{Name: name, Binding: f.Variables[name]})
 	}
-	raises := f.raises
 	for _, pair := range f.Field("for_all").pairs() {
 		declared := f.Field("for_all").at(pair.Value)
-		value := f.ofType(cmp.Or(declared.text(), declared.Get("type").text()))
-		f.variables = append(f.variables, Use{Name: pair.Key.Text, Value: value, Binding: pair.Key.Span})
+		f.declare(nil, Use{Name: pair.Key.Text, Value: f.ofType(cmp.Or(declared.text(), declared.Get("type").text())), Binding: pair.Key.Span})
 	}
-	for _, name := range []string{"before", "steps"} {
-		for r := f.reader(f.Field(name)); len(r.words) > 0; r.skip("\n") {
-			r.statement()
-		}
-	}
-	f.raises = raises
-	f.expression(f.Field("call"), f.root)
-}
-
-func (r *reader) statement() {
-	r.raises, r.scope = "", Scope{Statement: true}
-	switch first := r.words[0]; {
-	case first.role == Member && r.peek(1) == "=":
-		r.words, r.scope = r.words[2:], Scope{}
-		r.bind(first, r.until("\n"))
-		return
-	case first.text == "import":
-		r.note(r.next(), Syntax)
-		r.importing()
-	case first.text == "raises":
-		r.note(r.next(), Syntax)
-		if class := r.dottedName(); class.text != "" {
-			r.exception(r.in, class.span, class.text)
-		}
-		r.scope = Scope{}
-	}
-	r.until("\n")
-}
-
-func (r *reader) importing() {
-	module := r.dottedName()
-	if module.text == "" && len(r.words) > 0 && r.words[0].role == Text {
-		module = r.next()
-		name := strings.Trim(module.text, quotes)
-		module.text, module.span = name, r.in.find(name, module.span.Start)
-	}
-	if module.text == "" {
-		return
-	}
-	library := Library{Backend: kinds.PythonModule, Name: module.text}
-	if r.runsOn(kinds.Node) {
-		library.Backend, library.ESM = kinds.NodeModule, r.root.ESM
-	}
-	r.moduleAt(r.in, module.span, library)
-	if r.peek(0) == "as" && len(r.words) > 1 && r.words[1].role == Member {
-		r.note(r.next(), Syntax)
-		r.bind(r.next(), Ref{Library: library})
-		return
-	}
-	library.Name, _, _ = strings.Cut(module.text, ".")
-	r.variables = append(r.variables, Use{Name: library.Name, Value: Ref{Library: library}, Binding: module.span})
-}
-
-func (r *reader) dottedName() (name word) {
-	for len(r.words) > 0 && (r.peek(0) == "." || r.words[0].role == Member && (name.text == "" || strings.HasSuffix(name.text, "."))) {
-		w := r.next()
-		name.text, name.span = name.text+w.text, source.Span{Start: cmp.Or(name.span.Start, w.span.Start), End: w.span.End}
-	}
-	return name
-}
-
-func (r *reader) bind(name word, value Ref) {
-	use := Use{Written: r.in, Span: name.span, Role: Variable, Name: name.text, Value: value, Binding: name.span}
-	r.add(use)
-	r.variables = append(r.variables, use)
-}
-
-// until reads up to one of some marks, and returns the value if there was just one.
-func (r *reader) until(marks string) (value Ref) {
-	outer, parts := len(r.variables), 0
-	defer func() { r.variables = r.variables[:outer] }() // A lambda's parameters end here.
-	for len(r.words) > 0 && (r.words[0].role != Syntax || !strings.Contains(marks, r.peek(0))) {
-		switch w := r.words[0]; {
-		case w.text == "\n":
-			r.next()
+	raises := f.raises
+	for _, name := range kinds.StepsFields {
+		if _, isVariable := f.variables[variable{nil, name}]; isVariable {
 			continue
-		case w.role == Member && isOperator(w.text):
-			r.note(r.next(), Syntax)
-			if w.text == "lambda" {
-				r.parameters(slices.IndexFunc(r.words, func(w word) bool { return w.text == ":" }))
-			}
-			if w.text != "new" && w.text != "await" {
-				parts++
-			}
-		case r.arrowAt() > 0:
-			r.parameters(r.arrowAt())
-			parts++
-		default:
-			value = r.chain()
-			parts++
 		}
-		r.scope = Scope{}
-	}
-	if parts != 1 {
-		return Ref{}
-	}
-	return value
-}
-
-// arrowAt returns the index of the `=>` after the parameters that start here, or 0.
-func (r *reader) arrowAt() int {
-	end := 1
-	if r.peek(0) == "(" {
-		end += slices.IndexFunc(r.words[1:], func(w word) bool { return w.role != Member && w.text != "," }) + 1
-	}
-	if r.peek(end) != "=>" {
-		return 0
-	}
-	return end
-}
-
-func (r *reader) parameters(count int) {
-	for range max(count, 0) {
-		if w := r.next(); w.role == Member {
-			r.bind(w, Ref{})
+		f.raises = ""
+		r := f.reader(f.Field(name), 0)
+		// Steps that read `after` take it for a variable.
+		if f.Field("after").Node != nil && slices.ContainsFunc(r.steps.Reads, func(read syntax.Read) bool { return read.Name.Text == "after" }) {
+			f.declare(nil, Use{Name: "after"})
+		}
+		r.block(r.steps.Body)
+		if name == "steps" {
+			f.raises = raises
+			f.reader(f.Field("call"), 0).only(f.root)
 		}
 	}
 }
 
-// chain reads an operand with its attributes, calls and subscripts.
-func (r *reader) chain() (value Ref) {
-	first := r.next()
-	name, isPath := first.text, r.start != nil
+func (f *finder) declare(scope *syntax.Scope, use Use) {
+	if f.variables == nil {
+		f.variables = map[variable]Use{}
+	}
+	if _, isKnown := f.variables[variable{scope, use.Name}]; !isKnown {
+		f.visible = append(f.visible, use.Name)
+	}
+	f.variables[variable{scope, use.Name}] = use
+}
+
+// inside reads a function or a class, whose variables are not visible after it.
+func (r *reader) inside(read func()) {
+	outer := slices.Clip(r.visible)
+	read()
+	r.visible = outer
+}
+
+func (r *reader) note(span source.Span, role Role) {
+	r.add(Use{Written: r.in, Span: r.places.Of(span), Role: role, Name: r.steps.Text[span.Start:span.End]})
+}
+
+// bind gives a target a value.
+func (r *reader) bind(target *syntax.Expr, v Ref) {
 	switch {
-	case first.role == Member:
-		value = r.name(first)
-	case first.role != Syntax:
-		if r.note(first, first.role); first.role == Text && !isPath {
-			value = r.literal(first.text)
-		}
-	case strings.Contains("([{", first.text):
-		r.start = nil
-		if inner := r.bracketed(first, nil); first.text == "(" {
-			value = inner
-		} else if first.text == "[" && !isPath {
-			value = r.ofType("list")
-		}
+	case target == nil:
+	case target.Kind == syntax.Name:
+		span := r.places.Of(target.Mark)
+		use := Use{Written: r.in, Span: span, Role: Variable, Name: target.Text, Value: v, Binding: span}
+		r.add(use)
+		r.declare(target.Scope, use)
+	case target.Kind == syntax.Member:
+		r.assigned = append(r.assigned, target.Text)
+		r.expr(target)
+	case target.Kind == syntax.Subscript:
+		r.expr(target)
 	default:
+		for _, item := range target.Operands {
+			r.bind(item, Ref{})
+		}
+	}
+}
+
+func (r *reader) params(params []*syntax.Param) {
+	for _, param := range params {
+		r.each(param.Annotation, param.Default)
+	}
+	for _, param := range params {
+		r.bind(param.Name, Ref{})
+	}
+}
+
+func (r *reader) each(exprs ...*syntax.Expr) {
+	for _, e := range exprs {
+		r.expr(e)
+	}
+}
+
+// expr returns the value of an expression, if that can be told.
+func (r *reader) expr(e *syntax.Expr) Ref {
+	if e == nil {
 		return Ref{}
 	}
-	for {
-		if r.depth > 0 {
-			r.skip("\n")
+	isPath := r.start != nil
+	switch e.Kind {
+	case syntax.Name:
+		return r.name(e)
+	case syntax.Member:
+		return r.attribute(e, false)
+	case syntax.Call, syntax.New:
+		return r.call(e)
+	case syntax.Await:
+		return r.expr(e.Operands[0])
+	case syntax.Lambda:
+		r.inside(func() {
+			r.params(e.Params)
+			r.expr(e.Operands[0])
+		})
+	case syntax.Comprehension:
+		item, clauses := e.Clauses()
+		r.inside(func() { r.each(slices.Concat(clauses, item)...) })
+	case syntax.ForClause:
+		r.expr(e.Operands[1])
+		r.bind(e.Operands[0], Ref{})
+	case syntax.Literal:
+		if _, isText := e.Value.(string); isText && e.Mark == e.Span {
+			r.note(e.Span, Text) // It is a bare key.
 		}
-		switch r.peek(0) {
-		case ".":
-			if r.next(); len(r.words) == 0 || r.words[0].role != Member && r.words[0].role != Number {
-				return Ref{}
-			}
-			w := r.next()
-			if name = w.text; r.peek(0) == "=" {
-				r.assigned = append(r.assigned, name)
-			}
-			value = r.attribute(w, value)
-		case "(":
-			last := len(r.Names) - 1
-			isHelper := last >= 0 && r.Names[last].Role == Helper && r.Names[last].Span == first.span && name == first.text && name != "lib"
-			call := &Call{Written: r.in, Name: name, Callee: value, IsHelper: isHelper}
-			value = r.result(call)
-			r.bracketed(r.next(), call)
-		case "[":
-			r.bracketed(r.next(), nil)
-			value = Ref{}
-		default:
-			return value
-		}
+	case syntax.List, syntax.Tuple, syntax.Dict, syntax.Set:
+		r.start = nil
+		fallthrough
+	default:
+		r.each(e.Operands...)
 	}
+	if isPath {
+		return Ref{}
+	}
+	return r.ofType(typeOf(e))
 }
 
-// result returns what a call gives, whose bracket is the next word. For C, only the spec can say.
-func (r *reader) result(call *Call) Ref {
+// typeOf names the type that the form of an expression shows, or is "".
+func typeOf(e *syntax.Expr) string {
+	_, isText := e.Value.(string)
+	_, isBytes := e.Value.(value.Bytes)
 	switch {
-	case call.IsHelper && call.Name == "struct":
-		return r.ofType(strings.Trim(r.peek(1), quotes))
-	case r.runsOn(kinds.C) && call.Callee.Made == nil:
-		return r.ofType(r.Header.Get("functions").Get(call.Name).Get("restype").text())
+	case isText || e.Kind == syntax.FString:
+		return "str"
+	case isBytes:
+		return "bytes"
+	case e.Kind == syntax.Regex:
+		return "regex"
+	case e.Kind == syntax.List || e.Kind == syntax.Comprehension && e.Text == "[":
+		return "list"
 	}
-	return call.Callee.Then(outline.Result)
+	return ""
 }
 
-func (r *reader) attribute(w word, owner Ref) Ref {
-	value := r.member(r.in, w.span, w.text, owner)
+func (r *reader) attribute(e *syntax.Expr, isCalled bool) Ref {
+	owner := r.expr(e.Operands[0])
+	if e.Text == "" {
+		return Ref{}
+	}
+	found := r.member(r.in, r.places.Of(e.Mark), e.Text, owner)
 	// JavaScript reads an absent property as undefined, which a spec may expect.
-	if use := &r.Names[len(r.Names)-1]; r.runsOn(kinds.Node) && r.peek(0) != "(" && use.Certainty == outline.Closed {
+	if use := &r.Names[len(r.Names)-1]; r.runsOn(kinds.Node) && !isCalled && use.Certainty == outline.Closed {
 		use.Certainty = outline.Likely
 	}
-	return value
+	return found
 }
 
-// name resolves the one that starts an operand: a variable, else a helper, else the library's.
-func (r *reader) name(w word) Ref {
-	scope, start := r.scope, r.start
-	r.start, scope.Inner = nil, start == nil
-	use := Use{Written: r.in, Span: w.span, Name: w.text, Scope: &scope}
-	for _, variable := range r.variables {
-		if scope.Variables = append(scope.Variables, variable.Name); variable.Name == w.text {
-			use.Role, use.Value, use.Binding = Variable, variable.Value, variable.Binding
-		}
+// name resolves one as the planner does: a variable, else a helper, else the library's.
+func (r *reader) name(e *syntax.Expr) Ref {
+	scope, start := &Scope{}, r.start
+	if e.Mark.Start == r.at {
+		*scope = r.next
 	}
-	switch {
-	case use.Role == Variable:
-	case start == nil && slices.Contains(constants, w.text):
-		use.Role = Syntax
-	case start == nil && r.isHelper(w.text):
-		use.Role, use.Value = Helper, r.helper(w.text)
+	r.start, scope.Inner, scope.Variables = nil, start == nil, slices.Clip(r.visible)
+	use := Use{Written: r.in, Span: r.places.Of(e.Mark), Role: Variable, Name: e.Text, Scope: scope}
+	bound, isBound := r.variables[variable{e.Scope, e.Text}]
+	helper := r.lookUpHelper(e.Text)
+	switch later := r.steps.Binds[e.Text]; {
+	case isBound:
+		use.Value, use.Binding = bound.Value, bound.Binding
+	case e.Scope != nil:
+	case later != nil && r.functions > 0:
+		use.Binding = r.places.Of(later.Mark)
+	case start == nil && helper != nil:
+		use.Role, use.Value = Helper, r.helper(helper)
 	default:
-		value := r.member(r.in, w.span, w.text, *cmp.Or(start, &r.root))
+		found := r.member(r.in, use.Span, e.Text, *cmp.Or(start, &r.root))
 		last := &r.Names[len(r.Names)-1]
-		if last.Scope = &scope; start != nil && r.isHelper(w.text) {
-			last.Certainty = outline.Open // A `call:` may start with a helper too.
+		last.Scope = scope
+		if helper != nil || e.IsHost || r.functions > 0 && r.Field("after").Node != nil || r.isConstant(e.Text) {
+			last.Certainty = outline.Open // The library need not have it.
 		}
-		return value
+		return found
 	}
 	r.add(use)
 	return use.Value
 }
 
-// bracketed reads to the end of a bracket, or of the text. It returns the value if there was just one.
-func (r *reader) bracketed(open word, call *Call) (value Ref) {
-	if r.depth++; r.depth > maxNesting {
-		r.words = nil
+func (f *finder) lookUpHelper(name string) *kinds.Helper {
+	if f.root.Backend == nil {
+		return nil
 	}
-	defer func() { r.depth-- }()
-	end := r.in.Node.Span.End
-	for items, start := 1, open.span.End; ; items++ {
-		r.skip("\n")
-		r.scope = Scope{Call: call}
-		argument := Argument{Start: start}
-		switch isName := len(r.words) > 0 && r.words[0].role == Member; {
-		case isName && call != nil && r.peek(1) == "=":
-			key := r.next()
-			r.keyword(r.in, key.span, key.text, call.Callee)
-			r.Names[len(r.Names)-1].Scope = &Scope{Call: call}
-			argument.Keyword, r.words, r.scope = key.text, r.words[1:], Scope{}
-		case isName && open.text == "{" && r.peek(1) == ":" && r.runsOn(kinds.Node):
-			r.note(r.next(), Text)
-		}
-		if call != nil {
-			call.Arguments = append(call.Arguments, argument)
-		}
-		if value = r.until(",)]}"); items > 1 {
-			value = Ref{}
-		}
-		if len(r.words) == 0 {
-			break
-		}
-		mark := r.next()
-		if start = mark.span.End; mark.text != "," {
-			end = mark.span.Start
-			break
-		}
-	}
-	if call != nil {
-		call.Span = source.Span{Start: open.span.End, End: end}
-		r.Calls = append(r.Calls, call)
-	}
-	return value
+	return kinds.LookupHelper(name, f.root.Backend.Driver)
 }
 
-func (r *reader) peek(ahead int) string {
-	if ahead >= len(r.words) {
-		return ""
+func (f *finder) isConstant(name string) bool {
+	groups := f.Header.Get("constants")
+	for _, pair := range groups.pairs() {
+		if pair.Key.Text == name || groups.at(pair.Value).Get(name).Node != nil {
+			return true
+		}
 	}
-	return r.words[ahead].text
+	return false
 }
 
-func (r *reader) next() word {
-	w := r.words[0]
-	r.words = r.words[1:]
-	return w
-}
-
-func (r *reader) skip(text string) {
-	for r.peek(0) == text {
-		r.next()
+func (r *reader) call(e *syntax.Expr) Ref {
+	callee := e.Operands[0]
+	call := &Call{Written: r.in, Name: callee.Text}
+	if callee.Kind == syntax.Member {
+		call.Callee = r.attribute(callee, true)
+	} else {
+		call.Callee = r.expr(callee)
 	}
+	call.IsHelper = callee.Kind == syntax.Name && r.Names[len(r.Names)-1].Role == Helper && callee.Text != "lib"
+	if e.Stops == nil { // It is a `new` with no brackets.
+		return call.Callee.Then(outline.Result)
+	}
+	r.arguments(e, call)
+	switch {
+	case call.IsHelper && call.Name == "struct" && len(e.Operands) > 1:
+		return r.ofType(value.Str(e.Operands[1].Value))
+	case r.runsOn(kinds.C) && call.Callee.Made == nil:
+		return r.ofType(r.Header.Get("functions").Get(call.Name).Get("restype").text()) // For C, only the spec can say.
+	}
+	return call.Callee.Then(outline.Result)
 }
 
-func (r *reader) note(w word, role Role) {
-	r.add(Use{Written: r.in, Span: w.span, Role: role, Name: w.text})
+func (r *reader) arguments(e *syntax.Expr, call *Call) {
+	args, after := e.Operands[1:], e.Mark.Start
+	for _, stop := range e.Stops {
+		argument := Argument{Start: r.places.Of(source.Span{Start: after, End: after + 1}).End}
+		for ; len(args) > 0 && args[0].Span.Start <= stop; args = args[1:] {
+			arg := args[0]
+			r.next, r.at = Scope{Call: call}, arg.Span.Start
+			if arg.Kind == syntax.Keyword {
+				argument.Keyword = arg.Text
+				r.keyword(r.in, r.places.Of(arg.Mark), arg.Text, call.Callee)
+				r.Names[len(r.Names)-1].Scope = &Scope{Call: call}
+			}
+			r.expr(arg)
+		}
+		call.Arguments, after = append(call.Arguments, argument), stop
+	}
+	call.Span = source.Span{Start: call.Arguments[0].Start, End: r.places.Of(source.Span{Start: after, End: after}).Start}
+	if strings.TrimSpace(r.steps.Text[after:]) == "" {
+		call.Span.End = r.in.Node.Span.End // The bracket is still open.
+	}
+	r.Calls = append(r.Calls, call)
 }
 
 // IsVariable reports whether an expression can read a column or a field of that name.

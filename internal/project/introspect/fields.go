@@ -28,8 +28,12 @@ type finder struct {
 	Uses
 	root Ref
 	// raises is the class that the call at hand must raise, or "".
-	raises    string
-	variables []Use
+	raises string
+	// variables has the latest binding of each, and visible the names of those in scope.
+	variables map[variable]Use
+	visible   []string
+	// functions counts those around the statement at hand.
+	functions int
 	// assigned holds the attributes that steps have set.
 	assigned []string
 }
@@ -47,7 +51,7 @@ func (inv Invariant) Uses() *Uses {
 		}
 	}
 	switch {
-	case f.either("steps", "before", "call").Node != nil:
+	case f.either("steps", "before", "after", "call").Node != nil:
 		f.steps()
 	case inv.Kind != nil && inv.Kind.Name == "outcome":
 		f.outcome()
@@ -250,8 +254,8 @@ func (f *finder) called(path Written, callee Ref, args Written) Ref {
 func (f *finder) exception(in Written, span source.Span, name string) {
 	f.raises = name
 	home, path := f.root, strings.Split(name, ".")
-	if i := slices.IndexFunc(f.variables, func(v Use) bool { return v.Name == path[0] && v.Value.Name == v.Name }); i >= 0 && len(path) > 1 {
-		home, path = Ref{Library: f.variables[i].Value.Library}, path[1:] // The steps have imported it.
+	if imported := f.variables[variable{nil, path[0]}].Value; imported.Name == path[0] && len(path) > 1 {
+		home, path = Ref{Library: imported.Library}, path[1:] // The steps have imported it.
 	}
 	f.add(Use{Written: in, Span: span, Role: Exception, Name: name, Owner: home.Then(outline.Exceptions),
 		Value: home.Then(path...), Certainty: outline.Likely})

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/expr"
+	"github.com/zsdl-lang/zsdl/internal/lang/eval"
+
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 )
@@ -46,9 +47,9 @@ func (f *finder) ofType(name string) Ref {
 	case classes[name] != "":
 		return f.root.Then(outline.Host, classes[name], outline.Result)
 	case isHosted:
-	case name == "str" || name == "bytes" || name == "c_char_p":
+	case name == "str" || name == "bytes" || name == "c_char_p" || name == "list":
 		described := outline.Outline{Symbol: outline.Symbol{Name: name, Kind: outline.Value}}
-		for _, method := range expr.Methods() {
+		for _, method := range eval.Methods(strings.Replace(name, "c_char_p", "bytes", 1)) {
 			described.Members = append(described.Members, outline.Symbol{Name: method, Kind: outline.Function})
 		}
 		return f.made(described, func(string) Ref { return Ref{} })
@@ -63,13 +64,16 @@ func (f *finder) ofType(name string) Ref {
 }
 
 // helper returns what a helper's name stands for.
-func (f *finder) helper(name string) Ref {
-	helper := kinds.LookupHelper(name, f.root.Backend.Driver)
+func (f *finder) helper(helper *kinds.Helper) Ref {
+	name := helper.Name
 	switch name {
 	case "lib":
 		return f.root
 	case "builtins", "globalThis":
 		return f.root.Then(outline.Host)
+	}
+	if helper.GivesWay {
+		return Ref{} // The library may have the name.
 	}
 	described := outline.Outline{Symbol: outline.Symbol{Name: name, Kind: outline.Function, Doc: helper.Doc}, Keywords: helper.Keywords}
 	return f.made(described, func(step string) Ref {
@@ -83,15 +87,4 @@ func (f *finder) helper(name string) Ref {
 		}
 		return f.object(name, helper.Attributes, outline.Closed)
 	})
-}
-
-// literal returns the value of a quoted word.
-func (f *finder) literal(text string) Ref {
-	switch prefix := text[:strings.IndexAny(text, `"'/`)+1]; {
-	case prefix == "/":
-		return f.ofType("regex")
-	case strings.ContainsAny(prefix, "bB"):
-		return f.ofType("bytes")
-	}
-	return f.ofType("str")
 }

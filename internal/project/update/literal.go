@@ -11,8 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
@@ -26,40 +26,37 @@ const (
 // refuseInput keeps a variable from being overwritten if the steps do more with it than
 // compare it in the failed statement and in later ones. failed counts statements from 1.
 func refuseInput(script *spec.Steps, variable string, failed int) error {
-	isVariable := func(t *expr.Term) bool { return t.Kind == expr.Name && t.Text == variable }
-	for i, statement := range slices.Concat(script.Before.Statements, script.Main.Statements) {
-		var sides []*expr.Term
-		if statement.Kind == expr.Assert {
-			sides = equatedSides(statement.Value)
+	var err error
+	number := 0
+	syntax.Walk(script.Body(), func(statement syntax.Stmt) {
+		number++
+		var sides []*syntax.Expr
+		if assertion, ok := statement.(*syntax.Assert); ok {
+			sides = equatedSides(assertion.Test)
 		}
-		isInput := func(t *expr.Term) bool { return isVariable(t) && !slices.Contains(sides, t) }
-		switch {
-		case statement.Value.Find(isInput) != nil || statement.Target.Find(isInput) != nil:
-			return fmt.Errorf("`%s` is an input too; if the answer is right, give it a column of its own", variable)
-		case i+1 < failed && slices.ContainsFunc(sides, isVariable):
-			return fmt.Errorf("an earlier step needs `%s` as it is", variable)
+		exprs, _ := syntax.Parts(statement)
+		for _, root := range exprs {
+			root.Walk(func(e *syntax.Expr) {
+				switch {
+				case err != nil || !e.IsName(variable) || e.Scope != nil:
+				case !slices.Contains(sides, e):
+					err = fmt.Errorf("`%s` is an input too; if the answer is right, give it a column of its own", variable)
+				case number < failed:
+					err = fmt.Errorf("an earlier step needs `%s` as it is", variable)
+				}
+			})
 		}
-	}
-	return nil
+	})
+	return err
 }
 
 // equatedSides returns the operands of each `==` that an assertion requires.
-func equatedSides(t *expr.Term) []*expr.Term {
+func equatedSides(t *syntax.Expr) []*syntax.Expr {
 	switch {
-	case t.Kind == expr.Logic && t.Text == "and":
+	case t.Kind == syntax.Logic && t.Text == "and":
 		return slices.Concat(equatedSides(t.Operands[0]), equatedSides(t.Operands[1]))
-	case t.Kind == expr.Comparison && slices.Equal(t.Names, []string{"=="}):
+	case t.Kind == syntax.Comparison && slices.Equal(t.Operators, []string{"=="}):
 		return t.Operands
-	}
-	return nil
-}
-
-// walkTerms visits every term of some steps in source order, until visit returns true.
-func walkTerms(steps *expr.Steps, visit func(*expr.Term) bool) *expr.Term {
-	for _, statement := range steps.Statements {
-		if found := cmp.Or(statement.Target.Find(visit), statement.Value.Find(visit)); found != nil {
-			return found
-		}
 	}
 	return nil
 }
@@ -76,24 +73,21 @@ type spelling struct {
 
 // learn takes what is not known yet from an invariant's steps.
 func (s *spelling) learn(script *spec.Steps) {
-	for _, steps := range []*expr.Steps{script.Main, script.Before} {
-		walkTerms(steps, func(t *expr.Term) bool {
-			s.learnFrom(t, steps.Text)
-			return false
-		})
+	for _, steps := range script.Parts {
+		syntax.WalkExprs(steps.Body, func(e *syntax.Expr) { s.learnFrom(e, steps.Text) })
 	}
 }
 
-func (s *spelling) learnFrom(t *expr.Term, text string) {
-	if t.Kind != expr.Literal {
+func (s *spelling) learnFrom(t *syntax.Expr, text string) {
+	if t.Kind != syntax.Literal || t.Text == "" && t.Value == nil {
 		return
 	}
 	written := text[t.Span.Start:t.Span.End]
 	_, isText := t.Value.(string)
 	switch at := strings.IndexAny(written, `"'`); {
-	case at >= 0:
+	case at >= 0 && strings.HasSuffix(strings.TrimRight(written, ") \n"), written[at:at+1]):
 		s.quote = cmp.Or(s.quote, rune(written[at]))
-	case isText:
+	case isText && t.Mark == t.Span:
 		s.bareKeys = true
 	case written == "true" || written == "false" || written == "null":
 		s.lowerCase = true
@@ -111,16 +105,21 @@ type literalEditor struct {
 }
 
 // edits returns the least changes after which the literal at span is e.actual.
-func (e literalEditor) edits(steps *expr.Steps, span source.Span) ([]source.Edit, error) {
-	old := walkTerms(steps, func(t *expr.Term) bool { return t.Span == span })
-	parsed, problem := expr.ParseSteps(e.actual)
-	if old == nil || problem != nil {
+func (e literalEditor) edits(steps *syntax.Steps, span source.Span) ([]source.Edit, error) {
+	var old *syntax.Expr
+	syntax.WalkExprs(steps.Body, func(candidate *syntax.Expr) {
+		if old == nil && candidate.Span == span {
+			old = candidate
+		}
+	})
+	now := syntax.ParseValue(e.actual, 0)
+	if old == nil || now == nil {
 		return nil, errors.New("the actual value cannot be written in steps")
 	}
-	return e.differences(old, parsed.Statements[0].Value)
+	return e.differences(old, now)
 }
 
-func (e literalEditor) differences(old, now *expr.Term) ([]source.Edit, error) {
+func (e literalEditor) differences(old, now *syntax.Expr) ([]source.Edit, error) {
 	if e.same(old, now) {
 		return nil, nil
 	}
@@ -139,15 +138,15 @@ func (e literalEditor) differences(old, now *expr.Term) ([]source.Edit, error) {
 	return edits, nil
 }
 
-var brackets = map[expr.TermKind]string{expr.ListOf: "[]", expr.TupleOf: "()", expr.DictOf: "{}", expr.SetOf: "{}"}
+var brackets = map[syntax.Kind]string{syntax.List: "[]", syntax.Tuple: "()", syntax.Dict: "{}", syntax.Set: "{}"}
 
 // counterparts returns, for each operand of a new collection, the old operand in its place, or nil.
-func (e literalEditor) counterparts(old, now *expr.Term) []*expr.Term {
+func (e literalEditor) counterparts(old, now *syntax.Expr) []*syntax.Expr {
 	if old == nil || old.Kind != now.Kind || brackets[now.Kind] == "" {
 		return nil
 	}
-	found := make([]*expr.Term, len(now.Operands))
-	if now.Kind == expr.ListOf || now.Kind == expr.TupleOf {
+	found := make([]*syntax.Expr, len(now.Operands))
+	if now.Kind == syntax.List || now.Kind == syntax.Tuple {
 		// Items that were added or removed in the middle shift those at the end.
 		i, j := len(old.Operands), len(now.Operands)
 		for ; min(i, j) > 0 && i != j && e.same(old.Operands[i-1], now.Operands[j-1]); i, j = i-1, j-1 {
@@ -169,17 +168,21 @@ func (e literalEditor) counterparts(old, now *expr.Term) []*expr.Term {
 }
 
 // entrySize is how many operands make one item of a collection.
-func entrySize(t *expr.Term) int {
-	if t.Kind == expr.DictOf {
+func entrySize(t *syntax.Expr) int {
+	if t.Kind == syntax.Dict {
 		return 2
 	}
 	return 1
 }
 
 // identity is the same for two spellings of a key or of a set's member.
-func identity(t *expr.Term) string {
+func identity(t *syntax.Expr) string {
 	if brackets[t.Kind] == "" {
-		return value.Repr(scalarOf(t))
+		v, isData := plainValue(t)
+		if !isData {
+			return syntax.Printer{}.Expr(t)
+		}
+		return value.Repr(v)
 	}
 	parts := make([]string, len(t.Operands))
 	for i, operand := range t.Operands {
@@ -188,38 +191,35 @@ func identity(t *expr.Term) string {
 	return brackets[t.Kind] + strings.Join(parts, ",")
 }
 
-// scalarOf returns the value of a literal that may have a sign.
-func scalarOf(t *expr.Term) value.Value {
-	if t.Kind != expr.Unary {
-		return t.Value
-	}
-	if n, isInteger := value.BigInt(t.Operands[0].Value); isInteger {
-		negated, _ := value.Coerce("int", "-"+n.String())
-		return negated
-	}
-	f, _ := value.Float(t.Operands[0].Value)
-	return -f
+// plainValue returns that of a literal, unless it is one that only JavaScript has.
+func plainValue(t *syntax.Expr) (value.Value, bool) {
+	v, isData := t.Data(nil)
+	return v, isData && t.Text != "undefined" && t.Find((*syntax.Expr).IsBigInt) == nil
 }
 
 // same reports whether an old literal already states the new one.
-func (e literalEditor) same(old, now *expr.Term) bool {
+func (e literalEditor) same(old, now *syntax.Expr) bool {
 	if brackets[old.Kind] == "" && brackets[now.Kind] == "" {
-		isSpecial := old.IsBlank() || old.Text == "undefined" || old.Find((*expr.Term).IsBigInt) != nil
-		return !isSpecial && value.Within(scalarOf(old), scalarOf(now), e.tolerance)
+		before, wasData := plainValue(old)
+		after, isData := plainValue(now)
+		if !wasData || !isData {
+			return e.written(old) == e.actual[now.Span.Start:now.Span.End]
+		}
+		return value.Within(before, after, e.tolerance)
 	}
 	if old.Kind != now.Kind || len(old.Operands) != len(now.Operands) {
 		return false
 	}
-	return slices.EqualFunc(e.counterparts(old, now), now.Operands, func(old, now *expr.Term) bool { return old != nil && e.same(old, now) })
+	return slices.EqualFunc(e.counterparts(old, now), now.Operands, func(old, now *syntax.Expr) bool { return old != nil && e.same(old, now) })
 }
 
 // whole writes a literal anew, with the old spelling of the parts that stay.
-func (e literalEditor) whole(old, now *expr.Term) ([]source.Edit, error) {
+func (e literalEditor) whole(old, now *syntax.Expr) ([]source.Edit, error) {
 	if e.holdsComment(old) {
 		return nil, errLostComment
 	}
 	var own spelling
-	old.Find(func(t *expr.Term) bool {
+	old.Find(func(t *syntax.Expr) bool {
 		own.learnFrom(t, e.text)
 		return false
 	})
@@ -229,11 +229,11 @@ func (e literalEditor) whole(old, now *expr.Term) ([]source.Edit, error) {
 	return []source.Edit{{Span: old.Span, Text: e.write(old, now, indent, utf8.RuneCountInString(before))}}, nil
 }
 
-func (e literalEditor) written(old *expr.Term) string { return e.text[old.Span.Start:old.Span.End] }
+func (e literalEditor) written(old *syntax.Expr) string { return e.text[old.Span.Start:old.Span.End] }
 
-func (e literalEditor) holdsComment(old *expr.Term) bool {
+func (e literalEditor) holdsComment(old *syntax.Expr) bool {
 	marks := strings.Count(e.written(old), "#")
-	old.Find(func(t *expr.Term) bool {
+	old.Find(func(t *syntax.Expr) bool {
 		if content, isText := value.Data(t.Value); isText {
 			marks -= min(strings.Count(string(content), "#"), strings.Count(e.written(t), "#"))
 		}
@@ -243,7 +243,7 @@ func (e literalEditor) holdsComment(old *expr.Term) bool {
 }
 
 // write spells a new literal that starts at column, in a line with that indent. old may be nil.
-func (e literalEditor) write(old, now *expr.Term, indent string, column int) string {
+func (e literalEditor) write(old, now *syntax.Expr, indent string, column int) string {
 	wasOneLine := old == nil || !strings.Contains(e.written(old), "\n")
 	switch {
 	case old != nil && wasOneLine && e.same(old, now):
@@ -256,7 +256,7 @@ func (e literalEditor) write(old, now *expr.Term, indent string, column int) str
 	open, shut := brackets[now.Kind][:1], brackets[now.Kind][1:]
 	items := oneLine.writeItems(old, now, "")
 	text := open + strings.Join(items, ", ") + shut
-	if now.Kind == expr.TupleOf && len(items) == 1 {
+	if now.Kind == syntax.Tuple && len(items) == 1 {
 		text = open + items[0] + "," + shut
 	}
 	wasExpanded := !wasOneLine && strings.HasPrefix(strings.TrimLeft(e.written(old)[1:], " "), "\n")
@@ -267,14 +267,15 @@ func (e literalEditor) write(old, now *expr.Term, indent string, column int) str
 	inner := indent + indentStep
 	lines := e.writeItems(old, now, inner)
 	wasOneALine := wasExpanded && strings.Count(e.written(old), "\n") > len(old.Operands)
-	if !wasOneALine && !slices.ContainsFunc(now.Operands, isNoNumber) && now.Kind != expr.DictOf {
+	if !wasOneALine && !slices.ContainsFunc(now.Operands, isNoNumber) && now.Kind != syntax.Dict {
 		lines = fill(lines, e.width-len(inner))
 	}
 	return open + "\n" + inner + strings.Join(lines, ",\n"+inner) + ",\n" + indent + shut
 }
 
-func isNoNumber(t *expr.Term) bool {
-	_, isNumber := value.Float(scalarOf(t))
+func isNoNumber(t *syntax.Expr) bool {
+	v, _ := plainValue(t)
+	_, isNumber := value.Float(v)
 	return !isNumber
 }
 
@@ -291,14 +292,14 @@ func fill(items []string, width int) (lines []string) {
 	return lines
 }
 
-func (e literalEditor) writeItems(old, now *expr.Term, indent string) (items []string) {
+func (e literalEditor) writeItems(old, now *syntax.Expr, indent string) (items []string) {
 	counterparts := e.counterparts(old, now)
 	if counterparts == nil {
-		counterparts = make([]*expr.Term, len(now.Operands))
+		counterparts = make([]*syntax.Expr, len(now.Operands))
 	}
 	for i := 0; i < len(now.Operands); i++ {
 		var key string
-		if now.Kind == expr.DictOf {
+		if now.Kind == syntax.Dict {
 			key = e.writeKey(counterparts[i], now.Operands[i]) + ": "
 			i++
 		}
@@ -307,28 +308,27 @@ func (e literalEditor) writeItems(old, now *expr.Term, indent string) (items []s
 	return items
 }
 
-func (e literalEditor) writeKey(old, now *expr.Term) string {
+func (e literalEditor) writeKey(old, now *syntax.Expr) string {
 	name, isText := now.Value.(string)
-	if old == nil && isText && e.bareKeys && isName(name) {
+	if old == nil && isText && e.bareKeys && syntax.IsName(name) {
 		return name
 	}
 	e.width = 0
 	return e.write(old, now, "", 0)
 }
 
-func isName(text string) bool {
-	steps, problem := expr.ParseSteps(text)
-	if problem != nil || len(steps.Statements) != 1 {
-		return false
-	}
-	term := steps.Statements[0].Value
-	return term != nil && term.Kind == expr.Name && term.Text == text
-}
-
-func (e literalEditor) writeScalar(now *expr.Term, indent string, column int) string {
+func (e literalEditor) writeScalar(now *syntax.Expr, indent string, column int) string {
 	text := e.actual[now.Span.Start:now.Span.End]
 	_, isText := value.Data(now.Value)
 	switch {
+	case now.Kind != syntax.Literal:
+		// An expression that builds the value keeps its form, and takes the author's quotes.
+		now.Walk(func(part *syntax.Expr) {
+			if _, isQuoted := value.Data(part.Value); isQuoted {
+				part.Text = value.Quoted(part.Value, cmp.Or(e.quote, '"'))
+			}
+		})
+		return syntax.Printer{}.Expr(now)
 	case isText && e.quote != 0:
 		text = value.Quoted(now.Value, e.quote)
 	case e.lowerCase && (text == "True" || text == "False" || text == "None"):

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
@@ -43,16 +45,16 @@ func (e editor) editSteps(node, parent *grammar.Node) ([]source.Edit, string, er
 
 // newSteps returns the edits to the text of the steps, which stand in a scalar of that style, and their result.
 func (e editor) newSteps(style grammar.Style, width int) ([]source.Edit, string, error) {
-	steps := e.inv.Script.Main
-	if e.change.Field == "before" {
-		steps = e.inv.Script.Before
-	}
+	steps := e.inv.Script.Parts[slices.Index(kinds.StepsFields, e.change.Field)]
 	literals := literalEditor{
 		spelling: e.spelling(style), tolerance: e.change.tolerance, width: width, text: steps.Text, actual: e.change.literal.Actual,
 	}
 	edits, err := literals.edits(steps, e.change.literal.Span)
 	if err == nil && len(edits) == 0 {
 		err = errors.New("the actual value is written as the expected one is, and yet they are not equal")
+	}
+	for _, module := range slices.Backward(e.change.literal.Imports) {
+		edits = slices.Insert(edits, 0, source.Edit{Text: "import " + module + "\n"})
 	}
 	return edits, (&source.File{Text: steps.Text}).Apply(edits), err
 }
@@ -95,6 +97,7 @@ func (e editor) blockIndent(node, parent *grammar.Node) int {
 
 // splice moves edits of a scalar's text to where that text is written, if the scalar's style can hold them.
 func (e editor) splice(node, parent *grammar.Node, inText []source.Edit, indent int) (edits []source.Edit, fits bool) {
+	places := spec.PlacesOf(e.file, node)
 	for _, edit := range inText {
 		part := edit.Text
 		if node.Style != grammar.LiteralStyle && !isPrintable(part) {
@@ -114,7 +117,7 @@ func (e editor) splice(node, parent *grammar.Node, inText []source.Edit, indent 
 				return nil, false
 			}
 		}
-		edits = append(edits, source.Edit{Span: spec.InText(e.file, node, edit.Span.Start, edit.Span.End), Text: part})
+		edits = append(edits, source.Edit{Span: places.Of(edit.Span), Text: part})
 	}
 	slices.SortFunc(edits, func(a, b source.Edit) int { return a.Span.Start - b.Span.Start })
 	return edits, true

@@ -1,51 +1,44 @@
 package corpus
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // stepReader finds in steps the calls of the library's functions whose arguments are data.
 type stepReader struct {
 	backend *kinds.Backend
-	// bound has every variable, and known those that hold data.
-	bound map[string]bool
+	steps   *spec.Steps
+	// known has the variables that hold data.
 	known map[string]value.Value
 	calls []*spec.Invariant
 }
 
 // callsInSteps returns each such call as an invariant of its own.
 func callsInSteps(backend *kinds.Backend, inv *spec.Invariant) []*spec.Invariant {
-	r := &stepReader{backend: backend, bound: map[string]bool{}, known: map[string]value.Value{}}
+	r := &stepReader{backend: backend, steps: inv.Script, known: map[string]value.Value{}}
 	for _, name := range inv.Script.Variables {
-		r.bound[name], r.known[name] = true, inv.Get(name)
+		r.known[name] = inv.Get(name)
 	}
-	for name := range inv.Map("for_all").All() {
-		r.bound[name] = true
-	}
-	for _, statement := range slices.Concat(inv.Script.Before.Statements, inv.Script.Main.Statements) {
-		statement.Value.Find(func(t *expr.Term) bool {
-			if t.Kind == expr.Invocation {
-				r.add(t)
-			}
-			return false
-		})
-		if target := statement.Target; target != nil && target.Kind == expr.Name {
-			v, isData := statement.Value.Data(r.known)
-			if r.bound[target.Text], r.known[target.Text] = true, v; !isData {
-				delete(r.known, target.Text)
-			}
+	syntax.Walk(inv.Script.Body(), func(statement syntax.Stmt) {
+		exprs, _ := syntax.Parts(statement)
+		for _, root := range exprs {
+			root.Walk(func(e *syntax.Expr) {
+				if e.Kind == syntax.Call {
+					r.add(e)
+				}
+			})
 		}
-	}
+		syntax.Learn(r.known, statement)
+	})
 	return r.calls
 }
 
-func (r *stepReader) add(call *expr.Term) {
+func (r *stepReader) add(call *syntax.Expr) {
 	path, isLibrarys := r.path(call.Operands[0])
 	if !isLibrarys || len(call.Operands) == 1 {
 		return
@@ -55,7 +48,7 @@ func (r *stepReader) add(call *expr.Term) {
 		switch v, isData := arg.Data(r.known); {
 		case !isData:
 			return
-		case arg.Kind == expr.Keyword:
+		case arg.Kind == syntax.Keyword:
 			kwargs.Set(arg.Text, v)
 		default:
 			args = append(args, v)
@@ -82,12 +75,12 @@ func (r *stepReader) add(call *expr.Term) {
 }
 
 // path returns the names that lead from the library to a callee.
-func (r *stepReader) path(t *expr.Term) (names []string, isLibrarys bool) {
+func (r *stepReader) path(t *syntax.Expr) (names []string, isLibrarys bool) {
 	switch {
-	case t.Kind == expr.Member:
+	case t.Kind == syntax.Member:
 		names, isLibrarys = r.path(t.Operands[0])
 		return append(names, t.Text), isLibrarys
-	case t.Kind != expr.Name || r.bound[t.Text]:
+	case t.Kind != syntax.Name || r.steps.IsVariable(t):
 		return nil, false
 	case t.Text == "lib":
 		return nil, true

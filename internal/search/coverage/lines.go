@@ -13,7 +13,6 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
-	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 
@@ -43,7 +42,7 @@ func Lines(ctx context.Context, job runtime.Job, opts runtime.Options) ([]reach.
 	if job.Invariants == nil {
 		job.Invariants = job.Spec.Invariants
 	}
-	trials := make([]wrong.Trial, len(job.Invariants))
+	trials := make([]runtime.Trial, len(job.Invariants))
 	for i, inv := range job.Invariants {
 		trials[i].Invariant = inv
 	}

@@ -18,7 +18,6 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/rewrite"
 	"github.com/zsdl-lang/zsdl/internal/lang/types"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
-	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
 	"github.com/zsdl-lang/zsdl/runtime"
 )
 
@@ -178,10 +177,10 @@ func (d *Draft) confirm(ctx context.Context, opts Options, targets []*target, fi
 			return err
 		}
 		opts.Job.Spec = checker.Check(file, opts.Check).Spec
-		var trials []wrong.Trial
+		var trials []runtime.Trial
 		for _, inv := range opts.Job.Spec.Invariants {
 			if inv.Origin.File == opts.Job.Spec.File && inv.Origin.Span.Start >= start {
-				trials = append(trials, wrong.Trial{Invariant: inv})
+				trials = append(trials, runtime.Trial{Invariant: inv})
 			}
 		}
 		if len(trials) != len(finds) {

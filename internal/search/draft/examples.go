@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/expr"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
@@ -35,29 +35,25 @@ func examplesIn(doc string) (examples []example) {
 	}
 	known := map[string]value.Value{}
 	for _, text := range slices.Compact(statements) {
-		steps, _ := expr.ParseSteps(strings.TrimSpace(declaration.ReplaceAllString(text, "")))
-		steps.QuoteBareKeys()
-		for _, statement := range steps.Statements {
-			statement.Value.Find(func(t *expr.Term) bool {
-				if t.Kind == expr.Invocation || t.Kind == expr.Creation {
-					examples = append(examples, exampleOf(t, known))
+		steps, _ := syntax.Parse(strings.TrimSpace(declaration.ReplaceAllString(text, "")), syntax.BareKeys)
+		for _, statement := range steps.Body {
+			syntax.WalkExprs([]syntax.Stmt{statement}, func(e *syntax.Expr) {
+				if e.Kind == syntax.Call || e.Kind == syntax.New {
+					examples = append(examples, exampleOf(e, known))
 				}
-				return false
 			})
-			if v, ok := statement.Value.Data(known); ok && statement.Target != nil && statement.Target.Kind == expr.Name {
-				known[statement.Target.Text] = v
-			}
+			syntax.Learn(known, statement)
 		}
 	}
 	return examples
 }
 
 // exampleOf has null for an argument that is not data, as a callback often may be.
-func exampleOf(call *expr.Term, known map[string]value.Value) example {
+func exampleOf(call *syntax.Expr, known map[string]value.Value) example {
 	e := example{name: call.Operands[0].Text}
 	for _, arg := range call.Operands[1:] {
 		v, _ := arg.Data(known)
-		if e.args = append(e.args, v); arg.Kind == expr.Keyword {
+		if e.args = append(e.args, v); arg.Kind == syntax.Keyword {
 			e.keywords = append(e.keywords, arg.Text)
 		}
 	}
@@ -65,10 +61,5 @@ func exampleOf(call *expr.Term, known map[string]value.Value) example {
 }
 
 func literalOf(text string) (value.Value, bool) {
-	steps, err := expr.ParseSteps(strings.TrimSpace(text))
-	if err != nil || len(steps.Statements) != 1 {
-		return nil, false
-	}
-	steps.QuoteBareKeys()
-	return steps.Statements[0].Value.Data(nil)
+	return syntax.ParseValue(strings.TrimSpace(text), syntax.BareKeys).Data(nil)
 }

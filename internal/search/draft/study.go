@@ -57,7 +57,7 @@ func study(ctx context.Context, opts Options) (*knowledge, error) {
 	k.seedFrom(l.docs)
 
 	// Code that only a weak check reaches is as good as unreached.
-	var sound []wrong.Trial
+	var sound []runtime.Trial
 	for i, inv := range s.Invariants {
 		isRecorded := inv.Category == Category
 		if isRecorded {
@@ -66,7 +66,7 @@ func study(ctx context.Context, opts Options) (*knowledge, error) {
 			k.seedWith(surveys[i].Calls)
 		}
 		if surveys[i].Passed && (isRecorded || !slices.ContainsFunc(surveys[i].Calls, func(c wrong.Call) bool { return !k.strong[c.Function] })) {
-			sound = append(sound, wrong.Trial{Invariant: inv})
+			sound = append(sound, runtime.Trial{Invariant: inv})
 		}
 	}
 	return k, k.follow(ctx, opts, sound)
@@ -84,7 +84,7 @@ func (k *knowledge) noteRecorded(inv *spec.Invariant, calls []wrong.Call) {
 	}
 }
 
-func (k *knowledge) follow(ctx context.Context, opts Options, trials []wrong.Trial) error {
+func (k *knowledge) follow(ctx context.Context, opts Options, trials []runtime.Trial) error {
 	if len(trials) == 0 {
 		return nil
 	}

@@ -20,7 +20,7 @@ const mostParts = 24
 // subject is an invariant that passes on the real library.
 type subject struct {
 	*spec.Invariant
-	survey wrong.Verdict
+	survey runtime.TrialVerdict
 	// leavesState says that it passes only once in a process.
 	leavesState        bool
 	catches, wasDenied bool
@@ -72,10 +72,10 @@ func Measure(ctx context.Context, session *runtime.Session, s *spec.Spec) (*Resu
 }
 
 // Survey runs each invariant on the real library, and reports its calls.
-func Survey(ctx context.Context, session *runtime.Session, invariants []*spec.Invariant) ([]wrong.Verdict, error) {
-	trials := make([]wrong.Trial, len(invariants))
+func Survey(ctx context.Context, session *runtime.Session, invariants []*spec.Invariant) ([]runtime.TrialVerdict, error) {
+	trials := make([]runtime.Trial, len(invariants))
 	for i, inv := range invariants {
-		trials[i] = wrong.Trial{Invariant: inv, Library: &wrong.Library{Way: wrong.Survey}}
+		trials[i] = runtime.Trial{Invariant: inv, Library: &wrong.Library{Way: wrong.Survey}}
 	}
 	return session.Try(ctx, trials, false)
 }
@@ -85,7 +85,7 @@ func (m *measurement) survey(ctx context.Context, invariants []*spec.Invariant) 
 	if err != nil {
 		return err
 	}
-	var again []wrong.Trial
+	var again []runtime.Trial
 	for i, v := range verdicts {
 		switch inv := invariants[i]; {
 		case !v.Ran && inv.Kind != nil && inv.Kind.Calls == nil && len(inv.Problems) == 0:
@@ -99,10 +99,10 @@ func (m *measurement) survey(ctx context.Context, invariants []*spec.Invariant) 
 		case len(v.Calls) == 0:
 			m.result.Idle = append(m.result.Idle, inv.ID)
 		default:
-			m.subjects, again = append(m.subjects, &subject{Invariant: inv, survey: v}), append(again, wrong.Trial{Invariant: inv})
+			m.subjects, again = append(m.subjects, &subject{Invariant: inv, survey: v}), append(again, runtime.Trial{Invariant: inv})
 		}
 	}
-	if len(verdicts) > 1 && !slices.ContainsFunc(verdicts, func(v wrong.Verdict) bool { return v.Ran && !v.Fresh }) {
+	if len(verdicts) > 1 && !slices.ContainsFunc(verdicts, func(v runtime.TrialVerdict) bool { return v.Ran && !v.Fresh }) {
 		return nil
 	}
 	// An invariant that fails when it is merely repeated would seem to catch everything.
@@ -214,13 +214,13 @@ func (m *measurement) nextWave(size int) (pairs []pair) {
 	return pairs
 }
 
-func (p pair) trial() wrong.Trial {
+func (p pair) trial() runtime.Trial {
 	library := p.mutant.Library
 	library.IsFirst, library.Allowed = p.mutant.first == p.subject, p.subject.survey.Digests
-	return wrong.Trial{Invariant: p.subject.Invariant, Library: &library, Timeout: time.Second + 10*p.subject.survey.Duration}
+	return runtime.Trial{Invariant: p.subject.Invariant, Library: &library, Timeout: time.Second + 10*p.subject.survey.Duration}
 }
 
-func (p pair) record(v wrong.Verdict) {
+func (p pair) record(v runtime.TrialVerdict) {
 	if v.Denied != "" {
 		p.subject.wasDenied = true
 		p.mutant.denial = &Denial{Invariant: p.subject.ID, Function: p.mutant.Function, Reason: v.Denied}
@@ -231,7 +231,7 @@ func (p pair) record(v wrong.Verdict) {
 
 func (m *measurement) try(ctx context.Context, pairs []pair) error {
 	var warm []pair
-	var trials []wrong.Trial
+	var trials []runtime.Trial
 	for _, p := range pairs {
 		if !p.subject.leavesState {
 			warm, trials = append(warm, p), append(trials, p.trial())
@@ -251,9 +251,9 @@ func (m *measurement) tryAfresh(ctx context.Context, p pair) error {
 	if p.subject.catches && p.mutant.caught {
 		return nil
 	}
-	var trials []wrong.Trial
+	var trials []runtime.Trial
 	for _, earlier := range m.subjects[:slices.Index(m.subjects, p.subject)] {
-		trials = append(trials, wrong.Trial{Invariant: earlier.Invariant})
+		trials = append(trials, runtime.Trial{Invariant: earlier.Invariant})
 	}
 	verdicts, err := m.session.Try(ctx, append(trials, p.trial()), true)
 	if err == nil {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/eval"
+
 	"go.lsp.dev/protocol"
 
 	"github.com/zsdl-lang/zsdl/grammar"
@@ -58,7 +60,7 @@ func (c *cursor) conditions() []Item {
 // requirements proposes a function's parameters in its `requires`, and after a dot the methods of text.
 func (c *cursor) requirements() []Item {
 	if c.inWord = site.InIdentifier; strings.HasSuffix(c.lead(), ".") {
-		return named(protocol.CompletionItemKindMethod, expr.Methods()...)
+		return named(protocol.CompletionItemKindMethod, eval.Methods("str")...)
 	}
 	return c.literals(protocol.CompletionItemKindVariable, keysOf(site.Lookup(c.Parent.Node, "params")))
 }

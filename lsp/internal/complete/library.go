@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+
 	"go.lsp.dev/protocol"
 
 	"github.com/zsdl-lang/zsdl/grammar"
@@ -55,7 +57,7 @@ func (c *cursor) libraryNames(use *introspect.Use) []Item {
 		items = c.keywords(scope.Call)
 	}
 	if scope.Statement {
-		items = append(items, spaced(introspect.Statements)...)
+		items = append(items, spaced(syntax.StatementWords)...)
 	}
 	members := c.members(use.Owner)
 	for i, item := range members {
@@ -109,7 +111,7 @@ func (c *cursor) specFunctions() []Item {
 func (c *cursor) builtIn() []Item {
 	constants, operators := []string{"True", "False", "None"}, []string{"not", "and", "or", "in", "is", "await", "lambda"}
 	if !c.Scope.Runs(kinds.Python) {
-		constants, operators = []string{"true", "false", "null", "undefined"}, introspect.Operators
+		constants, operators = []string{"true", "false", "null", "undefined"}, syntax.OperatorWords
 	}
 	items := named(protocol.CompletionItemKindConstant, constants...)
 	for _, helper := range kinds.Helpers {

@@ -4,13 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
-	"github.com/zsdl-lang/zsdl/internal/project/introspect"
 )
 
 // The dunders that steps have an operator or a helper for. A comparison also has its opposite, where that is sure.
@@ -39,7 +40,7 @@ func Assertion(inv *spec.Invariant, kindOf KindOf) string {
 		return ""
 	}
 	code, isTrick := path[0].Name, false
-	if kinds.LookupHelper(code, kinds.Python) != nil || slices.Contains(slices.Concat(introspect.Statements, introspect.Operators), code) {
+	if kinds.LookupHelper(code, kinds.Python) != nil || !syntax.IsName(code) {
 		code = "lib." + code
 	}
 	for i := 1; i < len(path); i++ {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/process"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 // Environment says what a spec runs against.
@@ -162,6 +162,8 @@ type Literal struct {
 	Span source.Span
 	// Actual is the actual value as steps would write it.
 	Actual string
+	// Imports are the modules that Actual names.
+	Imports []string
 }
 
 // Ending is how a call ended.

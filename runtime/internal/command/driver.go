@@ -8,13 +8,16 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/eval"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/lang/versions"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 	"github.com/zsdl-lang/zsdl/runtime/internal/sandbox"
 )
 
@@ -81,7 +84,10 @@ func (s *session) carryOut(ctx context.Context, p *plan.Plan) *plan.Observation 
 	var runs []*result
 	deadline := time.Now().Add(p.Timeout)
 	run := func(args []any, kwargs *value.Map) (any, error) {
-		how := invocation{args: value.Strings(value.ListOf(args, func(arg any) string { return word(plan.See(arg).Value) })),
+		if p.View == plan.Steps && slices.ContainsFunc(args, isList) {
+			return nil, errors.New("`run` takes each argument by itself; write `run(*items)` for a list of them")
+		}
+		how := invocation{args: value.Strings(value.ListOf(args, func(arg any) string { return word(eval.See(arg).Value) })),
 			dir: dir, env: p.Env, timeout: p.Timeout}
 		if len(runs) > 0 {
 			how.timeout = time.Until(deadline).Round(time.Millisecond)
@@ -99,9 +105,10 @@ func (s *session) carryOut(ctx context.Context, p *plan.Plan) *plan.Observation 
 		}
 		return runs[len(runs)-1].output()
 	}
-	host := plan.Host{Function: func(string) (plan.Func, error) { return library, nil }, Helpers: map[string]plan.Func{"run": run}}
+	host := eval.Host{Function: func(string) (eval.Func, error) { return library, nil }, Helpers: map[string]eval.Func{"run": run}}
+	host.MixesText, host.Context = true, ctx
 	if p.Setup != nil {
-		host.Sandbox = dir
+		host.Path = sandbox.Finder(dir)
 	}
 	seen := host.Run(p)
 	for _, r := range runs {
@@ -127,6 +134,11 @@ func (s *session) carryOut(ctx context.Context, p *plan.Plan) *plan.Observation 
 		seen.Call, seen.Output = runs[len(runs)-1].commandLine(), runs[len(runs)-1].printed()
 	}
 	return seen
+}
+
+func isList(arg any) bool {
+	_, hasItems := value.Items(arg)
+	return hasItems
 }
 
 // word gives text and bytes as they are, and any other value as JSON.

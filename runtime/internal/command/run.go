@@ -12,9 +12,9 @@ import (
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/base/process"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 // maxOutput is how much of each stream is kept; backend.TooMuch says so.

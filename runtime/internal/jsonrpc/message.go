@@ -5,10 +5,12 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/eval"
+
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/casefile"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 	"github.com/zsdl-lang/zsdl/runtime/internal/worker"
 )
 
@@ -30,10 +32,14 @@ type call struct {
 }
 
 // host gives a plan a library whose every function is answered by answer.
-func host(answer func(call) (any, *plan.Fault)) plan.Host {
-	return plan.Host{Function: func(name string) (plan.Func, error) {
+func host(answer func(call) (any, *plan.Fault)) eval.Host {
+	return eval.Host{FindsAny: true, Function: func(name string) (eval.Func, error) {
 		return func(args []any, kwargs *value.Map) (any, error) {
-			c := call{name, value.ListOf(args, func(arg any) value.Value { return plan.See(arg).Value })}
+			params, err := eval.DataOf(args)
+			if err != nil {
+				return nil, err
+			}
+			c := call{name, params}
 			if kwargs.Len() > 0 {
 				c.params = append(c.params, kwargs)
 			}
@@ -103,6 +109,9 @@ func resultOf(reply worker.Reply, id int64) (value.Value, *plan.Fault) {
 	}
 	code, _ := failure.Get("code").(int64)
 	fault = plan.Faultf(plan.Raised, "error %d: %s", code, failure.Text("message"))
+	if code == methodNotFound {
+		fault.Unknown = "a method"
+	}
 	switch code {
 	case methodNotFound, invalidParams:
 		fault.Cause = plan.Unbound

@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 // Raises is an expected exception.
@@ -21,21 +21,25 @@ type Raises struct {
 	Quote func(any) string
 }
 
-// Catch expects e to raise.
-func (c *Check) Catch(e plan.Expr, raises Raises) {
+// Catch expects a step's first expression to raise, or its Body if that is None.
+func (c *Check) Catch(step plan.Step, raises Raises) {
 	c.quote = raises.Quote
-	c.Add(plan.Step{Mode: plan.Catch, Exprs: []plan.Expr{e}, Class: raises.Class, Text: raises.Text}, func(s plan.Sighting) Verdict {
-		if !s.Equal {
-			verdict := Fail("expected %s, but it returned %s", raises.Class, cmp.Or(phrase.Brief(s.Values[0].Shown), brief(s.Values[0])))
-			verdict.evidence().Alternative = Equal{Field: "expected"}.mismatch(s.Values[0])
+	step.Mode, step.Class, step.Text = plan.Catch, raises.Class, raises.Text
+	c.Steps = append(c.Steps, c.number(step, 1, func(s plan.Sighting) Verdict {
+		switch {
+		case s.Equal:
+			verdict := Verdict{Passed: true}
+			if slices.Contains(catchAlls, raises.Class) && slices.Contains(brokenClasses, s.Values[0].Type) {
+				verdict.warn("it " + value.Str(s.Values[0].Value) + ", which is a bug and no refusal; name the class that you expect")
+			}
 			return verdict
+		case step.Exprs[0].Op == plan.None:
+			return Fail("expected %s, but nothing was raised", raises.Class)
 		}
-		verdict := Verdict{Passed: true}
-		if slices.Contains(catchAlls, raises.Class) && slices.Contains(brokenClasses, s.Values[0].Type) {
-			verdict.warn("it " + value.Str(s.Values[0].Value) + ", which is a bug and no refusal; name the class that you expect")
-		}
+		verdict := Fail("expected %s, but it returned %s", raises.Class, cmp.Or(phrase.Brief(s.Values[0].Shown), brief(s.Values[0])))
+		verdict.evidence().Alternative = Equal{Field: "expected"}.mismatch(s.Values[0])
 		return verdict
-	})
+	}))
 }
 
 // CatchAnywhere is Catch for the older kinds, in which any step may raise. The
@@ -43,17 +47,18 @@ func (c *Check) Catch(e plan.Expr, raises Raises) {
 func (c *Check) CatchAnywhere(e plan.Expr, raises Raises, early int) {
 	for i := range c.Steps {
 		c.Steps[i].Class, c.Steps[i].Text = raises.Class, raises.Text
+		c.planned[i].class, c.planned[i].text = raises.Class, raises.Text
 	}
 	c.earlySteps = early
-	c.Catch(e, raises)
+	c.Catch(plan.Step{Exprs: []plan.Expr{e}}, raises)
 }
 
-func (c *Check) judgeException(step plan.Step, fault *plan.Fault) Verdict {
+func (c *Check) judgeException(step planned, fault *plan.Fault) Verdict {
 	switch {
 	case !fault.HasClass:
-		return c.withClass(Fail("expected %s, but it %s", step.Class, Explain(fault)), fault)
+		return c.withClass(Fail("expected %s, but it %s", step.class, Explain(fault)), fault)
 	case !fault.HasText:
-		return Fail("expected a message that holds %s, but it %s", c.quote(step.Text), Explain(fault))
+		return Fail("expected a message that holds %s, but it %s", c.quote(step.text), Explain(fault))
 	case fault.Step < c.earlySteps:
 		return Verdict{Passed: true, Warnings: []string{
 			"it " + Explain(fault) + " before the last call; end the chain at the call that should raise, or mend its arguments",

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 // Check is a plan, with what is expected of its steps.
@@ -35,13 +35,26 @@ type Check struct {
 	// Numbers are those that steps on a command state, and so the statuses that they may mean.
 	Numbers []int64
 
-	expectations []Expectation
-	quote        func(any) string
+	// planned has each step by its ID, at any depth.
+	planned []planned
+	quote   func(any) string
 	// earlySteps counts the steps before the last call of an expected exception.
 	earlySteps int
 	statements []Statement
+	// current counts from 1 to the statement whose steps are being added.
+	current int
 	// likely is the answer of a call of which nothing is reported.
 	likely value.Value
+}
+
+// planned is what the judge keeps of a step.
+type planned struct {
+	mode        plan.Mode
+	class, text string
+	// values is how many a sighting of it has.
+	values    int
+	expect    Expectation
+	statement int
 }
 
 // Expectation judges the values that one step reported.
@@ -52,7 +65,9 @@ type Verdict struct {
 	Passed bool
 	// Discarded says that a property's `assume` did not hold.
 	Discarded bool
-	Message   string
+	// Idle says that the steps ended with no check run, or with the library not reached. Other inputs of a property may do better.
+	Idle    bool
+	Message string
 	// Warnings say why the verdict proves less than it seems to. A pass with any is weak.
 	Warnings []string
 	// Evidence is nil for a pass with nothing to remark.
@@ -91,14 +106,20 @@ func (c *Check) Refuse(format string, args ...any) {
 	c.Err = cmp.Or(c.Err, fmt.Errorf(format, args...))
 }
 
-// Add appends a step.
+// Add appends a step, and gives it its ID.
 func (c *Check) Add(step plan.Step, expect Expectation) {
-	c.Steps, c.expectations = append(c.Steps, step), append(c.expectations, expect)
+	c.Steps = append(c.Steps, c.number(step, len(step.Exprs), expect))
+}
+
+func (c *Check) number(step plan.Step, values int, expect Expectation) plan.Step {
+	step.ID = len(c.planned)
+	c.planned = append(c.planned, planned{step.Mode, step.Class, step.Text, values, expect, c.current})
+	return step
 }
 
 // Do evaluates an expression now, and returns the variable that holds its value.
 func (c *Check) Do(e plan.Expr) plan.Expr {
-	name := "#" + strconv.Itoa(len(c.Steps))
+	name := "#" + strconv.Itoa(len(c.planned))
 	c.Add(plan.Step{Mode: plan.Do, Exprs: []plan.Expr{e}, Name: name}, nil)
 	return plan.Var(name)
 }
@@ -165,10 +186,10 @@ func (c *Check) decide(seen *plan.Observation) Verdict {
 		if !c.fits(sighting) {
 			return Fail("%s", backend.Garbled)
 		}
-		verdict := c.expectations[sighting.Step](sighting)
+		verdict := c.planned[sighting.Step].expect(sighting)
 		verdict.warn(sighting.Values[0].Warning)
 		if !verdict.Passed {
-			c.locate(verdict.evidence(), sighting.Step)
+			c.locate(verdict.evidence(), sighting.Step, seen)
 			return verdict
 		}
 		pass.Message = cmp.Or(verdict.Message, pass.Message)
@@ -176,28 +197,36 @@ func (c *Check) decide(seen *plan.Observation) Verdict {
 	}
 	if fault := seen.Fault; fault != nil {
 		verdict := c.withClass(Verdict{Message: Explain(fault)}, fault)
-		if fault.Cause == plan.Raised && 0 <= fault.Step && fault.Step < len(c.Steps) && c.Steps[fault.Step].Class != "" {
-			verdict = c.judgeException(c.Steps[fault.Step], fault)
+		if fault.Cause == plan.Raised && c.has(fault.Step) && c.planned[fault.Step].class != "" {
+			verdict = c.judgeException(c.planned[fault.Step], fault)
 		}
 		if !verdict.Passed {
-			c.locate(verdict.evidence(), fault.Step)
+			c.locate(verdict.evidence(), fault.Step, seen)
 		}
 		return verdict
 	}
-	if c.lacksSighting(seen) {
+	switch {
+	case c.lacksSighting(seen):
 		return Fail("%s", backend.Garbled)
+	case c.statements == nil:
+	case seen.Unchecked:
+		return Verdict{Idle: true, Message: "no check ran, so nothing was shown; assert that the loop had items, or that the function was called"}
+	case seen.Unreached:
+		return Verdict{Idle: true, Message: "these steps never reached the library; if a helper hides one of its names, write `lib.NAME`"}
 	}
 	return pass
 }
 
+func (c *Check) has(step int) bool { return 0 <= step && step < len(c.planned) }
+
 // fits reports whether a sighting could have come from its step.
 func (c *Check) fits(s plan.Sighting) bool {
-	return 0 <= s.Step && s.Step < len(c.Steps) && c.expectations[s.Step] != nil && len(s.Values) == len(c.Steps[s.Step].Exprs)
+	return c.has(s.Step) && c.planned[s.Step].expect != nil && len(s.Values) == c.planned[s.Step].values
 }
 
 func (c *Check) lacksSighting(seen *plan.Observation) bool {
-	for i, step := range c.Steps {
-		if step.Mode == plan.Observe && !slices.ContainsFunc(seen.Sightings, func(s plan.Sighting) bool { return s.Step == i }) {
+	for id, step := range c.planned {
+		if step.mode == plan.Observe && !slices.ContainsFunc(seen.Sightings, func(s plan.Sighting) bool { return s.Step == id }) {
 			return true
 		}
 	}
@@ -215,7 +244,7 @@ func (c *Check) describe(evidence *backend.Evidence, seen *plan.Observation) {
 		evidence.Output = cmp.Or(evidence.Output, seen.Output)
 	}
 	if fault := seen.Fault; fault != nil {
-		evidence.Trace, evidence.Signal, evidence.Crashed = fault.Trace, fault.Signal, fault.Cause == plan.Crashed
+		evidence.Trace, evidence.Signal, evidence.Crashed = plan.MapFrames(fault.Trace, c.lineOf), fault.Signal, fault.Cause == plan.Crashed
 	}
 }
 

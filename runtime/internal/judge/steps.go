@@ -3,52 +3,100 @@ package judge
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
-// Statement is where some steps of a plan are written: at Span in the text of a field.
+// Statement is where some steps of a plan are written: at Span in the text of a field. Invariant is nil for steps that a search made up.
 type Statement struct {
 	Spec      *spec.Spec
 	Invariant *spec.Invariant
 	Field     string
 	Span      source.Span
-
-	firstStep int
+	// Loops are those around it, outermost first.
+	Loops []Loop
 }
 
-// Begin says that the steps which are added next are those of a statement.
-func (c *Check) Begin(statement Statement) {
-	statement.firstStep = len(c.Steps)
+// Loop is a `for`, by the ID of its step and the text of its target.
+type Loop struct {
+	ID     int
+	Target string
+}
+
+// Begin says that the steps which are added next are those of a statement. After others, resume says so again.
+func (c *Check) Begin(statement Statement) (resume func()) {
 	c.statements = append(c.statements, statement)
+	number := len(c.statements)
+	c.current = number
+	return func() { c.current = number }
 }
 
-// locate points the evidence at the statement of a step.
-func (c *Check) locate(evidence *backend.Evidence, step int) {
+// Block returns the steps that add adds, in place of leaving them in the plan.
+func (c *Check) Block(add func()) []plan.Step {
+	outer := c.Steps
+	c.Steps = nil
+	add()
+	inner := c.Steps
+	c.Steps = outer
+	return inner
+}
+
+// Last returns the step that was added last, so that its blocks can be set.
+func (c *Check) Last() *plan.Step { return &c.Steps[len(c.Steps)-1] }
+
+// statementOf returns nil for a step that is written in no field.
+func (c *Check) statementOf(step int) *Statement {
+	if !c.has(step) || c.planned[step].statement == 0 || c.statements[0].Invariant == nil {
+		return nil
+	}
+	return &c.statements[c.planned[step].statement-1]
+}
+
+// lineOf returns where a step is in the spec, for a traceback.
+func (c *Check) lineOf(step int) (file string, line int) {
+	s := c.statementOf(step)
+	if s == nil {
+		return plan.CodeFile, 0
+	}
+	in, span := spec.Locate(s.Spec, s.Invariant, s.Field, s.Span)
+	return in.Name, in.Position(span.Start).Line
+}
+
+// locate points the evidence at the statement of a step, and adds the items of the loops around it.
+func (c *Check) locate(evidence *backend.Evidence, step int, seen *plan.Observation) {
 	evidence.Steps, evidence.StepNumber = nil, 0
-	for i, s := range c.statements {
-		evidence.Steps = append(evidence.Steps, strings.Join(strings.Fields(s.Invariant.Text(s.Field)[s.Span.Start:s.Span.End]), " "))
-		if s.firstStep <= step {
-			evidence.StepNumber = i + 1
+	for _, s := range c.statements {
+		if s.Invariant != nil {
+			evidence.Steps = append(evidence.Steps, strings.Join(strings.Fields(s.Invariant.Text(s.Field)[s.Span.Start:s.Span.End]), " "))
 		}
 	}
-	if evidence.StepNumber > 0 {
-		s := c.statements[evidence.StepNumber-1]
-		evidence.Alternative = nil // No field states what steps raise.
-		evidence.File, evidence.Span = spec.Locate(s.Spec, s.Invariant, s.Field, s.Span)
-		evidence.Step = evidence.Steps[evidence.StepNumber-1]
+	s := c.statementOf(step)
+	if s == nil {
+		return
+	}
+	evidence.Alternative = nil // No field states what steps raise.
+	evidence.File, evidence.Span = spec.Locate(s.Spec, s.Invariant, s.Field, s.Span)
+	evidence.StepNumber = c.planned[step].statement
+	evidence.Step = evidence.Steps[evidence.StepNumber-1]
+	for _, loop := range slices.Backward(s.Loops) {
+		item, isKnown := seen.Items[loop.ID]
+		isShown := strings.Contains("\n"+evidence.Variables, "\n"+loop.Target+" = ")
+		if isKnown && !isShown {
+			evidence.Variables = loop.Target + " = " + shown(item) + "\n" + evidence.Variables
+		}
 	}
 }
 
 // Assume discards the input of a property unless a condition is true.
 func (c *Check) Assume(condition plan.Expr) {
-	c.Add(plan.Step{Mode: plan.Require, Exprs: []plan.Expr{condition}}, func(s plan.Sighting) Verdict {
+	c.Add(plan.Step{Mode: plan.Assume, Exprs: []plan.Expr{condition}}, func(s plan.Sighting) Verdict {
 		if s.Values[0].Value != false {
 			return Fail("`assume` takes true or false, not %s", shown(s.Values[0]))
 		}
@@ -56,14 +104,26 @@ func (c *Check) Assume(condition plan.Expr) {
 	})
 }
 
+// Warns expects a step's Body to give a warning. Its sighting lists those that were given.
+func (c *Check) Warns(step plan.Step) {
+	step.Mode = plan.Warns
+	wanted := step.Class
+	if step.Text != "" {
+		wanted += " that holds " + value.Repr(step.Text)
+	}
+	c.Steps = append(c.Steps, c.number(step, 1, func(s plan.Sighting) Verdict {
+		return Fail("expected a %s, but got %s", wanted, cmp.Or(phrase.Shorten(value.Str(s.Values[0].Value), 400), "no warning"))
+	}))
+	c.planned[len(c.planned)-1].class = "" // It expects no exception.
+}
+
 // Assertion is an `assert`.
 type Assertion struct {
-	// Operator is that of a comparison of two sides, or "". The right side is the expected one, unless IsReversed.
-	Operator            string
-	IsReversed, IsBlank bool
-	Tolerance           float64
+	// Operator is that of a comparison of two sides, plan.Blank, or "". The right side is the expected one, unless IsReversed.
+	Operator   string
+	IsReversed bool
 	// Variables are those that it reads.
-	Variables []string
+	Variables []plan.Expr
 	// Column is the field that states the expected side. Where a literal does, Literal is its
 	// span, and Spell writes a value as another, if it can.
 	Column  string
@@ -71,67 +131,48 @@ type Assertion struct {
 	Spell   func(actual plan.Seen) (string, bool)
 }
 
-// Assert expects a condition to be true. sides are those of its comparison.
-func (c *Check) Assert(a Assertion, condition plan.Expr, sides ...plan.Expr) {
-	step := plan.Step{Mode: plan.Require, Exprs: append([]plan.Expr{condition}, sides...)}
-	switch {
-	case a.IsBlank:
-		step.Exprs[0] = plan.Const(false)
-	case a.Tolerance > 0 && a.Operator == "==":
-		step.Mode = plan.Test
-	case a.Tolerance > 0 && a.Operator == "!=":
-		step.Mode = plan.Observe
-	}
-	for _, name := range a.Variables {
-		step.Exprs = append(step.Exprs, plan.Var(name))
-	}
-	field := c.statements[len(c.statements)-1].Field
-	c.Add(step, func(s plan.Sighting) Verdict {
-		verdict := a.judge(s.Values, field)
-		if !verdict.Passed {
-			for i, name := range a.Variables {
-				verdict.evidence().Variables += name + " = " + shown(s.Values[1+len(sides)+i]) + "\n"
+// Assert expects the two sides of a comparison to agree, or one condition to be true.
+func (c *Check) Assert(a Assertion, sides ...plan.Expr) {
+	field, tested := c.statements[c.current-1].Field, 2*len(sides)-1
+	step := plan.Step{Mode: plan.Assert, Exprs: append(sides, a.Variables...), Text: a.Operator}
+	c.Steps = append(c.Steps, c.number(step, tested+len(a.Variables), func(s plan.Sighting) Verdict {
+		verdict := a.judge(s.Values, field, c.Tolerance)
+		for i, variable := range a.Variables {
+			// A variable that is not bound has an empty description.
+			if v := s.Values[tested+i]; !v.Opaque || v.Value != "" {
+				verdict.evidence().Variables += variable.Name() + " = " + shown(v) + "\n"
 			}
 		}
 		return verdict
-	})
+	}))
 }
 
-func (a Assertion) judge(values []plan.Seen, field string) Verdict {
-	if result := values[0]; result.Opaque || result.Value != false && result.Value != true {
+// judge explains an assertion that did not hold.
+func (a Assertion) judge(values []plan.Seen, field string, tolerance float64) Verdict {
+	switch result := values[0]; {
+	case result.Opaque || result.Value != false:
 		return Fail("it is %s, and only `true` passes; compare it with what it should be", phrase.Brief(shown(result)))
-	} else if a.Operator == "" {
+	case a.Operator == "":
 		return Fail("it is false")
 	}
 	actual, expected := values[1], values[2]
 	if a.IsReversed {
 		actual, expected = expected, actual
 	}
-	isNear := a.Tolerance > 0 && !a.IsBlank && isNear(expected, actual, a.Tolerance)
-	switch {
-	case a.Operator == "==" && isNear, a.Operator == "!=" && values[0].Value == true && !isNear:
-		return Verdict{Passed: true}
-	case a.Operator != "==":
+	if a.Operator != "==" && a.Operator != plan.Blank {
 		return Fail("it is false that %s %s %s", phrase.Brief(shown(actual)), a.Operator, phrase.Brief(shown(expected)))
 	}
-	mismatch := Equal{Want: expected.Value, Field: a.Column, Tolerance: a.Tolerance}.mismatch(actual)
+	mismatch := Equal{Want: expected.Value, Field: a.Column, Tolerance: tolerance}.mismatch(actual)
 	mismatch.Opaque, mismatch.ExpectedAs, mismatch.ActualAs = mismatch.Opaque || expected.Opaque, shown(expected), shown(actual)
-	if a.IsBlank {
-		mismatch.ExpectedAs = "?"
+	if a.Operator == plan.Blank {
+		mismatch.Expected, mismatch.ExpectedAs = plan.Blank, plan.Blank
 	}
-	if a.Spell != nil && !actual.Inexact {
+	if a.Spell != nil {
 		if text, ok := a.Spell(actual); ok {
-			mismatch.Field, mismatch.Literal = field, backend.Literal{Span: a.Literal, Actual: text}
+			mismatch.Field, mismatch.Literal = field, backend.Literal{Span: a.Literal, Actual: text, Imports: actual.Imports}
 		}
 	}
 	return Verdict{Message: mismatch.String(), Evidence: &backend.Evidence{Mismatch: mismatch}}
-}
-
-func isNear(expected, actual plan.Seen, tolerance float64) bool {
-	if expected.Opaque {
-		expected.Value = expected.Numeric
-	}
-	return (!expected.Opaque || expected.Numeric != nil) && Equal{Want: expected.Value, Tolerance: tolerance}.admits(actual)
 }
 
 // shown prints a value as steps would write it, or as the target does.

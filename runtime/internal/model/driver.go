@@ -10,13 +10,15 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/eval"
+
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/model"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 type driver struct{}
@@ -72,20 +74,20 @@ func (s *session) Run(ctx context.Context, count int, plans backend.Plans, repor
 		ctx, cancel := context.WithTimeoutCause(ctx, p.Timeout, fmt.Errorf("it took more than %v", p.Timeout))
 		defer cancel()
 		var last plan.Observation
-		seen := plan.Host{Function: func(name string) (plan.Func, error) { return s.function(ctx, name, &last) }}.Run(p)
+		seen := eval.Host{Context: ctx, Function: func(name string) (eval.Func, error) { return s.function(ctx, name, &last) }}.Run(p)
 		seen.Output, seen.Unspecified, seen.Standard = last.Output, last.Unspecified, last.Standard
 		return seen
 	})
 }
 
 // function returns one of the model's, which notes its prints and markers in seen.
-func (s *session) function(ctx context.Context, name string, seen *plan.Observation) (plan.Func, error) {
+func (s *session) function(ctx context.Context, name string, seen *plan.Observation) (eval.Func, error) {
 	def := s.program.Function(name)
 	if def == nil {
 		return nil, fmt.Errorf("the model has no function `%s`%s", name, phrase.DidYouMean(name, s.program.FunctionNames(), ""))
 	}
 	return func(given []any, kwargs *value.Map) (any, error) {
-		args, err := plan.DataOf(given)
+		args, err := eval.DataOf(given)
 		if err != nil {
 			return nil, err
 		}
@@ -108,7 +110,7 @@ func (s *session) function(ctx context.Context, name string, seen *plan.Observat
 		case outcome.Rejection != "":
 			return nil, plan.Faultf(plan.Raised, "%s", outcome.Rejection)
 		case outcome.Opaque:
-			return plan.Opaque(value.Str(outcome.Value)), nil
+			return eval.Opaque(value.Str(outcome.Value)), nil
 		}
 		return outcome.Value, nil
 	}, nil

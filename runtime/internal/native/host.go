@@ -8,10 +8,12 @@ import (
 	"os"
 	"slices"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/eval"
+
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/native/cfunc"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 	"github.com/zsdl-lang/zsdl/runtime/internal/sandbox"
 )
 
@@ -40,13 +42,13 @@ type loan struct {
 	lenient bool
 }
 
-func (h *host) plans() plan.Host {
-	return plan.Host{
-		Sandbox: h.sandbox,
-		Function: func(string) (plan.Func, error) {
+func (h *host) plans() eval.Host {
+	return eval.Host{
+		MixesText: true, Path: sandbox.Finder(h.sandbox),
+		Function: func(string) (eval.Func, error) {
 			return nil, errors.New("a C library cannot be called; call one of its functions")
 		},
-		Helpers: map[string]plan.Func{
+		Helpers: map[string]eval.Func{
 			"symbol": h.symbol, "exported": h.exported, "out": h.newCell, "buffer": h.newBuffer, "structs": h.structs,
 			"written": written, "capture": capture,
 			"sandbox_path": func(args []any, _ *value.Map) (any, error) { return sandbox.Path(h.sandbox, value.Str(args[0])) },
@@ -92,7 +94,7 @@ func (h *host) symbol(args []any, _ *value.Map) (any, error) {
 	} else {
 		h.usedOwn = true
 	}
-	return plan.Func(func(args []any, kwargs *value.Map) (any, error) {
+	return eval.Func(func(args []any, kwargs *value.Map) (any, error) {
 		if kwargs.Len() > 0 {
 			return nil, fmt.Errorf("%s is a C function, and takes no keywords", name)
 		}
@@ -139,7 +141,7 @@ func (h *host) arguments(function string, args []any, types []cfunc.Type) (conve
 
 func (h *host) argument(as cfunc.Type, arg any) (cfunc.Argument, error) {
 	whole, isStruct := arg.(*structure)
-	switch function := plan.Callable(arg); {
+	switch function, _ := arg.(eval.Func); {
 	case as.Scalar == nil && as.Fields == nil:
 		return nil, fmt.Errorf("%s is no C argument type", as.Name)
 	case as.Scalar == nil && (!isStruct || whole.Type.Name != as.Name):
@@ -154,7 +156,7 @@ func (h *host) argument(as cfunc.Type, arg any) (cfunc.Argument, error) {
 	return h.convert(as.Scalar, arg)
 }
 
-func (h *host) callback(t cfunc.Type, function plan.Func) (cfunc.Word, error) {
+func (h *host) callback(t cfunc.Type, function eval.Func) (cfunc.Word, error) {
 	return h.memory.Callback(t, func(words []cfunc.Word) (answer cfunc.Word) {
 		args := make([]any, len(words))
 		for i, word := range words {

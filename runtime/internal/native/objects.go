@@ -5,15 +5,17 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/eval"
+
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/judge"
 	"github.com/zsdl-lang/zsdl/runtime/internal/native/cfunc"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
-// passable is a plan.Object that C can be given.
+// passable is a eval.Object that C can be given.
 type passable interface{ argument() cfunc.Word }
 
 // result is what a function returned, or what a cell held.
@@ -36,7 +38,7 @@ func (h *host) result(word cfunc.Word) result {
 func (r result) argument() cfunc.Word { return r.word }
 func (r result) See() plan.Seen       { return r.seen }
 
-func (r result) Get(name string) (any, error) { return plan.Method(r, name) }
+func (r result) Get(string) (any, error) { return nil, eval.ErrNoAttribute }
 
 // cell is an out-parameter, which is passed by its address.
 type cell struct {
@@ -91,9 +93,9 @@ func (h *host) newBuffer(args []any, kwargs *value.Map) (any, error) {
 	if len(args) == 0 {
 		return nil, errors.New("`buffer` takes a size or bytes")
 	}
-	start := plan.See(args[len(args)-1]).Value
+	start := eval.See(args[len(args)-1]).Value
 	content, isData := value.Data(start)
-	size, hasSize := plan.See(args[0]).Value.(int64)
+	size, hasSize := eval.See(args[0]).Value.(int64)
 	switch {
 	case size < 0 || size > kinds.MaxBuffer:
 		return nil, fmt.Errorf("a buffer holds from 0 to %d bytes, not %d", kinds.MaxBuffer, size)
@@ -112,12 +114,12 @@ func (h *host) newBuffer(args []any, kwargs *value.Map) (any, error) {
 func (b *buffer) argument() cfunc.Word { return b.Address() }
 func (b *buffer) See() plan.Seen       { return plan.Seen{Value: value.Bytes(b.Bytes())} }
 
-func (b *buffer) Get(name string) (any, error) { return plan.Method(b, name) }
+func (b *buffer) Get(string) (any, error) { return nil, eval.ErrNoAttribute }
 
 // Set takes an index and a byte.
 func (b *buffer) Set(key value.Value, v any) error {
 	index, isIndex := key.(int64)
-	n, isByte := plan.See(v).Value.(int64)
+	n, isByte := eval.See(v).Value.(int64)
 	if !isIndex || index < 0 || index >= int64(len(b.Bytes())) || !isByte || n < 0 || n > 255 {
 		return fmt.Errorf("a buffer takes a number up to 255 at an index below %d", len(b.Bytes()))
 	}
@@ -127,7 +129,7 @@ func (b *buffer) Set(key value.Value, v any) error {
 
 // written(BUFFER, LENGTH, COMPLAINT) is the start of a buffer.
 func written(args []any, _ *value.Map) (any, error) {
-	data, length := args[0].(*buffer).Bytes(), plan.See(args[1]).Value
+	data, length := args[0].(*buffer).Bytes(), eval.See(args[1]).Value
 	n, isInteger := length.(int64)
 	if !isInteger || n < 0 || n > int64(len(data)) {
 		return nil, fmt.Errorf(value.Str(args[2]), judge.Quote(length), len(data))

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/runtime/internal/native/soname"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 // Outline lists the library's own exports. The loader is asked about a single

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"os"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/judge"
 	"github.com/zsdl-lang/zsdl/runtime/internal/native/cfunc"
 	"github.com/zsdl-lang/zsdl/runtime/internal/native/soname"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 	"github.com/zsdl-lang/zsdl/runtime/internal/worker"
 )
 

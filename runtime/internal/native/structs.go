@@ -6,10 +6,12 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/eval"
+
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/native/cfunc"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 // structure is a struct with its fields. Wherever its own type is not asked for, it goes by its address.
@@ -21,7 +23,7 @@ type structure struct {
 // structs(TYPES) is the function struct(NAME) or struct(NAME, POINTER).
 func (h *host) structs(declared []any, _ *value.Map) (any, error) {
 	types := declared[0].(*value.Map)
-	return plan.Func(func(args []any, kwargs *value.Map) (any, error) {
+	return eval.Func(func(args []any, kwargs *value.Map) (any, error) {
 		name := value.Str(append(args, "")[0])
 		t := cfunc.TypeOf(types.Get(name))
 		switch {
@@ -37,7 +39,7 @@ func (h *host) structs(declared []any, _ *value.Map) (any, error) {
 		}
 		pointer, isPassable := args[1].(passable)
 		if !isPassable || !pointer.argument().Type.IsPointer() || pointer.argument().IsZero() {
-			return nil, fmt.Errorf("there is no `%s` at %s", name, value.Repr(plan.See(args[1]).Value))
+			return nil, fmt.Errorf("there is no `%s` at %s", name, value.Repr(eval.See(args[1]).Value))
 		}
 		return &structure{cfunc.StructAt(pointer.argument(), t), h}, nil
 	}), nil

@@ -9,7 +9,6 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/base/jsonout"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 	"github.com/zsdl-lang/zsdl/runtime/internal/worker"
 )
 
@@ -37,8 +36,6 @@ func tag(v value.Value) value.Value {
 		}
 	case value.Tuple:
 		return tag(value.List(v))
-	case []plan.Step:
-		return tag(value.ListOf(v, plan.Step.Wire))
 	}
 	return value.MapChildren(v, tag)
 }

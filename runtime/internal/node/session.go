@@ -23,7 +23,7 @@ type session struct {
 }
 
 func newSession(executable string, target backend.Target) *session {
-	s := &session{Session: worker.Session{Codec: codec, Target: target}}
+	s := &session{Session: worker.Session{Codec: codec, Lower: lower, Target: target}}
 	s.Program = executable
 	s.Start = worker.Command(target.Confinement, func() *exec.Cmd { return command(executable, target) })
 	s.Hello, s.Greeted = s.openRequest(s.usesModule()), s.greeted

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/judge"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 // The helpers that these plans call are in runtime/internal/native.

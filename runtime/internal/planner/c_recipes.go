@@ -9,9 +9,9 @@ import (
 
 	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/judge"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 // This file has the kinds that are a fixed series of calls to zlib, LZ4, PCRE2 or libcrypto.

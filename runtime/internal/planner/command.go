@@ -4,9 +4,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/judge"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 var commandKinds = map[string]func(builder){

@@ -21,7 +21,7 @@ type session struct {
 }
 
 func open(ctx context.Context, python *interpreter, target backend.Target) (backend.Session, error) {
-	s := &session{Session: worker.Session{Codec: worker.Marshal, Target: target}, python: python}
+	s := &session{Session: worker.Session{Codec: worker.Marshal, Lower: lower, Target: target}, python: python}
 	s.Program, s.Start, s.Greeted = python.executable, python.start, s.greeted
 	library := target.Library
 	s.Hello = s.Load(value.MapOf("name", library.Name, "bases", value.Texts(target.Bases()),

@@ -57,3 +57,11 @@ func create(dir string, entry *value.Map) error {
 	}
 	return os.WriteFile(path, content, 0o644)
 }
+
+// Finder returns Path for one folder, or nil for none.
+func Finder(folder string) func(name string) (string, error) {
+	if folder == "" {
+		return nil
+	}
+	return func(name string) (string, error) { return Path(folder, name) }
+}

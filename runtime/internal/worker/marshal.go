@@ -7,10 +7,9 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/expr"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 // Marshal is version 2 of Python's marshal format. Every Python reads it without
@@ -59,34 +58,18 @@ func marshal(out []byte, v value.Value) []byte {
 			out = marshal(marshalText(out, key), item)
 		}
 		return append(out, '0')
-	case expr.Dict:
+	case plan.Dict:
 		out = append(out, '{')
 		for _, entry := range v {
 			out = marshal(marshal(out, entry[0]), entry[1])
 		}
 		return append(out, '0')
-	case []plan.Step:
-		out = appendSize(out, '[', len(v))
-		for _, step := range v {
-			out = marshalText(appendSize(out, '[', 5), string(step.Mode))
-			out = marshalExprs(appendSize(out, '[', len(step.Exprs)), step.Exprs)
-			out = marshalText(marshalText(marshalText(out, step.Name), step.Class), step.Text)
-		}
-		return out
 	}
 	panic(fmt.Sprintf("worker: %T is not a value", v))
 }
 
 func marshalText(out []byte, text string) []byte {
 	return append(appendSize(out, 'u', len(text)), text...)
-}
-
-func marshalExprs(out []byte, exprs []plan.Expr) []byte {
-	for _, e := range exprs {
-		out = marshalText(appendSize(out, '[', 2+len(e.Operands)), string(e.Op))
-		out = marshalExprs(marshal(out, e.Detail), e.Operands)
-	}
-	return out
 }
 
 func marshalItems(out []byte, code byte, items []value.Value) []byte {

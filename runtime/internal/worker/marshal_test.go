@@ -1,25 +1,12 @@
 package worker
 
 import (
-	"bytes"
 	"math"
 	"math/big"
 	"testing"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
-
-func TestStepsAreWrittenAsTheirData(t *testing.T) {
-	call := plan.Library.Get("a", "b").CallWith(plan.Consts(int64(1), value.Bytes{2}), value.MapOf("key", nil))
-	steps := []plan.Step{
-		{Mode: plan.Do, Exprs: []plan.Expr{call}, Name: "x"},
-		{Mode: plan.Catch, Exprs: []plan.Expr{plan.Var("x"), call}, Class: "Error", Text: "é"},
-	}
-	if got, want := marshal(nil, steps), marshal(nil, value.ListOf(steps, plan.Step.Wire)); !bytes.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
 
 func FuzzUnmarshal(f *testing.F) {
 	f.Add(marshal(nil, value.Tuple{

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 )
 
 // Outline asks the worker's helper, whose answer has the fields of an Outline, or is null.

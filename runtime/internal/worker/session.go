@@ -7,10 +7,10 @@ import (
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/base/process"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/runtime/internal/backend"
 	"github.com/zsdl-lang/zsdl/runtime/internal/judge"
-	"github.com/zsdl-lang/zsdl/runtime/internal/plan"
 	"github.com/zsdl-lang/zsdl/runtime/internal/sandbox"
 )
 
@@ -24,7 +24,9 @@ type Codec struct {
 // request is {load: {…}}, whose reply is the driver's own or {fault}; the rest are plans.
 type Session struct {
 	Worker
-	Codec  Codec
+	Codec Codec
+	// Lower adds a plan to its request as code of the worker's language. It is nil for a worker that is written in Go.
+	Lower  func(p *plan.Plan, request *value.Map) *plan.Program
 	Target backend.Target
 	// files gathers the `files` that a worker adds to its replies once it is asked to follow them.
 	files []string
@@ -90,6 +92,7 @@ func LoadError(what, call string, reply Reply, fault *plan.Fault) error {
 func (s *Session) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {
 	// Requests are sent ahead, so one that cannot be made goes with no steps and is reported in its turn.
 	unmade, holds := map[int]error{}, make([]bool, count)
+	programs := make([]*plan.Program, count)
 	var payload []byte
 	return s.Do(ctx, count, func(i int) Request {
 		p := plans(i)
@@ -99,7 +102,13 @@ func (s *Session) Run(ctx context.Context, count int, plans backend.Plans, repor
 				p = &plan.Plan{}
 			}
 		}
-		payload = s.Codec.Append(payload[:0], p.Request(folder))
+		said := p.Request(folder)
+		if s.Lower == nil {
+			p.AddSteps(said)
+		} else {
+			programs[i] = s.Lower(p, said)
+		}
+		payload = s.Codec.Append(payload[:0], said)
 		request.Payload, holds[i] = payload, p.Confirm
 		return request
 	}, func(i int, reply Reply) Next {
@@ -108,6 +117,10 @@ func (s *Session) Run(ctx context.Context, count int, plans backend.Plans, repor
 			return RetryFresh
 		}
 		seen := plan.ReadReply(said)
+		if fault != nil && programs[i] != nil {
+			programs[i].Locate(fault, int(said.Map("fault").Int("line", 0)))
+		}
+		programs[i] = nil
 		if seen.Fault = fault; unmade[i] != nil {
 			seen.Fault = plan.Faultf(plan.Unbound, "%v", unmade[i])
 		}

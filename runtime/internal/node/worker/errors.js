@@ -14,6 +14,30 @@ class Failure extends Error {
   }
 }
 
+/** Unwinds a plan whose failure has been noted. */
+class Ended extends Failure {
+  constructor() {
+    super("a check of the steps has failed");
+  }
+}
+
+/** @type {Record<string, string>} */
+const PYTHON_BASES = { IndexError: "LookupError", KeyError: "LookupError", ZeroDivisionError: "ArithmeticError", OverflowError: "ArithmeticError" };
+
+/** An exception that Python would raise for an operation of the steps on data. Only its own name expects it. */
+class DataError extends Error {
+  /** @param {string} name @param {string} message */
+  constructor(name, message) {
+    super(message);
+    this.name = name;
+  }
+
+  /** @param {string} name */
+  is(name) {
+    return [this.name, PYTHON_BASES[this.name], this.name.startsWith("Unicode") && "ValueError", "Exception"].includes(name);
+  }
+}
+
 /** @param {any} value @param {number} depth @param {number} items */
 function show(value, depth, items = 20) {
   try {
@@ -37,6 +61,7 @@ function summary(error) {
 function trace(error) {
   if (!types.isNativeError(error) || typeof error.stack !== "string") return "";
   const lines = error.stack.slice(0, 8000).split("\n").filter((line) => !/^ +at .*(\[eval\]|node:internal|zsdl-worker)/.test(line));
+  while (/^ +at (async )?(\S*\$parts \()?<steps>/.test(lines.at(-1) ?? "")) lines.pop(); // The top level is the step that failed.
   return lines.some((line) => /^ +at /.test(line)) || error instanceof SyntaxError ? lines.join("\n") : "";
 }
 
@@ -57,8 +82,9 @@ function classesOf(error) {
 
 /** Returns the fault that an exception is. @param {any} error @returns {Reply} */
 function describe(error) {
+  if (error instanceof DataError) return { cause: "unbound", message: error.message };
   if (error instanceof Failure) return { cause: "unbound", message: error.message, ...error.details };
   return { cause: "raised", message: `threw ${summary(error)}`, trace: trace(error), classes: classesOf(error) };
 }
 
-module.exports = { Failure, describe, show, summary, trace };
+module.exports = { DataError, Ended, Failure, describe, show, summary, trace };

@@ -1,28 +1,52 @@
 // The functions that a plan can name.
 "use strict";
 
-const { inspect, types } = require("node:util");
-const { Failure, show } = require("./errors");
+const { inspect } = require("node:util");
+const { Range, drain, integer, iterable, size, truth } = require("./data");
+const { DataError, Failure, show } = require("./errors");
 const { loadOther, sandboxPath } = require("./modules");
-const { drain, order, settle } = require("./values");
+const { settle } = require("./values");
 
 const { lstatSync, mkdirSync, readFileSync, writeFileSync } = require("node:fs");
 const { dirname } = require("node:path");
 
 /** @param {any} value */
 function len(value) {
-  if (types.isMap(value) || types.isSet(value)) return value.size;
-  if (typeof value !== "function" && typeof value?.length === "number") return value.length;
-  if (type(value) !== "Object") throw new Failure(`${show(value, 0)} has no length`);
-  return Object.keys(value).length;
+  const length = size(value) ?? (typeof value === "object" ? (value?.length ?? value?.size) : undefined);
+  if (typeof length !== "number") throw new DataError("TypeError", `${show(value, 0)} has no length`);
+  return length;
 }
 
 /** @param {any} value */
-function list(value) {
-  if (value?.[Symbol.iterator]) return drain(value);
-  if (value?.[Symbol.asyncIterator]) return settle(value[Symbol.asyncIterator]());
-  if (type(value) !== "Object") throw new Failure(`${show(value, 0)} has no items`);
-  return Object.keys(value);
+const list = (value) => (value?.[Symbol.asyncIterator] && !value[Symbol.iterator] ? settle(value[Symbol.asyncIterator]()) : drain(value));
+
+/** @param {any[]} args */
+function range(...args) {
+  const [start, stop, step = 1] = (args.length === 1 ? [0, ...args] : args).map(integer);
+  if (step === 0 || args.length === 0 || args.length > 3) throw new DataError(step === 0 ? "ValueError" : "TypeError", "`range` takes a start, a stop and a step other than zero");
+  return Range.between(start, stop, step);
+}
+
+/** @param {any[]} collections */
+function zip(...collections) {
+  const sources = collections.map((items) => iterable(items)[Symbol.iterator]());
+  return (function* () {
+    while (sources.length > 0) {
+      const row = [];
+      for (const source of sources) {
+        const { done, value } = source.next();
+        if (done) return;
+        row.push(value);
+      }
+      yield row;
+    }
+  })();
+}
+
+/** Whether some item has that truth. @param {any} items @param {boolean} wanted */
+function holds(items, wanted) {
+  for (const item of iterable(items)) if (truth(item) === wanted) return true;
+  return false;
 }
 
 /** @param {any} value */
@@ -71,10 +95,13 @@ const helpers = {
   globalThis,
   NaN,
   Infinity,
-  sorted: (/** @type {any} */ items) => /** @type {any[]} */ (list(items)).sort(order),
-  str: String,
+  sorted: (/** @type {any} */ items, { key = null, reverse = false } = {}) => require("./compare").sort(drain(items), key, truth(reverse)),
+  str: (/** @type {any} */ value) => require("./text").str(value),
+  enumerate: (/** @type {any} */ items, /** @type {any} */ start = 0) => zip(new Range(integer(start.start ?? start), 1, Infinity), items),
+  all: (/** @type {any} */ items) => !holds(items, false),
+  any: (/** @type {any} */ items) => holds(items, true),
   repr: (/** @type {any} */ value) => inspect(value, { depth: 20, breakLength: Infinity }),
-  ...{ len, list, type, matches, spy, read, write, exists },
+  ...{ len, list, range, zip, type, matches, spy, read, write, exists },
 };
 
 module.exports = { helpers };

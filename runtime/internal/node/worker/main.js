@@ -4,7 +4,7 @@
 const { readSync, writeSync } = require("node:fs");
 const { describe } = require("./errors");
 const { open, prepare } = require("./modules");
-const { carryOut } = require("./plan");
+const { Run } = require("./plan");
 const { lostRejections } = require("./rejections");
 const { fromJSON } = require("./values");
 
@@ -84,7 +84,8 @@ async function answer(request) {
   const box = await prepare(request);
   if (!box) return { restart: true };
   const before = setEnvironment(request.env ?? {});
-  const run = () => (request.wrong ? require("./wrong").carryOut(request, box.exports, carryOut) : carryOut(request, box.exports));
+  const carryOut = (/** @type {any} */ watch) => new (request.view === "steps" ? require("./steps").Steps : Run)(request, box.exports, watch).carryOut();
+  const run = () => (request.wrong ? require("./wrong").carryOut(request.wrong, box.exports, carryOut) : carryOut(undefined));
   const reply = await (request.cover ? require("./explore").explore(request, run) : run());
   setEnvironment(before);
   const warnings = await lostRejections();

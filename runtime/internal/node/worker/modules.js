@@ -110,6 +110,14 @@ async function prepare({ module: name = library.name, sandbox }) {
 /** Loads a module that steps import, of either sort. @param {string} name */
 const loadOther = (name) => load({ ...library, name, esm: false }).catch(() => load({ ...library, name, esm: true }));
 
+/** Whether a script is a part of the library. @param {string} url */
+function isLibrarys(url) {
+  const { name } = library;
+  if (Module.isBuiltin(name)) return url.replace(/^node:(internal\/)?/, "").startsWith(name.replace("node:", ""));
+  if (!/^[./]/.test(name) && !isAbsolute(name)) return url.includes(`/node_modules/${/^(@[^/]+\/)?[^/]+/.exec(name)?.[0]}/`);
+  return url === pathToFileURL(requireFrom(locate(library)?.base ?? "").resolve(name)).href;
+}
+
 /** @param {string} name */
 function sandboxPath(name) {
   const whole = resolvePath(inSandbox, name);
@@ -117,4 +125,4 @@ function sandboxPath(name) {
   return whole;
 }
 
-module.exports = { loadOther, open, prepare, sandboxPath };
+module.exports = { isLibrarys, loadOther, open, prepare, sandboxPath };

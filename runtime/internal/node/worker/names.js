@@ -54,24 +54,26 @@ class Reference {
   }
 }
 
-/** Finds a name that the library has, and not merely inherits from JavaScript. @param {any} library @param {string} name */
-function libraryName(library, name) {
+/** Finds a name that the library has, and not merely inherits from JavaScript. @param {any} library @param {string} name @param {boolean} mayLack */
+function libraryName(library, name, mayLack) {
   const owners = types.isModuleNamespaceObject(library) ? [library, /** @type {any} */ (library).default] : [library];
   const has = (/** @type {any} */ owner) => name in Object(owner) && (!(name in Function.prototype) || namesOf(owner).includes(name));
+  if (!owners.some(has) && mayLack) return undefined;
   if (!owners.some(has)) throw new Failure(`the library has no ${name}`, { unknown: name, known: owners.flatMap(namesOf) });
   return new Reference(owners.find(has), [name]);
 }
 
 /**
  * Goes by the names of the error's classes, then by what the module exports.
- * @param {any} error @param {string} name @param {any} exports
+ * @param {any} error @param {string} name @param {any} exports @param {any} given what a variable of steps holds for the first name
  */
-function hasClass(error, name, exports) {
+function hasClass(error, name, exports, given) {
   if (Object(error) !== error) return false;
   for (let prototype = getPrototypeOf(error); prototype; prototype = getPrototypeOf(prototype)) {
     if (prototype.constructor?.name === name) return true;
   }
-  const exportedClass = name.split(".").reduce((owner, key) => owner?.[key], exports);
+  const [first, ...rest] = name.split(".");
+  const exportedClass = rest.reduce((owner, key) => owner?.[key], given ?? exports?.[first]);
   return error.name === name || (isConstructor(exportedClass) && error instanceof exportedClass);
 }
 

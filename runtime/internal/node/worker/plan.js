@@ -1,167 +1,198 @@
-// Carries out a plan; see runtime/internal/plan.
+// Runs a plan, which zsdl has written as JavaScript; see runtime/internal/node/lower.go.
 "use strict";
 
 const { types } = require("node:util");
-const { Failure, describe } = require("./errors");
-const { Reference, hasClass, isConstructor, libraryName } = require("./names");
+const { compileFunction } = require("node:vm");
+const { Ended, Failure, describe } = require("./errors");
+const { Reference, hasClass, isConstructor } = require("./names");
 const { returned } = require("./rejections");
 const { compare, see, seeReturned } = require("./values");
 
 const { apply, construct } = Reflect;
+const { fromEntries, keys } = Object;
 
 /**
  * @typedef {import("./errors").Reply} Reply
- * @typedef {[op: string, detail: any, ...operands: any[]]} Expression
- * @typedef {[mode: string, expressions: Expression[], name: string, exception: string, text: string]} Step
- * @typedef {{library: any, variables: Record<string, any>, uncalled: number[], absent?: string, namesUndefined?: boolean}} Scope
- * @typedef {Generator<any, any, any>} Evaluation yields what it awaits, so that any other promise stays one
+ * @typedef {[string, any][] | undefined} Keywords
+ * @typedef {[name: string, text: string, written: string]} Expected
  */
 
-/** @param {Expression} expression @param {Scope} scope @returns {Evaluation} */
-function* refer(expression, scope) {
-  if (expression[0] === "get") return new Reference(yield* evaluate(expression[2], scope), expression[1]);
-  if (expression[0] === "name") return libraryName(scope.library, expression[1]);
-  if (expression[0] !== "index") return new Reference(yield* evaluate(expression, scope), []);
-  const [owner, key] = yield* evaluateEach(expression.slice(2), scope);
-  return new Reference(owner, [typeof key === "number" && key < 0 && owner?.at ? owner.length + key : key]);
+const MOST_COMPILED = 2000;
+/** @type {Map<string, Function>} */
+const compiled = new Map();
+
+/** @param {string} code */
+function compile(code) {
+  if (compiled.size === MOST_COMPILED) compiled.clear();
+  const made = compiled.get(code) ?? compileFunction(code, ["$", "$k"], { filename: "<steps>" });
+  compiled.set(code, made);
+  return made;
 }
 
-/** @param {Expression[]} expressions @param {Scope} scope @returns {Evaluation} */
-function* evaluateEach(expressions, scope) {
-  const values = [];
-  for (let i = 0; i < expressions.length; i++) values[i] = yield* evaluate(expressions[i], scope);
-  return values;
-}
-
-/** @param {Expression} expression @param {Scope} scope @returns {Evaluation} */
-function* evaluate(expression, scope) {
-  const [op, detail] = expression;
-  switch (op) {
-    case "const":
-      return detail;
-    case "var":
-      return scope.variables[detail];
-    case "lib":
-      return scope.library;
-    case "helper":
-      scope.namesUndefined ||= detail === "undefined";
-      return require("./helpers").helpers[detail];
-    case "name":
-      return (yield* refer(expression, scope)).value;
-    case "lambda":
-      return lambda(detail, expression[2], scope);
-    case "op":
-      return yield* operate(detail, expression.slice(2), scope);
-    case "await":
-      return yield yield* evaluate(expression[2], scope);
-    case "index":
-    case "get": {
-      const reference = yield* refer(expression, scope);
-      if (reference.value === undefined && !reference.exists()) scope.absent = reference.path.map(String).join(".");
-      return reference.value;
-    }
+/** What the code of one plan calls as $. */
+class Run {
+  /** @param {any} request @param {any} library @param {any} watch the hook by which a wrong library answers; see wrong.js */
+  constructor(request, library, watch) {
+    this.request = request;
+    this.library = library;
+    this.watch = watch;
+    /** @type {Record<string, any>} */
+    this.reply = {};
+    this.hasFailed = false;
+    /** The latest exception, and the innermost line that it came through. @type {[any, number] | undefined} */
+    this.blamed = undefined;
+    /** A property that was read, and is not there. @type {string | undefined} */
+    this.absent = undefined;
   }
-  const reference = yield* refer(expression[2], scope);
-  if (op === "maybe" && typeof reference.callee() !== "function") scope.uncalled.push(detail);
-  /** @type {any[]} */
-  const args = yield* evaluateEach(expression.slice(3), scope);
-  if (op !== "maybe" && detail) args.push(Object.fromEntries(args.splice(-detail.length).map((arg, i) => [detail[i], arg])));
-  const result = call(op, reference, args);
+
+  /** @returns {Promise<Reply | null>} */
+  async carryOut() {
+    const parts = compile(this.request.code)(this, this.request.consts);
+    for (let i = 0; i < parts.length; i++) {
+      try {
+        await this.finish(parts[i]());
+      } catch (error) {
+        this.fault(error, { line: this.blamed?.[1] });
+      }
+    }
+    this.conclude();
+    return keys(this.reply).length > 0 ? this.reply : null;
+  }
+
+  /** @param {Promise<void>} part @returns {Promise<unknown>} */
+  finish(part) {
+    return part;
+  }
+
+  conclude() {}
+
+  /** Is told of each exception as it leaves a function of the plan. @param {any} error @param {number} line */
+  blame(error, line) {
+    if (!this.blamed || this.blamed[0] !== error) this.blamed = [error, line];
+    return error;
+  }
+
+  /** Notes the exception that ended the plan, unless something else already has. @param {any} error @param {Reply} details */
+  fault(error, details) {
+    if (!this.hasFailed) this.fail({ fault: { ...describe(error), ...details } });
+  }
+
+  /** @param {Reply} account */
+  fail(account) {
+    this.hasFailed = true;
+    this.reply = { ...this.reply, ...account };
+  }
+
+  /** @param {number} step @param {Reply} sighting */
+  sight(step, sighting) {
+    this.reply.sightings = [...(this.reply.sightings ?? []), { step, ...sighting }];
+  }
+
+  /** @param {number} step @param {() => Reply[]} values @returns {never} */
+  stop(step, values) {
+    if (!this.hasFailed) {
+      this.sight(step, { values: values() });
+      this.fail({});
+    }
+    throw new Ended();
+  }
+
+  /** @param {any} value @returns {Reply} */
+  see(value) {
+    return see(value, this.request.view);
+  }
+
+  /** @param {number} step @param {any[]} values */
+  observe(step, values) {
+    this.sight(step, { values: values.map((value) => this.see(value)) });
+  }
+
+  /** @param {number} step @param {any[]} values */
+  compare(step, values) {
+    const sighting = compare(values[0], values[1], this.request.view, this.absent);
+    if (sighting) this.sight(step, sighting);
+  }
+
+  /** @param {number} step @param {any} value */
+  returned(step, value) {
+    this.stop(step, () => [seeReturned(value, this.request.view)]);
+  }
+
+  /** @param {any} error @param {Expected} expected @param {any} given what the first name of the class is bound to */
+  matches(error, expected, given) {
+    const has_class = !(error instanceof Failure) && hasClass(error, expected[0], this.library, given);
+    return { has_class, has_text: has_class && `${error.message}`.includes(expected[1]) };
+  }
+
+  /** Returns the exception that a step expects, and ends the plan at any other. @param {number} step @param {any} error @param {Expected} expected @param {any} given */
+  caught(step, error, expected, given) {
+    if (!this.matches(error, expected, given).has_text) this.caughtEarly(step, error, expected, given);
+    this.blamed = undefined;
+    if (error.constructor?.name !== expected[0] && !this.reply.sightings?.some((/** @type {Reply} */ seen) => seen.step === step)) {
+      const { message, classes = [""] } = /** @type {any} */ (describe(error));
+      this.sight(step, { equal: true, values: [{ opaque: message, type: classes[0] }] });
+    }
+    return error;
+  }
+
+  /** Ends the plan, and leaves the exception to the judge. @param {number} step @param {any} error @param {Expected} expected @param {any} given */
+  caughtEarly(step, error, expected, given) {
+    this.fault(error, { step, ...this.matches(error, expected, given) });
+    throw new Ended();
+  }
+
+  whole() {
+    return this.library;
+  }
+
+  /** @param {string} name */
+  helper(name) {
+    return require("./helpers").helpers[name];
+  }
+
+  /** @param {any} owner @param {string[]} path */
+  member(owner, path) {
+    return new Reference(owner, path);
+  }
+
+  /** @param {any} owner @param {string[]} path */
+  get(owner, path) {
+    const reference = new Reference(owner, path);
+    if (reference.value === undefined && !reference.exists()) this.absent = path.map(String).join(".");
+    return reference.value;
+  }
+
+  /** Keywords become a last argument. @param {any} _callee @param {any[]} args @param {Keywords} keywords */
+  argumentsFor(_callee, args, keywords) {
+    return keywords?.length ? [...args, fromEntries(keywords)] : args;
+  }
+
+  /** @param {Reference} reference @param {any[]} args @param {Keywords} [keywords] @returns {any} */
+  call(reference, args, keywords) {
+    const callee = reference.callee();
+    if (typeof callee !== "function") throw reference.unusable("not a function");
+    return noted(apply(callee, reference.owner, this.argumentsFor(callee, args, keywords)));
+  }
+
+  /** @param {Reference} reference @param {any[]} args @param {Keywords} keywords */
+  construct(reference, args, keywords) {
+    const callee = reference.callee();
+    if (!isConstructor(callee)) throw reference.unusable("not a constructor");
+    return noted(construct(callee, this.argumentsFor(callee, args, keywords)));
+  }
+
+  /** @param {number} number @param {Reference} reference @param {any[]} args */
+  maybe(number, reference, args) {
+    if (typeof reference.callee() === "function") return this.call(reference, args);
+    this.reply.uncalled = [...(this.reply.uncalled ?? []), number];
+    return reference.exists() ? noted(reference.value) : this.call(reference, args);
+  }
+}
+
+/** @param {any} result */
+function noted(result) {
   if (types.isPromise(result)) returned.push(result);
   return result;
 }
 
-/** @param {string} operator @param {Expression[]} operands @param {Scope} scope @returns {Evaluation} */
-function* operate(operator, operands, scope) {
-  if (operator === "and" || operator === "or") {
-    const left = yield* evaluate(operands[0], scope);
-    return Boolean(left) === (operator === "or") ? left : yield* evaluate(operands[1], scope);
-  }
-  const { operators } = require("./operators");
-  if (!operators[operator]) throw new Failure(`JavaScript has no operator ${operator}`);
-  return apply(operators[operator], undefined, yield* evaluateEach(operands, scope));
-}
-
-/** @param {string[]} parameters @param {Expression} body @param {Scope} scope */
-function lambda(parameters, body, scope) {
-  const outer = { ...scope.variables };
-  const made = (/** @type {any[]} */ ...args) => {
-    const variables = { __proto__: null, ...outer, ...Object.fromEntries(parameters.map((name, i) => [name, args[i]])) };
-    const evaluation = evaluate(body, { ...scope, variables });
-    const next = evaluation.next();
-    return next.done ? next.value : finish(evaluation, next);
-  };
-  return Object.defineProperty(made, "length", { value: parameters.length });
-}
-
-/** @param {string} op @param {Reference} reference @param {any[]} args */
-function call(op, reference, args) {
-  const callee = reference.callee();
-  if (op === "new") {
-    if (!isConstructor(callee)) throw reference.unusable("not a constructor");
-    return construct(callee, args);
-  }
-  if (typeof callee === "function") return apply(callee, reference.owner, args);
-  if (op === "maybe" && reference.exists()) return callee;
-  throw reference.unusable("not a function");
-}
-
-/** A misspelt property is undefined, which differs from most values. @param {Scope} scope */
-function refuseAbsence(scope) {
-  const { absent, namesUndefined } = scope;
-  if (absent && !namesUndefined) throw new Failure(`there is no property ${absent}; to say so, compare it with \`undefined\``);
-  scope.absent = scope.namesUndefined = undefined;
-}
-
-/** @param {Step[]} steps @param {string} view @param {Scope} scope @returns {Evaluation} */
-function* run(steps, view, scope) {
-  /** @type {Reply[]} */
-  const sightings = [];
-  for (let step = 0; step < steps.length; step++) {
-    const [mode, expressions, name, exception, text] = steps[step];
-    try {
-      const first = yield* evaluate(expressions[0], scope);
-      if (mode === "do") scope.variables[name] = first;
-      const holds = first === true && (mode === "require" || mode === "test");
-      if (holds && view === "steps") refuseAbsence(scope);
-      if (mode === "do" || holds) continue;
-      if (mode === "catch") return { sightings: [...sightings, { step, values: [seeReturned(first, view)] }] };
-      const rest = yield* evaluateEach(expressions.slice(1), scope);
-      const sighting = mode === "compare" ? compare(first, rest[0], view, scope.absent) : { values: [first, ...rest].map((v) => see(v, view)) };
-      if (sighting) sightings.push({ step, ...sighting });
-      if (mode === "require") break;
-    } catch (/** @type {any} */ error) {
-      const has_class = Boolean(exception) && !(error instanceof Failure) && hasClass(error, exception, scope.library);
-      const has_text = has_class && `${error.message}`.includes(text);
-      if (mode !== "catch" || !has_text) return { sightings, fault: { ...describe(error), step, has_class, has_text } };
-      if (error.constructor?.name !== exception) {
-        const { message, classes } = /** @type {any} */ (describe(error));
-        sightings.push({ step, equal: true, values: [{ opaque: message, type: classes[0] }] });
-      }
-    }
-  }
-  return sightings.length + scope.uncalled.length > 0 ? { sightings, uncalled: scope.uncalled } : null;
-}
-
-/** Awaits what an evaluation yields, from its first step on. @param {Evaluation} evaluation @param {IteratorResult<any>} next */
-async function finish(evaluation, next) {
-  while (!next.done) {
-    let awaited;
-    try {
-      awaited = await next.value;
-    } catch (error) {
-      next = evaluation.throw(error);
-      continue;
-    }
-    next = evaluation.next(awaited);
-  }
-  return next.value;
-}
-
-/** @param {{steps: Step[], view: string}} request @param {any} library @returns {Promise<Reply | null>} */
-function carryOut({ steps, view }, library) {
-  const evaluation = run(steps, view, { library, variables: { __proto__: null }, uncalled: [] });
-  return finish(evaluation, evaluation.next());
-}
-
-module.exports = { carryOut };
+module.exports = { Run };

@@ -1,7 +1,7 @@
 // Finds the promises that a plan left rejected, with no turn of the event loop, in which a target's timers would run.
 "use strict";
 
-const { summary } = require("./errors");
+const { Failure, summary } = require("./errors");
 
 const { Promise } = globalThis;
 const { then } = Promise.prototype;
@@ -28,6 +28,8 @@ const { emit } = process;
     conclude();
     return true;
   }
+  // A check in a timer or an event has failed, and its plan has been told.
+  if ((event === "uncaughtException" || event === "unhandledRejection") && args[0] instanceof Failure) return true;
   const isHeard = Reflect.apply(emit, this, [event, ...args]);
   if (event === "rejectionHandled") lost.delete(args[0]);
   else if (event !== "unhandledRejection") return isHeard;

@@ -134,21 +134,8 @@ async function settle(result) {
 /** @param {Seen} seen @param {any} value */
 const bounded = (seen, value) => (seen.json && seen.json.length > MAX_JSON ? { opaque: `<too large to show> ${show(value, 1)}` } : seen);
 
-/** Returns a value as data only if nothing of it is lost, and says how it prints. @param {any} value */
-function seeExactly(value) {
-  const shown = show(value, 6, 1000);
-  try {
-    const { json = "" } = toJSON(value, "tagged");
-    const isWhole = json.length <= MAX_JSON && require("./operators").equals(fromJSON(json), value);
-    if (isWhole) return { json, shown, inexact: json.includes('\\u0000":["int"') };
-  } catch {
-    // It holds itself.
-  }
-  return { opaque: shown };
-}
-
 /** @param {any} value @param {string} view */
-const see = (value, view) => (view === "steps" ? seeExactly(value) : bounded(viewOf(value, view), value));
+const see = (value, view) => bounded(viewOf(value, view), value);
 
 /** Describes what came in place of an exception. @param {any} value @param {string} view */
 function seeReturned(value, view) {
@@ -169,4 +156,4 @@ function compare(value, expected, view, absent) {
   return equal && !seen.warning ? undefined : { equal, values: [bounded(seen, value), {}] };
 }
 
-module.exports = { compare, drain, fromJSON, order, see, seeReturned, settle };
+module.exports = { compare, drain, fromJSON, see, seeReturned, settle, toJSON };

@@ -4,7 +4,8 @@
 const { createHash } = require("node:crypto");
 const { isDeepStrictEqual, types } = require("node:util");
 const { Failure } = require("./errors");
-const { Reference, libraryName } = require("./names");
+const { classes, isOwn } = require("./functions");
+const { Reference } = require("./names");
 const { Public, isObject } = require("./public");
 const { isPlain, original, variants } = require("./variants");
 
@@ -41,12 +42,6 @@ function sketch(value, depth) {
   return isOpen ? Object.entries(value).map(([key, item]) => [key, sketch(item, depth + 1)]) : typeof value;
 }
 
-/** Returns the names by which an expression leads from the library, if that is all that it does. @param {any[]} expression @returns {string[] | undefined} */
-function pathOf([op, detail, owner]) {
-  if (op === "get") return pathOf(owner)?.concat(detail);
-  return op === "lib" ? [] : op === "name" ? [detail] : undefined;
-}
-
 /** @param {any} result @param {(answer: any) => any} finish */
 const then = (result, finish) => (types.isPromise(result) ? result.then(finish) : finish(result));
 
@@ -57,32 +52,19 @@ class Impostor {
     this.report = { calls: /** @type {Reply[]} */ ([]), digests: /** @type {string[]} */ ([]), met: false };
   }
 
-  /** Has each call of the plan ask `watch` for its function. @param {any[]} expression @returns {any[]} */
-  rewrite([op, detail, ...rest]) {
-    const operands = rest.map((operand) => this.rewrite(operand));
-    const [callee] = operands;
-    if (["call", "maybe", "new"].includes(op) && !["helper", "lambda"].includes(callee[0])) {
-      const [form, steps, ...parts] = callee;
-      const refer = (/** @type {any} */ start, /** @type {any} */ key) =>
-        form === "name" ? libraryName(start, steps) : new Reference(start, form === "get" ? steps : form === "index" ? [key] : []);
-      const watch = (/** @type {any} */ start, /** @type {any} */ key) => this.watch(refer(start, key), pathOf(callee));
-      operands[0] = ["call", null, ["const", watch], ...(form === "name" ? [["lib"]] : form === "get" || form === "index" ? parts : [callee])];
-    }
-    return [op, detail, ...operands];
-  }
-
-  /** @param {Reference} reference @param {string[] | undefined} path */
+  /** Is asked for the function of each call. @param {Reference} reference @param {string[] | null} path the way from the library */
   watch(reference, path) {
     let callee = reference.callee();
-    if (typeof callee !== "function") return callee;
+    if (typeof callee !== "function") return reference;
     const [owner, last] = [original(reference.owner), reference.path.at(-1)];
     if (last && owner !== reference.owner) callee = owner[last];
-    const name = names.name(callee, owner, typeof last === "string" ? last : undefined, path);
-    if (!name && last && (!isObject(owner) || Array.isArray(owner))) return callee.bind(owner);
-    return new Proxy(callee, {
+    const name = names.name(callee, owner, typeof last === "string" ? last : undefined, path ?? undefined);
+    if (!name && ((last && (!isObject(owner) || Array.isArray(owner))) || isOwn(callee) || classes.has(callee))) return reference;
+    const watched = new Proxy(callee, {
       apply: (_, __, args) => this.call(name, args, false, () => apply(callee, owner, args.map(original))),
       construct: (_, args) => this.call(name, args, true, () => construct(callee, args.map(original))) ?? {},
     });
+    return new Reference(watched, []);
   }
 
   /** @param {string | undefined} name @param {any[]} args @param {boolean} isNew @param {() => any} real */
@@ -136,19 +118,17 @@ class Impostor {
   }
 }
 
-/** @param {any} request @param {any} library @param {(request: any, library: any) => Promise<Reply | null>} run */
-async function carryOut(request, library, run) {
-  names ??= new Public(library, request.wrong.self);
-  const impostor = new Impostor(request.wrong);
-  if (request.wrong.way === "list") {
+/** @param {Order} order @param {any} library @param {(watch: Function) => Promise<Reply | null>} run */
+async function carryOut(order, library, run) {
+  names ??= new Public(library, order.self);
+  const impostor = new Impostor(order);
+  if (order.way === "list") {
     for (const [name, found] of names.functions) {
       const takesNone = /^[^(]*\(\s*\)(?![^]*\barguments\b|[^]*\[native code\])/.test(Function.prototype.toString.call(found));
       impostor.report.calls.push({ function: name, takes_arguments: found.length > 0 || !takesNone });
     }
   }
-  const rewrite = (/** @type {any[]} */ expression) => impostor.rewrite(expression);
-  const steps = request.steps.map((/** @type {any[]} */ [mode, expressions, ...rest]) => [mode, expressions.map(rewrite), ...rest]);
-  return { ...(await run({ ...request, steps }, library)), wrong: impostor.report };
+  return { ...(await run(impostor.watch.bind(impostor))), wrong: impostor.report };
 }
 
 module.exports = { carryOut };

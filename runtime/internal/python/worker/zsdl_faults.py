@@ -5,7 +5,7 @@ from __future__ import annotations
 import builtins
 import sys
 
-from zsdl_host import Failure, import_module, invoke
+from zsdl_host import CODE_FILE, Failure, import_module, invoke, mistakes
 from zsdl_values import show
 
 TYPE_CHECKING = False
@@ -100,9 +100,22 @@ def last_call(error: BaseException) -> tuple[Any, list[str]]:
     return call.get("f"), list(call.get("kwargs", ()))
 
 
-def test(error: BaseException, name: str, text: str, module: Any) -> dict[str, bool]:
-    """Says whether an exception is of the class that a step names, and holds its text."""
-    has_class = bool(name) and not isinstance(error, Failure) and is_named(error, name, module)
+def as_expected(error: BaseException, name: str, line: int) -> BaseException:
+    """Takes back a missing attribute in a function of the steps, if the `raises` on another line asks for just that."""
+    if name != "AttributeError" or not isinstance(error, UnknownNameError) or error.line == line or error not in mistakes:
+        return error
+    mistakes.remove(error)
+    return error.__cause__ or error
+
+
+def test(error: BaseException, name: str, text: str, module: Any, given: Any) -> dict[str, bool]:
+    """Says whether an exception is of the class that a step names, and holds its text. given is what the first name is bound to."""
+    for part in name.split(".")[1:]:
+        given = getattr(given, part, None)
+    known = len(mistakes)
+    is_given = isinstance(given, (type, tuple)) and isinstance(error, given)
+    has_class = not isinstance(error, Failure) and (is_given or is_named(error, name, module))
+    del mistakes[known:]  # A class that was not found is no mistake.
     try:
         return {"has_class": has_class, "has_text": not text or text in str(error)}
     except Exception:
@@ -144,13 +157,24 @@ def summary(error: BaseException) -> str:
     return class_name(type(error)) + (f": {message}" if message else "")
 
 
+def last_line(error: BaseException, names: dict[str, Any]) -> int:
+    """Returns the innermost line of a plan's code that an exception came through, or 0."""
+    line, entry = 0, error.__traceback__
+    while entry is not None:
+        if entry.tb_frame.f_globals is names and entry.tb_frame.f_code.co_filename == CODE_FILE:
+            line = entry.tb_lineno
+        entry = entry.tb_next
+    return line
+
+
 def frames(error: BaseException) -> list[tuple[str, int, str]]:
-    """Lists the target's frames, without the worker's or the import system's."""
+    """Lists the frames of the target and of the steps' functions, without the worker's or the import system's."""
     found = []
     entry = error.__traceback__
     while entry is not None:
         code = entry.tb_frame.f_code
-        if code is not invoke.__code__ and not code.co_filename.startswith(HIDDEN_FILES):
+        is_top = code.co_filename == CODE_FILE and code.co_name == "<module>"
+        if code is not invoke.__code__ and not is_top and not code.co_filename.startswith(HIDDEN_FILES):
             found.append((code.co_filename, entry.tb_lineno, code.co_name))
         entry = entry.tb_next
     return found

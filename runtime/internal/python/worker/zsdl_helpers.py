@@ -5,49 +5,32 @@ from __future__ import annotations
 import builtins
 import sys
 
-from zsdl_host import Failure, cleanups, import_module, invoke
-from zsdl_operators import OPERATORS
+from zsdl_host import Failure, import_module, invoke
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from zsdl_plan import Run
-
 MAX_ITEMS = 1_000_000
-loops: list[Any] = []
+# These helpers are compiled only if a plan names them.
+HOMES = {
+    "zsdl_sandbox": ("read", "write", "exists"),
+    "zsdl_compare": ("relate", "told"),
+    "zsdl_async": ("enter_loop", "wait"),
+    "zsdl_observers": ("Warned", "watch_library"),
+}
+PYTHONS = {function.__name__: function for function in (len, map, repr, str, range, enumerate, zip, all, any, slice, complex)}
 
 
-def evaluate(run: Run, op: str, detail: Any, operands: list[Any]) -> Any:
-    """Has the expressions that a plain call does without."""
-    if op == "helper":
-        if detail in ("read", "write", "exists"):
-            import zsdl_sandbox
-
-            return getattr(zsdl_sandbox, detail)
-        return HELPERS[detail]
-    if op == "lambda":
-        return function(run, detail, operands[0])
-    if op == "await":
-        return wait(run.evaluate(operands[0]))
-    if detail in ("and", "or"):
-        left = run.evaluate(operands[0])
-        return left if bool(left) == (detail == "or") else run.evaluate(operands[1])
-    return OPERATORS[detail](*[run.evaluate(operand) for operand in operands])
+def find(name: str) -> Any:
+    for home, names in HOMES.items():
+        if name in names:
+            return getattr(__import__(home), name)
+    return PYTHONS[name] if name in PYTHONS else HELPERS[name]
 
 
-def function(run: Run, parameters: list[str], body: list[Any]) -> Any:
-    outer = dict(run.variables)
-
-    def call(*args: Any, **kwargs: Any) -> Any:
-        if len(args) > len(parameters) or sorted(kwargs) != sorted(parameters[len(args) :]):
-            raise TypeError(f"a lambda of ({', '.join(parameters)}) is given {len(args) + len(kwargs)} argument(s)")
-        inner = type(run)(run.library, run.view)
-        inner.variables = {**outer, **dict(zip(parameters, args)), **kwargs}
-        return inner.evaluate(body)
-
-    call.__name__ = call.__qualname__ = "<lambda>"
-    return call
+def formatted(value: Any, conversion: str, spec: str) -> str:
+    return format({"r": repr, "s": str, "a": ascii}[conversion](value) if conversion else value, spec)
 
 
 def spy(result: Any = None) -> Any:
@@ -59,14 +42,6 @@ def spy(result: Any = None) -> Any:
 
     vars(spy)["calls"] = calls
     return spy
-
-
-def load(name: str, top: str) -> Any:
-    try:
-        invoke(import_module, (name,), {})
-    except ImportError as error:
-        raise Failure(f"cannot import {name}: {error}") from None
-    return sys.modules[top or name]
 
 
 def regex(pattern: str, flags: str) -> Any:
@@ -105,9 +80,9 @@ def settle(result: Any) -> Any:
     if kind in (str, int, bool, list, dict):
         return result
     if hasattr(kind, "__await__"):
-        return settle(wait(result))
+        return settle(find("wait")(result))
     if hasattr(kind, "__anext__"):
-        return wait(drain_async(result))
+        return find("wait")(drain_async(result))
     return drain(result) if hasattr(kind, "__next__") else result
 
 
@@ -133,42 +108,6 @@ async def drain_async(iterable: Any) -> list[Any]:
     return items
 
 
-def event_loop() -> Any:
-    """Returns the one loop of this process, which is also the current one."""
-    if not loops or loops[-1].is_closed():
-        loops.append(import_module("asyncio").new_event_loop())
-    import_module("asyncio").set_event_loop(loops[-1])
-    return loops[-1]
-
-
-def enter_loop() -> None:
-    """Lets steps make tasks and futures between their awaits, as a coroutine can."""
-    asyncio, loop = import_module("asyncio"), event_loop()
-
-    def leave() -> None:
-        asyncio._set_running_loop(None)
-        tasks = asyncio.all_tasks(loop)
-        for task in tasks:
-            task.cancel()
-        if tasks and not loop.is_closed():
-            loop.run_until_complete(asyncio.wait(tasks, timeout=1))
-
-    cleanups.append(leave)
-    asyncio._set_running_loop(loop)
-
-
-def wait(awaitable: Any) -> Any:
-    if not hasattr(type(awaitable), "__await__"):
-        raise Failure(f"a value of type {type(awaitable).__name__} cannot be awaited")
-    asyncio = import_module("asyncio")
-    running = asyncio._get_running_loop()
-    asyncio._set_running_loop(None)
-    try:
-        return event_loop().run_until_complete(awaitable)
-    finally:
-        asyncio._set_running_loop(running)
-
-
 def new_hash(new: Any, *args: Any) -> Any:
     """Lets a FIPS build make an MD5. Python 3.8 does not know the keyword."""
     return invoke(new, args, {"usedforsecurity": False} if sys.hexversion >= 0x03090000 else {})
@@ -176,9 +115,7 @@ def new_hash(new: Any, *args: Any) -> Any:
 
 HELPERS: dict[str, Any] = {
     "new_hash": new_hash,
-    "len": len,
     "list": drain,
-    "map": map,
     "symbols": symbols,
     "outline": outline,
     "record": record,
@@ -186,13 +123,12 @@ HELPERS: dict[str, Any] = {
     "settle": settle,
     "discard": discard,
     "builtins": builtins,
-    "import": load,
-    "loop": enter_loop,
+    "Ellipsis": Ellipsis,
+    "format": formatted,
+    "join": lambda *parts: "".join(parts),
     "matches": lambda text, pattern: import_module("re").search(pattern, text) is not None,
     "regex": regex,
-    "repr": repr,
     "sorted": in_order,
     "spy": spy,
-    "str": str,
     "type": lambda value: type(value).__name__,
 }

@@ -59,16 +59,23 @@ def shelter(descriptor: int) -> int:
     return descriptor
 
 
-def carry_out(library: Any, request: dict[str, Any]) -> dict[str, Any] | None:
+def carry_out(library: Any, request: dict[str, Any], watch: Any = None) -> dict[str, Any] | None:
     if "wrong" in request:
         import zsdl_wrong
 
-        return zsdl_wrong.carry_out(library, request.pop("wrong"), request, carry_out)
+        return zsdl_wrong.carry_out(library, request.pop("wrong"), lambda watch: carry_out(library, request, watch))
     if "sandbox" in request or "env" in request:
         import zsdl_sandbox
 
         zsdl_sandbox.enter(request.get("sandbox", ""), request.get("env", {}))
-    reply = Run(library, request.get("view", "")).carry_out(request["steps"])
+    if request["view"] == "steps":
+        import zsdl_steps
+
+        run: Run = zsdl_steps.Steps(library, request)
+    else:
+        run = Run(library, request)
+    run.watch = watch
+    reply = run.carry_out()
     while cleanups:
         cleanups.pop()()
     return reply

@@ -1,4 +1,4 @@
-"""Carries out a plan; see runtime/internal/plan.
+"""Runs a plan, which zsdl has written as Python; see runtime/internal/python/lower.go.
 
 Only what a passing call needs is in this file, since compiling it delays every run.
 The parts that report are compiled when they are first imported.
@@ -6,102 +6,22 @@ The parts that report are compiled when they are first imported.
 
 from __future__ import annotations
 
-from zsdl_host import Failure, invoke
+import builtins
+
+from zsdl_host import CODE_FILE, Failure, invoke, is_same, mistakes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# Evaluates all other expressions, once one has been met.
-further: list[Any] = []
+MOST_COMPILED = 2000
+TOP_LEVEL_AWAIT = 0x2000
+compiled: dict[str, Any] = {}
+helpers: dict[str, Any] = {}
 
 
-class Run:
-    __slots__ = ("library", "sightings", "uncalled", "variables", "view")
-
-    def __init__(self, library: Any, view: str) -> None:
-        self.library, self.view = library, view
-        self.variables: dict[str, Any] = {}
-        self.uncalled: list[int] = []
-        self.sightings: list[dict[str, Any]] = []
-
-    def evaluate(self, expression: list[Any]) -> Any:
-        op, detail = expression[0], expression[1]
-        if op == "const":
-            return detail
-        if op == "call" or op == "maybe":
-            return self.call(op, detail, expression)
-        if op == "var":
-            return self.variables[detail]
-        if op == "get":
-            value = self.evaluate(expression[2])
-            for name in detail:
-                value = attribute(value, name)
-            return value
-        if op == "lib":
-            return self.library
-        if op == "name":
-            return attribute(self.library, detail)
-        if op == "index":
-            return self.evaluate(expression[2])[self.evaluate(expression[3])]
-        if not further:
-            import zsdl_helpers
-
-            further.append(zsdl_helpers.evaluate)
-        return further[0](self, op, detail, expression[2:])
-
-    def call(self, op: str, detail: Any, expression: list[Any]) -> Any:
-        value = self.evaluate(expression[2])
-        rest = []
-        for operand in expression[3:]:
-            rest.append(self.evaluate(operand))
-        if callable(value):
-            if detail and op == "call":
-                return invoke(value, rest[: -len(detail)], dict(zip(detail, rest[-len(detail) :])))
-            return invoke(value, rest, {})
-        if op == "maybe":
-            self.uncalled.append(detail)
-            return value
-        raise Failure(f"a value of type {type(value).__name__} cannot be called")
-
-    def step(self, index: int, mode: str, expressions: list[Any], name: str) -> bool:
-        """Returns whether the plan goes on."""
-        first = expressions[0]
-        if mode == "catch" and first[0] == "get" and self.view == "steps":
-            # Here alone, a missing attribute is the exception that is asked for.
-            values = [getattr(self.evaluate(["get", first[1][:-1], first[2]]), first[1][-1])]
-        else:
-            values = [self.evaluate(first)]
-        if values[0] is True and mode in ("require", "test"):
-            return True
-        for expression in expressions[1:]:
-            values.append(self.evaluate(expression))
-        if mode == "do":
-            self.variables[name] = values[0]
-        elif mode != "compare" or not is_same(*values):
-            import zsdl_sightings
-
-            self.sightings.append({"step": index, **zsdl_sightings.sighting(mode, values, self.view)})
-        return mode not in ("catch", "require")
-
-    def carry_out(self, steps: list[Any]) -> dict[str, Any] | None:
-        fault = None
-        for index, (mode, expressions, name, exception, text) in enumerate(steps):
-            try:
-                if not self.step(index, mode, expressions, name):
-                    break
-            except BaseException as error:
-                import zsdl_faults
-
-                answers = zsdl_faults.test(error, exception, text, self.library)
-                if mode != "catch" or not all(answers.values()):
-                    fault = {**zsdl_faults.describe(error), **answers, "step": index}
-                    break
-                if type(error).__name__ != exception:
-                    self.sightings.append({"step": index, "equal": True, "values": [zsdl_faults.seen(error)]})
-        if fault or self.sightings or self.uncalled:
-            return {"sightings": self.sightings, "fault": fault, "uncalled": self.uncalled}
-        return None
+class Ended(BaseException):
+    """Unwinds a plan whose failure has been noted."""
 
 
 def attribute(owner: Any, name: str) -> Any:
@@ -113,17 +33,140 @@ def attribute(owner: Any, name: str) -> Any:
         return zsdl_faults.submodule(owner, name, error)
 
 
-def is_same(actual: Any, expected: Any) -> bool:
-    """Is true only of built-in data that is alike in type and value throughout."""
-    kind = type(expected)
-    if type(actual) is not kind:
-        return False
-    if kind is str or kind is int:
-        return actual == expected  # type: ignore[no-any-return]
-    if actual is expected and kind in (list, tuple, dict):
-        return True  # It may hold itself.
-    if kind is list or kind is tuple:
-        return len(actual) == len(expected) and all(map(is_same, actual, expected))
-    if kind is dict:
-        return actual.keys() == expected.keys() and all(is_same(actual[key], expected[key]) for key in expected)
-    return (expected is None or kind in (bool, float, bytes)) and bool(actual == expected)
+class Run:
+    """What the code of one plan calls as _z."""
+
+    # The hook by which a wrong library answers in place of the real one; see zsdl_wrong.
+    watch: Any = None
+    has_failed = False
+
+    def __init__(self, library: Any, request: dict[str, Any]) -> None:
+        self.library, self.request, self.view = library, request, request["view"]
+        self.reply: dict[str, Any] = {}
+
+    def carry_out(self) -> dict[str, Any] | None:
+        self.run_code({"__name__": "__main__"})
+        return self.reply or None
+
+    def run_code(self, names: dict[str, Any]) -> None:
+        mistakes.clear()
+        self.names = names
+        names.update(__builtins__=builtins, _z=self, _k=self.request["consts"])
+        for source in self.request["code"]:
+            try:
+                code = compiled.get(source)
+                if code is None:
+                    if len(compiled) == MOST_COMPILED:
+                        compiled.clear()
+                    code = compiled[source] = compile(source, CODE_FILE, "exec", TOP_LEVEL_AWAIT, dont_inherit=True)
+                self.finish(eval(code, names))
+            except BaseException as error:
+                self.blame(error)
+
+    def finish(self, coroutine: Any) -> None:
+        """Is given what the code gave, which only steps make a coroutine."""
+
+    def blame(self, error: BaseException, **details: Any) -> None:
+        """Notes the exception that ended the plan, unless something else already has."""
+        if self.has_failed:
+            return
+        import zsdl_faults
+
+        line = error.line if isinstance(error, Failure) else zsdl_faults.last_line(error, self.names)
+        self.fail("fault", {**zsdl_faults.describe(error), "line": line, **details})
+
+    def fail(self, key: str, account: Any) -> None:
+        self.has_failed = True
+        self.reply[key] = account
+
+    def sighting(self, step: int, mode: str, values: Any) -> list[dict[str, Any]]:
+        """Returns the plan's sightings with one more."""
+        import zsdl_sightings
+
+        return [*self.reply.get("sightings", ()), {"step": step, **zsdl_sightings.sighting(mode, values, self)}]
+
+    def stop(self, step: int, *values: Any) -> None:
+        if not self.has_failed:
+            self.fail("sightings", self.sighting(step, "stop", values))
+        raise Ended
+
+    def whole(self) -> Any:
+        return self.library
+
+    def helper(self, name: str) -> Any:
+        if name not in helpers:
+            import zsdl_helpers
+
+            helpers[name] = zsdl_helpers.find(name)
+        return helpers[name]
+
+    def get(self, value: Any, names: list[str]) -> Any:
+        for name in names:
+            value = attribute(value, name)
+        return value
+
+    def callee(self, value: Any) -> Any:
+        if callable(value):
+            return value
+        raise Failure(f"a value of type {type(value).__name__} cannot be called")
+
+    def call(self, function: Any, args: list[Any], kwargs: dict[str, Any]) -> Any:
+        return invoke(self.callee(function), args, kwargs)
+
+    def maybe(self, number: int, value: Any, args: list[Any]) -> Any:
+        if callable(value):
+            return invoke(value, args, {})
+        self.reply.setdefault("uncalled", []).append(number)
+        return value
+
+    def relate(self, operator: str, left: Any, right: Any, is_test: bool) -> Any:
+        return self.helper("relate")(operator, left, right, self.request.get("tolerance", 0), is_test)
+
+    def observe(self, step: int, *values: Any) -> None:
+        self.reply["sightings"] = self.sighting(step, "observe", values)
+
+    def compare(self, step: int, actual: Any, expected: Any) -> None:
+        if not is_same(actual, expected):
+            self.reply["sightings"] = self.sighting(step, "compare", (actual, expected))
+
+    def test(self, step: int, *values: Any) -> None:
+        if values[0] is not True:
+            self.observe(step, *values)
+
+    def require(self, step: int, *values: Any) -> None:
+        if values[0] is not True:
+            self.stop(step, *values)
+
+    returned = stop
+
+    def raises(self, step: int, name: str, text: str, given: Any = None) -> Expectation:
+        return Expectation(self, step, name, text, given, ends=False)
+
+    def raises_early(self, step: int, name: str, text: str) -> Expectation:
+        return Expectation(self, step, name, text, None, ends=True)
+
+
+class Expectation:
+    """Catches the exception that a step expects. With ends, even that one ends the plan, and the judge decides."""
+
+    def __init__(self, run: Any, step: int, name: str, text: str, given: Any, ends: bool) -> None:
+        self.run, self.step, self.name, self.text, self.given, self.ends = run, step, name, text, given, ends
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: Any, error: BaseException | None, traceback: Any) -> bool:
+        if error is None or isinstance(error, Ended):
+            return False
+        import zsdl_faults
+
+        run, error = self.run, zsdl_faults.as_expected(error, self.name, traceback.tb_lineno)
+        answers = zsdl_faults.test(error, self.name, self.text, run.library, self.given)
+        if self.ends or not all(answers.values()):
+            run.blame(error, **answers, **({} if isinstance(error, Failure) else {"step": self.step}))
+            raise Ended
+        sightings = run.reply.get("sightings", [])
+        if type(error).__name__ != self.name and not any(seen["step"] == self.step for seen in sightings):
+            run.reply["sightings"] = [*sightings, {"step": self.step, "equal": True, "values": [zsdl_faults.seen(error)]}]
+        run.caught, run.has_checked = error, True
+        return True

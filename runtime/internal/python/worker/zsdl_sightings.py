@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from zsdl_compare import equals_anything
 from zsdl_host import Failure
-from zsdl_values import Copier, export, order, show
+from zsdl_values import Copier, export, show
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-MAX_LITERAL = 1 << 16
+# Stands for a variable that has no value yet.
+UNBOUND = object()
 
 
-def sighting(mode: str, values: list[Any], view: str) -> dict[str, Any]:
+def sighting(mode: str, values: Any, run: Any) -> dict[str, Any]:
+    view = run.view
     if view == "steps":
-        return {"values": [as_shown(value) for value in values]}
+        return {"values": [{**as_shown(value), **as_written(value, run)} for value in values]}
     if mode != "compare" or view == "data":
         return {"values": [export(value, Copier(as_data=view == "data")) for value in values]}
     actual, expected = values
@@ -35,18 +38,6 @@ def equal(expected: Any, actual: Any) -> bool:
     return bool(actual == expected)
 
 
-def equals_anything(actual: Any, expected: Any) -> bool:
-    """Looks only as deep as the expected value goes."""
-    try:
-        if type(expected) is dict and isinstance(actual, dict):
-            return any(equals_anything(actual[key], item) for key, item in expected.items())
-        if type(expected) in (list, tuple) and isinstance(actual, (list, tuple)):
-            return any(map(equals_anything, actual, expected))
-        return bool(actual == object())
-    except Exception:
-        return False
-
-
 def with_doubts(actual: Any) -> dict[str, Any]:
     """Exports a value, with what a tolerance or an update needs to know of it."""
     copier = Copier()
@@ -61,31 +52,21 @@ def with_doubts(actual: Any) -> dict[str, Any]:
 
 def as_shown(value: Any) -> dict[str, Any]:
     """Adds how Python prints data, which tells an OrderedDict from a dict."""
+    if value is UNBOUND:
+        return {"opaque": ""}
     seen = with_doubts(value)
-    if "value" in seen:
-        return {**seen, "shown": show(value), "inexact": seen["inexact"] or seen["value"] != value}
-    copier = Copier()
-    copier.budget = MAX_LITERAL
-    try:
-        copy, text = literal(value, copier)
-        return {**seen, "literal": text if copy == value else ""}
-    except Exception:
+    if "value" not in seen:
         return seen
+    try:
+        return {**seen, "shown": show(value), "inexact": bool(seen["inexact"] or seen["value"] != value)}
+    except Exception:
+        return {**seen, "shown": show(value), "inexact": True}
 
 
-def literal(value: Any, copier: Copier) -> tuple[Any, str]:
-    """Returns a copy and its text in steps, which unlike data have sets, and keys of any type."""
-    copier.spend(1)
-    if isinstance(value, dict):
-        entries = [(literal(key, copier), literal(item, copier)) for key, item in value.items()]
-        text = ", ".join(f"{key[1]}: {item[1]}" for key, item in entries)
-        return {key[0]: item[0] for key, item in entries}, "{" + text + "}"
-    if not value or not isinstance(value, (set, frozenset, list, tuple)):
-        copy = copier.copy(value)
-        return copy, repr(copy)
-    is_sequence = isinstance(value, (list, tuple))
-    copies, texts = zip(*(literal(item, copier) for item in (value if is_sequence else sorted(value, key=order))))
-    text = ", ".join(texts)
-    if isinstance(value, tuple):
-        return copies, f"({text},)" if len(copies) == 1 else f"({text})"
-    return (list(copies), f"[{text}]") if is_sequence else (set(copies), "{" + text + "}")
+def as_written(value: Any, run: Any) -> dict[str, Any]:
+    """Adds an expression that builds the value, unless zsdl can write that from its data."""
+    if value is None or value is UNBOUND or type(value) in (bool, int, float, str, bytes):
+        return {}
+    from zsdl_literals import literal
+
+    return literal(value, run.library, run.names)

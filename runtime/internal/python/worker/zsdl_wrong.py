@@ -20,14 +20,13 @@ public: list[Public] = []
 firsts: dict[str, Any] = {}
 
 
-def carry_out(library: Any, order: dict[str, Any], request: dict[str, Any], run: Callable[..., Any]) -> dict[str, Any]:
+def carry_out(library: Any, order: dict[str, Any], run: Callable[..., Any]) -> dict[str, Any]:
     if not public:
         public.append(Public(library))
     impostor = Impostor(order)
     if impostor.way == "list":
         impostor.calls = [{"function": f, "takes_arguments": takes} for f, takes in public[0].everything().items()]
-    steps = [[mode, [impostor.rewrite(e) for e in expressions], *rest] for mode, expressions, *rest in request["steps"]]
-    reply = run(library, {**request, "steps": steps}) or {}
+    reply = run(impostor.watch) or {}
     originals.clear()
     return {**reply, "wrong": {"calls": impostor.calls, "digests": list(impostor.digests), "met": impostor.met}}
 
@@ -61,17 +60,8 @@ class Impostor:
         self.digests: set[str] = set()
         self.met = False
 
-    def rewrite(self, expression: list[Any]) -> list[Any]:
-        """Has each call of the plan ask `watch` for its function."""
-        op, detail, *operands = expression
-        operands = [self.rewrite(operand) for operand in operands]
-        if op in ("call", "maybe", "new") and operands[0][0] not in ("helper", "lambda"):
-            owner, names = (operands[0][2], operands[0][1]) if operands[0][0] == "get" else (operands[0], [])
-            context = ["const", (names, path_of(operands[0]))]
-            operands[0] = ["call", None, ["const", self.watch], owner, context]
-        return [op, detail, *operands]
-
     def watch(self, callee: Any, context: tuple[list[str], list[str] | None]) -> Any:
+        """Is asked for the function of each call. The context has the names to follow, and the whole way from the library."""
         (names, path), owner = context, None
         for step in names:
             owner, callee = callee, attribute(callee, step)
@@ -79,7 +69,7 @@ class Impostor:
             return callee
         last = names[-1] if names else ""
         name = public[0].name(callee, owner, last, path)
-        if not name and (last[:2] == "__" or (names and type(owner) in DATA)):
+        if not name and (isinstance(callee, type) or last[:2] == "__" or (names and type(owner) in DATA)):
             return callee
         if original(owner) is not owner:
             callee = getattr(original(owner), last)
@@ -127,15 +117,6 @@ class Impostor:
         changed = variants(answer, is_new).get(self.order["part"], answer)
         self.met = self.met or changed is not answer
         return changed
-
-
-def path_of(expression: list[Any]) -> list[str] | None:
-    """Returns the names by which an expression leads from the library, if that is all that it does."""
-    op, detail, *operands = expression
-    if op == "get":
-        start = path_of(operands[0])
-        return None if start is None else [*start, *detail]
-    return [] if op == "lib" else [detail] if op == "name" else None
 
 
 def then(result: Any, finish: Callable[[Any], Any]) -> Any:

@@ -1,0 +1,243 @@
+// Package eval is the one evaluator in Go. It carries out plans for the targets that Go itself calls, which are
+// C libraries, commands, models and JSON-RPC programs, and it works out `skip_if`, `requires` and `python_check`.
+// On data, every operation means what it means in Python. What it lacks is refused, never guessed.
+package eval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+// Host is a target. Its functions take and give data, Funcs and Objects.
+type Host struct {
+	// Function finds a name of the library; "" is the library itself.
+	Function func(name string) (Func, error)
+	// FindsAny says that Function cannot tell which names there are. A call of one that is missing faults with Unknown set.
+	FindsAny bool
+	Helpers  map[string]Func
+	// MixesText says that text from this target equals its UTF-8 bytes, as that of C and of commands does.
+	MixesText bool
+	// Path finds a file of the sandbox, for the helpers. It is nil if there is none.
+	Path func(name string) (string, error)
+	// Context, unless nil, ends a plan early.
+	Context context.Context
+}
+
+// Func is a function of a Host, or one of the steps as a Host is given it. An error that is no *plan.Fault means that it could not be called.
+type Func func(args []any, kwargs *value.Map) (any, error)
+
+// Object is a value of a Host that is more than data.
+type Object interface {
+	// Get returns an attribute. An Object that is data too returns ErrNoAttribute to have the methods of that data.
+	Get(name string) (any, error)
+	See() plan.Seen
+}
+
+// Settable is an Object whose attributes or items can be assigned.
+type Settable interface {
+	Set(key value.Value, v any) error
+}
+
+// ErrNoAttribute is for Object.Get.
+var ErrNoAttribute = errors.New("there is no such attribute")
+
+// Opaque is a value that is not data, by its description.
+type Opaque string
+
+// Limits on what a plan may cost, since it may run in zsdl's own process.
+const (
+	maxBits  = 1 << 16
+	maxItems = 1 << 20
+	maxBytes = 1 << 26
+	maxDepth = 1000
+)
+
+// exception is one that Python would raise, or that the steps have.
+type exception struct {
+	class, message string
+	args           value.Tuple
+}
+
+func (e *exception) Error() string { return e.message }
+
+func raisef(class, format string, args ...any) error {
+	return &exception{class: class, message: fmt.Sprintf(format, args...)}
+}
+
+var baseClasses = map[string]string{
+	"IndexError": "LookupError", "KeyError": "LookupError", "ZeroDivisionError": "ArithmeticError", "OverflowError": "ArithmeticError",
+	"UnicodeDecodeError": "ValueError", "UnicodeEncodeError": "ValueError",
+}
+
+func (e *exception) is(class string) bool {
+	return slices.Contains([]string{e.class, baseClasses[e.class], "Exception", "BaseException"}, class)
+}
+
+var (
+	errTooLarge = errors.New("the result is too large")
+	errTooDeep  = fmt.Errorf("calls or values nest more than %d deep", maxDepth)
+	// errEnded unwinds a plan whose end has been noted.
+	errEnded = errors.New("a check failed")
+)
+
+// machine carries out one plan.
+type machine struct {
+	Host
+	plan *plan.Plan
+	seen *plan.Observation
+	// hasFailed keeps all but the first failure out of seen, since C goes on after a callback has failed.
+	hasFailed, hasChecked, hasReached bool
+	// items has the latest of each loop.
+	items map[int]any
+	// blamed is the latest error, and step the innermost step that gave it.
+	blamed       error
+	step         int
+	depth, ticks int
+	deadline     time.Time
+	cleanups     []func()
+}
+
+// Run carries out a plan.
+func (h Host) Run(p *plan.Plan) *plan.Observation {
+	if p.Wrong != nil {
+		return h.runWrong(p)
+	}
+	m := &machine{Host: h, plan: p, seen: &plan.Observation{}}
+	top := m.start()
+	for _, steps := range [][]plan.Step{p.Steps, p.After} {
+		_, err := m.block(steps, top)
+		m.fault(err)
+		m.deadline = time.Time{}
+	}
+	for _, cleanup := range m.cleanups {
+		cleanup()
+	}
+	if p.View == plan.Steps && !m.hasFailed {
+		m.seen.Unchecked, m.seen.Unreached = !m.hasChecked, !m.hasReached
+	}
+	return m.seen
+}
+
+// Value works out one expression over some variables.
+func (h Host) Value(e plan.Expr, variables *value.Map) (value.Value, error) {
+	m := &machine{Host: h, plan: &plan.Plan{Inputs: variables}}
+	v, err := m.eval(e, m.start())
+	return See(v).Value, err
+}
+
+// Holds is Value for a condition.
+func (h Host) Holds(e plan.Expr, variables *value.Map) (bool, error) {
+	isFalse, err := h.Value(plan.Operate("not", e), variables)
+	return err == nil && isFalse == false, err
+}
+
+func (m *machine) start() *frame {
+	top := &frame{}
+	for name, v := range m.plan.Inputs.All() {
+		top.set(name, adopt(v, false))
+	}
+	return top
+}
+
+// fault notes the error that ended the steps, if any did.
+func (m *machine) fault(err error) {
+	if err == nil || m.hasFailed {
+		return
+	}
+	fault, isFault := errors.AsType[*plan.Fault](err)
+	if !isFault {
+		fault = plan.Faultf(plan.Unbound, "%v", err)
+	}
+	fault.Step, m.seen.Fault = m.step, fault
+	m.fail()
+}
+
+func (m *machine) fail() {
+	m.hasFailed = true
+	for id, item := range m.items {
+		if m.seen.Items == nil {
+			m.seen.Items = map[int]plan.Seen{}
+		}
+		m.seen.Items[id] = See(item)
+	}
+}
+
+// sight reports the values of a step. If it ends the plan, the error is errEnded.
+func (m *machine) sight(step *plan.Step, ends bool, values ...any) error {
+	if !m.hasFailed {
+		sighting := plan.Sighting{Step: step.ID, Values: make([]plan.Seen, len(values))}
+		for i, v := range values {
+			sighting.Values[i] = See(v)
+		}
+		m.seen.Sightings = append(m.seen.Sightings, sighting)
+	}
+	if !ends {
+		return nil
+	}
+	if !m.hasFailed {
+		m.fail()
+	}
+	return errEnded
+}
+
+// tick is called in every loop, so that an endless one ends at the time-out.
+func (m *machine) tick() error {
+	m.ticks++
+	if m.ticks%256 != 0 {
+		return nil
+	}
+	if m.deadline.IsZero() {
+		m.deadline = time.Now().Add(m.plan.Timeout)
+	}
+	switch {
+	case m.plan.Timeout > 0 && time.Now().After(m.deadline):
+		return plan.Faultf(plan.Crashed, "timed out after %s", m.plan.Timeout)
+	case m.Context != nil && m.Context.Err() != nil:
+		return plan.Faultf(plan.Crashed, "%v", context.Cause(m.Context))
+	}
+	return nil
+}
+
+// frame holds the variables of the top level, or of one call of a function.
+type frame struct {
+	parent    *frame
+	function  *plan.Function
+	variables map[string]any
+	// yield hands on an item of a generator.
+	yield func(any) error
+}
+
+// owner returns the frame whose variable a name is. Temporary ones start with "#".
+func (f *frame) owner(name string) *frame {
+	isGlobal := false
+	for ; f.parent != nil; f = f.parent {
+		isGlobal = isGlobal || slices.Contains(f.function.Globals, name)
+		if !isGlobal && (slices.Contains(f.function.Locals, name) || strings.HasPrefix(name, "#")) {
+			break
+		}
+	}
+	return f
+}
+
+func (f *frame) get(name string) (any, error) {
+	v, isBound := f.owner(name).variables[name]
+	if !isBound {
+		return nil, fmt.Errorf("`%s` is not bound here", name)
+	}
+	return v, nil
+}
+
+func (f *frame) set(name string, v any) {
+	f = f.owner(name)
+	if f.variables == nil {
+		f.variables = map[string]any{}
+	}
+	f.variables[name] = v
+}

@@ -1,0 +1,190 @@
+package eval
+
+import (
+	"cmp"
+	"hash/crc32"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
+)
+
+// impostor stands between one plan and the functions of a Host.
+type impostor struct {
+	wrong.Library
+	report wrong.Report
+	runs   []*forgedRun
+}
+
+// forgedRun stands for a command's run. As with a real one, steps must read a status other than 0.
+type forgedRun struct {
+	parts      *value.Map
+	statusRead bool
+}
+
+func (r *forgedRun) See() plan.Seen { return plan.Seen{Value: "a run", Opaque: true} }
+
+func (r *forgedRun) Get(name string) (any, error) {
+	r.statusRead = r.statusRead || name == "status"
+	return r.parts.Get(name), nil
+}
+
+// shape says how the results of a kind of function are read and forged.
+type shape struct {
+	// answer returns a result as data, or false for a handle.
+	answer func(result any) (value.Value, bool)
+	// nothing is what a function that does nothing gives, and refusal what one that fails does, if it cannot raise.
+	nothing, refusal value.Value
+}
+
+func plainAnswer(result any) (value.Value, bool) {
+	seen := See(result)
+	return seen.Value, !seen.Opaque && (seen.Type != "c_void_p" || seen.Value == nil)
+}
+
+func runOf(status, stdout, stderr value.Value) *value.Map {
+	return value.MapOf("status", status, "stdout", stdout, "stderr", stderr)
+}
+
+func runShape() shape {
+	none := value.Bytes{}
+	return shape{nothing: runOf(int64(0), none, none), refusal: runOf(int64(1), none, none), answer: func(result any) (value.Value, bool) {
+		read := func(name string) value.Value {
+			part, _ := result.(Object).Get(name)
+			return See(part).Value
+		}
+		return runOf(read("status"), read("stdout"), read("stderr")), true
+	}}
+}
+
+// runWrong carries out a plan that has Wrong.
+func (h Host) runWrong(p *plan.Plan) *plan.Observation {
+	m, honest, plain := &impostor{Library: *p.Wrong}, h, *p
+	h.Helpers, plain.Wrong = maps.Clone(h.Helpers), nil
+	if honest.Function != nil {
+		h.Function = func(name string) (Func, error) {
+			function, err := honest.Function(name)
+			if honest.Helpers["run"] != nil {
+				return m.wrap(m.Self, function, shape{answer: plainAnswer, nothing: value.Bytes{}}), err
+			}
+			return m.wrap(cmp.Or(name, m.Self), function, shape{answer: plainAnswer}), err
+		}
+	}
+	if run := honest.Helpers["run"]; run != nil {
+		h.Helpers["run"] = m.wrap(m.Self, run, runShape())
+	}
+	if symbol := honest.Helpers["symbol"]; symbol != nil {
+		h.Helpers["symbol"] = func(args []any, kwargs *value.Map) (any, error) {
+			found, err := symbol(args, kwargs)
+			if err != nil {
+				return nil, err
+			}
+			return m.wrap(value.Str(args[0]), found.(Func), cShape(value.Str(args[1]))), nil
+		}
+	}
+	seen := h.Run(&plain)
+	seen.Wrong = m.report
+	for _, run := range m.runs {
+		if p.View == plan.Steps && !run.statusRead && run.parts.Get("status") != int64(0) {
+			seen.Warnings = append(seen.Warnings, "no step reads a status other than 0")
+		}
+	}
+	return seen
+}
+
+// cShape has a hollow C function return zero, as one must return something.
+func cShape(restype string) shape {
+	if slices.Contains([]string{"void", "c_void_p", "c_char_p"}, restype) {
+		return shape{answer: plainAnswer}
+	}
+	return shape{answer: plainAnswer, nothing: int64(0)}
+}
+
+func (m *impostor) wrap(name string, function Func, s shape) Func {
+	return func(args []any, kwargs *value.Map) (any, error) {
+		digest := digestOf(name, args, kwargs)
+		switch {
+		case m.Way == wrong.Survey:
+			m.report.Digests = append(m.report.Digests, digest)
+			result, err := function(args, kwargs)
+			m.note(wrong.Call{Function: name, TakesArguments: len(args)+kwargs.Len() > 0, Returned: err == nil}, result, s)
+			return result, err
+		case m.report.Met && !slices.Contains(m.Allowed, digest):
+			return nil, plan.Faultf(plan.Unbound, "%s is given a wrong answer", name)
+		case name != m.Function:
+			return function(args, kwargs)
+		}
+		return m.forge(s, func() (any, error) { return function(args, kwargs) })
+	}
+}
+
+func (m *impostor) note(call wrong.Call, result any, s shape) {
+	if call.Returned {
+		answer, isData := s.answer(result)
+		if call.IsHandle = !isData; isData {
+			call.Answer = value.List{answer}
+			for _, variant := range wrong.Variants(answer) {
+				// Few specs mean to hold a command to the wording of its complaints.
+				if s.refusal == nil || variant.Part != ".stderr:start" && variant.Part != ".stderr:end" {
+					call.Parts = append(call.Parts, variant.Part)
+				}
+			}
+		}
+	}
+	m.report.Calls = append(m.report.Calls, call)
+}
+
+func (m *impostor) forge(s shape, call func() (any, error)) (any, error) {
+	forged := s.nothing
+	switch {
+	case m.Way == wrong.Throws && s.refusal == nil:
+		m.report.Met = true
+		return nil, &plan.Fault{Cause: plan.Raised, Message: "it always fails", Status: int64(1)}
+	case m.Way == wrong.Throws:
+		forged = s.refusal
+	case m.Way == wrong.Constant && (m.IsFirst || len(m.First) == 0):
+		result, err := call()
+		m.IsFirst = m.IsFirst && err != nil
+		return result, err
+	case m.Way == wrong.Constant:
+		forged = m.First[0]
+	case m.Way == wrong.Off:
+		result, err := call()
+		if err != nil {
+			return nil, err
+		}
+		answer, _ := s.answer(result)
+		variants := wrong.Variants(answer)
+		i := slices.IndexFunc(variants, func(v wrong.Variant) bool { return v.Part == m.Part })
+		if i < 0 {
+			return result, nil
+		}
+		forged = variants[i].Value
+	}
+	if m.report.Met = true; s.refusal != nil {
+		run := &forgedRun{}
+		run.parts, _ = forged.(*value.Map)
+		m.runs = append(m.runs, run)
+		return run, nil
+	}
+	return forged, nil
+}
+
+// digestOf leaves out what memory holds and where it is, which differs from run to run.
+func digestOf(name string, args []any, kwargs *value.Map) string {
+	parts := value.List{name}
+	for _, arg := range args {
+		answer, isData := plainAnswer(arg)
+		if _, isObject := arg.(Object); !isData || isObject && See(arg).Type == "" {
+			answer = "an object"
+		}
+		parts = append(parts, answer)
+	}
+	for _, arg := range kwargs.All() {
+		parts = append(parts, arg)
+	}
+	return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(value.Repr(parts)))), 36)
+}

@@ -1,0 +1,105 @@
+package plan
+
+import (
+	"encoding/hex"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+// Program is a plan as code of the target's own language, which its worker compiles and runs. No text of a spec is
+// in the code, but for the names of variables, which Identifier has made safe. Plans of one shape have the same code.
+type Program struct {
+	code []byte
+	// Consts are the literals, and the names of attributes, which the code reads by their index.
+	Consts value.List
+	// Steps has the ID of the step on each line, or -1.
+	Steps []int
+}
+
+// Line starts a line of code for a step.
+func (p *Program) Line(id, indent int) {
+	if len(p.Steps) > 0 {
+		p.code = append(p.code, '\n')
+	}
+	for range indent {
+		p.code = append(p.code, ' ')
+	}
+	p.Steps = append(p.Steps, id)
+}
+
+// Write adds code to the line.
+func (p *Program) Write(code ...string) {
+	for _, part := range code {
+		p.code = append(p.code, part...)
+	}
+}
+
+// Number adds an integer to the line.
+func (p *Program) Number(n int) { p.code = strconv.AppendInt(p.code, int64(n), 10) }
+
+// Const adds the code that reads a value from the list of that name.
+func (p *Program) Const(list string, v value.Value) {
+	p.Write(list, "[")
+	p.Number(len(p.Consts))
+	p.Write("]")
+	p.Consts = append(p.Consts, v)
+}
+
+// Cut returns the code that was written since the last Cut.
+func (p *Program) Cut() string {
+	code := string(p.code)
+	p.code = p.code[:0]
+	return code
+}
+
+// Locate gives a fault the step that is on a line of the code, if it names none, and puts the IDs of steps in its trace.
+func (p *Program) Locate(fault *Fault, line int) {
+	if fault.Step < 0 {
+		fault.Step = p.stepAt(line)
+	}
+	fault.Trace = MapFrames(fault.Trace, func(line int) (string, int) { return CodeFile, max(0, p.stepAt(line)) })
+}
+
+// stepAt returns the ID of the step on a line, counted from 1, or -1.
+func (p *Program) stepAt(line int) int {
+	if line < 1 || line > len(p.Steps) {
+		return -1
+	}
+	return p.Steps[line-1]
+}
+
+// Identifier returns a variable's name as it is, if the host can take that, and otherwise one that starts with prefix.
+// The host's own variables start with prefix too, and go on with anything but a "v" or a digit.
+func Identifier(name, prefix string, reserved []string) string {
+	if number, isTemporary := strings.CutPrefix(name, "#"); isTemporary {
+		return prefix + number
+	}
+	isOdd := func(r rune) bool { return r != '_' && (r|0x20 < 'a' || r|0x20 > 'z') && (r < '0' || r > '9') }
+	if name == "" || name[0] <= '9' || strings.ContainsFunc(name, isOdd) || strings.HasPrefix(name, prefix) || slices.Contains(reserved, name) {
+		return prefix + "v" + hex.EncodeToString([]byte(name))
+	}
+	return name
+}
+
+// CodeFile is the file that a Program has in tracebacks.
+const CodeFile = "<steps>"
+
+var framePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(CodeFile + `(", line |:)(\d+)(?::\d+)?`) })
+
+// MapFrames rewrites the place of each frame of a trace that is in a Program.
+func MapFrames(trace string, place func(number int) (file string, line int)) string {
+	if !strings.Contains(trace, CodeFile) {
+		return trace
+	}
+	return framePattern().ReplaceAllStringFunc(trace, func(frame string) string {
+		parts := framePattern().FindStringSubmatch(frame)
+		number, _ := strconv.Atoi(parts[2])
+		file, line := place(number)
+		return file + parts[1] + strconv.Itoa(line)
+	})
+}

@@ -1,0 +1,71 @@
+package syntax
+
+import (
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/grammar/source"
+)
+
+// supplies are what unfinished text most often lacks, in the order in which they are tried. An empty name is a hole.
+var supplies = [][]token{
+	{{kind: nameToken}},
+	{{kind: symbolToken, text: ","}},
+	{{kind: symbolToken, text: ":"}, {kind: nameToken}},
+	{{kind: symbolToken, text: ":"}},
+	{{kind: keywordToken, text: "in"}, {kind: nameToken}},
+	{{kind: keywordToken, text: "else"}, {kind: nameToken}},
+	{{kind: keywordToken, text: "import"}, {kind: nameToken}},
+	{{kind: symbolToken, text: "("}, {kind: symbolToken, text: ")"}},
+	{{kind: indentToken}, {kind: nameToken}, {kind: newlineToken}, {kind: dedentToken}},
+	{{kind: nameToken}, {kind: newlineToken}},
+}
+
+// repair adds or drops tokens where the grammar stops, until it takes the statement. It returns nil if that takes too long.
+func repair(tokens []token, stop int) (*statement, []token) {
+	const mostTokens = 200_000
+	for budget := mostTokens; budget > 0; {
+		// The best repair is the one that leaves the fewest of the text's own tokens unread.
+		var best []token
+		bestStop, unread := 0, len(tokens)-stop
+		for _, candidate := range candidates(tokens, stop) {
+			budget -= len(candidate) + 100
+			parsed, next := statements.parse(candidate)
+			if parsed != nil {
+				return parsed, candidate
+			}
+			isNearer := len(candidate)-next < unread
+			// What is supplied at the end of a line may need a further repair there.
+			isStep := best == nil && len(candidate) > len(tokens) && len(candidate)-next == unread && tokens[min(stop, len(tokens)-1)].kind == newlineToken
+			if isNearer || isStep {
+				best, bestStop, unread = candidate, next, len(candidate)-next
+			}
+		}
+		if best == nil {
+			break
+		}
+		tokens, stop = best, bestStop
+	}
+	return nil, tokens
+}
+
+func candidates(tokens []token, stop int) (all [][]token) {
+	at := tokens[max(stop-1, 0)].span.End
+	if stop == 0 {
+		at = tokens[0].span.Start
+	}
+	isEnd := stop == len(tokens) || tokens[stop].kind == newlineToken
+	for _, supply := range supplies {
+		if isEnd && supply[0].is(",") {
+			continue
+		}
+		candidate := slices.Concat(tokens[:stop], supply, tokens[stop:])
+		for i := range supply {
+			candidate[stop+i].span = source.Span{Start: at, End: at}
+		}
+		all = append(all, candidate)
+	}
+	if stop < len(tokens) && tokens[stop].kind < newlineToken && !tokens[stop].is("(", "[", "{", ")", "]", "}") {
+		all = append(all, slices.Delete(slices.Clone(tokens), stop, stop+1))
+	}
+	return all
+}

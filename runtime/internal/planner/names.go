@@ -1,0 +1,152 @@
+package planner
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+// special is the plan.Lowering of steps: it gives their names and their literals a meaning on this backend.
+func (s *script) special(e *syntax.Expr) (plan.Expr, bool) {
+	switch e.Kind {
+	case syntax.Name:
+		if !s.steps.IsVariable(e) {
+			return s.name(e, false), true
+		}
+	case syntax.Literal:
+		return s.literal(e), true
+	case syntax.List, syntax.Tuple, syntax.Dict, syntax.Unary:
+		return s.data(e)
+	case syntax.Member:
+		if owner := e.Operands[0]; owner.IsName("lib") && !s.steps.IsVariable(owner) {
+			return s.libraryName(e.Text), true
+		}
+	case syntax.Call, syntax.New:
+		return s.call(e), true
+	case syntax.Lambda:
+		if e.IsAsync && s.driver == kinds.Python {
+			s.Refuse("Python has no async arrow; write `async def`")
+		}
+	}
+	return plan.Expr{}, false
+}
+
+func (s *script) call(e *syntax.Expr) plan.Expr {
+	var function plan.Expr
+	if callee := e.Operands[0]; callee.Kind == syntax.Name && !s.steps.IsVariable(callee) {
+		function = s.name(callee, true)
+	} else {
+		function = s.lower.Expr(callee)
+	}
+	call := s.lower.Call(function, e.Operands[1:])
+	if e.Kind == syntax.New && s.driver == kinds.Node {
+		call.Op = plan.OpNew
+	} else if e.IsAssertCall() {
+		call.Op = plan.OpCheck
+	}
+	return call
+}
+
+// data makes one constant of a literal that is plain data throughout, so that steps of one shape have the same code.
+func (s *script) data(e *syntax.Expr) (plan.Expr, bool) {
+	v, isData := e.Data(nil)
+	if !isData || e.Find(func(part *syntax.Expr) bool { return part.Text == "undefined" || part.IsBigInt() }) != nil {
+		return plan.Expr{}, false
+	}
+	return plan.Const(s.noted(v)), true
+}
+
+func (s *script) literal(e *syntax.Expr) plan.Expr {
+	isPythons := e.IsImaginary() || e.Text == "..."
+	switch {
+	case isPythons && s.driver != kinds.Python:
+		s.Refuse("%s has no `%s`", s.Target.Library, e.Text)
+	case e.IsImaginary():
+		return plan.Helper("complex").Call(plan.Consts(0.0, e.Value)...)
+	case isPythons:
+		return plan.Helper("Ellipsis")
+	case s.driver == kinds.Node && e.Text == "undefined":
+		return plan.Helper("undefined")
+	case s.driver == kinds.Node && e.IsBigInt():
+		return plan.Const(bigInt(e.Value))
+	}
+	return plan.Const(s.noted(e.Value))
+}
+
+// noted tells the judge of a number that steps on a command state, since it may be a status that they mean.
+func (s *script) noted(v value.Value) value.Value {
+	if s.driver != kinds.Command {
+		return v
+	}
+	if number, isNumber := v.(int64); isNumber {
+		s.Numbers = append(s.Numbers, number)
+	}
+	return value.MapChildren(v, s.noted)
+}
+
+// name resolves one that is no variable: a helper, else the library's, else a constant of the spec, else a helper that gives way.
+// It is the host language's only where syntax.Expr.IsHost allows, so that a port cannot pass on a function that it lacks.
+func (s *script) name(e *syntax.Expr, isCalled bool) plan.Expr {
+	name := e.Text
+	helper := kinds.LookupHelper(name, s.Target.Spec.Library.Backend.Driver)
+	_, isBound := s.Target.Library.Bindings[name]
+	var others []plan.Expr
+	switch constant, isConstant := s.Target.Spec.Constant(name); {
+	case e.IsHost && name == "super":
+		return plan.Helper(name)
+	case e.IsHost && !isBound && (helper == nil || helper.Signature != ""):
+		return plan.Expr{Op: plan.OpHost, Detail: name}
+	case helper != nil && !helper.GivesWay:
+		return s.helper(helper)
+	case isConstant && !isCalled:
+		v, _ := value.PlainOf(constant).Decode()
+		others = plan.Consts(s.noted(v))
+	case helper != nil:
+		others = []plan.Expr{plan.Helper(name)}
+	}
+	found := s.libraryName(name)
+	switch {
+	case others == nil || isBound:
+		return found
+	case s.driver == kinds.Command:
+		return others[0]
+	case s.driver == kinds.C:
+		return plan.Operate("if", found, plan.Helper("exported").Call(plan.Const(name)), others[0])
+	}
+	found.Operands = others
+	return found
+}
+
+func (s *script) helper(helper *kinds.Helper) plan.Expr {
+	switch {
+	case helper.Name == "lib":
+		return plan.Library
+	case helper.On&s.driver == 0:
+		s.Refuse("%s has no `%s`", s.Target.Library, helper.Name)
+	case helper.Name == "struct":
+		declared := value.NewMap()
+		for name := range s.Target.Spec.Document.Map("types").All() {
+			resolved, err := spec.CTypeOf(s.Target.Spec, name)
+			if err == nil {
+				declared.Set(name, resolved)
+			}
+		}
+		return plan.Helper("structs").Call(plan.Const(declared))
+	}
+	return plan.Helper(helper.Name)
+}
+
+func (s *script) libraryName(name string) plan.Expr {
+	binding := s.Target.Library.Bindings[name]
+	symbol := cmp.Or(binding.Symbol, name)
+	if s.driver == kinds.C {
+		return s.symbol(symbol, s.prototype(name, binding.Prototype))
+	}
+	path := strings.Split(symbol, ".")
+	return plan.Expr{Op: plan.OpName, Detail: path[0]}.Get(path[1:]...)
+}
