@@ -25,7 +25,7 @@ test: test-tools
 # What needs a browser or Rust, and the C tests again on the libraries that Debian's loader finds.
 test-debian: debian-tools
 	go test -tags debian -run Debian ./cmd/internal/cli ./examples
-	go test ./runtime/internal/native/...
+	go test ./internal/runtime/native/...
 
 # Each of these compiles everything once more.
 test-builds: test-tools

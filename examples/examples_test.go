@@ -12,7 +12,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/dev/spectest"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/project"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
 func checkAll(t *testing.T) []*checker.Result {

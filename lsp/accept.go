@@ -15,9 +15,9 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/project/update"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/lsp/internal/rewrite"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
-	"github.com/zsdl-lang/zsdl/runtime"
 )
 
 const (

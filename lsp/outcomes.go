@@ -17,8 +17,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/project"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
-	"github.com/zsdl-lang/zsdl/runtime"
 )
 
 // outcomes holds the latest result of each of a spec's ids.

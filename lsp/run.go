@@ -14,7 +14,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/zsdl-lang/zsdl/internal/project"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
 // reportInterval is how long results are gathered before the client gets them.

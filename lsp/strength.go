@@ -15,11 +15,11 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/internal/search/coverage"
 	"github.com/zsdl-lang/zsdl/internal/search/draft"
 	"github.com/zsdl-lang/zsdl/internal/search/strength"
 	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
-	"github.com/zsdl-lang/zsdl/runtime"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/zsdl-lang/zsdl/cmd/internal/cli"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
 func main() {

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/zsdl-lang/zsdl/checker"
-	"github.com/zsdl-lang/zsdl/compiler"
 	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/internal/checker"
+	"github.com/zsdl-lang/zsdl/internal/compiler"
 )
 
 // scribbler writes valid specs with careless white space and many comments.

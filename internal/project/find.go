@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/compiler"
 	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/compiler"
 )
 
 // The endings of a spec's source and of its compiled form.

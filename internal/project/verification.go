@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/checker"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/output/report"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
 // AllImplementations is the Implementation that asks for a matrix.

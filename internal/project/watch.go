@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
 const (

@@ -2,9 +2,9 @@
 package settings
 
 import (
-	"github.com/zsdl-lang/zsdl/checker"
+	"github.com/zsdl-lang/zsdl/internal/checker"
 	"github.com/zsdl-lang/zsdl/internal/project"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
 // For returns what the nearest zsdl.toml at or above a spec says, or the defaults if there is none.

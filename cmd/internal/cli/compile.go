@@ -14,12 +14,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/checker"
-	"github.com/zsdl-lang/zsdl/compiler"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
 	"github.com/zsdl-lang/zsdl/internal/base/parallel"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/checker"
+	"github.com/zsdl-lang/zsdl/internal/compiler"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/project"
 )

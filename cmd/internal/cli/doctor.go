@@ -13,8 +13,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/output/report"
 	"github.com/zsdl-lang/zsdl/internal/project"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/internal/search/synth"
-	"github.com/zsdl-lang/zsdl/runtime"
 )
 
 type doctorCmd struct {

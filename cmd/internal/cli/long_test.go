@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/zsdl-lang/zsdl/checker"
-	"github.com/zsdl-lang/zsdl/compiler"
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/checker"
+	"github.com/zsdl-lang/zsdl/internal/compiler"
 	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
 )
 

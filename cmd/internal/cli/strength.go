@@ -10,8 +10,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/output/report"
 	"github.com/zsdl-lang/zsdl/internal/project"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/internal/search/strength"
-	"github.com/zsdl-lang/zsdl/runtime"
 )
 
 type strengthCmd struct {

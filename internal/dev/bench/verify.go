@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/checker"
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/checker"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 

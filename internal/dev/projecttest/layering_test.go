@@ -15,11 +15,11 @@ var layers = [][]string{
 	{"internal/base"},
 	{"grammar"},
 	{"internal/lang"},
-	{"checker", "runtime"},
-	{"compiler", "internal/output"},
+	{"internal/checker", "internal/runtime"},
+	{"internal/compiler", "internal/output"},
 	{"internal/project"},
 	{"internal/search"},
-	{"lsp", "runtime/zsdltest", "runtime/settings"},
+	{"lsp", "checker", "compiler", "runtime"},
 	{"cmd"},
 	{"internal/dev", "examples"},
 }
@@ -61,8 +61,8 @@ func TestForbiddenDependencies(t *testing.T) {
 	for _, rule := range []struct{ user, used, why string }{
 		{"checker", "os/exec", "checking starts no process"},
 		{"grammar/format", "os/exec", "formatting starts no process"},
-		{"runtime", module + "/checker", "the runtime takes a Spec and reads no spec file"},
-		{"internal/lang/plan", module + "/runtime/internal/judge", "a plan does not say what is right"},
+		{"runtime", module + "/internal/checker", "the runtime takes a Spec and reads no spec file"},
+		{"internal/lang/plan", module + "/internal/runtime/judge", "a plan does not say what is right"},
 		{"cmd/zsdl", "go.yaml.in/yaml/v3", "no YAML library reads specs"},
 	} {
 		if all, known := dependencies[rule.user]; !known || slices.Contains(all, rule.used) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/base/process"
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
@@ -104,13 +103,8 @@ type Fault struct {
 	// Unknown is a name that is not there, and Known are those that are.
 	Unknown string
 	Known   []string
-	// Denial is what a Denied target tried.
-	Denial *process.Denial
-}
-
-// DeniedFault returns the fault of a plan that was stopped.
-func DeniedFault(denial *process.Denial) *Fault {
-	return &Fault{Cause: Denied, Step: -1, Message: "a call " + denial.String(), Denial: denial}
+	// DeniedPath is the file that a Denied target tried to change, or "".
+	DeniedPath string
 }
 
 func (f *Fault) Error() string { return f.Message }

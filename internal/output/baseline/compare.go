@@ -2,7 +2,7 @@ package baseline
 
 import (
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
 // Change is one invariant that differs from the baseline.

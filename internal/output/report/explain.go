@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
 const (

@@ -2,7 +2,7 @@ package report
 
 import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
 // Failure explains one failed result as the terminal does, without colour.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/output/baseline"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
 // Run is one `zsdl verify`: the value from which every report of it is made.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
 // JSON writes the list of results that `--json-out` promises.

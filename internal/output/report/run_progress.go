@@ -3,7 +3,7 @@ package report
 import (
 	"fmt"
 
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
 // RunProgress counts results on a progress line.

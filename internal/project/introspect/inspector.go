@@ -15,7 +15,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/project"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
 // LoadError says why a library could not be loaded.

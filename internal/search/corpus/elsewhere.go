@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
 const otherMachine = "another time zone, locale, home and working folder"

@@ -11,11 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/checker"
+	"github.com/zsdl-lang/zsdl/internal/checker"
 	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
 // Suite is a spec, with no errors but unanswered cases, and what it runs against.

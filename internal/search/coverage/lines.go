@@ -13,7 +13,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
 // Lines runs a spec, and returns the library's functions by file and line, with how often each spot ran.

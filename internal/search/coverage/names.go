@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/internal/search/strength"
-	"github.com/zsdl-lang/zsdl/runtime"
 )
 
 // Name is a public name of a library, or a method of one of its classes.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
 // mostShrinks bounds the calls that are spent on making one row simpler.

@@ -8,8 +8,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/internal/search/strength"
-	"github.com/zsdl-lang/zsdl/runtime"
 )
 
 // knowledge is what a spec and its library tell before any call is made up.

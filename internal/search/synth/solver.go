@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/base/process"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
 // FindSolver returns the version and the place of the Z3 on PATH.

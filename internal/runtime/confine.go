@@ -1,0 +1,215 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/zsdl-lang/zsdl/internal/base/process"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
+	"github.com/zsdl-lang/zsdl/internal/runtime/sandbox"
+)
+
+// confined is a library whose processes are confined.
+type confined struct {
+	backend.Session
+	target  backend.Target
+	drivers *drivers
+	trials  *trialFolder
+}
+
+// trialFolder lets a spec be measured whose own calls write to the working folder.
+// Most specs write nothing, so trials start in the real folder, which they can only read.
+// Once one is denied a change there, each gets a fresh mirror of it.
+type trialFolder struct {
+	// active says that the plans are trials.
+	active bool
+	// madeUp says that their calls are not the author's. Those get no mirror, since `verify` would make them in the real folder.
+	madeUp bool
+	mirror *sandbox.Mirror
+}
+
+// open loads a library as the session's options say.
+func (s *Session) open(ctx context.Context, target backend.Target) (backend.Session, error) {
+	family := target.Library.Backend.Driver
+	if !target.Confine || family == kinds.Model { // A model can reach nothing outside itself.
+		return s.drivers.open(ctx, target)
+	}
+	var err error
+	target.Confinement, err = s.drivers.confinement(process.Rules{
+		AllowWrite: target.AllowWrite, PassEnv: target.PassEnv, Off: target.Unconfined,
+		Elsewhere: target.Elsewhere, OwnLocales: target.Elsewhere && family == kinds.Node})
+	if err != nil {
+		return nil, err
+	}
+	hasGuard := family == kinds.Python || family == kinds.Node
+	if target.Confinement.Level == process.Unenforced && !target.Unconfined && !hasGuard {
+		return nil, fmt.Errorf("this system cannot confine %s, so nothing would keep its calls from doing harm; "+
+			"--unconfined, or `unconfined = true` in zsdl.toml, runs it all the same", target.Library)
+	}
+	c := &confined{target: target, drivers: s.drivers, trials: &s.trials}
+	switch {
+	case s.trials.mirror != nil:
+		err = c.loadIn(ctx, s.trials.mirror.Dir)
+	case target.Elsewhere:
+		err = c.loadElsewhere(ctx)
+	default:
+		err = c.loadIn(ctx, "")
+	}
+	if err != nil {
+		return nil, explainWithheld(err, target.Confinement.Environ())
+	}
+	return c, nil
+}
+
+// loadIn starts a process that works in a folder, or for "" in the usual one.
+func (c *confined) loadIn(ctx context.Context, folder string) error {
+	c.target.WorkDir = folder
+	library, err := c.drivers.open(ctx, c.target)
+	if err == nil {
+		c.Session = library
+	}
+	return err
+}
+
+// loadElsewhere works in an empty folder if it can. A library that does not load
+// there gets links to the working folder's files, and so does a command, which loads anew for each call.
+func (c *confined) loadElsewhere(ctx context.Context) error {
+	mirror, err := c.newMirror()
+	if err != nil {
+		return err
+	}
+	if c.target.Library.Backend.Driver != kinds.Command && c.loadIn(ctx, mirror.Dir) == nil {
+		return nil
+	}
+	if err := mirror.Reset(); err != nil {
+		return err
+	}
+	if err := c.loadIn(ctx, mirror.Dir); err != nil {
+		return fmt.Errorf("answers are confirmed under another time zone, locale, home and working folder, but there %w; "+
+			"if it needs your home folder, give --pass-env HOME", err)
+	}
+	return nil
+}
+
+// newMirror returns one that is still empty. It is removed with the confinement.
+func (c *confined) newMirror() (*sandbox.Mirror, error) {
+	original, err := process.RealPath(c.target.Dir)
+	if err != nil {
+		return nil, err
+	}
+	dir, _, err := c.target.Confinement.Folder()
+	return &sandbox.Mirror{Dir: dir, Original: original}, err
+}
+
+// explainWithheld names a variable that the library was not given, if its error mentions one.
+func explainWithheld(err error, given []string) error {
+	failure, isFailure := errors.AsType[*backend.LoadError](err)
+	if !isFailure {
+		return err
+	}
+	for _, name := range regexp.MustCompile(`\b[A-Z][A-Z0-9_]{2,}\b`).FindAllString(failure.Message, -1) {
+		_, isSet := os.LookupEnv(name)
+		if isSet && !slices.ContainsFunc(given, func(variable string) bool { return strings.HasPrefix(variable, name+"=") }) {
+			return fmt.Errorf("%w; it runs here without %s, which --pass-env %s, or `pass_env` in zsdl.toml, gives it", err, name, name)
+		}
+	}
+	return err
+}
+
+// Outline calls nothing, so it works even where Run refuses to.
+func (c *confined) Outline(ctx context.Context, route outline.Route) (*outline.Outline, error) {
+	return (&Session{library: c.Session}).Outline(ctx, route)
+}
+
+func (c *confined) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {
+	if worker, isWorker := c.Session.(interface{ DeniedLoading() []*process.Denial }); isWorker {
+		if err := backend.CheckDenials(worker.DeniedLoading()); err != nil {
+			return err
+		}
+	}
+	for next := 0; next < count; {
+		size := count - next
+		if c.trials.mirror != nil {
+			if err := c.trials.mirror.Reset(); err != nil {
+				return fmt.Errorf("cannot prepare a scratch folder: %w", err)
+			}
+			size = 1
+		}
+		done, err := c.runSome(ctx, next, size, plans, report)
+		if err != nil {
+			return err
+		}
+		next += done
+	}
+	return nil
+}
+
+// runSome stops early, in a new process, at a trial that deserves another try in a mirror.
+func (c *confined) runSome(ctx context.Context, first, size int, plans backend.Plans, report backend.Report) (done int, err error) {
+	batch, stop := context.WithCancel(ctx)
+	defer stop()
+	done = size
+	err = c.Session.Run(batch, size, func(i int) *plan.Plan { return plans(first + i) }, func(i int, seen *plan.Observation) bool {
+		if done < size {
+			return false
+		}
+		c.recognise(seen)
+		if seen.Fault == nil || seen.Fault.Cause != plan.Denied {
+			return report(first+i, seen)
+		}
+		if c.trials.active && !c.trials.madeUp && c.makeRoom(seen.Fault.DeniedPath) {
+			done = i
+			stop()
+			return false
+		}
+		return report(first+i, &plan.Observation{Fault: seen.Fault, Call: seen.Call, Duration: seen.Duration, Fresh: seen.Fresh})
+	})
+	if done == size {
+		return done, err
+	}
+	c.Close()
+	if err := c.trials.mirror.Reset(); err != nil {
+		return done, fmt.Errorf("cannot prepare a scratch folder: %w", err)
+	}
+	return done, c.loadIn(ctx, c.trials.mirror.Dir)
+}
+
+// makeRoom arranges for trials to change a path of the working folder in a mirror. It reports whether that is new.
+func (c *confined) makeRoom(path string) bool {
+	if c.trials.mirror != nil {
+		return c.trials.mirror.Copy(path)
+	}
+	mirror, err := c.newMirror()
+	if err != nil || !mirror.Holds(path) {
+		return false
+	}
+	mirror.Copy(path)
+	c.trials.mirror = mirror
+	return true
+}
+
+var refusal = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)permission denied|operation not permitted|readonly database`)
+})
+
+// recognise finds the faults that the confinement has caused and the system has not reported.
+func (c *confined) recognise(seen *plan.Observation) {
+	fault := seen.Fault
+	switch {
+	case fault == nil || fault.Cause == plan.Denied || c.target.Unconfined:
+	case slices.Contains(fault.Classes, "MemoryError") || strings.Contains(fault.Message, "Array buffer allocation failed"):
+		// One input that is too large says nothing against the function's others.
+		seen.Fault = plan.Faultf(plan.Unbound, "it needs more memory than a confined library gets")
+	case c.target.NeedsGuard() && refusal().MatchString(fault.Message+string(fault.Stderr)):
+		seen.Fault = backend.DeniedFault(&process.Denial{Deed: "do something that is not permitted"})
+	}
+}

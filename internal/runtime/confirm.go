@@ -1,0 +1,83 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
+)
+
+const leftBehind = "a new process does not repeat this, so an earlier call may have left something behind"
+
+// confirmer carries out Options.Confirm for one job.
+type confirmer struct {
+	target backend.Target
+	// left is how many more failures may be tried again.
+	left int
+	// drivers are not the job's, since processes that are forked from one parent share their hash seed.
+	drivers *drivers
+}
+
+// confirm withdraws the value that a failure offers, unless the invariant gives it again, alone in a new process.
+func (c *confirmer) confirm(ctx context.Context, inv *spec.Invariant, result *Result) {
+	offer := offerOf(*result)
+	if offer == nil {
+		return
+	}
+	if c.left == 0 {
+		offer.Field, offer.Unconfirmed = "", "it was not tried again in a new process"
+		return
+	}
+	c.left--
+	again := c.runAlone(ctx, inv)
+	switch other := offerOf(again); {
+	case again.Status == Pass:
+		offer.Field, offer.Unconfirmed = "", leftBehind
+		result.Message += "; " + leftBehind
+	case other == nil || !isSameOffer(offer, other):
+		offer.Field, offer.Unconfirmed = "", "alone in a new process it ends otherwise: "+phrase.Shorten(again.Message, 200)
+	}
+}
+
+func (c *confirmer) runAlone(ctx context.Context, inv *spec.Invariant) Result {
+	if c.drivers == nil {
+		c.drivers = newDrivers()
+	}
+	alone := schedule{session: newSession(c.target, c.drivers), onResult: func(Result) {}}
+	defer alone.session.unload()
+	alone.invariants, alone.results = []*spec.Invariant{inv}, make([]Result, 1)
+	alone.broken = alone.session.load(ctx)
+	alone.runBatch(ctx, []int{0})
+	return alone.results[0]
+}
+
+func (c *confirmer) close() {
+	if c.drivers != nil {
+		c.drivers.close()
+	}
+}
+
+// offerOf returns the mismatch whose actual value could be written into the spec, or nil.
+func offerOf(result Result) *Mismatch {
+	if result.Status != Fail || result.Evidence == nil {
+		return nil
+	}
+	offer := cmp.Or(result.Evidence.Mismatch, result.Evidence.Alternative)
+	if offer == nil || offer.Field == "" {
+		return nil
+	}
+	return offer
+}
+
+func isSameOffer(a, b *Mismatch) bool {
+	switch {
+	case a.Field != b.Field || a.Literal.Span != b.Literal.Span:
+		return false
+	case a.Opaque:
+		return a.Literal.Actual == b.Literal.Actual
+	}
+	return value.Within(a.Actual, b.Actual, a.Tolerance)
+}

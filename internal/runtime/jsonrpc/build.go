@@ -1,0 +1,84 @@
+package jsonrpc
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/base/process"
+	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
+)
+
+// command is how the program is started.
+type command struct {
+	program, dir string
+	args, env    []string
+}
+
+// recorder is given to a build tool as the way to run what it has built. It runs
+// nothing, and notes how the program would have been run. Go may delete the program, so it keeps a copy.
+const recorder = `cp "$1" "$0.program" && printf '%s\0' "$(pwd -P)" "$LD_LIBRARY_PATH" "$@" >"$0.command"`
+
+// buildFirst turns `go run` and `cargo run` into the program that they build. The build
+// is the author's own command, so it has the network and its caches. The program then needs neither.
+func (c *command) buildFirst(ctx context.Context, target backend.Target) error {
+	tool := filepath.Base(c.program)
+	if tool != "go" && tool != "cargo" || !slices.Contains(c.args, "run") {
+		return nil
+	}
+	folder, _, err := target.Confinement.Folder()
+	if err != nil {
+		return err
+	}
+	script := filepath.Join(folder, "recorder")
+	if err := os.WriteFile(script, []byte(recorder), 0o600); err != nil {
+		return err
+	}
+	var printed process.Tail
+	build := exec.Command(c.program, withRunner(tool, c.args, script)...)
+	build.Dir, build.Stderr = target.Dir, &printed
+	exit, err := process.Run(ctx, build, buildTimeout)
+	if err != nil {
+		return err
+	}
+	noted, _ := os.ReadFile(script + ".command")
+	words := strings.Split(strings.TrimSuffix(string(noted), "\x00"), "\x00")
+	if exit.Code != 0 || len(words) < 3 {
+		return fmt.Errorf("%s %s; it printed %q", tool, exit, strings.TrimSpace(printed.String()))
+	}
+	dir, libraries := words[0], words[1]
+	c.program, c.args = words[2], words[3:]
+	if !filepath.IsAbs(c.program) {
+		c.program = filepath.Join(dir, c.program)
+	}
+	if _, err := os.Stat(c.program); err != nil {
+		c.program = script + ".program"
+	}
+	if libraries != "" {
+		c.env = append(c.env, "LD_LIBRARY_PATH="+libraries)
+	}
+	// `go run -C` runs the program in another folder.
+	usual, _ := process.RealPath(target.Dir)
+	if dir != usual {
+		c.dir = dir
+	}
+	return nil
+}
+
+func withRunner(tool string, args []string, script string) []string {
+	at := slices.Index(args, "run") + 1
+	if tool == "cargo" {
+		return slices.Insert(slices.Clone(args), at, "--config", fmt.Sprintf(`target.'cfg(all())'.runner=["/bin/sh", %q]`, script))
+	}
+	// Go wants -C before any other flag.
+	if at+1 < len(args) && args[at] == "-C" {
+		at += 2
+	} else if at < len(args) && strings.HasPrefix(args[at], "-C=") {
+		at++
+	}
+	return slices.Insert(slices.Clone(args), at, "-exec", `/bin/sh "`+script+`"`)
+}

@@ -1,0 +1,206 @@
+package native
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/big"
+	"os"
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/eval"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/runtime/native/cfunc"
+	"github.com/zsdl-lang/zsdl/internal/runtime/sandbox"
+)
+
+// host carries one plan through the library, and owns the memory that it lends.
+type host struct {
+	library *cfunc.Library
+	view    plan.View
+	sandbox string
+
+	memory cfunc.Memory
+	loans  []loan
+	cells  []*cell
+	// inCallback is the first error of a callback, which cannot pass through C.
+	inCallback error
+	// foreign is the warning for a function of another library, which counts unless usedOwn.
+	foreign string
+	usedOwn bool
+}
+
+// loan is a block that C was given.
+type loan struct {
+	block cfunc.Block
+	label string
+	// lenient marks the older ways to pass memory, whose overruns the Theseus
+	// tools do not see. They only warn, so that existing specs keep passing.
+	lenient bool
+}
+
+func (h *host) plans() eval.Host {
+	return eval.Host{
+		MixesText: true, Path: sandbox.Finder(h.sandbox),
+		Function: func(string) (eval.Func, error) {
+			return nil, errors.New("a C library cannot be called; call one of its functions")
+		},
+		Helpers: map[string]eval.Func{
+			"symbol": h.symbol, "exported": h.exported, "out": h.newCell, "buffer": h.newBuffer, "structs": h.structs,
+			"written": written, "capture": capture,
+			"sandbox_path": func(args []any, _ *value.Map) (any, error) { return sandbox.Path(h.sandbox, value.Str(args[0])) },
+		},
+	}
+}
+
+// remark adds what the steps cannot show. A write past a buffer outranks all else that was seen.
+func (h *host) remark(seen *plan.Observation) {
+	if h.foreign != "" && !h.usedOwn {
+		seen.Warnings = append(seen.Warnings, h.foreign)
+	}
+	for _, loan := range h.loans {
+		if !loan.block.Overrun() {
+			continue
+		}
+		overrun := fmt.Sprintf("the library wrote past the %d bytes of %s", len(loan.block.Bytes()), loan.label)
+		if !loan.lenient {
+			seen.Fault = plan.Faultf(plan.Crashed, "%s", overrun)
+			return
+		}
+		seen.Warnings = append(seen.Warnings, overrun+"; give it a `buffer` that is large enough")
+	}
+}
+
+// exported(NAME…) is the first of the names that the library has, or null.
+func (h *host) exported(names []any, _ *value.Map) (any, error) {
+	if i := slices.IndexFunc(value.Strings(names), h.library.Has); i >= 0 {
+		return names[i], nil
+	}
+	return nil, nil
+}
+
+// symbol(NAME, [RESTYPE, ARG_TYPE…]) is a function of the library.
+func (h *host) symbol(args []any, _ *value.Map) (any, error) {
+	name := value.Str(args[0])
+	signature := cfunc.SignatureOf(name, args[1].(value.List))
+	if !h.library.Has(name) {
+		return nil, &plan.Fault{Cause: plan.Unbound, Message: cfunc.NoSymbol + name, Unknown: name}
+	}
+	if home := h.library.OtherHome(name); home != "" {
+		h.foreign = fmt.Sprintf("%s is not the library's own, but comes from %s; call a function that the library exports", name, home)
+	} else {
+		h.usedOwn = true
+	}
+	return eval.Func(func(args []any, kwargs *value.Map) (any, error) {
+		if kwargs.Len() > 0 {
+			return nil, fmt.Errorf("%s is a C function, and takes no keywords", name)
+		}
+		return h.call(signature, args)
+	}), nil
+}
+
+func (h *host) call(signature cfunc.Signature, args []any) (any, error) {
+	converted, err := h.arguments(signature.Name, args, signature.Parameters)
+	if err != nil {
+		return nil, err
+	}
+	returned, err := h.library.Call(signature, &h.memory, converted...)
+	if err = cmp.Or(err, h.inCallback); err != nil {
+		return nil, err
+	}
+	for _, c := range h.cells {
+		if slices.ContainsFunc(args, func(arg any) bool { passed, _ := arg.(*cell); return passed == c }) || c.Load() != c.last.word {
+			c.last = h.result(c.Load())
+		}
+	}
+	if whole, isStruct := returned.(cfunc.Struct); isStruct {
+		return &structure{whole, h}, nil
+	}
+	return h.result(returned.(cfunc.Word)), nil
+}
+
+func (h *host) arguments(function string, args []any, types []cfunc.Type) (converted []cfunc.Argument, err error) {
+	if len(types) > 0 && len(args) != len(types) {
+		return nil, fmt.Errorf("%s is given %d arguments, but arg_types has %d", function, len(args), len(types))
+	}
+	converted = make([]cfunc.Argument, len(args))
+	for i, arg := range args {
+		as := cfunc.Type{Scalar: naturalType(arg)}
+		if len(types) > 0 {
+			as = types[i]
+		}
+		if converted[i], err = h.argument(as, arg); err != nil {
+			return nil, fmt.Errorf("argument %d of %s: %w", i+1, function, err)
+		}
+	}
+	return converted, nil
+}
+
+func (h *host) argument(as cfunc.Type, arg any) (cfunc.Argument, error) {
+	whole, isStruct := arg.(*structure)
+	switch function, _ := arg.(eval.Func); {
+	case as.Scalar == nil && as.Fields == nil:
+		return nil, fmt.Errorf("%s is no C argument type", as.Name)
+	case as.Scalar == nil && (!isStruct || whole.Type.Name != as.Name):
+		return nil, fmt.Errorf("it must be a struct(%q)", as.Name)
+	case as.Scalar == nil:
+		return whole.Struct, nil
+	case function != nil && as.IsCallback():
+		return h.callback(as, function)
+	case function != nil:
+		return nil, errors.New("a function can be passed only as a `callback` of `types`")
+	}
+	return h.convert(as.Scalar, arg)
+}
+
+func (h *host) callback(t cfunc.Type, function eval.Func) (cfunc.Word, error) {
+	return h.memory.Callback(t, func(words []cfunc.Word) (answer cfunc.Word) {
+		args := make([]any, len(words))
+		for i, word := range words {
+			args[i] = h.result(word)
+		}
+		returned, err := function(args, nil)
+		if restype := t.Parts[0].Scalar; err == nil && restype.Class != kinds.CVoid {
+			answer, err = h.convert(restype, returned)
+		}
+		if err != nil && h.inCallback == nil {
+			h.inCallback = fmt.Errorf("in the callback `%s`: %w", t.Name, err)
+		}
+		return answer
+	})
+}
+
+// naturalType is the C type of an argument for which none is named.
+func naturalType(arg any) *kinds.CType {
+	switch arg := arg.(type) {
+	case passable:
+		return arg.argument().Type
+	case bool, int64, *big.Int:
+		return kinds.LookupCType("int")
+	case float64:
+		return kinds.LookupCType("c_double")
+	}
+	return cfunc.String
+}
+
+func (h *host) convert(as *kinds.CType, arg any) (cfunc.Word, error) {
+	if object, ok := arg.(passable); ok {
+		return object.argument().As(as)
+	}
+	word, block, err := h.memory.Convert(as, arg)
+	if block != nil {
+		h.loans = append(h.loans, loan{*block, "an argument", true})
+	}
+	return word, err
+}
+
+// capture(RESULT, NAME) is the result. A call with NULL may well crash, and then only the output is left to say why.
+func capture(args []any, _ *value.Map) (any, error) {
+	if r, ok := args[0].(result); ok && r.word.Type.IsPointer() && r.word.IsZero() {
+		fmt.Fprintf(os.Stderr, "zsdl: %s is NULL\n", args[1])
+	}
+	return args[0], nil
+}

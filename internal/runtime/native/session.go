@@ -1,0 +1,79 @@
+package native
+
+import (
+	"context"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
+	"github.com/zsdl-lang/zsdl/internal/runtime/native/soname"
+	"github.com/zsdl-lang/zsdl/internal/runtime/planner"
+	"github.com/zsdl-lang/zsdl/internal/runtime/worker"
+)
+
+type session struct {
+	worker.Session
+	// path is the file that the worker loaded.
+	path string
+	// loadedExports says of each export whether it is a function, if the library is no file.
+	loadedExports *value.Map
+	// exported is read when a symbol is first missed.
+	exported []string
+}
+
+func (s *session) Version(ctx context.Context) (version string) {
+	if function := s.Target.Library.VersionFunction; function != "" {
+		// A failure leaves the version unknown, and shows again in Run.
+		v, _ := s.Evaluate(ctx, planner.Version(plan.Const(function)), plan.Data)
+		version, _ = v.(string)
+	}
+	return version
+}
+
+// Run adds the likely name to a fault about a missing symbol.
+func (s *session) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {
+	return s.Session.Run(ctx, count, plans, func(i int, seen *plan.Observation) bool {
+		if seen.Fault != nil && seen.Fault.Unknown != "" {
+			if s.exported == nil {
+				exports, _ := s.exports()
+				for _, export := range exports {
+					s.exported = append(s.exported, export.Name)
+				}
+			}
+			if closest, ok := phrase.Closest(seen.Fault.Unknown, s.exported); ok {
+				seen.Fault.Message += "; did you mean " + closest + "?"
+			}
+		}
+		return report(i, seen)
+	})
+}
+
+func (s *session) exports() (exports []soname.Export, err error) {
+	if s.loadedExports.Len() == 0 {
+		return soname.Exports(s.path)
+	}
+	for name, isFunction := range s.loadedExports.All() {
+		exports = append(exports, soname.Export{Name: name, IsFunction: isFunction == true})
+	}
+	return exports, nil
+}
+
+func (s *session) Symbols(_ context.Context, path string) ([]backend.Symbol, error) {
+	if path != "" {
+		return nil, nil // C has no namespaces.
+	}
+	exports, err := s.exports()
+	var symbols []backend.Symbol
+	for _, export := range exports {
+		symbol := backend.Symbol{Name: export.Name, Kind: "value"}
+		if export.IsFunction {
+			symbol.Kind = "function"
+		}
+		if !strings.HasPrefix(export.Name, "_") {
+			symbols = append(symbols, symbol)
+		}
+	}
+	return symbols, err
+}

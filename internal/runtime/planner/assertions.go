@@ -1,0 +1,88 @@
+package planner
+
+import (
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+	"github.com/zsdl-lang/zsdl/internal/runtime/judge"
+)
+
+func isTest(e *syntax.Expr) bool {
+	return e.Kind == syntax.Comparison || e.Kind == syntax.Unary && e.Text == "not" ||
+		e.Kind == syntax.Logic && isTest(e.Operands[0]) && isTest(e.Operands[1])
+}
+
+// assert never works out the message. A failure shows its text, and the variables that it reads.
+func (s *script) assert(test, message *syntax.Expr) {
+	if test.Kind == syntax.Logic && test.Text == "and" && isTest(test.Operands[0]) {
+		s.assert(test.Operands[0], message)
+		s.assert(test.Operands[1], message)
+		return
+	}
+	if len(test.Operators) != 1 {
+		s.Assert(judge.Assertion{Variables: s.variablesOf(nil, test, message)}, s.lower.Expr(test))
+		return
+	}
+	assertion := judge.Assertion{Operator: test.Operators[0], Variables: s.variablesOf(test.Operands, test, message)}
+	actual, stated := test.Operands[0], test.Operands[1]
+	sides := s.lower.Each(test.Operands)
+	if assertion.Operator == "==" && s.isStated(actual) && !s.isStated(stated) {
+		stated, assertion.IsReversed = actual, true
+	}
+	if assertion.IsReversed && s.Tolerance > 0 {
+		slices.Reverse(sides) // The tolerance is a share of the right side.
+		assertion.IsReversed = false
+	}
+	// What holds for one turn of a loop need not hold for the next.
+	isRepeated := (len(s.loops) > 0 || s.functions > 0) && !stated.IsBlank()
+	switch {
+	case assertion.Operator != "==" || !s.isStated(stated) || isRepeated || s.steps.ForAll != nil || s.Target.Library.Label != "":
+	case stated.Kind == syntax.Name:
+		assertion.Column = stated.Text
+	default:
+		assertion.Literal, assertion.Spell = stated.Span, s.spell
+	}
+	if stated.IsBlank() {
+		assertion.Operator = plan.Blank
+	}
+	s.Assert(assertion, sides...)
+}
+
+// variablesOf returns those that some expressions read, less the sides, which a failure shows anyway.
+func (s *script) variablesOf(sides []*syntax.Expr, exprs ...*syntax.Expr) (variables []plan.Expr) {
+	const most = 20
+	var inner []*syntax.Scope
+	for _, root := range exprs {
+		root.Walk(func(e *syntax.Expr) {
+			if e.Kind == syntax.Lambda || e.Kind == syntax.Comprehension {
+				inner = append(inner, e.Scope)
+			}
+			if e.Kind != syntax.Name || len(variables) == most || !s.steps.IsVariable(e) {
+				return
+			}
+			isListed := slices.ContainsFunc(variables, func(v plan.Expr) bool { return v.Detail == e.Text })
+			if !isListed && !slices.Contains(inner, e.Scope) && !slices.Contains(sides, e) {
+				variables = append(variables, s.lower.Expr(e))
+			}
+		})
+	}
+	return variables
+}
+
+// isStated reports whether an expression is what the author expects: a literal, or a cell of the row.
+func (s *script) isStated(e *syntax.Expr) bool {
+	isCell := e.Kind == syntax.Name && e.Scope == nil && slices.Contains(s.steps.Variables, e.Text) && !s.steps.Binds(e.Text)
+	return isCell || e.IsLiteral()
+}
+
+// spell writes a value as an expression of steps, if there is one for it.
+func (s *script) spell(actual plan.Seen) (string, bool) {
+	if actual.Literal != "" || actual.Opaque || actual.Inexact {
+		return actual.Literal, actual.Literal != ""
+	}
+	written := syntax.Printer{JavaScript: s.driver == kinds.Node}.Value(actual.Value)
+	// No expression equals NaN, but on Node.
+	return written, s.driver == kinds.Node || syntax.ParseValue(written, 0).IsLiteral()
+}

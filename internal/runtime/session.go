@@ -1,0 +1,213 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
+	"github.com/zsdl-lang/zsdl/internal/runtime/judge"
+	"github.com/zsdl-lang/zsdl/internal/runtime/node"
+	"github.com/zsdl-lang/zsdl/internal/runtime/planner"
+)
+
+const defaultTimeout = 10 * time.Second
+
+// Session is a loaded library that stays warm between questions. One goroutine
+// uses it at a time.
+type Session struct {
+	target  backend.Target
+	library backend.Session
+	drivers *drivers
+	// isPooled says that the drivers outlive the session.
+	isPooled bool
+	planner  planner.Planner
+	// repeated counts the failures that were tried in a new process.
+	repeated int
+	// conditions are those of Try, which reads the version once.
+	conditions *conditions
+	// files has what the target loaded in the processes that have ended.
+	files map[string]bool
+	// trials is where the trials of a confined session work.
+	trials trialFolder
+}
+
+func newSession(target backend.Target, available *drivers) *Session {
+	return &Session{target: target, drivers: available, planner: planner.Planner{Target: target}, files: map[string]bool{}}
+}
+
+// Symbol is one public name of a library.
+type Symbol = backend.Symbol
+
+// Open loads the library of a job, which runs that library's code. The error is
+// a *MissingError if it is not installed. The caller must Close the session.
+func Open(ctx context.Context, job Job, opts Options) (*Session, error) {
+	pool := NewPool()
+	s, err := pool.Open(ctx, job, opts)
+	if err != nil {
+		pool.Close()
+		return nil, err
+	}
+	s.isPooled = false
+	return s, nil
+}
+
+// Version returns the library's version, or "" if it is unknown.
+func (s *Session) Version(ctx context.Context) string { return s.library.Version(ctx) }
+
+// Symbols lists the public names under a dotted path; "" is the library itself.
+func (s *Session) Symbols(ctx context.Context, path string) ([]Symbol, error) {
+	return s.library.Symbols(ctx, path)
+}
+
+// Close ends every process of the session.
+func (s *Session) Close() {
+	s.unload()
+	if !s.isPooled {
+		s.drivers.close()
+	}
+}
+
+// load starts from a process that has run nothing.
+func (s *Session) load(ctx context.Context) error {
+	s.unload()
+	library, err := s.open(ctx, s.target)
+	if err == nil {
+		s.library = library
+	}
+	s.noteFiles(backend.FilesOf(err))
+	return err
+}
+
+func (s *Session) unload() {
+	if s.library != nil {
+		s.noteFiles(s.library.Files())
+		s.library.Close()
+	}
+}
+
+func (s *Session) noteFiles(paths []string) {
+	for i := 0; s.target.Follow && i < len(paths); i++ {
+		s.files[paths[i]] = true
+	}
+}
+
+// run checks valid invariants that one driver runs.
+func (s *Session) run(ctx context.Context, invariants []*spec.Invariant, report func(int, Result)) error {
+	library, err := s.libraryFor(ctx, invariants[0])
+	if err != nil {
+		return err
+	}
+	if library != s.library {
+		defer func() { s.noteFiles(library.Files()) }()
+	}
+	planOne := func(i int) *judge.Check { return s.planner.Invariant(invariants[i]) }
+	// firstFailure is that of the invariant which is being tried again.
+	var firstFailure string
+	return carryOut(ctx, library, len(invariants), planOne, func(i int, check *judge.Check, seen *plan.Observation) bool {
+		verdict := check.Judge(seen)
+		if verdict.Passed && firstFailure != "" {
+			check.Doubt("it passes only in a new process, and after the invariants before it: %s; see what they leave behind", firstFailure)
+			verdict = check.Judge(seen)
+		}
+		if check.Confirm && !verdict.Passed && !seen.Fresh {
+			firstFailure = verdict.Message
+			return true
+		}
+		firstFailure = ""
+		report(i, resultOf(verdict, seen.Duration))
+		return false
+	})
+}
+
+const mostRepeated = 8
+
+// repeatFresh says so on a failure that a new process does not repeat. It tries only the first few.
+func (s *Session) repeatFresh(ctx context.Context, result *Result, seen *plan.Observation, passes func(*Session) bool) {
+	if result.Status != Fail || seen.Fresh || s.repeated == mostRepeated || seen.Duration > time.Second ||
+		s.target.Library.Backend.StartsOnce {
+		return
+	}
+	s.repeated++
+	fresh := newSession(s.target, s.drivers)
+	defer fresh.unload()
+	if fresh.load(ctx) == nil && passes(fresh) {
+		result.Message += "; " + leftBehind
+		if result.Evidence != nil && result.Evidence.Mismatch != nil {
+			result.Evidence.Mismatch.Field = ""
+		}
+	}
+}
+
+// libraryFor returns the session's own library, or for a command kind under Node, Node as a command.
+func (s *Session) libraryFor(ctx context.Context, inv *spec.Invariant) (backend.Session, error) {
+	if s.planner.Driver(inv) == s.target.Library.Backend.Driver {
+		return s.library, nil
+	}
+	executable, err := node.Executable(s.target.Environment)
+	if err != nil {
+		return nil, err
+	}
+	target := s.target
+	target.Library = spec.Library{Backend: kinds.CLI, Name: executable}
+	return s.open(ctx, target)
+}
+
+// carryOut plans each check as the library is ready for it, and keeps it until it is judged.
+func carryOut(
+	ctx context.Context, library backend.Session, count int, planOne func(int) *judge.Check,
+	judgeOne func(int, *judge.Check, *plan.Observation) (again bool),
+) error {
+	checks := make([]*judge.Check, count)
+	return library.Run(ctx, count, func(i int) *plan.Plan {
+		if checks[i] == nil {
+			checks[i] = planOne(i)
+		}
+		return &checks[i].Plan
+	}, func(i int, seen *plan.Observation) bool {
+		check := checks[i]
+		checks[i] = nil
+		return judgeOne(i, check, seen)
+	})
+}
+
+func targetOf(job Job, opts Options) (backend.Target, error) {
+	target := backend.Target{Spec: job.Spec, Environment: job.Environment, Seed: opts.Seed, Follow: opts.Follow,
+		Confine: opts.Confine || opts.Elsewhere, Elsewhere: opts.Elsewhere,
+		Timeout: cmp.Or(max(opts.Timeout, 0), defaultTimeout)}
+	if len(job.Spec.Problems) > 0 {
+		return target, fmt.Errorf("the header has an error: %s", job.Spec.Problems[0].Message)
+	}
+	var err error
+	if target.Library, err = libraryOf(job); err != nil {
+		return target, err
+	}
+	if target.Dir, err = filepath.Abs(target.Dir); err == nil {
+		_, err = os.Stat(target.Dir)
+	}
+	if err != nil {
+		return target, fmt.Errorf("cannot use the working directory: %w", err)
+	}
+	target.Root, err = filepath.Abs(cmp.Or(target.Root, target.Dir))
+	return target, err
+}
+
+func libraryOf(job Job) (spec.Library, error) {
+	labels := spec.Labels(job.Spec)
+	if i := slices.Index(labels, job.Implementation); i >= 0 {
+		return job.Spec.Implementations[i], nil
+	}
+	if job.Implementation == "" {
+		return job.Spec.Library, nil
+	}
+	has := cmp.Or(strings.Join(labels, ", "), "none")
+	return spec.Library{}, fmt.Errorf("the spec has no implementation %q; it has %s", job.Implementation, has)
+}

@@ -1,0 +1,196 @@
+package runtime
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/generate"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
+	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
+	"github.com/zsdl-lang/zsdl/internal/runtime/judge"
+)
+
+// inputsPerTrial bounds a property, which meets every wrong library in turn.
+const inputsPerTrial = 25
+
+// Try runs invariants against wrong libraries, and repeats no failure. With fresh, it starts
+// from a process that has run nothing. It serves zsdl's own tools: the types are not a stable API.
+func (s *Session) Try(ctx context.Context, trials []Trial, fresh bool) ([]TrialVerdict, error) {
+	if fresh {
+		if err := s.load(ctx); err != nil {
+			return nil, err
+		}
+	}
+	s.trials.active = true
+	defer func() { s.trials.active = false }()
+	if s.conditions == nil {
+		s.conditions = &conditions{version: s.Version(ctx)}
+	}
+	verdicts, settler := make([]TrialVerdict, len(trials)), schedule{session: s, conditions: *s.conditions}
+	for start, end := 0, 0; start < len(trials); start = end {
+		first := trials[start].Invariant
+		if end = start + 1; settler.settle(first).Status != "" {
+			continue
+		}
+		for ; end < len(trials); end++ {
+			next := trials[end].Invariant
+			if settler.settle(next).Status != "" || isCase(next) != isCase(first) || s.planner.Driver(next) != s.planner.Driver(first) {
+				break
+			}
+		}
+		if err := s.tryBatch(ctx, trials[start:end], verdicts[start:end]); err != nil {
+			return nil, err
+		}
+	}
+	return verdicts, nil
+}
+
+// attempt is one plan of a trial. A property has one for each input.
+type attempt struct {
+	trial   int
+	input   generate.Args
+	isLater bool
+}
+
+func (s *Session) tryBatch(ctx context.Context, trials []Trial, verdicts []TrialVerdict) error {
+	library, err := s.libraryFor(ctx, trials[0].Invariant)
+	if err != nil {
+		return err
+	}
+	var attempts []attempt
+	for i, trial := range trials {
+		verdicts[i] = TrialVerdict{Ran: true, Passed: true, Fresh: true}
+		for n, input := range s.trialInputs(trial.Invariant) {
+			attempts = append(attempts, attempt{i, input, n > 0})
+		}
+	}
+	subject := *s
+	subject.library = &amended{library, func(i int, p *plan.Plan) {
+		trial := trials[attempts[i].trial]
+		if p.Confirm = false; trial.Timeout > 0 {
+			p.Timeout = min(p.Timeout, trial.Timeout)
+		}
+		if trial.Library != nil && (p.Module == "" || p.Module == s.target.Library.Name) {
+			order := *trial.Library
+			order.Self, order.IsFirst = s.target.Library.Name, order.IsFirst && !attempts[i].isLater
+			p.Wrong = &order
+		}
+	}}
+	record := func(i int, passed bool, seen *plan.Observation) {
+		v := &verdicts[attempts[i].trial]
+		v.Calls, v.Digests = append(v.Calls, seen.Wrong.Calls...), append(v.Digests, seen.Wrong.Digests...)
+		v.Passed, v.Fresh, v.Duration = v.Passed && passed, v.Fresh && seen.Fresh, v.Duration+seen.Duration
+		if seen.Fault != nil && seen.Fault.Cause == plan.Denied {
+			v.Passed, v.Denied = false, seen.Fault.Message
+		}
+		// A process that died could not say whether it met the wrong function.
+		v.Met = v.Met || seen.Wrong.Met || seen.Fault != nil && seen.Fault.Cause == plan.Crashed
+	}
+	if isCase(trials[0].Invariant) {
+		return subject.ask(ctx, len(trials), func(i int) (Question, value.Value) {
+			return s.questionOf(trials[i].Invariant)
+		}, func(i int, answer Answer, seen *plan.Observation) {
+			verdict, _ := judge.Case(s.target, trials[i].Invariant, answer)
+			record(i, verdict.Passed, seen)
+		})
+	}
+	return carryOut(ctx, subject.library, len(attempts), func(i int) *judge.Check {
+		inv := trials[attempts[i].trial].Invariant
+		if inv.Script != nil {
+			return s.planner.Given(s.planner.Script(inv), inv.Script.InputNames(), attempts[i].input)
+		}
+		return s.planner.Invariant(inv)
+	}, func(i int, check *judge.Check, seen *plan.Observation) bool {
+		verdict := check.Judge(seen)
+		record(i, verdict.Passed || verdict.Discarded || verdict.Idle && attempts[i].input != nil, seen)
+		return false
+	})
+}
+
+// trialInputs returns one input, which is nil, for all but a property.
+func (s *Session) trialInputs(inv *spec.Invariant) (inputs []generate.Args) {
+	if inv.Script == nil || inv.Script.ForAll == nil {
+		return []generate.Args{nil}
+	}
+	generator := s.generator(inv, 0)
+	for range min(inputsPerTrial, inv.Int("cases", defaultCases)) {
+		if input, ok := generator.Random(); ok {
+			inputs = append(inputs, input)
+		}
+	}
+	return inputs
+}
+
+// Functions lists the public functions and methods, as Try names them. Where the library
+// cannot list them, they are those that the spec declares. The type is not a stable API.
+func (s *Session) Functions(ctx context.Context) (functions []wrong.Call, err error) {
+	library := s.target.Library
+	add := func(name string) {
+		functions = append(functions, wrong.Call{Function: name, TakesArguments: true, IsGuess: true})
+	}
+	switch library.Backend.Driver {
+	case kinds.Python, kinds.Node:
+		p := &plan.Plan{Wrong: &wrong.Library{Way: wrong.List, Self: library.Name}, Timeout: s.target.LoadTimeout()}
+		err = s.library.Run(ctx, 1, func(int) *plan.Plan { return p }, func(_ int, seen *plan.Observation) bool {
+			functions = seen.Wrong.Calls
+			return false
+		})
+	case kinds.Command:
+		add(library.Name)
+	case kinds.C:
+		var symbols []Symbol
+		symbols, err = s.Symbols(ctx, "")
+		for _, symbol := range symbols {
+			if symbol.Kind == "function" {
+				add(symbol.Name)
+			}
+		}
+	default:
+		for name := range s.target.Spec.Document.Map("functions").All() {
+			add(name)
+		}
+	}
+	return functions, err
+}
+
+// amended changes each plan of a session before it is sent.
+type amended struct {
+	backend.Session
+	amend func(int, *plan.Plan)
+}
+
+func (a *amended) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {
+	return a.Session.Run(ctx, count, func(i int) *plan.Plan {
+		p := *plans(i)
+		a.amend(i, &p)
+		return &p
+	}, report)
+}
+
+// Visit is Open for many jobs, several at once, which share warm interpreters. It closes each
+// session when visit returns. It serves zsdl's own tools.
+func Visit(ctx context.Context, jobs []Job, opts Options, visit func(job int, session *Session, err error)) error {
+	available := newDrivers()
+	defer available.close()
+	var visitors errgroup.Group
+	visitors.SetLimit(opts.jobs())
+	for i := 0; i < len(jobs) && ctx.Err() == nil; i++ {
+		visitors.Go(func() error {
+			target, err := targetOf(jobs[i], opts)
+			s := newSession(target, available)
+			defer s.unload()
+			if err == nil {
+				err = s.load(ctx)
+			}
+			visit(i, s, err)
+			return nil
+		})
+	}
+	_ = visitors.Wait() // No visit returns an error.
+	return ctx.Err()
+}

@@ -1,0 +1,166 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/base/process"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
+	"github.com/zsdl-lang/zsdl/internal/runtime/judge"
+	"github.com/zsdl-lang/zsdl/internal/runtime/sandbox"
+)
+
+// Codec turns requests into bytes, and bytes into replies.
+type Codec struct {
+	Append func([]byte, value.Value) []byte
+	Decode func([]byte) (value.Value, error)
+}
+
+// Session is the part of a backend.Session that every worker shares. Its first
+// request is {load: {…}}, whose reply is the driver's own or {fault}; the rest are plans.
+type Session struct {
+	Worker
+	Codec Codec
+	// Lower adds a plan to its request as code of the worker's language. It is nil for a worker that is written in Go.
+	Lower  func(p *plan.Plan, request *value.Map) *plan.Program
+	Target backend.Target
+	// files gathers the `files` that a worker adds to its replies once it is asked to follow them.
+	files []string
+}
+
+// Load returns the request that loads a library. It adds the folder to work in, and the rules of the worker's guard.
+func (s *Session) Load(options *value.Map) Request {
+	if s.Target.WorkDir != "" {
+		options.Set("folder", s.Target.WorkDir)
+	}
+	if s.Target.NeedsGuard() {
+		c := s.Target.Confinement
+		options.Set("guard", value.MapOf("writable", value.Texts(c.Writable), "alone", c.Level == process.Unenforced))
+	}
+	request := value.MapOf("load", options)
+	if s.Target.Follow {
+		request.Set("follow", true)
+	}
+	return Request{Payload: s.Codec.Append(nil, request), Timeout: s.Target.LoadTimeout()}
+}
+
+// Ready is the Worker's, with the files that were loaded before a failure.
+func (s *Session) Ready(ctx context.Context) error {
+	err := s.Worker.Ready(ctx)
+	return backend.WithFiles(err, s.files)
+}
+
+// Files is backend.Session's.
+func (s *Session) Files() []string { return s.files }
+
+// Read returns what the worker said, which may be nil, and its fault or why it said nothing.
+func (s *Session) Read(reply Reply) (*value.Map, *plan.Fault) {
+	if crash := reply.Crash; crash != nil {
+		return nil, crash.Fault()
+	}
+	v, err := s.Codec.Decode(reply.Payload)
+	said, isMap := v.(*value.Map)
+	if err != nil || v != nil && !isMap {
+		return nil, plan.Faultf(plan.Crashed, backend.Garbled)
+	}
+	s.files = append(s.files, value.Strings(said.List("files"))...)
+	if denied := said.Map("denied"); denied != nil {
+		denial := &process.Denial{Deed: process.Deed(denied.Text("deed")), Path: denied.Text("path"), Update: denied.Bool("update")}
+		if s.current != nil {
+			return said, backend.DeniedFault(denial)
+		}
+		s.deniedLoading = append(s.deniedLoading, denial)
+	}
+	return said, plan.ReadFault(said.Map("fault"))
+}
+
+// LoadError is the error for a library whose loading, which call shows, ended in a fault.
+func LoadError(what, call string, reply Reply, fault *plan.Fault) error {
+	if fault == nil {
+		fault = plan.Faultf(plan.Crashed, backend.Garbled)
+	}
+	evidence := &backend.Evidence{Call: call, Output: reply.Output(), Trace: fault.Trace, Signal: fault.Signal}
+	evidence.Crashed = fault.Cause == plan.Crashed
+	return &backend.LoadError{What: what, Message: phrase.Shorten(fault.Message, 400), Evidence: evidence}
+}
+
+// Run is backend.Session's.
+func (s *Session) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {
+	// Requests are sent ahead, so one that cannot be made goes with no steps and is reported in its turn.
+	unmade, holds := map[int]error{}, make([]bool, count)
+	programs := make([]*plan.Program, count)
+	var payload []byte
+	return s.Do(ctx, count, func(i int) Request {
+		p := plans(i)
+		request, folder := Request{Timeout: p.Timeout}, ""
+		if p.Setup != nil {
+			if folder, request.Release, unmade[i] = sandbox.New(s.Target.Confinement, p.Setup); unmade[i] != nil {
+				p = &plan.Plan{}
+			}
+		}
+		said := p.Request(folder)
+		if s.Lower == nil {
+			p.AddSteps(said)
+		} else {
+			programs[i] = s.Lower(p, said)
+		}
+		payload = s.Codec.Append(payload[:0], said)
+		request.Payload, holds[i] = payload, p.Confirm
+		return request
+	}, func(i int, reply Reply) Next {
+		said, fault := s.Read(reply)
+		if said.Bool("restart") && !reply.Fresh {
+			return RetryFresh
+		}
+		seen := plan.ReadReply(said)
+		if fault != nil && programs[i] != nil {
+			programs[i].Locate(fault, int(said.Map("fault").Int("line", 0)))
+		}
+		programs[i] = nil
+		if seen.Fault = fault; unmade[i] != nil {
+			seen.Fault = plan.Faultf(plan.Unbound, "%v", unmade[i])
+		}
+		if seen.Duration, seen.Fresh = reply.Duration, reply.Fresh; said != nil || fault != nil {
+			seen.Output = reply.Output()
+		}
+		switch {
+		case report(i, seen):
+			return RetryFresh
+		case holds[i] && said != nil:
+			return Resume
+		}
+		return Continue
+	})
+}
+
+// Evaluate returns the value of one expression.
+func (s *Session) Evaluate(ctx context.Context, e plan.Expr, view plan.View) (v value.Value, err error) {
+	p := &plan.Plan{Steps: []plan.Step{{Mode: plan.Observe, Exprs: []plan.Expr{e}}}, View: view, Timeout: s.Target.LoadTimeout()}
+	runErr := s.Run(ctx, 1, func(int) *plan.Plan { return p }, func(_ int, seen *plan.Observation) bool {
+		if seen.Fault != nil {
+			err = errors.New(judge.Explain(seen.Fault))
+		} else if len(seen.Sightings) == 1 && len(seen.Sightings[0].Values) == 1 && !seen.Sightings[0].Values[0].Opaque {
+			v = seen.Sightings[0].Values[0].Value
+		}
+		return false
+	})
+	return v, errors.Join(runErr, err)
+}
+
+// Symbols asks the worker's helper, which gives a list of [name, kind, signature, doc].
+func (s *Session) Symbols(ctx context.Context, path string) (symbols []backend.Symbol, err error) {
+	owner := plan.Library.Get(strings.FieldsFunc(path, func(r rune) bool { return r == '.' })...)
+	v, err := s.Evaluate(ctx, plan.Helper("symbols").Call(owner), plan.JSON)
+	rows, _ := value.Items(v)
+	for _, row := range rows {
+		items, _ := value.Items(row)
+		if cells := value.Strings(items); len(cells) == 4 {
+			symbols = append(symbols, backend.Symbol{Name: cells[0], Kind: cells[1], Signature: cells[2], Doc: cells[3]})
+		}
+	}
+	return symbols, err
+}

@@ -1,8 +1,0 @@
-//go:build !darwin
-
-package cfunc
-
-import "github.com/zsdl-lang/zsdl/runtime/internal/native/soname"
-
-// LoadedExports is for macOS. Elsewhere every library is a file.
-func (l *Library) LoadedExports() []soname.Export { return nil }
