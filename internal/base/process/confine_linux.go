@@ -29,15 +29,17 @@ func (s system) do(task func() error) error {
 }
 
 // serve never unlocks its thread, so that Go ends the thread in place of using it again.
-func (s system) serve() {
+// It closes ready once it has a thread.
+func (s system) serve(ready chan struct{}) {
 	runtime.LockOSThread()
 	if unix.Gettid() == os.Getpid() {
 		// The main thread cannot end. While this goroutine holds it, the next gets another.
-		go s.serve()
-		_ = s.do(func() error { return nil })
+		go s.serve(ready)
+		<-ready
 		runtime.UnlockOSThread()
 		return
 	}
+	close(ready)
 	for task := range s.tasks {
 		task()
 	}
@@ -61,7 +63,7 @@ func (c *Confinement) enforce() error {
 	}
 	defer func() { _ = unix.Close(ruleset) }()
 	c.system.tasks = make(chan func())
-	go c.system.serve()
+	go c.system.serve(make(chan struct{}))
 	err = c.system.do(func() error { return c.confineThread(ruleset) })
 	if err != nil {
 		c.system.close()
