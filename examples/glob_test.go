@@ -10,7 +10,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/search/corpus"
-	"github.com/zsdl-lang/zsdl/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
 func suiteOf(t *testing.T, path string) corpus.Suite {
