@@ -17,3 +17,12 @@ func (s *Session) Outline(ctx context.Context, route outline.Route) (*outline.Ou
 	}
 	return library.Outline(ctx, route)
 }
+
+// Names lists the library's public names. It is nil where the backend cannot tell them.
+func (s *Session) Names(ctx context.Context) ([]outline.Name, error) {
+	names := outline.Public(func(route outline.Route) *outline.Outline {
+		found, _ := s.Outline(ctx, route) // A name that cannot be described is still listed.
+		return found
+	}, s.target.Library.Name)
+	return names, ctx.Err()
+}

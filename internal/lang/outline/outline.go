@@ -30,6 +30,8 @@ const (
 	Module    = "module"
 	Property  = "property"
 	Value     = "value"
+	// Operator is a special method of Python's, such as `__add__`. Only Public gives it.
+	Operator = "operator"
 )
 
 // Symbol is a name of a library. Its texts are the library's: escape them wherever they are shown.
@@ -39,6 +41,10 @@ type Symbol struct {
 	Parameters []string
 	Returns    string
 	Doc        string
+	// IsStatic marks a method that is called on its class.
+	IsStatic bool
+	// IsBorrowed marks a name that the library only imports, or inherits from the language's own classes.
+	IsBorrowed bool
 }
 
 // Certainty says how far a list of names can be trusted to be whole.
@@ -63,6 +69,8 @@ type Outline struct {
 	Members   []Symbol
 	Hidden    []string
 	Certainty Certainty
+	// Specials are the special methods that an object's own classes define.
+	Specials []string
 	// Keywords are the names by which arguments can be given, and OnlyKeywords says that no others can.
 	Keywords     []string
 	OnlyKeywords bool

@@ -9,6 +9,7 @@ import builtins
 import sys
 
 from zsdl_host import import_module
+from zsdl_public import is_own
 from zsdl_symbols import Instance, describe_fully, kind_of, own_inspect, summarise, unwrapped
 
 TYPE_CHECKING = False
@@ -126,7 +127,7 @@ def members(value: Any) -> dict[str, Any]:
         found = static(holder, name, None)
         is_borrowed = is_module and kind_of(found) == "module" and not found.__name__.startswith(value.__name__ + ".")
         if exported or not is_borrowed:
-            symbols[name] = summarise(name, found, value)
+            symbols[name] = {**summarise(name, found, value), **origin(name, found, value, bool(exported))}
     certainty = value.certainty if isinstance(value, Instance) else "closed"
     if is_module and "__path__" in vars(value):
         import zsdl_catalogue
@@ -145,7 +146,22 @@ def members(value: Any) -> dict[str, Any]:
     if isinstance(value, Instance) and kind.__name__ in SHAPELESS:
         certainty = ""
     hidden = names.union(dir(kind)).difference(symbols)
-    return {"members": [symbols[name] for name in sorted(symbols)], "hidden": sorted(hidden), "certainty": certainty}
+    specials = {name for base in kind.__mro__[:-1] for name, found in vars(base).items() if name[:2] == "__" and callable(found)}
+    listed = [symbols[name] for name in sorted(symbols)]
+    return {"members": listed, "hidden": sorted(hidden), "certainty": certainty, "specials": sorted(specials)}
+
+
+def origin(name: str, found: Any, owner: Any, is_exported: bool) -> dict[str, bool]:
+    """Says whether a member is static, and whether it is another module's."""
+    if issubclass(type(owner), Module):
+        is_defined = kind_of(found) != "value" or type(found).__module__ in ("typing", "__future__")
+        return {"isBorrowed": not is_exported and is_defined and not is_own(found, owner.__name__.partition(".")[0])}
+    kind = owner.kind if isinstance(owner, Instance) else owner
+    home = next((base for base in kind.__mro__ if name in vars(base)), kind) if isinstance(kind, type) else None
+    return {
+        "isStatic": type(found).__name__ in ("classmethod", "staticmethod", "classmethod_descriptor"),
+        "isBorrowed": home in (BaseException, object),
+    }
 
 
 def is_dynamic(kind: type) -> bool:

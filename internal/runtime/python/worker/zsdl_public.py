@@ -26,16 +26,11 @@ class Public:
             except Exception:
                 continue
             is_error = isinstance(value, type) and issubclass(value, BaseException)
-            if callable(value) and not is_error and name[:1] != "_" and (exported or self.is_own(value)):
+            if callable(value) and not is_error and name[:1] != "_" and (exported or is_own(value, self.top)):
                 self.functions[name] = value
                 if isinstance(value, type):
                     self.classes.setdefault(value, name)
         self.names = {id(value): name for name, value in self.functions.items()}
-
-    def is_own(self, value: Any) -> bool:
-        """Is false of what the library only imports from another public module."""
-        home = str(getattr(value, "__module__", None) or self.top).partition(".")[0]
-        return home == self.top or (home[:1] == "_" and home != "__future__") or home not in sys.modules
 
     def method(self, kind: type, name: str) -> str | None:
         """Goes by the last public class that has the method, so that an inherited one counts once."""
@@ -72,6 +67,12 @@ class Public:
                     if label:
                         found.setdefault(label, takes_arguments(function, int(not isinstance(member, staticmethod))))
         return found
+
+
+def is_own(value: Any, top: str) -> bool:
+    """Is false of what the package of that name only imports from another public module."""
+    home = str(getattr(value, "__module__", None) or top).partition(".")[0]
+    return home == top or (home[:1] == "_" and home != "__future__") or home not in sys.modules
 
 
 def takes_arguments(function: Any, receivers: int) -> bool:
