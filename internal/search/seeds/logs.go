@@ -1,0 +1,148 @@
+package seeds
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+)
+
+// entry is one line of a log. Each process writes NAME.calls, and NAME.env with the variables of its environment.
+type entry struct {
+	// Step is one statement. It spells the library `lib`, and the objects of earlier steps `_1`, `_2` and so on.
+	Step string
+	// Imports lists the other modules that the step names.
+	Imports []string
+	// Name is the function or method, and Shape tells apart the kinds of its calls, by their types and endings.
+	Name, Shape, Test string
+	// Receiver is the object that was called, or "". Changes says that the call may have changed it.
+	Receiver string
+	Changes  bool
+	// Makes names the result, if later steps may use it. Class is its class, if that is the library's.
+	Makes, Class string
+
+	// Calls and Skipped count what happened since the line before.
+	Calls   int
+	Skipped map[string]int
+	// Loaded says that the library is now watched, and Problem why it cannot be.
+	Loaded  bool
+	Problem string
+
+	// Env holds variables that the process has not reported before.
+	Env map[string]string
+}
+
+// The reasons that only this side can see. The hooks add their own.
+const (
+	holdsSecret   = "a value of the command's environment"
+	unknownObject = "an object that no recorded call made"
+	longHistory   = "an object that takes too many steps to make"
+	unreadable    = "something that steps cannot spell"
+)
+
+// logs is the sum of what the processes wrote.
+type logs struct {
+	processes, calls int
+	isLoaded         bool
+	problem          string
+	skipped          map[string]int
+	sample           *sample
+}
+
+func readLogs(ctx context.Context, folder string, driver kinds.Family) (*logs, error) {
+	all := &logs{skipped: map[string]int{}, sample: newSample()}
+	files, err := os.ReadDir(folder)
+	if err != nil {
+		return nil, err
+	}
+	secrets := newSecrets()
+	for _, variable := range os.Environ() {
+		name, text, _ := strings.Cut(variable, "=")
+		secrets.add(name, text)
+	}
+	var callLogs []string
+	for _, file := range files {
+		path := filepath.Join(folder, file.Name())
+		switch filepath.Ext(path) {
+		case ".calls":
+			callLogs = append(callLogs, path)
+		case ".env":
+			all.processes++
+			err := readEntries(ctx, path, func(e *entry) {
+				for name, text := range e.Env {
+					secrets.add(name, text)
+				}
+			})
+			if err != nil {
+				return nil, err
+			}
+		}
+	}
+	for _, path := range callLogs {
+		histories := newHistories(func(steps []*step) { all.sample.add(steps, driver) })
+		err := readEntries(ctx, path, func(e *entry) { all.add(e, histories, secrets) })
+		if err != nil {
+			return nil, err
+		}
+		histories.finish()
+	}
+	return all, nil
+}
+
+func (l *logs) add(e *entry, histories *histories, secrets *secrets) {
+	l.calls += e.Calls
+	l.isLoaded = l.isLoaded || e.Loaded
+	if e.Problem != "" {
+		l.problem = e.Problem
+	}
+	for reason, count := range e.Skipped {
+		l.skipped[reason] += count
+	}
+	if e.Step == "" {
+		return
+	}
+	if secrets.foundIn(e.Test) {
+		e.Test = ""
+	}
+	step := parseStep(e)
+	switch {
+	case step == nil:
+		l.skipped[unreadable]++
+	case secrets.heldBy(step.statement):
+		l.skipped[holdsSecret]++
+	default:
+		reason := histories.add(step)
+		if reason != "" {
+			l.skipped[reason]++
+		}
+	}
+}
+
+// maxLine is above the size of any environment that a system will pass on.
+const maxLine = 64 << 20
+
+func readEntries(ctx context.Context, path string, visit func(*entry)) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	lines := bufio.NewScanner(file)
+	lines.Buffer(nil, maxLine)
+	for lines.Scan() {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		var e entry
+		// A process that was killed may have left half a line.
+		err := json.Unmarshal(lines.Bytes(), &e)
+		if err == nil {
+			visit(&e)
+		}
+	}
+	return lines.Err()
+}
