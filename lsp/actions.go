@@ -58,6 +58,10 @@ func (r *request) actionsFor(params *protocol.CodeActionParams) []protocol.CodeA
 		if wants(protocol.CodeActionKindQuickFix) {
 			found = slices.Concat(found, at.fixes(r.server.unknownNames(r.snapshot, a)), at.acceptances())
 		}
+		if wants(protocol.CodeActionKindQuickFix) && file == a.file {
+			header, _ := r.header(a)
+			found = append(found, at.declarations(header)...)
+		}
 		if wants(protocol.CodeActionKindRefactorRewrite) && file == a.file {
 			found = append(found, at.rewrites(r.server.remembered(r.snapshot, a))...)
 		}

@@ -39,6 +39,11 @@ func (r *request) definitions(params *protocol.DefinitionParams) protocol.Locati
 	case use == nil && at.IsKey() && slices.Equal(usage.Path(at), []string{"functions", at.Node.Text}):
 		function := introspect.Bound(introspect.Written{Node: at.Scope.Header}, at.Node.Text)
 		return append(found, r.inLibrary(v.analysis, &introspect.Use{Value: function})...)
+	case isHeaderName(at):
+		if header, _ := r.header(v.analysis); header != nil {
+			return protocol.LocationSlice{{URI: r.uriOf(header.Path)}}
+		}
+		return nil
 	case use == nil:
 		return found
 	case use.Role == introspect.Variable:

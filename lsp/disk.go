@@ -21,6 +21,7 @@ func (s *server) didChangeOnDisk(*ignored) error {
 // noticeDiskChanges has each spec checked anew if a file that it read has changed.
 func (s *server) noticeDiskChanges() {
 	s.tendLibraries()
+	s.tendHeaders()
 	s.dropOutdatedOutcomes()
 	s.announceTouched()
 	outdated := slices.DeleteFunc(s.snapshot().specs(), func(spec *document) bool {

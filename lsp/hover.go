@@ -59,7 +59,9 @@ func (h *hovering) meaning() string {
 		h.span = use.Span
 		return h.libraryName(use)
 	case h.IsKey() && slices.Equal(usage.Path(h.Parent), []string{"functions"}):
-		return describe.Symbol(describe.Function(h.Scope, name).Symbol)
+		return describe.Symbol(describe.Function(h.Scope, name).Symbol, nil)
+	case isHeaderName(h.Site):
+		return h.headerStatus(h.spec)
 	case h.Role == site.BlockKey:
 		return h.block()
 	case (h.IsKey() || h.Role == site.Column) && h.Field != nil:
@@ -134,37 +136,37 @@ func (h *hovering) libraryName(use *introspect.Use) string {
 	switch use.Role {
 	case introspect.Keyword:
 		if callee := ask(use.Owner); callee != nil && slices.Contains(callee.Keywords, use.Name) {
-			return markdown.Paragraphs("The keyword "+markdown.Code(use.Name)+" of:", describe.Symbol(callee.Symbol))
+			return markdown.Paragraphs("The keyword "+markdown.Code(use.Name)+" of:", describe.Symbol(callee.Symbol, use.Owner.Backend))
 		}
 		return ""
 	case introspect.Exception:
 		if classes := ask(use.Owner); classes != nil && classes.Member(use.Name) != nil {
-			return describe.Symbol(*classes.Member(use.Name))
+			return describe.Symbol(*classes.Member(use.Name), use.Owner.Backend)
 		}
 	case introspect.Helper:
-		return describe.Symbol(*describe.Helper(h.Scope, use.Name))
+		return describe.Symbol(*describe.Helper(h.Scope, use.Name), nil)
 	case introspect.Variable:
 		line := strings.TrimSpace(h.spec.file.Slice(h.spec.file.Line(h.spec.file.LineAt(use.Binding.Start))))
 		if found := ask(use.Value); found != nil && found.Name != "" {
-			return markdown.Paragraphs(markdown.Block("text", "variable "+use.Name+": "+found.Name), markdown.Block("text", line))
+			return markdown.Paragraphs(markdown.Block("text", "variable "+use.Name+": "+found.Name), markdown.Block("python", line))
 		}
-		return markdown.Paragraphs(markdown.Block("text", "variable "+use.Name), markdown.Block("text", line))
+		return markdown.Paragraphs(markdown.Block("text", "variable "+use.Name), markdown.Block("python", line))
 	}
 	found, declared := ask(use.Value), describe.Function(h.Scope, use.Name)
 	switch isKnown := found != nil && found.Kind != ""; {
 	case declared == nil || use.Role != introspect.Member:
 		if isKnown {
-			return describe.Symbol(found.Symbol)
+			return describe.Symbol(found.Symbol, use.Value.Backend)
 		}
 		return ""
 	case !isKnown || found.Parameters == nil:
-		return describe.Symbol(declared.Symbol)
+		return describe.Symbol(declared.Symbol, nil)
 	case declared.Parameters == nil:
 		both := found.Symbol
 		both.Doc = markdown.Paragraphs(declared.Doc, found.Doc)
-		return describe.Symbol(both)
+		return describe.Symbol(both, use.Value.Backend)
 	}
-	return markdown.Paragraphs(describe.Symbol(declared.Symbol), describe.Symbol(found.Symbol))
+	return markdown.Paragraphs(describe.Symbol(declared.Symbol, nil), describe.Symbol(found.Symbol, use.Value.Backend))
 }
 
 func (h *hovering) conditionName() string {

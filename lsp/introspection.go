@@ -83,7 +83,7 @@ func (r *request) outliner(a *analysis, late *bool) func(introspect.Ref) *outlin
 	return func(ref introspect.Ref) *outline.Outline {
 		found, err := ask(ref)
 		*late = *late || errors.Is(err, introspect.ErrPending)
-		return found
+		return r.withHeader(a, ref, found)
 	}
 }
 
@@ -101,9 +101,9 @@ func (s *server) remembered(now *snapshot, a *analysis) introspect.Ask {
 
 func (s *server) unknownNames(now *snapshot, a *analysis) []source.Diagnostic {
 	if !now.loadsLibraries() && a.Spec.Library.Backend != kinds.StarlarkModel {
-		return nil
+		return s.wrongPrototypes(now, a)
 	}
-	return introspect.Check(a.Loaded, s.remembered(now, a))
+	return append(introspect.Check(a.Loaded, s.remembered(now, a)), s.wrongPrototypes(now, a)...)
 }
 
 // findings returns the diagnostics that the server adds to the checker's.

@@ -57,6 +57,7 @@ type server struct {
 	publisher publisher
 	index     index
 	libraries libraries
+	headers   headers
 	following following
 	// pulling keeps answers to workspace/configuration in order.
 	pulling sync.Mutex

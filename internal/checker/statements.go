@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/pyregex"
@@ -96,6 +97,10 @@ func (s *statementCheck) statement(statement syntax.Stmt) {
 			if e != blank {
 				s.expression(e)
 			}
+			// What stands under `raises` may be wrong on purpose.
+			if e.Kind == syntax.Call && s.driver() == kinds.C && statement != syntax.Stmt(s.raising) {
+				s.argumentCount(e)
+			}
 		})
 	}
 }
@@ -186,6 +191,27 @@ func (s *statementCheck) helperArgument(helper *kinds.Helper, index int, arg *sy
 		}
 	}
 	return f
+}
+
+// argumentCount compares a call of a C function with its `arg_types`.
+func (s *statementCheck) argumentCount(call *syntax.Expr) {
+	callee, args := call.Operands[0], call.Operands[1:]
+	helper := kinds.LookupHelper(callee.Text, kinds.C)
+	isBare := callee.Kind == syntax.Name && (helper == nil || helper.GivesWay)
+	isQualified := callee.Kind == syntax.Member && callee.Operands[0].IsName("lib")
+	types := s.spec.Library.Bindings[callee.Text].ArgTypes
+	if types == nil {
+		types = spec.FunctionOf(s.spec, callee.Text).Prototype.ArgTypes
+	}
+	types = slices.DeleteFunc(slices.Clone(types), func(token string) bool { return token == kinds.Ellipsis })
+	isSpread := slices.ContainsFunc(args, func(arg *syntax.Expr) bool { return arg.Kind == syntax.Spread })
+	if !isBare && !isQualified || isSpread || len(types) == 0 || len(types) == len(args) {
+		return
+	}
+	f := flawAt(call.Span, "`%s` is given %s, but its `arg_types` has %s", callee.Text,
+		phrase.Count(len(args), "argument"), phrase.Count(len(types), "type"))
+	f.code, f.helper = codes.ArgumentCount, callee.Root()
+	s.add(f)
 }
 
 func (c *checker) prototype(function *syntax.Expr, report func(flaw)) {

@@ -29,6 +29,7 @@ var All = []*Code{
 	BadPythonCheck, BadSandboxPath, BadCorpus, NoAnswer, BadBinding, BadModel, Config, UnknownName,
 	UnknownField, IgnoredField, CannotFail, CannotPass, AlwaysSkipped, UnknownPlatform, VersionAsText, SurprisingScalar, SmartQuotes,
 	NameMismatch, SectionOrder, BadIgnore, NotPortable, ComputedMarker, BadParameterType, NeverEqual, NotLoaded,
+	WrongPrototype,
 }
 
 // Lookup returns the code of that name, or nil.

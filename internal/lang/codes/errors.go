@@ -89,7 +89,7 @@ var (
 		Good:    onPython + floor,
 	}
 	ArgumentCount = &Code{Name: "argument-count", Severity: source.Error,
-		Summary: "`args` and `arg_types` differ in length.",
+		Summary: "A C call has more or fewer arguments than its `arg_types`.",
 		Doc:     "A C library does not say what its functions take, so each argument needs its type.",
 		Bad:     onZlib + crc + "  args: [0, YWJj, 3]\n  arg_types: [int, bytes_b64]\n",
 		Good:    onZlib + crc + "  args: [0, YWJj, 3]\n  arg_types: [int, bytes_b64, int]\n",

@@ -13,7 +13,14 @@ var (
 		Summary: "The library could not be loaded, so its names were not checked.",
 		Doc:     "Only `zsdl check --load` and an editor with introspection report it.",
 	}
+	WrongPrototype = &Code{Name: "wrong-prototype", Severity: source.Warning,
+		Summary: "`arg_types` or `restype` disagrees with the function's prototype in `api_header`.",
+		Doc: "Only `zsdl check --load` and an editor report it. The number of arguments, the kind and width of each, and the " +
+			"sign of the result are compared. `int` and `size_t` fit any integer or pointer.",
+	}
 )
 
 // NeedsLibrary reports whether a code is one of those.
-func NeedsLibrary(name string) bool { return name == UnknownName.Name || name == NotLoaded.Name }
+func NeedsLibrary(name string) bool {
+	return name == UnknownName.Name || name == NotLoaded.Name || name == WrongPrototype.Name
+}

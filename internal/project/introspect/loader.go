@@ -10,6 +10,7 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/project"
+	"github.com/zsdl-lang/zsdl/internal/project/cheader"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
@@ -41,7 +42,7 @@ func (l *Loader) Check(ctx context.Context, checked *project.Loaded, environment
 		n.open = l.pool.Open
 		return n
 	}
-	return Check(checked, func(ref Ref) (*outline.Outline, error) {
+	return append(wrongPrototypes(checked, dir, environment), Check(checked, func(ref Ref) (*outline.Outline, error) {
 		if found, ok := Static(ref, checked.Spec.File, source.Read); ok {
 			return found, nil
 		}
@@ -54,7 +55,20 @@ func (l *Loader) Check(ctx context.Context, checked *project.Loaded, environment
 			own[ref.Library] = newInspector(ref.Library)
 		}
 		return own[ref.Library].Outline(ctx, ref.Route)
-	})
+	})...)
+}
+
+// wrongPrototypes reports nothing for a header that cannot be read, since a spec runs without it.
+func wrongPrototypes(checked *project.Loaded, dir string, environment runtime.Environment) []source.Diagnostic {
+	query, ok := cheader.QueryOf(checked.Spec, dir, environment.LibDirs)
+	if !ok {
+		return nil
+	}
+	header, err := cheader.Read(query, project.Stamps{})
+	if err != nil {
+		return nil
+	}
+	return header.Check(checked)
 }
 
 // Close ends every process.

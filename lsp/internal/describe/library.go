@@ -9,6 +9,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/project/cheader"
 	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
@@ -25,9 +26,24 @@ func Signature(symbol outline.Symbol) string {
 	return phrase.Visible(text)
 }
 
-// Symbol shows a name of a library.
-func Symbol(symbol outline.Symbol) string {
-	return markdown.Paragraphs(markdown.Block("text", symbol.Kind+" "+Signature(symbol)), markdown.Quote(symbol.Doc))
+// Symbol shows a name as a backend's language declares it, so that an editor can colour it.
+// What the spec itself declares has no backend, and is written as Python, like its steps.
+func Symbol(symbol outline.Symbol, backend *kinds.Backend) string {
+	language, keywords := "python", map[string]string{outline.Function: "def ", outline.Class: "class ", outline.Exception: "class "}
+	switch cmp.Or(backend, kinds.PythonModule).Driver {
+	case kinds.Node:
+		language, keywords[outline.Function] = "javascript", "function "
+		if symbol.Parameters != nil {
+			keywords[outline.Class], keywords[outline.Exception] = "new ", "new "
+		}
+	case kinds.C:
+		language, keywords = "c", nil
+	}
+	declaration := cmp.Or(keywords[symbol.Kind], "("+symbol.Kind+") ") + Signature(symbol)
+	if language == "c" && symbol.Parameters != nil {
+		declaration = phrase.Visible(cheader.Prototype(symbol))
+	}
+	return markdown.Paragraphs(markdown.Block(language, declaration), markdown.Quote(symbol.Doc))
 }
 
 // Helper returns the helper of steps that has a name on the spec's backend, or nil.
