@@ -1,4 +1,4 @@
-"""Python imports this at start-up. It waits for the library and the test runners to be imported, and then watches them.
+"""Python imports this at start-up. It waits for the library and unittest to be imported, and then watches them.
 
 The hooks import no module that is written in Python and not yet loaded, since that could be the library.
 """
@@ -69,8 +69,7 @@ def start() -> None:
     name = os.environ["ZSDL_RECORD_MODULE"]
     log = Log(os.environ["ZSDL_RECORD_INTO"])
     watchers: dict[str, Callable[[Any], None]] = {
-        "unittest.case": lambda module: log.name_tests(module.TestCase, lambda case, *_: case.id()),
-        "doctest": lambda module: log.name_tests(module.DocTestRunner, lambda _, test, *__: test.name),
+        "unittest.case": log.name_unit_tests,
         name: Library(Recorder(name, log)).watch,
     }
     sys.meta_path.insert(0, Finder(watchers))

@@ -28,6 +28,7 @@ CHANGING_VERBS = (
     *("next", "take", "load", "register", "send", "__set", "__del", "__next", "__iter"),
 )
 STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
+TEST_WORDS = {"test", "tests", "conftest"}
 RUNNERS = ("_pytest", "pytest", "pluggy", "xdist", "execnet", "coverage", "hypothesis", "iniconfig", "pygments")
 
 
@@ -58,11 +59,12 @@ class Recorder:
         """Is false for the library's own generators and threads, and for a runner that uses the library for itself."""
         module = str(caller.f_globals.get("__name__"))
         parts = module.split(".")
-        if any(part in ("test", "tests", "testing") or part.startswith("test_") or part.endswith("_test") for part in parts[1:]):
+        # A package may hold its own tests.
+        if any(TEST_WORDS.intersection(part.split("_")) for part in parts[1:]):
             return parts[0] not in RUNNERS
         if self.owns(module):
             # A doctest runs with a copy of its module's globals.
-            return bool(caller.f_code.co_filename.startswith("<doctest"))
+            return bool(doctest_of(caller))
         file = caller.f_code.co_filename
         is_standard = file.startswith("<frozen") or (file.startswith(STANDARD_LIBRARY) and "-packages" not in file)
         if not is_standard and parts[0] not in RUNNERS:
@@ -104,7 +106,7 @@ class Recorder:
             writer = Writer(self.library, self.name_of)
             name, step, receiver = describe(writer, args, options)
             shape = ",".join([type(item).__name__ for item in args[:8]] + list(options))
-            entry = {"name": name, "step": step, "imports": writer.imports, "shape": shape}
+            entry = {"name": name, "step": step, "imports": writer.imports, "shape": shape, "test": doctest_of(caller)}
             pending = Pending(word, entry, receiver, None if receiver is None else self.state(name, receiver))
         except Unstatable as reason:
             self.log.count(str(reason))
@@ -163,6 +165,12 @@ class Pending:
         self.entry = entry
         self.receiver = receiver
         self.state = state
+
+
+def doctest_of(caller: Any) -> str:
+    """doctest compiles each example as the file `<doctest NAME[NUMBER]>`."""
+    file = "" if caller is None else str(caller.f_code.co_filename)
+    return ".".join(file[len("<doctest ") :].partition("[")[0].split(".")[-2:]) if file.startswith("<doctest ") else ""
 
 
 def state_of(root: Any) -> list[Any] | None:

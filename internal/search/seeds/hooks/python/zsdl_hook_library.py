@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 Module = type(sys)
 Function = type(lambda: None)
-Method = type(Writer("", repr).value)
+Method: Any = type(Writer("", repr).value)
 ASYNC_OR_GENERATOR = 0x2A0  # CO_GENERATOR, CO_COROUTINE and CO_ASYNC_GENERATOR
 BINARY = {
     **{"add": "+", "sub": "-", "mul": "*", "matmul": "@", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**"},
@@ -149,9 +149,10 @@ class Library:
     def watch_constructor(self, kind: type) -> None:
         def describe(writer: Writer, args: Any, options: dict[str, Any]) -> tuple[str, str, Any]:
             path = self.public_path(args[0] if isinstance(args[0], type) else type(args[0]))
+            # One option, such as a private marker for "unset", should not cost all the calls on the object.
+            options = {key: item for key, item in options.items() if writer.can_write(item)}
             return path.partition(".")[2], f"{path}({writer.arguments(args[1:], options)})", None
 
-        # What a test's subclass passes on to __init__ suits the library's class, which is not so for __new__.
         def has(name: str) -> bool:
             return getattr(kind, name) is not getattr(object, name)
 
@@ -269,7 +270,7 @@ def is_function(value: Any) -> bool:
 
 
 def inherited(kind: type, name: str) -> Any:
-    """Returns a function that calls the next class's method, so that a subclass with several bases keeps their order."""
+    """Returns a function that calls the next class's method, in the order of the object's own bases."""
 
     def forward(self: Any, /, *args: Any, **options: Any) -> Any:
         owner: Any = kind
@@ -292,7 +293,8 @@ def spell(writer: Writer, name: str, is_property: bool, args: Any, options: dict
         return f"{owner}.{args[1]} = {writer.value(args[2])}"
     if name not in OPERATORS:
         return f"{owner}{'' if name == '__call__' else '.' + name}({writer.arguments(args[1:], options)})"
-    parts = [owner] + [writer.key(item) if i == 0 and name.endswith("item__") else writer.value(item) for i, item in enumerate(args[1:])]
+    write_first = writer.key if name.endswith("item__") else writer.value
+    parts = [owner, *map(write_first, args[1:2]), *map(writer.value, args[2:])]
     if OPERATORS[name].startswith("math."):
         writer.imports.append("math")
     return OPERATORS[name].format(*parts, all=", ".join(parts))

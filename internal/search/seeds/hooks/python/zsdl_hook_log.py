@@ -10,7 +10,7 @@ from time import time_ns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable
+    from typing import Any
 
 # A test's first calls of one name and shape are all written. After that, the gaps between written calls keep growing.
 UNTHINNED = 500
@@ -51,22 +51,18 @@ class Log:
         self.reported: dict[Any, Any] = {}
         self.pytest_test = ""
 
-    def name_tests(self, runner: Any, name_of: Callable[..., str]) -> None:
-        """Wraps a class's `run`, so that calls are known by the test that made them."""
-        run = runner.run
+    def name_unit_tests(self, unittest: Any) -> None:
+        """Wraps TestCase.run, so that calls are known by the test that made them."""
+        run = unittest.TestCase.run
 
-        def run_named(*args: Any, **options: Any) -> Any:
-            outer = self.test
+        def run_named(case: Any, *args: Any, **options: Any) -> Any:
+            outer, self.test = self.test, ".".join(case.id().split(".")[-2:])
             try:
-                self.test = ".".join(name_of(*args, *options.values()).split(".")[-2:])
-            except Exception:
-                self.test = ""
-            try:
-                return run(*args, **options)
+                return run(case, *args, **options)
             finally:
                 self.test = outer
 
-        runner.run = run_named
+        unittest.TestCase.run = run_named
 
     def count(self, reason: str = "") -> None:
         self.calls += 1
@@ -84,7 +80,7 @@ class Log:
         if stands_alone and digest in self.written:
             return False
         self.write_environment()
-        entry["test"] = self.test or self.pytest_test
+        entry["test"] = entry["test"] or self.test or self.pytest_test
         for remembered in (self.written, self.counts):
             if len(remembered) > MAX_REMEMBERED:
                 remembered.clear()

@@ -63,6 +63,13 @@ class Writer:
             return items if items and kind is set else f"builtins.{kind.__name__}({items})"
         return self.name_of(value) or self.standard(value, depth)
 
+    def can_write(self, value: Any) -> bool:
+        try:
+            Writer(self.library, self.name_of).value(value)
+        except Unstatable:
+            return False
+        return True
+
     def key(self, key: Any) -> str:
         """Writes what stands between the brackets of a subscript."""
         if type(key) is not slice:
@@ -95,7 +102,7 @@ class Writer:
         if recipe:
             return f"{self.dotted(recipe[0])}({self.arguments(recipe[1], recipe[2], depth)})"
         if path in ("builtins.type", "builtins.builtin_function_or_method"):
-            if getattr(builtins, value.__name__, None) is value:
+            if any(value is builtin for builtin in vars(builtins).values()):
                 return f"builtins.{value.__name__}"
             if path == "builtins.type" and path_of(value) in WRITTEN_BY_REPR | {"collections.OrderedDict"}:
                 return self.dotted(path_of(value))
@@ -121,6 +128,10 @@ def path_of(kind: type) -> str:
     return f"{module}.{kind.__name__}"
 
 
+def fields_that_are_set(value: Any, *names: str) -> dict[str, Any]:
+    return {name: getattr(value, name) for name in names if getattr(value, name)}
+
+
 def recipe_for(path: str, value: Any) -> tuple[str, list[Any], dict[str, Any]] | None:
     """Returns the function, arguments and keywords that make a value."""
     if path in ("builtins.bytearray", "builtins.memoryview"):
@@ -139,15 +150,16 @@ def recipe_for(path: str, value: Any) -> tuple[str, list[Any], dict[str, Any]] |
         return path, [getattr(value, field) for field in DATE_FIELDS], {}
     if path in ("datetime.datetime", "datetime.time"):
         fields = [getattr(value, field) for field in DATE_FIELDS + TIME_FIELDS if hasattr(value, field)]
-        options = {name: getattr(value, name) for name in ("tzinfo", "fold") if getattr(value, name)}
-        return path, fields if value.microsecond else fields[:-1], options
+        return path, fields if value.microsecond else fields[:-1], fields_that_are_set(value, "tzinfo", "fold")
     if path == "datetime.timedelta":
-        return path, [], {name: getattr(value, name) for name in ("days", "seconds", "microseconds") if getattr(value, name)}
+        return path, [], fields_that_are_set(value, "days", "seconds", "microseconds")
     if path == "datetime.timezone":
         return path, [value.utcoffset(None)], {}
     if path == "re.Pattern":
         flags = value.flags & ~int(sys.modules["re"].UNICODE)
         return "re.compile", [value.pattern, flags] if flags else [value.pattern], {}
+    if path == "time.struct_time":
+        return path, [tuple(value)], {}
     if path == "array.array":
         return path, [value.typecode, value.tolist()], {}
     if path == "collections.deque":
