@@ -54,7 +54,7 @@ func (f *Followed) Update(job runtime.Job, ran runtime.SpecResult) {
 		f.search = local
 	}
 	// Only a worker of ours can say what it loaded. Another program's imports are guessed.
-	if library.Backend != nil && (library.Backend.Driver == kinds.Command || library.Backend.Driver == kinds.JSONRPC) {
+	if library.Backend != nil && (library.Backend.Driver == kinds.Command || library.Backend == kinds.JSONRPCProgram) {
 		beside := Stamps{}
 		for _, path := range ran.Files {
 			if _, isKnown := beside[path]; !isKnown {

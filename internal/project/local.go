@@ -36,6 +36,9 @@ func LocalFiles(s *spec.Spec, library spec.Library, environment runtime.Environm
 		bases = []string{filepath.Join(cmp.Or(environment.Root, bases[0]), folder)}
 	}
 	names, extensions := strings.Fields(library.Name), sourceExtensions[library.Backend.Driver]
+	if library.Backend == kinds.GoPackage {
+		extensions = []string{".go"}
+	}
 	switch library.Backend.Driver {
 	case kinds.Python:
 		top, _, _ := strings.Cut(library.Name, ".")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
@@ -151,6 +152,16 @@ func (s *Session) Functions(ctx context.Context) (functions []wrong.Call, err er
 			}
 		}
 	default:
+		var names []outline.Name
+		names, err = s.Names(ctx)
+		for _, name := range names {
+			if name.Kind != outline.Property {
+				add(name.Name)
+			}
+		}
+		if names != nil {
+			break
+		}
 		for name := range s.target.Spec.Document.Map("functions").All() {
 			add(name)
 		}

@@ -18,9 +18,7 @@ func TestTheRustAdapterPassesOnDebian(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Chdir(testenv.WriteFiles(t, map[string]string{".cargo/config.toml": string(crates)}))
-	zsdl(t, exitOK, "init", "jsonrpc", "--language", "rust", "specs/")
-	zsdl(t, exitOK, "verify", "specs/port.zspec.zsdl")
+	testStarter(t, "rust", map[string]string{".cargo/config.toml": string(crates)})
 	zsdl(t, exitTrouble, "init", "jsonrpc", "--language", "cobol")
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/output/report"
 	"github.com/zsdl-lang/zsdl/internal/project"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
+	"github.com/zsdl-lang/zsdl/internal/runtime/gopackage"
 	"github.com/zsdl-lang/zsdl/internal/search/synth"
 )
 
@@ -87,6 +88,7 @@ func (c *doctorCmd) toolProbes(settings *project.Settings) []probe {
 	probes := []probe{
 		{"Python", env.Python != "", c.opener(job(spec.Library{Backend: kinds.PythonModule, Name: "sys"}), "executable.strip")},
 		{"Node", env.Node != "", c.opener(job(spec.Library{Backend: kinds.NodeModule, Name: "node:process"}), "execPath.trim")},
+		{"Go", false, func(context.Context) (string, error) { return gopackage.FindGo() }},
 		{"Z3", false, synth.FindSolver},
 	}
 	for _, library := range []struct{ name, versionFunction string }{

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -68,12 +69,17 @@ func TestCorpusScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	goCache, err := exec.Command(testenv.Tool(t, "go"), "env", "GOCACHE").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/corpus",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", string(python)+string(os.PathListSeparator)+env.Getenv("PATH"))
 			testenv.ShareLibraries(env.Setenv)
 			env.Setenv("PYTHONDONTWRITEBYTECODE", "1")
+			env.Setenv("GOCACHE", strings.TrimSpace(string(goCache)))
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},

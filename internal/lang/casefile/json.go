@@ -65,9 +65,11 @@ func JSON(v value.Value) string {
 	return string(w.Out)
 }
 
-// plain is value.Encode, but spells bytes as a corpus does.
+// plain is value.Encode, but spells bytes as a corpus does. A value.Plain is spelt already.
 func plain(v value.Value) value.Value {
 	switch v := v.(type) {
+	case value.Plain:
+		return v.JSON
 	case value.Bytes:
 		return value.Typed(bytesType, Escape(v))
 	case value.Tuple:

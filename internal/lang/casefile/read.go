@@ -48,21 +48,19 @@ func Lines(file *source.File) iter.Seq[Line] {
 }
 
 // ParseObject reads one JSON object, whose values are spelt as in a corpus.
-func ParseObject(text string) (*value.Map, error) {
+func ParseObject(text string) (value.Plain, error) {
 	if !utf8.ValidString(text) {
-		return nil, errors.New("it is not UTF-8")
+		return value.Plain{}, errors.New("it is not UTF-8")
 	}
 	file := &source.File{Text: text}
 	node, problem := grammar.ParseJSON(file, source.Span{End: len(text)})
 	if problem != nil || node.Kind != grammar.MappingNode {
-		return nil, errors.New("it is not a JSON object")
+		return value.Plain{}, errors.New("it is not a JSON object")
 	}
 	if problem := normalize(file, node, true); problem != nil {
-		return nil, errors.New(problem.Message)
+		return value.Plain{}, errors.New(problem.Message)
 	}
-	decoded, err := value.FromNode(node).Decode()
-	object, _ := decoded.(*value.Map)
-	return object, err
+	return value.FromNode(node), nil
 }
 
 const oneObjectALine = `a corpus has one JSON object a line, such as {"id": "empty", "args": [""], "rejects": true}`

@@ -21,6 +21,8 @@ type Host struct {
 	Function func(name string) (Func, error)
 	// FindsAny says that Function cannot tell which names there are. A call of one that is missing faults with Unknown set.
 	FindsAny bool
+	// Spelling, unless nil, returns the library's own spelling of a name. Such a library has names like "Bag.add".
+	Spelling func(name string) string
 	Helpers  map[string]Func
 	// MixesText says that text from this target equals its UTF-8 bytes, as that of C and of commands does.
 	MixesText bool

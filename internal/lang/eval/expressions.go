@@ -25,7 +25,7 @@ func (m *machine) eval(e plan.Expr, f *frame) (any, error) {
 	case plan.OpHelper:
 		return m.helper(e.Name())
 	case plan.OpGet:
-		return m.get(e.Operands[0], e.Names(), f)
+		return m.get(e, f, false)
 	case plan.OpCall, plan.OpNew, plan.OpCheck:
 		return m.evalCall(e, f)
 	case plan.OpCompare:
@@ -70,6 +70,9 @@ func (m *machine) libraryName(name string) (any, error) {
 	if m.Function == nil {
 		return nil, fmt.Errorf("the library has no `%s`", name)
 	}
+	if m.Spelling != nil {
+		name = m.Spelling(name)
+	}
 	function, err := m.Function(name)
 	m.hasReached = m.hasReached || err == nil
 	return function, err
@@ -88,9 +91,9 @@ func (m *machine) nameOr(e plan.Expr, f *frame) (any, error) {
 	if err != nil || !isHelper {
 		return other, otherErr
 	}
-	// Only a call can tell whether the library has the name, and only data can be sent.
+	// Only a call can tell whether the library has the name, and not every value can be sent.
 	return builtin(func(m *machine, args []any, kwargs *value.Map) (any, error) {
-		if slices.ContainsFunc(args, func(arg any) bool { return See(arg).Opaque }) {
+		if slices.ContainsFunc(args, func(arg any) bool { return !canBeSent(arg) }) {
 			return helper(m, args, kwargs)
 		}
 		result, err := m.call(found, args, kwargs)
@@ -113,15 +116,25 @@ func (m *machine) hostName(name string) (any, error) {
 	return m.libraryName(name)
 }
 
-func (m *machine) get(owner plan.Expr, names []string, f *frame) (v any, err error) {
-	if owner.Op == plan.OpLibrary {
+func (m *machine) get(e plan.Expr, f *frame, isCalled bool) (v any, err error) {
+	owner, names := e.Operands[0], e.Names()
+	switch {
+	case m.Spelling != nil && owner.Op == plan.OpLibrary:
+		return m.libraryName(strings.Join(names, "."))
+	case m.Spelling != nil && owner.Op == plan.OpName && len(owner.Operands) == 0:
+		return m.libraryName(owner.Name() + "." + strings.Join(names, "."))
+	case owner.Op == plan.OpLibrary:
 		v, err = m.libraryName(names[0])
 		names = names[1:]
-	} else {
+	default:
 		v, err = m.eval(owner, f)
 	}
 	for i := 0; i < len(names) && err == nil; i++ {
-		v, err = m.attribute(v, names[i])
+		if instance, isInstance := v.(Instance); isInstance {
+			v, err = m.member(instance, names[i], isCalled && i == len(names)-1)
+		} else {
+			v, err = m.attribute(v, names[i])
+		}
 	}
 	return v, err
 }

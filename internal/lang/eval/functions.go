@@ -36,8 +36,15 @@ func (m *machine) function(function *plan.Function, f *frame) (any, error) {
 	return made, err
 }
 
+func (m *machine) callee(e plan.Expr, f *frame) (any, error) {
+	if e.Op == plan.OpGet {
+		return m.get(e, f, true)
+	}
+	return m.eval(e, f)
+}
+
 func (m *machine) evalCall(e plan.Expr, f *frame) (any, error) {
-	callee, err := m.eval(e.Operands[0], f)
+	callee, err := m.callee(e.Operands[0], f)
 	if err != nil {
 		return nil, err
 	}
@@ -117,6 +124,7 @@ func (m *machine) callHost(function Func, args []any, kwargs *value.Map) (any, e
 		return nil, x.err
 	}
 	result, err := function(given, kwargs)
+	m.applyChanges(args, given)
 	return adopt(result, m.MixesText), err
 }
 

@@ -69,10 +69,10 @@ var helpers map[string]routine
 // The tables are filled here, since their functions lead back to them.
 func init() {
 	helpers = map[string]routine{
-		"len": {"value", func(_ *machine, args []any) (any, error) {
+		"len": {"value", askingInstances("len", func(_ *machine, args []any) (any, error) {
 			count, err := length(data(args[0]))
 			return int64(count), err
-		}},
+		})},
 		"list": {"items", func(m *machine, args []any) (any, error) {
 			items, err := m.drain(args[0])
 			return &list{items}, err
@@ -82,7 +82,7 @@ func init() {
 			sorted := &list{items}
 			return sorted, cmp.Or(err, sortList(m, sorted, args[1], args[2]))
 		}},
-		"str":       {"value", func(_ *machine, args []any) (any, error) { return shown(args[0], str) }},
+		"str":       {"value", askingInstances("str", func(_ *machine, args []any) (any, error) { return shown(args[0], str) })},
 		"repr":      {"value", func(_ *machine, args []any) (any, error) { return shown(args[0], repr) }},
 		"type":      {"value", func(_ *machine, args []any) (any, error) { return className(args[0]), nil }},
 		"matches":   {"text pattern", matches},

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 )
 
 // methods has those of the collections, by the name of their class.
@@ -42,6 +43,9 @@ func (m *machine) attribute(owner any, name string) (any, error) {
 		}
 	case *dict:
 		i, _, _ := m.find(owner, name) // Text can always be hashed.
+		if i < 0 && m.Spelling != nil && !slices.Contains(Methods("dict"), name) {
+			i = slices.IndexFunc(owner.entries, func(e entry) bool { return outline.Fold(str(e.key)) == outline.Fold(name) })
+		}
 		if i >= 0 && !owner.isSet {
 			return owner.entries[i].value, nil
 		}

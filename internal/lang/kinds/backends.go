@@ -93,11 +93,16 @@ var (
 		Driver: JSONRPC, Runs: JSONRPC, Options: true, StartsOnce: true, Starter: jsonrpcStarter,
 		Doc: "A program in any language, started once with no shell, that answers JSON-RPC 2.0 on its standard streams.",
 	}
+	GoPackage = &Backend{
+		Name: "go", Aliases: []string{"golang", "go_package"}, Argument: "package", NameKey: "module_name", Addition: true,
+		Driver: JSONRPC, Runs: JSONRPC, Options: true, StartsOnce: true, Starter: goStarter,
+		Doc: "A Go package, by its folder or its import path. zsdl builds the program that calls it.",
+	}
 )
 
 // Backends lists the backends in the order of the reference.
 var Backends = []*Backend{
-	PythonModule, RustModule, Ctypes, CLI, NodeModule, PythonCleanroom, NodeCleanroomModule, StarlarkModel, JSONRPCProgram,
+	PythonModule, RustModule, Ctypes, CLI, NodeModule, PythonCleanroom, NodeCleanroomModule, StarlarkModel, JSONRPCProgram, GoPackage,
 }
 
 // LookupBackend returns the backend of that name, or nil.

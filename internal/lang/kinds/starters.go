@@ -38,6 +38,7 @@ var (
 	cStarter       = Starter{Library: "c", Body: "c", BodyForAny: "c_any"}
 	commandStarter = Starter{Library: "sort", Body: "command", BodyForAny: "command_any"}
 	nodeStarter    = Starter{Library: "querystring", Body: "node", BodyForAny: "node_any"}
+	goStarter      = Starter{Library: "strings", Body: "go", BodyForAny: "go_any"}
 	modelStarter   = Starter{Library: "port.star", Body: "model", Code: "model_port"}
 
 	pythonCleanroomStarter = Starter{

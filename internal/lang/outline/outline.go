@@ -69,6 +69,8 @@ type Outline struct {
 	Members   []Symbol
 	Hidden    []string
 	Certainty Certainty
+	// IgnoresCase says that a name is found whatever its case and underscores.
+	IgnoresCase bool
 	// Specials are the special methods that an object's own classes define.
 	Specials []string
 	// Keywords are the names by which arguments can be given, and OnlyKeywords says that no others can.
@@ -87,13 +89,17 @@ func (o *Outline) Names() []string {
 
 // Has reports whether a name is known to exist.
 func (o *Outline) Has(name string) bool {
-	return o.Member(name) != nil || slices.Contains(o.Hidden, name)
+	return o.Member(name) != nil || slices.ContainsFunc(o.Hidden, func(hidden string) bool { return o.matches(hidden, name) })
+}
+
+func (o *Outline) matches(own, name string) bool {
+	return own == name || o.IgnoresCase && Fold(own) == Fold(name)
 }
 
 // Member returns the public member of that name, or nil.
 func (o *Outline) Member(name string) *Symbol {
 	for i := range o.Members {
-		if o.Members[i].Name == name {
+		if o.matches(o.Members[i].Name, name) {
 			return &o.Members[i]
 		}
 	}

@@ -96,7 +96,7 @@ func (n *Inspector) inspect(ctx context.Context, route outline.Route) (found *ou
 	switch backend := n.job.Spec.Library.Backend; {
 	case backend == kinds.CLI && slices.Contains(route, outline.Modules):
 		return commands(), nil
-	case backend.Driver&(kinds.Python|kinds.Node|kinds.C|kinds.Command) == 0:
+	case backend.Driver == kinds.Model, backend.Driver == kinds.JSONRPC && slices.Contains(route, outline.Modules):
 		return nil, nil // It has no names to give, so it is not started.
 	}
 	if n.session == nil {

@@ -82,3 +82,35 @@ func withRunner(tool string, args []string, script string) []string {
 	}
 	return slices.Insert(slices.Clone(args), at, "-exec", `/bin/sh "`+script+`"`)
 }
+
+// inOwnModule has `go run` work in the module of the code that it is given, where that is not the module of dir.
+// The go command would otherwise look for the code's imports in the wrong module.
+func inOwnModule(dir, program string, args []string) []string {
+	if !isGoCommand(program) || len(args) < 2 || args[0] != "run" || strings.HasPrefix(args[1], "-C") {
+		return args
+	}
+	built := buildArguments(args[1:])
+	code := built[len(built)-1]
+	if !filepath.IsAbs(code) {
+		return args
+	}
+	module := moduleOf(code)
+	if module == "" || module == moduleOf(dir) {
+		return args
+	}
+	return slices.Insert(args, 1, "-C", module)
+}
+
+// moduleOf returns the nearest folder at or above a path that has a go.mod, or "".
+func moduleOf(path string) string {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, err := os.Stat(filepath.Join(path, "go.mod")); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+func isGoCommand(program string) bool {
+	return strings.TrimSuffix(filepath.Base(program), ".exe") == "go"
+}

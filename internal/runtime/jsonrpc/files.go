@@ -3,7 +3,6 @@ package jsonrpc
 import (
 	"context"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,7 +14,7 @@ import (
 func programFiles(ctx context.Context, dir, program string, args []string) []string {
 	files := slices.AppendSeq([]string{program}, maps.Keys(backend.NamedFiles(dir, args)))
 	run := slices.Index(args, "run")
-	if strings.TrimSuffix(filepath.Base(program), ".exe") != "go" || run < 0 {
+	if !isGoCommand(program) || run < 0 {
 		return files
 	}
 	return append(files, golist.Sources(ctx, program, dir, slices.Concat(args[:run], buildArguments(args[run+1:])))...)

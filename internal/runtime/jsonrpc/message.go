@@ -1,11 +1,9 @@
 package jsonrpc
 
 import (
-	"slices"
+	"encoding/json"
 	"strconv"
 	"time"
-
-	"github.com/zsdl-lang/zsdl/internal/lang/eval"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/casefile"
@@ -13,9 +11,6 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/runtime/worker"
 )
-
-// helloID is the id of a session's first request.
-const helloID = 1
 
 // The error codes that are no rejection.
 const (
@@ -26,69 +21,63 @@ const (
 	internalError  = -32603
 )
 
+const release = `{"jsonrpc": "2.0", "method": "zsdl.release", "params": []}` + "\n"
+
 type call struct {
 	method string
 	params value.List
 }
 
-// host gives a plan a library whose every function is answered by answer.
-func host(answer func(call) (any, *plan.Fault)) eval.Host {
-	return eval.Host{FindsAny: true, Function: func(name string) (eval.Func, error) {
-		return func(args []any, kwargs *value.Map) (any, error) {
-			params, err := eval.DataOf(args)
-			if err != nil {
-				return nil, err
-			}
-			c := call{name, params}
-			if kwargs.Len() > 0 {
-				c.params = append(c.params, kwargs)
-			}
-			result, fault := answer(c)
-			if fault != nil {
-				return nil, fault
-			}
-			return result, nil
-		}, nil
-	}}
-}
-
-// singleCall returns the call of a plan that does nothing else, and so need not wait for the one before.
-func singleCall(p *plan.Plan) (only call, isSingle bool) {
-	if len(p.Steps) != 1 || len(p.Steps[0].Exprs) != 1 || p.Confirm {
-		return only, false
-	}
-	e := p.Steps[0].Exprs[0]
-	if e.Op != plan.OpCall || e.Operands[0].Op != plan.OpGet || e.Operands[0].Operands[0].Op != plan.OpLibrary ||
-		slices.ContainsFunc(e.Operands[1:], func(arg plan.Expr) bool { return arg.Op != plan.OpConst }) {
-		return only, false
-	}
-	host(func(c call) (any, *plan.Fault) {
-		only, isSingle = c, true
-		return nil, nil
-	}).Run(p)
-	return only, isSingle
+// answer is what came of a call.
+type answer struct {
+	result value.Value
+	// changed has the arguments that the call changed, by their index as text.
+	changed *value.Map
+	fault   *plan.Fault
+	// isLost says that there was no reply, so that the fault may be that of another request in flight.
+	isLost bool
 }
 
 func (s *session) request(c call, timeout time.Duration) worker.Request {
 	s.lastID++
 	line := `{"jsonrpc": "2.0", "id": ` + strconv.FormatInt(s.lastID, 10) + `, "method": ` + casefile.JSON(c.method) +
 		`, "params": ` + casefile.JSON(c.params) + "}"
-	return worker.Request{Payload: []byte(line), Timeout: timeout}
+	if s.owesRelease {
+		line, s.owesRelease = release+line, false
+	}
+	return worker.Request{Payload: []byte(line), ID: s.lastID, Timeout: timeout}
+}
+
+// endHandles forgets the handles of a plan. The program is told with the next request.
+func (s *session) endHandles() {
+	s.owesRelease = s.owesRelease || len(s.handles) > 0
+	clear(s.handles)
+}
+
+func idOf(line []byte) int64 {
+	var reply struct{ ID int64 }
+	_ = json.Unmarshal(line, &reply) // What is wrong with a line is told when it is read in full.
+	return reply.ID
 }
 
 // read returns the reply to a request, or the crash that came in its place.
-func read(reply worker.Reply, id int64) (*value.Map, *plan.Fault) {
+func (s *session) read(reply worker.Reply, id int64) (*value.Map, *plan.Fault) {
 	if crash := reply.Crash; crash != nil {
 		return nil, crash.Fault()
 	}
 	line := string(reply.Payload)
-	said, err := casefile.ParseObject(line)
+	parsed, err := casefile.ParseObject(line)
+	var decoded value.Value
+	if err == nil {
+		decoded, err = value.PlainOf(s.withHandles(parsed.JSON)).Decode()
+	}
+	said, _ := decoded.(*value.Map)
 	var flaw string
 	switch _, hasCode := said.Map("error").Get("code").(int64); {
 	case err != nil:
 		flaw = err.Error() + "; anything else belongs on standard error"
-	case !value.Equal(said.Get("id"), id):
-		flaw = "its `id` is not " + strconv.FormatInt(id, 10)
+	case said.Get("id") != id && said.Get("id") != float64(id):
+		flaw = "its `id` is not that of an open request, such as " + strconv.FormatInt(id, 10)
 	case said.Get("error") == nil && !said.Has("result"):
 		flaw = "it has neither `result` nor `error`"
 	case said.Get("error") != nil && said.Get("result") != nil:
@@ -101,24 +90,29 @@ func read(reply worker.Reply, id int64) (*value.Map, *plan.Fault) {
 	return nil, plan.Faultf(plan.Crashed, "the target's process printed a line that is no reply, %s: %s", phrase.Brief(value.Repr(line)), flaw)
 }
 
-func resultOf(reply worker.Reply, id int64) (value.Value, *plan.Fault) {
-	said, fault := read(reply, id)
+func (s *session) answerOf(reply worker.Reply, id int64, method string) answer {
+	said, fault := s.read(reply, id)
 	failure := said.Map("error")
 	if failure == nil {
-		return said.Get("result"), fault
+		return answer{result: said.Get("result"), changed: said.Map("changed"), fault: fault, isLost: fault != nil}
 	}
 	code, _ := failure.Get("code").(int64)
-	fault = plan.Faultf(plan.Raised, "error %d: %s", code, failure.Text("message"))
-	if code == methodNotFound {
-		fault.Unknown = "a method"
+	message := failure.Text("message")
+	if !s.isGo {
+		message = "error " + strconv.FormatInt(code, 10) + ": " + message
 	}
-	switch code {
-	case methodNotFound, invalidParams:
+	fault = plan.Faultf(plan.Raised, "%s", message)
+	switch listed := s.names.find(method); {
+	case code == methodNotFound && listed != nil && listed.Uncallable != "":
 		fault.Cause = plan.Unbound
-	case parseError, invalidRequest, internalError:
+	case code == methodNotFound:
+		fault = s.unknown(method, message)
+	case code == invalidParams:
+		fault = misfit(message)
+	case code == parseError, code == invalidRequest, code == internalError:
 		fault.Cause = plan.Crashed
 	default:
 		fault.Classes = []string{strconv.FormatInt(code, 10)} // For `rejects_with`.
 	}
-	return nil, fault
+	return answer{fault: fault}
 }

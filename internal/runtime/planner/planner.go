@@ -87,7 +87,7 @@ func (p *Planner) Call(call Call) *judge.Check {
 	b.Setup, b.Env = call.Setup, call.Env
 	driver := p.Target.Library.Backend.Driver
 	switch {
-	case call.Kwargs == nil, driver == kinds.Python:
+	case call.Kwargs == nil, driver == kinds.Python, driver == kinds.JSONRPC:
 	case p.Target.Library.Backend.Options:
 		call.Args = append(slices.Clip(call.Args), call.Kwargs)
 	default:
@@ -103,7 +103,7 @@ func (p *Planner) Call(call Call) *judge.Check {
 	case kinds.Command:
 		b.Observe(nil, plan.Library.CallWith(plan.Consts(call.Args...), value.MapOf("stdin", call.Stdin)))
 	default:
-		b.Observe(nil, plan.Library.Get(call.Function).Call(plan.Consts(call.Args...)...))
+		b.Observe(nil, plan.Library.Get(call.Function).CallWith(plan.Consts(call.Args...), call.Kwargs))
 	}
 	return b.finish()
 }

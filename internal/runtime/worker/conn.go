@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/base/process"
@@ -42,10 +43,13 @@ type conn struct {
 	closed   chan struct{}
 	timer    *time.Timer
 	lines    bool
+	idOf     func([]byte) int64
 
 	pending      []Request
 	pendingBytes int
 	unsent       []byte
+	// early has the replies that came before their turn, by ID.
+	early map[int64]arrival
 	// answered counts Hello too.
 	answered int
 	// since is when the worker could start on the first pending request.
@@ -56,14 +60,15 @@ type arrival struct {
 	payload []byte
 	at      time.Time
 	err     error
+	id      int64
 }
 
-func dial(ctx context.Context, start Starter, lines bool) (*conn, error) {
+func dial(ctx context.Context, start Starter, lines bool, idOf func([]byte) int64) (*conn, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	c := &conn{outbox: make(chan []byte, window), inbox: make(chan arrival, 4), closed: make(chan struct{}), timer: time.NewTimer(0)}
-	c.lines = lines
+	c.lines, c.idOf, c.early = lines, idOf, map[int64]arrival{}
 	var theirs Files
 	var err error
 	if c.drain, err = process.NewDrain(&c.printed); err != nil {
@@ -100,8 +105,12 @@ func (c *conn) readReplies() {
 	}
 	for {
 		payload, err := read()
+		got := arrival{payload: payload, at: time.Now(), err: err}
+		if c.idOf != nil {
+			got.id = c.idOf(payload)
+		}
 		select {
-		case c.inbox <- arrival{payload, time.Now(), err}:
+		case c.inbox <- got:
 		case <-c.closed:
 			return
 		}
@@ -126,8 +135,8 @@ func (c *conn) wantsMore() bool { return len(c.pending) <= window/2 }
 
 // hasRoom lets the first request after Hello travel alone, so that nothing else
 // has run when it is judged.
-func (c *conn) hasRoom() bool {
-	return len(c.pending) == 0 || c.answered > 1 && len(c.pending) < window && c.pendingBytes < windowBytes
+func (c *conn) hasRoom(oneAtATime bool) bool {
+	return len(c.pending) == 0 || !oneAtATime && c.answered > 1 && len(c.pending) < window && c.pendingBytes < windowBytes
 }
 
 func (c *conn) send(request Request) {
@@ -154,7 +163,7 @@ func (c *conn) flush() {
 func (c *conn) receive(ctx context.Context) (Reply, error) {
 	c.flush()
 	request := c.pending[0]
-	got, crash := c.await(ctx, request.Timeout)
+	got, crash := c.awaitReplyTo(ctx, request)
 	if err := ctx.Err(); err != nil {
 		return Reply{}, err
 	}
@@ -165,9 +174,29 @@ func (c *conn) receive(ctx context.Context) (Reply, error) {
 	reply := Reply{Payload: got.payload, Crash: crash, Duration: max(0, got.at.Sub(c.since)),
 		Fresh: c.answered == 1, from: c, index: c.answered}
 	c.pending, c.pendingBytes = c.pending[1:], c.pendingBytes-len(request.Payload)
-	c.answered, c.since = c.answered+1, got.at
+	c.answered++
+	if got.at.After(c.since) {
+		c.since = got.at
+	}
 	request.release()
 	return reply, nil
+}
+
+// awaitReplyTo sets aside the replies to later requests. Anything else that comes is the reply to this one.
+func (c *conn) awaitReplyTo(ctx context.Context, request Request) (arrival, *Crash) {
+	if got, hasCome := c.early[request.ID]; hasCome {
+		delete(c.early, request.ID)
+		return got, nil
+	}
+	for {
+		got, crash := c.await(ctx, request.Timeout)
+		_, isRepeated := c.early[got.id]
+		answers := func(r Request) bool { return r.ID == got.id }
+		if crash != nil || got.id == request.ID || isRepeated || !slices.ContainsFunc(c.pending, answers) {
+			return got, crash
+		}
+		c.early[got.id] = got
+	}
 }
 
 func (c *conn) await(ctx context.Context, timeout time.Duration) (arrival, *Crash) {

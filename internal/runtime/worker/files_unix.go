@@ -8,7 +8,8 @@ import (
 	"syscall"
 )
 
-func (f Files) attach(cmd *exec.Cmd) {
+// Attach gives a worker its files as descriptors 3, 4 and 5.
+func (f Files) Attach(cmd *exec.Cmd) {
 	cmd.Stdout, cmd.Stderr = f.Output, f.Output
 	cmd.ExtraFiles = []*os.File{f.Requests, f.Replies, f.Output}
 }

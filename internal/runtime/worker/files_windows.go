@@ -12,8 +12,8 @@ import (
 // handlesVariable tells a worker of our own program where its requests and replies are.
 const handlesVariable = "ZSDL_WORKER_HANDLES"
 
-// attach keeps the protocol off the standard streams where it can: a C runtime takes those before any code of ours runs.
-func (f Files) attach(cmd *exec.Cmd) {
+// Attach keeps the protocol off the standard streams where it can: a C runtime takes those before any code of ours runs.
+func (f Files) Attach(cmd *exec.Cmd) {
 	if !slices.ContainsFunc(cmd.Env, func(entry string) bool { return strings.HasPrefix(entry, roleVariable+"=") }) {
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = f.Requests, f.Replies, f.Output
 		return

@@ -28,7 +28,7 @@ var (
 func Command(within *process.Confinement, command func() *exec.Cmd) Starter {
 	return func(_ context.Context, files Files) (*process.Group, error) {
 		cmd := command()
-		files.attach(cmd)
+		files.Attach(cmd)
 		return within.Start(cmd)
 	}
 }

@@ -37,6 +37,10 @@ type Worker struct {
 	Greeted func(Reply) error
 	// Lines is for a program that is not ours: each message is a line, and none says that it has started.
 	Lines bool
+	// IDOf, if set, lets replies come in any order. It returns the ID of the request that one answers, or 0.
+	IDOf func(reply []byte) int64
+	// OneAtATime sends no request ahead.
+	OneAtATime bool
 
 	current       *conn
 	deniedLoading []*process.Denial
@@ -49,6 +53,8 @@ func (w *Worker) DeniedLoading() []*process.Denial { return w.deniedLoading }
 type Request struct {
 	// Payload is copied before the next request is asked for.
 	Payload []byte
+	// ID is for a Worker that has IDOf.
+	ID int64
 	// Timeout counts from the reply before this one.
 	Timeout time.Duration
 	// Release, if set, is called once the request is answered or abandoned.
@@ -109,7 +115,7 @@ func (w *Worker) Ready(ctx context.Context) error {
 		return nil
 	}
 	w.Close()
-	c, err := dial(ctx, w.Start, w.Lines)
+	c, err := dial(ctx, w.Start, w.Lines, w.IDOf)
 	if err != nil {
 		return err
 	}
@@ -154,7 +160,7 @@ func (w *Worker) Do(ctx context.Context, count int, request func(index int) Requ
 		}
 		c := w.current
 		if c.wantsMore() {
-			for next+len(c.pending) < count && c.hasRoom() {
+			for next+len(c.pending) < count && c.hasRoom(w.OneAtATime) {
 				c.send(request(next + len(c.pending)))
 			}
 		}

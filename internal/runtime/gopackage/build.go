@@ -1,0 +1,141 @@
+// Package gopackage builds the program through which `go(PACKAGE)` calls a Go package: the files of
+// package adapter, and a generated one that lists what the package exports.
+package gopackage
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/zsdl-lang/zsdl/internal/base/process"
+	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
+	"github.com/zsdl-lang/zsdl/internal/runtime/golist"
+)
+
+//go:embed adapter/*.go
+var adapterFiles embed.FS
+
+// mainClause lets the adapter compile in a module that asks for an older version of the language.
+const mainClause = "//go:build go1.22\n\npackage main\n"
+
+// Builder keeps a scratch folder for each package, so that Go links its adapter again only after a change.
+// The zero value is ready, and is safe for concurrent use.
+type Builder struct {
+	mutex    sync.Mutex
+	folders  map[string]string
+	removals []func()
+}
+
+// Close removes the adapters.
+func (b *Builder) Close() {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	for _, remove := range b.removals {
+		remove()
+	}
+	b.folders, b.removals = nil, nil
+}
+
+// What names a target's package in a message.
+func What(target backend.Target) string { return fmt.Sprintf("Go package %q", target.Library.Name) }
+
+// Build returns the path of the target's adapter. The build is not confined: it needs Go's caches, and runs none of the
+// package's code. If the target has Follow, files are the package's sources, also when they do not compile.
+func (b *Builder) Build(ctx context.Context, target backend.Target, timeout time.Duration) (program string, files []string, err error) {
+	goCommand, err := FindGo()
+	if err != nil {
+		return "", nil, err
+	}
+	p, err := find(ctx, goCommand, target)
+	if err != nil {
+		return "", nil, err
+	}
+	if target.Follow {
+		files = golist.Sources(ctx, goCommand, p.from, []string{p.ImportPath})
+	}
+
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	folder, err := b.folderFor(p)
+	if err != nil {
+		return "", files, err
+	}
+	overlay, sources, err := writeAdapter(folder, p)
+	if err != nil {
+		return "", files, err
+	}
+	program = filepath.Join(folder, "adapter.exe")
+	var printed process.Tail
+	build := exec.Command(goCommand, append([]string{"build", "-buildvcs=false", "-ldflags=-w", "-overlay", overlay, "-o", program}, sources...)...)
+	build.Dir, build.Stderr = p.from, &printed
+	exit, err := process.Run(ctx, build, timeout)
+	if err == nil && exit.Code != 0 {
+		err = fmt.Errorf("%s does not build:\n%s", What(target), cmp.Or(relocate(printed.String(), p.from, target.Dir), "go "+exit.String()))
+	}
+	return program, files, err
+}
+
+func (b *Builder) folderFor(p *listedPackage) (string, error) {
+	key := p.from + "\x00" + p.ImportPath
+	if b.folders == nil {
+		b.folders = map[string]string{}
+	}
+	if b.folders[key] == "" {
+		folder, remove, err := process.Scratch()
+		if err != nil {
+			return "", err
+		}
+		b.folders[key], b.removals = folder, append(b.removals, remove)
+	}
+	return b.folders[key], nil
+}
+
+// writeAdapter writes the adapter to folder, with an overlay that makes it appear inside the user's module. There it
+// can import an internal package. sources are the paths at which its files appear.
+func writeAdapter(folder string, p *listedPackage) (overlay string, sources []string, err error) {
+	texts := map[string][]byte{"library.go": []byte(mainClause + p.mainFile())}
+	entries, _ := adapterFiles.ReadDir("adapter") // Embedded files are always there.
+	for _, entry := range entries {
+		text, _ := adapterFiles.ReadFile("adapter/" + entry.Name())
+		_, body, _ := bytes.Cut(text, []byte("package adapter\n"))
+		texts[entry.Name()] = append([]byte(mainClause), body...)
+	}
+	replaced := map[string]string{}
+	for name := range texts {
+		replaced[filepath.Join(p.from, "zsdl_adapter", name)] = filepath.Join(folder, name)
+	}
+	if texts["overlay.json"], err = json.Marshal(map[string]any{"Replace": replaced}); err != nil {
+		return "", nil, err
+	}
+	for name, text := range texts {
+		if err := os.WriteFile(filepath.Join(folder, name), text, 0o600); err != nil {
+			return "", nil, err
+		}
+	}
+	return filepath.Join(folder, "overlay.json"), slices.Sorted(maps.Keys(replaced)), nil
+}
+
+var position = regexp.MustCompile(`(?m)^[^\s:]+\.go:\d`)
+
+// relocate makes the compiler's paths, which lead from one folder, lead from another.
+func relocate(printed, from, to string) string {
+	return position.ReplaceAllStringFunc(strings.TrimSpace(printed), func(path string) string {
+		moved, err := filepath.Rel(to, filepath.Join(from, path))
+		if err != nil || filepath.IsAbs(path) {
+			return path
+		}
+		return moved
+	})
+}

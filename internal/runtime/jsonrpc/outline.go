@@ -1,0 +1,103 @@
+package jsonrpc
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
+	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
+)
+
+// Outline answers from the program's list of names. It is nil if there is no list.
+func (s *session) Outline(ctx context.Context, route outline.Route) (*outline.Outline, error) {
+	if err := cmp.Or(s.askNames(ctx), s.names.flaw); err != nil || s.names.listed == nil {
+		return nil, err
+	}
+	// at is the name that the route has come to. isObject says that it has come to an object of that class.
+	at, isObject := &name{Kind: outline.Module}, false
+	for _, step := range route {
+		switch {
+		case step == outline.Result && at.Kind == outline.Class && !isObject:
+			isObject = true
+		case step == outline.Result:
+			at, isObject = s.names.exact[at.Returns], true
+		default:
+			at, isObject = s.names.find(strings.TrimPrefix(at.Name+"."+step, ".")), false
+		}
+		if at == nil {
+			return nil, nil
+		}
+	}
+
+	found := &outline.Outline{Symbol: at.symbol(), File: at.File, Line: at.Line, IgnoresCase: true}
+	if isObject {
+		found.Symbol = outline.Symbol{Name: at.Name, Kind: outline.Value}
+	}
+	if isObject || len(route) == 0 {
+		s.addMembers(found, at.Name)
+	}
+	return found, nil
+}
+
+// addMembers adds those of a class, or for "" the names of the top level.
+func (s *session) addMembers(found *outline.Outline, class string) {
+	found.Certainty = outline.Likely
+	if s.isGo && class == "" {
+		found.Certainty = outline.Closed
+	}
+	for _, listed := range s.names.listed {
+		if owner, _ := split(listed.Name); owner != class {
+			continue
+		}
+		found.Members = append(found.Members, listed.symbol())
+		for _, alias := range listed.Aliases {
+			_, member := split(alias)
+			found.Hidden = append(found.Hidden, member)
+		}
+	}
+}
+
+// split returns the class and the member of "Bag.add". A name of the top level has no class.
+func split(dotted string) (class, member string) {
+	dot := strings.LastIndexByte(dotted, '.')
+	return dotted[:max(dot, 0)], dotted[dot+1:]
+}
+
+func (n *name) symbol() outline.Symbol {
+	_, member := split(n.Name)
+	doc := n.Doc
+	if n.Uncallable != "" {
+		doc = strings.TrimSpace("zsdl cannot call this: " + n.Uncallable + ".\n\n" + doc)
+	}
+	return outline.Symbol{Name: member, Kind: n.Kind, Parameters: n.Params, Returns: n.Returns, Doc: doc}
+}
+
+func (s *session) Symbols(ctx context.Context, path string) ([]backend.Symbol, error) {
+	var route outline.Route
+	if path != "" {
+		route = outline.Route{path, outline.Result}
+	}
+	found, err := s.Outline(ctx, route)
+	switch {
+	case err != nil:
+		return nil, err
+	case found == nil && path != "":
+		return nil, errors.New(s.what + " lists no class " + path)
+	case found == nil:
+		return nil, errors.New(s.what + " does not list its names; have it answer `zsdl.names`")
+	}
+	symbols := make([]backend.Symbol, len(found.Members))
+	for i, member := range found.Members {
+		symbols[i] = backend.Symbol{Name: member.Name, Kind: member.Kind, Doc: member.Doc}
+		if member.Kind == outline.Property {
+			symbols[i].Kind = outline.Value
+		} else if member.Parameters != nil {
+			symbols[i].Signature = "(" + strings.Join(member.Parameters, ", ") + ")"
+		}
+	}
+	slices.SortFunc(symbols, func(a, b backend.Symbol) int { return strings.Compare(a.Name, b.Name) })
+	return symbols, nil
+}

@@ -1,0 +1,177 @@
+package jsonrpc
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
+	"github.com/zsdl-lang/zsdl/internal/runtime/worker"
+)
+
+type session struct {
+	worker.Worker
+	what, version string
+	loadTimeout   time.Duration
+	files         []string
+	// isGo says that the program is zsdl's own adapter for a Go package. It lists every function, and answers in order.
+	isGo bool
+
+	lastID int64
+	names  names
+	// called has the methods that have been sent.
+	called map[string]bool
+	// process counts the processes that have been started.
+	process int
+	// handles are those of the current plan.
+	handles     map[string]*handle
+	owesRelease bool
+}
+
+// newSession returns one that still needs its Start. patience is how long the first reply may take.
+func newSession(what string, loadTimeout, patience time.Duration) *session {
+	s := &session{what: what, loadTimeout: loadTimeout, called: map[string]bool{}, handles: map[string]*handle{}}
+	s.Lines, s.IDOf, s.Greeted = true, idOf, s.greeted
+	s.Hello = s.request(call{method: "zsdl.version"}, patience)
+	return s
+}
+
+// greeted takes any error for a version that is unknown.
+func (s *session) greeted(reply worker.Reply) error {
+	s.process++
+	clear(s.handles)
+	said, fault := s.read(reply, s.Hello.ID)
+	if fault != nil {
+		return worker.LoadError(s.what, "zsdl.version()", reply, fault)
+	}
+	s.version = said.Text("result")
+	return nil
+}
+
+func (s *session) Version(context.Context) string { return s.version }
+
+func (s *session) Files() []string { return s.files }
+
+// Run sends plans ahead while each is a single call.
+func (s *session) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {
+	const batch = 2048
+	// A wrong library names a function as the program does.
+	if count > 0 && plans(0).Wrong != nil {
+		if err := s.askNames(ctx); err != nil {
+			return err
+		}
+	}
+	for next := 0; next < count; {
+		var calls []call
+		for next+len(calls) < count && len(calls) < batch {
+			c, isSingle := s.singleCall(plans(next + len(calls)))
+			if !isSingle {
+				break
+			}
+			calls = append(calls, c)
+		}
+		if calls == nil {
+			seen, err := s.converse(ctx, plans(next))
+			if err != nil {
+				return err
+			}
+			if report(next, seen) {
+				s.Close()
+			} else {
+				next++
+			}
+			continue
+		}
+		if err := s.sendAhead(ctx, next, calls, plans, report); err != nil {
+			return err
+		}
+		next += len(calls)
+	}
+	return nil
+}
+
+func (s *session) sendAhead(ctx context.Context, first int, calls []call, plans backend.Plans, report backend.Report) error {
+	requests, sent := make([]worker.Request, len(calls)), 0
+	return s.Do(ctx, len(calls), func(i int) worker.Request {
+		requests[i], sent = s.request(calls[i], plans(first+i).Timeout), i+1
+		return requests[i]
+	}, func(i int, reply worker.Reply) worker.Next {
+		defer s.endHandles()
+		got := s.answerOf(reply, requests[i].ID, calls[i].method)
+		seen := s.host(func(call) answer { return got }).Run(plans(first + i))
+		seen.Duration, seen.Fresh = reply.Duration, reply.Fresh
+		then := after(reply, got.fault, seen)
+		if got.isLost && s.blamesLater(ctx, requests[i:sent]) {
+			s.OneAtATime = true
+			return worker.RetryFresh
+		}
+		if report(first+i, seen) {
+			return worker.RetryFresh
+		}
+		return then
+	})
+}
+
+// blamesLater reports whether a reply was lost because of a later request, as can happen in a program that works
+// on several at once. It sends them one by one to a new process.
+func (s *session) blamesLater(ctx context.Context, inFlight []worker.Request) bool {
+	if s.isGo || len(inFlight) < 2 {
+		return false
+	}
+	s.Close()
+	probe := newSession(s.what, s.loadTimeout, s.Hello.Timeout)
+	probe.Start = s.Start
+	defer probe.Close()
+	culprit := slices.IndexFunc(inFlight, func(request worker.Request) (isLost bool) {
+		err := probe.Call(ctx, request, func(reply worker.Reply) { isLost = probe.answerOf(reply, request.ID, "").isLost })
+		return isLost || err != nil
+	})
+	return culprit > 0
+}
+
+// converse carries out a plan whose calls may depend on each other.
+func (s *session) converse(ctx context.Context, p *plan.Plan) (_ *plan.Observation, err error) {
+	defer s.endHandles()
+	start, isFirst := time.Now(), true
+	noted := plan.Observation{Fresh: true}
+	send := func(c call) (got answer) {
+		s.called[c.method] = true
+		left := p.Timeout - noted.Duration.Truncate(time.Millisecond)
+		err = s.Do(ctx, 1, func(int) worker.Request { return s.request(c, left) }, func(_ int, reply worker.Reply) worker.Next {
+			noted.Duration += reply.Duration
+			noted.Fresh, isFirst = noted.Fresh && (reply.Fresh || !isFirst), false
+			got = s.answerOf(reply, s.lastID, c.method)
+			then := after(reply, got.fault, &noted)
+			if then == worker.Restart {
+				s.process++
+			}
+			return then
+		})
+		return got
+	}
+	seen := s.host(func(c call) answer {
+		got := send(c)
+		if got.fault != nil && got.fault.Unknown != "" {
+			err = s.askNames(ctx)
+			if spelt := s.names.spelling(c.method); spelt != c.method {
+				got = send(call{spelt, c.params})
+			}
+		}
+		if err != nil {
+			return answer{fault: plan.Faultf(plan.Crashed, "%v", err)}
+		}
+		return got
+	}).Run(p)
+	seen.Duration, seen.Fresh, seen.Output = time.Since(start), noted.Fresh, noted.Output
+	return seen, err
+}
+
+// after trusts no process that has crashed. Standard error is shown only then, since it cannot be told apart by call.
+func after(reply worker.Reply, fault *plan.Fault, seen *plan.Observation) worker.Next {
+	if fault == nil || fault.Cause != plan.Crashed && fault.Cause != plan.Denied {
+		return worker.Continue
+	}
+	seen.Output = reply.Output()
+	return worker.Restart
+}
