@@ -202,7 +202,10 @@ func checkSignature(e *editor, m marker) {
 		return
 	}
 	shown, active := help.Signatures[0], ""
-	if help.ActiveParameter < len(shown.Parameters) {
+	if help.ActiveParameter >= len(shown.Parameters) {
+		help.ActiveParameter = 0 // So the protocol has it.
+	}
+	if len(shown.Parameters) > 0 {
 		active = shown.Parameters[help.ActiveParameter].Label
 	}
 	same(e.t, m.args[:2], []string{shown.Label, active})

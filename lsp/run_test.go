@@ -100,7 +100,7 @@ func TestIntrospectionFollowsTheSettings(t *testing.T) {
 	}
 
 	e.notify("workspace/didChangeConfiguration", object{"settings": object{"zsdl": object{"introspection": "off"}}})
-	contains(t, e.hover(specA, at), "function answer()")
+	contains(t, e.hover(specA, at), "def answer()")
 	contains(t, e.said("window/showMessage"), "`introspection` cannot be a JSON string")
 
 	e.settings.Store(object{})

@@ -54,7 +54,11 @@ func (r *request) signatureHelp(params *protocol.SignatureHelpParams) (*signatur
 	}
 	width := func(text string) int { return len(utf16.Encode([]rune(text))) }
 	start := width(phrase.Visible(callee.Name) + "(")
+	active, help := activeParameter(callee.Parameters, call.Arguments[:argument+1]), &signatureHelp{}
 	for i, text := range callee.Parameters {
+		if i == active {
+			help.ActiveParameter = len(shown.Parameters)
+		}
 		text = phrase.Visible(text)
 		p := parameter{Label: text}
 		if can.ParameterInformation.LabelOffsetSupport {
@@ -63,9 +67,14 @@ func (r *request) signatureHelp(params *protocol.SignatureHelpParams) (*signatur
 		if i < len(notes) {
 			p.Documentation = phrase.Visible(notes[i])
 		}
-		shown.Parameters, start = append(shown.Parameters, p), start+width(text+", ")
+		// The protocol has an index that is out of range mean the first, so to mark none there must be none.
+		if active >= 0 && text != "*" && text != "/" {
+			shown.Parameters = append(shown.Parameters, p)
+		}
+		start += width(text + ", ")
 	}
-	return &signatureHelp{[]signature{shown}, activeParameter(callee.Parameters, argument, call.Arguments[argument].Keyword)}, nil
+	help.Signatures = []signature{shown}
+	return help, nil
 }
 
 // calleeOf joins what the library and the spec's `functions` say. The spec's parameters
@@ -89,17 +98,32 @@ func calleeOf(call *introspect.Call, scope *site.Scope, ask func(introspect.Ref)
 	return callee, notes
 }
 
-// activeParameter returns the index of the parameter that takes an argument, or one past the last.
-func activeParameter(parameters []string, position int, keyword string) int {
-	found := slices.IndexFunc(parameters, func(text string) bool {
-		if keyword != "" {
-			return strings.HasPrefix(text, "**") || text[:len(text)-len(strings.TrimLeftFunc(text, site.InIdentifier))] == keyword
+// activeParameter returns the index of the parameter that takes the last of the arguments, or -1.
+func activeParameter(parameters []string, arguments []introspect.Argument) int {
+	position := len(arguments) - 1
+	if keyword := arguments[position].Keyword; keyword != "" {
+		isNamed := func(text string) bool {
+			return text[:len(text)-len(strings.TrimLeftFunc(text, site.InIdentifier))] == keyword
 		}
-		position--
-		return position < 0 || strings.HasPrefix(text, "*") || strings.HasPrefix(text, "...")
-	})
-	if found < 0 {
-		return len(parameters)
+		if i := slices.IndexFunc(parameters, isNamed); i > slices.Index(parameters, "/") {
+			return i
+		}
+		return slices.IndexFunc(parameters, func(text string) bool { return strings.HasPrefix(text, "**") })
 	}
-	return found
+	if slices.ContainsFunc(arguments, func(earlier introspect.Argument) bool { return earlier.Keyword != "" }) {
+		return -1 // Only a keyword can follow one.
+	}
+	for i, text := range parameters {
+		takesTheRest := strings.HasPrefix(text, "*") || strings.HasPrefix(text, "...") || strings.HasSuffix(text, "…") && !strings.Contains(text, "=")
+		switch {
+		case text == "*" || strings.HasPrefix(text, "**"):
+			return -1
+		case text == "/":
+		case position == 0 || takesTheRest:
+			return i
+		default:
+			position--
+		}
+	}
+	return -1
 }

@@ -32,6 +32,14 @@ class Anything:
     def __getattr__(self, name): ran()
 def new_cart(**options) -> "Cart": ran()
 `,
+	// Python 3.14 defers annotations by itself, and evaluates them when they are read.
+	"deferred.py": `import __future__, sys
+exec(compile("""class Cart:
+    price: Decimal
+    def add(self, price: Decimal) -> Cart: ...
+""", __file__, "exec", 0 if sys.version_info >= (3, 14) else __future__.annotations.compiler_flag))
+Cart.add.__doc__ = "Adds an item."
+`,
 	"shop.cjs": `const ran = () => require("fs").writeFileSync("ran", "");
 class Cart {
   constructor(owner) { ran(); this.owner = owner; }
@@ -60,6 +68,10 @@ func TestOutlineCallsNothing(t *testing.T) {
 			{route: "@exceptions", has: "SoldOut shop.SoldOut RecursionError", certainty: outline.Likely},
 			{route: "@modules", has: "shop json sys"},
 			{route: "@modules xml", has: "etree"},
+		},
+		"python_module(deferred)": {
+			{route: "Cart () add", parameters: "price: Decimal", line: 3},
+			{route: "Cart () add ()", has: "add price", certainty: outline.Likely},
 		},
 		"node(./shop.cjs)": {
 			{route: "", has: "Cart lazy", certainty: outline.Closed},

@@ -109,7 +109,8 @@ func TestInterpreters(t *testing.T) {
 				return // The runtime's own tests quote CPython's messages.
 			}
 			path := []string{"PATH=" + bin + string(os.PathListSeparator) + os.Getenv("PATH")}
-			if output, err := run(testenv.Root(), path, "go", "test", "-count=1", "-run=TestVerdicts/"+"("+c.archives+")", "./internal/runtime"); err != nil {
+			if output, err := run(testenv.Root(), path, "go", "test", "-count=1",
+				"-run=TestOutlineCallsNothing|TestVerdicts/("+c.archives+")", "./internal/runtime"); err != nil {
 				t.Errorf("%v\n%s", err, output)
 			}
 		})

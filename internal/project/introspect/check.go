@@ -231,13 +231,25 @@ func (c *checker) module(use Use) verdict {
 	if others != nil {
 		prefix := use.Name[:strings.LastIndex(use.Name, use.Owner.separator())+1]
 		name := use.Name[len(prefix):]
-		// Long names of other libraries can be two letters apart, as fontTools and functools are.
 		meant, _ := phrase.Closest(name, others.Names())
-		if !others.Has(name) && phrase.IsTypo(name, meant) && (len(meant) < 8 || strings.EqualFold(name[:3], meant[:3])) {
+		if !others.Has(name) && isMisspeltLibrary(name, meant) {
 			return verdict{codes.UnknownName, missing.What + " was not found", prefix + meant}
 		}
 	}
 	return v
+}
+
+// isMisspeltLibrary tells a slip from a package that is not installed. Real ones often differ by a letter at
+// either end, as ujson and httpx do from json and http, and short ones by any letter, as simpy and sympy do.
+func isMisspeltLibrary(written, meant string) bool {
+	const longName = 7
+	if meant == "" || !phrase.IsTypo(written, meant) {
+		return false
+	}
+	a, b := []rune(strings.ToLower(written)), []rune(strings.ToLower(meant))
+	hasSameLetters := slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
+	hasSameEnds := len(b) >= longName && slices.Equal(a[:2], b[:2]) && a[len(a)-1] == b[len(b)-1]
+	return hasSameLetters || hasSameEnds && phrase.IsSureTypo(written, meant)
 }
 
 // separator is what stands between a package and the names that a catalogue lists.

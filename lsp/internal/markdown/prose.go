@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"sync"
@@ -16,9 +17,9 @@ func Quote(prose string) string {
 		switch paragraph = strings.Trim(paragraph, "\n"); {
 		case strings.TrimSpace(paragraph) == "":
 		case laidOut().MatchString(paragraph):
-			parts = append(parts, Block("text", paragraph))
+			parts = append(parts, Block("text", withoutLinks(paragraph)))
 		default:
-			words := strings.Fields(paragraph)
+			words := strings.Fields(withoutLinks(paragraph))
 			for i, word := range words {
 				words[i] = inert(word)
 			}
@@ -28,7 +29,25 @@ func Quote(prose string) string {
 	return Paragraphs(parts...)
 }
 
+// withoutLinks puts the words of each JSDoc link in its place: `{@link target}`, `{@link target|text}` or `{@link target text}`.
+func withoutLinks(prose string) string {
+	return jsdocLink().ReplaceAllStringFunc(prose, func(link string) string {
+		parts := jsdocLink().FindStringSubmatch(link)
+		target, text := parts[2], cmp.Or(parts[1], strings.TrimSpace(parts[3]))
+		switch {
+		case text == "":
+			return "`" + target + "`"
+		case strings.Contains(target, "://"):
+			return text + " (`" + target + "`)"
+		}
+		return text
+	})
+}
+
 var (
+	jsdocLink = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:\[([^\[\]]+)\])?\{@link(?:code|plain)?\s+([^\s|}]+)\s*\|?([^}]*)\}`)
+	})
 	laidOut = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(?:[ \t]|>>>|[-+*=~#@]|\d+[.)](?:\s|$))`) })
 	// active matches what could start markup or a link.
 	active = sync.OnceValue(func() *regexp.Regexp {

@@ -10,7 +10,7 @@ import sys
 
 from zsdl_host import import_module
 from zsdl_public import is_own
-from zsdl_symbols import Instance, describe_fully, kind_of, own_inspect, summarise, unwrapped
+from zsdl_symbols import Instance, annotations_of, describe_fully, kind_of, own_inspect, summarise, unwrapped
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def result(value: Any, owner: Any) -> Any:
 def annotated(function: Any, home: type | None) -> Any:
     """Returns an instance of a function's return annotation, which is looked up and never evaluated."""
     try:
-        annotation = function.__annotations__["return"]
+        annotation = annotations_of(function)["return"]
         names = own_inspect().unwrap(function).__globals__
     except Exception:
         return UNKNOWN
@@ -176,7 +176,7 @@ def attributes_of(kind: type) -> tuple[set[str], set[str], bool]:
     mentioned: set[str] = set()
     sets_any = False
     for base in kind.__mro__:
-        stored.update(getattr(base, "__annotations__", ()))
+        stored.update(annotations_of(base))
         for method in list(vars(base).values()):
             code = getattr(unwrapped(method), "__code__", None) if kind_of(method) == "function" else None
             if code is not None:

@@ -77,9 +77,39 @@ def unwrapped(value: Any) -> Any:
 
 def signature_of(value: Any, follow_wrapped: bool = True) -> Any:
     try:
-        return own_inspect().signature(value, follow_wrapped=follow_wrapped)
+        return leniently(own_inspect().signature, "annotation_format", value, follow_wrapped=follow_wrapped)
     except Exception:
         return None
+
+
+def annotations_of(value: Any) -> Any:
+    if sys.version_info < (3, 14):
+        return getattr(value, "__annotations__", {})
+    return leniently(own_inspect().get_annotations, "format", value)
+
+
+def leniently(read: Any, format_keyword: str, value: Any, **options: bool) -> Any:
+    """Python 3.14 evaluates annotations as they are read. Where a name is only a type checker's, this asks for their text."""
+    try:
+        return read(value, **options)
+    except (NameError, AttributeError, TypeError):
+        if sys.version_info < (3, 14):
+            raise
+        return read(value, **options, **{format_keyword: own_inspect().Format.STRING})
+
+
+class Spelling:
+    """Stands for an annotation in a signature, which would put one that is text in quotes."""
+
+    def __init__(self, annotation: Any) -> None:
+        text = annotation if isinstance(annotation, str) else show(annotation, own_inspect().formatannotation)
+        if text[:1] in ("'", '"') and text.find(text[0], 1) == len(text) - 1:
+            text = text[1:-1]  # It was quoted in a module that defers its annotations.
+        first, *references = text.split("ForwardRef('")
+        self.text = first + "".join(rest.replace("')", "", 1) for rest in references)
+
+    def __repr__(self) -> str:
+        return self.text
 
 
 def parameters_of(value: Any, owner: Any) -> tuple[list[Any] | None, str]:
@@ -95,7 +125,7 @@ def parameters_of(value: Any, owner: Any) -> tuple[list[Any] | None, str]:
     returns = signature.return_annotation
     if returns is signature.empty or isinstance(value, type):
         return parameters, ""
-    return parameters, returns if isinstance(returns, str) else show(returns, own_inspect().formatannotation)
+    return parameters, Spelling(returns).text
 
 
 def summarise(name: str, value: Any, owner: Any, limit: int = MAX_SUMMARY) -> dict[str, Any]:
@@ -116,7 +146,8 @@ def summarise(name: str, value: Any, owner: Any, limit: int = MAX_SUMMARY) -> di
 
 
 def spelt(parameters: list[Any]) -> list[str]:
-    texts = [show(parameter, str)[:200] for parameter in parameters]
+    unquoted = [p if p.annotation is p.empty else p.replace(annotation=Spelling(p.annotation)) for p in parameters]
+    texts = [show(parameter, str)[:200] for parameter in unquoted]
     forms = [parameter.kind.name for parameter in parameters]
     if "KEYWORD_ONLY" in forms and "VAR_POSITIONAL" not in forms:
         texts.insert(forms.index("KEYWORD_ONLY"), "*")
