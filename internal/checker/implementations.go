@@ -68,6 +68,9 @@ func (c *checker) bind(library *spec.Library, function string, e entry) {
 				field.name, only.Name, library.Backend.Name)
 		}
 	}
+	if via := fields.given("via"); via != nil {
+		c.via(*via, fields)
+	}
 	c.argumentIndex(fields.given("stdin"), function, parameters)
 	for _, name := range []string{"kwargs", "setup", "env"} {
 		if template := fields.given(name); template != nil {
@@ -84,6 +87,15 @@ func (c *checker) bind(library *spec.Library, function string, e entry) {
 	if types := fields.given("arg_types"); types != nil && (args != nil || parameters > 0) && len(types.items()) != passed {
 		c.reportf(codes.ArgumentCount, types.place(), "`%s` is passed %s, but `arg_types` has %s", function,
 			phrase.Count(passed, "argument"), phrase.Count(len(types.items()), "type"))
+	}
+}
+
+func (c *checker) via(e entry, binding entries) {
+	if _, err := spec.ParseVia(e.text()); err != nil {
+		c.reportf(codes.BadBinding, e.place(), "`via` cannot be read: %v", err)
+	}
+	if symbol := binding.given("symbol"); symbol != nil {
+		c.reportf(codes.BadBinding, symbol.keyPlace(), "`via` is called in place of `symbol`; keep one of them")
 	}
 }
 

@@ -46,7 +46,7 @@ func bindingOf(target backend.Target, function string) binding {
 // call arranges a case's arguments for the library.
 func (b *binding) call(args []value.Value, kwargs value.Value) (planner.Call, error) {
 	t := template{function: b.function, args: args}
-	call := planner.Call{Function: cmp.Or(b.Symbol, b.function), Args: args, Prototype: b.Prototype, RejectsWith: b.RejectsWith}
+	call := planner.Call{Function: cmp.Or(b.Symbol, b.function), Via: b.Via, Args: args, Prototype: b.Prototype, RejectsWith: b.RejectsWith}
 	if b.HasStdin {
 		if call.Stdin = t.argument(int64(b.Stdin)); t.err != nil {
 			return call, t.err

@@ -44,6 +44,8 @@ var caseArgument = structOf(CaseArgument)
 // Binding describes how an implementation provides one of the spec's functions.
 var Binding = fields(
 	optional("symbol", text, "The function's name in this implementation.", "fnmatch"),
+	optional("via", text, "A lambda, written as in steps, to call in the function's place. The names in it are this implementation's own.",
+		`"(a, b) => Version(a).compare(Version(b))"`),
 	optional("args", listOf(data), "The arguments to pass: `{arg: N}` is the case's Nth argument, counted from 0, and anything "+
 		"else is passed as written.", "[{arg: 1}, {arg: 0}]"),
 	optional("kwargs", mapOf(data), "Keyword arguments to pass, in which `{arg: N}` may stand. A case's own win over them.", "{strict: true}"),

@@ -5,10 +5,12 @@ package spec
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
@@ -85,6 +87,8 @@ func Labels(s *Spec) (labels []string) {
 // Binding says how a library provides one of the spec's functions. See kinds.Binding.
 type Binding struct {
 	Symbol string
+	// Via, unless nil, is a lambda that stands for the function.
+	Via *syntax.Expr
 	// Args is a template in which {arg: N} stands for an argument; nil passes them as they are.
 	Args value.List
 	// Kwargs, Setup and Env are templates too.
@@ -125,11 +129,27 @@ func ReadBinding(plain value.Plain) Binding {
 		return Binding{Symbol: symbol}
 	}
 	stdin, hasStdin := record.Get("stdin").(int64)
+	via, _ := ParseVia(record.Text("via"))
 	return Binding{
+		Via:    via,
 		Symbol: record.Text("symbol"), Args: record.List("args"), Stdin: int(stdin), HasStdin: hasStdin, Output: record.Text("output"),
 		Prototype: ReadPrototype(record.List("arg_types"), record.Text("restype")), Results: record.Map("results"), Errors: record.List("errors"),
 		RejectsWith: record.List("rejects_with"), Kwargs: record.Map("kwargs"), Env: record.Map("env"), Setup: record.List("setup"),
 	}
+}
+
+// ParseVia reads the `via` of a binding.
+func ParseVia(text string) (*syntax.Expr, error) {
+	steps, mistake := syntax.Parse(text, 0)
+	if mistake != nil {
+		return nil, errors.New(mistake.Message)
+	}
+	if len(steps.Body) == 1 {
+		if only, isExpression := steps.Body[0].(*syntax.Do); isExpression && only.Value.Kind == syntax.Lambda {
+			return only.Value, nil
+		}
+	}
+	return nil, errors.New("it must be one lambda, such as `text => Version(text).major()`")
 }
 
 // ReadPrototype takes `arg_types` and `restype`. YAML reads the unquoted token `null` as no text.

@@ -95,6 +95,7 @@ func (s *script) name(e *syntax.Expr, isCalled bool) plan.Expr {
 	name := e.Text
 	helper := kinds.LookupHelper(name, s.Target.Spec.Library.Backend.Driver)
 	_, isBound := s.Target.Library.Bindings[name]
+	isBound = isBound && !s.isVia
 	var others []plan.Expr
 	switch constant, isConstant := s.Target.Spec.Constant(name); {
 	case e.IsHost && name == "super":
@@ -144,9 +145,22 @@ func (s *script) helper(helper *kinds.Helper) plan.Expr {
 func (s *script) libraryName(name string) plan.Expr {
 	binding := s.Target.Library.Bindings[name]
 	symbol := cmp.Or(binding.Symbol, name)
+	if s.isVia {
+		symbol = name
+	} else if binding.Via != nil {
+		return s.via(binding.Via)
+	}
 	if s.driver == kinds.C {
 		return s.symbol(symbol, s.prototype(name, binding.Prototype))
 	}
 	path := strings.Split(symbol, ".")
 	return plan.Expr{Op: plan.OpName, Detail: path[0]}.Get(path[1:]...)
+}
+
+// via lowers the lambda of a binding. It sees no variable of the steps that call it.
+func (b builder) via(lambda *syntax.Expr) plan.Expr {
+	none := &syntax.Steps{}
+	s := b.newScript(b.Check, b.inv, &spec.Steps{Parts: [3]*syntax.Steps{none, none, none}})
+	s.isVia = true
+	return s.lower.Expr(lambda)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
 	"github.com/zsdl-lang/zsdl/internal/runtime/judge"
@@ -64,7 +65,9 @@ func (p *Planner) Invariant(inv *spec.Invariant) *judge.Check {
 type Call struct {
 	// Function is the name in the target. A command has none.
 	Function string
-	Args     []value.Value
+	// Via, unless nil, is a lambda to call instead.
+	Via  *syntax.Expr
+	Args []value.Value
 	// Kwargs is nil if there are none.
 	Kwargs *value.Map
 	// Setup and Env are as in a Plan.
@@ -89,9 +92,14 @@ func (p *Planner) Call(call Call) *judge.Check {
 	switch {
 	case call.Kwargs == nil, driver == kinds.Python, driver == kinds.JSONRPC:
 	case p.Target.Library.Backend.Options:
-		call.Args = append(slices.Clip(call.Args), call.Kwargs)
+		call.Args, call.Kwargs = append(slices.Clip(call.Args), call.Kwargs), nil
 	default:
 		b.Refuse("%s takes no keyword arguments", p.Target.Library)
+	}
+	if call.Via != nil {
+		b.View = plan.Steps // The workers have lambdas and names only for steps.
+		b.Observe(nil, b.via(call.Via).CallWith(plan.Consts(call.Args...), call.Kwargs))
+		return b.finish()
 	}
 	switch driver {
 	case kinds.Python:

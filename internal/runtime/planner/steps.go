@@ -23,6 +23,8 @@ type script struct {
 	loops []judge.Loop
 	// functions counts those around the statement at hand.
 	functions int
+	// isVia says that this is the lambda of a binding, whose names are the library's own.
+	isVia bool
 }
 
 // Script plans an invariant of the `steps` kind. For a property, Given adds the inputs.
