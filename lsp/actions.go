@@ -12,6 +12,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/checker"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/lsp/internal/rewrite"
 )
 
@@ -147,6 +148,11 @@ func (a actions) runs() []protocol.CodeAction {
 		offer("table "+around.ID, selection{Table: around.ID})
 	default:
 		offer(around.ID, selection{IDs: []string{around.ID}})
+	}
+	if narrowest != nil && a.settings.Debugging && runtime.CanDebug(a.spec.Spec.Library) {
+		chosen := selection{URI: a.uriOf(a.spec.file.Name), IDs: narrowest.IDs, Table: narrowest.Table}
+		debug := command(phrase.Visible("Debug "+narrowestTitle), debugCommand, chosen)
+		found = append(found, protocol.CodeAction{Title: debug.Title, Kind: new(runAction), Command: debug})
 	}
 	if len(a.spec.Spec.Invariants) > 0 {
 		offer(strings.TrimSpace("spec "+a.spec.Spec.Name), selection{})

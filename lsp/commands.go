@@ -34,15 +34,19 @@ func (r *request) executeCommand(params *protocol.ExecuteCommandParams) (any, er
 		}
 		return nil, err
 	}
-	if params.Command == strengthCommand || params.Command == draftCommand {
+	if params.Command == draftCommand {
 		asked, err := decode[draftParams](argument)
-		switch {
-		case err != nil:
+		if err != nil {
 			return nil, err
-		case params.Command == draftCommand:
-			return nil, r.draft(*asked, params.WorkDoneToken)
 		}
-		return r.measure(asked.URI, params.WorkDoneToken)
+		return nil, r.draft(*asked, params.WorkDoneToken)
+	}
+	if params.Command == strengthCommand {
+		asked, err := decode[strengthParams](argument)
+		if err != nil {
+			return nil, err
+		}
+		return r.measure(*asked, params.WorkDoneToken)
 	}
 	chosen, err := decode[selection](argument)
 	switch {
@@ -51,14 +55,14 @@ func (r *request) executeCommand(params *protocol.ExecuteCommandParams) (any, er
 	case params.Command == cancelCommand:
 		r.server.cancelRuns(func(active *run) bool { return chosen.URI == "" || active.ids[nameOf(chosen.URI)] != nil })
 		return nil, nil
-	case params.Command != runCommand && params.Command != compileCommand:
+	case params.Command != runCommand && params.Command != debugCommand && params.Command != compileCommand:
 		return nil, invalidParams("zsdl has no command %q", params.Command)
 	case chosen.URI == "":
 		return nil, invalidParams("%s takes one argument, an object with a `uri`", params.Command)
 	case params.Command == compileCommand:
 		return r.compile(nameOf(chosen.URI))
 	}
-	return r.runAndReport(*chosen, params.WorkDoneToken)
+	return r.runAndReport(runParams{Selections: []selection{*chosen}, WorkDoneToken: params.WorkDoneToken, Debug: params.Command == debugCommand})
 }
 
 func (r *request) compile(name string) (string, error) {
@@ -79,8 +83,8 @@ func (r *request) compile(name string) (string, error) {
 
 // runAndReport tells the user how a run went, since most clients drop the result
 // of a command.
-func (r *request) runAndReport(chosen selection, progressToken protocol.ProgressToken) (*summary, error) {
-	ended, err := r.run(runParams{Selections: []selection{chosen}, WorkDoneToken: progressToken}, nil)
+func (r *request) runAndReport(params runParams) (*summary, error) {
+	ended, err := r.run(params, nil)
 	if err != nil || r.settings.Events {
 		return ended, err
 	}
@@ -102,6 +106,7 @@ type runParams struct {
 	Token         string                 `json:"token"`
 	Selections    []selection            `json:"selections"`
 	Follow        bool                   `json:"follow"`
+	Debug         bool                   `json:"debug"`
 }
 
 type resultsParams struct {

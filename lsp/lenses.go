@@ -116,6 +116,7 @@ func (l *lenses) add(span source.Span, action string, invariants []*spec.Invaria
 		lens.Command = command("■ running… · Stop", cancelCommand, uriParams{chosen.URI})
 	}
 	l.found = append(l.found, lens)
+	l.addDebug(span, chosen)
 }
 
 // running reports whether one run has all the invariants.

@@ -131,7 +131,7 @@ func offered(encoding protocol.PositionEncodingKind, client *capabilities) proto
 		SemanticTokensProvider:           &protocol.SemanticTokensOptions{Legend: tokenLegend, Range: yes, Full: yes},
 		ExecuteCommandProvider: protocol.ExecuteCommandOptions{
 			WorkDoneProgressOptions: protocol.WorkDoneProgressOptions{WorkDoneProgress: new(true)},
-			Commands:                []string{runCommand, cancelCommand, compileCommand, applyCommand, strengthCommand, draftCommand},
+			Commands:                []string{runCommand, debugCommand, cancelCommand, compileCommand, applyCommand, strengthCommand, draftCommand},
 		},
 		Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true),
 			ChangeNotifications: yes}},

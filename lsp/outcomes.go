@@ -44,12 +44,17 @@ type outcome struct {
 	run            int64
 	// statement is the step that failed, counted from the start of the invariant, or is empty.
 	statement source.Span
+	// frames are those of the failure's trace.
+	frames []traceFrame
 	// library holds the files of a local library or a model, as they were when the run began.
 	library *project.Stamps
 }
 
 func newOutcome(ended runtime.Result, t target, run int64) outcome {
 	o := outcome{Result: ended, implementation: t.implementation, run: run, library: t.library}
+	if trace := o.evidence().Trace; trace != "" {
+		o.frames = framesOf(trace)
+	}
 	if at, origin := o.evidence(), o.Invariant.Origin; at.File == origin.File && origin.Span.Contains(at.Span.Start) {
 		o.statement = source.Span{Start: at.Span.Start - origin.Span.Start, End: at.Span.End - origin.Span.Start}
 	}
@@ -197,6 +202,7 @@ type result struct {
 	DurationMs      float64            `json:"durationMs"`
 	Location        protocol.Location  `json:"location"`
 	FailureLocation *protocol.Location `json:"failureLocation,omitzero"`
+	Stack           []stackFrame       `json:"stack,omitzero"`
 	Expected        *string            `json:"expected,omitzero"`
 	Actual          *string            `json:"actual,omitzero"`
 	Output          string             `json:"output,omitzero"`
@@ -217,6 +223,7 @@ func (p places) result(a *analysis, o outcome) result {
 	}
 	if o.failed() {
 		r.FailureLocation = new(p.location(origin.File, o.blame()))
+		r.Stack = p.stack(o, *r.FailureLocation)
 	}
 	if evidence.Mismatch != nil {
 		expected, actual := forDiff(evidence.Mismatch.Expected, evidence.Mismatch.Actual)

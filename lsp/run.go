@@ -61,7 +61,7 @@ func (r *request) run(params runParams, stream func([]result)) (*summary, error)
 	defer func() { r.server.endRun(active, g) }()
 
 	g.progress = r.beginProgress(ctx, active.token, token != nil, targets)
-	specs, err := r.execute(ctx, g, params.Follow)
+	specs, err := r.execute(ctx, g, params)
 	if err != nil {
 		g.progress.end("cancelled")
 		return nil, err
@@ -117,14 +117,17 @@ func (s *summary) cannotRun(spec uri.URI, cause error) {
 	s.Problems = append(s.Problems, problem{spec, fmt.Sprintf("%s cannot run: %v", filepath.Base(nameOf(spec)), cause)})
 }
 
-func (r *request) execute(ctx context.Context, g *gatherer, follow bool) ([]runtime.SpecResult, error) {
+func (r *request) execute(ctx context.Context, g *gatherer, params runParams) ([]runtime.SpecResult, error) {
 	jobs := make([]runtime.Job, len(g.targets))
 	for i, t := range g.targets {
 		jobs[i] = runtime.Job{Spec: t.Spec, Invariants: t.invariants, Implementation: t.implementation, Environment: r.environment(t.analysis)}
 	}
 	defer g.report()
-	options, started := runtime.Options{OnResult: g.add, Confirm: mostAcceptable, Follow: follow}, time.Now()
-	if follow {
+	options, started := runtime.Options{OnResult: g.add, Confirm: mostAcceptable, Follow: params.Follow, KeepOutput: true}, time.Now()
+	if params.Debug {
+		options.Debugger = r.debugger(params.Token)
+	}
+	if params.Follow {
 		options.OnSpec = func(i int, ran runtime.SpecResult) {
 			t := g.targets[i]
 			r.server.following.note(r.uriOf(t.file.Name), t.analysis, &jobs[i], ran, started)

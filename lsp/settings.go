@@ -21,6 +21,9 @@ type settings struct {
 	WorkspaceDiagnostics bool     `json:"workspaceDiagnostics"`
 	RowLenses            bool     `json:"rowLenses"`
 	StepsHints           bool     `json:"stepsHints"`
+	// Debugging says that the client can attach a debugger.
+	Debugging   bool   `json:"debugging"`
+	DebugpyPath string `json:"debugpyPath"`
 	// ClientCommands are the client's own, by what an accepted completion goes on to.
 	ClientCommands map[complete.Sequel]string `json:"clientCommands"`
 	// Trusted and Events keep the values that they start with.

@@ -15,6 +15,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/output/report"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/internal/search/coverage"
 	"github.com/zsdl-lang/zsdl/internal/search/draft"
@@ -31,6 +32,12 @@ const (
 type measured struct {
 	text  string
 	tally strength.Tally
+}
+
+type strengthParams struct {
+	URI uri.URI `json:"uri"`
+	// Format is "text" or "html" from a client that shows the report itself.
+	Format string `json:"format"`
 }
 
 type draftParams struct {
@@ -103,8 +110,11 @@ func (r *request) explore(address uri.URI, token protocol.ProgressToken, title s
 	return work(ctx, a, runtime.Job{Spec: a.Spec, Environment: r.environment(a)})
 }
 
-func (r *request) measure(address uri.URI, token protocol.ProgressToken) (document protocol.LSPAny, err error) {
-	err = r.explore(address, token, "Measuring strength", func(ctx context.Context, a *analysis, job runtime.Job) error {
+func (r *request) measure(params strengthParams, token protocol.ProgressToken) (document protocol.LSPAny, err error) {
+	if !slices.Contains([]string{"", "text", "html"}, params.Format) {
+		return nil, invalidParams("the format is %q, and must be \"text\" or \"html\"", params.Format)
+	}
+	err = r.explore(params.URI, token, "Measuring strength", func(ctx context.Context, a *analysis, job runtime.Job) error {
 		session, err := runtime.Open(ctx, job, runtime.Options{Confine: true})
 		if err != nil {
 			return err
@@ -115,6 +125,10 @@ func (r *request) measure(address uri.URI, token protocol.ProgressToken) (docume
 			return err
 		}
 		r.server.strengths.Store(a.file.Name, measured{a.file.Text, result.Tally()})
+		if params.Format != "" {
+			document, err = strengthReport(result, params.Format)
+			return err
+		}
 		message := "Strength " + result.Tally().String() + "."
 		if len(result.Functions) > 0 && len(result.Functions[0].Survivors) > 0 {
 			message += fmt.Sprintf(" The weakest is %s: %s.", result.Functions[0].Name, result.Functions[0].Advice()[0])
@@ -124,6 +138,18 @@ func (r *request) measure(address uri.URI, token protocol.ProgressToken) (docume
 		return nil
 	})
 	return document, err
+}
+
+// strengthReport returns what `zsdl strength` prints, or its page, as a JSON string.
+func strengthReport(result *strength.Result, format string) (protocol.LSPAny, error) {
+	var text strings.Builder
+	var err error
+	if format == "html" {
+		err = strength.WriteHTML(&text, []*strength.Result{result})
+	} else {
+		strength.WriteText(&text, report.Style{}, []*strength.Result{result}, false)
+	}
+	return rawJSON(text.String()), err
 }
 
 // draft has the client add the rows, so that they can be reviewed and undone before they are saved.

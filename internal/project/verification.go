@@ -89,7 +89,7 @@ func (v *Verification) Execute(ctx context.Context, specs []*Chosen, onSpec func
 	}
 	_, err := runtime.Run(ctx, jobs, runtime.Options{
 		Jobs: v.Options.Jobs, Timeout: v.Options.Timeout, Isolate: v.Options.Isolate, Seed: v.Options.Seed, Confirm: v.Options.Confirm,
-		Follow:   v.followed != nil,
+		Follow: v.followed != nil, Debugger: v.Options.Debugger,
 		OnResult: func(_ int, result runtime.Result) { progress.Add(result) },
 		OnSpec: func(job int, result runtime.SpecResult) {
 			s := pending[slots[job]]

@@ -52,6 +52,10 @@ type Options struct {
 	// Elsewhere is Confine under another time zone, locale, hash seed, home and working
 	// folder. An answer that changes there belongs to this machine, and must not be recorded.
 	Elsewhere bool
+	// KeepOutput gives a pass the Evidence of what it printed, as a failure has.
+	KeepOutput bool
+	// Debugger, unless nil, debugs the targets. Jobs then run one at a time, and no failure is tried again in a new process.
+	Debugger *Debugger
 	// OnResult is called as each invariant ends, and OnSpec as each job ends,
 	// in the order of the jobs. Calls never overlap.
 	OnResult func(job int, result Result)
@@ -59,4 +63,9 @@ type Options struct {
 }
 
 // jobs has one to spare, since a spec spends a good part of its time waiting for a process to start or to end.
-func (o Options) jobs() int { return cmp.Or(max(o.Jobs, 0), goruntime.GOMAXPROCS(0)+1) }
+func (o Options) jobs() int {
+	if o.Debugger != nil {
+		return 1
+	}
+	return cmp.Or(max(o.Jobs, 0), goruntime.GOMAXPROCS(0)+1)
+}

@@ -113,6 +113,6 @@ func (s *Session) runCases(ctx context.Context, cases []*spec.Invariant, report 
 			_ = fresh.runCases(ctx, cases[i:i+1], func(_ int, again Result) { passed = again.Status == Pass })
 			return passed
 		})
-		report(i, result)
+		report(i, s.withOutput(result, seen))
 	})
 }

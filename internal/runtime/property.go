@@ -112,6 +112,13 @@ var errFound = errors.New("a counterexample was found")
 
 // tryAll stops at the first input that fails. That ends the process, since those behind it may have begun, and may hang.
 func (p *property) tryAll(ctx context.Context, inputs []generate.Args) error {
+	// A debugger stays attached only if no input is sent ahead.
+	for ; p.isDebugged() && len(inputs) > 1; inputs = inputs[1:] {
+		err := p.tryAll(ctx, inputs[:1])
+		if err != nil || p.counterexample != nil {
+			return err
+		}
+	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	planOne := func(i int) *judge.Check { return p.given(inputs[i]) }
@@ -178,6 +185,11 @@ func (p *property) explain(ctx context.Context) (Result, error) {
 // failsAlone takes a crash or a time-out as it is, since the process after one is new anyway, and another costs as much again.
 func (p *property) failsAlone(ctx context.Context, input generate.Args, failure judge.Verdict) bool {
 	if p.target.Library.Backend.StartsOnce || failure.Evidence != nil && failure.Evidence.Crashed {
+		return true
+	}
+	if p.isDebugged() {
+		// The debugger is on this process, and a post-mortem shows the input that ran last.
+		_, _ = p.try(ctx, p.given(input))
 		return true
 	}
 	fresh := newSession(p.target, p.drivers)

@@ -45,7 +45,7 @@ func runJob(ctx context.Context, available *drivers, job Job, opts Options, onRe
 		s.session.unload()
 		result.Files, result.LoadFailed = slices.Sorted(maps.Keys(s.session.files)), s.broken != nil
 	}()
-	if opts.Confirm > 0 {
+	if opts.Confirm > 0 && opts.Debugger == nil {
 		s.confirmer, s.session.repeated = &confirmer{target: target, left: opts.Confirm}, mostRepeated
 		defer s.confirmer.close()
 	}
@@ -90,6 +90,7 @@ func (s *schedule) run(ctx context.Context, invariants []*spec.Invariant) []Resu
 	for len(open) > 0 && ctx.Err() == nil {
 		size := s.batchSize(open)
 		s.runBatch(ctx, open[:size])
+		s.session.postMortem(ctx, s.results[open[0]])
 		open = open[size:]
 	}
 	return s.results
@@ -133,7 +134,7 @@ func compareConstant(s *spec.Spec, inv *spec.Invariant) Result {
 // batchSize counts the leading invariants that run in the same way.
 func (s *schedule) batchSize(open []int) int {
 	first, size := s.invariants[open[0]], 1
-	for ; !s.isolate && size < len(open); size++ {
+	for ; !s.isolate && !s.session.isDebugged() && size < len(open); size++ {
 		next := s.invariants[open[size]]
 		if styleOf(next) != styleOf(first) || s.session.planner.Driver(next) != s.session.planner.Driver(first) {
 			break

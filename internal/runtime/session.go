@@ -118,14 +118,23 @@ func (s *Session) run(ctx context.Context, invariants []*spec.Invariant, report 
 			check.Doubt("it passes only in a new process, and after the invariants before it: %s; see what they leave behind", firstFailure)
 			verdict = check.Judge(seen)
 		}
-		if check.Confirm && !verdict.Passed && !seen.Fresh {
+		if check.Confirm && !verdict.Passed && !seen.Fresh && !s.isDebugged() {
 			firstFailure = verdict.Message
 			return true
 		}
 		firstFailure = ""
-		report(i, resultOf(verdict, seen.Duration))
+		report(i, s.withOutput(resultOf(verdict, seen.Duration), seen))
 		return false
 	})
+}
+
+// withOutput carries out Options.KeepOutput.
+func (s *Session) withOutput(result Result, seen *plan.Observation) Result {
+	if s.target.KeepOutput && result.Status == Pass && seen.Output != "" {
+		result.Evidence = cmp.Or(result.Evidence, &Evidence{})
+		result.Evidence.Output = seen.Output
+	}
+	return result
 }
 
 const mostRepeated = 8
@@ -133,7 +142,7 @@ const mostRepeated = 8
 // repeatFresh says so on a failure that a new process does not repeat. It tries only the first few.
 func (s *Session) repeatFresh(ctx context.Context, result *Result, seen *plan.Observation, passes func(*Session) bool) {
 	if result.Status != Fail || seen.Fresh || s.repeated == mostRepeated || seen.Duration > time.Second ||
-		s.target.Library.Backend.StartsOnce {
+		s.target.Library.Backend.StartsOnce || s.isDebugged() {
 		return
 	}
 	s.repeated++
@@ -181,7 +190,7 @@ func carryOut(
 
 func targetOf(job Job, opts Options) (backend.Target, error) {
 	target := backend.Target{Spec: job.Spec, Environment: job.Environment, Seed: opts.Seed, Follow: opts.Follow,
-		Confine: opts.Confine || opts.Elsewhere, Elsewhere: opts.Elsewhere,
+		Confine: opts.Confine || opts.Elsewhere, Elsewhere: opts.Elsewhere, KeepOutput: opts.KeepOutput, Debugger: opts.Debugger,
 		Timeout: cmp.Or(max(opts.Timeout, 0), defaultTimeout)}
 	if len(job.Spec.Problems) > 0 {
 		return target, fmt.Errorf("the header has an error: %s", job.Spec.Problems[0].Message)
@@ -189,6 +198,9 @@ func targetOf(job Job, opts Options) (backend.Target, error) {
 	var err error
 	if target.Library, err = libraryOf(job); err != nil {
 		return target, err
+	}
+	if opts.Debugger != nil && !CanDebug(target.Library) {
+		return target, fmt.Errorf("only Python and Node libraries can be debugged, and this is %s", target.Library)
 	}
 	if target.Dir, err = filepath.Abs(target.Dir); err == nil {
 		_, err = os.Stat(target.Dir)

@@ -17,7 +17,7 @@ func (s *Session) runSteps(ctx context.Context, invariants []*spec.Invariant, re
 			verdict, _ := fresh.try(ctx, check)
 			return verdict.Passed
 		})
-		report(i, result)
+		report(i, s.withOutput(result, seen))
 		return false
 	})
 }

@@ -23,6 +23,7 @@ type verifyCmd struct {
 	SkipMissing bool `group:"How to run" help:"Skip and count a spec whose library is missing."`
 	Watch       bool `group:"How to run" xor:"mode" help:"Run again what changed, on each save."`
 	Update      bool `group:"How to run" xor:"mode" help:"Rewrite the expected values of failing invariants from the actual ones."`
+	Debug       bool `group:"How to run" xor:"mode" help:"Open pdb at a breakpoint() or a failure, or wait for Node's inspector. Nothing times out."`
 
 	Verbose  bool   `group:"Reports" short:"v" help:"Print every result."`
 	Baseline string `group:"Reports" placeholder:"FILE" help:"Compare with earlier JSON results, and fail only on what got worse."`
@@ -44,6 +45,10 @@ func (c *verifyCmd) Run(a *app) error {
 	a.useFormat(c.Format)
 	v := c.verification(a, c.SkipMissing)
 	v.Brief = !c.List && !c.Watch && !c.Update && !c.Verbose && c.Baseline+c.JSONOut+c.JUnit+c.HTML == ""
+	if c.Debug {
+		restore := c.debug(a, v)
+		defer restore()
+	}
 	if c.Watch {
 		return c.watch(a, v)
 	}

@@ -8,6 +8,13 @@ local function is_near_a_spec(path)
   end)
 end
 
+--- Lenses and code actions run as :ZsdlRun does, so that they report alike.
+---@param command lsp.Command
+local function run(command, context)
+  local client = vim.lsp.get_client_by_id(context.client_id)
+  require('zsdl.commands').run_selection(client, command.command, command.arguments[1])
+end
+
 ---@type vim.lsp.Config
 return {
   cmd = { 'zsdl', 'lsp' },
@@ -20,14 +27,22 @@ return {
     end
   end,
   init_options = { events = true },
+  before_init = function(params)
+    local found = { debugging = require('zsdl.debugging').is_available() }
+    params.initializationOptions = vim.tbl_extend('keep', params.initializationOptions or {}, found)
+  end,
   capabilities = { workspace = { codeLens = { refreshSupport = true } } },
   commands = {
-    -- Lenses and code actions run as :ZsdlRun does, so that they report alike.
-    ['zsdl.run'] = function(command, context)
-      require('zsdl.commands').run_selection(vim.lsp.get_client_by_id(context.client_id), command.arguments[1])
+    ['zsdl.run'] = run,
+    ['zsdl.debug'] = run,
+    ['zsdl.strength'] = function()
+      require('zsdl.commands').show_strength()
     end,
   },
   handlers = {
+    ['zsdl/attach'] = function(_, params)
+      require('zsdl.debugging').attach(params)
+    end,
     ['zsdl/outcomes'] = function(_, params, context)
       require('zsdl.outcomes').replace(params.uri, params.results, vim.lsp.get_client_by_id(context.client_id))
     end,

@@ -8,15 +8,29 @@ if vim.fn.has('nvim-0.11') == 0 then
   return
 end
 
+local function run_words()
+  return { 'file', '--impl=' }
+end
+
 vim.api.nvim_create_user_command('ZsdlRun', function(command)
-  require('zsdl.commands').run(command.fargs)
-end, {
-  desc = 'Run the invariant, row or table at the cursor, or the file',
-  nargs = '*',
-  complete = function()
-    return { 'file', '--impl=' }
-  end,
-})
+  require('zsdl.commands').run('zsdl.run', command.fargs)
+end, { desc = 'Run the invariant, row or table at the cursor, or the file', nargs = '*', complete = run_words })
+
+vim.api.nvim_create_user_command('ZsdlDebug', function(command)
+  require('zsdl.commands').debug(command.fargs)
+end, { desc = 'Debug the invariant, row or table at the cursor with nvim-dap', nargs = '*', complete = run_words })
+
+vim.api.nvim_create_user_command('ZsdlOutput', function()
+  require('zsdl.commands').show_output()
+end, { desc = 'Show what the invariant at the cursor printed' })
+
+vim.api.nvim_create_user_command('ZsdlStrength', function()
+  require('zsdl.commands').show_strength()
+end, { desc = 'Measure the strength of this spec, by function' })
+
+vim.api.nvim_create_user_command('ZsdlDraft', function(command)
+  require('zsdl.commands').draft(command.args)
+end, { desc = 'Draft cases for the named functions, or for all', nargs = '*' })
 
 vim.api.nvim_create_user_command('ZsdlCancel', function()
   require('zsdl.commands').cancel()

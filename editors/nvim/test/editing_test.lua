@@ -18,6 +18,8 @@ tests['completes a kind, with its required fields'] = function(editor)
 end
 
 tests["completes the library's own names, once that is turned on"] = function(editor)
+  -- Introspection is confined, and this library writes a file as it loads.
+  vim.fn.writefile({ 'allow_write = ["."]' }, editor.folder .. '/zsdl.toml')
   editor:lua('vim.lsp.config("zsdl", { settings = { zsdl = { introspection = true } } })')
   editor:open('witness.zspec.zsdl')
   editor:type('Go<CR>invariant new:<CR>call: ans')

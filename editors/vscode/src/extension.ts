@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { provideCompiled, showCompiled } from "./compiled";
-import { invariantsRequest, type Selection } from "./protocol";
+import { debugCommand, invariantsRequest, runCommand, type Selection, strengthCommand } from "./protocol";
+import { draft, showParity, showStrength } from "./reports";
 import { Server } from "./server";
 import { createTestingView, type TestingView } from "./testing/view";
 import { forLabel } from "./text";
@@ -9,27 +10,42 @@ let running: Server | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   let testing: TestingView | undefined;
-  const server = (running = new Server(context.extensionPath, run));
+  const server: Server = (running = new Server(context.extensionPath, {
+    [runCommand]: run,
+    [debugCommand]: (selection) => run(selection, "debug"),
+    [strengthCommand]: ({ uri }) => showStrength(server, vscode.Uri.parse(uri)),
+  }));
 
-  async function run(selection: Selection): Promise<void> {
+  async function run(selection: Selection, how: "run" | "debug" = "run"): Promise<void> {
     if (testing) {
-      await testing.run(selection);
+      await testing[how](selection);
     } else {
       void vscode.window.showWarningMessage("Invariants run code. Trust this workspace to run them.");
     }
   }
 
-  async function runOnImplementation(spec: vscode.Uri): Promise<void> {
-    const uri = spec.toString();
-    const [listed] = await (await server.ready()).sendRequest(invariantsRequest, { uri });
+  async function chooseImplementation(spec: vscode.Uri, placeHolder: string): Promise<string | undefined> {
+    const [listed] = await (await server.ready()).sendRequest(invariantsRequest, { uri: spec.toString() });
     if (!listed?.implementations) {
       void vscode.window.showInformationMessage("This spec lists no other `implementations`.");
-      return;
+      return undefined;
     }
     const choices = listed.implementations.map((implementation) => ({ label: forLabel(implementation), implementation }));
-    const chosen = await vscode.window.showQuickPick(choices, { placeHolder: "The implementation to run this spec on" });
-    if (chosen) {
-      await run({ uri, implementation: chosen.implementation });
+    return (await vscode.window.showQuickPick(choices, { placeHolder }))?.implementation;
+  }
+
+  async function runOnImplementation(spec: vscode.Uri): Promise<void> {
+    const implementation = await chooseImplementation(spec, "The implementation to run this spec on");
+    if (implementation) {
+      await run({ uri: spec.toString(), implementation });
+    }
+  }
+
+  async function checkParity(spec: vscode.Uri): Promise<void> {
+    // A key binding or another extension can run a command that the palette hides.
+    const implementation = testing && (await chooseImplementation(spec, "The implementation to compare with this spec's library"));
+    if (implementation) {
+      await showParity(context.extensionPath, spec, implementation);
     }
   }
 
@@ -50,9 +66,11 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     specCommand("zsdl.showCompiled", showCompiled),
     specCommand("zsdl.runFile", (spec) => run({ uri: spec.toString() })),
     specCommand("zsdl.runOn", runOnImplementation),
-    vscode.commands.registerTextEditorCommand("zsdl.runAtCursor", ({ document, selection: { active } }) => {
-      void run({ uri: document.uri.toString(), position: { line: active.line, character: active.character } });
-    }),
+    specCommand("zsdl.measureStrength", (spec) => showStrength(server, spec)),
+    specCommand("zsdl.draftCases", (spec) => draft(server, spec)),
+    specCommand("zsdl.checkParity", checkParity),
+    cursorCommand("zsdl.runAtCursor", run),
+    cursorCommand("zsdl.debugAtCursor", (selection) => run(selection, "debug")),
   );
   await start();
 }
@@ -66,5 +84,12 @@ function specCommand(name: string, action: (spec: vscode.Uri) => Promise<void>):
   return vscode.commands.registerCommand(name, (clicked?: vscode.Uri) => {
     const spec = clicked ?? vscode.window.activeTextEditor?.document.uri;
     return spec && action(spec);
+  });
+}
+
+/** Registers a command for what is at the cursor. */
+function cursorCommand(name: string, action: (selection: Selection) => Promise<void>): vscode.Disposable {
+  return vscode.commands.registerTextEditorCommand(name, ({ document, selection: { active } }) => {
+    void action({ uri: document.uri.toString(), position: { line: active.line, character: active.character } });
   });
 }

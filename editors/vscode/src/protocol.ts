@@ -37,6 +37,7 @@ export interface Result {
   durationMs: number;
   location: Location;
   failureLocation?: Location;
+  stack?: { name: string; location: Location }[];
   expected?: string;
   actual?: string;
   output?: string;
@@ -49,14 +50,26 @@ export interface FileCoverage {
   lines: Record<string, number>;
 }
 
+export interface Attachment {
+  token?: string;
+  adapter: "debugpy" | "js-debug";
+  host: string;
+  port: number;
+  configuration: { request: string };
+}
+
 export const runCommand = "zsdl.run";
+export const debugCommand = "zsdl.debug";
+export const strengthCommand = "zsdl.strength";
+export const draftCommand = "zsdl.draft";
 export const compileCommand = "zsdl.compile";
 
 export const invariantsRequest = new RequestType<{ uri?: string }, Spec[], void>("zsdl/invariants");
-export const runRequest = new RequestType<{ token: string; selections: Selection[]; follow: boolean }, Summary, void>("zsdl/run");
+export const runRequest = new RequestType<{ token: string; selections: Selection[]; follow: boolean; debug: boolean }, Summary, void>("zsdl/run");
 export const coverageRequest = new RequestType<{ selections: Selection[] }, FileCoverage[], void>("zsdl/coverage");
 
 export const resultsEvent = new NotificationType<{ token: string; results: Result[] }>("zsdl/results");
 export const outcomesEvent = new NotificationType<{ uri: string; results: Result[] }>("zsdl/outcomes");
+export const attachEvent = new NotificationType<Attachment>("zsdl/attach");
 export const touchedEvent = new NotificationType<{ uris: string[] }>("zsdl/touched");
 export const invariantsChangedEvent = new NotificationType<{ uri: string }>("zsdl/invariantsChanged");

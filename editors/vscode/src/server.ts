@@ -1,9 +1,13 @@
 // Starts, restarts and stops `zsdl lsp`.
 import * as vscode from "vscode";
-import { LanguageClient, type LanguageClientOptions, State } from "vscode-languageclient/node";
+import { ExecuteCommandRequest, LanguageClient, type LanguageClientOptions, LSPErrorCodes, ResponseError, State } from "vscode-languageclient/node";
 import { findProgram, probe, type Program } from "./program";
 import * as protocol from "./protocol";
+import { bundledDebugpy } from "./testing/debugging";
 import { forNotification, messageOf } from "./text";
+
+/** What the extension does in place of some of the server's commands, when a lens or a code action has one. */
+export type Overrides = Record<string, (selection: protocol.Selection) => Promise<void>>;
 
 export class Server {
   private client: LanguageClient | undefined;
@@ -14,13 +18,13 @@ export class Server {
   readonly started = new vscode.EventEmitter<void>();
   readonly specChanged = new vscode.EventEmitter<vscode.Uri>();
   readonly touched = new vscode.EventEmitter<string[]>();
+  readonly waiting = new vscode.EventEmitter<protocol.Attachment>();
   readonly results = new vscode.EventEmitter<{ token: string; results: protocol.Result[] }>();
   readonly outcomes = new vscode.EventEmitter<{ uri: string; results: protocol.Result[] }>();
 
-  /** `run` takes the place of the server's own run command in lenses and code actions. */
   constructor(
     private readonly extensionPath: string,
-    private readonly run: (selection: protocol.Selection) => Promise<void>,
+    private readonly overrides: Overrides,
   ) {}
 
   /** Returns the client once any start is over, or throws if there is none. */
@@ -30,6 +34,17 @@ export class Server {
       throw new Error('The ZSDL server is not running. The command "ZSDL: Restart Server" starts it, or says why it cannot.');
     }
     return this.client;
+  }
+
+  /** Carries out a command of the server. It gives undefined if that was cancelled, or has failed and the user has been told. */
+  async execute<Result>(command: string, argument: object): Promise<Result | undefined> {
+    try {
+      const client = await this.ready();
+      return (await client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] })) as Result;
+    } catch (error) {
+      showFailure(error);
+      return undefined;
+    }
   }
 
   restart(): Promise<void> {
@@ -62,6 +77,7 @@ export class Server {
     client.onNotification(protocol.resultsEvent, (params) => this.results.fire(params));
     client.onNotification(protocol.outcomesEvent, (params) => this.outcomes.fire(params));
     client.onNotification(protocol.touchedEvent, ({ uris }) => this.touched.fire(uris));
+    client.onNotification(protocol.attachEvent, (params) => this.waiting.fire(params));
     client.onDidChangeState(({ newState }) => newState === State.Running && this.started.fire());
     return client;
   }
@@ -78,12 +94,13 @@ export class Server {
         ...vscode.workspace.getConfiguration().get<object>("zsdl"),
         trusted: vscode.workspace.isTrusted,
         events: true,
+        debugging: true,
+        debugpyPath: bundledDebugpy(),
         clientCommands: { suggest: "editor.action.triggerSuggest", signature: "editor.action.triggerParameterHints" },
       }),
       synchronize: { configurationSection: "zsdl" },
       middleware: {
-        executeCommand: (command, args, next): unknown =>
-          command === protocol.runCommand ? this.run(args[0] as protocol.Selection) : next(command, args),
+        executeCommand: (command, args, next): unknown => this.overrides[command]?.(args[0] as protocol.Selection) ?? next(command, args),
       },
     };
   }
@@ -96,5 +113,12 @@ export class Server {
     } else if (choice === "Try Again") {
       await this.restart();
     }
+  }
+}
+
+/** Tells the user why a request failed, unless they cancelled it. */
+export function showFailure(error: unknown): void {
+  if (!(error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled)) {
+    void vscode.window.showErrorMessage(forNotification(messageOf(error)));
   }
 }

@@ -25,7 +25,7 @@ invariant counter.most_common:
 
 const code = new Workbench();
 try {
-  for (const name of ["typo.zspec.zsdl", "witness.zspec.zsdl"]) {
+  for (const name of ["greet.zspec.zsdl", "tally.zspec.zsdl", "typo.zspec.zsdl", "witness.zspec.zsdl"]) {
     rmSync(code.path(name));
   }
   code.write("collections.zspec.zsdl", spec);

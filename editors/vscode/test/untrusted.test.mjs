@@ -21,7 +21,7 @@ async function completeInCall() {
 test("an untrusted workspace can be edited, and runs nothing until it is trusted", async () => {
   code.write("own-zsdl", '#!/bin/sh\ntouch "$0.ran"\nexec "$ZSDL_BINARY" "$@"\n', { mode: 0o755 });
   code.write("own-python", '#!/bin/sh\ntouch "$0.ran"\nexec python3 "$@"\n', { mode: 0o755 });
-  code.write("zsdl.toml", 'python = "./own-python"\n');
+  code.write("zsdl.toml", 'python = "./own-python"\nallow_write = ["."]\n');
   code.write(
     ".vscode/settings.json",
     JSON.stringify({ "zsdl.path": "./own-zsdl", "zsdl.python": "./own-python", "zsdl.introspection": true }),

@@ -24,7 +24,7 @@ const quietSettings = {
   "workbench.startupEditor": "none",
 };
 
-function fromMake(name) {
+export function fromMake(name) {
   if (!process.env[name]) {
     throw new Error(`${name} is not set. \`make test-editors\` installs what the tests need and sets it.`);
   }
@@ -201,10 +201,10 @@ export class Workbench {
     });
   }
 
-  async clickLensAbove(text) {
+  async clickLensAbove(text, title = /Run/) {
     // Lenses are drawn anew at any time, which detaches the one that was found.
     await until(`a click on the lens above "${text}"`, async () => {
-      const lens = await this.lensAbove(text, /Run/);
+      const lens = await this.lensAbove(text, title);
       return lens.click({ timeout: 5000 }).then(() => true, () => false);
     });
   }

@@ -48,7 +48,10 @@ func killGroup(int) {}
 
 func detach(cmd *exec.Cmd) {
 	cmd.SysProcAttr = cmp.Or(cmd.SysProcAttr, &syscall.SysProcAttr{})
-	cmd.SysProcAttr.CreationFlags = windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW
+	// A command that has chosen its flags keeps our console.
+	if cmd.SysProcAttr.CreationFlags == 0 {
+		cmd.SysProcAttr.CreationFlags = windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW
+	}
 }
 
 // Shell returns a command that has the system's shell run a line.

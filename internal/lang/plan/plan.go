@@ -34,6 +34,8 @@ type Plan struct {
 	Wrong *wrong.Library
 	// Cover asks Python and Node which code the plan reaches.
 	Cover Cover
+	// Source is nil unless the plan is debugged.
+	Source *Source
 }
 
 // Cover says what a plan does about coverage.

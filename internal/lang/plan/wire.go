@@ -18,6 +18,7 @@ import (
 //	SEEN      {value} or {opaque}, with type, shown, literal, imports, numeric, inexact and warning
 //	fault     {cause, step or line, message, trace, classes, has_class, has_text, wrong_arity, unknown, known}
 //
+// A request that is debugged has a `source`; see Source.Wire.
 // A request and its reply may also have `wrong`; see that package.
 // A key whose value would be empty may be left out. A target can write to the
 // worker's descriptors, so a part of the wrong type reads as absent.

@@ -49,6 +49,9 @@ type Target struct {
 	Traced bool
 	// Follow says that the session will be asked for its Files.
 	Follow bool
+	// KeepOutput and Debugger are the options of those names.
+	KeepOutput bool
+	Debugger   *Debugger
 	// Seed varies the inputs of properties.
 	Seed uint64
 	// Confine and Elsewhere are the session's options of those names.

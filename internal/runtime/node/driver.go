@@ -45,7 +45,7 @@ func (d *driver) Open(ctx context.Context, target backend.Target) (backend.Sessi
 		return nil, err
 	}
 	s, key := newSession(executable, target), probeKey{executable, target.Confinement}
-	if d.knowsMissing(ctx, key, s) {
+	if target.Debugger == nil && d.knowsMissing(ctx, key, s) {
 		return nil, s.notInstalled()
 	}
 	if err := s.Ready(ctx); err != nil {

@@ -56,6 +56,9 @@ func lower(p *plan.Plan, request *value.Map) *plan.Program {
 			l.Write(", ")
 		}
 	}
+	if p.Source != nil {
+		l.Line(-1, 0) // What follows runs first, and must not pass for the last step.
+	}
 	l.Write("];")
 	for _, name := range l.variables {
 		l.Write(" let ", identifier(name), " = ")
@@ -69,6 +72,9 @@ func lower(p *plan.Plan, request *value.Map) *plan.Program {
 	l.Write(" return $parts;")
 	request.Set("code", l.Cut())
 	request.Set("consts", l.Consts)
+	if p.Source != nil {
+		request.Set("source", p.Source.Wire(&l.Program))
+	}
 	if p.View == plan.Steps && !l.namesLibrary {
 		request.Set("indirect", true)
 	}
@@ -100,10 +106,17 @@ func (l *lowerer) temporary() string {
 	return name
 }
 
-// line starts one for a step, and returns the code that notes it.
-func (l *lowerer) line(s *plan.Step) string {
+// line starts one for a step, and notes it in $at between two pieces of code.
+func (l *lowerer) line(s *plan.Step, before, after string) {
+	if l.plan.Source == nil {
+		l.Line(s.ID, 0)
+		l.Write(before, "$at = ", strconv.Itoa(len(l.Steps)), after)
+		return
+	}
+	// A debugger steps over a line that belongs to no step, and so stops once for each statement.
+	l.Line(-1, 0)
+	l.Write(before, "$at = ", strconv.Itoa(len(l.Steps)+1), after)
 	l.Line(s.ID, 0)
-	return "$at = " + strconv.Itoa(len(l.Steps))
 }
 
 func (l *lowerer) block(steps []plan.Step) {
@@ -138,7 +151,8 @@ func (l *lowerer) expectation(s *plan.Step, subject string) {
 func (l *lowerer) catch(s *plan.Step) {
 	l.Write(" try {")
 	l.block(s.Body)
-	l.Write(l.line(s), "; $.returned(", strconv.Itoa(s.ID), ", ")
+	l.line(s, "", "; ")
+	l.Write("$.returned(", strconv.Itoa(s.ID), ", ")
 	l.absence = tolerated
 	if s.Exprs[0].Op == plan.OpIndex {
 		l.absence = refused
@@ -155,7 +169,7 @@ func (l *lowerer) catch(s *plan.Step) {
 }
 
 func (l *lowerer) branch(s *plan.Step) {
-	l.Write("if (", l.line(s), ", ")
+	l.line(s, "if (", ", ")
 	l.test(s.Exprs[0])
 	l.Write(") {")
 	l.block(s.Body)
@@ -170,7 +184,7 @@ func (l *lowerer) branch(s *plan.Step) {
 }
 
 func (l *lowerer) statement(s *plan.Step) {
-	l.Write(l.line(s), "; ")
+	l.line(s, "", "; ")
 	id := strconv.Itoa(s.ID)
 	switch s.Mode {
 	case plan.Do:

@@ -121,6 +121,9 @@ func (b builder) finish() *judge.Check {
 	if b.Err != nil {
 		b.Plan = plan.Plan{Timeout: b.Timeout}
 	}
+	if b.Target.Debugger != nil && b.inv != nil {
+		b.Locate(b.inv)
+	}
 	return b.Check
 }
 

@@ -94,6 +94,10 @@ func (i *interpreter) start(ctx context.Context, files worker.Files) (*process.G
 			return group, nil
 		}
 	}
+	return i.startAfresh(ctx, files)
+}
+
+func (i *interpreter) startAfresh(ctx context.Context, files worker.Files) (*process.Group, error) {
 	return worker.Command(i.confinement, func() *exec.Cmd { return i.command("worker") })(ctx, files)
 }
 

@@ -59,6 +59,11 @@ func lower(p *plan.Plan, request *value.Map) *plan.Program {
 			request.Set(need.name, true)
 		}
 	}
+	if p.Source != nil {
+		// The worker gives the code the line numbers of the spec, so its faults have those too.
+		request.Set("source", p.Source.Wire(&l.Program))
+		l.Steps = p.Source.StepsByLine()
+	}
 	return &l.Program
 }
 

@@ -23,6 +23,9 @@ type session struct {
 func open(ctx context.Context, python *interpreter, target backend.Target) (backend.Session, error) {
 	s := &session{Session: worker.Session{Codec: worker.Marshal, Lower: lower, Target: target}, python: python}
 	s.Program, s.Start, s.Greeted = python.executable, python.start, s.greeted
+	if target.Debugger != nil {
+		s.Start = python.startAfresh // A fork would have the streams of its parent.
+	}
 	library := target.Library
 	s.Hello = s.Load(value.MapOf("name", library.Name, "bases", value.Texts(target.Bases()),
 		"cleanroom", s.cleanroom(), "blocks", library.Blocks))

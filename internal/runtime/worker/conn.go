@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/base/process"
+	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
 )
 
 // Requests are sent ahead until either of these limits is reached.
@@ -26,7 +27,11 @@ const lastWords = time.Second
 const itsProcess = "the target's process "
 
 // Files are a worker's ends of its pipes: descriptors 3, 4 and 5.
-type Files struct{ Requests, Replies, Output *os.File }
+type Files struct {
+	Requests, Replies, Output *os.File
+	// terminal, unless nil, has its standard streams.
+	terminal *backend.Terminal
+}
 
 // Starter starts a worker on the files, which its caller closes.
 type Starter func(ctx context.Context, files Files) (*process.Group, error)
@@ -44,6 +49,8 @@ type conn struct {
 	timer    *time.Timer
 	lines    bool
 	idOf     func([]byte) int64
+	// isDebugged says that no request times out.
+	isDebugged bool
 
 	pending      []Request
 	pendingBytes int
@@ -63,13 +70,14 @@ type arrival struct {
 	id      int64
 }
 
-func dial(ctx context.Context, start Starter, lines bool, idOf func([]byte) int64) (*conn, error) {
+func dial(ctx context.Context, w *Worker) (*conn, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	c := &conn{outbox: make(chan []byte, window), inbox: make(chan arrival, 4), closed: make(chan struct{}), timer: time.NewTimer(0)}
-	c.lines, c.idOf, c.early = lines, idOf, map[int64]arrival{}
-	var theirs Files
+	c.lines, c.idOf, c.early = w.Lines, w.IDOf, map[int64]arrival{}
+	c.isDebugged = w.debugging != nil
+	theirs := Files{terminal: w.terminal}
 	var err error
 	if c.drain, err = process.NewDrain(&c.printed); err != nil {
 		return nil, err
@@ -79,7 +87,7 @@ func dial(ctx context.Context, start Starter, lines bool, idOf func([]byte) int6
 		c.replies, theirs.Replies, err = os.Pipe()
 	}
 	if err == nil {
-		c.group, err = start(ctx, theirs)
+		c.group, err = w.Start(ctx, theirs)
 	}
 	process.Close(theirs.Requests, theirs.Replies, theirs.Output)
 	if err != nil {
@@ -205,6 +213,9 @@ func (c *conn) await(ctx context.Context, timeout time.Duration) (arrival, *Cras
 		return got, c.explain(got.err)
 	}
 	c.timer.Reset(timeout)
+	if c.isDebugged {
+		c.timer.Stop()
+	}
 	for ended := c.group.Done(); ; {
 		select {
 		case got := <-c.inbox:

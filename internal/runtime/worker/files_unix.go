@@ -11,6 +11,12 @@ import (
 // Attach gives a worker its files as descriptors 3, 4 and 5.
 func (f Files) Attach(cmd *exec.Cmd) {
 	cmd.Stdout, cmd.Stderr = f.Output, f.Output
+	if f.terminal != nil && f.terminal.Input != nil {
+		cmd.Stdin = f.terminal.Input
+	}
+	if f.terminal != nil && f.terminal.Output != nil {
+		cmd.Stdout, cmd.Stderr = f.terminal.Output, f.terminal.Output
+	}
 	cmd.ExtraFiles = []*os.File{f.Requests, f.Replies, f.Output}
 }
 

@@ -16,6 +16,9 @@ const handlesVariable = "ZSDL_WORKER_HANDLES"
 func (f Files) Attach(cmd *exec.Cmd) {
 	if !slices.ContainsFunc(cmd.Env, func(entry string) bool { return strings.HasPrefix(entry, roleVariable+"=") }) {
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = f.Requests, f.Replies, f.Output
+		if f.terminal != nil { // The worker opens the console itself.
+			cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+		}
 		return
 	}
 	handles := []syscall.Handle{syscall.Handle(f.Requests.Fd()), syscall.Handle(f.Replies.Fd())}

@@ -45,6 +45,9 @@ func (s *Session) Load(options *value.Map) Request {
 	if s.Target.Follow {
 		request.Set("follow", true)
 	}
+	if s.Target.Debugger != nil {
+		s.debug(request)
+	}
 	return Request{Payload: s.Codec.Append(nil, request), Timeout: s.Target.LoadTimeout()}
 }
 
@@ -124,7 +127,7 @@ func (s *Session) Run(ctx context.Context, count int, plans backend.Plans, repor
 		if seen.Fault = fault; unmade[i] != nil {
 			seen.Fault = plan.Faultf(plan.Unbound, "%v", unmade[i])
 		}
-		if seen.Duration, seen.Fresh = reply.Duration, reply.Fresh; said != nil || fault != nil {
+		if seen.Duration, seen.Fresh = reply.Duration, reply.Fresh; said != nil || fault != nil || s.Target.KeepOutput {
 			seen.Output = reply.Output()
 		}
 		switch {

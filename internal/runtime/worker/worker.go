@@ -44,6 +44,9 @@ type Worker struct {
 
 	current       *conn
 	deniedLoading []*process.Denial
+	// debugging, unless nil, takes the frame that a debugged process sends before it answers Hello. No request then times out.
+	debugging func(Reply) error
+	terminal  *backend.Terminal
 }
 
 // DeniedLoading returns what the latest process was denied while its library loaded.
@@ -115,7 +118,7 @@ func (w *Worker) Ready(ctx context.Context) error {
 		return nil
 	}
 	w.Close()
-	c, err := dial(ctx, w.Start, w.Lines, w.IDOf)
+	c, err := dial(ctx, w)
 	if err != nil {
 		return err
 	}
@@ -139,6 +142,13 @@ func (w *Worker) greet(ctx context.Context, c *conn) error {
 			printed := phrase.Shorten(strings.Join(strings.Fields(c.output(0)), " "), 400)
 			return fmt.Errorf("%s did not start: it %s; it printed %q", cmp.Or(w.Program, "the worker"),
 				strings.TrimPrefix(crash.Message, itsProcess), printed)
+		}
+	}
+	if w.debugging != nil {
+		got, crash := c.await(ctx, 0)
+		err := cmp.Or(ctx.Err(), w.debugging(Reply{Payload: got.payload, Crash: crash}))
+		if err != nil {
+			return err
 		}
 	}
 	reply, err := c.receive(ctx)

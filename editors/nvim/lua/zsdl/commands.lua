@@ -45,30 +45,42 @@ end
 
 --- Runs a selection, as docs/lsp.md describes it.
 ---@param client vim.lsp.Client
+---@param command 'zsdl.run'|'zsdl.debug'
 ---@param selection table
-function M.run_selection(client, selection)
-  execute(client, 'zsdl.run', selection, report)
+function M.run_selection(client, command, selection)
+  execute(client, command, selection, report)
 end
 
 --- Runs what is at the cursor, or with the word "file", the whole spec.
+---@param command 'zsdl.run'|'zsdl.debug'
 ---@param words string[]
-function M.run(words)
+function M.run(command, words)
   local whole, implementation = false, nil
   for _, word in ipairs(words) do
     whole, implementation = whole or word == 'file', word:match('^%-%-impl=(.+)') or implementation
     if word ~= 'file' and not word:find('^%-%-impl=.') then
-      vim.notify(':ZsdlRun takes only the word "file" and --impl=NAME.', levels.WARN)
+      vim.notify('This command takes only the word "file" and --impl=NAME.', levels.WARN)
       return
     end
   end
   local client = attached_client()
   if client then
     local cursor = vim.lsp.util.make_position_params(0, client.offset_encoding)
-    M.run_selection(client, {
+    M.run_selection(client, command, {
       uri = cursor.textDocument.uri,
       position = not whole and cursor.position or nil,
       implementation = implementation,
     })
+  end
+end
+
+--- Runs as M.run does, under nvim-dap.
+---@param words string[]
+function M.debug(words)
+  if require('zsdl.debugging').is_available() then
+    M.run('zsdl.debug', words)
+  else
+    vim.notify('Debugging needs nvim-dap. In a terminal, `zsdl verify --debug` works without it.', levels.WARN)
   end
 end
 
@@ -79,18 +91,56 @@ function M.cancel()
   end
 end
 
---- Opens the current spec's compiled JSON in a scratch window.
+--- Opens text in a scratch window.
+---@param text string
+---@param filetype string
+local function show(text, filetype)
+  local bufnr = vim.api.nvim_create_buf(false, true)
+  vim.api.nvim_buf_set_lines(bufnr, 0, -1, true, vim.split(text, '\n', { trimempty = true }))
+  vim.api.nvim_open_win(bufnr, true, { vertical = true })
+  vim.bo[bufnr].filetype = filetype
+  vim.bo[bufnr].bufhidden = 'wipe'
+  vim.bo[bufnr].modifiable = false
+end
+
+--- Opens the current spec's compiled JSON.
 function M.show_compiled()
   local client = attached_client()
   if client then
     execute(client, 'zsdl.compile', { uri = vim.uri_from_bufnr(0) }, function(json)
-      local bufnr = vim.api.nvim_create_buf(false, true)
-      vim.api.nvim_buf_set_lines(bufnr, 0, -1, true, vim.split(json, '\n', { trimempty = true }))
-      vim.api.nvim_open_win(bufnr, true, { vertical = true })
-      vim.bo[bufnr].filetype = 'json'
-      vim.bo[bufnr].bufhidden = 'wipe'
-      vim.bo[bufnr].modifiable = false
+      show(json, 'json')
     end)
+  end
+end
+
+--- Measures the current spec's strength, and opens the report.
+function M.show_strength()
+  local client = attached_client()
+  if client then
+    execute(client, 'zsdl.strength', { uri = vim.uri_from_bufnr(0), format = 'text' }, function(text)
+      show(text, 'text')
+    end)
+  end
+end
+
+--- Drafts cases for some functions, or for all.
+---@param names string
+function M.draft(names)
+  local client = attached_client()
+  if client then
+    execute(client, 'zsdl.draft', { uri = vim.uri_from_bufnr(0), ['function'] = names }, function() end)
+  end
+end
+
+--- Opens what the invariant or row at the cursor printed in its last run.
+function M.show_output()
+  local result = require('zsdl.outcomes').at_cursor()
+  if not result then
+    vim.notify('Nothing at the cursor has run. Use :ZsdlRun first.', levels.WARN)
+  elseif not result.output then
+    vim.notify(result.id .. ' printed nothing.')
+  else
+    show(result.output, 'text')
   end
 end
 

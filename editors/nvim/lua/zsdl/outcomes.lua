@@ -8,6 +8,8 @@ local M = {}
 ---@field warnings? string[]
 ---@field location lsp.Location
 ---@field failureLocation? lsp.Location
+---@field stack? { name: string, location: lsp.Location }[]
+---@field output? string
 
 local namespace = vim.api.nvim_create_namespace('zsdl.outcomes')
 
@@ -98,11 +100,18 @@ vim.api.nvim_create_autocmd('BufReadPost', {
 ---@return vim.quickfix.entry[]
 local function failures()
   local items = {}
+  local function add(location, encoding, type, text)
+    local item = vim.lsp.util.locations_to_items({ location }, encoding)[1]
+    table.insert(items, vim.tbl_extend('force', item, { type = type, text = text }))
+  end
   for _, spec in vim.spairs(specs) do
     for _, result in ipairs(spec.results) do
       if result.status == 'fail' or result.status == 'error' then
-        local item = vim.lsp.util.locations_to_items({ result.failureLocation or result.location }, spec.encoding)[1]
-        table.insert(items, vim.tbl_extend('force', item, { type = 'E', text = result.id .. ': ' .. result.message }))
+        add(result.failureLocation or result.location, spec.encoding, 'E', result.id .. ': ' .. result.message)
+        -- The last frame is the failure's own place.
+        for _, frame in ipairs(vim.list_slice(result.stack or {}, 1, #(result.stack or {}) - 1)) do
+          add(frame.location, spec.encoding, 'N', '  in ' .. frame.name)
+        end
       end
     end
   end
@@ -114,6 +123,20 @@ function M.list_failures()
   if vim.fn.getqflist({ id = 0 }).id ~= quickfix_id then
     vim.fn.setqflist({}, ' ', { title = 'zsdl failures', items = failures(), nr = '$' })
     quickfix_id = vim.fn.getqflist({ id = 0 }).id
+  end
+end
+
+--- The result of the invariant or row that the cursor is in.
+---@return zsdl.Result?
+function M.at_cursor()
+  local path, line = path_of(vim.uri_from_bufnr(0)), vim.fn.line('.') - 1
+  for _, spec in pairs(specs) do
+    for _, result in ipairs(spec.results) do
+      local range = result.location.range
+      if range.start.line <= line and line <= range['end'].line and path_of(result.location.uri) == path then
+        return result
+      end
+    end
   end
 end
 

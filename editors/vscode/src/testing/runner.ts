@@ -1,11 +1,11 @@
 // Runs tests through the server, and reports each result as it arrives.
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
-import { LSPErrorCodes, ResponseError } from "vscode-languageclient";
 import * as protocol from "../protocol";
-import type { Server } from "../server";
-import { forNotification, forTerminal, messageOf } from "../text";
+import { type Server, showFailure } from "../server";
+import { forLabel, forNotification, forTerminal } from "../text";
 import { addCoverage } from "./coverage";
+import { attach } from "./debugging";
 import { childrenOf, specOf, type TestTree, toLocation } from "./tree";
 
 export class TestRunner {
@@ -91,18 +91,28 @@ export class TestRunner {
         report(run, testOf(result), result);
       }
     });
+    const stop = new vscode.CancellationTokenSource();
+    const cancelling = run.token.onCancellationRequested(() => stop.cancel());
+    // A target waits for its debugger without a time-out, so the run ends if none comes.
+    const attaching = this.server.waiting.event(async (attachment) => {
+      if (attachment.token === token && selections[0]) {
+        const isAttached = await attach(attachment, vscode.Uri.parse(selections[0].uri), run).catch(showFailure);
+        if (!isAttached) {
+          stop.cancel();
+        }
+      }
+    });
     try {
       const client = await this.server.ready();
-      this.finish(run, await client.sendRequest(protocol.runRequest, { token, selections, follow: !!request.continuous }, run.token));
+      const params = { token, selections, follow: !!request.continuous, debug: request.profile?.kind === vscode.TestRunProfileKind.Debug };
+      this.finish(run, await client.sendRequest(protocol.runRequest, params, stop.token));
       if (request.profile?.kind === vscode.TestRunProfileKind.Coverage) {
         addCoverage(run, await client.sendRequest(protocol.coverageRequest, { selections }, run.token));
       }
     } catch (error) {
-      if (!(error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled)) {
-        void vscode.window.showErrorMessage(forNotification(messageOf(error)));
-      }
+      showFailure(error);
     } finally {
-      listener.dispose();
+      vscode.Disposable.from(listener, attaching, cancelling, stop).dispose();
       run.end();
     }
   }
@@ -127,6 +137,9 @@ function report(run: vscode.TestRun, test: vscode.TestItem | undefined, result: 
   if (result.status !== "pass") {
     const heading = `${result.status.toUpperCase()} ${result.id}: ${result.message}`;
     run.appendOutput(forTerminal(`${heading}\n${result.output ?? ""}`), undefined, test);
+  } else if (result.output) {
+    run.appendOutput(forTerminal(`PASS ${result.id}`), undefined, test);
+    run.appendOutput(forTerminal(result.output), toLocation(result.location), test);
   }
   for (const warning of result.status === "pass" ? (result.warnings ?? []) : []) {
     run.appendOutput(forTerminal(`WEAK ${result.id}: ${warning}`), toLocation(result.location), test);
@@ -151,5 +164,10 @@ function failure(result: protocol.Result): vscode.TestMessage {
   message.expectedOutput = result.expected;
   message.actualOutput = result.actual;
   message.location = toLocation(result.failureLocation ?? result.location);
-  return message;
+  const stackTrace = result.stack?.map(({ name, location }) => {
+    const { uri, range } = toLocation(location);
+    return { label: forLabel(name), uri, position: range.start };
+  });
+  // VS Code shows a stack from 1.93 on, and ignores it before that.
+  return Object.assign(message, { stackTrace });
 }

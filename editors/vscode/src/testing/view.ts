@@ -4,11 +4,13 @@ import type { Selection } from "../protocol";
 import type { Server } from "../server";
 import { runOnSave } from "./continuous";
 import { loadDetailedCoverage } from "./coverage";
+import { registerPythonDebugging } from "./debugging";
 import { TestRunner } from "./runner";
 import { TestTree } from "./tree";
 
 export interface TestingView extends vscode.Disposable {
   run(selection: Selection): Promise<void>;
+  debug(selection: Selection): Promise<void>;
 }
 
 export function createTestingView(server: Server): TestingView {
@@ -22,11 +24,14 @@ export function createTestingView(server: Server): TestingView {
     true,
   );
   profile.supportsContinuousRun = true;
+  const debugging = controller.createRunProfile("Debug", vscode.TestRunProfileKind.Debug, (request) => runner.runRequest(request), true);
+  const python = registerPythonDebugging();
   const covering = controller.createRunProfile("Coverage", vscode.TestRunProfileKind.Coverage, (request) => runner.runRequest(request), true);
   covering.loadDetailedCoverage = loadDetailedCoverage;
   const outcomes = server.outcomes.event(({ uri, results }) => runner.retireAllBut(uri, results));
   return {
     run: (selection) => runner.runSelection(selection, profile),
-    dispose: () => void vscode.Disposable.from(outcomes, tree, controller).dispose(),
+    debug: (selection) => runner.runSelection(selection, debugging),
+    dispose: () => void vscode.Disposable.from(outcomes, python, tree, controller).dispose(),
   };
 }

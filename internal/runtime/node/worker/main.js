@@ -42,7 +42,6 @@ const readFrame = () => read(read(4).readUInt32LE());
 function send(reply) {
   const frame = bufferFrom(`0000${reply && stringify({ __proto__: null, ...reply })}`);
   frame.writeUInt32LE(frame.length - 4);
-  writeSync(OUTPUT, OUTPUT_MARK);
   for (let sent = 0; sent < frame.length; ) sent += writeSync(REPLIES, frame, sent);
 }
 
@@ -76,6 +75,7 @@ let withFiles = (reply) => reply;
 
 /** @param {any} request @returns {Promise<Reply | null>} */
 async function answer(request) {
+  if (request.debug) require("./debug").attach(request.debug, send);
   if (request.follow) ({ withFiles } = require("./follow"));
   if (request.load?.traced) require("./coverage").start();
   if (request.load?.folder) process.chdir(request.load.folder);
@@ -108,6 +108,7 @@ async function serve() {
       answer(request).then(resolve, (error) => resolve({ fault: describe(error) }));
     });
     const reply = withFiles(withDenial(answered));
+    writeSync(OUTPUT, OUTPUT_MARK);
     send(reply);
     if (reply?.restart) reallyExit(0);
     // zsdl may confirm a failure in a new process. What follows must not run before that, or before an empty frame.

@@ -47,7 +47,8 @@ class Run {
 
   /** @returns {Promise<Reply | null>} */
   async carryOut() {
-    const parts = compile(this.request.code)(this, this.request.consts);
+    const { code, consts, source } = this.request;
+    const parts = (source ? require("./debug").compile(code, source) : compile(code))(this, consts);
     for (let i = 0; i < parts.length; i++) {
       try {
         await this.finish(parts[i]());

@@ -5,7 +5,7 @@ from __future__ import annotations
 import builtins
 import sys
 
-from zsdl_host import CODE_FILE, Failure, import_module, invoke, mistakes
+from zsdl_host import Failure, import_module, invoke, mistakes, step_files
 from zsdl_values import show
 
 TYPE_CHECKING = False
@@ -161,7 +161,7 @@ def last_line(error: BaseException, names: dict[str, Any]) -> int:
     """Returns the innermost line of a plan's code that an exception came through, or 0."""
     line, entry = 0, error.__traceback__
     while entry is not None:
-        if entry.tb_frame.f_globals is names and entry.tb_frame.f_code.co_filename == CODE_FILE:
+        if entry.tb_frame.f_globals is names and entry.tb_frame.f_code.co_filename in step_files:
             line = entry.tb_lineno
         entry = entry.tb_next
     return line
@@ -173,7 +173,7 @@ def frames(error: BaseException) -> list[tuple[str, int, str]]:
     entry = error.__traceback__
     while entry is not None:
         code = entry.tb_frame.f_code
-        is_top = code.co_filename == CODE_FILE and code.co_name == "<module>"
+        is_top = code.co_filename in step_files and code.co_name == "<module>"
         if code is not invoke.__code__ and not is_top and not code.co_filename.startswith(HIDDEN_FILES):
             found.append((code.co_filename, entry.tb_lineno, code.co_name))
         entry = entry.tb_next

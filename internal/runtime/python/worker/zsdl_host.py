@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
 # The file of a plan's code, in tracebacks.
 CODE_FILE = "<steps>"
+# Under a debugger, the code passes for its spec.
+step_files = {CODE_FILE}
 
 # Calls are made from a frame in __main__, which is what eval(), vars() and warnings see.
 invoke = eval("lambda f, args, kwargs: f(*args, **kwargs)", vars(sys.modules["__main__"]))
@@ -27,7 +29,7 @@ class Failure(Exception):
     def __init__(self, message: str) -> None:
         super().__init__(message)
         frame: Any = sys._getframe()
-        while frame and frame.f_code.co_filename != CODE_FILE:
+        while frame and frame.f_code.co_filename not in step_files:
             frame = frame.f_back
         self.line = frame.f_lineno if frame else 0
         mistakes.append(self)

@@ -81,6 +81,13 @@ def carry_out(library: Any, request: dict[str, Any], watch: Any = None) -> dict[
     return reply
 
 
+def send(descriptor: int, reply: dict[str, Any]) -> None:
+    payload = dumps(reply, 2)
+    frame = len(payload).to_bytes(4, "little") + payload
+    while frame:
+        frame = frame[write(descriptor, frame) :]
+
+
 def serve() -> None:
     requests_fd, replies_fd, output_fd = map(shelter, (3, 4, 5))
     read = open(requests_fd, "rb").read
@@ -97,12 +104,20 @@ def serve() -> None:
             import zsdl_follow
 
             follower = zsdl_follow.Follower(request["load"]["bases"])
+        if "debug" in request:
+            import zsdl_debug
+
+            Run.debugger = zsdl_debug.Debugger(**request["debug"])
+            send(replies_fd, Run.debugger.start())
+            Run.debugger.wait()
         if "load" in request:
             if "guard" in request["load"]:
                 import zsdl_guard
 
                 guard = zsdl_guard.Guard(**request["load"].pop("guard"))
             library, reply = load(**request["load"])
+        elif "post_mortem" in request:
+            reply = Run.debugger.post_mortem(request["post_mortem"])
         elif "cover" in request:
             import zsdl_explore
 
@@ -123,9 +138,6 @@ def serve() -> None:
         write(output_fd, OUTPUT_MARK)
         if reply is None:
             write(replies_fd, NOTHING)
-            continue
-        payload = dumps(reply, 2)
-        frame = len(payload).to_bytes(4, "little") + payload
-        while frame:
-            frame = frame[write(replies_fd, frame) :]
+        else:
+            send(replies_fd, reply)
     _exit(0)

@@ -38,6 +38,8 @@ class Run:
 
     # The hook by which a wrong library answers in place of the real one; see zsdl_wrong.
     watch: Any = None
+    # See zsdl_debug.
+    debugger: Any = None
     has_failed = False
 
     def __init__(self, library: Any, request: dict[str, Any]) -> None:
@@ -50,24 +52,32 @@ class Run:
 
     def run_code(self, names: dict[str, Any]) -> None:
         mistakes.clear()
+        if self.debugger:
+            self.debugger.errors.clear()
         self.names = names
         names.update(__builtins__=builtins, _z=self, _k=self.request["consts"])
         for source in self.request["code"]:
             try:
-                code = compiled.get(source)
-                if code is None:
-                    if len(compiled) == MOST_COMPILED:
-                        compiled.clear()
-                    code = compiled[source] = compile(source, CODE_FILE, "exec", TOP_LEVEL_AWAIT, dont_inherit=True)
-                self.finish(eval(code, names))
+                self.finish(eval(self.compile(source), names))
             except BaseException as error:
                 self.blame(error)
+
+    def compile(self, source: str) -> Any:
+        if "source" in self.request:
+            return self.debugger.compile(source, self.request["source"], TOP_LEVEL_AWAIT)
+        if source not in compiled:
+            if len(compiled) == MOST_COMPILED:
+                compiled.clear()
+            compiled[source] = compile(source, CODE_FILE, "exec", TOP_LEVEL_AWAIT, dont_inherit=True)
+        return compiled[source]
 
     def finish(self, coroutine: Any) -> None:
         """Is given what the code gave, which only steps make a coroutine."""
 
     def blame(self, error: BaseException, **details: Any) -> None:
         """Notes the exception that ended the plan, unless something else already has."""
+        if self.debugger:
+            self.debugger.errors.append(error)
         if self.has_failed:
             return
         import zsdl_faults

@@ -98,6 +98,8 @@ class Steps(Run):
     def name(self, name: str, *otherwise: Any) -> Any:
         if otherwise and not hasattr(self.library, name):
             return otherwise[0]
+        if self.debugger and name == "breakpoint" and not hasattr(self.library, name):
+            return breakpoint
         self.has_reached = True
         return attribute(self.library, name)
 

@@ -1,0 +1,25 @@
+package backend
+
+import "os"
+
+// Debugger says how a Python or Node target is debugged. Nothing times out under one.
+type Debugger struct {
+	// Terminal, unless nil, has the target's standard streams. Python then runs under pdb, and
+	// Node pauses before each invariant. Without one, an editor attaches to either.
+	Terminal *Terminal
+	// DebugpyPath is a folder that holds debugpy, for a Python that has none of its own.
+	DebugpyPath string
+	// OnListen is called when a process waits for a debugger to attach, before it loads the library.
+	OnListen func(Endpoint)
+}
+
+// Terminal is where the user of a debugger types and reads. Either file may be nil.
+type Terminal struct{ Input, Output *os.File }
+
+// Endpoint is where a target waits, on the loopback interface.
+type Endpoint struct {
+	Host string
+	Port int
+	// WebSocket is the address of Node's inspector. It is "" for debugpy, which speaks the Debug Adapter Protocol.
+	WebSocket string
+}

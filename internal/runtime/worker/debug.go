@@ -1,0 +1,43 @@
+package worker
+
+import (
+	"context"
+	"errors"
+
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
+)
+
+// loopback is the only address on which a target listens for a debugger, since whoever attaches can run code.
+const loopback = "127.0.0.1"
+
+// debug adds {debug: {host, terminal, debugpy}} to the request that loads a library. Before its reply
+// to that, the worker sends one more frame: {port, url} if it listens, {error} if it cannot, or {} under pdb.
+func (s *Session) debug(request *value.Map) {
+	debugger := s.Target.Debugger
+	request.Set("debug", value.MapOf("host", loopback, "terminal", debugger.Terminal != nil, "debugpy", debugger.DebugpyPath))
+	s.terminal = debugger.Terminal
+	s.debugging = func(reply Reply) error {
+		said, fault := s.Read(reply)
+		switch {
+		case fault != nil:
+			return errors.New("the debugger did not start: " + fault.Message)
+		case said.Has("error"):
+			return errors.New(said.Text("error"))
+		case said.Has("port"):
+			debugger.OnListen(backend.Endpoint{Host: loopback, Port: int(said.Int("port", 0)), WebSocket: said.Text("url")})
+		}
+		return nil
+	}
+}
+
+// PostMortem opens pdb where the latest plan ended, under a heading, and returns when the user leaves it.
+func (s *Session) PostMortem(ctx context.Context, heading string) {
+	if s.current == nil {
+		return // The process is gone, and its stack with it.
+	}
+	request := value.MapOf("post_mortem", phrase.Visible(heading))
+	// However pdb ends, the invariant has its result already.
+	_ = s.Call(ctx, Request{Payload: s.Codec.Append(nil, request)}, func(Reply) {})
+}
