@@ -5,6 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+	"github.com/zsdl-lang/zsdl/lsp/internal/site"
+
 	"go.lsp.dev/protocol"
 
 	"github.com/zsdl-lang/zsdl/grammar"
@@ -32,6 +37,11 @@ func (r *request) foldingRanges(params *protocol.FoldingRangeParams) ([]protocol
 		}
 		return true
 	})
+	for s := range v.root().Within(source.Span{End: len(v.file.Text)}) {
+		for _, span := range stepSpans(s, v.file) {
+			fold(span, "")
+		}
+	}
 	for _, paragraph := range commentParagraphs(v.Tree) {
 		fold(paragraph, protocol.FoldingRangeKindComment)
 	}
@@ -39,6 +49,20 @@ func (r *request) foldingRanges(params *protocol.FoldingRangeParams) ([]protocol
 	// A line can start only one fold, and that is the outermost.
 	slices.SortStableFunc(folds, func(a, b protocol.FoldingRange) int { return cmp.Compare(a.StartLine, b.StartLine) })
 	return slices.CompactFunc(folds, func(a, b protocol.FoldingRange) bool { return a.StartLine == b.StartLine }), nil
+}
+
+// stepSpans returns where each statement is written, if the site holds steps. One with a block takes that in.
+func stepSpans(s *site.Site, file *source.File) (spans []source.Span) {
+	if s.Accepts(kinds.Steps) == nil || s.Alias != nil || s.Node.Style != grammar.LiteralStyle || s.Node.Text == "" {
+		return nil
+	}
+	steps, _ := syntax.Parse(s.Node.Text, syntax.Recover|syntax.BareKeys)
+	places := spec.PlacesOf(file, s.Node)
+	syntax.Walk(steps.Body, func(statement syntax.Stmt) {
+		extent := statement.Place()
+		spans = append(spans, places.Of(source.Span{Start: extent.Span.Start, End: extent.End}))
+	})
+	return spans
 }
 
 // commentParagraphs joins the comments that fill consecutive lines.

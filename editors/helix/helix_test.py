@@ -48,6 +48,9 @@ def drive(hx: str, spec: Path, env: dict[str, str]) -> None:
         wait("normal mode", lambda: shown.rfind(b"NOR") > shown.rfind(b"INS") >= 0)
         os.write(terminal, b":w\r")
         wait("an indented line", lambda: ":\n  added\n" in saved(spec))
+        spec.with_name("steps.zsdl").write_text("invariant a:\n  steps: |\n    def visit():\n      pass\n")
+        os.write(terminal, b":open steps.zsdl\r/def\r:tree-sitter-highlight-name\r")
+        wait("the colour of `def`", lambda: b"string, keyword" in shown)
     finally:
         editor.kill()
         editor.wait()

@@ -55,16 +55,21 @@ syntax match zsdlExpression /[[:alpha:]_(].\{-}\ze\%(\s\+#\|\s*$\)/ contained co
 syntax region zsdlExpression matchgroup=zsdlString start=/'/ skip=/''/ end=/'/ contained keepend oneline contains=@zsdlExpression
 syntax region zsdlExpression matchgroup=zsdlString start=/"/ skip=/\\./ end=/"/ contained keepend oneline contains=@zsdlExpression
 
-syntax match zsdlStepsKey /\%(steps\|before\):\ze\s/ nextgroup=zsdlExpression,zsdlStepsScalar skipwhite
+syntax match zsdlStepsKey /\%(steps\|before\|after\):\ze\s/ nextgroup=zsdlExpression,zsdlStepsScalar skipwhite
 syntax match zsdlStepsScalar /[|>][-+0-9]*\%(\s\+#.*\|\s*\)$/ contained contains=zsdlComment nextgroup=zsdlSteps skipempty
-syntax region zsdlSteps start=/^\z( \+\)/ end=/^\%(\z1\|\s*$\)\@!/ contained contains=@zsdlExpression,zsdlComment
+syntax region zsdlSteps start=/^\z( \+\)/ end=/^\%(\z1\|\s*$\)\@!/ contained keepend contains=@zsdlExpression,zsdlComment,zsdlDecorator,zsdlLongString
 
 syntax match zsdlFunction /\<\h\w*\ze(/ contained
-syntax match zsdlLiteralString /\%(\<[bBrR]\{1,2}\)\=\%(\\".\{-}\\"\|''[^', )].\{-}''\|"\%([^"\\]\|\\.\)*"\|'\%([^'\\]\|\\.\)*'\)/ contained
+syntax match zsdlLiteralString /\%(\<[bBrRfF]\{1,2}\)\=\%(\\".\{-}\\"\|''[^', )].\{-}''\|"\%([^"\\]\|\\.\)*"\|'\%([^'\\]\|\\.\)*'\)/ contained
 syntax match zsdlLiteralNumber /\<\d\%([eE][-+]\d\|[[:alnum:]_.]\)*/ contained
 syntax keyword zsdlLiteralName None True False null true false undefined contained
-syntax keyword zsdlOperator and or not in is await lambda new assert assume import as contained
-syntax keyword zsdlOperator raises contained nextgroup=zsdlType skipwhite
+syntax region zsdlLongString start=/\%(\<[bBrRfF]\{1,2}\)\=\z("""\|'''\)/ skip=/\\./ end=/\z1/ contained
+syntax match zsdlDecorator /^\s*\zs@[[:alnum:]_.]\+/ contained
+" After a dot, every word is a name. So is one such as `raise` with no space after it.
+syntax match zsdlOperator /\.\@1<!\<\%(and\|or\|not\|in\|is\|await\|lambda\|new\|assert\|assume\|import\|as\)\>/ contained
+syntax match zsdlOperator /\.\@1<!\<\%(if\|elif\|else\|for\|return\|yield\|pass\|break\|continue\)\>/ contained
+syntax match zsdlOperator /\.\@1<!\<\%(def\|async\|with\|raise\|del\|from\|nonlocal\|global\)\ze\s\+[[:alnum:]_(["']/ contained
+syntax match zsdlOperator /\.\@1<!\<\%(raises\|warns\|class\)\ze\s\+\h/ contained nextgroup=zsdlType skipwhite
 syntax cluster zsdlExpression contains=zsdlFunction,zsdlLiteral.*,zsdlOperator
 
 syntax match zsdlHeading /^\%(invariant\|table\)\ze\s\+\S.*:\%(\s\|$\)/ nextgroup=zsdlId skipwhite
@@ -86,6 +91,8 @@ highlight default link zsdlStepsScalar zsdlBlockScalar
 highlight default link zsdlType Type
 highlight default link zsdlFunction Function
 highlight default link zsdlOperator Keyword
+highlight default link zsdlDecorator PreProc
+highlight default link zsdlLongString zsdlString
 highlight default link zsdlComment Comment
 highlight default link zsdlTag Special
 highlight default link zsdlAnchor Label

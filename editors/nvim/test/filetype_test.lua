@@ -16,6 +16,12 @@ words: it's [plain] text # remark
 invariant stepped:
   steps: |
     raises KeyError: d.popitem(77)  # why
+    @wraps
+    def visit(item):
+      return f"{item}" if item.pass else raise(9)
+    page = '''first
+      for second'''
+  after: del stock[0]
 invariant a.b-c:
   kind: python_call_eq
   call: dumps("x", 15, indent=None)
@@ -36,6 +42,13 @@ table recovered:]=])
     ['KeyError'] = 'zsdlType',
     ['popitem'] = 'zsdlFunction',
     ['# why'] = 'zsdlComment',
+    ['@wraps'] = 'zsdlDecorator',
+    ['def '] = 'zsdlOperator',
+    ['f"{'] = 'zsdlLiteralString',
+    ['pass else'] = 'zsdlSteps',
+    ['raise('] = 'zsdlFunction',
+    ['for second'] = 'zsdlLongString',
+    ['del '] = 'zsdlOperator',
     ['a.b-c'] = 'zsdlId',
     ['python_call_eq'] = 'zsdlType',
     ['dumps'] = 'zsdlFunction',
@@ -78,6 +91,28 @@ table t:  # why
       dir: no
 
 table u:]]) .. '$')
+end
+
+tests['indents the blocks of steps'] = function(editor)
+  scratch(editor, '')
+  editor:type('iinvariant a:<CR>steps: |<CR>def f(n):<CR>if n:<CR>g()<CR>elif m:<CR>return 1<CR>else:<CR>pass<CR>')
+  editor:type('return 2<CR>f(1)<CR><C-d>description: |<CR>It says:<CR>return it<CR>soon<Esc>')
+  editor:expect('text', '^' .. vim.pesc([[
+invariant a:
+  steps: |
+    def f(n):
+      if n:
+        g()
+      elif m:
+        return 1
+      else:
+        pass
+      return 2
+    f(1)
+  description: |
+    It says:
+      return it
+      soon]]) .. '$')
 end
 
 tests['comments a line out'] = function(editor)

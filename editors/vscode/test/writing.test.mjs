@@ -6,6 +6,7 @@ let page;
 
 before(async () => {
   code.write("queue.zspec.zsdl", "");
+  code.write("blocks.zspec.zsdl", "");
   code.write("cases.jsonl", '{"id": "wrong", "args": [2, 4], "expected": 1}\n');
   code.write("gcd.star", "def gcd(a, b):\n    return 2\n");
   code.write(
@@ -35,6 +36,14 @@ async function quickFix(title) {
   });
   await page.keyboard.press("Enter");
 }
+
+test("indents the blocks of steps", async () => {
+  await code.open("blocks.zspec.zsdl");
+  await page.keyboard.insertText("invariant a:");
+  await page.keyboard.type("\nsteps: |\ndef f():\nreturn 1 \nx = 2 ");
+  await code.line(/^\s{6}return\s1/).waitFor();
+  await code.line(/^\s{4}x\s=\s2/).waitFor();
+});
 
 test("types a spec with steps from an empty file", async () => {
   await code.open("queue.zspec.zsdl");
