@@ -58,7 +58,7 @@ lint: node_modules/.package-lock.json lint-editors
 
 # Every ratio is measured on two cores. BENCH names some of the benchmarks.
 bench: build debian-tools
-	scripts/need-debian python3-pytest
+	scripts/need-debian python3-pytest python3-hypothesis
 	$(if $(shell command -v taskset),taskset -c 0-1) go run ./internal/dev/bench $(BENCH)
 
 # Runs each fuzz target for FUZZTIME.
