@@ -86,6 +86,9 @@ func account(result runtime.Result) string {
 	text := result.Message
 	if e := result.Evidence; e != nil {
 		text += fmt.Sprintf("\ncall=%s;\ntrace=%s;\noutput=%s;\nsignal=%s;\nwarning=%s;", e.Call, e.Trace, e.Output, e.Signal, e.Warning)
+		if e.Variables != "" {
+			text += "\nwhere=" + e.Variables + ";"
+		}
 		if m := e.Mismatch; m != nil {
 			text += fmt.Sprintf("\nactual=%s;\nfield=%s;", value.Source(m.Actual), m.Field)
 		}

@@ -34,6 +34,7 @@ var Helpers = []Helper{
 	{Name: "lib", On: everywhere, Doc: "The library itself: `lib(…)`, or `lib.sorted` for a name that a helper hides."},
 	{Name: "builtins", On: Python, Doc: "Python's built-in names."},
 	{Name: "globalThis", On: Node, Doc: "JavaScript's global names."},
+	{Name: "this", On: Node, GivesWay: true, Doc: "Inside a `def`, the object that it was called on."},
 	{Name: "NaN", On: Node, Doc: "JavaScript's NaN, which equals itself here."},
 	{Name: "Infinity", On: Node, Doc: "JavaScript's Infinity."},
 	{Name: "len", Signature: "(value)", On: everywhere, Doc: "How many items a value has."},
@@ -62,6 +63,8 @@ var Helpers = []Helper{
 	{Name: "out", Signature: "(type)", On: C, Attributes: map[string]string{"value": ""},
 		Doc: "An out-parameter of a C type, with `.value`."},
 	{Name: "buffer", Signature: "(size or bytes)", On: C, Returns: "bytes", Doc: "Memory that C may read and write."},
+	{Name: "array", Signature: "(type, count or items)", On: C, GivesWay: true,
+		Doc: "Values of a C type in a row, which C may read and write. It reads as a list."},
 	{Name: "struct", Signature: "(name[, pointer])", On: C, Doc: "A struct of `types` with its fields: zeroed, or the one at a pointer."},
 }
 

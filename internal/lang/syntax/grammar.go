@@ -102,7 +102,7 @@ type importStatement struct {
 	Module *module     `parser:"  'import' @@"`
 	As     lexer.Token `parser:"  ( 'as' @Name )?"`
 	From   *module     `parser:"| 'from' @@"`
-	Names  []*alias    `parser:"  'import' @@ ( ',' @@ )*"`
+	Names  []*alias    `parser:"  'import' ( '(' @@ ( ',' @@? )* ')' | @@ ( ',' @@ )* )"`
 }
 
 type module struct {

@@ -35,7 +35,8 @@ func TestOtherSpellings(t *testing.T) {
 	for text, want := range map[string]string{
 		"a, b = 1, 2": "(a, b) = (1, 2)", "with a, b as c: f()": "with a:\n    with b as c:\n        f()", "f'{x=}'": `f"x={x!r}"`,
 		"  a\n      b\n\n# c\nd\r\n": "a\nb\nd", "f(1,\n2,  # c\n)": "f(1, 2)", "'a' \\\n 'b'": `"ab"`, "x => x": "(x) => x",
-		"if a:\n\tb\n\n  # c\n\tc\nd": "if a:\n    b\n    c\nd", "{a: 1, [b]: 2, (c): 3}": `{"a": 1, b: 2, c: 3}`,
+		"from a import (b,\n  c as d,\n)": "from a import b, c as d",
+		"if a:\n\tb\n\n  # c\n\tc\nd":     "if a:\n    b\n    c\nd", "{a: 1, [b]: 2, (c): 3}": `{"a": 1, b: 2, c: 3}`,
 	} {
 		steps, err := Parse(text, BareKeys)
 		if got := (Printer{}).Steps(steps.Body); err != nil || got != want+"\n" {

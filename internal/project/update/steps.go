@@ -53,8 +53,10 @@ func (e editor) newSteps(style grammar.Style, width int) ([]source.Edit, string,
 	if err == nil && len(edits) == 0 {
 		err = errors.New("the actual value is written as the expected one is, and yet they are not equal")
 	}
-	for _, module := range slices.Backward(e.change.literal.Imports) {
-		edits = slices.Insert(edits, 0, source.Edit{Text: "import " + module + "\n"})
+	if modules := e.change.literal.Imports; len(modules) > 0 {
+		start := len(steps.Text) - len(strings.TrimLeft(steps.Text, " \n"))
+		lines := "import " + strings.Join(modules, "\nimport ") + "\n"
+		edits = slices.Insert(edits, 0, source.Edit{Span: source.Span{Start: start, End: start}, Text: lines})
 	}
 	return edits, (&source.File{Text: steps.Text}).Apply(edits), err
 }
@@ -106,6 +108,9 @@ func (e editor) splice(node, parent *grammar.Node, inText []source.Edit, indent 
 		switch node.Style {
 		case grammar.LiteralStyle:
 			part = e.indented(part, indent)
+			if strings.HasSuffix(edit.Text, "\n") { // What was written here goes on to the next line.
+				part += strings.Repeat(" ", indent)
+			}
 		case grammar.DoubleQuotedStyle:
 			part = strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(part)
 		case grammar.SingleQuotedStyle:

@@ -50,7 +50,7 @@ func (h *host) plans() eval.Host {
 		},
 		Helpers: map[string]eval.Func{
 			"symbol": h.symbol, "exported": h.exported, "out": h.newCell, "buffer": h.newBuffer, "structs": h.structs,
-			"written": written, "capture": capture,
+			"array": h.newArray, "written": written, "capture": capture,
 			"sandbox_path": func(args []any, _ *value.Map) (any, error) { return sandbox.Path(h.sandbox, value.Str(args[0])) },
 		},
 	}

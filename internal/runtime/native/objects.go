@@ -47,13 +47,23 @@ type cell struct {
 	host *host
 }
 
-// newCell is out(TYPE) or out(TYPE, VALUE).
-func (h *host) newCell(args []any, kwargs *value.Map) (_ any, err error) {
-	name := value.Str(append(args, "")[0])
-	initial := cfunc.Word{Type: kinds.LookupCType(name)}
-	if initial.Type == nil || initial.Type.Class == kinds.CVoid {
-		return nil, fmt.Errorf("`out` takes the name of a C type, such as \"c_int\"%s", phrase.DidYouMean(name, kinds.ArgumentType.Choices, ""))
+// storedType finds the type that a helper is to keep values of.
+func storedType(helper string, name any) (*kinds.CType, error) {
+	found := kinds.LookupCType(value.Str(name))
+	if found == nil || found.Class == kinds.CVoid {
+		hint := phrase.DidYouMean(value.Str(name), kinds.ArgumentType.Choices, "")
+		return nil, fmt.Errorf("`%s` takes the name of a C type, such as \"c_int\"%s", helper, hint)
 	}
+	return found, nil
+}
+
+// newCell is out(TYPE) or out(TYPE, VALUE).
+func (h *host) newCell(args []any, kwargs *value.Map) (any, error) {
+	held, err := storedType("out", append(args, "")[0])
+	if err != nil {
+		return nil, err
+	}
+	initial := cfunc.Word{Type: held}
 	if len(args) > 1 {
 		if initial, err = h.convert(initial.Type, args[1]); err != nil {
 			return nil, err

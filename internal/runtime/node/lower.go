@@ -48,7 +48,7 @@ type scope struct{ temporaries []string }
 func lower(p *plan.Plan, request *value.Map) *plan.Program {
 	l := &lowerer{plan: p}
 	l.Line(-1, 0)
-	l.Write(`"use strict"; const $parts = [`)
+	l.Write(`"use strict"; let $receiver; const $parts = [`)
 	for i, steps := range [][]plan.Step{p.Steps, p.After} {
 		if i == 0 || steps != nil {
 			l.Write("async () => ")
@@ -413,6 +413,7 @@ func (l *lowerer) function(f *plan.Function) {
 		if f.Name == "" {
 			l.within("return (", f.Body[0].Exprs, ");")
 		} else {
+			l.Write("const $receiver = this; ") // A lambda, like an arrow, has the `this` of the function around it.
 			l.block(f.Body)
 		}
 	})

@@ -119,6 +119,10 @@ func (l *lowerer) other(e plan.Expr) {
 		l.namesLibrary = true
 		l.Write("$.whole()")
 	case plan.OpHelper:
+		if e.Name() == "this" {
+			l.Write("$receiver")
+			return
+		}
 		l.Write(`$.helper("`, e.Name(), `")`) // The planner chose this name, not the spec.
 	case plan.OpName, plan.OpHost:
 		l.reference(e)

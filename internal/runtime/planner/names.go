@@ -102,12 +102,14 @@ func (s *script) name(e *syntax.Expr, isCalled bool) plan.Expr {
 		return plan.Helper(name)
 	case e.IsHost && !isBound && (helper == nil || helper.Signature != ""):
 		return plan.Expr{Op: plan.OpHost, Detail: name}
+	case name == "list" && !isCalled && s.driver == kinds.Python:
+		return plan.Helper("list_class") // As in isinstance(x, list) and defaultdict(list).
 	case helper != nil && !helper.GivesWay:
 		return s.helper(helper)
 	case isConstant && !isCalled:
 		v, _ := value.PlainOf(constant).Decode()
 		others = plan.Consts(s.noted(v))
-	case helper != nil:
+	case helper != nil && helper.On&s.driver != 0:
 		others = []plan.Expr{plan.Helper(name)}
 	}
 	found := s.libraryName(name)

@@ -71,6 +71,16 @@ func (m *Memory) NewCell(w Word) Cell {
 	return Cell{m.Allocate(w.Type.Width()/8, binary.LittleEndian.AppendUint64(nil, w.bits)), w.Type}
 }
 
+// NewCells returns a zeroed block, and the cells of type t that fill it.
+func (m *Memory) NewCells(t *kinds.CType, count int) (Block, []Cell) {
+	width := t.Width() / 8
+	block, cells := m.Allocate(count*width, nil), make([]Cell, count)
+	for i := range cells {
+		cells[i] = Cell{Block{block.guarded[i*width:], width}, t}
+	}
+	return block, cells
+}
+
 // Load returns what the cell holds now.
 func (c Cell) Load() Word { return wordFrom(c.holds, c.Bytes()) }
 

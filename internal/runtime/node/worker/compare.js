@@ -134,7 +134,7 @@ function refuseUncalled(a, b) {
   if (typeof a === "function" && b != null && isData(b)) throw new Failure(`${show(a, 0)} differs from any data; call it`);
 }
 
-/** @param {any} item @param {any} whole @param {number} tolerance */
+/** @param {any} item @param {any} whole @param {number} tolerance @returns {boolean} */
 function contains(item, whole, tolerance) {
   if (typeof whole === "string" ? typeof item === "string" : Buffer.isBuffer(whole) && (typeof item === "string" || types.isUint8Array(item))) {
     return whole.includes(item);

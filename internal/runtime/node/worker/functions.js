@@ -63,8 +63,8 @@ const described = (made, name, length) => Object.defineProperties(made, { name: 
 function define([name, params, callsParent], defaults, body) {
   const required = params.findIndex(([, mark, hasDefault]) => hasDefault || mark.startsWith("*"));
   described(body, name, params.slice(0, required < 0 ? undefined : required).filter(([param]) => param).length);
-  const call = (/** @type {any[]} */ args) => apply(body, undefined, bind(name, params, defaults, args));
-  const made = new Proxy(body, { apply: (_, __, args) => call(args), construct: (_, args) => Object(call(args)) });
+  const call = (/** @type {any} */ receiver, /** @type {any[]} */ args) => apply(body, receiver, bind(name, params, defaults, args));
+  const made = new Proxy(body, { apply: (_, receiver, args) => call(receiver, args), construct: (_, args) => Object(call(undefined, args)) });
   own.set(made, { name, callsParent });
   return made;
 }
@@ -88,7 +88,7 @@ class Member {
 function method(inner) {
   /** @this {any} @param {any[]} args */
   function made(...args) {
-    return inner(this, ...args);
+    return apply(inner, this, [this, ...args]);
   }
   if (own.has(inner)) own.set(made, { name: inner.name });
   return described(made, inner.name, Math.max(0, inner.length - 1));
@@ -123,10 +123,11 @@ function defineClass(name, bases, keywords, fill) {
   const { __init__: init, ...members } = body.members;
   class Made extends base {
     /** @param {any[]} args */
-    // eslint-disable-next-line constructor-super
+    // @ts-expect-error `super` is called through `build`.
     constructor(...args) {
       /** @type {any} */
       let self;
+      // @ts-expect-error JavaScript allows `super` in an arrow, which lets `__init__` choose the moment.
       const build = (/** @type {any[]} */ given) => (self = super(...given));
       if (!init) build(args);
       else if (own.get(init)?.callsParent) init({ [BUILD]: [base, build] }, ...args);

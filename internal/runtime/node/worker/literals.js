@@ -4,7 +4,7 @@
 const { isDeepStrictEqual, types } = require("node:util");
 const { isPlain } = require("./data");
 const { show } = require("./errors");
-const { fromJSON, toJSON } = require("./values");
+const { fromJSON, numberText, toJSON } = require("./values");
 
 const { stringify } = JSON;
 
@@ -16,6 +16,7 @@ function literal(value) {
   const list = (/** @type {Iterable<any>} */ items) => `[${Array.from(items, literal).join(", ")}]`;
   const made = (/** @type {string} */ argument) => `new globalThis.${value.constructor.name}(${argument})`;
   if (typeof value === "string") return stringify(value);
+  if (typeof value === "number") return numberText(value);
   if (typeof value === "bigint") return `${value}n`;
   if (Object(value) !== value && typeof value !== "symbol") return String(value);
   if (types.isUint8Array(value)) return `b"${Array.from(value, (byte) => (/[ !#-[\]-~]/.test(String.fromCharCode(byte)) ? String.fromCharCode(byte) : `\\x${byte.toString(16).padStart(2, "0")}`)).join("")}"`;

@@ -32,8 +32,12 @@ const fromJSON = (json) => (json.includes("\\u0000") ? parse(json, untag) : pars
 function tagged(original, value) {
   if (types.isUint8Array(original)) return { [TAG]: ["bytes", bufferFrom(original).toString("hex")] };
   if (typeof value === "bigint") return { [TAG]: ["int", `${value}`] };
-  return typeof value === "number" && !isFinite(value) ? { [TAG]: ["float", `${value}`] } : value;
+  const isTagged = typeof value === "number" && !(Math.abs(value) <= 2 ** 53);
+  return isTagged ? { [TAG]: ["float", numberText(value)] } : value;
 }
+
+/** Past 2 ** 53, JavaScript pads a number's shortest digits with zeros, which reads as another integer. @param {number} value */
+const numberText = (value) => (Math.abs(value) > 2 ** 53 ? value.toExponential() : `${value}`);
 
 /** Puts numbers first, then text, then the rest. @param {any} a @param {any} b */
 function order(a, b) {
@@ -156,4 +160,4 @@ function compare(value, expected, view, absent) {
   return equal && !seen.warning ? undefined : { equal, values: [bounded(seen, value), {}] };
 }
 
-module.exports = { compare, drain, fromJSON, see, seeReturned, settle, toJSON };
+module.exports = { compare, drain, fromJSON, numberText, see, seeReturned, settle, toJSON };

@@ -20,7 +20,7 @@ def event_loop() -> Any:
 
 
 def enter_loop() -> None:
-    """Lets steps make tasks and futures between their awaits, as a coroutine can, and call asyncio.run, as a script can."""
+    """Lets steps make tasks between their awaits, as a coroutine can, and call asyncio.run, as a script can."""
     asyncio, loop = import_module("asyncio"), event_loop()
     events = asyncio.events
     get_running, set_running = events._get_running_loop, events._set_running_loop

@@ -94,7 +94,7 @@ def refuse_pending(left: Any, right: Any) -> None:
     for a, b in pairs(left, right):
         told(a), told(b)
     for one, other in ((left, right), (right, left)):
-        kind = type(one)
+        kind: Any = type(one)
         if type(other) not in DATA or kind.__eq__ is not object.__eq__ and not callable(one):
             continue
         if hasattr(kind, "__next__") and type(other) in (list, tuple):
@@ -119,9 +119,10 @@ def is_near(left: Any, right: Any, tolerance: float, in_array: bool = False) -> 
             return False
         left, right = (side.__array__().tolist() if is_array(side) else side for side in (left, right))
         in_array = True
-    kinds = [(list, tuple)] if in_array else [list, tuple]
-    if any(isinstance(left, kind) and isinstance(right, kind) for kind in kinds):  # type: ignore[arg-type]
-        return len(left) == len(right) and all(a is b or is_near(a, b, tolerance, in_array) for a, b in zip(left, right))
+    kinds: list[Any] = [(list, tuple)] if in_array else [list, tuple]
+    if any(isinstance(left, kind) and isinstance(right, kind) for kind in kinds):
+        are_near = (a is b or is_near(a, b, tolerance, in_array) for a, b in zip(left, right))
+        return len(left) == len(right) and all(are_near)
     if isinstance(left, dict) and isinstance(right, dict) and left.keys() == right.keys():
         keeps_order = type(left).__name__ == type(right).__name__ == "OrderedDict"
         is_alike = all(left[key] is right[key] or is_near(left[key], right[key], tolerance) for key in left)
@@ -161,7 +162,8 @@ def is_in(item: Any, items: Any, tolerance: float) -> bool:
         for a, b in pairs(item, other):
             told(a), told(b)
     holds_values = isinstance(items, (list, tuple, set, frozenset)) or type(items).__name__ in ("deque", "dict_values")
-    return bool(tolerance) and (holds_values or is_array(items)) and any(is_near(item, other, tolerance) for other in items)
+    may_be_near = bool(tolerance) and (holds_values or is_array(items))
+    return may_be_near and any(is_near(item, other, tolerance) for other in items)
 
 
 def ordered(operator: str, left: Any, right: Any, tolerance: float) -> Any:

@@ -102,14 +102,19 @@ def last_call(error: BaseException) -> tuple[Any, list[str]]:
 
 def as_expected(error: BaseException, name: str, line: int) -> BaseException:
     """Takes back a missing attribute in a function of the steps, if the `raises` on another line asks for just that."""
-    if name != "AttributeError" or not isinstance(error, UnknownNameError) or error.line == line or error not in mistakes:
+    if name != "AttributeError" or not isinstance(error, UnknownNameError):
+        return error
+    if error.line == line or error not in mistakes:
         return error
     mistakes.remove(error)
     return error.__cause__ or error
 
 
 def test(error: BaseException, name: str, text: str, module: Any, given: Any) -> dict[str, bool]:
-    """Says whether an exception is of the class that a step names, and holds its text. given is what the first name is bound to."""
+    """Says whether an exception is of the class that a step names, and holds its text.
+
+    given is what the first name is bound to.
+    """
     for part in name.split(".")[1:]:
         given = getattr(given, part, None)
     known = len(mistakes)

@@ -19,18 +19,19 @@ HOMES = {
     "zsdl_async": ("enter_loop", "wait"),
     "zsdl_observers": ("Warned", "watch_library"),
 }
-PYTHONS = {function.__name__: function for function in (len, map, repr, str, range, enumerate, zip, all, any, slice, complex)}
+PYTHONS = ("len", "map", "repr", "str", "range", "enumerate", "zip", "all", "any", "slice", "complex")
 
 
 def find(name: str) -> Any:
     for home, names in HOMES.items():
         if name in names:
             return getattr(__import__(home), name)
-    return PYTHONS[name] if name in PYTHONS else HELPERS[name]
+    return HELPERS[name]
 
 
 def formatted(value: Any, conversion: str, spec: str) -> str:
-    return format({"r": repr, "s": str, "a": ascii}[conversion](value) if conversion else value, spec)
+    conversions: dict[str, Any] = {"r": repr, "s": str, "a": ascii}
+    return format(conversions[conversion](value) if conversion else value, spec)
 
 
 def spy(result: Any = None) -> Any:
@@ -114,6 +115,8 @@ def new_hash(new: Any, *args: Any) -> Any:
 
 
 HELPERS: dict[str, Any] = {
+    **{name: getattr(builtins, name) for name in PYTHONS},
+    "list_class": list,
     "new_hash": new_hash,
     "list": drain,
     "symbols": symbols,

@@ -36,14 +36,14 @@ class Writer:
             return owner is kind
 
         if self.variables.get(kind.__name__) is kind:
-            return kind.__name__
+            return str(kind.__name__)
         if kind.__module__ == "builtins":
             return "builtins." + first
         if is_at(self.library):
             return "lib." * (first in HELPERS or first in self.variables) + kind.__qualname__
         top = kind.__module__.partition(".")[0]
         module = top if is_at(sys.modules.get(top)) else kind.__module__
-        is_hidden = top in HELPERS or hasattr(self.library, top) and getattr(self.library, top) is not sys.modules.get(top)
+        is_hidden = top in HELPERS or getattr(self.library, top, sys.modules.get(top)) is not sys.modules.get(top)
         if not is_at(sys.modules.get(module)) or self.variables.get(top, sys.modules[top]) is not sys.modules[top]:
             raise NotDataError
         if is_hidden and top not in self.variables:
@@ -125,7 +125,8 @@ class Writer:
         numbers = [getattr(value, part) for part in DATES[name]]
         while len(numbers) > 3 and not numbers[-1]:
             numbers.pop()
-        return self.call(value, *numbers, **{key: getattr(value, key) for key in ("tzinfo", "fold") if getattr(value, key, None)})
+        keywords = {key: getattr(value, key) for key in ("tzinfo", "fold") if getattr(value, key, None)}
+        return self.call(value, *numbers, **keywords)
 
 
 def literal(value: Any, library: Any, variables: dict[str, Any]) -> dict[str, Any]:

@@ -177,6 +177,7 @@ class Expectation:
             raise Ended
         sightings = run.reply.get("sightings", [])
         if type(error).__name__ != self.name and not any(seen["step"] == self.step for seen in sightings):
-            run.reply["sightings"] = [*sightings, {"step": self.step, "equal": True, "values": [zsdl_faults.seen(error)]}]
+            sighting = {"step": self.step, "equal": True, "values": [zsdl_faults.seen(error)]}
+            run.reply["sightings"] = [*sightings, sighting]
         run.caught, run.has_checked = error, True
         return True

@@ -101,7 +101,12 @@ class Steps(Run):
         if self.debugger and name == "breakpoint" and not hasattr(self.library, name):
             return breakpoint
         self.has_reached = True
-        return attribute(self.library, name)
+        try:
+            return attribute(self.library, name)
+        except Failure as missing:
+            if hasattr(builtins, name):
+                missing.args = (f"{missing}; for Python's own, write `builtins.{name}`",)
+            raise
 
     def host(self, name: str) -> Any:
         return self.name(name, *([getattr(builtins, name)] if hasattr(builtins, name) else ()))
@@ -160,8 +165,9 @@ class Loop:
         self.latest, self.step, self.items = latest, step, items
 
     def __iter__(self) -> Iterator[Any]:
-        for self.latest[self.step] in self.items:
-            yield self.latest[self.step]
+        for item in self.items:
+            self.latest[self.step] = item
+            yield item
 
     def __aiter__(self) -> Loop:
         self.items = self.items.__aiter__()

@@ -61,7 +61,7 @@ class Impostor:
         self.met = False
 
     def watch(self, callee: Any, context: tuple[list[str], list[str] | None]) -> Any:
-        """Is asked for the function of each call. The context has the names to follow, and the whole way from the library."""
+        """Gives the function of a call. The context has the names to follow, and the whole way from the library."""
         (names, path), owner = context, None
         for step in names:
             owner, callee = callee, attribute(callee, step)
