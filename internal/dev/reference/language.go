@@ -4,19 +4,32 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"strings"
+	"regexp"
 
 	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 )
 
-// languagePage is written by hand, but for the grammar in it.
+var (
+	ebnfBlock = regexp.MustCompile("(?s)```ebnf\n.*?```\n")
+	// shortCuts are alternatives by which the lexer saves time or marks an error. They add nothing to the language.
+	shortCuts = regexp.MustCompile(`<(flat|flatfields|flatitems|hole|readrows)> \| `)
+	loneName  = regexp.MustCompile(`\((\w+)\)`)
+	loneGroup = regexp.MustCompile(`\((\([^()]*\))\)`)
+)
+
+// languagePage is written by hand, but for the two grammars in it.
 func languagePage() string {
-	const open, end = "```ebnf\n", "```\n"
 	page, err := os.ReadFile(filepath.Join(docs, "language.md"))
-	before, rest, found := strings.Cut(string(page), open)
-	if err != nil || !found {
-		log.Fatalf("docs/language.md needs an ebnf block: %v", err)
+	prose := ebnfBlock.Split(string(page), -1)
+	if err != nil || len(prose) != 3 {
+		log.Fatalf("docs/language.md needs two ebnf blocks: %v", err)
 	}
-	_, after, _ := strings.Cut(rest, end)
-	return before + open + grammar.EBNF() + "\n" + end + after
+	block := func(ebnf string) string { return "```ebnf\n" + ebnf + "\n```\n" }
+	return prose[0] + block(withoutShortCuts(grammar.EBNF())) + prose[1] + block(syntax.EBNF()) + prose[2]
+}
+
+func withoutShortCuts(ebnf string) string {
+	ebnf = shortCuts.ReplaceAllString(ebnf, "")
+	return loneGroup.ReplaceAllString(loneName.ReplaceAllString(ebnf, "$1"), "$1")
 }

@@ -206,10 +206,10 @@ var DroppedCheck = &Code{Name: "dropped-check", Severity: source.Error,
 	Good:    onPython + "invariant sqrt:\n  call: sqrt(-1)\n  raises: ValueError\n  expected_message: domain\n",
 }
 
-// BadSteps is a mistake inside `steps`, `before` or `for_all`.
+// BadSteps is a mistake inside `steps`, `before`, `after` or `for_all`.
 var BadSteps = &Code{Name: "bad-steps", Severity: source.Error,
 	Summary: "Steps cannot be read, or could not check the library.",
-	Doc: "Steps have one statement a line, and no loops, conditions or definitions. They need an `assert` or a `raises`, " +
+	Doc: "Steps have one statement a line, with blocks as in Python, but no `while` or `try`. They need an `assert` or a `raises`, " +
 		"must reach the library, and bind each variable before they use it.",
 	Bad:  onPython + "invariant floor:\n  steps: floor(1.5) == 1\n",
 	Good: onPython + "invariant floor:\n  steps: assert floor(1.5) == 1\n",
