@@ -8,6 +8,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/base/scalar"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
+	"github.com/zsdl-lang/zsdl/lsp/internal/usage"
 )
 
 // nameKind is one of the things that a spec can name and refer to.
@@ -19,6 +20,10 @@ const (
 	captureName  nameKind = "capture"
 	functionName nameKind = "function"
 	idName       nameKind = "id"
+	// A variable is one of steps, which may be a function, a parameter or a column.
+	variableName nameKind = "variable"
+	// The name in a mention of this kind is the introspect.Use's Identity.
+	libraryName nameKind = "library's name"
 )
 
 // mention is one place where a name is written.
@@ -29,10 +34,17 @@ type mention struct {
 	// span leaves out quotes, `&` and `*`.
 	span    source.Span
 	defines bool
-	// scope is where the name holds: an anchor's node, a capture's row or block,
-	// or nil for the whole spec. A mention under an anchor is listed once for
-	// each scope that it is brought into.
-	scope *grammar.Node
+	// scope is where the name holds: an anchor's node, a capture's row or block, a variable's
+	// function, row or block, or nil for the whole spec. A mention under an anchor, or in
+	// what rows share, is listed once for each scope that it is brought into.
+	scope any
+	// code is nil outside steps, and written is set for a variable there.
+	code    *inCode
+	written usage.Name
+	// givenTo has, for a column or another input, all the steps that could read it.
+	givenTo []*inCode
+	// isSymbol marks a function's name that is the library's own, which a rename leaves alone.
+	isSymbol bool
 }
 
 // findMentions returns every mention of a name in the spec and its files of rows.
@@ -40,13 +52,13 @@ func (a *analysis) findMentions() []mention {
 	var all []mention
 	for s := range a.root().All() {
 		if p := s.Written().Properties; s.Alias != nil {
-			all = append(all, mention{anchorName, s.Alias.Text, a.file, afterSigil(s.Alias.Span), false, s.Node})
+			all = append(all, mention{kind: anchorName, name: s.Alias.Text, file: a.file, span: afterSigil(s.Alias.Span), scope: s.Node})
 		} else if p != nil && p.Anchor != "" {
-			all = append(all, mention{anchorName, p.Anchor, a.file, afterSigil(p.AnchorSpan), true, s.Node})
+			all = append(all, mention{kind: anchorName, name: p.Anchor, file: a.file, span: afterSigil(p.AnchorSpan), defines: true, scope: s.Node})
 		}
 	}
 	for _, b := range a.blocks() {
-		all = append(all, mention{idName, b.ID, a.file, b.IDSpan, true, b.Key})
+		all = append(all, mention{kind: idName, name: b.ID, file: a.file, span: b.IDSpan, defines: true, scope: b.Key})
 	}
 	functions := a.root().Scope.Section("functions")
 	for s := range a.root().Expanded() {
@@ -67,7 +79,7 @@ func (a *analysis) findMentions() []mention {
 			all = append(all, m)
 		}
 	}
-	return append(all, a.mentionsInRowsFiles()...)
+	return slices.Concat(all, a.mentionsInRowsFiles(), a.mentionsInCode())
 }
 
 // captureScope returns a row if its captures are all its own, and else the block.
@@ -118,19 +130,33 @@ type named struct {
 	mention
 	// mentions holds each place once, and scopes all that those are in.
 	mentions []mention
-	scopes   map[*grammar.Node]bool
+	scopes   map[any]bool
 }
 
 // namedAt returns what is named at an offset, or nil.
 func namedAt(all []mention, file *source.File, offset int) *named {
 	i := slices.IndexFunc(all, func(m mention) bool {
-		return m.file == file && source.Span{Start: m.span.Start - 1, End: m.span.End}.Contains(offset)
+		span := m.span
+		if m.kind != variableName && m.kind != libraryName && m.code == nil {
+			span.Start-- // The cursor may be on a quote, `&` or `*`.
+		}
+		return m.file == file && span.Contains(offset)
 	})
 	if i < 0 {
 		return nil
 	}
-	n := &named{mention: all[i], scopes: map[*grammar.Node]bool{all[i].scope: true}}
-	alike := slices.DeleteFunc(slices.Clone(all), func(m mention) bool { return m.kind != n.kind || m.name != n.name })
+	return namedBy(all, all[i])
+}
+
+// namedBy returns what one of the mentions names.
+func namedBy(all []mention, one mention) *named {
+	n := &named{mention: one, scopes: map[any]bool{one.scope: true}}
+	var alike []mention
+	for _, m := range all {
+		if m.kind == n.kind && m.name == n.name {
+			alike = append(alike, m)
+		}
+	}
 
 	// Scopes that share a mention through an alias are one.
 	type place struct {

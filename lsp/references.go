@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"slices"
+
 	"go.lsp.dev/protocol"
 )
 
@@ -27,11 +29,26 @@ func (r *request) locations(n *named, wanted func(mention) bool) protocol.Locati
 }
 
 func (r *request) references(params *protocol.ReferenceParams) (protocol.DefinitionResult, error) {
-	n, _ := r.namedAt(params.TextDocumentPositionParams)
+	n, a := r.namedAt(params.TextDocumentPositionParams)
 	if n == nil {
 		return nil, nil
 	}
-	return r.locations(n, func(m mention) bool { return params.Context.IncludeDeclaration || !m.defines }), nil
+	found := r.locations(n, func(m mention) bool { return params.Context.IncludeDeclaration || !m.defines })
+	if n.kind != libraryName {
+		return found, nil
+	}
+	// The other open specs of the project may be about the same library.
+	for _, open := range r.specs() {
+		other := open.analysis()
+		if other == a || r.environment(other).Root != r.environment(a).Root {
+			continue
+		}
+		all := other.mentions()
+		if i := slices.IndexFunc(all, func(m mention) bool { return m.kind == n.kind && m.name == n.name }); i >= 0 {
+			found = append(found, r.locations(namedBy(all, all[i]), func(mention) bool { return true })...)
+		}
+	}
+	return found, nil
 }
 
 func (r *request) highlights(params *protocol.DocumentHighlightParams) ([]protocol.DocumentHighlight, error) {

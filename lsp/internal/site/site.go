@@ -59,6 +59,9 @@ func (s *Site) Written() *grammar.Node {
 	return s.Node
 }
 
+// Under returns the site of the value of one of this mapping's pairs.
+func (s *Site) Under(pair grammar.Pair) *Site { return s.value(pair) }
+
 // Accepts returns the site's type, or the option of it, that has one of the forms.
 func (s *Site) Accepts(forms ...kinds.Form) *kinds.Type { return optionOf(s.Type, forms...) }
 

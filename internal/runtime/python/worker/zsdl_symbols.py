@@ -89,7 +89,7 @@ def annotations_of(value: Any) -> Any:
 
 
 def leniently(read: Any, format_keyword: str, value: Any, **options: bool) -> Any:
-    """Python 3.14 evaluates annotations as they are read. Where a name is only a type checker's, this asks for their text."""
+    """Python 3.14 evaluates annotations as they are read. Where that fails, this asks for their text."""
     try:
         return read(value, **options)
     except (NameError, AttributeError, TypeError):
