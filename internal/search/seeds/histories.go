@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 )
 
 const (
@@ -45,6 +46,12 @@ func (h *histories) add(s *step) string {
 	h.count++
 	s.order = h.count
 	own := &history{}
+	if strings.HasPrefix(s.Receiver, "lib") {
+		// No step makes an object that the library exports, but it has a history all the same.
+		exported := cmp.Or(h.recent[s.Receiver], h.older[s.Receiver], &object{history: own})
+		h.remember(s.Receiver, exported)
+		own = exported.history
+	}
 	needed := []*step{s}
 	var involved []*history
 	for _, mention := range s.objects {

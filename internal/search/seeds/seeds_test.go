@@ -128,6 +128,15 @@ assert (a + b).size == 5 and list(a.names()) == ["X", "ODD", "Z", "R"]
 		`table3 = table + table2; table3.size; table.names()`)
 }
 
+func TestAPublicMixinDoesNotBreakATuple(t *testing.T) {
+	t.Parallel()
+	program(t, kinds.PythonModule, `
+import collections
+class Mixin: pass
+class Pair(collections.namedtuple("Pair", "a b"), Mixin): pass
+`, "m.Pair(1, 2)").is(t, ": pair = Pair(1, 2)")
+}
+
 func TestClassesWrittenInC(t *testing.T) {
 	t.Parallel()
 	dir := testenv.WriteFiles(t, map[string]string{"main.py": `
@@ -144,6 +153,8 @@ func TestNodeObjects(t *testing.T) {
 exports.counter = (n) => ({ next: () => ++n });
 exports.adder = (a) => (b) => a + b;
 exports.Box = class Box { width = 1; grow() { this.width++; return this; } };
+exports.shared = new exports.Box();
+exports.adder.home = exports.counter;
 exports.later = async () => { await null; exports.adder(9); };
 `, `
 m.counter(1).next();
@@ -152,8 +163,9 @@ const box = new m.Box().grow();
 box.width = 7;
 box.grow();
 m.later();
+m.shared.grow().grow();
 `).is(t, ": result = counter(1); result.next()", ": result = adder(1); result(2)",
-		": box = new Box(); box.grow(); box.width = 7; box.grow()", ": later()")
+		": box = new Box(); box.grow(); box.width = 7; box.grow()", ": later()", ": shared.grow(); shared.grow()")
 }
 
 func TestNodeBuiltIn(t *testing.T) {
@@ -198,6 +210,12 @@ func TestLoopsDoNotCrowdOutRareCalls(t *testing.T) {
 			t.Errorf("%d calls gave %d scripts, the last %s", r.Calls, len(r.lines), r.lines[len(r.lines)-1])
 		}
 	}
+}
+
+func TestThinnedObjectsAreNotCountedAsSkipped(t *testing.T) {
+	t.Parallel()
+	program(t, kinds.PythonModule, "class A:\n def f(self): pass", "for i in range(2000): m.A().f()").skipped(t, nil)
+	program(t, kinds.NodeModule, "exports.A = class { f() {} };", "for (let i = 0; i < 2000; i++) new m.A().f();").skipped(t, nil)
 }
 
 func TestValuesOfTheEnvironmentAreDropped(t *testing.T) {

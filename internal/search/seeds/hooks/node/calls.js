@@ -1,11 +1,12 @@
 // Turns each call that enters the library into a step.
 "use strict";
 
+const { EventEmitter } = require("node:events");
 const { relative } = require("node:path");
 const { fileURLToPath } = require("node:url");
 const { types } = require("node:util");
 const { isObject, pathTo } = require("./survey");
-const { Unstatable, Writer, isPlain } = require("./values");
+const { THINNED, Unstatable, Writer, isPlain } = require("./values");
 
 // An object's state is compared before and after a call only if it is this small.
 const MAX_STATE = 300;
@@ -80,6 +81,8 @@ class Recorder {
      * @type {WeakMap<object, {name: string, kind: string, hidesState: boolean, fields?: Map<string, any>}>}
      */
     this.objects = new WeakMap();
+    /** The objects that the call in progress was given. @type {any[]} */
+    this.touched = [];
     /** @type {Map<string, boolean>} */
     this.outsiders = new Map();
     /** Starts to watch a result, and returns what the caller gets in its place. @type {(result: any) => any} */
@@ -137,7 +140,7 @@ class Recorder {
       const list = writer.list(args);
       const step = call.callee + (call.form === "get" ? "" : call.form === "set" ? ` = ${list}` : `(${list})`);
       for (const value of [call.receiver, ...args]) this.writeAssignments(value);
-      const receiver = this.objects.get(call.receiver)?.name ?? "";
+      const receiver = writer.nameOf(call.receiver) ?? "";
       const shape = args.slice(0, 8).map((value) => (value === null ? "null" : typeof value)).join();
       this.log.count();
       return { call, entry: { name: call.name, step, shape, receiver }, state: receiver ? stateOf(call.receiver) : undefined };
@@ -161,9 +164,6 @@ class Recorder {
     this.touched.push(object);
   }
 
-  /** The objects that the call in progress was given. @type {any[]} */
-  touched = [];
-
   /** Returns what the caller gets. @param {Pending} pending @param {any} result @param {string} thrown */
   after(pending, result, thrown) {
     try {
@@ -174,11 +174,17 @@ class Recorder {
       }
       entry.shape += `:${thrown || (typeof result === "boolean" || result === null ? result : typeof result)}`;
       entry.changes = entry.receiver !== "" && !thrown && this.hasChanged(pending, result);
-      if (!this.isNew(result)) return (this.log.offer(entry), result);
+      if (!this.isNew(result)) {
+        this.log.offer(entry);
+        return result;
+      }
       const isInstance = typeof result === "object" && !isPlain(result);
       entry.makes = `_${++this.made}`;
-      entry.class = (isInstance && result.constructor?.name) || "Result";
-      if (!this.log.offer(entry)) return result;
+      entry.class = (isInstance && (this.constants.get(result.constructor)?.replace(/^lib\.?/, "") || result.constructor?.name)) || "Result";
+      if (!this.log.offer(entry)) {
+        this.objects.set(result, { name: THINNED, kind: "", hidesState: false });
+        return result;
+      }
       const kind = isInstance ? entry.class : `${call.name}()`;
       const known = { name: entry.makes, kind: String(kind), hidesState: hidesState(result), fields: fieldsOf(result) };
       const watched = this.watchResult(result);
@@ -193,7 +199,8 @@ class Recorder {
   isNew(result) {
     if (!isObject(result) || this.objects.has(result) || this.constants.has(result) || result instanceof Error) return false;
     if (typeof result === "function") return true;
-    if (!isPlain(result)) return !isBuiltIn(Object.getPrototypeOf(result));
+    const prototype = Object.getPrototypeOf(result);
+    if (!isPlain(result)) return this.prototypes.has(prototype) || !isBuiltIn(prototype);
     return Object.keys(result).slice(0, MAX_STATE).some((key) => typeof Object.getOwnPropertyDescriptor(result, key)?.value === "function");
   }
 
@@ -213,7 +220,10 @@ function isBuiltIn(prototype) {
   const maker = Object.getOwnPropertyDescriptor(prototype, "constructor")?.value;
   if (typeof maker !== "function") return /Iterator|Generator/.test(prototype[Symbol.toStringTag] ?? "");
   if (types.isProxy(maker)) return false;
-  return maker === Buffer || maker.name === "EventEmitter" || /\[native code\]/.test(Function.prototype.toString.call(maker));
+  return maker === Buffer || maker === EventEmitter || isNative(maker);
 }
 
-module.exports = { Recorder, isBuiltIn };
+/** @param {Function} value */
+const isNative = (value) => Function.prototype.toString.call(value).includes("[native code]");
+
+module.exports = { Recorder, isBuiltIn, isNative };

@@ -3,7 +3,7 @@
 
 const { normalize } = require("node:path");
 const { isModuleNamespaceObject } = require("node:util").types;
-const { isBuiltIn } = require("./calls");
+const { isBuiltIn, isNative } = require("./calls");
 const { entriesOf, isObject, pathTo } = require("./survey");
 const { isPlain } = require("./values");
 
@@ -21,6 +21,8 @@ class Library {
     this.files = found.files;
     /** What stands for each public value. @type {Map<any, any>} */
     this.replacements = new Map();
+    /** @type {WeakSet<object>} */
+    this.visited = new WeakSet();
     /** @type {WeakSet<Function>} */
     this.proxies = new WeakSet();
     recorder.watchResult = (result) => this.watchResult(result);
@@ -44,6 +46,8 @@ class Library {
       if (whole && isVitest) paths.default = whole;
       // A function that is both named and the default goes by its name.
       const keys = Object.keys(paths).sort((a, b) => Number(a === "default") - Number(b === "default"));
+      if (whole) this.named(exports, whole);
+      for (const key of keys) this.named(exports[key], paths[key]);
       const watched = this.replace(exports, keys.map((key) => [key, this.watch(exports[key], paths[key], 1)]));
       return whole && !isVitest ? this.watch(watched, whole, 1) : watched;
     } finally {
@@ -69,55 +73,61 @@ class Library {
     return copy;
   }
 
-  /** Returns what stands for a public value. @param {any} value @param {string} path @param {number} depth @returns {any} */
-  watch(value, path, depth) {
+  /** Gives a public value its name, unless it has one. Returns whether it is watched. @param {any} value @param {string} path */
+  named(value, path) {
     const { constants } = this.recorder;
-    if (this.replacements.has(value)) return this.replacements.get(value);
-    if (typeof value === "symbol") constants.set(value, path);
-    if (!isObject(value) || constants.has(value)) return value;
-    const isFunction = typeof value === "function";
-    if (isFunction ? isErrorOrGlobal(value) : !isPlain(value) && isBuiltIn(getPrototypeOf(value))) return value;
-
+    if (typeof value === "symbol" && !constants.has(value)) constants.set(value, path);
+    if (!isObject(value) || isLanguages(value)) return false;
+    if (this.replacements.has(value)) return true;
     const name = path.replace(/^lib\./, "");
     /** @type {Describe} */
     const describe = (_, __, isNew) => ({ name, callee: isNew ? `new ${path}` : path });
-    let watched = isFunction ? this.proxy(value, describe) : value;
+    const watched = typeof value === "function" ? this.proxy(value, describe) : value;
     this.replacements.set(value, watched).set(watched, watched);
-    if (isFunction || !isPlain(value)) constants.set(value, path).set(watched, path);
+    if (watched !== value || !isPlain(value)) constants.set(value, path).set(watched, path);
+    return true;
+  }
+
+  /** Returns what stands for a public value. @param {any} value @param {string} path @param {number} depth @returns {any} */
+  watch(value, path, depth) {
+    if (!this.named(value, path)) return value;
+    const watched = this.replacements.get(value);
+    if (this.visited.has(value)) return watched;
+    this.visited.add(value).add(watched);
     if (depth < MAX_DEPTH) {
       const members = entriesOf(value).filter(([key]) => depth === 1 || !getOwnPropertyDescriptor(value, key)?.get);
+      // All are named before any is looked into, so that each gets its shortest name.
+      for (const [key, member] of members) this.named(member, pathTo(path, key));
       const owner = this.replace(value, members.map(([key, member]) => [key, this.watch(member, pathTo(path, key), depth + 1)]));
-      if (!isFunction) this.replacements.set(value, (watched = owner));
+      if (owner !== value) this.replacements.set(value, owner);
     }
-    if (isFunction && isObject(value.prototype)) {
-      this.watchPrototypes(value.prototype);
+    if (typeof value === "function" && isObject(value.prototype)) {
+      this.watchPrototypes(value.prototype, true);
       if (value.prototype.constructor === value) defineProperty(value.prototype, "constructor", { value: watched });
-    } else if (!isFunction) {
-      this.watchPrototypes(getPrototypeOf(value));
     }
-    return watched;
+    this.watchPrototypes(getPrototypeOf(value));
+    return this.replacements.get(value);
   }
 
   /** @param {any} result */
   watchResult(result) {
     this.watchMethods(result);
-    if (typeof result !== "function") {
-      this.watchPrototypes(getPrototypeOf(result));
-      return result;
-    }
+    this.watchPrototypes(getPrototypeOf(result));
+    if (typeof result !== "function") return result;
     return this.proxy(result, (writer, _, isNew) => {
       const name = this.recorder.objects.get(result)?.kind ?? "";
       return { name, callee: (isNew ? "new " : "") + writer.value(result), receiver: result };
     });
   }
 
-  /** @param {any} prototype */
-  watchPrototypes(prototype) {
+  /** Goes up the chain, as far as a built-in prototype or the parent of a class. @param {any} prototype */
+  watchPrototypes(prototype, isPublic = false) {
     const { prototypes } = this.recorder;
-    for (; prototype && !prototypes.has(prototype) && !isBuiltIn(prototype); prototype = getPrototypeOf(prototype)) {
-      prototypes.add(prototype);
-      this.watchMethods(prototype);
-    }
+    if (!prototype || prototypes.has(prototype) || Object.hasOwn(prototype, "prototype")) return;
+    if (isBuiltIn(prototype) && !isPublic) return;
+    prototypes.add(prototype);
+    this.watchMethods(prototype);
+    this.watchPrototypes(getPrototypeOf(prototype));
   }
 
   /** @param {any} holder an object or a prototype */
@@ -159,9 +169,11 @@ class Library {
   }
 }
 
-/** @param {Function} value */
-function isErrorOrGlobal(value) {
-  return value.prototype instanceof Error || getOwnPropertyDescriptor(globalThis, String(value.name))?.value === value;
+/** Is true of error classes, of the language's own classes, and of their instances, such as arrays. @param {any} value */
+function isLanguages(value) {
+  if (typeof value !== "function") return !isPlain(value) && isBuiltIn(getPrototypeOf(value));
+  const isGlobal = getOwnPropertyDescriptor(globalThis, String(value.name))?.value === value;
+  return value.prototype instanceof Error || (isGlobal && isNative(value));
 }
 
 module.exports = { Library };

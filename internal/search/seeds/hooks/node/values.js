@@ -5,6 +5,8 @@ const { types } = require("node:util");
 
 const MAX_TEXT = 4000;
 const MAX_DEPTH = 12;
+// The name of an object whose making was thinned out. Its calls go with it, and are not counted as skipped.
+const THINNED = "_";
 
 /** Says why steps cannot write a value. The reason completes "calls with". */
 class Unstatable {
@@ -50,6 +52,7 @@ class Writer {
     if (typeof value === "bigint") return `${value}n`;
     if (value == null || typeof value === "boolean") return String(value);
     const name = this.nameOf(value);
+    if (name === THINNED) throw new Unstatable("");
     if (name) return name;
     if (typeof value === "symbol") throw new Unstatable("a symbol");
     if (typeof value === "function") return this.function(value);
@@ -104,4 +107,4 @@ class Writer {
   }
 }
 
-module.exports = { Unstatable, Writer, isPlain };
+module.exports = { THINNED, Unstatable, Writer, isPlain };

@@ -8,7 +8,7 @@ from _thread import get_ident
 from _weakref import ref
 
 from zsdl_hook_log import Log
-from zsdl_hook_values import Unstatable, Writer
+from zsdl_hook_values import THINNED, UNSPELLABLE, Unstatable, Writer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -111,7 +111,7 @@ class Recorder:
         except Unstatable as reason:
             self.log.count(str(reason))
         except Exception:
-            self.log.count("something that steps cannot spell")
+            self.log.count(UNSPELLABLE)
         else:
             self.log.count()
             return pending
@@ -130,10 +130,11 @@ class Recorder:
             entry["shape"] += ":" + (raised or (str(result) if kind is bool else kind.__name__))
             entry["receiver"] = "" if receiver is None else self.name_of(receiver) or ""
             entry["changes"] = receiver is not None and not raised and self.has_changed(pending, result)
-            if self.log.offer(entry) and is_new:
-                self.remember(name, result)
+            is_written = self.log.offer(entry)
+            if is_new:
+                self.remember(name if is_written else THINNED, result)
         except Exception:
-            self.log.skipped["something that steps cannot spell"] = 1
+            self.log.skip(UNSPELLABLE)
 
     def remember(self, name: str, value: Any) -> None:
         try:

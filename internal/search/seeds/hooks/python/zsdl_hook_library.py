@@ -6,7 +6,7 @@ import sys
 from abc import ABCMeta
 
 from zsdl_hook_calls import COLLECTIONS, SCALARS, Recorder, is_written_in_python
-from zsdl_hook_values import Unstatable, Writer
+from zsdl_hook_values import UNSPELLABLE, Unstatable, Writer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -275,6 +275,9 @@ def inherited(kind: type, name: str) -> Any:
     def forward(self: Any, /, *args: Any, **options: Any) -> Any:
         owner: Any = kind
         method = getattr(super(owner, self), name)
+        # object.__init__ takes arguments that were meant for __new__ only while no class overrides it.
+        if name == "__init__" and getattr(method, "__objclass__", None) is object:
+            return None if type(self).__new__ is not object.__new__ else method(*args, **options)
         return method(self, *args, **options) if name == "__new__" else method(*args, **options)
 
     forward.__name__ = forward.__qualname__ = name
@@ -289,7 +292,7 @@ def spell(writer: Writer, name: str, is_property: bool, args: Any, options: dict
         return f"{owner}.{name}"
     if name == "__setattr__":
         if not args[1].isidentifier():
-            raise Unstatable("something that steps cannot spell")
+            raise Unstatable(UNSPELLABLE)
         return f"{owner}.{args[1]} = {writer.value(args[2])}"
     if name not in OPERATORS:
         return f"{owner}{'' if name == '__call__' else '.' + name}({writer.arguments(args[1:], options)})"

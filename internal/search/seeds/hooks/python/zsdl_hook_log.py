@@ -67,11 +67,14 @@ class Log:
     def count(self, reason: str = "") -> None:
         self.calls += 1
         if reason:
-            self.skipped[reason] = self.skipped.get(reason, 0) + 1
+            self.skip(reason)
         # A process may die without warning, so its first call is reported at once.
         if not self.has_counted or self.calls >= 10_000:
             self.has_counted = True
             self.write({})
+
+    def skip(self, reason: str) -> None:
+        self.skipped[reason] = self.skipped.get(reason, 0) + 1
 
     def offer(self, entry: dict[str, Any]) -> bool:
         """Writes a step, unless it is a repeat or is thinned out."""

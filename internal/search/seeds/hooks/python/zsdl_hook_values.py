@@ -11,7 +11,10 @@ if TYPE_CHECKING:
 
 MAX_TEXT = 4000
 MAX_DEPTH = 12
+UNSPELLABLE = "something that steps cannot spell"
 TOO_LARGE = "a very large or circular argument"
+# The name of an object whose making was thinned out. Its calls go with it, and are not counted as skipped.
+THINNED = "_"
 # The repr of these classes is a call that makes an equal value.
 WRITTEN_BY_REPR = {"decimal.Decimal", "fractions.Fraction", "uuid.UUID", "pathlib.PurePosixPath"}
 DATE_FIELDS = ("year", "month", "day")
@@ -61,7 +64,10 @@ class Writer:
         if kind is set or kind is frozenset:
             items = "{" + ", ".join(sorted(self.value(item, depth) for item in value)) + "}" if value else ""
             return items if items and kind is set else f"builtins.{kind.__name__}({items})"
-        return self.name_of(value) or self.standard(value, depth)
+        name = self.name_of(value)
+        if name == THINNED:
+            raise Unstatable("")
+        return name or self.standard(value, depth)
 
     def can_write(self, value: Any) -> bool:
         try:
