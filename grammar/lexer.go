@@ -29,7 +29,7 @@ const (
 // headerKeys are the header's fields, but for those with a production of their own.
 var headerKeys = map[string]bool{
 	"spec": true, "version": true, "esm": true, "blocks": true, "version_function": true, "min_version_prefix": true,
-	"version_args": true, "implementations": true, "api_header": true, "docs": true, "rfcs": true,
+	"version_args": true, "implementations": true, "covers": true, "api_header": true, "docs": true, "rfcs": true,
 }
 
 // spellings are the tokens that productions quote. A key is quoted as "name:".

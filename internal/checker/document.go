@@ -107,7 +107,7 @@ func compiledLibrary(library spec.Library, top entries) *value.Map {
 	if library.ESM {
 		compiled.Set("esm", true)
 	}
-	for _, name := range []string{"version_function", "min_version_prefix", "version_args", "implementations"} {
+	for _, name := range []string{"version_function", "min_version_prefix", "version_args", "implementations", "covers"} {
 		top.copyTo(compiled, name, name)
 	}
 	return compiled

@@ -3,6 +3,7 @@ package runtime
 import (
 	"time"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
 )
@@ -14,6 +15,9 @@ type Trial struct {
 	Library *wrong.Library
 	// Timeout, unless zero, replaces a longer one.
 	Timeout time.Duration
+
+	// isTraced asks for the code that runs, and isSlow gives that more time.
+	isTraced, isSlow bool
 }
 
 // TrialVerdict is how a Trial ended.
@@ -26,4 +30,8 @@ type TrialVerdict struct {
 	// Fresh says that no earlier trial can have left anything behind.
 	Fresh    bool
 	Duration time.Duration
+	// Reached is the code that ran under Trace.
+	Reached []reach.Function
+
+	timedOut bool
 }

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
@@ -51,6 +53,33 @@ func (s *Session) Try(ctx context.Context, trials []Trial, fresh bool) ([]TrialV
 	return verdicts, nil
 }
 
+// IsHarmless reports whether a trial can change nothing that lasts, whatever arguments it passes.
+func (s *Session) IsHarmless() bool {
+	return s.target.Confine && !s.target.Unconfined && len(s.target.AllowWrite) == 0
+}
+
+// Help returns what a command prints for `--help`, or "" if asking could do harm.
+func (s *Session) Help(ctx context.Context) (help string, err error) {
+	if !s.IsHarmless() {
+		return "", nil
+	}
+	run := plan.Var("run")
+	p := &plan.Plan{Timeout: s.target.Timeout, Steps: []plan.Step{
+		{Mode: plan.Do, Name: "run", Exprs: []plan.Expr{plan.Helper("run").Call(plan.Const("--help"))}},
+		{Mode: plan.Observe, ID: 1, Exprs: []plan.Expr{run.Get("stdout"), run.Get("stderr")}},
+	}}
+	err = s.library.Run(ctx, 1, func(int) *plan.Plan { return p }, func(_ int, seen *plan.Observation) bool {
+		for _, sighting := range seen.Sightings {
+			for _, stream := range sighting.Values {
+				printed, _ := stream.Value.(value.Bytes)
+				help += string(printed) + "\n"
+			}
+		}
+		return false
+	})
+	return help, err
+}
+
 // attempt is one plan of a trial. A property has one for each input.
 type attempt struct {
 	trial   int
@@ -76,9 +105,16 @@ func (s *Session) tryBatch(ctx context.Context, trials []Trial, verdicts []Trial
 		if p.Confirm = false; trial.Timeout > 0 {
 			p.Timeout = min(p.Timeout, trial.Timeout)
 		}
+		if trial.isTraced {
+			p.Cover = plan.Whole
+		}
+		if trial.isSlow {
+			p.Timeout *= tracingSlowdown
+		}
 		if trial.Library != nil && (p.Module == "" || p.Module == s.target.Library.Name) {
 			order := *trial.Library
 			order.Self, order.IsFirst = s.target.Library.Name, order.IsFirst && !attempts[i].isLater
+			order.Withholds = !s.IsHarmless()
 			p.Wrong = &order
 		}
 	}}
@@ -89,6 +125,11 @@ func (s *Session) tryBatch(ctx context.Context, trials []Trial, verdicts []Trial
 		if seen.Fault != nil && seen.Fault.Cause == plan.Denied {
 			v.Passed, v.Denied = false, seen.Fault.Message
 		}
+		if seen.Wrong.Withheld {
+			v.Passed, v.Denied = false, "its answer would go to another call, which is not safe with --allow-write or --unconfined"
+		}
+		v.Reached = append(v.Reached, seen.Reached...)
+		v.timedOut = v.timedOut || seen.Fault != nil && seen.Fault.Cause == plan.Crashed && strings.HasPrefix(seen.Fault.Message, "timed out")
 		// A process that died could not say whether it met the wrong function.
 		v.Met = v.Met || seen.Wrong.Met || seen.Fault != nil && seen.Fault.Cause == plan.Crashed
 	}
@@ -184,7 +225,7 @@ func (a *amended) Run(ctx context.Context, count int, plans backend.Plans, repor
 }
 
 // Visit is Open for many jobs, several at once, which share warm interpreters. It closes each
-// session when visit returns. It serves zsdl's own tools.
+// session when visit returns, and each is ready for Trace. It serves zsdl's own tools.
 func Visit(ctx context.Context, jobs []Job, opts Options, visit func(job int, session *Session, err error)) error {
 	available := newDrivers()
 	defer available.close()
@@ -193,6 +234,7 @@ func Visit(ctx context.Context, jobs []Job, opts Options, visit func(job int, se
 	for i := 0; i < len(jobs) && ctx.Err() == nil; i++ {
 		visitors.Go(func() error {
 			target, err := targetOf(jobs[i], opts)
+			target.Traced = err == nil && reach.CanFollow(target.Library.Backend)
 			s := newSession(target, available)
 			defer s.unload()
 			if err == nil {

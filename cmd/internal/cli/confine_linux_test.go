@@ -276,7 +276,7 @@ func TestAConfinedLibrarySignalsOnlyItsOwnProcesses(t *testing.T) {
 			"def own():\n    child = subprocess.Popen(['sleep', '600'])\n    child.kill()\n    return child.wait()\n", bystander.Process.Pid),
 		"t.zspec.zsdl": header("t", "python_module(m)") + "invariant other: {call: other(), eq: null}\ninvariant own: {call: own(), eq: -9}\n",
 	})
-	command(t, dir, "zsdl", "strength", "t.zspec.zsdl").start().wantExit(0, "left out other: a call tried to signal another process", "3 of")
+	command(t, dir, "zsdl", "strength", "t.zspec.zsdl").start().wantExit(0, "left out other: a call tried to signal another process", "4 of")
 	check(t, bystander.Process.Signal(syscall.SIGTERM))
 	_ = bystander.Wait()
 	if status := bystander.ProcessState.Sys().(syscall.WaitStatus); status.Signal() != syscall.SIGTERM {

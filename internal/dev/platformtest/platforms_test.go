@@ -110,7 +110,7 @@ func TestInterpreters(t *testing.T) {
 			}
 			path := []string{"PATH=" + bin + string(os.PathListSeparator) + os.Getenv("PATH")}
 			if output, err := run(testenv.Root(), path, "go", "test", "-count=1",
-				"-run=TestOutlineCallsNothing|TestVerdicts/("+c.archives+")", "./internal/runtime"); err != nil {
+				"-run=TestOutlineCallsNothing|TestTrace|TestVerdicts/("+c.archives+")", "./internal/runtime"); err != nil {
 				t.Errorf("%v\n%s", err, output)
 			}
 		})

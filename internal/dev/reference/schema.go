@@ -77,7 +77,7 @@ func librarySchema(header func(name string) *value.Map) *value.Map {
 		"module_name", typed("string", "The Python module, the Node package or the model's file."),
 		"command", typed("string", "The command; `node` for a Node package."),
 		"soname_patterns", object("description", "The names of a C library.", "type", "array", "items", object("type", "string")))
-	for _, name := range []string{"esm", "version_function", "min_version_prefix", "version_args", "implementations"} {
+	for _, name := range []string{"esm", "version_function", "min_version_prefix", "version_args", "implementations", "covers"} {
 		properties.Set(name, header(name))
 	}
 	return object("description", kinds.Header.Field("backend").Doc, "type", "object", "properties", properties)

@@ -38,6 +38,7 @@ type shape struct {
 	answer func(result any) (value.Value, bool)
 	// nothing is what a function that does nothing gives, and refusal what one that fails does, if it cannot raise.
 	nothing, refusal value.Value
+	isCommand        bool
 }
 
 func plainAnswer(result any) (value.Value, bool) {
@@ -51,13 +52,14 @@ func runOf(status, stdout, stderr value.Value) *value.Map {
 
 func runShape() shape {
 	none := value.Bytes{}
-	return shape{nothing: runOf(int64(0), none, none), refusal: runOf(int64(1), none, none), answer: func(result any) (value.Value, bool) {
+	answer := func(result any) (value.Value, bool) {
 		read := func(name string) value.Value {
 			part, _ := result.(Object).Get(name)
 			return See(part).Value
 		}
 		return runOf(read("status"), read("stdout"), read("stderr")), true
-	}}
+	}
+	return shape{answer: answer, nothing: runOf(int64(0), none, none), refusal: runOf(int64(1), none, none), isCommand: true}
 }
 
 // runWrong carries out a plan that has Wrong.
@@ -68,7 +70,7 @@ func (h Host) runWrong(p *plan.Plan) *plan.Observation {
 		h.Function = func(name string) (Func, error) {
 			function, err := honest.Function(name)
 			if honest.Helpers["run"] != nil {
-				return m.wrap(m.Self, function, shape{answer: plainAnswer, nothing: value.Bytes{}}), err
+				return m.wrap(m.Self, function, shape{answer: plainAnswer, nothing: value.Bytes{}, isCommand: true}), err
 			}
 			return m.wrap(cmp.Or(name, m.Self), function, shape{answer: plainAnswer}), err
 		}
@@ -82,7 +84,7 @@ func (h Host) runWrong(p *plan.Plan) *plan.Observation {
 			if err != nil {
 				return nil, err
 			}
-			return m.wrap(value.Str(args[0]), found.(Func), cShape(value.Str(args[1]))), nil
+			return m.wrap(value.Str(args[0]), found.(Func), cShape(args[1].(value.List))), nil
 		}
 	}
 	seen := h.Run(&plain)
@@ -95,9 +97,10 @@ func (h Host) runWrong(p *plan.Plan) *plan.Observation {
 	return seen
 }
 
-// cShape has a hollow C function return zero, as one must return something.
-func cShape(restype string) shape {
-	if slices.Contains([]string{"void", "c_void_p", "c_char_p"}, restype) {
+// cShape has a hollow C function return zero, as one must return something. A signature starts with the result's type.
+func cShape(signature value.List) shape {
+	restype, isScalar := signature[0].(string)
+	if !isScalar || slices.Contains([]string{"void", "c_void_p", "c_char_p"}, restype) {
 		return shape{answer: plainAnswer}
 	}
 	return shape{answer: plainAnswer, nothing: int64(0)}
@@ -105,20 +108,100 @@ func cShape(restype string) shape {
 
 func (m *impostor) wrap(name string, function Func, s shape) Func {
 	return func(args []any, kwargs *value.Map) (any, error) {
-		digest := digestOf(name, args, kwargs)
+		call := func() (any, error) { return function(args, kwargs) }
 		switch {
 		case m.Way == wrong.Survey:
-			m.report.Digests = append(m.report.Digests, digest)
-			result, err := function(args, kwargs)
-			m.note(wrong.Call{Function: name, TakesArguments: len(args)+kwargs.Len() > 0, Returned: err == nil}, result, s)
-			return result, err
-		case m.report.Met && !slices.Contains(m.Allowed, digest):
+			return m.survey(name, args, kwargs, s, call)
+		case m.Withholds && m.report.Met && !slices.Contains(m.Allowed, digestOf(name, args, kwargs)):
+			m.report.Withheld = true
 			return nil, plan.Faultf(plan.Unbound, "%s is given a wrong answer", name)
+		case s.isCommand && m.Command != nil:
+			return m.runCommand(function, args, kwargs, s)
 		case name != m.Function:
-			return function(args, kwargs)
+			return call()
+		case m.Way == wrong.Ignores:
+			return function(m.ignore(args, kwargs))
 		}
-		return m.forge(s, func() (any, error) { return function(args, kwargs) })
+		return m.forge(s, call)
 	}
+}
+
+func (m *impostor) survey(name string, args []any, kwargs *value.Map, s shape, call func() (any, error)) (any, error) {
+	if m.Withholds {
+		m.report.Digests = append(m.report.Digests, digestOf(name, args, kwargs))
+	}
+	noted := wrong.Call{Function: name, TakesArguments: len(args)+kwargs.Len() > 0}
+	if s.isCommand {
+		noted.Args = value.Texts(wordsOf(args))
+	} else {
+		noted.Parameters = parametersOf(args, kwargs)
+	}
+	result, err := call()
+	noted.Returned = err == nil
+	m.note(noted, result, s)
+	return result, err
+}
+
+func wordsOf(args []any) []string {
+	return value.Strings(value.ListOf(args, func(arg any) string { return value.Str(See(arg).Value) }))
+}
+
+// parametersOf names arguments by their positions, and takes keywords to be optional.
+func parametersOf(args []any, kwargs *value.Map) (parameters []wrong.Parameter) {
+	for i, arg := range args {
+		parameters = append(parameters, wrong.Parameter{Name: strconv.Itoa(i + 1), IsGiven: true, Value: dataOf(arg)})
+	}
+	for keyword := range kwargs.All() {
+		parameters = append(parameters, wrong.Parameter{Name: keyword, IsOptional: true, IsGiven: true})
+	}
+	return parameters
+}
+
+// dataOf returns a list of the argument, or an empty one for memory, a handle or a callback.
+func dataOf(arg any) value.List {
+	data, isData := plainAnswer(arg)
+	if _, isObject := arg.(Object); isObject || !isData {
+		return nil
+	}
+	return value.List{data}
+}
+
+// ignore drops the keyword of the wrong library, or puts the first value at its position.
+func (m *impostor) ignore(args []any, kwargs *value.Map) ([]any, *value.Map) {
+	if kwargs.Has(m.Part) {
+		others := value.NewMap()
+		for keyword, arg := range kwargs.All() {
+			if keyword != m.Part {
+				others.Set(keyword, arg)
+			}
+		}
+		m.report.Met = true
+		return args, others
+	}
+	position, _ := strconv.Atoi(m.Part)
+	if position < 1 || position > len(args) || len(m.First) == 0 {
+		return args, kwargs
+	}
+	if given := dataOf(args[position-1]); given != nil && value.Repr(given) != value.Repr(m.First) {
+		m.report.Met, args = true, slices.Clone(args)
+		args[position-1] = m.First[0]
+	}
+	return args, kwargs
+}
+
+// runCommand makes a run wrong if it is of the wrong subcommand, or has the wrong flag.
+func (m *impostor) runCommand(run Func, args []any, kwargs *value.Map, s shape) (any, error) {
+	call := func() (any, error) { return run(args, kwargs) }
+	function, flags := m.Command.Parse(wordsOf(args))
+	i := slices.IndexFunc(flags, func(flag wrong.FlagUse) bool { return flag.Function == m.Function })
+	switch {
+	case i >= 0 && m.Way == wrong.Ignores:
+		m.report.Met = true
+		return run(value.Texts(flags[i].Without), kwargs)
+	case i >= 0 || function == m.Function:
+		return m.forge(s, call)
+	}
+	return call()
 }
 
 func (m *impostor) note(call wrong.Call, result any, s shape) {

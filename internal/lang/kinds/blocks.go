@@ -12,6 +12,8 @@ var Header = fields(
 	optional("version_args", listOf(word), "The arguments that make the command print its version.", `["--version"]`).added(),
 	optional("implementations", mapOf(implementation), "Other libraries that should behave alike, for `zsdl verify --impl`.",
 		"{tomllib: {backend: python_module(tomllib)}}").added(),
+	optional("covers", listOf(text), "The part of the library that `strength` and `coverage` hold the spec to: functions, classes "+
+		"or subcommands, in which `*` stands for any text.", `[parse, "Parser.read*"]`).added(),
 	optional("api_header", text, "The C header that declares the API. An editor reads prototypes and comments from it.", "zlib.h"),
 	optional("docs", text, "Where the library's public documentation is.", "https://zlib.net/manual.html"),
 	optional("rfcs", listOf(either(text, mapOf(anything))), "The standards that the library follows.", `["RFC 1950 — ZLIB"]`),

@@ -49,8 +49,12 @@ const (
 	Gather Cover = "gather"
 	// Report counts what runs, and gives the counts since the last Report.
 	Report Cover = "report"
-	// List gives all the library's code, with no counts.
+	// Whole is Report for a measurement. It also follows threads, and does not give up on a long loop.
+	Whole Cover = "whole"
+	// List gives all the library's code, with the counts of what ran while it loaded.
 	List Cover = "list"
+	// Graph is List with the names that each function uses, and only the branches that a spec can choose between.
+	Graph Cover = "graph"
 )
 
 // View says how results are turned into data.

@@ -28,6 +28,9 @@ type Function struct {
 	Spots []Spot
 	// Words are the short texts and the numbers in it. A process gives them once.
 	Words value.List
+	// Last is the line where it ends, and Uses are the names that it mentions. Only a plan.Graph has them.
+	Last int
+	Uses []string
 }
 
 // Spot is a line, or a branch on it.
@@ -40,16 +43,44 @@ type Spot struct {
 	Count int
 }
 
-// Read takes what a worker sent: [[file, name, line, [line, branch, count, …], words]…].
+// Place identifies a spot in all of a library.
+type Place struct {
+	File, Function      string
+	Start, Line, Branch int
+}
+
+// Place returns that of one of the function's spots.
+func (f *Function) Place(spot Spot) Place {
+	return Place{f.File, f.Name, f.Line, spot.Line, spot.Branch}
+}
+
+// Counts says how often each spot ran.
+type Counts map[Place]int
+
+// Add counts the spots of some functions.
+func (c Counts) Add(functions []Function) {
+	for _, f := range functions {
+		for _, spot := range f.Spots {
+			c[f.Place(spot)] += spot.Count
+		}
+	}
+}
+
+// Read takes what a worker sent: [[file, name, line, [line, branch, count, …], words, last, uses]…].
+// The last two may be left out.
 func Read(said value.List) (functions []Function) {
 	number := func(v value.Value) int { n, _ := v.(int64); return int(n) }
 	for _, row := range said {
 		cells, _ := value.Items(row)
-		if len(cells) != 5 {
+		if len(cells) < 5 {
 			continue
 		}
 		f := Function{File: value.Str(cells[0]), Name: value.Str(cells[1]), Line: number(cells[2])}
 		f.Words, _ = value.Items(cells[4])
+		if len(cells) == 7 {
+			uses, _ := value.Items(cells[6])
+			f.Last, f.Uses = number(cells[5]), value.Strings(uses)
+		}
 		for spots, _ := value.Items(cells[3]); len(spots) >= 3; spots = spots[3:] {
 			f.Spots = append(f.Spots, Spot{number(spots[0]), number(spots[1]), number(spots[2])})
 		}

@@ -33,9 +33,7 @@ type page struct {
 	Started, Took, Version string
 	Verdict, SpecCounts    string
 	Specs                  []pageSpec
-	Policy                 string
-	Style                  template.CSS
-	Script                 template.JS
+	Assets
 }
 
 type pageSpec struct {
@@ -67,9 +65,7 @@ func (r *Run) HTML(w io.Writer) error {
 	p := page{
 		Counts: r.Counts(), Version: r.Version, Verdict: "pass",
 		Started: r.Started.UTC().Format("2 January 2006, 15:04 UTC"), Took: r.Duration.Round(time.Millisecond).String(),
-		Style: template.CSS(pageStyle), Script: template.JS(pageScript),
-		// Should escaping ever fail, the browser still runs only our script.
-		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s", policyHash(pageStyle), policyHash(pageScript)),
+		Assets: PageAssets(),
 	}
 	notRun := 0
 	for _, s := range r.Specs {

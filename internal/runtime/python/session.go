@@ -28,7 +28,7 @@ func open(ctx context.Context, python *interpreter, target backend.Target) (back
 	}
 	library := target.Library
 	s.Hello = s.Load(value.MapOf("name", library.Name, "bases", value.Texts(target.Bases()),
-		"cleanroom", s.cleanroom(), "blocks", library.Blocks))
+		"cleanroom", s.cleanroom(), "blocks", library.Blocks, "traced", target.Traced))
 	if err := s.Ready(ctx); err != nil {
 		return nil, err
 	}

@@ -6,13 +6,11 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
-	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
@@ -22,23 +20,11 @@ func Lines(ctx context.Context, job runtime.Job, opts runtime.Options) ([]reach.
 	if !reach.CanFollow(library.Backend) {
 		return nil, fmt.Errorf("%s has no lines to count: only Python and Node show their code", library)
 	}
-	explorer, err := runtime.Explore(ctx, job, opts)
+	session, err := runtime.Open(ctx, job, opts)
 	if err != nil {
 		return nil, err
 	}
-	defer explorer.Close()
-	type place struct {
-		file, function      string
-		start, line, branch int
-	}
-	counts := map[place]int{}
-	explorer.Watch(1, func(_ int, reached []reach.Function) {
-		for _, f := range reached {
-			for _, spot := range f.Spots {
-				counts[place{f.File, f.Name, f.Line, spot.Line, spot.Branch}] += spot.Count
-			}
-		}
-	})
+	defer session.Close()
 	if job.Invariants == nil {
 		job.Invariants = job.Spec.Invariants
 	}
@@ -46,34 +32,28 @@ func Lines(ctx context.Context, job runtime.Job, opts runtime.Options) ([]reach.
 	for i, inv := range job.Invariants {
 		trials[i].Invariant = inv
 	}
-	if _, err := explorer.Try(ctx, trials, false); err != nil {
-		return nil, err
-	}
-	functions, err := explorer.Code(ctx)
+	verdicts, err := session.Trace(ctx, trials)
 	if err != nil {
 		return nil, err
 	}
-	if functions = slices.DeleteFunc(functions, func(f reach.Function) bool { return isDependency(library, f.File) }); len(functions) == 0 {
+	counts := reach.Counts{}
+	for _, verdict := range verdicts {
+		counts.Add(verdict.Reached)
+	}
+	functions, err := session.Listing(ctx, plan.List)
+	if err != nil {
+		return nil, err
+	}
+	if len(functions) == 0 {
 		return nil, fmt.Errorf("%s has no lines to count: it is built in, or is native code", library)
 	}
 	for _, f := range functions {
 		for i, spot := range f.Spots {
-			f.Spots[i].Count = counts[place{f.File, f.Name, f.Line, spot.Line, spot.Branch}]
+			f.Spots[i].Count += counts[f.Place(spot)]
 		}
 	}
 	slices.SortStableFunc(functions, func(a, b reach.Function) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
 	return functions, nil
-}
-
-// isDependency is true of a file in another npm package than the library.
-func isDependency(library spec.Library, file string) bool {
-	parts := strings.Split(filepath.ToSlash(file), "/node_modules/")
-	if library.Backend.Driver != kinds.Node || len(parts) == 1 {
-		return false
-	}
-	steps := strings.Split(parts[len(parts)-1], "/")
-	home := strings.Join(steps[:min(len(steps), 1+strings.Count(steps[0], "@"))], "/")
-	return !strings.Contains("/"+filepath.ToSlash(library.Name)+"/", "/"+home+"/")
 }
 
 // Count is how many of some spots ran.

@@ -56,7 +56,15 @@ func Names(ctx context.Context, session *runtime.Session, s *spec.Spec) (names [
 		names = append(names, Name{runtime.Symbol{Name: name, Kind: kind}, called[name]})
 	}
 	slices.SortStableFunc(names, func(a, b Name) int { return strings.Compare(a.Name, b.Name) })
-	return names, nil
+	return inScope(spec.ScopeOf(s), names)
+}
+
+func inScope(scope spec.Scope, names []Name) ([]Name, error) {
+	spelt := make([]string, len(names))
+	for i, name := range names {
+		spelt[i] = name.Name
+	}
+	return slices.DeleteFunc(names, func(name Name) bool { return !scope.Has(name.Name) }), scope.Check(spelt)
 }
 
 // publicNames looks inside an ES module's default export too, where many keep their API.

@@ -22,7 +22,7 @@ func Document(results []*Result) *value.Map {
 	functions, idle, specs := value.List{}, value.List{}, value.List{}
 	for _, r := range results {
 		for _, f := range r.Functions {
-			functions = append(functions, value.MapOf("name", f.Name, "spec", r.Spec.Name, "calls", int64(f.Calls),
+			functions = append(functions, value.MapOf("name", f.Name, "spec", r.Spec.Name, "calls", int64(f.Calls), "score", f.Tally().Score(),
 				"survivors", value.ListOf(f.Survivors, func(way wrong.Way) string { return string(way) }), "advice", value.Texts(f.Advice())))
 		}
 		idle = append(idle, value.Texts(r.Idle)...)
@@ -46,14 +46,12 @@ func WriteHTML(w io.Writer, results []*Result) error {
 		"grade": func(t Tally) string {
 			return map[report.Color]string{report.Red: "fail", report.Yellow: "skip", report.Green: "pass"}[t.color()]
 		},
-		"all":  func() int { return math.MaxInt },
-		"some": Some,
+		"all": func() int { return math.MaxInt },
 	}).Parse(pageTemplate)
 	if err != nil {
 		return err
 	}
-	style, policy := report.PageStyle()
-	return report.WritePage(w, layout, map[string]any{"Results": results, "Total": Total(results), "Style": style, "Policy": policy})
+	return report.WritePage(w, layout, map[string]any{"Results": results, "Total": Total(results), "Assets": report.PageAssets()})
 }
 
 func (t Tally) color() report.Color {
@@ -66,6 +64,10 @@ func (t Tally) color() report.Color {
 	return report.Green
 }
 
+func (t Tally) percent(style report.Style) string {
+	return style.Paint(t.color(), fmt.Sprintf("%3d%%", int(t.Score())))
+}
+
 // WriteText lists each spec, and unless brief, what survived in it.
 func WriteText(w io.Writer, style report.Style, results []*Result, brief bool) {
 	const mostNames = 12
@@ -76,11 +78,15 @@ func WriteText(w io.Writer, style report.Style, results []*Result, brief bool) {
 			continue
 		}
 		if uncalled := r.Uncalled(); len(uncalled) > 0 {
-			fmt.Fprintf(w, "  %s never called: %s\n", style.Paint(report.Red, "  0%"), phrase.Visible(Some(uncalled, mostNames)))
+			names := make([]string, len(uncalled))
+			for i, f := range uncalled {
+				names[i] = f.Name
+			}
+			fmt.Fprintf(w, "  %s never called: %s\n", tallyOf(uncalled).percent(style), phrase.Visible(Some(names, mostNames)))
 		}
-		for _, f := range r.Functions {
-			if tally := f.Tally(); f.Calls > 0 && len(f.Survivors) > 0 {
-				fmt.Fprintf(w, "  %s %s %s\n", style.Paint(tally.color(), fmt.Sprintf("%3d%%", int(tally.Score()))), phrase.Visible(f.Name),
+		for _, f := range r.Called() {
+			if len(f.Survivors) > 0 {
+				fmt.Fprintf(w, "  %s %s %s\n", f.Tally().percent(style), phrase.Visible(f.Name),
 					style.Paint(report.Dim, "("+phrase.Count(f.Calls, "call")+")"))
 				for _, line := range f.Advice() {
 					fmt.Fprintf(w, "         %s\n", phrase.Visible(line))

@@ -2,11 +2,12 @@ package strength
 
 import (
 	"fmt"
-	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
 )
@@ -44,75 +45,70 @@ type Function struct {
 	Calls int
 	// Ways are those in which it was made wrong, and Survivors those that no invariant caught.
 	Ways, Survivors []wrong.Way
-	// Parts are those of its answers that no invariant notices.
-	Parts []string
+	// IsCalledInVain says that only invariants that are left out call it.
+	IsCalledInVain bool
 
-	mutants      []*mutant
-	neverAnswers bool
+	// counts has the mutants of each way: one for each part of the answer, or for each parameter.
+	counts map[wrong.Way]Tally
+	// parts and ignored describe the parts of its answers and the parameters that no invariant notices.
+	parts, ignored       []string
+	code                 codeShare
+	weight               float64
+	neverAnswers, isFlag bool
 }
 
 func (f *Function) note(m *mutant) {
-	if !slices.Contains(f.Ways, m.Way) {
-		f.Ways = append(f.Ways, m.Way)
+	f.noteWay(m.Way, m.caught)
+	if f.counts == nil {
+		f.counts = map[wrong.Way]Tally{}
 	}
-	if !m.caught && !slices.Contains(f.Survivors, m.Way) {
-		f.Survivors = append(f.Survivors, m.Way)
+	count := f.counts[m.Way]
+	count.Total++
+	switch {
+	case m.caught:
+		count.Caught++
+	case m.Way == wrong.Off:
+		f.parts = append(f.parts, wrong.Describe(m.Part))
+	case m.Way == wrong.Ignores && strings.Trim(m.Part, "0123456789") == "":
+		f.ignored = append(f.ignored, "argument "+m.Part)
+	case m.Way == wrong.Ignores:
+		f.ignored = append(f.ignored, "`"+m.Part+"`")
 	}
-	if !m.caught && m.Way == wrong.Off && !f.neverAnswers {
-		f.Parts = append(f.Parts, m.Part)
+	f.counts[m.Way] = count
+}
+
+func (f *Function) noteCode(code codeShare) {
+	f.code = code
+	if f.Calls > 0 && code.size > 0 {
+		f.noteWay(wrong.Unreached, code.missed == 0)
 	}
 }
 
-// Tally counts wrong libraries.
-type Tally struct{ Caught, Total int }
-
-// Add returns the sum.
-func (t Tally) Add(other Tally) Tally { return Tally{t.Caught + other.Caught, t.Total + other.Total} }
-
-// Score is the percentage caught, rounded down to a tenth. It is 0 where there is nothing to catch.
-func (t Tally) Score() float64 {
-	return math.Floor(1000*float64(t.Caught)/float64(max(t.Total, 1))) / 10
+func (f *Function) noteWay(way wrong.Way, caught bool) {
+	if !slices.Contains(f.Ways, way) {
+		f.Ways = append(f.Ways, way)
+	}
+	if !caught && !slices.Contains(f.Survivors, way) {
+		f.Survivors = append(f.Survivors, way)
+	}
 }
 
-func (t Tally) String() string {
-	if t.Total == 0 {
-		return "0%: the library has no public function to make wrong"
-	}
-	return fmt.Sprintf("%d%%: %d of %d wrong libraries caught", int(t.Score()), t.Caught, t.Total)
+// Uncalled returns the functions that no invariant calls, whether it passes or not.
+func (r *Result) Uncalled() []*Function {
+	return slices.DeleteFunc(slices.Clone(r.Functions), func(f *Function) bool { return f.Calls > 0 || f.IsCalledInVain })
 }
 
-// Tally counts the function's wrong libraries.
-func (f *Function) Tally() Tally { return Tally{len(f.Ways) - len(f.Survivors), len(f.Ways)} }
-
-// Tally counts the spec's wrong libraries.
-func (r *Result) Tally() (sum Tally) {
-	for _, f := range r.Functions {
-		sum = sum.Add(f.Tally())
-	}
-	return sum
-}
-
-// Total counts the wrong libraries of many specs.
-func Total(results []*Result) (sum Tally) {
-	for _, r := range results {
-		sum = sum.Add(r.Tally())
-	}
-	return sum
-}
-
-// Uncalled returns the names of the functions that no passing invariant calls.
-func (r *Result) Uncalled() (names []string) {
-	for _, f := range r.Functions {
-		if f.Calls == 0 {
-			names = append(names, f.Name)
-		}
-	}
-	return names
+// Called returns the other functions.
+func (r *Result) Called() []*Function {
+	return slices.DeleteFunc(slices.Clone(r.Functions), func(f *Function) bool { return f.Calls == 0 && !f.IsCalledInVain })
 }
 
 // Advice says what each survivor could do unnoticed, and which check would catch it.
 func (f *Function) Advice() (lines []string) {
-	if f.Calls == 0 {
+	switch {
+	case f.IsCalledInVain:
+		return []string{"only invariants that fail, are stopped or are skipped call it; make one pass"}
+	case f.Calls == 0:
 		return []string{"no invariant calls it; add one that compares its answer"}
 	}
 	for _, way := range f.Survivors {
@@ -126,14 +122,35 @@ func (f *Function) Advice() (lines []string) {
 		case way == wrong.Off && f.neverAnswers:
 			lines = append(lines, "it could give any answer, since every call is expected to fail; check one that returns")
 		case way == wrong.Off:
-			parts := make([]string, len(f.Parts))
-			for i, part := range f.Parts {
-				parts[i] = wrong.Describe(part)
-			}
-			lines = append(lines, "it could be wrong in "+Some(parts, 3)+"; compare the whole answer")
+			lines = append(lines, "it could be wrong in "+Some(f.parts, 3)+"; compare the whole answer")
+		case way == wrong.Ignores && f.isFlag:
+			lines = append(lines, "it could be ignored; check a run in which it makes a difference")
+		case way == wrong.Ignores:
+			lines = append(lines, "it could ignore "+Some(f.ignored, 4)+"; check a call in which another value makes a difference")
+		case way == wrong.Unreached:
+			lines = append(lines, "it could do anything "+f.code.describe()+"; check a call that goes there")
 		}
 	}
 	return lines
+}
+
+// describe says where the code that never ran is. It names places, and shows no source text.
+func (c codeShare) describe() string {
+	if len(c.lines) == 0 {
+		return "on a branch that is never taken, at " + somePlaces(c.branches)
+	}
+	return "in " + phrase.Count(len(c.lines), "line") + " that no invariant runs, at " + somePlaces(c.lines)
+}
+
+// somePlaces names the first place of each stretch of lines.
+func somePlaces(places []reach.Place) string {
+	var names []string
+	for i, place := range places {
+		if i == 0 || place.File != places[i-1].File || place.Line > places[i-1].Line+1 {
+			names = append(names, fmt.Sprintf("%s:%d", filepath.Base(place.File), place.Line))
+		}
+	}
+	return Some(names, 3)
 }
 
 // Notes are about the invariants that add nothing to the score.

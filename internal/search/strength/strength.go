@@ -6,279 +6,170 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
+	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
-
-// mostParts bounds the parts that are tried of one function's answers.
-const mostParts = 24
 
 // subject is an invariant that passes on the real library.
 type subject struct {
 	*spec.Invariant
 	survey runtime.TrialVerdict
-	// leavesState says that it passes only once in a process.
-	leavesState        bool
+	// leavesState says that it does not pass again in the same process.
+	leavesState bool
+	// hasMutants says that it calls a function that is made wrong.
+	hasMutants         bool
 	catches, wasDenied bool
 	// untried are the mutants that it could catch and has not met.
 	untried []*mutant
 }
 
-// mutant is one wrong library.
-type mutant struct {
-	wrong.Library
-	// first is the invariant that gets the first answer.
-	first  *subject
-	caught bool
-	// denial is from a trial that was stopped, or nil.
-	denial  *Denial
-	untried []*subject
+// isIdle reports whether the invariant adds nothing to the score.
+func (s *subject) isIdle() bool {
+	if len(s.survey.Calls) == 0 {
+		return len(s.survey.Reached) == 0 // It may run the library through an operator or a property.
+	}
+	return s.hasMutants && !s.catches && !s.wasDenied
 }
 
 type measurement struct {
-	session  *runtime.Session
+	session *runtime.Session
+	// command is nil unless the library is one.
+	command  *wrong.Command
 	subjects []*subject
+	uses     map[string]*usage
 	mutants  []*mutant
-	result   *Result
+	// isStateless says that every trial runs in a process of its own, and passes again there.
+	isStateless bool
+	result      *Result
 }
 
 // Measure runs a spec against wrong libraries made from the session's, which must be confined.
 func Measure(ctx context.Context, session *runtime.Session, s *spec.Spec) (*Result, error) {
-	m := &measurement{session: session, result: &Result{Spec: s}}
-	public, err := session.Functions(ctx)
-	if err == nil {
-		err = m.survey(ctx, s.Invariants)
-	}
+	m := &measurement{session: session, result: &Result{Spec: s}, uses: map[string]*usage{}}
+	verdicts, err := session.Trace(ctx, surveyTrials(s.Invariants))
 	if err != nil {
 		return nil, err
 	}
-	m.plan(public)
-	// Most mutants fall to the first invariant that meets them, so the waves start small.
-	for size := 1; ; size *= 4 {
-		pairs := m.nextWave(size)
-		if len(pairs) == 0 {
-			break
-		}
-		if err := m.try(ctx, pairs); err != nil {
-			return nil, err
-		}
+	code, err := session.Listing(ctx, plan.Graph)
+	if err != nil {
+		return nil, err
 	}
+	if err := m.listFunctions(ctx, verdicts); err != nil {
+		return nil, err
+	}
+	m.sortInvariants(verdicts)
+	scope, names := spec.ScopeOf(s), slices.Sorted(maps.Keys(m.uses))
+	if err := scope.Check(names); err != nil {
+		return nil, err
+	}
+	for _, name := range slices.DeleteFunc(names, func(name string) bool { return !scope.Has(name) }) {
+		m.addFunction(m.uses[name])
+	}
+	if err := m.tryAll(ctx); err != nil {
+		return nil, err
+	}
+	m.shareOut(code)
 	m.conclude()
 	return m.result, nil
 }
 
 // Survey runs each invariant on the real library, and reports its calls.
 func Survey(ctx context.Context, session *runtime.Session, invariants []*spec.Invariant) ([]runtime.TrialVerdict, error) {
+	return session.Try(ctx, surveyTrials(invariants), false)
+}
+
+func surveyTrials(invariants []*spec.Invariant) []runtime.Trial {
 	trials := make([]runtime.Trial, len(invariants))
 	for i, inv := range invariants {
 		trials[i] = runtime.Trial{Invariant: inv, Library: &wrong.Library{Way: wrong.Survey}}
 	}
-	return session.Try(ctx, trials, false)
+	return trials
 }
 
-func (m *measurement) survey(ctx context.Context, invariants []*spec.Invariant) error {
-	verdicts, err := Survey(ctx, m.session, invariants)
-	if err != nil {
-		return err
+func (m *measurement) listFunctions(ctx context.Context, verdicts []runtime.TrialVerdict) error {
+	if m.result.Spec.Library.Backend.Driver == kinds.Command {
+		return m.divideCommand(ctx, verdicts)
 	}
-	var again []runtime.Trial
-	for i, v := range verdicts {
-		switch inv := invariants[i]; {
-		case !v.Ran && inv.Kind != nil && inv.Kind.Calls == nil && len(inv.Problems) == 0:
-			m.result.Idle = append(m.result.Idle, inv.ID)
-		case !v.Ran:
-			m.result.NotRun++
-		case v.Denied != "":
-			m.result.Denied = append(m.result.Denied, Denial{Invariant: inv.ID, Reason: v.Denied})
-		case !v.Passed:
-			m.result.Failing = append(m.result.Failing, inv.ID)
-		case len(v.Calls) == 0:
-			m.result.Idle = append(m.result.Idle, inv.ID)
-		default:
-			m.subjects, again = append(m.subjects, &subject{Invariant: inv, survey: v}), append(again, runtime.Trial{Invariant: inv})
-		}
-	}
-	if len(verdicts) > 1 && !slices.ContainsFunc(verdicts, func(v runtime.TrialVerdict) bool { return v.Ran && !v.Fresh }) {
-		return nil
-	}
-	// An invariant that fails when it is merely repeated would seem to catch everything.
-	repeated, err := m.session.Try(ctx, again, false)
-	for i, v := range repeated {
-		m.subjects[i].leavesState = !v.Passed
-	}
-	return err
-}
-
-// plan makes the functions of the result, and the mutants of those that are called.
-func (m *measurement) plan(public []wrong.Call) {
-	type usage struct {
-		wrong.Call
-		count   int
-		first   *subject
-		callers []*subject
-		parts   []string
-		showing map[string][]*subject
-		// answers says that some call gave more than nothing.
-		answers bool
-	}
-	uses := map[string]*usage{}
+	public, err := m.session.Functions(ctx)
 	for _, call := range public {
-		uses[call.Function] = &usage{Call: call}
+		m.uses[call.Function] = &usage{Call: call}
 	}
-	addOnce := func(subjects []*subject, s *subject) []*subject {
-		if len(subjects) > 0 && subjects[len(subjects)-1] == s {
-			return subjects
-		}
-		return append(subjects, s)
-	}
-	for _, s := range m.subjects {
-		for _, call := range s.survey.Calls {
-			u := cmp.Or(uses[call.Function], &usage{})
-			if uses[call.Function] = u; u.count == 0 {
-				u.showing, u.TakesArguments = map[string][]*subject{}, u.TakesArguments && !u.IsGuess
-			}
-			u.count, u.callers, u.TakesArguments = u.count+1, addOnce(u.callers, s), u.TakesArguments || call.TakesArguments
-			u.answers = u.answers || call.Returned && !call.IsUndefined && (len(call.Answer) == 0 || call.Answer[0] != nil)
-			if call.Returned && u.first == nil {
-				u.first, u.Answer, u.IsHandle = s, call.Answer, call.IsHandle
-			}
-			for _, part := range call.Parts {
-				if u.showing[part] == nil && len(u.parts) < mostParts {
-					u.parts = append(u.parts, part)
-				}
-				u.showing[part] = addOnce(u.showing[part], s)
-			}
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(uses)) {
-		u := uses[name]
-		f := &Function{Name: name, Calls: u.count}
-		m.result.Functions = append(m.result.Functions, f)
-		add := func(way wrong.Way, part string, callers []*subject) {
-			made := &mutant{Library: wrong.Library{Way: way, Function: name, Part: part}, first: u.first, untried: slices.Clone(callers)}
-			if way == wrong.Constant {
-				made.First = append(value.List{}, u.Answer...)
-			}
-			for _, s := range callers {
-				s.untried = append(s.untried, made)
-			}
-			m.mutants, f.mutants = append(m.mutants, made), append(f.mutants, made)
-		}
-		add(wrong.Throws, "", u.callers)
-		add(wrong.Hollow, "", u.callers)
-		if u.first == nil {
-			u.callers = nil // No check has seen an answer.
-		}
-		if u.TakesArguments && !u.IsHandle && (u.answers || u.first == nil) {
-			add(wrong.Constant, "", u.callers)
-		}
-		for _, part := range u.parts {
-			add(wrong.Off, part, u.showing[part])
-		}
-		if f.neverAnswers = u.first == nil; f.neverAnswers {
-			add(wrong.Off, "", nil)
-		}
-	}
+	return err
 }
 
-type pair struct {
-	subject *subject
-	mutant  *mutant
-}
-
-// nextWave gives some more partners to each invariant that has caught nothing, and each mutant that is not caught.
-func (m *measurement) nextWave(size int) (pairs []pair) {
-	meet := func(s *subject, wrong *mutant) {
-		pairs = append(pairs, pair{s, wrong})
-		s.untried = slices.DeleteFunc(s.untried, func(other *mutant) bool { return other == wrong })
-		if i := slices.Index(wrong.untried, s); i == 0 {
-			wrong.untried = wrong.untried[1:]
-		} else {
-			wrong.untried = slices.Delete(wrong.untried, i, i+1)
-		}
-	}
-	for _, s := range m.subjects {
-		for n := 0; n < size && !s.catches && len(s.untried) > 0; n++ {
-			meet(s, s.untried[0])
-		}
-	}
-	for _, wrong := range m.mutants {
-		for n := 0; n < size && !wrong.caught && len(wrong.untried) > 0; n++ {
-			meet(wrong.untried[0], wrong)
-		}
-	}
-	return pairs
-}
-
-func (p pair) trial() runtime.Trial {
-	library := p.mutant.Library
-	library.IsFirst, library.Allowed = p.mutant.first == p.subject, p.subject.survey.Digests
-	return runtime.Trial{Invariant: p.subject.Invariant, Library: &library, Timeout: time.Second + 10*p.subject.survey.Duration}
-}
-
-func (p pair) record(v runtime.TrialVerdict) {
-	if v.Denied != "" {
-		p.subject.wasDenied = true
-		p.mutant.denial = &Denial{Invariant: p.subject.ID, Function: p.mutant.Function, Reason: v.Denied}
-	} else if v.Met && !v.Passed {
-		p.subject.catches, p.mutant.caught = true, true
-	}
-}
-
-func (m *measurement) try(ctx context.Context, pairs []pair) error {
-	var warm []pair
-	var trials []runtime.Trial
-	for _, p := range pairs {
-		if !p.subject.leavesState {
-			warm, trials = append(warm, p), append(trials, p.trial())
-		} else if err := m.tryAfresh(ctx, p); err != nil {
-			return err
-		}
-	}
-	verdicts, err := m.session.Try(ctx, trials, false)
+// sortInvariants makes subjects of those that pass, and notes why each other one is left out.
+func (m *measurement) sortInvariants(verdicts []runtime.TrialVerdict) {
+	r := m.result
 	for i, v := range verdicts {
-		warm[i].record(v)
+		inv := r.Spec.Invariants[i]
+		switch {
+		case !v.Ran && inv.Kind != nil && inv.Kind.Calls == nil && len(inv.Problems) == 0:
+			r.Idle = append(r.Idle, inv.ID)
+		case !v.Ran:
+			r.NotRun++
+		case v.Denied != "":
+			r.Denied = append(r.Denied, Denial{Invariant: inv.ID, Reason: v.Denied})
+		case !v.Passed:
+			r.Failing = append(r.Failing, inv.ID)
+		default:
+			s := &subject{Invariant: inv, survey: v}
+			m.subjects = append(m.subjects, s)
+			for _, call := range v.Calls {
+				m.usageOf(call).add(s, call)
+			}
+			continue
+		}
+		m.noteLeftOut(inv, v)
 	}
-	return err
 }
 
-// tryAfresh starts a process, and first runs the invariants that came before, whose state may be needed.
-func (m *measurement) tryAfresh(ctx context.Context, p pair) error {
-	if p.subject.catches && p.mutant.caught {
-		return nil
+// noteLeftOut marks the functions of an invariant that does not count, so that none is said to be never called.
+func (m *measurement) noteLeftOut(inv *spec.Invariant, v runtime.TrialVerdict) {
+	for _, call := range v.Calls {
+		if u := m.uses[call.Function]; u != nil {
+			u.isCalledInVain = true
+		}
 	}
-	var trials []runtime.Trial
-	for _, earlier := range m.subjects[:slices.Index(m.subjects, p.subject)] {
-		trials = append(trials, runtime.Trial{Invariant: earlier.Invariant})
+	if inv.Kind == nil || inv.Kind.Calls == nil || len(inv.Problems) > 0 {
+		return
 	}
-	verdicts, err := m.session.Try(ctx, append(trials, p.trial()), true)
-	if err == nil {
-		p.record(verdicts[len(trials)])
+	// It may not have come as far as a call, or not have lived to report it.
+	for _, path := range inv.Kind.Calls(inv) {
+		name, _, _ := strings.Cut(path, "(")
+		if u := m.uses[name]; u != nil {
+			u.isCalledInVain = true
+		}
 	}
-	return err
 }
 
 func (m *measurement) conclude() {
 	r := m.result
 	for _, s := range m.subjects {
-		if !s.catches && !s.wasDenied {
+		if s.isIdle() {
 			r.Idle = append(r.Idle, s.ID)
 		}
 	}
 	for _, f := range r.Functions {
-		for _, wrong := range f.mutants {
-			if wrong.caught || wrong.denial == nil {
-				f.note(wrong)
-			} else if !slices.Contains(r.Denied, *wrong.denial) {
-				r.Denied = append(r.Denied, *wrong.denial)
+		u := m.uses[f.Name]
+		for _, made := range u.mutants {
+			switch {
+			case made.caught:
+				f.note(made)
+			case u.isImpossible(made):
+			case made.denial == nil:
+				f.note(made)
+			case !slices.Contains(r.Denied, *made.denial):
+				r.Denied = append(r.Denied, *made.denial)
 			}
 		}
-		f.mutants = nil
+		f.noteCode(u.code)
 	}
+	r.weigh()
 	// Of equally weak functions, one that is called is nearer to being mended.
 	slices.SortStableFunc(r.Functions, func(a, b *Function) int {
 		return cmp.Or(cmp.Compare(a.Tally().Score(), b.Tally().Score()), cmp.Compare(b.Calls, a.Calls))

@@ -3,6 +3,7 @@
 
 const { readFileSync } = require("node:fs");
 const { Session } = require("node:inspector");
+const { isAbsolute } = require("node:path");
 const { fileURLToPath } = require("node:url");
 
 const MAX_WORDS = 200;
@@ -23,7 +24,8 @@ const TOKEN = new RegExp(
  * @typedef {import("node:inspector").Profiler.FunctionCoverage} Counts
  * @typedef {import("node:inspector").Profiler.ScriptCoverage} ScriptCounts
  * @typedef {{file: string, text: string, lines: number[], functions: Map<string, Known>, isMet: boolean}} Script
- * @typedef {{name: string, start: number, end: number, blocks: Set<number>, lines?: number[], isMet: boolean}} Known
+ * @typedef {{name: string, start: number, end: number, blocks: Set<number>, lines?: number[], isMet: boolean,
+ *   imported?: Counts["ranges"], history?: Counts["ranges"][], reported?: Set<number>}} Known
  */
 
 const session = new Session();
@@ -48,7 +50,7 @@ function start() {
 function scriptAt(url) {
   if (!scripts.has(url)) {
     try {
-      const file = fileURLToPath(url);
+      const file = isAbsolute(url) ? url : fileURLToPath(url); // A sourceURL comment may give a plain path.
       const text = readFileSync(file, "utf8");
       const lines = [0, ...Array.from(text.matchAll(/\n/g), (match) => match.index + 1)];
       scripts.set(url, { file, text, lines, functions: new Map(), isMet: false });
@@ -98,16 +100,31 @@ function linesOf(/** @type {Script} */ script, /** @type {Known} */ known) {
   return starts;
 }
 
-/** @param {Script} script @param {Known} known @param {Counts["ranges"]} ranges @param {unknown[]} words */
-function row(script, known, ranges, words) {
-  // Ranges come outermost first, and V8 leaves out one whose count is that of the range around it.
-  const countAt = (/** @type {number} */ at) => ranges.reduce((n, r) => (r.startOffset <= at && at < r.endOffset ? r.count : n), 0);
-  const spots = (known.lines ??= linesOf(script, known)).flatMap((at) => [lineAt(script, at), 0, countAt(at)]);
-  for (const at of known.blocks) {
+/** Ranges come outermost first, and V8 leaves out one whose count is that of the range around it. @param {Counts["ranges"]} ranges @param {number} at */
+const countAt = (ranges, at) => ranges.reduce((n, r) => (r.startOffset <= at && at < r.endOffset ? r.count : n), 0);
+
+/** @param {Script} script @param {Known} known @param {Counts["ranges"]} ranges @param {unknown[]} words @param {[number, number][]} blocks each one's start and count */
+function row(script, known, ranges, words, blocks) {
+  const spots = (known.lines ??= linesOf(script, known)).flatMap((at) => [lineAt(script, at), 0, countAt(ranges, at)]);
+  for (const [at, count] of blocks) {
     const line = lineAt(script, at);
-    spots.push(line, at - script.lines[line - 1] + 1, countAt(at));
+    spots.push(line, at - script.lines[line - 1] + 1, count);
   }
   return [script.file, known.name, lineAt(script, known.start), spots, words];
+}
+
+/** @param {Known} known @param {Counts["ranges"]} ranges @returns {[number, number][]} */
+const blocksOf = (known, ranges) => [...known.blocks].map((at) => [at, countAt(ranges, at)]);
+
+/** Is blocksOf, but a block that V8 has only now told apart also gets its runs in earlier plans. @param {Known} known @param {Counts["ranges"]} ranges @returns {[number, number][]} */
+function blocksWithHistory(known, ranges) {
+  const { history = [], reported } = known;
+  const earlier = (/** @type {number} */ at) => (reported?.has(at) ? 0 : history.reduce((n, past) => n + countAt(past, at), 0));
+  /** @type {[number, number][]} */
+  const blocks = blocksOf(known, ranges).map(([at, count]) => [at, count + earlier(at)]);
+  history.push(ranges);
+  Object.assign(known, { history, reported: new Set(known.blocks) });
+  return blocks;
 }
 
 /** @param {string} text @returns {unknown[]} */
@@ -127,15 +144,15 @@ const unescaped = (text) =>
     other ? ("\n\r\t\v\f\0"["nrtvf0".indexOf(other)] ?? other) : String.fromCodePoint(parseInt(a ?? b ?? c, 16)),
   );
 
-/** Returns what has run since the last time. A file's first function brings the constants at its top level too. */
-function take() {
+/** Returns what has run since the last time. A file's first function brings the constants at its top level too. @param {boolean} isWhole */
+function take(isWhole) {
   const rows = [];
   for (const { script, known, ranges } of takeCounts()) {
     if (!ranges.some((range) => range.count > 0)) continue;
     const words = known.isMet ? [] : wordsIn(script.text.slice(known.start, known.end));
     if (!script.isMet) words.push(...wordsIn(topLevel(script)));
     script.isMet = known.isMet = true;
-    rows.push(row(script, known, ranges, words));
+    rows.push(row(script, known, ranges, words, (isWhole ? blocksWithHistory : blocksOf)(known, ranges)));
   }
   return rows;
 }
@@ -151,15 +168,29 @@ function topLevel({ text, functions }) {
   return outside + text.slice(at);
 }
 
-/** Forgets what has run. */
-const drop = () => void [...takeCounts()];
+let hasLoaded = false;
 
-/** Returns each function that V8 has named, with its lines and the blocks that have been told apart. */
-function listCode() {
+/** Forgets what has run, but for what ran first, while the library loaded. */
+function drop() {
+  for (const { known, ranges } of takeCounts()) if (!hasLoaded) known.imported = ranges;
+  hasLoaded = true;
+}
+
+/** Returns each function that V8 has named, with its lines and the blocks that have been told apart. @param {boolean} isGraph */
+function listCode(isGraph) {
   drop();
-  return [...scripts.values()].flatMap((script) =>
-    script ? [...script.functions.values()].filter((f) => f.end - f.start < script.text.length).map((f) => row(script, f, [], [])) : [],
-  );
+  return [...scripts.values()].flatMap((script) => {
+    if (!script) return [];
+    const functions = [...script.functions.values()].filter((known) => known.end - known.start < script.text.length);
+    return functions.map((known) => {
+      const ranges = known.imported ?? [];
+      if (!isGraph) return row(script, known, ranges, [], blocksOf(known, ranges));
+      // A block with no code on its first line has lines of its own, or is only the brackets after a `return`.
+      const blocks = blocksOf(known, ranges).filter(([at]) => !/^(?:[ \t{}()[\];,]|else)*(?:$|[\r\n]|\/[/*])/.test(script.text.slice(at, Math.min(at + 200, known.end))));
+      const uses = new Set(script.text.slice(known.start, known.end).match(/[a-z_$#][\w$]*/gi));
+      return [...row(script, known, ranges, [], blocks), lineAt(script, known.end), [...uses]];
+    });
+  });
 }
 
 module.exports = { start, take, drop, listCode };

@@ -13,8 +13,8 @@ async function explore({ cover }, carryOut) {
   if (cover !== "pause" && !isGathering) coverage.drop();
   isGathering = cover !== "pause";
   const reply = { ...(await carryOut()) };
-  if (cover === "report") reply.reached = coverage.take();
-  if (cover === "list") reply.reached = coverage.listCode();
+  if (cover === "report" || cover === "whole") reply.reached = coverage.take(cover === "whole");
+  if (cover === "list" || cover === "graph") reply.reached = coverage.listCode(cover === "graph");
   return reply;
 }
 

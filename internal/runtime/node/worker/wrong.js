@@ -13,11 +13,12 @@ const { parse, stringify } = JSON;
 const { apply, construct } = Reflect;
 
 const MOST_CALLS = 200;
+const MOST_POSITIONS = 6;
 const MOST_BYTES = 1 << 16;
 
 /**
  * @typedef {import("./errors").Reply} Reply
- * @typedef {{way: string, function: string, part: string, first: any[], is_first: boolean, allowed: string[], self: string}} Order
+ * @typedef {{way: string, function: string, part: string, first: any[], is_first: boolean, withholds: boolean, allowed: string[], self: string}} Order
  */
 
 /** @type {Public} */
@@ -42,6 +43,32 @@ function sketch(value, depth) {
   return isOpen ? Object.entries(value).map(([key, item]) => [key, sketch(item, depth + 1)]) : typeof value;
 }
 
+const sourceOf = (/** @type {Function} */ callee) => Function.prototype.toString.call(callee);
+
+/** Returns the name under which coverage lists a function. @param {string} name @param {Function} callee */
+const codeName = (name, callee) => (typeof callee.name === "string" && callee.name) || name;
+
+/** Returns a Body of internal/lang/wrong. @param {Function} callee */
+function bodyOf(callee) {
+  const source = sourceOf(callee);
+  const body = source.length > 400 ? undefined : /^[^{]*?(?:=>|\))\s*(?:\{([^]*)\}|([^{]*))$/.exec(source)?.slice(1).join("").trim();
+  if (body === undefined) return "";
+  if (body === "") return "empty";
+  if (body.startsWith("throw ")) return "refuses";
+  return /^(?:=>|return)?\s*(?:-?[\d.]+|true|false|null|"[^"]*"|'[^']*');?$/.test(body) ? "fixed" : "";
+}
+
+/** Names parameters by their positions, and leaves out one that the function never mentions again. @param {Function} callee @param {any[]} args */
+function parametersOf(callee, args) {
+  const source = sourceOf(callee);
+  const names = /^(?!class\b)[^(=]*\(([\w\s,]*)\)(?![^]*\barguments\b)/.exec(source)?.[1].match(/\w+/g) ?? [];
+  const count = Math.min(Math.max(args.length, callee.length), MOST_POSITIONS);
+  return Array.from({ length: count }, (_, i) => {
+    const isGiven = args[i] !== undefined;
+    return { name: String(i + 1), is_optional: !isGiven, is_given: isGiven, value: data(args[i]) };
+  }).filter((_, i) => !names[i] || source.split(new RegExp(`\\b${names[i]}\\b`), 3).length > 2);
+}
+
 /** @param {any} result @param {(answer: any) => any} finish */
 const then = (result, finish) => (types.isPromise(result) ? result.then(finish) : finish(result));
 
@@ -49,7 +76,7 @@ class Impostor {
   /** @param {Order} order */
   constructor(order) {
     this.order = order;
-    this.report = { calls: /** @type {Reply[]} */ ([]), digests: /** @type {string[]} */ ([]), met: false };
+    this.report = { calls: /** @type {Reply[]} */ ([]), digests: /** @type {string[]} */ ([]), met: false, withheld: false };
   }
 
   /** Is asked for the function of each call. @param {Reference} reference @param {string[] | null} path the way from the library */
@@ -61,32 +88,35 @@ class Impostor {
     const name = names.name(callee, owner, typeof last === "string" ? last : undefined, path ?? undefined);
     if (!name && ((last && (!isObject(owner) || Array.isArray(owner))) || isOwn(callee) || classes.has(callee))) return reference;
     const watched = new Proxy(callee, {
-      apply: (_, __, args) => this.call(name, args, false, () => apply(callee, owner, args.map(original))),
-      construct: (_, args) => this.call(name, args, true, () => construct(callee, args.map(original))) ?? {},
+      apply: (_, __, args) => this.call(name, callee, args, false, () => apply(callee, owner, args.map(original))),
+      construct: (_, args) => this.call(name, callee, args, true, () => construct(callee, args.map(original))) ?? {},
     });
     return new Reference(watched, []);
   }
 
-  /** @param {string | undefined} name @param {any[]} args @param {boolean} isNew @param {() => any} real */
-  call(name, args, isNew, real) {
+  /** @param {string | undefined} name @param {Function} callee @param {any[]} args @param {boolean} isNew @param {() => any} real */
+  call(name, callee, args, isNew, real) {
     const { order, report } = this;
-    if (order.way === "survey" || report.met) {
+    if (order.withholds && (order.way === "survey" || report.met)) {
       const digest = createHash("sha256").update(stringify([name, sketch(args, 0)])).digest("hex").slice(0, 16);
       if (order.way === "survey") report.digests.push(digest);
-      else if (!order.allowed.includes(digest)) throw new Failure("a call is given a wrong answer");
+      else report.withheld ||= !order.allowed.includes(digest);
+      if (report.withheld) throw new Failure("a call is given a wrong answer");
     }
     if (!name) return real();
     const isNoted = order.way === "survey" && report.calls.length < MOST_CALLS;
-    const result = isNoted ? this.note(name, args, isNew, real) : name === order.function ? this.forge(isNew, real) : real();
+    const result = isNoted ? this.note(name, callee, args, isNew, real) : name === order.function ? this.forge(args, isNew, real) : real();
     const trace = (/** @type {any} */ answer) => void (isObject(answer) && !names.makers.has(answer) && names.makers.set(answer, name));
     if (types.isPromise(result)) result.then(trace, () => {});
     else trace(result);
     return result;
   }
 
-  /** @param {string} name @param {any[]} args @param {boolean} isNew @param {() => any} real */
-  note(name, args, isNew, real) {
-    const call = { function: name, takes_arguments: args.length > 0, args: data(args)[0] };
+  /** @param {string} name @param {Function} callee @param {any[]} args @param {boolean} isNew @param {() => any} real */
+  note(name, callee, args, isNew, real) {
+    const call = { function: name, takes_arguments: args.length > 0, args: data(args)[0], code: codeName(name, callee) };
+    const body = isNew ? "" : bodyOf(callee);
+    Object.assign(call, { body, parameters: body ? [] : parametersOf(callee, args) });
     this.report.calls.push(call);
     const result = real();
     return then(result, (answer) => {
@@ -96,9 +126,18 @@ class Impostor {
     });
   }
 
-  /** @param {boolean} isNew @param {() => any} real */
-  forge(isNew, real) {
+  /** @param {any[]} args which real reads @param {boolean} isNew @param {() => any} real */
+  forge(args, isNew, real) {
     const { order, report } = this;
+    if (order.way === "ignores") {
+      const position = Number(order.part) - 1;
+      if (position < args.length && !isDeepStrictEqual(args[position], order.first[0])) {
+        report.met = true;
+        args[position] = data(order.first[0])[0];
+        if (args.at(-1) === undefined) args.pop();
+      }
+      return real();
+    }
     if (order.way === "off") {
       return then(real(), (answer) => {
         const all = variants(answer, isNew);
@@ -124,8 +163,8 @@ async function carryOut(order, library, run) {
   const impostor = new Impostor(order);
   if (order.way === "list") {
     for (const [name, found] of names.functions) {
-      const takesNone = /^[^(]*\(\s*\)(?![^]*\barguments\b|[^]*\[native code\])/.test(Function.prototype.toString.call(found));
-      impostor.report.calls.push({ function: name, takes_arguments: found.length > 0 || !takesNone });
+      const takesNone = /^[^(]*\(\s*\)(?![^]*\barguments\b|[^]*\[native code\])/.test(sourceOf(found));
+      impostor.report.calls.push({ function: name, takes_arguments: found.length > 0 || !takesNone, code: codeName(name, found) });
     }
   }
   return { ...(await run(impostor.watch.bind(impostor))), wrong: impostor.report };

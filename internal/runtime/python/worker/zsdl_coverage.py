@@ -5,8 +5,6 @@ from __future__ import annotations
 import os
 import sys
 
-from zsdl_stdlib import borrow
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType, FrameType
@@ -14,12 +12,13 @@ if TYPE_CHECKING:
 
 STDLIB = os.path.dirname(os.__file__)
 LEAVES = -1
-# Tracing slows a call many times over, so it stops before it could cause a time-out.
+IS_FUNCTION = 0x01  # CO_OPTIMIZED, which the body of a module or a class is not.
+# The frames that tracing needs on top of the library's.
+HEADROOM = 10
+# Tracing slows a call many times over, so in a search it stops before it could cause a time-out.
 MAX_EVENTS = 20000
 MAX_WORDS = 200
 MAX_WORD = 24
-
-Code = type((lambda: None).__code__)
 
 
 def words_in(values: Any, depth: int = 0) -> Iterator[Any]:
@@ -38,115 +37,114 @@ def words_in(values: Any, depth: int = 0) -> Iterator[Any]:
             yield from words_in("".join(c if c.isalnum() else " " for c in value.pattern).split())
 
 
+def descend(depth: int) -> None:
+    if depth:
+        descend(depth - 1)
+
+
+class Restart:
+    """Turns tracing on again. Python turns it off when a trace function raises, and then drops the frame's f_trace."""
+
+    def __init__(self, trace: Any) -> None:
+        self.trace = trace
+
+    def __del__(self) -> None:
+        sys.settrace(self.trace)
+
+
 class Tracer:
-    def __init__(self, library: Any) -> None:
-        top = sys.modules.get(getattr(library, "__name__", "").partition(".")[0], library)
-        self.homes = tuple(os.path.join(folder, "") for folder in getattr(top, "__path__", ()))
-        self.file = getattr(library, "__file__", None)
-        self.frozen = f"<frozen {getattr(library, '__name__', '')}>"
+    def __init__(self, module: str) -> None:
+        self.top = module.partition(".")[0]
         self.follows: dict[str, bool] = {}
         # Code objects that are equal may be in two files, so the file is a part of each key.
         self.arcs: dict[tuple[str, CodeType], dict[tuple[int, int], int]] = {}
         self.words: dict[tuple[str, CodeType], list[Any]] = {}
         self.met: set[tuple[str, CodeType]] = set()
-        self.events = 0
+        self.events_left = 0.0
+        self.is_whole = self.is_loading = False
 
-    def is_own(self, file: str) -> bool:
-        return file in (self.file, self.frozen) or file.startswith(self.homes)
+    def is_own(self, module: Any) -> bool:
+        return type(module) is str and module.partition(".")[0] == self.top
+
+    def should_follow(self, frame: FrameType) -> bool:
+        """Follows the library, and all else but the standard library: it may be only an adapter."""
+        file = frame.f_code.co_filename
+        if self.is_own(frame.f_globals.get("__name__")):
+            return not file.startswith("<") or file.startswith("<frozen ")
+        return not self.is_loading and (not file.startswith(("<", STDLIB)) or "site-packages" in file)
 
     def enter(self, frame: FrameType, _event: str, _argument: Any) -> Any:
-        """Follows the library, and all else but the standard library: it may be only an adapter."""
+        try:
+            descend(HEADROOM)
+        except RecursionError:
+            # The stack would soon overflow inside this function, with no room left to restart it.
+            frame.f_trace = Restart(self.enter)  # type: ignore[assignment]
+            raise RecursionError("maximum recursion depth exceeded") from None
         code = frame.f_code
         file = code.co_filename
         if file not in self.follows:
-            self.follows[file] = self.is_own(file) or not file.startswith(("<", STDLIB)) or "site-packages" in file
+            self.follows[file] = self.should_follow(frame)
         if not self.follows[file]:
+            if code.co_name == "start" and self.is_whole and frame.f_globals.get("__name__") == "threading":
+                frame.f_globals["settrace"](self.enter)
+            return None
+        if self.is_loading and not code.co_flags & IS_FUNCTION:
             return None
         key = (file, code)
-        if key not in self.met:
+        if key not in self.met and not self.is_loading:
             self.met.add(key)
             named = [frame.f_globals[name] for name in code.co_names if name in frame.f_globals]
-            self.words[key] = list(words_in([*code.co_consts, *named]))[:MAX_WORDS]
-        arcs = self.arcs.setdefault(key, {})
+            self.words[key] = [] if self.is_whole else list(words_in([*code.co_consts, *named]))[:MAX_WORDS]
+        batch, arcs = self.arcs, self.arcs.setdefault(key, {})
         last = 0
 
         def step(frame: FrameType, event: str, _argument: Any) -> Any:
-            nonlocal last
+            nonlocal last, batch, arcs
+            if batch is not self.arcs:  # A thread has outlived the plan that started it.
+                batch, arcs = self.arcs, self.arcs.setdefault(key, {})
             if event != "exception":
                 line = (frame.f_lineno or 0) if event == "line" else LEAVES
                 arcs[last, line] = arcs.get((last, line), 0) + 1
                 last = line
-            self.events += 1
-            if self.events > MAX_EVENTS:
+            self.events_left -= 1
+            if self.events_left < 0:
                 sys.settrace(None)
             return step
 
         return step
 
-    def during(self, work: Callable[[], Any]) -> Any:
-        self.events = 0
+    def during(self, work: Callable[[], Any], is_whole: bool) -> Any:
+        self.is_whole, self.events_left = is_whole, float("inf") if is_whole else MAX_EVENTS
         sys.settrace(self.enter)
         try:
             return work()
         finally:
             sys.settrace(None)
 
-    def take(self) -> list[Any]:
+    def during_import(self, work: Callable[[], Any]) -> Any:
+        self.is_loading = True
+        try:
+            return self.during(work, is_whole=False)
+        finally:
+            self.is_loading = False
+            self.follows.clear()
+
+    def take_spots(self) -> dict[tuple[str, CodeType], dict[tuple[int, int], int]]:
         """Returns what has run since the last time."""
-        rows = []
-        for key, arcs in self.arcs.items():
-            spots = {arc: count for arc, count in arcs.items() if arc[0] > 0 and arc[1] != 0}
+        batch, self.arcs = self.arcs, {}
+        found = {}
+        for key, running in batch.copy().items():
+            arcs = running.copy()
+            spots = found[key] = {arc: count for arc, count in arcs.items() if arc[0] > 0 and arc[1] != 0}
             for (_, line), count in arcs.items():
                 if line > 0:
                     spots[line, 0] = spots.get((line, 0), 0) + count
-            rows.append(row(*key, spots, self.words.pop(key, [])))
-        self.arcs = {}
-        return rows
+        return found
 
-    def list_code(self) -> list[Any]:
-        """Returns each function in the library's loaded files, with every line and both ways of every branch."""
-        rows = []
-        modules = {getattr(module, "__file__", None): name for name, module in list(sys.modules.items())}
-        for file in sorted(f for f in modules if type(f) is str and f.endswith(".py") and self.is_own(f)):
-            with open(file, "rb") as source:
-                waiting = [compile(source.read(), file, "exec", dont_inherit=True)]
-            name = self.frozen if getattr(sys.modules[modules[file]].__spec__, "origin", "") == "frozen" else file
-            for code in waiting:
-                waiting += [inner for inner in code.co_consts if type(inner) is Code]
-                if code.co_flags & 1:  # CO_OPTIMIZED, which the body of a module or a class is not.
-                    rows.append(row(name, code, dict.fromkeys(spots_in(code), 0), []))
-        return rows
+    def take(self) -> list[Any]:
+        return [row(*key, spots, self.words.pop(key, [])) for key, spots in self.take_spots().items()]
 
 
 def row(file: str, code: CodeType, spots: dict[tuple[int, int], int], words: list[Any]) -> list[Any]:
     flat = [number for spot, count in sorted(spots.items()) for number in (*spot, count)]
     return [file, getattr(code, "co_qualname", code.co_name), code.co_firstlineno, flat, words]
-
-
-disassembler: list[Any] = []
-
-
-def spots_in(code: CodeType) -> set[tuple[int, int]]:
-    if not disassembler:
-        disassembler.append(borrow("dis"))
-    dis = disassembler[0]
-    instructions = list(dis.get_instructions(code))
-    index = {instruction.offset: i for i, instruction in enumerate(instructions)}
-    starts, lines = dict(dis.findlinestarts(code)), [0]
-    for instruction in instructions:
-        lines.append(starts.get(instruction.offset) or lines[-1])
-    # What comes up to RESUME is on the line of `def`, and is never traced.
-    first = next((i + 1 for i, instruction in enumerate(instructions) if instruction.opname == "RESUME"), 0)
-    exits: dict[int, set[int]] = {}
-    for i, instruction in enumerate(instructions[first:], start=first):
-        name, line = instruction.opname, lines[i + 1]
-        ways = exits.setdefault(line, set())
-        if name.startswith("RETURN_"):
-            ways.add(LEAVES)
-        if instruction.opcode in dis.hasjrel + dis.hasjabs and not name.startswith("SETUP_"):
-            ways.add(lines[index[instruction.argval] + 1])
-        goes_on = "_IF_" in name or not name.startswith(("RETURN_", "RAISE_", "RERAISE", "JUMP"))
-        if goes_on and i + 2 < len(lines):
-            ways.add(lines[i + 2])
-    branches = {(line, to) for line, ways in exits.items() if len(ways - {line}) > 1 for to in ways - {line}}
-    return {(line, 0) for line in exits} | branches

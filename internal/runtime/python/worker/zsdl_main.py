@@ -115,7 +115,12 @@ def serve() -> None:
                 import zsdl_guard
 
                 guard = zsdl_guard.Guard(**request["load"].pop("guard"))
-            library, reply = load(**request["load"])
+            if request["load"].pop("traced", False):
+                import zsdl_explore
+
+                library, reply = zsdl_explore.load(load, request["load"])
+            else:
+                library, reply = load(**request["load"])
         elif "post_mortem" in request:
             reply = Run.debugger.post_mortem(request["post_mortem"])
         elif "cover" in request:

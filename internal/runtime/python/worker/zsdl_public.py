@@ -55,9 +55,9 @@ class Public:
             return ".".join(path)
         return self.names.get(id(callee))
 
-    def everything(self) -> dict[str, bool]:
-        """Says of each function and method whether it takes arguments."""
-        found = {name: takes_arguments(value, 0) for name, value in self.functions.items()}
+    def everything(self) -> dict[str, tuple[Any, bool]]:
+        """Returns each function and method, and whether it takes arguments."""
+        found = {name: (value, takes_arguments(value, 0)) for name, value in self.functions.items()}
         for kind in self.classes:
             for base in kind.__mro__:
                 for name, member in list(vars(base).items()):
@@ -65,7 +65,8 @@ class Public:
                     function = getattr(member, "__func__", member) if is_bound else member
                     label = self.method(kind, name) if callable(function) and not isinstance(function, type) else None
                     if label:
-                        found.setdefault(label, takes_arguments(function, int(not isinstance(member, staticmethod))))
+                        receivers = int(not isinstance(member, staticmethod))
+                        found.setdefault(label, (function, takes_arguments(function, receivers)))
         return found
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from zsdl_host import Failure, invoke
+from zsdl_host import Failure, invoke, is_same
+from zsdl_parameters import ABSENT, code_name, signature_of
 from zsdl_plan import attribute
 from zsdl_public import DATA, Public
 from zsdl_values import Copier, export
@@ -25,10 +26,12 @@ def carry_out(library: Any, order: dict[str, Any], run: Callable[..., Any]) -> d
         public.append(Public(library))
     impostor = Impostor(order)
     if impostor.way == "list":
-        impostor.calls = [{"function": f, "takes_arguments": takes} for f, takes in public[0].everything().items()]
+        for name, (function, takes) in public[0].everything().items():
+            impostor.calls.append({"function": name, "takes_arguments": takes, "code": code_name(function)})
     reply = run(impostor.watch) or {}
     originals.clear()
-    return {**reply, "wrong": {"calls": impostor.calls, "digests": list(impostor.digests), "met": impostor.met}}
+    report = {"calls": impostor.calls, "digests": list(impostor.digests)}
+    return {**reply, "wrong": {**report, "met": impostor.met, "withheld": impostor.withheld}}
 
 
 def data(value: Any) -> list[Any]:
@@ -41,6 +44,21 @@ def data(value: Any) -> list[Any]:
         return [copier.copy(value)]
     except Exception:
         return []
+
+
+def describe(name: str, callee: Any, args: list[Any], kwargs: dict[str, Any]) -> dict[str, Any]:
+    signature = signature_of(callee)
+    parameters = [
+        {"name": parameter, "is_optional": is_optional, "is_given": given is not ABSENT, "value": data(given)}
+        for parameter, is_optional, given in signature.arguments(args, kwargs)
+    ]
+    call: dict[str, Any] = {"function": name, "takes_arguments": bool(args or kwargs), "parameters": parameters}
+    # A class with an empty __init__ still makes an object.
+    body = "" if isinstance(callee, type) and signature.body == "empty" else signature.body
+    call.update(code=code_name(callee), body=body)
+    for given in data([args, kwargs]):
+        call.update(args=given[0], kwargs=given[1])
+    return call
 
 
 def sketch(value: Any, depth: int = 0) -> Any:
@@ -58,7 +76,7 @@ class Impostor:
         self.order, self.way = order, order["way"]
         self.calls: list[dict[str, Any]] = []
         self.digests: set[str] = set()
-        self.met = False
+        self.met = self.withheld = False
 
     def watch(self, callee: Any, context: tuple[list[str], list[str] | None]) -> Any:
         """Gives the function of a call. The context has the names to follow, and the whole way from the library."""
@@ -79,19 +97,31 @@ class Impostor:
         def real() -> Any:
             return invoke(callee, args, kwargs)
 
-        if self.way == "survey" or self.met:
+        if self.order["withholds"] and (self.way == "survey" or self.met):
             digest = str(int.from_bytes(ascii([name, sketch([args, kwargs])]).encode(), "big") % ((1 << 61) - 1))
             if self.way == "survey":
                 self.digests.add(digest)
             elif digest not in self.order["allowed"]:
+                self.withheld = True
                 raise Failure("a call is given a wrong answer")
         if self.way == "survey" and name and len(self.calls) < MOST_CALLS:
-            call = {"function": name, "takes_arguments": bool(args or kwargs)}
-            for given in data([args, kwargs]):
-                call.update(args=given[0], kwargs=given[1])
+            call = describe(name, callee, args, kwargs)
             self.calls.append(call)
             return then(real(), lambda answer: self.note(call, answer, callee))
-        return self.forge(real, callee) if name and name == self.order["function"] else real()
+        if not name or name != self.order["function"]:
+            return real()
+        if self.way == "ignores":
+            self.ignore(callee, args, kwargs)
+            return real()
+        return self.forge(real, callee)
+
+    def ignore(self, callee: Any, args: list[Any], kwargs: dict[str, Any]) -> None:
+        """Puts the order's value, or else the default, in place of one argument."""
+        signature, fixed = signature_of(callee), self.order["first"]
+        for name, _, given in signature.arguments(args, kwargs):
+            if name == self.order["part"] and given is not ABSENT and not (fixed and is_same(given, fixed[0])):
+                signature.replace(args, kwargs, name, (data(fixed[0]) or fixed)[0] if fixed else ABSENT)
+                self.met = True
 
     def note(self, call: dict[str, Any], answer: Any, callee: Any) -> Any:
         call.update(returned=True, answer=data(answer), parts=list(variants(answer, isinstance(callee, type))))
