@@ -44,7 +44,7 @@ test-platforms: test-interpreters
 
 test-tools:
 	scripts/install-test-tools "$(TOOLS)"
-	PATH="$(TOOLS)/test/bin:$$PATH" $(MAKE) --silent node_modules/.package-lock.json
+	PATH="$(TOOLS)/test/bin:$$PATH" $(MAKE) --silent node_modules/.package-lock.json editors/engines/node_modules/.package-lock.json
 
 debian-tools: test-tools
 	scripts/install-debian-tools "$(TOOLS)"
@@ -52,6 +52,9 @@ debian-tools: test-tools
 node_modules/.package-lock.json: package-lock.json
 	command -v npm >/dev/null || scripts/install-test-tools "$(TOOLS)"
 	npm ci --ignore-scripts --no-audit --no-fund
+
+editors/engines/node_modules/.package-lock.json: editors/engines/package-lock.json
+	cd editors/engines && npm ci --ignore-scripts --no-audit --no-fund
 
 lint: node_modules/.package-lock.json lint-editors
 	scripts/lint "$(TOOLS)"

@@ -11,6 +11,7 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/project/introspect"
+	"github.com/zsdl-lang/zsdl/lsp/internal/bridge"
 	"github.com/zsdl-lang/zsdl/lsp/internal/complete"
 	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
@@ -57,6 +58,9 @@ func (r *request) propose(open *document, offset int, late *bool) complete.Resul
 	if open.isSpec() {
 		// Most proposals need no library, and so no checked spec.
 		request.Outline = func(ref introspect.Ref) *outline.Outline { return r.outliner(open.analysis(), late)(ref) }
+		request.Types = func(inv introspect.Invariant, use *introspect.Use) bridge.Proposals {
+			return r.typedProposals(open.analysis(), inv, use, late)
+		}
 		return complete.At(request)
 	}
 	for _, a := range r.readersOf(open) {
@@ -85,6 +89,9 @@ func (r *request) completionItem(item complete.Item, replace protocol.Range,
 	converted := protocol.CompletionItem{Label: item.Label, Kind: item.Kind}
 	// Neovim 0.11 takes an item with no filter text to match whatever is typed.
 	converted.FilterText = protocol.NewOptional(strings.TrimLeft(item.Label, `{["'`))
+	if item.IsTyped {
+		converted.Data = protocol.LSPAny("true") // It marks the item for resolveCompletion.
+	}
 	if item.Detail != "" {
 		converted.Detail = protocol.NewOptional(item.Detail)
 	}

@@ -52,7 +52,12 @@ func (r *request) definitions(params *protocol.DefinitionParams) protocol.Locati
 	if declared := describe.Function(at.Scope, use.Name); declared != nil && found == nil && use.Role == introspect.Member {
 		found = append(found, r.places().location(v.file, contentOf(declared.Key)))
 	}
-	return append(found, r.inLibrary(v.analysis, use)...)
+	// The loaded library knows its source, where an engine may know only a stub.
+	inLibrary := r.inLibrary(v.analysis, use)
+	if inLibrary == nil {
+		inLibrary = r.typedDefinitions(v.analysis, at, use)
+	}
+	return append(found, inLibrary...)
 }
 
 // inLibrary returns where a library defines a name. A model is the author's own, and so never out of bounds.

@@ -72,7 +72,10 @@ func (s *server) publish() {
 		byFile[name] = []protocol.Diagnostic{}
 	}
 	for _, spec := range now.specs() {
-		s.guard(func() { now.collectDiagnostics(spec.analysis(), s.findings(now, spec.analysis()), byFile) })
+		s.guard(func() {
+			a := spec.analysis()
+			now.collectDiagnostics(a, s.withTypeMistakes(now, a, s.findings(now, a)), byFile)
+		})
 	}
 	now.collectClosed(s.index.all(), byFile)
 

@@ -20,6 +20,7 @@ func (s *server) didChangeOnDisk(*ignored) error {
 
 // noticeDiskChanges has each spec checked anew if a file that it read has changed.
 func (s *server) noticeDiskChanges() {
+	s.tendEngines()
 	s.tendLibraries()
 	s.tendHeaders()
 	s.dropOutdatedOutcomes()

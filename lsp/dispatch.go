@@ -30,6 +30,7 @@ func routes() map[string]route {
 		protocol.MethodWindowWorkDoneProgressCancel:       notice((*server).cancelProgress),
 
 		protocol.MethodTextDocumentCompletion:          query((*request).completion),
+		protocol.MethodCompletionItemResolve:           query((*request).resolveCompletion),
 		protocol.MethodTextDocumentSignatureHelp:       query((*request).signatureHelp),
 		protocol.MethodTextDocumentHover:               query((*request).hover),
 		protocol.MethodTextDocumentCodeAction:          query((*request).codeActions),
@@ -52,6 +53,7 @@ func routes() map[string]route {
 
 		protocol.MethodWorkspaceExecuteCommand: afterDisk(query((*request).executeCommand)),
 		"zsdl/invariants":                      afterDisk(query((*request).invariants)),
+		"zsdl/engines":                         query((*request).reportEngines),
 		"zsdl/coverage":                        afterDisk(query((*request).lineCoverage)),
 		"zsdl/run":                             afterDisk(query((*request).runStreaming)),
 	}

@@ -131,6 +131,7 @@ func connect(t testing.TB, with setup) *editor {
 	}
 	e.Client = lspclient.New(fromServer, toServer, func(string) any { return e.settings.Load() })
 	s := newServer(Options{Version: "test"})
+	s.engines.patience = patience
 	if with.prepare != nil {
 		with.prepare(s)
 	}
@@ -169,7 +170,7 @@ func start(t testing.TB, with setup) *editor {
 	if with.utf8 {
 		capabilities["general"] = object{"positionEncodings": []string{"utf-8", "utf-16"}}
 	}
-	e.call("initialize", object{"rootUri": e.uri("."), "capabilities": capabilities, "initializationOptions": with.options}, nil)
+	e.call("initialize", object{"rootUri": e.uri("."), "capabilities": capabilities, "initializationOptions": typedOptions(t, with.options)}, nil)
 	e.notify("initialized", object{})
 	return e
 }

@@ -54,10 +54,17 @@ func (r *request) hover(params *protocol.HoverParams) (*protocol.Hover, error) {
 func (h *hovering) meaning() string {
 	name := h.Node.Text
 	use := usage.Around(h.Site, h.spec.file).At(h.Node, h.offset)
+	if use != nil && h.Alias == nil {
+		text := h.typedName(use)
+		if text == "" {
+			text = h.libraryName(use)
+		}
+		if text != "" {
+			h.span = use.Span
+			return text
+		}
+	}
 	switch {
-	case use != nil && h.Alias == nil && h.libraryName(use) != "":
-		h.span = use.Span
-		return h.libraryName(use)
 	case h.IsKey() && slices.Equal(usage.Path(h.Parent), []string{"functions"}):
 		return describe.Symbol(describe.Function(h.Scope, name).Symbol, nil)
 	case isHeaderName(h.Site):

@@ -96,6 +96,7 @@ func (s *server) initialize(params *protocol.LSPAny) (*protocol.InitializeResult
 	s.phase = serving
 	s.spawn(s.keepPublishing)
 	s.spawn(s.keepInspecting)
+	s.spawn(s.keepCheckingTypes)
 	s.spawn(s.keepIndexing)
 
 	info := protocol.ServerInfo{Name: "zsdl"}
@@ -111,7 +112,7 @@ func offered(encoding protocol.PositionEncodingKind, client *capabilities) proto
 		PositionEncoding: encoding,
 		TextDocumentSync: &protocol.TextDocumentSyncOptions{OpenClose: new(true),
 			Change: new(protocol.TextDocumentSyncKindIncremental), Save: yes},
-		CompletionProvider:               &protocol.CompletionOptions{TriggerCharacters: triggerCharacters},
+		CompletionProvider:               &protocol.CompletionOptions{TriggerCharacters: triggerCharacters, ResolveProvider: new(true)},
 		HoverProvider:                    yes,
 		DefinitionProvider:               yes,
 		ReferencesProvider:               yes,

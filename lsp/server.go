@@ -59,6 +59,8 @@ type server struct {
 	libraries libraries
 	headers   headers
 	following following
+	engines   engines
+	offer     atomic.Pointer[offer]
 	// pulling keeps answers to workspace/configuration in order.
 	pulling sync.Mutex
 	// warned holds the warnings already shown, which are not shown again.
@@ -70,6 +72,7 @@ type server struct {
 func newServer(options Options) *server {
 	s := &server{options: options, routes: routes()}
 	s.publisher.wanted, s.index.wanted, s.libraries.wanted = make(chan struct{}, 1), make(chan struct{}, 1), make(chan struct{}, 1)
+	s.engines.wanted, s.engines.patience = make(chan struct{}, 1), enginePatience
 	s.current.Store(&snapshot{})
 	return s
 }
@@ -81,6 +84,7 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	<-s.ctx.Done()
 	s.tasks.close()
 	s.libraries.close()
+	s.engines.close()
 	if cause := context.Cause(s.ctx); !errors.Is(cause, errFinished) && ctx.Err() == nil {
 		return cause
 	}

@@ -9,6 +9,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/zsdl-lang/zsdl/internal/project/typeengine"
 	"github.com/zsdl-lang/zsdl/lsp/internal/complete"
 )
 
@@ -17,6 +18,9 @@ type settings struct {
 	Python               string   `json:"python"`
 	Node                 string   `json:"node"`
 	LibDirs              []string `json:"libDirs"`
+	Types                bool     `json:"types"`
+	Pyright              string   `json:"pyright"`
+	TypeScript           string   `json:"typescript"`
 	LibrarySource        bool     `json:"librarySource"`
 	WorkspaceDiagnostics bool     `json:"workspaceDiagnostics"`
 	RowLenses            bool     `json:"rowLenses"`
@@ -24,6 +28,8 @@ type settings struct {
 	// Debugging says that the client can attach a debugger.
 	Debugging   bool   `json:"debugging"`
 	DebugpyPath string `json:"debugpyPath"`
+	// BundledEngines is read only from the settings that the server starts with.
+	BundledEngines typeengine.Bundle `json:"bundledEngines"`
 	// ClientCommands are the client's own, by what an accepted completion goes on to.
 	ClientCommands map[complete.Sequel]string `json:"clientCommands"`
 	// Trusted and Events keep the values that they start with.
@@ -31,7 +37,7 @@ type settings struct {
 	Events  bool `json:"events"`
 }
 
-var defaultSettings = settings{Trusted: true, LibrarySource: true, WorkspaceDiagnostics: true, RowLenses: true}
+var defaultSettings = settings{Trusted: true, Types: true, LibrarySource: true, WorkspaceDiagnostics: true, RowLenses: true}
 
 // with returns the settings with those of a JSON object in their place.
 func (s settings) with(object []byte) (settings, error) {

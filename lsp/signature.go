@@ -21,6 +21,7 @@ import (
 type (
 	signatureHelp struct {
 		Signatures      []signature `json:"signatures"`
+		ActiveSignature int         `json:"activeSignature,omitzero"`
 		ActiveParameter int         `json:"activeParameter"`
 	}
 	signature struct {
@@ -42,6 +43,12 @@ func (r *request) signatureHelp(params *protocol.SignatureHelpParams) (*signatur
 	at, call, argument := complete.CallAt(v.file, v.Offset(params.Position))
 	if call == nil {
 		return nil, nil
+	}
+	if at.Scope.Block != nil {
+		typed := r.typedSignatures(v.analysis, at.Scope, complete.InvariantAt(v.file, v.Offset(params.Position)), call)
+		if typed != nil {
+			return typed, nil
+		}
 	}
 	callee, notes := calleeOf(call, at.Scope, r.outliner(v.analysis, new(false)))
 	if callee.Parameters == nil {

@@ -1,4 +1,5 @@
-// Bundles the extension and packs it with a zsdl binary. `make vsix` runs this.
+// Bundles the extension and packs it with a zsdl binary and the type engines. `make vsix` runs this.
+import { execSync } from "node:child_process";
 import { copyFile, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { parseArgs } from "node:util";
@@ -33,6 +34,24 @@ async function notices(inputs) {
   return text;
 }
 
+/**
+ * Installs pyright, Node's types and a platform's TypeScript, each with its licence.
+ * @param {string} folder
+ * @param {string} target
+ */
+async function installEngines(folder, target) {
+  const [os, cpu] = target.split("-");
+  await mkdir(folder);
+  for (const name of ["package.json", "package-lock.json"]) {
+    await copyFile(path.join(root, "../engines", name), path.join(folder, name));
+  }
+  execSync(`npm ci --ignore-scripts --no-audit --no-fund --no-bin-links --os=${os} --cpu=${cpu}`, { cwd: folder });
+  // zsdl starts the native compiler itself, and needs none of TypeScript's JavaScript.
+  for (const unused of ["typescript/dist", "typescript/vendor", "fsevents"]) {
+    await rm(path.join(folder, "node_modules", unused), { recursive: true, force: true });
+  }
+}
+
 const { binary, platform, version, out } = parseArgs({
   options: {
     binary: { type: "string", default: "" },
@@ -50,6 +69,7 @@ if (!target) {
 await rm(path.join(root, "bin"), { recursive: true, force: true });
 await mkdir(path.join(root, "bin"));
 await copyFile(binary, path.join(root, "bin", path.basename(binary)));
+await installEngines(path.join(root, "bin", "engines"), target);
 
 const { metafile } = await build({
   absWorkingDir: root,

@@ -13,6 +13,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/output/report"
 	"github.com/zsdl-lang/zsdl/internal/project"
+	"github.com/zsdl-lang/zsdl/internal/project/typeengine"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/internal/runtime/gopackage"
 	"github.com/zsdl-lang/zsdl/internal/search/synth"
@@ -78,7 +79,7 @@ func (c *doctorCmd) Run(a *app) error {
 	return nil
 }
 
-// toolProbes looks for the interpreters, the solver, and the C libraries that
+// toolProbes looks for the interpreters, the solver, the type engines, and the C libraries that
 // some kind is about. An interpreter is needed only if it was asked for by name.
 func (c *doctorCmd) toolProbes(settings *project.Settings) []probe {
 	env := c.environment(settings)
@@ -90,6 +91,10 @@ func (c *doctorCmd) toolProbes(settings *project.Settings) []probe {
 		{"Node", env.Node != "", c.opener(job(spec.Library{Backend: kinds.NodeModule, Name: "node:process"}), "execPath.trim")},
 		{"Go", false, func(context.Context) (string, error) { return gopackage.FindGo() }},
 		{"Z3", false, synth.FindSolver},
+	}
+	for _, family := range []kinds.Family{kinds.Python, kinds.Node} {
+		search := typeengine.Search{Family: family, Dir: project.Absolute("."), Environment: env, MayRunWorkspace: true}
+		probes = append(probes, probe{typeengine.Name(family), false, func(ctx context.Context) (string, error) { return typeengine.Probe(ctx, search) }})
 	}
 	for _, library := range []struct{ name, versionFunction string }{
 		{"z", "zlibVersion"}, {"lz4", "LZ4_versionString"}, {"pcre2-8", ""}, {"crypto", ""},

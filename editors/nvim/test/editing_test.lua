@@ -57,7 +57,7 @@ end
 tests['reports its health'] = function(editor)
   editor:open('math.zspec.zsdl')
   editor:command('checkhealth zsdl')
-  editor:expect('text', 'OK zsdl .*OK The server is running')
+  editor:expect('text', 'OK zsdl .*OK The server is running.*pyright.*TypeScript')
 end
 
 tests['says what to do about a missing program'] = function(editor)

@@ -1,4 +1,5 @@
 // Starts, restarts and stops `zsdl lsp`.
+import path from "node:path";
 import * as vscode from "vscode";
 import { ExecuteCommandRequest, LanguageClient, type LanguageClientOptions, LSPErrorCodes, ResponseError, State } from "vscode-languageclient/node";
 import { findProgram, probe, type Program } from "./program";
@@ -96,6 +97,7 @@ export class Server {
         events: true,
         debugging: true,
         debugpyPath: bundledDebugpy(),
+        bundledEngines: { folder: path.join(this.extensionPath, "bin", "engines", "node_modules"), node: process.execPath },
         clientCommands: { suggest: "editor.action.triggerSuggest", signature: "editor.action.triggerParameterHints" },
       }),
       synchronize: { configurationSection: "zsdl" },

@@ -32,7 +32,9 @@ test("an untrusted workspace can be edited, and runs nothing until it is trusted
   const { page } = code;
 
   await completeInCall();
-  await page.locator(".suggest-widget.visible", { hasText: "No suggestions." }).waitFor();
+  // The extension's own pyright reads the library, and does not run it.
+  await code.suggestion("answer");
+  await page.keyboard.press("Escape");
   await code.goTo("42");
   await page.keyboard.press("Control+Alt+r");
   await code.notification("Trust this workspace to run them").waitFor();

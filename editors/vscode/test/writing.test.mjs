@@ -14,6 +14,9 @@ before(async () => {
     "spec: ports\nversion: N/A\nbackend: python_module(math)\nprovenance: {derived_from: [a test]}\n" +
       "implementations: {model: {backend: model(gcd.star)}}\n\ntable cases:\n  kind: outcome\n  function: gcd\n  rows_from: cases.jsonl\n",
   );
+  for (const [name, backend] of [["re", "python_module(re)"], ["crypto", "node(crypto)"]]) {
+    code.write(`${name}.zspec.zsdl`, `spec: ${name}\nversion: N/A\nbackend: ${backend}\nprovenance: {derived_from: [a test]}\n`);
+  }
   await code.start();
   page = code.page;
 });
@@ -61,7 +64,7 @@ test("types a spec with steps from an empty file", async () => {
   await page.keyboard.type("1");
   await page.keyboard.press("End");
   await page.keyboard.type("\nassert Counter(d).most_common(");
-  await page.locator(".parameter-hints-widget.visible .parameter.active", { hasText: "n=None" }).waitFor();
+  await page.locator(".parameter-hints-widget.visible .parameter.active", { hasText: /^n\b/ }).waitFor();
   await page.keyboard.type("1) == [(2, 1)]\n");
   await page.keyboard.insertText("assert d.poplfet() == 2");
 
@@ -77,6 +80,15 @@ test("types a spec with steps from an empty file", async () => {
   await page.keyboard.press("Control+End");
   await page.keyboard.type("\ninvariant next:");
   await code.line(/^invariant\snext:$/).waitFor();
+});
+
+test("knows the types of results, with no engine installed", async () => {
+  for (const [name, call, typed, label] of [["re", 'compile("a").search("a")', ".grou", "groupdict"], ["crypto", 'createHash("md5")', ".dig", "digest"]]) {
+    await code.open(`${name}.zspec.zsdl`);
+    await page.keyboard.press("Control+End");
+    await page.keyboard.insertText(`\ninvariant typed:\n  steps: |\n    ${call}`);
+    await complete(typed, label);
+  }
 });
 
 test("runs on a chosen implementation, and accepts a value in a JSONL case", async () => {

@@ -9,13 +9,21 @@ import (
 
 func init() { benchmarks["release"] = besideRelease }
 
+// build builds a commit, whose files it leaves in the scratch folder's `source`, and returns the folder of its binaries.
+func (b *bench) build(commit string) (string, error) {
+	const script = `mkdir "$2" && git archive "$1" | tar -x -C "$2" && cd "$2" && scripts/build "$1" "$3"`
+	bin := filepath.Join(b.scratch, "bin")
+	_, err := timeCommand(exec.Command("sh", "-c", script, "sh", commit, filepath.Join(b.scratch, "source"), bin))
+	return bin, err
+}
+
 // besideRelease runs this build and an earlier commit's in turns.
 func besideRelease(b *bench) error {
-	earlier, out := filepath.Join(b.scratch, "bin"), filepath.Join(b.scratch, "out")
-	const build = `mkdir "$2" && git archive "$1" | tar -x -C "$2" && cd "$2" && scripts/build "$1" "$3"`
-	if _, err := timeCommand(exec.Command("sh", "-c", build, "sh", b.release, filepath.Join(b.scratch, "source"), earlier)); err != nil {
+	earlier, err := b.build(b.release)
+	if err != nil {
 		return err
 	}
+	out := filepath.Join(b.scratch, "out")
 	compare := func(label string, rounds int, dir string, args ...string) error {
 		in := func(bin string) side {
 			return func() (sample, error) {
@@ -29,8 +37,7 @@ func besideRelease(b *bench) error {
 		}
 		costs, err := inTurns(rounds, in(b.bin), in(earlier))
 		if err == nil {
-			ours, theirs := costs[0].wall, costs[1].wall
-			printRow(label, "%-10s %.2f times the %s of %s", rounded(ours), ours.Seconds()/theirs.Seconds(), rounded(theirs), b.release)
+			printRatio(label, costs[0].wall, costs[1].wall, b.release)
 		}
 		return err
 	}

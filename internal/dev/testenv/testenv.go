@@ -43,6 +43,16 @@ func NodeProject(t testing.TB) string {
 	return Root()
 }
 
+// Engines returns the node_modules that holds pyright and TypeScript.
+func Engines(t testing.TB) string {
+	t.Helper()
+	folder := filepath.Join(Root(), "editors", "engines", "node_modules")
+	if _, err := os.Stat(folder); err != nil {
+		t.Fatal("this test needs the npm packages of editors/engines; `make test` installs them")
+	}
+	return folder
+}
+
 // WriteFiles puts files, keyed by slash-separated path, in a new temporary
 // folder and returns that.
 func WriteFiles(t testing.TB, files map[string]string) string {

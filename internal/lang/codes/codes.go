@@ -26,7 +26,7 @@ var All = []*Code{
 	MissingHeader, NestedHeader, UnknownBackend, BadVersionRange, NoInvariants, UnknownBlock, DuplicateKey, DuplicateID,
 	UnknownKind, WrongBackend, MissingField, DroppedCheck, WrongType, UnknownChoice, ConflictingFields, ArgumentCount, RowLength,
 	UndefinedColumn, UndefinedCapture, UndefinedConstant, BadBytes, BadRegex, BadCall, BadSteps, BadAccessPath, BadSkipIf,
-	BadPythonCheck, BadSandboxPath, BadCorpus, NoAnswer, BadBinding, BadModel, Config, UnknownName,
+	BadPythonCheck, BadSandboxPath, BadCorpus, NoAnswer, BadBinding, BadModel, Config, UnknownName, WrongArguments,
 	UnknownField, IgnoredField, CannotFail, CannotPass, AlwaysSkipped, UnknownPlatform, VersionAsText, SurprisingScalar, SmartQuotes,
 	NameMismatch, SectionOrder, BadIgnore, NotPortable, ComputedMarker, BadParameterType, NeverEqual, NotLoaded,
 	WrongPrototype,

@@ -9,6 +9,11 @@ var (
 		Doc: "Only `zsdl check --load` and an editor with introspection report it. Where a name may be made at run time, or the " +
 			"invariant has a `skip_if`, nothing is reported.",
 	}
+	WrongArguments = &Code{Name: "wrong-arguments", Severity: source.Warning,
+		Summary: "A call lacks an argument, has one too many, or names a keyword that the function does not take.",
+		Doc: "Only an editor with a type engine reports it, and not where the call may be meant to raise. On Node it is " +
+			"reported only for too few arguments to one of Node's own functions.",
+	}
 	NotLoaded = &Code{Name: "not-loaded", Severity: source.Warning,
 		Summary: "The library could not be loaded, so its names were not checked.",
 		Doc:     "Only `zsdl check --load` and an editor with introspection report it.",
@@ -22,5 +27,5 @@ var (
 
 // NeedsLibrary reports whether a code is one of those.
 func NeedsLibrary(name string) bool {
-	return name == UnknownName.Name || name == NotLoaded.Name || name == WrongPrototype.Name
+	return name == UnknownName.Name || name == NotLoaded.Name || name == WrongPrototype.Name || name == WrongArguments.Name
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -41,18 +42,29 @@ func Check(checked *project.Loaded, ask Ask) []source.Diagnostic {
 	for _, use := range uses {
 		c.check(use, use.Value.Library == own)
 	}
-	previous := &spec.Invariant{}
-	for _, inv := range checked.Spec.Invariants {
-		// What is skipped here may use names that only another platform or version has.
-		if inv.SkipIf != "" || inv.Given("skip") || inv.Kind == nil || sharesNames(inv, previous) {
-			continue
-		}
-		previous = inv
-		for _, use := range writtenAs(checked, header, inv).Uses().Names {
+	for written := range Invariants(checked) {
+		for _, use := range written.Uses().Names {
 			c.check(use, true)
 		}
 	}
 	return c.found
+}
+
+// Invariants yields those whose names are to be checked, as they are written and as they were bound.
+func Invariants(checked *project.Loaded) iter.Seq2[Invariant, *spec.Invariant] {
+	return func(yield func(Invariant, *spec.Invariant) bool) {
+		header, previous := HeaderOf(checked), &spec.Invariant{}
+		for _, inv := range checked.Spec.Invariants {
+			// What is skipped here may use names that only another platform or version has.
+			if inv.SkipIf != "" || inv.Given("skip") || inv.Kind == nil || sharesNames(inv, previous) {
+				continue
+			}
+			previous = inv
+			if !yield(writtenAs(checked, header, inv), inv) {
+				return
+			}
+		}
+	}
 }
 
 // sharesNames reports whether two rows differ only in their arguments and results.
@@ -148,26 +160,35 @@ func (c *checker) check(use Use, needed bool) {
 	}
 	if v.code != nil && (needed || v.code != codes.NotLoaded) {
 		c.seen[place{use.File, use.Span}] = true
-		c.report(use, v)
+		d, isWanted := Mistake{use, v.code, v.message, v.meant}.Diagnostic(c.Loaded)
+		if isWanted {
+			c.found = append(c.found, d)
+		}
 	}
 }
 
-func (c *checker) report(use Use, v verdict) {
-	d := source.Diagnostic{File: use.File, Span: use.Span, Code: v.code.Name, Message: v.message,
-		Severity: cmp.Or(c.Options.Rules[v.code.Name], v.code.Severity)}
-	if v.meant != "" {
-		d.Message += "; did you mean `" + v.meant + "`?"
+// Mistake is a name that is wrong, or wrongly used. Meant is the name that was likely meant, or "".
+type Mistake struct {
+	Use
+	Code           *codes.Code
+	Message, Meant string
+}
+
+// Diagnostic returns the mistake under the user's rules. isWanted is false if they hide it, or the checker has reported that place.
+func (m Mistake) Diagnostic(checked *project.Loaded) (d source.Diagnostic, isWanted bool) {
+	d = source.Diagnostic{File: m.File, Span: m.Span, Code: m.Code.Name, Message: m.Message,
+		Severity: cmp.Or(checked.Options.Rules[m.Code.Name], m.Code.Severity)}
+	if m.Meant != "" {
+		d.Message += "; did you mean `" + m.Meant + "`?"
 	}
-	if isPlain := !strings.ContainsAny(v.meant, " \t\r\n\"'\\#,[]{}"); v.meant != "" && isPlain && use.File.Slice(use.Span) == use.Name {
-		d.Fix = &source.Fix{Title: "Change to `" + v.meant + "`", Edits: []source.Edit{{Span: use.Span, Text: v.meant}}}
+	if isPlain := !strings.ContainsAny(m.Meant, " \t\r\n\"'\\#,[]{}"); m.Meant != "" && isPlain && m.File.Slice(m.Span) == m.Name {
+		d.Fix = &source.Fix{Title: "Change to `" + m.Meant + "`", Edits: []source.Edit{{Span: m.Span, Text: m.Meant}}}
 	}
-	isEcho := slices.ContainsFunc(c.Diagnostics, func(other source.Diagnostic) bool {
+	isEcho := slices.ContainsFunc(checked.Diagnostics, func(other source.Diagnostic) bool {
 		return other.File == d.File && other.Severity == source.Error && other.Span.Start <= d.Span.Start && d.Span.End <= other.Span.End &&
-			use.Node != nil && use.Node.Span.Contains(other.Span.Start)
+			m.Node != nil && m.Node.Span.Contains(other.Span.Start)
 	})
-	if d.Severity != "off" && !isEcho && !spec.Ignores(c.Spec, d) {
-		c.found = append(c.found, d)
-	}
+	return d, d.Severity != "off" && !isEcho && !spec.Ignores(checked.Spec, d)
 }
 
 func (c *checker) member(use Use) verdict {

@@ -183,7 +183,13 @@ func (r *reader) expr(e *syntax.Expr) Ref {
 		}
 	case syntax.List, syntax.Tuple, syntax.Dict, syntax.Set:
 		r.start = nil
-		fallthrough
+		for i, item := range e.Operands {
+			lacksValue := e.Kind == syntax.Set && len(e.Operands) == 1 || e.Kind == syntax.Dict && i%2 == 0 && e.Operands[i+1].Kind == syntax.Hole
+			if lacksValue && r.runsOn(kinds.Node) {
+				r.next, r.at = Scope{MayBeKey: true}, item.Span.Start
+			}
+			r.expr(item)
+		}
 	default:
 		r.each(e.Operands...)
 	}

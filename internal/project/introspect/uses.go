@@ -95,6 +95,8 @@ type Scope struct {
 	Call *Call
 	// Statement says that a statement starts here, and Inner that the expression is in steps or in brackets.
 	Statement, Inner bool
+	// MayBeKey says that the name stands in braces with no value after it, so that on Node it may become a key.
+	MayBeKey bool
 }
 
 // Call is a list of arguments.

@@ -12,6 +12,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/project/introspect"
+	"github.com/zsdl-lang/zsdl/lsp/internal/bridge"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 	"github.com/zsdl-lang/zsdl/lsp/internal/usage"
 )
@@ -23,6 +24,8 @@ type Request struct {
 	Offset int
 	// Outline describes a value of a library, or is nil where that cannot be told.
 	Outline func(introspect.Ref) *outline.Outline
+	// Types asks a type engine about the cursor in an invariant, given the name there or nil. It may be nil.
+	Types func(introspect.Invariant, *introspect.Use) bridge.Proposals
 }
 
 // Item is one proposal.
@@ -37,6 +40,8 @@ type Item struct {
 	Then   Sequel
 	// AtMargin marks a top-level block, which takes away the indentation of its line.
 	AtMargin bool
+	// IsTyped marks a type engine's item, which the engine can describe later.
+	IsTyped bool
 }
 
 // Sequel is what an editor should go on to once an item is accepted.
@@ -150,6 +155,8 @@ func (c *cursor) items() []Item {
 		return c.typeArguments(call.Name)
 	case use != nil && strings.Contains(use.Name, grammar.Cursor):
 		return c.libraryNames(use)
+	case inLiteral(uses):
+		return c.typedLiterals()
 	case c.Node.Style == grammar.LiteralStyle, c.IsKey() && c.lead() != "":
 		return nil
 	case c.IsKey() && c.Parent.Accepts(kinds.List) != nil && !c.inFlow():

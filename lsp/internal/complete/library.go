@@ -44,22 +44,30 @@ func (c *cursor) libraryNames(use *introspect.Use) []Item {
 	case introspect.Module:
 		return c.modules(use)
 	case introspect.Keyword:
-		return c.keywords(use.Scope.Call)
+		_, typed := c.typedNames(use)
+		return withoutRepeats(c.keywords(use.Scope.Call, typed))
 	case introspect.Variable:
 		return nil
+	}
+	if use.Scope != nil && use.Scope.MayBeKey {
+		keys := c.typedLiterals()
+		if keys != nil {
+			return keys
+		}
 	}
 	var items []Item
 	if c.Role == site.SpecFunction {
 		items = c.specFunctions()
 	}
 	scope := cmp.Or(use.Scope, &introspect.Scope{})
+	typedMembers, typedKeywords := c.typedNames(use)
 	if scope.Call != nil {
-		items = c.keywords(scope.Call)
+		items = c.keywords(scope.Call, typedKeywords)
 	}
 	if scope.Statement {
 		items = append(items, spaced(syntax.StatementWords)...)
 	}
-	members := c.members(use.Owner)
+	members := append(c.members(use.Owner), typedMembers...)
 	for i, item := range members {
 		if scope.Inner && describe.Helper(c.Scope, item.Label) != nil {
 			members[i] = wrapped("lib.", members[i:i+1], "")[0]
@@ -77,7 +85,7 @@ func (c *cursor) members(owner introspect.Ref) (items []Item) {
 	if found == nil {
 		return nil
 	}
-	calls := c.Accepts(kinds.Call, kinds.Steps) != nil && !strings.HasPrefix(strings.TrimLeftFunc(c.after, c.inWord), "(")
+	calls := c.addsBrackets()
 	for _, symbol := range found.Members {
 		item := symbolItem(symbol)
 		if calls && symbol.Kind == outline.Function {
@@ -130,17 +138,14 @@ func spaced(keywords []string) []Item {
 	return items
 }
 
-// keywords proposes those that a call has not given yet.
-func (c *cursor) keywords(call *introspect.Call) (items []Item) {
-	callee := c.Outline(call.Callee)
-	if callee == nil {
-		return nil
-	}
+// keywords proposes those that a call has not given yet, of the loaded library's and a type engine's.
+func (c *cursor) keywords(call *introspect.Call, typed []string) (items []Item) {
+	callee := cmp.Or(c.Outline(call.Callee), &outline.Outline{Symbol: outline.Symbol{Name: call.Name}})
 	mark := "="
 	if c.IsKey() {
 		mark = ": "
 	}
-	for _, name := range callee.Keywords {
+	for _, name := range slices.Concat(callee.Keywords, typed) {
 		if slices.ContainsFunc(call.Arguments, func(given introspect.Argument) bool { return given.Keyword == name }) {
 			continue
 		}

@@ -14,12 +14,16 @@ import (
 
 // Around returns the uses of the invariant, row or header that a site is in.
 func Around(s *site.Site, file *source.File) *introspect.Uses {
-	written := func(node *grammar.Node) introspect.Written { return introspect.Written{File: file, Node: node} }
-	header := written(s.Scope.Header)
 	if s.Scope.Block == nil {
-		return introspect.HeaderUses(header)
+		return introspect.HeaderUses(introspect.Written{File: file, Node: s.Scope.Header})
 	}
-	scope := rowScope(s)
+	return Invariant(s, file).Uses()
+}
+
+// Invariant returns the invariant or row that a site is in, which must not be in the header.
+func Invariant(s *site.Site, file *source.File) introspect.Invariant {
+	written := func(node *grammar.Node) introspect.Written { return introspect.Written{File: file, Node: node} }
+	header, scope := written(s.Scope.Header), rowScope(s)
 	invariant := introspect.Invariant{
 		Header: header, Library: introspect.LibraryOf(header), Kind: scope.Kind, Variables: map[string]source.Span{},
 		Field: func(name string) introspect.Written { return written(scope.Lookup(name)) },
@@ -33,7 +37,7 @@ func Around(s *site.Site, file *source.File) *introspect.Uses {
 			invariant.Variables[site.Text(name)] = name.Span
 		}
 	}
-	return invariant.Uses()
+	return invariant
 }
 
 // rowScope lets a table's first row stand in for all, at a field that they share.

@@ -1,5 +1,24 @@
 local M = {}
 
+local TIMEOUT_MS = 20000
+
+--- Reports the type engines that the server finds for the open specs.
+---@param client vim.lsp.Client
+local function check_engines(client)
+  local response = client:request_sync('zsdl/engines', vim.empty_dict(), TIMEOUT_MS)
+  if not (response and response.result) then
+    vim.health.warn('The server did not say which type engines it has.')
+    return
+  end
+  for _, engine in ipairs(response.result) do
+    if engine.found then
+      vim.health.ok(engine.name .. ' ' .. engine.found)
+    else
+      vim.health.warn(engine.problem)
+    end
+  end
+end
+
 --- The report of :checkhealth zsdl.
 function M.check()
   vim.health.start('zsdl')
@@ -19,6 +38,7 @@ function M.check()
   local clients = vim.lsp.get_clients({ name = 'zsdl' })
   for _, client in ipairs(clients) do
     vim.health.ok('The server is running for ' .. (client.root_dir or 'files outside any project'))
+    check_engines(client)
   end
   if #clients == 0 then
     vim.health.info('The server is not running. It starts when you open a .zsdl file.')

@@ -1,0 +1,162 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
+	"github.com/zsdl-lang/zsdl/internal/project/introspect"
+	"github.com/zsdl-lang/zsdl/lsp/internal/bridge"
+	"github.com/zsdl-lang/zsdl/lsp/internal/describe"
+	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
+	"github.com/zsdl-lang/zsdl/lsp/internal/site"
+	"github.com/zsdl-lang/zsdl/lsp/internal/usage"
+)
+
+// withBridge calls ask if there is a type engine for a library. It reports whether the engine was too slow.
+func (r *request) withBridge(a *analysis, library introspect.Library, ask func(context.Context, bridge.Bridge) error) (isLate bool) {
+	if !bridge.Serves(library) {
+		return false
+	}
+	engine := r.server.engineFor(r.snapshot, a, library.Backend.Driver)
+	if engine == nil {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(r.ctx, r.server.engines.patience)
+	defer cancel()
+	return errors.Is(ask(ctx, bridge.Bridge{Engine: engine, Dir: a.dir}), context.DeadlineExceeded)
+}
+
+// offer is the latest completion that an engine had a part in, which the client may ask to have described.
+type offer struct {
+	bridge    bridge.Bridge
+	proposals []bridge.Proposal
+}
+
+func (r *request) typedProposals(a *analysis, inv introspect.Invariant, use *introspect.Use, late *bool) (found bridge.Proposals) {
+	isLate := r.withBridge(a, inv.Library, func(ctx context.Context, b bridge.Bridge) (err error) {
+		found, err = b.Complete(ctx, inv, use)
+		r.server.offer.Store(&offer{b, slices.Concat(found.Keywords, found.Members)})
+		return err
+	})
+	*late = *late || isLate
+	return found
+}
+
+// resolveCompletion adds the signature and the documentation of an engine's item, which it gives only one at a time.
+func (r *request) resolveCompletion(item *protocol.CompletionItem) (*protocol.CompletionItem, error) {
+	last := cmp.Or(r.server.offer.Load(), &offer{})
+	i := slices.IndexFunc(last.proposals, func(p bridge.Proposal) bool { return p.Name == item.Label })
+	if i < 0 || len(item.Data) == 0 {
+		return item, nil
+	}
+	ctx, cancel := context.WithTimeout(r.ctx, r.server.engines.patience)
+	defer cancel()
+	described, _ := last.bridge.Describe(ctx, last.proposals[i]) // The item serves without a description.
+	if described.Signature != "" {
+		item.Documentation = markup(showDescription(described), r.client.TextDocument.Completion.CompletionItem.DocumentationFormat)
+	}
+	return item, nil
+}
+
+func showDescription(d bridge.Description) string {
+	return markdown.Paragraphs(markdown.Block(d.Language, d.Signature), markdown.Quote(d.Doc))
+}
+
+// typedName describes a name as its engine does, or returns "". Stubs have no docstrings, so those may come from the loaded library.
+func (h *hovering) typedName(use *introspect.Use) string {
+	if h.Scope.Block == nil || use.Role != introspect.Member && use.Role != introspect.Keyword && use.Role != introspect.Variable {
+		return ""
+	}
+	var described bridge.Description
+	inv := usage.Invariant(h.Site, h.spec.file)
+	h.withBridge(h.spec, inv.Library, func(ctx context.Context, b bridge.Bridge) (err error) {
+		described, err = b.Hover(ctx, inv, use)
+		return err
+	})
+	if described.Signature == "" {
+		return ""
+	}
+	if use.Role == introspect.Member {
+		described.Doc = h.docOf(h.spec, h.Scope, use.Name, use.Value, described.Doc)
+	}
+	return showDescription(described)
+}
+
+// docOf puts what the spec's `functions` say of a name before the engine's text, or else the loaded library's.
+func (r *request) docOf(a *analysis, scope *site.Scope, name string, ref introspect.Ref, doc string) string {
+	if doc == "" {
+		doc = cmp.Or(r.outliner(a, new(false))(ref), &outline.Outline{}).Doc
+	}
+	if declared := describe.Function(scope, name); declared != nil {
+		return markdown.Paragraphs(declared.Doc, doc)
+	}
+	return doc
+}
+
+// typedSignatures returns a call's overloads as its engine knows them, or nil.
+func (r *request) typedSignatures(a *analysis, scope *site.Scope, inv introspect.Invariant, call *introspect.Call) *signatureHelp {
+	if call.IsHelper {
+		return nil
+	}
+	var overloads []bridge.Signature
+	help := &signatureHelp{}
+	r.withBridge(a, inv.Library, func(ctx context.Context, b bridge.Bridge) (err error) {
+		overloads, help.ActiveSignature, err = b.Signatures(ctx, inv, call)
+		return err
+	})
+	if help.ActiveSignature < 0 || help.ActiveSignature >= len(overloads) {
+		return nil
+	}
+	can := r.client.TextDocument.SignatureHelp.SignatureInformation
+	width := func(text string) int { return len(utf16.Encode([]rune(text))) }
+	for _, overload := range overloads {
+		shown := signature{Label: phrase.Visible(overload.Label), Parameters: []parameter{}}
+		if doc := r.docOf(a, scope, call.Name, call.Callee, overload.Doc); doc != "" {
+			shown.Documentation = markup(markdown.Quote(doc), can.DocumentationFormat)
+		}
+		if overload.Active < 0 || overload.Active >= len(overload.Parameters) {
+			overload.Parameters = nil // A client would take an index that is out of range to mean the first.
+		}
+		from := strings.Index(shown.Label, "(") + 1
+		for _, given := range overload.Parameters {
+			text := phrase.Visible(given.Label)
+			p := parameter{Label: text, Documentation: phrase.VisibleExcept(given.Doc, "\n")}
+			at := strings.Index(shown.Label[from:], text)
+			if at >= 0 && can.ParameterInformation.LabelOffsetSupport {
+				start := width(shown.Label[:from+at])
+				p.Label, from = []int{start, start + width(text)}, from+at+len(text)
+			}
+			shown.Parameters = append(shown.Parameters, p)
+		}
+		help.Signatures = append(help.Signatures, shown)
+	}
+	help.ActiveParameter = max(overloads[help.ActiveSignature].Active, 0)
+	return help
+}
+
+// typedDefinitions returns where an engine finds a name declared, which may be in a stub.
+func (r *request) typedDefinitions(a *analysis, at *site.Site, use *introspect.Use) (found protocol.LocationSlice) {
+	if at.Scope.Block == nil {
+		return nil
+	}
+	inv := usage.Invariant(at, a.file)
+	r.withBridge(a, inv.Library, func(ctx context.Context, b bridge.Bridge) error {
+		outside, inSpec, err := b.Definitions(ctx, inv, use)
+		for _, span := range inSpec {
+			found = append(found, r.places().location(a.file, span))
+		}
+		if r.settings.LibrarySource {
+			found = append(found, outside...)
+		}
+		return err
+	})
+	return found
+}
