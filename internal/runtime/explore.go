@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
@@ -21,13 +22,26 @@ type Explorer struct {
 
 // Explore is Open for an Explorer. A denied call ends its batch with a *reach.DeniedError, except in Try.
 func Explore(ctx context.Context, job Job, opts Options) (*Explorer, error) {
+	return explore(ctx, job, opts, nil)
+}
+
+// Beside opens another library, or the same one again, that shares this one's warm interpreters. Two Python
+// libraries then hash text alike, so that their sets have one order. It must be closed before this one.
+func (e *Explorer) Beside(ctx context.Context, job Job, opts Options) (*Explorer, error) {
+	return explore(ctx, job, opts, e.drivers)
+}
+
+func explore(ctx context.Context, job Job, opts Options, shared *drivers) (*Explorer, error) {
 	target, err := targetOf(job, opts)
 	if err != nil {
 		return nil, err
 	}
 	target.Traced = true
-	s := newSession(target, newDrivers())
-	s.trials.madeUp = true
+	s := newSession(target, shared)
+	s.trials.madeUp, s.isPooled = true, shared != nil
+	if shared == nil {
+		s.drivers = newDrivers()
+	}
 	if err := s.load(ctx); err != nil {
 		s.Close()
 		return nil, err
@@ -83,6 +97,11 @@ type watched struct {
 	canWatch bool
 	every    int
 	see      func(int, []reach.Function)
+}
+
+// Outline passes the question on, since an embedded interface would hide the library's own method.
+func (w *watched) Outline(ctx context.Context, route outline.Route) (*outline.Outline, error) {
+	return (&Session{library: w.Session}).Outline(ctx, route)
 }
 
 func (w *watched) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {

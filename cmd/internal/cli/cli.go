@@ -25,6 +25,7 @@ type commands struct {
 	Fmt        fmtCmd        `cmd:"" group:"Everyday" help:"Format specs."`
 	Init       initCmd       `cmd:"" group:"Everyday" help:"Write a starter spec."`
 	Explain    explainCmd    `cmd:"" group:"Everyday" help:"Explain a diagnostic, a kind, a backend or a field."`
+	Parity     parityCmd     `cmd:"" group:"Everyday" help:"Say, name by name, whether a port behaves like its original."`
 	Strength   strengthCmd   `cmd:"" group:"Stronger specs" help:"Measure how many wrong libraries specs would catch."`
 	Coverage   coverageCmd   `cmd:"" group:"Stronger specs" help:"List the names and lines that no invariant reaches."`
 	Draft      draftCmd      `cmd:"" group:"Stronger specs" help:"Add the cases that a spec lacks, with the library's answers."`

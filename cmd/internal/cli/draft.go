@@ -26,7 +26,7 @@ type draftCmd struct {
 	Function []string `placeholder:"NAME" sep:"none" help:"Only this function, class or Class.method. Repeatable."`
 	Seed     uint64   `placeholder:"N" help:"Try other inputs. The same seed gives the same rows."`
 	Time     seconds  `placeholder:"S" help:"Seconds to search for; 60 by default."`
-	Max      uint     `placeholder:"N" help:"The most recorded rows that the spec may have; 150 by default."`
+	Max      uint     `placeholder:"N" help:"The most recorded rows that the spec may have; by default 12 for each name, and at least 150."`
 	DryRun   bool     `help:"Print the rows, and change no file."`
 	targetFlags
 	confineFlags
@@ -100,7 +100,7 @@ func (c *draftCmd) load(a *app) (l *project.Loaded, isNew bool, err error) {
 			path = specName(library) + project.SourceExtension
 		}
 		if _, err := os.Lstat(path); errors.Is(err, os.ErrNotExist) {
-			l, err := newSpec(a, path, backend, library)
+			l, err := newSpec(a, path, backend, library, "draft")
 			return l, true, err
 		}
 	}
@@ -113,14 +113,15 @@ func (c *draftCmd) load(a *app) (l *project.Loaded, isNew bool, err error) {
 	return l, false, nil
 }
 
-func newSpec(a *app, path string, backend *kinds.Backend, library string) (*project.Loaded, error) {
+// newSpec returns a header that a command's rows can follow.
+func newSpec(a *app, path string, backend *kinds.Backend, library, command string) (*project.Loaded, error) {
 	settings, err := a.loader.SettingsFor(path)
 	if err != nil {
 		return nil, err
 	}
 	name := specName(filepath.Base(path))
 	text := fmt.Sprintf("spec: %s\nversion: \">=0\"\nbackend: %s\n\nprovenance:\n  derived_from:\n    - %q\n",
-		value.Scalar(name), backendSource(backend.Name+"("+library+")"), "The library's own answers, as recorded by zsdl draft")
+		value.Scalar(name), backendSource(backend.Name+"("+library+")"), "The library's own answers, as recorded by zsdl "+command)
 	l := &project.Loaded{Result: checker.Check(source.New(path, []byte(text)), checker.Options{}), Path: path, Settings: settings}
 	if len(l.Spec.Problems) > 0 {
 		return nil, errors.New(l.Spec.Problems[0].Message)

@@ -35,6 +35,8 @@ func (m *machine) statement(s *plan.Step, f *frame) (jump, error) {
 		return jump{mode: s.Mode}, nil
 	case plan.Catch:
 		return m.catch(s, f)
+	case plan.Look:
+		return jump{}, m.look(s, f)
 	case plan.Update:
 		return jump{}, m.update(s, f)
 	case plan.Delete:

@@ -44,7 +44,26 @@ type Sighting struct {
 	Values []Seen
 	// Equal is the answer of the target's own ==. For Catch, it says that a subclass of Class was raised, which is the value.
 	Equal bool
+
+	// The rest answers a Look.
+
+	// Raised is the call's exception, or nil.
+	Raised *Fault
+	// Awaited says that the result was awaited, and Unsteady that the call asked the clock or chance.
+	Awaited, Unsteady bool
+	// Taken is how many items were taken from an iterator that had too many, -1 if it was drained, and 0 for any other result.
+	Taken int
 }
+
+// The forms of a fact that a search must know. Any other is an expression over `_`, such as `len(_.items)`.
+const (
+	WholeForm = "_"
+	TypeForm  = "type(_)"
+	// PrintedForm is what the call printed.
+	PrintedForm = "printed"
+	// MethodsForm lists the result's methods, each as a name and its parameters.
+	MethodsForm = "methods"
+)
 
 // Seen is one value of the target's.
 type Seen struct {
@@ -66,6 +85,9 @@ type Seen struct {
 	Truncated bool
 	// Warning says why a comparison with it proves little.
 	Warning string
+	// Form and Of make it a fact, which a Look reports. Of is 0 for the result, and counts the step's variables from 1.
+	Form string
+	Of   int
 }
 
 // Cause is why a plan ended early.
@@ -97,6 +119,9 @@ type Fault struct {
 	HasClass, HasText bool
 	// WrongArity says that the call never began, for the number or the names of its arguments.
 	WrongArity bool
+	// IsMeant says that the library chose to raise it, and IsAccident that an argument of the wrong type or size is the likely cause.
+	// Only a Look tells them.
+	IsMeant, IsAccident bool
 	// Status is a command's exit status, and Stderr its complaint.
 	Status value.Value
 	Stderr []byte

@@ -32,6 +32,8 @@ type Plan struct {
 	Confirm bool
 	// Wrong, unless nil, has the plan's calls counted, or answered by a wrong library.
 	Wrong *wrong.Library
+	// Vets has each Look say whether its call asked the clock or chance.
+	Vets bool
 	// Cover asks Python and Node which code the plan reaches.
 	Cover Cover
 	// Source is nil unless the plan is debugged.

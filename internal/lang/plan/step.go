@@ -33,6 +33,9 @@ const (
 	// Catch ends the plan unless Body, or else the first expression, raises Class with Text. In steps, the second expression
 	// is a target for the exception and the third a variable that holds the class; either may be None. Name is the class as it is written.
 	Catch Mode = "catch"
+	// Look is for a search. It evaluates the first expression, awaits and drains the result, and assigns it to the second. It reports
+	// the facts of the result and of the variables that follow, or the exception, and the plan goes on. Text is Last or "".
+	Look Mode = "look"
 )
 
 // The modes that stand for the statements of steps. A target is a variable, an OpGet, an OpIndex, or a "tuple" of targets.
@@ -73,6 +76,8 @@ const (
 const (
 	// Async is the Text of `async for` and `async with`.
 	Async = "async"
+	// Last is the Text of the Look that ends a plan. Only that one is traced in Python, and only it looks inside objects.
+	Last = "last"
 	// Blank is the Text of an Assert that fails whatever its left side is.
 	Blank = "?"
 )

@@ -181,7 +181,8 @@ func ReadReply(reply *value.Map) *Observation {
 	}
 	for _, item := range reply.List("sightings") {
 		said, _ := item.(*value.Map)
-		sighting := Sighting{Step: int(said.Int("step", -1)), Equal: said.Bool("equal")}
+		sighting := Sighting{Step: int(said.Int("step", -1)), Equal: said.Bool("equal"), Raised: ReadFault(said.Map("raised")),
+			Awaited: said.Bool("awaited"), Unsteady: said.Bool("unsteady"), Taken: int(said.Int("taken", 0))}
 		for _, item := range said.List("values") {
 			seen, _ := item.(*value.Map)
 			sighting.Values = append(sighting.Values, readSeen(seen))
@@ -195,6 +196,7 @@ func readSeen(said *value.Map) Seen {
 	seen := Seen{
 		Value: said.Get("value"), Type: said.Text("type"), Shown: said.Text("shown"), Numeric: said.Get("numeric"),
 		Literal: said.Text("literal"), Imports: value.Strings(said.List("imports")), Inexact: said.Bool("inexact"), Warning: said.Text("warning"),
+		Form: said.Text("form"), Of: int(said.Int("of", 0)),
 	}
 	if said.Has("opaque") {
 		seen.Value, seen.Opaque = said.Text("opaque"), true
@@ -211,5 +213,6 @@ func ReadFault(said *value.Map) *Fault {
 		Cause: Cause(said.Text("cause")), Step: int(said.Int("step", -1)), Message: said.Text("message"), Trace: said.Text("trace"),
 		Classes: value.Strings(said.List("classes")), HasClass: said.Bool("has_class"), HasText: said.Bool("has_text"),
 		WrongArity: said.Bool("wrong_arity"), Unknown: said.Text("unknown"), Known: value.Strings(said.List("known")),
+		IsMeant: said.Bool("meant"), IsAccident: said.Bool("accident"),
 	}
 }

@@ -199,6 +199,12 @@ func (l *lowerer) statement(s *plan.Step) {
 		l.within("$.require("+id+", [", s.Exprs, "])")
 	case plan.Assert:
 		l.assert(s)
+	case plan.Look:
+		l.assign(s.Exprs[1], func() {
+			l.within("(await $.look("+id+", () => (", s.Exprs[:1], "), ")
+			l.within("[", s.Exprs[2:], "], ")
+			l.Write(strconv.FormatBool(s.Text == plan.Last), ", ", strconv.FormatBool(l.plan.Vets), "))[0]")
+		})
 	case plan.For:
 		l.loopOver(s)
 	case plan.With:

@@ -167,6 +167,8 @@ func (l *lowerer) statement(s *plan.Step) {
 		l.Write(")")
 	case plan.Assert:
 		l.assert(s)
+	case plan.Look:
+		l.look(s)
 	case plan.If:
 		l.branch(s, "if ")
 	case plan.For, plan.With:
@@ -195,6 +197,16 @@ func (l *lowerer) assert(s *plan.Step) {
 		l.list(sides)
 	}
 	l.Write(")")
+}
+
+func (l *lowerer) look(s *plan.Step) {
+	l.line(s)
+	l.target(s.Exprs[1])
+	l.Write(" = _z.look(", strconv.Itoa(s.ID), ", lambda: ")
+	l.expr(s.Exprs[0])
+	l.Write(", ")
+	l.constant(value.Tuple(value.ListOf(s.Exprs[2:], func(v plan.Expr) string { return identifier(v.Name()) })))
+	l.Write(", ", value.Repr(s.Text == plan.Last), ", ", value.Repr(l.plan.Vets), ")")
 }
 
 func (l *lowerer) assignment(s *plan.Step) {

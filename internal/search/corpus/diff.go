@@ -96,8 +96,9 @@ type Reply struct {
 // Diff generates inputs, and compares each implementation's answers with the oracle's.
 func (s Suite) Diff(ctx context.Context, options DiffOptions) (_ *Diff, err error) {
 	if options.Against != "" {
-		if s.Spec, err = against(s.Spec, options.Against); err != nil {
-			return nil, err
+		s.Spec, err = spec.Against(s.Spec, options.Against, "other")
+		if err != nil {
+			return nil, fmt.Errorf("--against %w", err)
 		}
 	}
 	d := &Diff{}

@@ -1,158 +1,138 @@
 package draft
 
 import (
-	"cmp"
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/generate"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
+	"github.com/zsdl-lang/zsdl/internal/search/engine"
 )
 
-// mostShrinks bounds the calls that are spent on making one row simpler.
-const mostShrinks = 160
+// A wrong sum or comparison is often right for one input, so the code is covered several times, by rows with other answers.
+const passes = 3
 
-// steady returns the finds whose answers another process repeats, in the opposite order, without asking the clock or chance.
-func (s *search) steady(ctx context.Context, explorer *runtime.Explorer, finds []*find) (kept []*find, err error) {
-	isUnfit := func(f *find) bool {
-		return f.steps == nil || slices.ContainsFunc(f.script, func(a action) bool { return a.target.isDenied })
-	}
-	finds = slices.Clone(finds)
-	slices.Reverse(finds)
-	var repeats []*find
-	// Each denial rules out one more target.
-	for repeats == nil {
-		finds = slices.DeleteFunc(finds, isUnfit)
-		scripts := make([]script, len(finds))
-		for i, f := range finds {
-			scripts[i] = f.script
+var weights = [...]int{engine.Line: 8, engine.Count: 1, engine.Ending: 3, engine.Edge: 2}
+
+// choose returns at most that many rows, and whether more were worth having.
+func (d *drafter) choose(rows []*row, most int) (chosen []*row, isCut bool) {
+	answered := map[string]bool{}
+	for pass := range passes {
+		covered := map[engine.Feature]bool{}
+		worth := func(r *row) float64 {
+			gain := 0
+			for _, f := range r.Features {
+				isCode := f.Kind() == engine.Line || f.Kind() == engine.Count
+				if !covered[f] && !d.known.covers(r, f) && (pass == 0 || isCode && !answered[r.answer()]) {
+					gain += weights[f.Kind()]
+				}
+			}
+			return float64(gain) * r.appeal()
 		}
-		if repeats, err = s.run(ctx, explorer, scripts, true); err != nil {
+		// A row's worth only falls, so one is worked out again only when it seems to be the best.
+		bounds := make([]float64, len(rows))
+		for i, r := range rows {
+			bounds[i] = worth(r)
+		}
+		for len(rows) > 0 && slices.Max(bounds) > 0 {
+			best := slices.Index(bounds, slices.Max(bounds))
+			r := rows[best]
+			if now := worth(r); now < bounds[best] {
+				bounds[best] = now
+				continue
+			}
+			if len(chosen) >= most {
+				return chosen, pass == 0
+			}
+			for _, f := range r.Features {
+				covered[f] = true
+			}
+			chosen, answered[r.answer()] = append(chosen, r), true
+			rows, bounds = slices.Delete(rows, best, best+1), slices.Delete(bounds, best, best+1)
+		}
+	}
+	// What people tested is worth keeping even where it runs no new code.
+	d.random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+	for _, r := range rows {
+		if r.isFromPeople() && len(chosen) < most && !d.known.recorded[r.target.Name.Name] {
+			chosen = append(chosen, r)
+		}
+	}
+	return chosen, false
+}
+
+func (r *row) isFromPeople() bool { return r.Source != nil && r.Source.Invariant == nil }
+
+// appeal prefers short rows, those that people wrote, those that have an answer, and plain text to what edits have made of it.
+func (r *row) appeal() float64 {
+	appeal := 1 / float64(400+len(r.text)+20*(strings.Count(r.text, `\x`)+strings.Count(r.text, `\u`)))
+	if r.isFromPeople() {
+		return 2 * appeal
+	}
+	if !value.Truthy(r.Result()) {
+		return appeal * 0.8
+	}
+	return appeal
+}
+
+// answer is the same for rows of one name that check the same answer.
+func (r *row) answer() string {
+	if r.Last().Raised != nil {
+		return r.target.Name.Name + " raises"
+	}
+	return r.target.Name.Name + r.text[strings.LastIndex(r.text, " == ")+1:]
+}
+
+// polish drops from made-up rows the steps and arguments that they can do without, and then the rows that others hold.
+// It leaves the data alone, since a wrong sum or product is often right for 0 and 1.
+func (d *drafter) polish(ctx context.Context, rows []*row) ([]*row, error) {
+	var trimmed []*row
+	for i, r := range rows {
+		if r.Source != nil || r.target != r.Target() {
+			continue
+		}
+		shorter, err := d.trim(ctx, r)
+		if err != nil {
 			return nil, err
 		}
-	}
-	for i, f := range slices.Backward(finds) {
-		switch t, text := f.target(), f.text(); {
-		case repeats[i].text() != text:
-			t.leftOut = cmp.Or(t.leftOut, "its answers change from run to run, or from machine to machine")
-		case slices.ContainsFunc(s.folders, func(folder string) bool { return strings.Contains(text, folder) }):
-			t.leftOut = cmp.Or(t.leftOut, "its answers name a folder of this machine")
-		default:
-			// What only one of the two runs reached was the filling of a cache.
-			shown := setOf(repeats[i].features)
-			f.features, kept = slices.DeleteFunc(f.features, func(x feature) bool { return !shown[x] }), append(kept, f)
+		if shorter != r.Trial {
+			rows[i], trimmed = nil, append(trimmed, &row{Trial: shorter, target: r.target})
 		}
 	}
-	return kept, nil
+	trimmed, err := d.vet(ctx, trimmed)
+	rows = append(slices.DeleteFunc(rows, func(r *row) bool { return r == nil }), trimmed...)
+	asserted := map[string]bool{}
+	for _, r := range rows {
+		d.state(r, asserted)
+	}
+	var kept []*row
+	slices.SortStableFunc(rows, func(a, b *row) int { return len(b.text) - len(a.text) })
+	for _, r := range rows {
+		isHeld := func(longer *row) bool { return strings.HasPrefix(longer.text+"\n", r.text+"\n") }
+		if !d.known.written[r.text] && !slices.ContainsFunc(kept, isHeld) {
+			kept = append(kept, r)
+		}
+	}
+	return kept, err
 }
 
-// localFolders returns the user's, the project's and the spec's, as a row would spell them.
-func localFolders(job runtime.Job) (folders []string) {
-	home, _ := os.UserHomeDir()
-	for _, folder := range []string{home, job.Environment.Dir, job.Environment.Root, filepath.Dir(job.Spec.File.Name)} {
-		absolute, _ := filepath.Abs(folder)
-		resolved, _ := filepath.EvalSymlinks(absolute)
-		for _, spelling := range []string{absolute, resolved} {
-			if spelling != "" && spelling != filepath.Dir(spelling) {
-				folders = append(folders, strings.ReplaceAll(spelling, `\`, `\\`))
-			}
-		}
-	}
-	return folders
-}
-
-func setOf(features []feature) map[feature]bool {
-	set := make(map[feature]bool, len(features))
-	for _, f := range features {
-		set[f] = true
-	}
-	return set
-}
-
-// cover takes, again and again, the find that shows most of what is not yet covered, for the least text.
-func (s *search) cover(ctx context.Context, finds []*find, isCovered func(feature) bool, most int) (chosen []*find, isCut bool, err error) {
-	covered, lacking := map[feature]bool{}, make([][]feature, len(finds))
-	for i, f := range finds {
-		lacking[i] = slices.DeleteFunc(slices.Clone(f.features), isCovered)
-	}
-	for {
-		best, bestWorth := -1, 0.0
-		for i, f := range finds {
-			lacking[i] = slices.DeleteFunc(lacking[i], func(x feature) bool { return covered[x] })
-			gain := 0
-			for _, x := range lacking[i] {
-				gain += x.weight()
-			}
-			worth := float64(gain) / float64(600+len(f.text()))
-			if f.isSeed {
-				worth *= 1.5
-			}
-			if worth > bestWorth {
-				best, bestWorth = i, worth
-			}
-		}
-		if best < 0 || len(chosen) >= most {
-			return chosen, best >= 0, nil
-		}
-		f := finds[best]
-		if !f.isSeed {
-			if f, err = s.shrink(ctx, f, lacking[best]); err != nil {
-				return nil, false, err
-			}
-		}
-		for _, x := range f.features {
-			covered[x] = true
-		}
-		chosen = append(chosen, f)
-	}
-}
-
-// shrink drops the calls and arguments that a find can do without, and cuts the rest. It leaves
-// numbers alone, since a wrong sum or product is often right for 0 and 1.
-func (s *search) shrink(ctx context.Context, f *find, needed []feature) (*find, error) {
-	budget := mostShrinks
-	firstThatHolds := func(scripts []script) (int, error) {
-		if budget -= len(scripts); budget < 0 {
-			return -1, nil
-		}
-		finds, err := s.run(ctx, s.explorer, scripts, false)
-		for i, simpler := range finds {
-			shown := setOf(simpler.features)
-			if simpler.steps != nil && s.isFit(simpler.script) && !slices.ContainsFunc(needed, func(x feature) bool { return !shown[x] }) {
-				f = simpler
+// trim keeps the code that the last step runs, and what it returns.
+func (d *drafter) trim(ctx context.Context, r *row) (*engine.Trial, error) {
+	best := r.Trial
+	needed := slices.DeleteFunc(slices.Clone(r.Features), func(f engine.Feature) bool { return f.Kind() != engine.Line })
+	_, err := engine.Trim(r.Script, func(scripts []engine.Script) (int, error) {
+		trials, err := d.engine.Runners[0].Run(ctx, scripts, runtime.LookOptions{Timeout: engine.CallTimeout, Traced: true})
+		for i, t := range trials {
+			lacks := slices.ContainsFunc(needed, func(f engine.Feature) bool { return !slices.Contains(t.Features, f) })
+			isAlike := isSound(t) && t.Returned() == r.Returned() && value.Equal(t.Result(), r.Result())
+			// An option that this answer does not show may show in the object.
+			if !lacks && isAlike && (r.Result() != nil || len(t.Script) < len(best.Script)) {
+				best = t
 				return i, nil
 			}
 		}
 		return -1, err
-	}
-	for i := len(f.script) - 2; i > 0; i-- {
-		if _, err := firstThatHolds([]script{slices.Delete(slices.Clone(f.script), i, i+1)}); err != nil {
-			return nil, err
-		}
-	}
-	for i := range f.script {
-		for j := len(f.script[i].args) - 1; j >= 0; j-- {
-			if narrower, ok := f.script[i].without(j); ok {
-				if _, err := firstThatHolds([]script{f.script.with(i, narrower)}); err != nil {
-					return nil, err
-				}
-			}
-		}
-		a := f.script[i]
-		shrinker := generate.Shrinker{Space: a.target.space, Batch: 4, Quick: true}
-		if _, err := shrinker.Shrink(a.args, func(candidates []generate.Args) (int, error) {
-			scripts := make([]script, len(candidates))
-			for k, args := range candidates {
-				a.args = args
-				scripts[k] = f.script.with(i, a)
-			}
-			return firstThatHolds(scripts)
-		}); err != nil {
-			return nil, err
-		}
-	}
-	return f, nil
+	})
+	return best, err
 }

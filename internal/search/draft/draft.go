@@ -1,4 +1,5 @@
 // Package draft adds to a spec the cases that it lacks, with the answers that the real library gives.
+// The engine finds the calls. This package keeps those that a maintainer would, and writes them as rows.
 package draft
 
 import (
@@ -11,20 +12,23 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/checker"
-	"github.com/zsdl-lang/zsdl/internal/lang/generate"
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/rewrite"
-	"github.com/zsdl-lang/zsdl/internal/lang/types"
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
+	"github.com/zsdl-lang/zsdl/internal/search/engine"
 )
 
-// The defaults of Options.
+// DefaultTime is that of Options.
+const DefaultTime = time.Minute
+
 const (
-	DefaultTime = time.Minute
-	DefaultRows = 150
+	// By default a spec may have rowsForName rows for each public name, within these bounds.
+	leastRows, mostRows, rowsForName = 150, 1500, 12
+	patience                         = 20
+	// mostSpares is how many trials of each name are kept beside its pool, to check the same code with other inputs.
+	mostSpares = 32
 )
 
 // Options say what to draft. Only Job is required.
@@ -33,13 +37,14 @@ type Options struct {
 	Run runtime.Options
 	// Check are the options that the spec was checked with.
 	Check checker.Options
-	// Functions, unless empty, names the only functions, classes and methods to draft.
+	// Functions, Seed, Seeds and Progress are the engine's.
 	Functions []string
 	Seed      uint64
+	Seeds     []engine.Seed
+	Progress  func(done, total int, name string)
 	// Time bounds the search, and Rows the recorded rows that the spec has afterwards.
-	Time     time.Duration
-	Rows     int
-	Progress func(done, total int, name string)
+	Time time.Duration
+	Rows int
 }
 
 // Draft is what a spec gains.
@@ -47,7 +52,7 @@ type Draft struct {
 	// Text holds the blocks for rewrite.Append. It is "" where Rows is 0.
 	Text string
 	Rows int
-	// Calls counts the scripts that were tried.
+	// Calls counts those that were tried.
 	Calls int
 	// LeftOut are the functions for which nothing could be recorded.
 	LeftOut []Omission
@@ -58,6 +63,21 @@ type Draft struct {
 // Omission is a function, and why it has no rows.
 type Omission struct{ Function, Reason string }
 
+// drafter is one run.
+type drafter struct {
+	Options
+	engine *engine.Engine
+	known  *knowledge
+	random *rand.Rand
+	// spares has a fair sample of each name's trials, and offered counts those that it was drawn from.
+	spares  map[*engine.Target][]*engine.Trial
+	offered map[*engine.Target]int
+	// unfit says why a name's trials made no rows.
+	unfit map[*engine.Target]string
+	// boilerplate has each name's first answer that was too long to write.
+	boilerplate map[*engine.Target]string
+}
+
 // Run makes a draft. It changes no file.
 func Run(ctx context.Context, opts Options) (*Draft, error) {
 	library := opts.Job.Spec.Library
@@ -65,144 +85,117 @@ func Run(ctx context.Context, opts Options) (*Draft, error) {
 		return nil, fmt.Errorf("%s cannot be drafted: only Python and Node can show which code a call reaches", library)
 	}
 	opts.Run.Confine = true
-	deadline := time.Now().Add(cmp.Or(opts.Time, DefaultTime))
-	if opts.Progress == nil {
-		opts.Progress = func(int, int, string) {}
+	d := &drafter{
+		Options: opts, random: rand.New(rand.NewPCG(opts.Seed, 1)), spares: map[*engine.Target][]*engine.Trial{},
+		offered: map[*engine.Target]int{}, unfit: map[*engine.Target]string{}, boilerplate: map[*engine.Target]string{},
 	}
-	known, err := study(ctx, opts)
+	var err error
+	d.known, err = study(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
-	s, err := newSearch(opts, known)
+	d.engine, err = engine.Open(ctx, engine.Options{
+		Job: opts.Job, Run: opts.Run, Functions: opts.Functions, Seed: opts.Seed, Seeds: opts.Seeds, Progress: opts.Progress,
+		Patience: patience, TracesAll: true, Visit: d.keepSpares,
+	})
 	if err != nil {
 		return nil, err
 	}
-	if s.explorer, err = runtime.Explore(ctx, opts.Job, opts.Run); err != nil {
-		return nil, err
-	}
-	defer s.explorer.Close()
-	finished, err := s.explore(ctx, deadline, opts.Progress)
+	defer d.engine.Close()
+	isFinished, err := d.engine.Search(ctx, time.Now().Add(cmp.Or(opts.Time, DefaultTime)))
 	if err != nil {
 		return nil, err
 	}
-	d := &Draft{OutOfTime: !finished}
-	opts.Progress(1, 1, "choosing the rows")
-	var finds []*find
-	for _, t := range s.targets {
-		if t.isWanted(opts.Functions) {
-			finds = append(finds, t.pool...)
-		}
+	if opts.Progress != nil {
+		opts.Progress(1, 1, "choosing the rows")
 	}
-	if finds, err = s.vet(ctx, opts, finds); err != nil {
-		return nil, err
-	}
-	d.LeftOut = omissions(s.targets, finds, opts.Functions)
-	room := cmp.Or(opts.Rows, DefaultRows) - known.recordedRows
-	if finds, d.OutOfRows, err = s.cover(ctx, finds, known.covers, room); err == nil {
-		finds, err = s.vet(ctx, opts, finds)
-	}
+	rows, err := d.candidates(ctx)
 	if err != nil {
 		return nil, err
 	}
-	d.Calls = s.calls
-	return d, d.confirm(ctx, opts, s.targets, slices.DeleteFunc(finds, func(f *find) bool { return known.written[f.text()] }))
+	made := &Draft{OutOfTime: !isFinished, LeftOut: d.omissions(rows), Calls: d.engine.Calls}
+	usual := min(max(rowsForName*len(d.engine.Targets), leastRows)+len(opts.Seeds), mostRows)
+	rows, made.OutOfRows = d.choose(rows, cmp.Or(opts.Rows, usual)-d.known.recordedRows)
+	rows, err = d.polish(ctx, rows)
+	if err != nil {
+		return nil, err
+	}
+	return made, d.confirm(ctx, made, rows)
 }
 
-func (t *target) isWanted(names []string) bool {
-	return len(names) == 0 || slices.Contains(names, t.name) || t.class != nil && slices.Contains(names, t.class.name)
-}
-
-func newSearch(opts Options, known *knowledge) (*search, error) {
-	document := opts.Job.Spec.Document
-	s := &search{
-		dialect: dialect{opts.Job.Spec.Library.Backend.Driver}, random: rand.New(rand.NewPCG(opts.Seed, 0)),
-		tried: map[string]bool{}, byName: map[string]value.List{}, words: map[feature]value.List{}, folders: localFolders(opts.Job),
-	}
-	var names []string
-	for _, t := range known.targets {
-		names = append(names, t.name)
-		if space, problems := types.OfFunction(document, t.name); len(problems) == 0 && space.IsDeclared() {
-			t.space = space
-		}
-		t.generator, t.met = generate.New(t.space, s.random), map[feature]bool{}
-		for _, seed := range t.seeds {
-			t.generator.Words.Add(seed.args...)
-		}
-		// A method needs objects of its class.
-		if t.isWanted(opts.Functions) || slices.ContainsFunc(t.members, func(m *target) bool { return m.isWanted(opts.Functions) }) {
-			s.targets = append(s.targets, t)
-		}
-	}
-	for _, name := range opts.Functions {
-		if !slices.Contains(names, name) {
-			return nil, phrase.Unknown("public function", name, names)
-		}
-	}
-	return s, nil
-}
-
-// vet is steady, in a new process that seems to be on another machine.
-func (s *search) vet(ctx context.Context, opts Options, finds []*find) ([]*find, error) {
-	opts.Run.Elsewhere = true
-	explorer, err := runtime.Explore(ctx, opts.Job, opts.Run)
-	if err != nil {
-		return nil, err
-	}
-	defer explorer.Close()
-	return s.steady(ctx, explorer, finds)
-}
-
-func omissions(targets []*target, finds []*find, wanted []string) (all []Omission) {
-	for _, t := range targets {
-		isFound := slices.ContainsFunc(finds, func(f *find) bool { return f.target() == t || f.script[0].target == t })
-		if isFound || !t.isWanted(wanted) || !t.isDenied && (t.isProperty || t.class != nil && (t.class.isDenied || operators[t.path[0]] != "")) {
+func (d *drafter) keepSpares(trials []*engine.Trial) error {
+	for _, t := range trials {
+		target := t.Target()
+		if !t.Returned() || t.Features == nil || t.Script.Misfits() > 0 {
 			continue
 		}
-		reason := "no arguments were found for which it gives an answer that a spec can state"
-		if t.crashes >= mostCrashes {
-			reason = "its calls crash or take too long"
+		d.offered[target]++
+		if len(d.spares[target]) < mostSpares {
+			d.spares[target] = append(d.spares[target], t)
+		} else if i := d.random.IntN(d.offered[target]); i < mostSpares {
+			d.spares[target][i] = t
 		}
-		all = append(all, Omission{t.name, cmp.Or(t.leftOut, reason)})
+	}
+	return nil
+}
+
+func (d *drafter) omissions(rows []*row) (all []Omission) {
+	used := map[*engine.Target]bool{}
+	for _, r := range rows {
+		for _, step := range r.Script {
+			used[step.Target] = true
+		}
+	}
+	for _, t := range d.engine.Targets {
+		isMinor := !t.IsCalled() || t.IsFound || t.Kind == outline.Operator || t.Kind == outline.Exception
+		if used[t] || !t.IsWanted || isMinor && t.Trouble == "" {
+			continue
+		}
+		reason := d.engine.Reason(t)
+		if t.Trouble == "" && slices.ContainsFunc(t.Pool, (*engine.Trial).Returned) {
+			reason = cmp.Or(d.unfit[t], "it gives no answer that a spec can state")
+		}
+		all = append(all, Omission{t.Name.Name, reason})
 	}
 	return all
 }
 
 // confirm checks and runs the text itself in a new process, and leaves out each row that does not pass.
-func (d *Draft) confirm(ctx context.Context, opts Options, targets []*target, finds []*find) error {
-	original := opts.Job.Spec
-	for len(finds) > 0 {
-		text, byID := write(original, targets, finds)
+func (d *drafter) confirm(ctx context.Context, made *Draft, rows []*row) error {
+	original, job := d.Job.Spec, d.Job
+	for len(rows) > 0 {
+		text, byID := d.write(rows)
 		file, start, err := rewrite.Append(original.File, text)
 		if err != nil {
 			return err
 		}
-		opts.Job.Spec = checker.Check(file, opts.Check).Spec
+		job.Spec = checker.Check(file, d.Check).Spec
 		var trials []runtime.Trial
-		for _, inv := range opts.Job.Spec.Invariants {
-			if inv.Origin.File == opts.Job.Spec.File && inv.Origin.Span.Start >= start {
+		for _, inv := range job.Spec.Invariants {
+			if inv.Origin.File == job.Spec.File && inv.Origin.Span.Start >= start {
 				trials = append(trials, runtime.Trial{Invariant: inv})
 			}
 		}
-		if len(trials) != len(finds) {
+		if len(trials) != len(rows) {
 			return errors.New("rows cannot be added after the end of this spec; see what `zsdl check` says of its last block")
 		}
-		explorer, err := runtime.Explore(ctx, opts.Job, opts.Run)
+		explorer, err := runtime.Explore(ctx, job, d.Options.Run)
 		if err != nil {
 			return err
 		}
 		verdicts, err := explorer.Try(ctx, trials, false)
-		if explorer.Close(); err != nil {
+		explorer.Close()
+		if err != nil {
 			return err
 		}
-		finds = nil
+		passed := map[*row]bool{}
 		for i, verdict := range verdicts {
 			id := trials[i].Invariant.ID
-			if f := cmp.Or(byID[id], byID[strings.TrimPrefix(id, original.Name+".")]); verdict.Passed && f != nil {
-				finds = append(finds, f)
-			}
+			passed[cmp.Or(byID[id], byID[strings.TrimPrefix(id, original.Name+".")])] = verdict.Passed
 		}
-		if len(finds) == len(trials) {
-			d.Text, d.Rows = text, len(finds)
+		rows = slices.DeleteFunc(rows, func(r *row) bool { return !passed[r] })
+		if len(rows) == len(trials) {
+			made.Text, made.Rows = text, len(rows)
 			break
 		}
 	}

@@ -118,7 +118,7 @@ func TestADraftHarmsNothing(t *testing.T) {
 					t.Errorf("%s is left out for %q, in:\n%s", function, reason, d.Text)
 				}
 			}
-			if !strings.Contains(d.Text, "assert double(") || !strings.Contains(d.Text, "assert it.twice()") {
+			if !strings.Contains(d.Text, "assert double(") || !strings.Contains(d.Text, ").twice() ==") {
 				t.Errorf("the harmless functions lack rows:\n%s", d.Text)
 			}
 		})

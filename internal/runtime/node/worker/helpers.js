@@ -88,7 +88,6 @@ const exists = (name) => lstatSync(sandboxPath(name), { throwIfNoEntry: false })
 const helpers = {
   settle,
   symbols: (/** @type {any} */ owner) => require("./symbols").publicNames(owner),
-  record: (/** @type {any[]} */ ...args) => require("./record").record(args[0], args[1], args[2]),
   outline: (/** @type {any[]} */ ...args) => require("./outline").outline(args[0], args[1], args[2]),
   import: loadOther,
   regex: RegExp,

@@ -50,4 +50,4 @@ function see(value) {
   }
 }
 
-module.exports = { see };
+module.exports = { literal, see };

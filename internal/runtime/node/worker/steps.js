@@ -111,6 +111,11 @@ class Steps extends Run {
     return super.caught(step, error instanceof access.Absence ? error.asked(expected[2]) : error, expected, given);
   }
 
+  /** @param {[number, () => any, any[], boolean, boolean]} args */
+  look(...args) {
+    return require("./look").look(this.reply, ...args);
+  }
+
   listen() {
     return require("./observers").listen();
   }

@@ -16,6 +16,7 @@ MAX_ITEMS = 1_000_000
 HOMES = {
     "zsdl_sandbox": ("read", "write", "exists"),
     "zsdl_compare": ("relate", "told"),
+    "zsdl_look": ("Looker",),
     "zsdl_async": ("enter_loop", "wait"),
     "zsdl_observers": ("Warned", "watch_library"),
 }
@@ -57,12 +58,6 @@ def symbols(owner: Any) -> Any:
     from zsdl_symbols import public_names
 
     return public_names(owner)
-
-
-def record(library: Any, actions: list[Any], vets: bool) -> Any:
-    import zsdl_record
-
-    return zsdl_record.record(library, actions, vets)
 
 
 def outline(library: Any, route: list[str], _name: str) -> Any:
@@ -121,7 +116,6 @@ HELPERS: dict[str, Any] = {
     "list": drain,
     "symbols": symbols,
     "outline": outline,
-    "record": record,
     "bytes_io": bytes_io,
     "settle": settle,
     "discard": discard,

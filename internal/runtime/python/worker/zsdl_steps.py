@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 class Steps(Run):
     has_checked = has_reached = False
+    looker: Any = None
 
     def carry_out(self) -> dict[str, Any] | None:
         # The item that each loop has come to.
@@ -84,6 +85,10 @@ class Steps(Run):
                 raise Ended from None
 
         return call
+
+    def look(self, *args: Any) -> Any:
+        self.looker = self.looker or self.helper("Looker")(self)
+        return self.looker.look(*args)
 
     def told(self, value: Any) -> Any:
         return value if type(value) is bool else self.helper("told")(value)

@@ -1,4 +1,4 @@
-package corpus
+package spec
 
 import (
 	"fmt"
@@ -7,37 +7,33 @@ import (
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
-	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 )
 
-// againstLabel names the library of DiffOptions.Against in a report.
-const againstLabel = "other"
-
-// against returns the spec with one implementation, the backend that is written.
+// Against returns the spec with one implementation of that label, the backend that is written.
 // One in the oracle's own language is taken for another version of it, with the same bindings.
-func against(s *spec.Spec, written string) (*spec.Spec, error) {
+func Against(s *Spec, written, label string) (*Spec, error) {
 	name, rest, _ := strings.Cut(written, "(")
 	argument, isClosed := strings.CutSuffix(strings.TrimSpace(rest), ")")
 	backend := kinds.LookupBackend(strings.TrimSpace(name))
 	switch argument = strings.TrimSpace(argument); {
 	case !isClosed || argument == "":
-		return nil, fmt.Errorf("--against takes a backend as the header spells it, such as '%s', and got %q", s.Library, written)
+		return nil, fmt.Errorf("takes a backend as the header spells it, such as '%s', and got %q", s.Library, written)
 	case backend == nil:
-		return nil, fmt.Errorf("--against: %w", phrase.Unknown("backend", name, kinds.BackendNames()))
+		return nil, fmt.Errorf("names an %w", phrase.Unknown("backend", name, kinds.BackendNames()))
 	}
-	var other spec.Library
+	var other Library
 	if backend.Driver == s.Library.Backend.Driver {
 		other = s.Library
 	}
-	other.Label, other.Backend, other.Name, other.OtherNames = againstLabel, backend, argument, nil
+	other.Label, other.Backend, other.Name, other.OtherNames = label, backend, argument, nil
 	with := *s
-	with.Implementations = []spec.Library{other}
+	with.Implementations = []Library{other}
 	// What cases say of the spec's own implementations is not about this one, whatever their names.
 	with.Invariants = slices.Clone(s.Invariants)
 	for i, inv := range with.Invariants {
-		if inv.Map("differs").Has(againstLabel) {
+		if inv.Map("differs").Has(label) {
 			bare := *inv
-			bare.Fields = slices.DeleteFunc(slices.Clone(inv.Fields), func(f spec.Field) bool { return f.Name == "differs" })
+			bare.Fields = slices.DeleteFunc(slices.Clone(inv.Fields), func(f Field) bool { return f.Name == "differs" })
 			with.Invariants[i] = &bare
 		}
 	}

@@ -1,0 +1,160 @@
+package draft
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
+	"github.com/zsdl-lang/zsdl/internal/search/engine"
+)
+
+// row is a trial that could be written. Its answers have only the facts that are steady.
+type row struct {
+	*engine.Trial
+	// target is the name that it is about, whose call may be followed by one that shows its effect.
+	target *engine.Target
+	// before is what its objects were like before the last step.
+	before engine.Answer
+	steps  []syntax.Stmt
+	text   string
+}
+
+// isSound reports whether a trial is one that a port should have to honour.
+func isSound(t *engine.Trial) bool {
+	isUnmeant := func(a engine.Answer) bool { return a.Raised != nil && !a.Raised.IsMeant }
+	if !t.IsWhole() || slices.ContainsFunc(t.Answers, isUnmeant) {
+		return false
+	}
+	refusesType := t.Last().Raised != nil && slices.Contains(t.Last().Raised.Classes, "TypeError")
+	return t.Script.Misfits() == 0 || t.Script.Misfits() == 1 && refusesType
+}
+
+// candidates returns every row that could be chosen.
+func (d *drafter) candidates(ctx context.Context) ([]*row, error) {
+	var rows []*row
+	for _, target := range d.engine.Targets {
+		trials := slices.Concat(target.Pool, slices.DeleteFunc(d.spares[target], func(t *engine.Trial) bool { return slices.Contains(target.Pool, t) }))
+		for _, t := range trials {
+			if !target.IsWanted || !isSound(t) {
+				continue
+			}
+			if t.Script.HasSetter() && (len(t.Script) > 1 || t.Returned()) {
+				d.unfit[target] = "it returns nothing, and may change the library for the rows after it"
+				continue
+			}
+			rows = append(rows, &row{Trial: t, target: target})
+		}
+	}
+	followed, err := d.withEffects(ctx, rows)
+	if err != nil {
+		return nil, err
+	}
+	return d.vet(ctx, append(rows, followed...))
+}
+
+// withEffects returns, for calls that change an object, the same followed by a call whose answer depends on that change.
+func (d *drafter) withEffects(ctx context.Context, rows []*row) (followed []*row, err error) {
+	const most = 500
+	changes := slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !r.MayChangeObject() || !slices.Contains(r.target.Pool, r.Trial) })
+	for i := 0; i < len(changes); i += 1 + len(changes)/most {
+		r := changes[i]
+		shown, err := d.engine.Effect(ctx, r.Trial, isSound)
+		if err != nil {
+			return nil, err
+		}
+		if shown != nil {
+			shown.Features, shown.Source = r.Features, r.Source
+			followed = append(followed, &row{Trial: shown, target: r.target})
+		}
+	}
+	return followed, nil
+}
+
+// vet returns the rows whose answers another process repeats, in the opposite order, as if on another machine.
+func (d *drafter) vet(ctx context.Context, rows []*row) (kept []*row, err error) {
+	options := d.Options.Run
+	options.Elsewhere = true
+	explorer, err := runtime.Explore(ctx, d.Job, options)
+	if err != nil {
+		return nil, err
+	}
+	defer explorer.Close()
+	var scripts []engine.Script
+	for _, r := range slices.Backward(rows) {
+		scripts = append(scripts, r.Script, r.Script.Before())
+	}
+	trials, err := (&engine.Runner{Explorer: explorer}).Run(ctx, scripts, runtime.LookOptions{Timeout: 2 * engine.CallTimeout, Vets: true})
+	if err != nil {
+		return nil, err
+	}
+	slices.Reverse(trials)
+	folders := localFolders(d.Job)
+	for i, r := range rows {
+		before, repeat := trials[2*i], trials[2*i+1]
+		steady := &row{Trial: d.steady(r, repeat), target: r.target}
+		if len(before.Answers) > 0 {
+			steady.before = before.Last()
+		}
+		if steady.Trial == nil {
+			d.unfit[r.target] = "its answers change from run to run, or from machine to machine"
+			continue
+		}
+		d.state(steady, nil)
+		if slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains(steady.text, folder) }) {
+			d.unfit[r.target] = "its answers name a folder of this machine"
+		} else if steady.steps != nil && steady.Script.IsCallable() {
+			kept = append(kept, steady)
+		}
+	}
+	return kept, nil
+}
+
+// steady returns a row's trial with only the facts that another repeats, or nil if a result is not among them.
+func (d *drafter) steady(r *row, repeat *engine.Trial) *engine.Trial {
+	if len(repeat.Answers) != len(r.Answers) {
+		return nil
+	}
+	t := *r.Trial
+	t.Answers = slices.Clone(t.Answers)
+	for i, answer := range r.Answers {
+		again := repeat.Answers[i]
+		if again.Unsteady || (answer.Raised == nil) != (again.Raised == nil) {
+			return nil
+		}
+		t.Answers[i].Facts = nil
+		for _, fact := range answer.Facts {
+			other, isThere := again.Find(fact.Key())
+			text, _ := fact.Value.(string)
+			switch {
+			case len(text) > longestAnswer && fact.Literal == "":
+				t.Answers[i].Facts = append(t.Answers[i].Facts, d.excerpts(r.target, fact, value.Str(other.Value))...)
+			case isThere && fact.Same(other):
+				t.Answers[i].Facts = append(t.Answers[i].Facts, fact)
+			case fact.IsResult && fact.Form == plan.WholeForm:
+				return nil
+			}
+		}
+	}
+	return &t
+}
+
+// localFolders returns the user's, the project's and the spec's, as a row would spell them.
+func localFolders(job runtime.Job) (folders []string) {
+	home, _ := os.UserHomeDir()
+	for _, folder := range []string{home, job.Environment.Dir, job.Environment.Root, filepath.Dir(job.Spec.File.Name)} {
+		absolute, _ := filepath.Abs(folder)
+		resolved, _ := filepath.EvalSymlinks(absolute)
+		for _, spelling := range []string{absolute, resolved} {
+			if spelling != "" && spelling != filepath.Dir(spelling) {
+				folders = append(folders, strings.ReplaceAll(spelling, `\`, `\\`))
+			}
+		}
+	}
+	return folders
+}

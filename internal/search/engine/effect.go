@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
+)
+
+// MayChangeObject reports whether the last step calls a method for the sake of its object, and not of its result.
+func (t *Trial) MayChangeObject() bool {
+	step := t.Script.Last()
+	isChained := step.sort == objectOf+sort(step.Target.Class) && step.Target.isChained
+	return t.Returned() && step.Receiver != none && step.Target.IsCalled() && (step.sort == noneSort || isChained)
+}
+
+// Effect returns the trial followed by one more call, whose answer would be another without the trial's last step.
+// It returns nil if it finds no such call that is fit.
+func (e *Engine) Effect(ctx context.Context, t *Trial, isFit func(*Trial) bool) (*Trial, error) {
+	const tries = 12
+	last := len(t.Script) - 1
+	class, receiver := t.Target().Class, t.Script.Last().Receiver
+	observers := slices.DeleteFunc(slices.Clone(e.members[class]), func(m *Target) bool {
+		return m.Trouble != "" || !slices.ContainsFunc(m.Pool, func(other *Trial) bool { return other.Result() != nil })
+	})
+	var scripts []Script
+	for i := 0; i < tries && len(observers) > 0; i++ {
+		s := e.withCall(t.Script, choose(e, observers), receiver)
+		if s.isFit() && s.Misfits() == 0 && s.without(last) != nil {
+			scripts = append(scripts, s, s.without(last))
+		}
+	}
+	trials, err := e.Runners[0].Run(ctx, scripts, runtime.LookOptions{Timeout: CallTimeout, MostCrashes: 1})
+	for pair := range slices.Chunk(trials, 2) {
+		with, without := pair[0], pair[1]
+		if with == nil || without == nil || !with.Returned() || !without.IsWhole() || !isFit(with) {
+			continue
+		}
+		_, isData := with.Last().Find(variable(len(with.Script)-1).Text + " " + plan.WholeForm)
+		if isData && !isSameData(with.Result(), without.Result()) {
+			return with, nil
+		}
+	}
+	return nil, err
+}
+
+// Before returns the script as far as the last step but one that has an answer.
+func (s Script) Before() Script {
+	s = s[:len(s)-1]
+	for len(s) > 0 && s.Last().IsAssignment() {
+		s = s[:len(s)-1]
+	}
+	return s
+}
+
+// IsCallable is false if one of the names has been denied, or keeps crashing.
+func (s Script) IsCallable() bool {
+	return !slices.ContainsFunc(s, func(step Step) bool { return step.Target.Trouble != "" })
+}

@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"fmt"
+	"math/bits"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/reach"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+// Feature is something that a call shows, as a hash. A trial is new if it has a feature that its target has not shown.
+type Feature uint64
+
+// The kinds of feature, which are its lowest bits.
+const (
+	// Line is a line or a branch of the library.
+	Line Feature = iota
+	// Count is how often one ran, roughly.
+	Count
+	// Ending is a kind of answer of one target, such as an empty list or a class of exception.
+	Ending
+	// Edge is an argument at which code often goes wrong, such as 0 or a constant of that code.
+	Edge
+	kindsOfFeature
+)
+
+// Kind returns Line, Count, Ending or Edge.
+func (f Feature) Kind() Feature { return f % kindsOfFeature }
+
+func feature(kind Feature, hash uint64) Feature { return Feature(hash)*kindsOfFeature + kind }
+
+// CodeFeatures returns those of the code that ran, and how many lines that was.
+func CodeFeatures(reached []reach.Function) (features []Feature, events int) {
+	for _, function := range reached {
+		file := hashOf(function.File)
+		for _, spot := range function.Spots {
+			if spot.Count == 0 {
+				continue
+			}
+			place := file + uint64(spot.Line)<<32 + uint64(spot.Branch+1)<<4
+			features = append(features, feature(Line, place))
+			if spot.Count > 1 {
+				features = append(features, feature(Count, place+uint64(min(bits.Len(uint(spot.Count-1)), 3))))
+			}
+			events += spot.Count
+		}
+	}
+	return features, events
+}
+
+// describe adds to the features of a trial those of its answer and its arguments.
+func (e *Engine) describe(t *Trial) {
+	if !t.IsWhole() {
+		return
+	}
+	step, answer := t.Script.Last(), t.Last()
+	add := func(kind Feature, parts ...any) {
+		t.Features = append(t.Features, feature(kind, hashOf(step.Target.Name.Name+fmt.Sprint(parts...))))
+	}
+	if answer.Raised != nil {
+		add(Ending, answer.Raised.Classes)
+		return
+	}
+	add(Ending, "returns")
+	for _, fact := range answer.Facts {
+		isTelling := fact.IsResult && fact.Form == plan.WholeForm || fact.IsArgument && !fact.IsIdle || fact.Form == "len(_)"
+		if isTelling {
+			add(Ending, fact.IsResult, fact.Form, shapeOf(fact.Value))
+		}
+	}
+	for i, arg := range step.Args {
+		p := step.param(i)
+		if p != nil && arg.Kind == syntax.Keyword {
+			add(Ending, "with ", p.Name)
+		}
+		if edge := e.edgeOf(bare(arg), step.Target); p != nil && edge != "" {
+			add(Edge, p.Name, edge)
+		}
+	}
+}
+
+// shapeOf tells apart a value's type, its sign, and whether it has no item, one or more.
+func shapeOf(v value.Value) string {
+	number, isNumber := value.Float(v)
+	items, isSequence := value.Items(v)
+	switch {
+	case v == true || v == false:
+		return value.Repr(v)
+	case isNumber:
+		return fmt.Sprint(sortOfData(v), number > 0, number < 0)
+	case isSequence:
+		return fmt.Sprint("items ", min(len(items), 2))
+	}
+	return fmt.Sprint(sortOfData(v), value.Truthy(v))
+}
+
+func (e *Engine) edgeOf(arg *syntax.Expr, t *Target) string {
+	if !isData(arg) {
+		return ""
+	}
+	n, isInteger := arg.Value.(int64)
+	items, isSequence := value.Items(arg.Value)
+	switch {
+	case isInteger && (-1 <= n && n <= 1 || t.met[wordFeature(n)]), arg.Value == "", arg.Value == true, arg.Value == false:
+		return value.Repr(arg.Value)
+	case isSequence && len(items) <= 1:
+		return fmt.Sprint(len(items), " items")
+	}
+	return ""
+}
+
+// wordFeature marks, among those that a target has met, a constant of its code.
+func wordFeature(word value.Value) Feature { return feature(Edge, hashOf(value.Repr(word))) }

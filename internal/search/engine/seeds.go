@@ -1,0 +1,434 @@
+package engine
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+)
+
+// Seed is steps that a person wrote. The search takes their calls of the library, and leaves the rest.
+type Seed struct {
+	// Test names where they come from, or is "".
+	Test  string
+	Steps []syntax.Stmt
+	// Invariant is set for those of the spec.
+	Invariant *spec.Invariant
+}
+
+// declaredNames stands in for the outline of a library that has none.
+func declaredNames(s *spec.Spec) (names []outline.Name) {
+	add := func(function string) {
+		if !slices.ContainsFunc(names, func(n outline.Name) bool { return n.Name == function }) {
+			names = append(names, outline.Name{Symbol: outline.Symbol{Name: function, Kind: outline.Function}, Member: function})
+		}
+	}
+	for _, declared := range spec.Functions(s) {
+		add(declared.Name)
+	}
+	for _, inv := range s.Invariants {
+		if inv.KindName == outcome.KindName {
+			add(inv.Text("function"))
+		}
+	}
+	return names
+}
+
+// seedsOf returns the spec's steps, and its invariants that call one function.
+func seedsOf(s *spec.Spec) (seeds []Seed) {
+	const most = 2000
+	for i := 0; i < len(s.Invariants); i += 1 + len(s.Invariants)/most {
+		inv, seed := s.Invariants[i], Seed{Invariant: s.Invariants[i]}
+		switch {
+		case inv.Placeholder || len(inv.Problems) > 0:
+		case inv.Script != nil:
+			for _, column := range inv.Script.Variables {
+				seed.Steps = append(seed.Steps, assign(name(column), data(inv.Get(column))))
+			}
+			seed.Steps = append(seed.Steps, inv.Script.Body()...)
+		case syntax.IsDotted(inv.Text("function")):
+			made := call(syntax.ParseValue("lib."+inv.Text("function"), 0))
+			for _, arg := range outcome.Args(inv) {
+				made.Operands = append(made.Operands, data(arg))
+			}
+			for keyword, arg := range inv.Map("kwargs").All() {
+				made.Operands = append(made.Operands, node(syntax.Keyword, keyword, data(arg)))
+			}
+			seed.Steps = []syntax.Stmt{&syntax.Do{Value: made}}
+		}
+		seeds = append(seeds, seed)
+	}
+	return seeds
+}
+
+var (
+	doctest     = regexp.MustCompile(`(?m)^[ \t]*>>> (.*(?:\n[ \t]*\.\.\. .*)*)`)
+	continued   = regexp.MustCompile(`\n[ \t]*\.\.\. `)
+	declaration = regexp.MustCompile(`^\s*(const|let|var)\s|;?\s*(//.*)?$`)
+)
+
+// examplesIn reads the statements of a doctest, or those on the lines of a comment. It parses them, and runs nothing.
+func examplesIn(doc string) (seed Seed) {
+	var statements []string
+	for _, match := range doctest.FindAllStringSubmatch(doc, -1) {
+		statements = append(statements, continued.ReplaceAllString(match[1], "\n"))
+	}
+	if statements == nil {
+		statements = slices.DeleteFunc(strings.Split(doc, "\n"), func(line string) bool { return !strings.Contains(line, "(") })
+	}
+	for _, text := range statements {
+		steps, err := syntax.Parse(strings.TrimSpace(declaration.ReplaceAllString(text, "")), syntax.BareKeys)
+		if err == nil {
+			seed.Steps = append(seed.Steps, steps.Body...)
+		}
+	}
+	return seed
+}
+
+// reader turns the statements of a seed into steps. Those of a method have a Target with only its Member, until the class is known.
+type reader struct {
+	*Engine
+	// bound has the argument that each variable stands for.
+	bound map[string]*syntax.Expr
+	steps Script
+}
+
+// scriptsOf returns a script for each group of calls that share an object.
+func (e *Engine) scriptsOf(seed Seed) (scripts []Script) {
+	r := &reader{Engine: e, bound: map[string]*syntax.Expr{}}
+	syntax.Walk(seed.Steps, r.statement)
+	group := make([]int, len(r.steps))
+	for i, step := range r.steps {
+		group[i] = i
+		for _, used := range step.uses() {
+			old := group[used]
+			for j := range i {
+				if group[j] == old {
+					group[j] = i
+				}
+			}
+		}
+	}
+	moved, byGroup := make([]int, len(r.steps)), map[int]int{}
+	for i, step := range r.steps {
+		if _, isBegun := byGroup[group[i]]; !isBegun {
+			byGroup[group[i]], scripts = len(scripts), append(scripts, nil)
+		}
+		s := &scripts[byGroup[group[i]]]
+		moved[i] = len(*s)
+		*s = s.then(step.renumbered(func(used int) int { return moved[used] }))
+	}
+	return scripts
+}
+
+func (r *reader) statement(statement syntax.Stmt) {
+	importing, _ := statement.(*syntax.Import)
+	assignment, _ := statement.(*syntax.Assign)
+	switch {
+	case importing != nil:
+		r.importing(importing)
+	case assignment != nil && assignment.Value != nil:
+		r.assign(assignment.Targets[0], r.convert(assignment.Value))
+	default:
+		exprs, _ := syntax.Parts(statement)
+		for _, e := range exprs {
+			r.convert(e)
+		}
+	}
+}
+
+func (r *reader) importing(statement *syntax.Import) {
+	if statement.Module == r.Runners[0].Library().Name || strings.Contains(statement.Module, ".") || !syntax.IsName(statement.Module) {
+		return
+	}
+	if statement.Target != nil {
+		r.bound[statement.Target.Text] = moduleName(statement.Module)
+	}
+	for _, alias := range statement.Names {
+		r.bound[alias.Target.Text] = member(moduleName(statement.Module), alias.Name)
+	}
+}
+
+func (r *reader) assign(target, v *syntax.Expr) {
+	switch target.Kind {
+	case syntax.Name:
+		r.bound[target.Text] = v
+	case syntax.Member:
+		r.method(r.convert(target.Operands[0]), outline.Property, target.Text, v)
+	case syntax.Subscript:
+		r.method(r.convert(target.Operands[0]), outline.Operator, "__setitem__", r.convert(target.Operands[1]), v)
+	}
+}
+
+// convert returns an expression as an argument, or nil if it cannot be one. It adds a step for each use of the library in it.
+func (r *reader) convert(e *syntax.Expr) *syntax.Expr {
+	if e == nil {
+		return nil
+	}
+	v, isPlain := e.Data(nil)
+	switch {
+	case isPlain && e.Kind != syntax.Keyword && e.Text != "undefined" && !e.IsBigInt():
+		return data(v)
+	case e.Kind == syntax.Literal && !e.IsBlank(), e.Kind == syntax.Regex, e.Kind == syntax.Lambda && isClosed(e):
+		return e
+	case e.Kind == syntax.Lambda, e.Kind == syntax.Comprehension, e.Kind == syntax.Literal:
+		return nil
+	case e.Kind == syntax.Await:
+		return r.convert(e.Operands[0])
+	case e.Kind == syntax.Call || e.Kind == syntax.New:
+		return r.call(e)
+	}
+	if t := r.named(e); t != nil && !t.NeedsObject() {
+		return t.expr(nil, nil, nil).Find(func(part *syntax.Expr) bool { return part.Kind != syntax.Call && part.Kind != syntax.New })
+	}
+	if e.Kind == syntax.Name {
+		if _, isBound := r.bound[e.Text]; !isBound && (e.Text == "builtins" || e.Text == "globalThis") {
+			return e
+		}
+		return r.bound[e.Text]
+	}
+	return r.operation(e, r.each(e.Operands))
+}
+
+func (r *reader) each(exprs []*syntax.Expr) []*syntax.Expr {
+	converted := make([]*syntax.Expr, len(exprs))
+	for i, e := range exprs {
+		converted[i] = r.convert(e)
+	}
+	return converted
+}
+
+// isClosed reports whether a lambda names only its own parameters and `len` or `str`.
+func isClosed(lambda *syntax.Expr) bool {
+	return lambda.Find(func(e *syntax.Expr) bool {
+		isOwn := slices.ContainsFunc(lambda.Params, func(p *syntax.Param) bool { return p.Name != nil && p.Name.Text == e.Text })
+		return e.Kind == syntax.Name && !isOwn && e.Text != "len" && e.Text != "str"
+	}) == nil
+}
+
+// named returns the target that a dotted name is, whatever the library itself is called there.
+func (r *reader) named(e *syntax.Expr) *Target {
+	path := e.Path()
+	if path == nil {
+		return nil
+	}
+	if _, isVariable := r.bound[path[0]]; isVariable {
+		return nil
+	}
+	if e.IsName("lib") {
+		path = []string{r.Runners[0].Library().Name}
+	}
+	for i := range path {
+		if t := r.byName[strings.Join(path[i:], ".")]; t != nil {
+			return t
+		}
+	}
+	return nil
+}
+
+func (r *reader) call(e *syntax.Expr) *syntax.Expr {
+	callee := e.Operands[0]
+	if t := r.named(callee); t != nil && !t.NeedsObject() && t.IsCalled() {
+		return r.add(Step{Target: t, Receiver: none, Args: r.each(e.Operands[1:])})
+	}
+	if callee.Kind == syntax.Member {
+		owner := r.convert(callee.Operands[0])
+		args := r.each(e.Operands[1:])
+		if isResult(owner) {
+			return r.method(owner, outline.Function, callee.Text, args...)
+		}
+		return r.operation(e, append([]*syntax.Expr{r.operation(callee, []*syntax.Expr{owner})}, args...))
+	}
+	function, args := r.convert(callee), r.each(e.Operands[1:])
+	switch {
+	case isResult(function):
+		return r.method(function, outline.Function, "", args...)
+	case function == nil && callee.IsName("spy"):
+		function = callee
+	case function == nil && callee.IsName("list") && len(args) == 1:
+		return args[0] // An iterator is drained anyway.
+	}
+	return r.operation(e, append([]*syntax.Expr{function}, args...))
+}
+
+func isResult(e *syntax.Expr) bool {
+	if e == nil {
+		return false
+	}
+	_, is := e.Value.(resultOf)
+	return is
+}
+
+// operation is convert for any other expression, whose operands have been converted.
+func (r *reader) operation(e *syntax.Expr, operands []*syntax.Expr) *syntax.Expr {
+	if len(operands) == 0 || slices.Contains(operands, nil) {
+		return nil
+	}
+	made := *e
+	made.Operands = operands
+	if v, isPlain := made.Data(nil); isPlain && e.Kind != syntax.Keyword {
+		return data(v)
+	}
+	if e.Kind == syntax.Member && isResult(operands[0]) {
+		return r.method(operands[0], outline.Property, e.Text)
+	}
+	if special, receiver, args := operatorOf(&made); special != "" {
+		return r.method(receiver, outline.Operator, special, args...)
+	}
+	return &made
+}
+
+// operatorOf returns the special method that an expression calls on an earlier result, or "".
+func operatorOf(e *syntax.Expr) (special string, receiver *syntax.Expr, args []*syntax.Expr) {
+	at := slices.IndexFunc(e.Operands, isResult)
+	if at < 0 || e.Kind == syntax.Keyword {
+		return "", nil, nil
+	}
+	receiver, args = e.Operands[at], slices.Delete(slices.Clone(e.Operands), at, at+1)
+	if e.Kind == syntax.Call && at > 0 {
+		args = args[1:]
+	}
+	written := syntax.Printer{}.Expr(e)
+	for candidate, o := range operators {
+		fits := len(args) == len(outline.Symbol{Parameters: o.params}.Structured())
+		if fits && (syntax.Printer{}).Expr(o.build(receiver, args)) == written {
+			special = candidate
+		}
+	}
+	return special, receiver, args
+}
+
+func (r *reader) method(receiver *syntax.Expr, kind, text string, args ...*syntax.Expr) *syntax.Expr {
+	if !isResult(receiver) {
+		return nil
+	}
+	unresolved := &Target{Name: outline.Name{Symbol: outline.Symbol{Kind: kind}, Member: text}}
+	return r.add(Step{Target: unresolved, Receiver: int(receiver.Value.(resultOf)), Args: args})
+}
+
+func (r *reader) add(step Step) *syntax.Expr {
+	const most = 400
+	isKeyword := func(arg *syntax.Expr) bool { return arg.Kind == syntax.Keyword }
+	if slices.Contains(step.Args, nil) || len(r.steps) == most || r.IsPositional && slices.ContainsFunc(step.Args, isKeyword) {
+		return nil
+	}
+	r.steps = append(r.steps, step)
+	return variable(len(r.steps) - 1)
+}
+
+// sprout is a seed's script as far as it has run.
+type sprout struct {
+	seed        *Seed
+	done, whole Script
+	// moved has the index in done of each step of whole that has had its turn, or none if it was left out.
+	moved []int
+}
+
+// sow runs the seeds one step further at a time, since only a result tells whose method the next step calls.
+func (e *Engine) sow(ctx context.Context, deadline time.Time) error {
+	seeds := seedsOf(e.Job.Spec)
+	root, _ := e.Runners[0].Outline(ctx, nil)
+	docs := map[string]bool{}
+	if root != nil {
+		seeds = append(seeds, examplesIn(root.Doc))
+	}
+	for _, t := range e.Targets {
+		if !docs[t.Doc] {
+			docs[t.Doc], seeds = true, append(seeds, examplesIn(t.Doc))
+		}
+	}
+	var sprouts []*sprout
+	for _, seed := range append(seeds, e.Seeds...) {
+		for _, s := range e.scriptsOf(seed) {
+			sprouts = append(sprouts, &sprout{seed: &seed, whole: s})
+		}
+	}
+	outcomes := map[uint64]*Trial{}
+	for len(sprouts) > 0 && time.Now().Before(deadline) {
+		some := sprouts[:min(len(sprouts), roundSize*batchSize)]
+		err := e.grow(ctx, some, outcomes)
+		if err != nil {
+			return err
+		}
+		sprouts = slices.Concat(sprouts[len(some):], slices.DeleteFunc(slices.Clone(some), func(s *sprout) bool { return len(s.moved) == len(s.whole) }))
+	}
+	for _, t := range e.Targets {
+		for _, p := range t.params {
+			p.decide()
+		}
+	}
+	return nil
+}
+
+// grow gives each sprout its next step. outcomes has the trials of the scripts that have run, since seeds often begin alike.
+func (e *Engine) grow(ctx context.Context, sprouts []*sprout, outcomes map[uint64]*Trial) error {
+	batches, keys, sources := make([]*batch, roundSize), make([]uint64, len(sprouts)), map[uint64]*Seed{}
+	for i := range batches {
+		batches[i] = &batch{isTraced: true}
+	}
+	for i, s := range sprouts {
+		next := e.advance(s)
+		if next == nil {
+			continue
+		}
+		keys[i] = hashOf(next.String())
+		if !e.tried[keys[i]] {
+			b := batches[i*roundSize/len(sprouts)]
+			e.tried[keys[i]], sources[keys[i]], b.scripts = true, s.seed, append(b.scripts, next)
+		}
+	}
+	err := e.run(ctx, batches)
+	for _, b := range batches {
+		for _, t := range b.trials {
+			key := hashOf(t.Script.String())
+			t.Source, outcomes[key] = sources[key], t
+			t.Target().generator.Words.Add(t.Script.Last().leaves()...)
+		}
+		if err == nil {
+			_, err = e.takeIn(ctx, b)
+		}
+	}
+	for i, s := range sprouts {
+		t := outcomes[keys[i]]
+		// A step that only gave data is kept if a later one takes that, or if it may have changed an object.
+		if t != nil && t.Returned() && (t.Target().IsCalled() || s.whole.isUsed(len(s.moved)-1)) {
+			s.done, s.moved[len(s.moved)-1] = t.Script, len(t.Script)-1
+		}
+	}
+	return err
+}
+
+// advance returns the sprout's script with its next step, or nil if that needs no run.
+func (e *Engine) advance(s *sprout) Script {
+	step := s.whole[len(s.moved)]
+	s.moved = append(s.moved, none)
+	if slices.ContainsFunc(step.uses(), func(used int) bool { return s.moved[used] == none }) || len(s.done) >= 2*longestScript {
+		return nil
+	}
+	step = step.renumbered(func(used int) int { return s.moved[used] })
+	if step.Receiver != none {
+		class, _ := s.done[step.Receiver].sort.after(objectOf)
+		t := e.byName[strings.TrimSuffix(class+"."+step.Target.Member, ".")]
+		if t == nil || t.IsCalled() != step.Target.IsCalled() || t.Class == "" {
+			return nil
+		}
+		if step.Target = t; t.IsStatic {
+			step.Receiver = none
+		}
+	}
+	next := s.done.then(step)
+	if step.IsAssignment() {
+		s.done = next
+		return nil
+	}
+	if !next.IsCallable() || next.Size() > 8*longestText || !isWritable(step.leaves()) {
+		return nil
+	}
+	return next
+}

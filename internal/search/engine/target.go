@@ -1,0 +1,260 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/generate"
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+	"github.com/zsdl-lang/zsdl/internal/lang/types"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+// Target is a public name, with what the search has learnt of it.
+type Target struct {
+	outline.Name
+	// IsWanted is false for one that is called only to make objects for others.
+	IsWanted bool
+	// IsFound marks a method that the outline lacks, of an object that some call returned.
+	IsFound bool
+	// Pool has the trials that showed something new.
+	Pool []*Trial
+	// Trouble says why it is no longer called, or is "".
+	Trouble string
+	// Refusal is what a call with arguments of the wrong type last gave.
+	Refusal string
+
+	params []*param
+	// space has the types that the spec declares.
+	space     types.Space
+	generator *generate.Generator
+	// In JavaScript, isNew marks a class, and isChained a method, which may well return its own object.
+	isNew, isChained bool
+	// isSetter marks a function that has only ever returned nothing, so that it may well change the library's state.
+	isSetter, isStopped atomic.Bool
+	hasAnswered         bool
+
+	met map[Feature]bool
+	// waiting are scripts to try before any that are made up.
+	waiting []Script
+	// largest bounds the integers that it is given.
+	largest float64
+	// due orders the targets: the one with the least goes next.
+	due                     float64
+	batches, stale, crashes int
+}
+
+// Stop has the search leave the target. Any goroutine may call it.
+func (t *Target) Stop() { t.isStopped.Store(true) }
+
+// IsUndecided reports whether the search is still finding out the types of its parameters.
+func (t *Target) IsUndecided() bool { return t.batches < 3 }
+
+// RefusesAll reports whether there is nothing more to the target than to raise: it has no input to get right.
+func (t *Target) RefusesAll() bool {
+	return len(t.Pool) > 0 && !slices.ContainsFunc(t.Pool, func(trial *Trial) bool {
+		return !trial.IsWhole() || trial.Last().Raised == nil || !slices.Contains(trial.Last().Raised.Classes, "NotImplementedError")
+	})
+}
+
+// IsSetter reports whether a call may have changed the library's state for all later ones.
+func (t *Target) IsSetter() bool { return t.isSetter.Load() }
+
+// NeedsObject reports whether it is reached through an object of its class.
+func (t *Target) NeedsObject() bool { return t.Class != "" && !t.IsStatic }
+
+// IsCalled is false for a constant and a property.
+func (t *Target) IsCalled() bool {
+	return t.Kind != outline.Value && t.Kind != outline.Property && !t.IsEnum
+}
+
+// IsConstructor reports whether it makes an object of its own name.
+func (t *Target) IsConstructor() bool { return t.Kind == outline.Class || t.Kind == outline.Exception }
+
+// Spelling gives the names of a port, by the original's, where they differ. A member is under `Class.member`.
+type Spelling map[string]string
+
+func (s Spelling) of(whole, own string) string {
+	if other, differs := s[whole]; differs {
+		return other
+	}
+	return own
+}
+
+// expr returns the tree that uses the name.
+func (t *Target) expr(receiver *syntax.Expr, args []*syntax.Expr, spelling Spelling) *syntax.Expr {
+	if t.Kind == outline.Operator {
+		return operators[t.Member].build(receiver, args)
+	}
+	e := receiver
+	if e == nil {
+		e = name("lib")
+	}
+	if t.IsStatic && t.Class != "" {
+		e = member(e, spelling.of(t.Class, t.Class))
+	}
+	if t.Member != "" {
+		e = member(e, spelling.of(t.Name.Name, t.Member))
+	}
+	if !t.IsCalled() {
+		return e
+	}
+	e = call(e, args...)
+	if t.isNew {
+		e.Kind = syntax.New
+	}
+	return e
+}
+
+// operator is how steps write a special method of Python's.
+type operator struct {
+	// params are as a signature has them.
+	params []string
+	build  func(receiver *syntax.Expr, args []*syntax.Expr) *syntax.Expr
+}
+
+var operators = makeOperators()
+
+func makeOperators() map[string]operator {
+	type expr = *syntax.Expr
+	all, other, key := map[string]operator{}, []string{"other", "/"}, []string{"key", "/"}
+	add := func(special string, params []string, build func(expr, []expr) expr) {
+		all["__"+special+"__"] = operator{append([]string{}, params...), build}
+	}
+	comparison := func(sign string, left, right expr) expr {
+		return &syntax.Expr{Kind: syntax.Comparison, Operators: []string{sign}, Operands: []expr{left, right}}
+	}
+	for pair := range slices.Chunk(strings.Fields("add + sub - mul * truediv / floordiv // mod % pow ** and & or | xor ^ lshift << rshift >>"), 2) {
+		add(pair[0], other, func(it expr, args []expr) expr { return node(syntax.Binary, pair[1], it, args[0]) })
+		add("r"+pair[0], other, func(it expr, args []expr) expr { return node(syntax.Binary, pair[1], args[0], it) })
+	}
+	for pair := range slices.Chunk(strings.Fields("eq == lt < le <= gt > ge >="), 2) {
+		add(pair[0], other, func(it expr, args []expr) expr { return comparison(pair[1], it, args[0]) })
+	}
+	for pair := range slices.Chunk(strings.Fields("neg - pos + invert ~"), 2) {
+		add(pair[0], nil, func(it expr, _ []expr) expr { return node(syntax.Unary, pair[1], it) })
+	}
+	through := func(special string, function expr, params ...string) {
+		add(special, params, func(it expr, args []expr) expr { return call(function, append([]expr{it}, args...)...) })
+	}
+	for _, helper := range []string{"len", "str", "repr"} {
+		through(helper, name(helper))
+	}
+	for _, builtin := range []string{"abs", "bool", "int", "float", "next", "reversed", "hash"} {
+		through(builtin, member(name("builtins"), builtin))
+	}
+	for _, rounding := range []string{"floor", "ceil", "trunc"} {
+		through(rounding, member(moduleName("math"), rounding))
+	}
+	through("iter", name("list"))
+	through("round", member(name("builtins"), "round"), "ndigits: int = 0", "/")
+	through("format", member(name("builtins"), "format"), "format: str", "/")
+	through("divmod", member(name("builtins"), "divmod"), other...)
+	through("copy", member(moduleName("copy"), "copy"))
+	add("rdivmod", other, func(it expr, args []expr) expr { return call(member(name("builtins"), "divmod"), args[0], it) })
+	add("contains", key, func(it expr, args []expr) expr { return comparison("in", args[0], it) })
+	add("getitem", key, func(it expr, args []expr) expr { return node(syntax.Subscript, "", it, args[0]) })
+	add("setitem", []string{"key", "value", "/"}, func(it expr, args []expr) expr { return call(member(it, "__setitem__"), args...) })
+	add("delitem", key, func(it expr, args []expr) expr { return call(member(it, "__delitem__"), args...) })
+	add("call", []string{"*args"}, func(it expr, args []expr) expr { return call(it, args...) })
+	return all
+}
+
+// isUsable leaves out the names that steps cannot write, and the operators whose answers no port need share.
+func isUsable(n outline.Name, all []outline.Name) bool {
+	if n.Kind != outline.Operator {
+		return n.Member == "" || syntax.IsName("x"+n.Member) && !strings.ContainsAny(n.Member[:1], "0123456789")
+	}
+	_, isKnown := operators[n.Member]
+	isNumber := func(other outline.Name) bool { return other.Class == n.Class && other.Member == "__float__" }
+	return isKnown && (n.Member != "__hash__" || slices.ContainsFunc(all, isNumber))
+}
+
+// add makes a name a target.
+func (e *Engine) add(n outline.Name) *Target {
+	if n.Kind == outline.Operator {
+		n.Parameters = operators[n.Member].params
+	}
+	t := &Target{Name: n, met: map[Feature]bool{}, largest: usualLargest}
+	t.isNew, t.isChained = t.IsConstructor() && e.isNode, t.NeedsObject() && e.isNode
+	t.IsWanted = len(e.Functions) == 0 || slices.Contains(e.Functions, n.Name) || slices.Contains(e.Functions, n.Class)
+	space, problems := types.OfFunction(e.Job.Spec.Document, n.Name)
+	if len(problems) == 0 && space.IsDeclared() {
+		t.space = space
+	}
+	t.generator = generate.New(t.space, e.random)
+	t.params = e.paramsOf(t)
+	e.Targets, e.byName[n.Name] = append(e.Targets, t), t
+	if t.NeedsObject() {
+		e.members[n.Class] = append(e.members[n.Class], t)
+	}
+	return t
+}
+
+// paramsOf gives inherited methods the same parameters, so that what is learnt of one serves all.
+func (e *Engine) paramsOf(t *Target) []*param {
+	if !t.IsCalled() {
+		return nil
+	}
+	symbol := t.Symbol
+	if symbol.Parameters == nil || e.isNode && len(symbol.Parameters) == 0 && !t.NeedsObject() {
+		symbol.Parameters = []string{"*args"}
+	}
+	key := strings.Join(symbol.Parameters, ",") + " of " + t.Member
+	if t.Kind == outline.Operator || t.Class == "" || t.IsFound {
+		key += t.Class + t.Name.Name
+	}
+	if e.shared[key] != nil {
+		return e.shared[key]
+	}
+	var params []*param
+	for i, declared := range symbol.Structured() {
+		// JavaScript's signatures seldom say what may be left out.
+		declared.IsOptional = declared.IsOptional || e.isNode && i > 0
+		declared.IsPositionalOnly = declared.IsPositionalOnly || !e.isPython || e.IsPositional
+		if declared.IsKeywordOnly && declared.IsPositionalOnly && declared.IsOptional {
+			continue
+		}
+		params = append(params, e.newParam(declared, t))
+		if declared.IsRest {
+			params = append(params, e.newParam(declared, t), e.newParam(declared, t))
+		}
+	}
+	e.shared[key] = params
+	return params
+}
+
+// param returns the parameter that an argument of a step is for, or nil.
+func (s Step) param(index int) *param {
+	params := s.Target.params
+	if arg := s.Args[index]; arg.Kind == syntax.Keyword {
+		index = slices.IndexFunc(params, func(p *param) bool { return p.Name == arg.Text })
+	}
+	if index < 0 || index >= len(params) {
+		return nil
+	}
+	return params[index]
+}
+
+// meet adds the methods of an object whose class the outline lacks.
+func (e *Engine) meet(class string, methods value.List) {
+	const most = 80
+	if e.members[class] != nil || e.byName[class] != nil || len(e.Functions) > 0 {
+		return
+	}
+	for _, method := range methods[:min(len(methods), most)] {
+		pair, _ := value.Items(method)
+		written, isKnown := value.Items(pair[1])
+		n := outline.Name{Class: class, Member: value.Str(pair[0])}
+		n.Symbol = outline.Symbol{Name: strings.TrimSuffix(class+"."+n.Member, "."), Kind: outline.Function}
+		if isKnown {
+			n.Parameters = append([]string{}, value.Strings(written)...)
+		}
+		if e.byName[n.Name] == nil && isUsable(n, nil) {
+			found := e.add(n)
+			found.IsFound, found.due = true, e.now
+		}
+	}
+}
