@@ -76,7 +76,7 @@ const (
 const (
 	// Async is the Text of `async for` and `async with`.
 	Async = "async"
-	// Last is the Text of the Look that ends a plan. Only that one is traced in Python, and only it looks inside objects.
+	// Last is the Text of the Look that ends a plan. Only that one is traced, and only it looks inside objects.
 	Last = "last"
 	// Blank is the Text of an Assert that fails whatever its left side is.
 	Blank = "?"

@@ -22,7 +22,7 @@ type lowerer struct {
 	plan *plan.Plan
 	setting
 	// waits says that the top level awaits, and namesLibrary that the code has a name of the library's.
-	waits, namesLibrary, defines bool
+	waits, namesLibrary, defines, looks bool
 }
 
 // setting is where in the code a step or an expression stands.
@@ -54,7 +54,7 @@ func lower(p *plan.Plan, request *value.Map) *plan.Program {
 	for _, need := range []struct {
 		name  string
 		holds bool
-	}{{"waits", l.waits}, {"defines", l.defines}, {"indirect", p.View == plan.Steps && !l.namesLibrary}} {
+	}{{"waits", l.waits}, {"defines", l.defines}, {"looks", l.looks}, {"indirect", p.View == plan.Steps && !l.namesLibrary}} {
 		if need.holds {
 			request.Set(need.name, true)
 		}
@@ -200,6 +200,7 @@ func (l *lowerer) assert(s *plan.Step) {
 }
 
 func (l *lowerer) look(s *plan.Step) {
+	l.looks = true
 	l.line(s)
 	l.target(s.Exprs[1])
 	l.Write(" = _z.look(", strconv.Itoa(s.ID), ", lambda: ")

@@ -5,26 +5,39 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/internal/search/engine"
 )
 
 // A wrong sum or comparison is often right for one input, so the code is covered several times, by rows with other answers.
+// The last time, each name's rows cover it by themselves.
 const passes = 3
 
 var weights = [...]int{engine.Line: 8, engine.Count: 1, engine.Ending: 3, engine.Edge: 2}
 
 // choose returns at most that many rows, and whether more were worth having.
 func (d *drafter) choose(rows []*row, most int) (chosen []*row, isCut bool) {
-	answered := map[string]bool{}
+	answered, own := map[string]bool{}, map[*engine.Target]map[engine.Feature]bool{}
+	for _, t := range d.engine.Targets {
+		own[t] = map[engine.Feature]bool{}
+	}
 	for pass := range passes {
 		covered := map[engine.Feature]bool{}
+		coveredFor := func(r *row) map[engine.Feature]bool {
+			if pass == passes-1 {
+				return own[r.target]
+			}
+			return covered
+		}
 		worth := func(r *row) float64 {
-			gain := 0
+			gain, taken := 0, coveredFor(r)
+			if pass > 0 && answered[r.answer()] {
+				return 0
+			}
 			for _, f := range r.Features {
-				isCode := f.Kind() == engine.Line || f.Kind() == engine.Count
-				if !covered[f] && !d.known.covers(r, f) && (pass == 0 || isCode && !answered[r.answer()]) {
+				if !taken[f] && (pass == 0 || f.Kind() == engine.Line) && !d.known.covers(r, f) {
 					gain += weights[f.Kind()]
 				}
 			}
@@ -46,7 +59,7 @@ func (d *drafter) choose(rows []*row, most int) (chosen []*row, isCut bool) {
 				return chosen, pass == 0
 			}
 			for _, f := range r.Features {
-				covered[f] = true
+				covered[f], own[r.target][f] = true, true
 			}
 			chosen, answered[r.answer()] = append(chosen, r), true
 			rows, bounds = slices.Delete(rows, best, best+1), slices.Delete(bounds, best, best+1)
@@ -89,7 +102,7 @@ func (r *row) answer() string {
 func (d *drafter) polish(ctx context.Context, rows []*row) ([]*row, error) {
 	var trimmed []*row
 	for i, r := range rows {
-		if r.Source != nil || r.target != r.Target() {
+		if r.isFollowed {
 			continue
 		}
 		shorter, err := d.trim(ctx, r)
@@ -97,6 +110,7 @@ func (d *drafter) polish(ctx context.Context, rows []*row) ([]*row, error) {
 			return nil, err
 		}
 		if shorter != r.Trial {
+			shorter.Features = r.Features
 			rows[i], trimmed = nil, append(trimmed, &row{Trial: shorter, target: r.target})
 		}
 	}
@@ -120,14 +134,15 @@ func (d *drafter) polish(ctx context.Context, rows []*row) ([]*row, error) {
 // trim keeps the code that the last step runs, and what it returns.
 func (d *drafter) trim(ctx context.Context, r *row) (*engine.Trial, error) {
 	best := r.Trial
+	if r.Source != nil {
+		return best, nil
+	}
 	needed := slices.DeleteFunc(slices.Clone(r.Features), func(f engine.Feature) bool { return f.Kind() != engine.Line })
 	_, err := engine.Trim(r.Script, func(scripts []engine.Script) (int, error) {
 		trials, err := d.engine.Runners[0].Run(ctx, scripts, runtime.LookOptions{Timeout: engine.CallTimeout, Traced: true})
 		for i, t := range trials {
 			lacks := slices.ContainsFunc(needed, func(f engine.Feature) bool { return !slices.Contains(t.Features, f) })
-			isAlike := isSound(t) && t.Returned() == r.Returned() && value.Equal(t.Result(), r.Result())
-			// An option that this answer does not show may show in the object.
-			if !lacks && isAlike && (r.Result() != nil || len(t.Script) < len(best.Script)) {
+			if !lacks && isSound(t) && t.Returned() == r.Returned() && slices.Equal(results(t), results(r.Trial)) {
 				best = t
 				return i, nil
 			}
@@ -135,4 +150,14 @@ func (d *drafter) trim(ctx context.Context, r *row) (*engine.Trial, error) {
 		return -1, err
 	})
 	return best, err
+}
+
+// results returns the facts of the last step's result, as text.
+func results(t *engine.Trial) (all []string) {
+	for _, f := range t.Last().Facts {
+		if f.IsResult && f.Form != plan.MethodsForm {
+			all = append(all, f.Form+f.Literal+value.Repr(f.Value))
+		}
+	}
+	return all
 }

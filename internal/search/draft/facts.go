@@ -26,7 +26,11 @@ func (d *drafter) state(r *row, asserted map[string]bool) {
 	chosen := map[string]bool{}
 	counts := map[string]int{}
 	for _, f := range r.Last().Facts {
-		if d.isTelling(r, f) && (counts[f.Subject] < mostFacts || r.isNew(f, asserted)) {
+		most := mostFacts
+		if f.IsResult && r.Target().IsConstructor() {
+			most = 1
+		}
+		if d.isTelling(r, f) && (r.isNew(f, asserted) || counts[f.Subject] < most) {
 			chosen[f.Key()] = true
 			counts[f.Subject]++
 		}

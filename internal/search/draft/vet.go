@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
@@ -17,8 +18,9 @@ import (
 // row is a trial that could be written. Its answers have only the facts that are steady.
 type row struct {
 	*engine.Trial
-	// target is the name that it is about, whose call may be followed by one that shows its effect.
-	target *engine.Target
+	// target is the name that it is about. With isFollowed, one more call shows the effect of that one.
+	target     *engine.Target
+	isFollowed bool
 	// before is what its objects were like before the last step.
 	before engine.Answer
 	steps  []syntax.Stmt
@@ -41,7 +43,9 @@ func (d *drafter) candidates(ctx context.Context) ([]*row, error) {
 	for _, target := range d.engine.Targets {
 		trials := slices.Concat(target.Pool, slices.DeleteFunc(d.spares[target], func(t *engine.Trial) bool { return slices.Contains(target.Pool, t) }))
 		for _, t := range trials {
-			if !target.IsWanted || !isSound(t) {
+			// An attribute that is merely stored shows in the rows of the calls that set it.
+			isStored := target.Kind == outline.Property && !slices.ContainsFunc(t.Features, func(f engine.Feature) bool { return f.Kind() == engine.Line })
+			if !target.IsWanted || !isSound(t) || isStored && target.Doc == "" {
 				continue
 			}
 			if t.Script.HasSetter() && (len(t.Script) > 1 || t.Returned()) {
@@ -64,13 +68,16 @@ func (d *drafter) withEffects(ctx context.Context, rows []*row) (followed []*row
 	changes := slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !r.MayChangeObject() || !slices.Contains(r.target.Pool, r.Trial) })
 	for i := 0; i < len(changes); i += 1 + len(changes)/most {
 		r := changes[i]
-		shown, err := d.engine.Effect(ctx, r.Trial, isSound)
+		shown, err := d.trim(ctx, r)
+		if err == nil {
+			shown, err = d.engine.Effect(ctx, shown, isSound)
+		}
 		if err != nil {
 			return nil, err
 		}
 		if shown != nil {
 			shown.Features, shown.Source = r.Features, r.Source
-			followed = append(followed, &row{Trial: shown, target: r.target})
+			followed = append(followed, &row{Trial: shown, target: r.target, isFollowed: true})
 		}
 	}
 	return followed, nil
@@ -97,7 +104,7 @@ func (d *drafter) vet(ctx context.Context, rows []*row) (kept []*row, err error)
 	folders := localFolders(d.Job)
 	for i, r := range rows {
 		before, repeat := trials[2*i], trials[2*i+1]
-		steady := &row{Trial: d.steady(r, repeat), target: r.target}
+		steady := &row{Trial: d.steady(r, repeat), target: r.target, isFollowed: r.isFollowed}
 		if len(before.Answers) > 0 {
 			steady.before = before.Last()
 		}

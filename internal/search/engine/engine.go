@@ -47,7 +47,7 @@ type Options struct {
 	Seed      uint64
 	// Seeds are calls that people wrote, besides those of the spec and of the library's documentation.
 	Seeds []Seed
-	// Patience is how many batches in a row may show nothing new before a name rests.
+	// Patience is how many batches in a row may show nothing new before a name rests. One with little code rests sooner.
 	Patience int
 	// TracesAll is for a caller that needs the features of every trial. Otherwise a name that shows nothing new is seldom traced.
 	TracesAll bool
@@ -81,7 +81,9 @@ type Engine struct {
 	answers map[sort][]*syntax.Expr
 	words   map[Feature]value.List
 	met     map[Feature]bool
-	tried   map[uint64]bool
+	// functionOf says which function each Line is in.
+	functionOf map[Feature]Feature
+	tried      map[uint64]bool
 	// now is when the latest target to be searched was due.
 	now float64
 }
@@ -99,7 +101,7 @@ func Open(ctx context.Context, opts Options) (*Engine, error) {
 		random: rand.New(rand.NewPCG(opts.Seed, 0)), byName: map[string]*Target{}, classes: map[string]*outline.Name{},
 		members: map[string][]*Target{}, changers: map[string][]*Target{}, shared: map[string][]*param{}, objects: map[string][]object{},
 		byParam: map[string][]*syntax.Expr{}, answers: map[sort][]*syntax.Expr{}, words: map[Feature]value.List{},
-		met: map[Feature]bool{}, tried: map[uint64]bool{},
+		met: map[Feature]bool{}, functionOf: map[Feature]Feature{}, tried: map[uint64]bool{},
 	}
 	err = e.list(ctx)
 	for err == nil && len(e.Runners) < min(goruntime.GOMAXPROCS(0), roundSize) {
@@ -183,7 +185,7 @@ func (e *Engine) due() []*Target {
 		// A method needs objects of its class, and those need the other methods.
 		isHelpful := (helps[t.Name.Name] || t.Class != "" && helps[t.Class]) && t.batches < 4
 		lacksObject := t.NeedsObject() && e.objects[t.Class] == nil
-		return !t.IsWanted && !isHelpful || t.Trouble != "" || t.isStopped.Load() || t.stale >= e.Patience || lacksObject
+		return !t.IsWanted && !isHelpful || t.Trouble != "" || t.isStopped.Load() || t.stale >= e.Patience*min(max(len(t.met), 25), 100)/100 || lacksObject
 	})
 	slices.SortStableFunc(active, func(a, b *Target) int { return cmp.Compare(a.due, b.due) })
 	return active[:min(len(active), roundSize)]
@@ -222,7 +224,7 @@ func (e *Engine) round(ctx context.Context, targets []*Target) error {
 		// Much code deserves many inputs, and new code more.
 		t.due += float64(cost) * (1 + float64(t.stale)/8) / math.Sqrt(float64(4+len(t.met))) / float64(1+min(discoveries, 4))
 		for _, p := range t.params {
-			p.decide()
+			p.decide(e.functionOf)
 		}
 	}
 	return err

@@ -31,6 +31,10 @@ func (f Feature) Kind() Feature { return f % kindsOfFeature }
 
 func feature(kind Feature, hash uint64) Feature { return Feature(hash)*kindsOfFeature + kind }
 
+func lineFeature(file uint64, spot reach.Spot) Feature {
+	return feature(Line, file+uint64(spot.Line)<<32+uint64(spot.Branch+1)<<4)
+}
+
 // CodeFeatures returns those of the code that ran, and how many lines that was.
 func CodeFeatures(reached []reach.Function) (features []Feature, events int) {
 	for _, function := range reached {
@@ -39,10 +43,10 @@ func CodeFeatures(reached []reach.Function) (features []Feature, events int) {
 			if spot.Count == 0 {
 				continue
 			}
-			place := file + uint64(spot.Line)<<32 + uint64(spot.Branch+1)<<4
-			features = append(features, feature(Line, place))
+			line := lineFeature(file, spot)
+			features = append(features, line)
 			if spot.Count > 1 {
-				features = append(features, feature(Count, place+uint64(min(bits.Len(uint(spot.Count-1)), 3))))
+				features = append(features, line+feature(Count, uint64(min(bits.Len(uint(spot.Count-1)), 3))))
 			}
 			events += spot.Count
 		}

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
@@ -62,7 +61,11 @@ func (e *Engine) learn(t *Trial) (discoveries int) {
 func (e *Engine) learnWords(t *Trial) {
 	target := t.Target()
 	for _, function := range t.reached {
-		key := feature(Count, hashOf(fmt.Sprint(function.File, function.Line)))
+		file := hashOf(function.File)
+		key := feature(Count, file+uint64(function.Line)<<12+15)
+		for _, spot := range function.Spots {
+			e.functionOf[lineFeature(file, spot)] = key
+		}
 		if len(function.Words) > 0 {
 			e.words[key] = function.Words // A process gives them only once.
 		}
@@ -98,9 +101,10 @@ func (e *Engine) learnSorts(t *Trial) {
 		}
 		for _, f := range t.Features {
 			if f.Kind() == Line {
-				u.lines[f] = true
+				u.lines[f]++
 			}
 		}
+		u.traced += min(t.events, 1)
 	}
 }
 

@@ -360,7 +360,7 @@ func (e *Engine) sow(ctx context.Context, deadline time.Time) error {
 	}
 	for _, t := range e.Targets {
 		for _, p := range t.params {
-			p.decide()
+			p.decide(e.functionOf)
 		}
 	}
 	return nil

@@ -101,6 +101,8 @@ type param struct {
 	sorts []*usage
 	// isDeclared says that an annotation gave them, and hasDefault that the first is that of the default.
 	isDeclared, hasDefault bool
+	// likely counts the first sorts, which its name suggests.
+	likely int
 }
 
 // usage is how a parameter has done with one sort of argument.
@@ -109,8 +111,9 @@ type usage struct {
 	tries, returns int
 	// isGiven says that a person passed one, and fits that the parameter is taken to be for it.
 	isGiven, fits bool
-	// lines are those that ran in the calls which returned.
-	lines map[Feature]bool
+	// lines counts those that ran in the calls which returned and were traced, and traced counts those calls.
+	lines  map[Feature]int
+	traced int
 	// values have worked.
 	values []*syntax.Expr
 }
@@ -121,7 +124,7 @@ func (p *param) usage(s sort) *usage {
 			return u
 		}
 	}
-	p.sorts = append(p.sorts, &usage{sort: s, lines: map[Feature]bool{}})
+	p.sorts = append(p.sorts, &usage{sort: s, lines: map[Feature]int{}})
 	return p.sorts[len(p.sorts)-1]
 }
 
@@ -135,6 +138,7 @@ var hints = []struct {
 	{regexp.MustCompile(`^([c-fi-nw-z]|\w*(count|index|size|width|len|length|num|number|year|month|day|limit|offset|depth)|lo|low|hi|high|start|stop|end)$`),
 		[]sort{integerSort}},
 	{regexp.MustCompile(`^(\w*(items|values|list|array|iterable|seq|sequence|heap)|data)$`), []sort{listOf + integerSort, listOf + floatSort}},
+	{regexp.MustCompile(`^(s|\w*(text|str|string|name|line|word|key|path|prefix|suffix|sep|pattern))$`), []sort{textSort}},
 	{regexp.MustCompile(`^(opt(ion)?s|config|mapping|\w*dict\w*|obj|object|\{.*)$`), []sort{mappingSort}},
 }
 
@@ -161,7 +165,7 @@ func (e *Engine) newParam(declared outline.Parameter, t *Target) *param {
 				likely = append(likely, hint.sorts...)
 			}
 		}
-		likely = append(likely, usualSorts...)
+		p.likely, likely = len(likely), append(likely, usualSorts...)
 	}
 	for _, s := range likely {
 		if e.isPython || !slices.Contains([]sort{textFile, binaryFile, tupleOf + integerSort, listOf + bytesSort}, s) {
@@ -241,37 +245,57 @@ func splitOutside(text string, mark rune) (parts []string) {
 	return append(parts, strings.TrimSpace(text[start:]))
 }
 
-// decide settles which sorts the parameter is for. The main one is the likeliest of those that get about as far into the
-// code as any. Another fits if it has run a line that none before it has, as it does where the code asks for its type.
-func (p *param) decide() {
-	if p.isDeclared {
+// decide settles which sorts the parameter is for: the main one, those that people passed, and those that the code asks for.
+// functionOf says which function each line is in.
+func (p *param) decide(functionOf map[Feature]Feature) {
+	main := p.main()
+	if p.isDeclared || main == nil {
 		return
 	}
-	most, best := 0, 0.0
+	fitting, functions := []*usage{main}, map[Feature]bool{}
+	for line := range main.lines {
+		functions[functionOf[line]] = true
+	}
 	for _, u := range p.sorts {
-		most, best = max(most, len(u.lines)), max(best, u.rate())
-	}
-	isMain := func(u *usage) bool {
-		return u.returns > 0 && len(u.lines)*100 >= most*80 && (most > 0 || u.rate() >= best/2)
-	}
-	main := slices.IndexFunc(p.sorts, func(u *usage) bool { return u.isGiven && u.sort != noneSort })
-	if p.hasDefault {
-		main = 0
-	} else if main < 0 {
-		main = slices.IndexFunc(p.sorts, isMain)
-	}
-	if main < 0 {
-		return
-	}
-	fitting := []*usage{p.sorts[main]}
-	for i, u := range p.sorts {
-		// Code in C checks its types itself, but for what it only tests for truth.
-		isChecked := most == 0 && isMain(u) && !p.hasDefault && p.refusesSome()
-		u.fits = i == main || u.isGiven || isChecked || u.goesBeyond(fitting)
+		// Code in C has no lines to go by, but it checks its types itself, unless it only tests for truth.
+		isChecked := len(main.lines) == 0 && u.returns > 0 && u.rate() >= main.rate()/2 && !p.hasDefault && p.refusesSome()
+		u.fits = u == main || u.isGiven || isChecked || u.hasOwnBranch(fitting, func(line Feature) bool { return functions[functionOf[line]] })
 		if u.fits {
 			fitting = append(fitting, u)
 		}
 	}
+}
+
+// main returns the likeliest of the sorts that get about as far into the code as any, or nil if no call has returned.
+func (p *param) main() *usage {
+	given := slices.IndexFunc(p.sorts, func(u *usage) bool { return u.isGiven && u.sort != noneSort })
+	if p.hasDefault {
+		return p.sorts[0]
+	} else if given >= 0 {
+		return p.sorts[given]
+	}
+	rivals := slices.DeleteFunc(slices.Clone(p.sorts), func(u *usage) bool { return u.returns == 0 })
+	// An object brings the lines of its own methods, so it would outdo data wherever it happens to work.
+	plain := slices.DeleteFunc(slices.Clone(rivals), func(u *usage) bool {
+		return strings.HasPrefix(string(u.sort), string(objectOf)) && u != p.sorts[0] || u.rate() < 0.3
+	})
+	if len(plain) > 0 && !slices.ContainsFunc(rivals, func(u *usage) bool { return u.rate() < 0.3 && slices.Index(p.sorts, u) < p.likely }) {
+		rivals = plain
+	}
+	most, best := 0, 0.0
+	for _, u := range rivals {
+		most, best = max(most, len(u.lines)), max(best, u.rate())
+	}
+	rivals = slices.DeleteFunc(rivals, func(u *usage) bool { return len(u.lines)*100 < most*75 || most == 0 && u.rate() < best/2 })
+	if len(rivals) == 0 {
+		return nil
+	}
+	// What takes a text and a list alike, and no number, goes through the items of a list.
+	list := slices.IndexFunc(rivals, func(u *usage) bool { return strings.HasPrefix(string(u.sort), string(listOf)) })
+	if rivals[0].sort == textSort && p.likely == 0 && list >= 0 && p.usage(integerSort).returns == 0 {
+		return rivals[list]
+	}
+	return rivals[0]
 }
 
 func (p *param) refusesSome() bool {
@@ -281,9 +305,11 @@ func (p *param) refusesSome() bool {
 
 func (u *usage) rate() float64 { return float64(u.returns) / float64(cmp.Or(u.tries, 1)) }
 
-func (u *usage) goesBeyond(others []*usage) bool {
-	for line := range u.lines {
-		if !slices.ContainsFunc(others, func(other *usage) bool { return other.lines[line] }) {
+// hasOwnBranch reports whether calls with this sort often run a line that calls with the others never do, as where code asks for a type.
+func (u *usage) hasOwnBranch(others []*usage, counts func(line Feature) bool) bool {
+	for line, times := range u.lines {
+		isOwn := !slices.ContainsFunc(others, func(other *usage) bool { return other.lines[line] > 0 })
+		if isOwn && times >= max(2, u.traced/2) && others[0].traced >= 8 && counts(line) {
 			return true
 		}
 	}

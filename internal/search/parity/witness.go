@@ -185,9 +185,12 @@ var errLate = errors.New("the time ran out")
 
 // shrink returns the smallest witness that it has found by the deadline.
 func (c *comparison) shrink(ctx context.Context, w *witness, deadline time.Time) (*witness, error) {
+	const leastRounds = 16
+	rounds := 0
 	holds := func(wanted way) engine.Holder {
 		return func(scripts []engine.Script) (int, error) {
-			if time.Now().After(deadline) {
+			// The first few rounds drop whole steps, without which an example is hard to read.
+			if rounds++; time.Now().After(deadline) && (rounds > leastRounds || w.way == crashes) {
 				return -1, errLate
 			}
 			i, smaller, err := c.firstThatDiffers(ctx, scripts, wanted, engine.CallTimeout)

@@ -126,9 +126,10 @@ function describe(error) {
 
 /**
  * Returns the result in a list, so that one with a `then` is not awaited again.
- * @param {Record<string, any>} reply @param {number} step @param {() => any} work @param {any[]} variables @param {boolean} isLast @param {boolean} vets
+ * @param {import("./plan").Run} run @param {number} step @param {() => any} work @param {any[]} variables @param {boolean} isLast @param {boolean} vets
  */
-async function look(reply, step, work, variables, isLast, vets) {
+async function look({ reply, request }, step, work, variables, isLast, vets) {
+  if (isLast && reply.sightings && request.cover === "report") require("./coverage").drop();
   /** @type {Record<string, any>} */
   const sighting = { step };
   const stop = vets ? watchUnsteady(() => (sighting.unsteady = true)) : () => {};

@@ -113,7 +113,7 @@ class Steps extends Run {
 
   /** @param {[number, () => any, any[], boolean, boolean]} args */
   look(...args) {
-    return require("./look").look(this.reply, ...args);
+    return require("./look").look(this, ...args);
   }
 
   listen() {

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 class Steps(Run):
     has_checked = has_reached = False
-    looker: Any = None
 
     def carry_out(self) -> dict[str, Any] | None:
         # The item that each loop has come to.
@@ -29,6 +28,8 @@ class Steps(Run):
             names = vars(sys.modules["__main__"])
         if "waits" in self.request:
             self.helper("enter_loop")()
+        if "looks" in self.request:
+            self.look = self.helper("Looker")(self).look
         self.run_code(names)
         if mistakes:
             self.blame(mistakes[0])
@@ -85,10 +86,6 @@ class Steps(Run):
                 raise Ended from None
 
         return call
-
-    def look(self, *args: Any) -> Any:
-        self.looker = self.looker or self.helper("Looker")(self)
-        return self.looker.look(*args)
 
     def told(self, value: Any) -> Any:
         return value if type(value) is bool else self.helper("told")(value)
