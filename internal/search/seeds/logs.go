@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/base/process"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 )
 
@@ -130,7 +131,7 @@ func readEntries(ctx context.Context, path string, visit func(*entry)) error {
 	if err != nil {
 		return err
 	}
-	defer file.Close()
+	defer process.Close(file)
 	lines := bufio.NewScanner(file)
 	lines.Buffer(nil, maxLine)
 	for lines.Scan() {

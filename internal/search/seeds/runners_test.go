@@ -1,6 +1,7 @@
 package seeds_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -91,20 +92,22 @@ it("refuses", () => assert.throws(() => price(-1, { off: 2 }), RangeError));
 
 func TestNodeRunners(t *testing.T) {
 	t.Parallel()
-	const esm = `import assert from "node:assert"; `
+	esm := func(runner, library string) string {
+		return fmt.Sprintf(`import assert from "node:assert"; import { it } from %q; import { Cart, price } from %q;`, runner, library)
+	}
 	const commonJS = `const assert = require("node:assert"); const { Cart, price } = require("./shop.cjs"); `
 	const mocha, vitest = "node node_modules/mocha/bin/mocha.js ", "node node_modules/vitest/vitest.mjs run "
 	for name, c := range map[string]struct{ module, command, file, head string }{
 		"node, CommonJS":   {"./shop.cjs", "node --test ", "a.test.cjs", commonJS + `const { it } = require("node:test");`},
-		"node, ES":         {"./shop.mjs", "node --test ", "a.test.mjs", esm + `import it from "node:test"; import { Cart, price } from "./shop.mjs";`},
-		"node, both":       {"./shop.cjs", "node --test ", "a.test.mjs", esm + `import it from "node:test"; import { Cart, price } from "./shop.cjs";`},
-		"node, inner ES":   {"./index.mjs", "node --test ", "a.test.mjs", esm + `import it from "node:test"; import { Cart, price } from "./shop.mjs";`},
+		"node, ES":         {"./shop.mjs", "node --test ", "a.test.mjs", esm("node:test", "./shop.mjs")},
+		"node, both":       {"./shop.cjs", "node --test ", "a.test.mjs", esm("node:test", "./shop.cjs")},
+		"node, inner ES":   {"./index.mjs", "node --test ", "a.test.mjs", esm("node:test", "./shop.mjs")},
 		"mocha, CommonJS":  {"./shop.cjs", mocha, "a.test.cjs", commonJS},
 		"mocha, inner":     {"./index.cjs", mocha, "a.test.cjs", commonJS},
-		"mocha, ES":        {"./shop.mjs", mocha, "a.test.mjs", esm + `import { Cart, price } from "./shop.mjs";`},
-		"vitest, ES":       {"./index.mjs", vitest, "a.test.mjs", esm + `import { it } from "vitest"; import { Cart, price } from "./index.mjs";`},
-		"vitest, CommonJS": {"./shop.cjs", vitest, "a.test.mjs", esm + `import { it } from "vitest"; import { Cart, price } from "./shop.cjs";`},
-		"vitest, threads":  {"./shop.mjs", vitest + "--pool=threads ", "a.test.mjs", esm + `import { it } from "vitest"; import { Cart, price } from "./shop.mjs";`},
+		"mocha, ES":        {"./shop.mjs", mocha, "a.test.mjs", esm("mocha", "./shop.mjs")},
+		"vitest, ES":       {"./index.mjs", vitest, "a.test.mjs", esm("vitest", "./index.mjs")},
+		"vitest, CommonJS": {"./shop.cjs", vitest, "a.test.mjs", esm("vitest", "./shop.cjs")},
+		"vitest, threads":  {"./shop.mjs", vitest + "--pool=threads ", "a.test.mjs", esm("vitest", "./shop.mjs")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -85,7 +85,9 @@ loop = []; loop.append(loop); m.f(loop)
 		`: import datetime; import decimal; import io; f(datetime.date(2024, 2, 29), decimal.Decimal("1.50"), io.StringIO("a"))`,
 		": f(Color.RED, f, builtins.int)",
 		": lib.sorted()")
-	r.skipped(t, map[string]int{"a function": 1, "a mock": 1, "an object that is not the library's": 1, "a very large or circular argument": 2})
+	r.skipped(t, map[string]int{
+		"a function": 1, "a mock": 1, "an object that is not the library's": 1, "a very large or circular argument": 2,
+	})
 }
 
 func TestNodeArguments(t *testing.T) {

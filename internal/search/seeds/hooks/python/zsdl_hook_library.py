@@ -153,13 +153,10 @@ class Library:
             options = {key: item for key, item in options.items() if writer.can_write(item)}
             return path.partition(".")[2], f"{path}({writer.arguments(args[1:], options)})", None
 
-        def has(name: str) -> bool:
-            return getattr(kind, name) is not getattr(object, name)
-
-        if has("__new__"):
+        if overrides(kind, "__new__"):
             make = kind.__new__ if "__new__" in vars(kind) else inherited(kind, "__new__")
             self.install(kind, "__new__", staticmethod(self.wrap("__new__", describe, make)))
-        if has("__init__") or not has("__new__"):
+        if overrides(kind, "__init__") or not overrides(kind, "__new__"):
             start = vars(kind).get("__init__") or inherited(kind, "__init__")
             self.install(kind, "__init__", self.wrap("__init__", describe, start))
 
@@ -269,6 +266,10 @@ def is_function(value: Any) -> bool:
     return is_routine and callable(value)
 
 
+def overrides(kind: type, name: str) -> bool:
+    return getattr(kind, name) is not getattr(object, name)
+
+
 def inherited(kind: type, name: str) -> Any:
     """Returns a function that calls the next class's method, in the order of the object's own bases."""
 
@@ -277,7 +278,7 @@ def inherited(kind: type, name: str) -> Any:
         method = getattr(super(owner, self), name)
         # object.__init__ takes arguments that were meant for __new__ only while no class overrides it.
         if name == "__init__" and getattr(method, "__objclass__", None) is object:
-            return None if type(self).__new__ is not object.__new__ else method(*args, **options)
+            return None if overrides(type(self), "__new__") else method(*args, **options)
         return method(self, *args, **options) if name == "__new__" else method(*args, **options)
 
     forward.__name__ = forward.__qualname__ = name
