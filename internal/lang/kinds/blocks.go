@@ -29,6 +29,7 @@ var Provenance = fields(
 	optional("created_at", anything, "When the spec was written.", `"2026-01-31T00:00:00Z"`),
 	optional("oracle_version", text, "The library version whose answers the `outcome` cases record; `zsdl corpus record` writes it.",
 		`"2.36"`),
+	optional("calls_from", listOf(text), "The commands whose calls of the library became rows; `--from` writes it.", `["pytest"]`),
 	optional("spec_authors", anything, "Who wrote the spec.", "[]"),
 )
 

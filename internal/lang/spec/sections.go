@@ -84,3 +84,11 @@ func (s *Spec) OracleVersion() string {
 
 // Standard returns the version of the standard that an implementation follows, or "" if it declares none.
 func (s *Spec) Standard(label string) string { return s.implementation(label).Standard }
+
+// CallsFromKey is the key of `provenance` that lists the commands that `--from` has recorded.
+const CallsFromKey = "calls_from"
+
+// CallsFrom returns those commands.
+func (s *Spec) CallsFrom() []string {
+	return value.Strings(s.Document.Map("provenance").List(CallsFromKey))
+}

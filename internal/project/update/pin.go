@@ -3,6 +3,7 @@ package update
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/grammar"
@@ -16,19 +17,47 @@ import (
 // Pin returns a spec's text with the oracle's version in its `provenance`.
 func Pin(file *source.File, version string) (string, error) {
 	pair := spec.OracleVersionKey + ": " + value.Source(version)
+	pinned := withProvenance(file, spec.OracleVersionKey, pair)
+	if pinned == nil || pinned.OracleVersion() != version {
+		return "", fmt.Errorf("cannot pin the oracle's version in %s; add `%s` to its `provenance`", file.Name, pair)
+	}
+	return pinned.File.Text, nil
+}
+
+// CreditCommand returns a spec's file with one more command under `calls_from` in its `provenance`.
+func CreditCommand(s *spec.Spec, file *source.File, command string) (*source.File, error) {
+	commands := s.CallsFrom()
+	if slices.Contains(commands, command) {
+		return file, nil
+	}
+	commands = append(commands, command)
+	var quoted []string
+	for _, text := range commands {
+		quoted = append(quoted, value.Source(text))
+	}
+	pair := spec.CallsFromKey + ": [" + strings.Join(quoted, ", ") + "]"
+	credited := withProvenance(file, spec.CallsFromKey, pair)
+	if credited == nil || !slices.Equal(credited.CallsFrom(), commands) {
+		return nil, fmt.Errorf("cannot say in %s where its rows came from; add `%s` to its `provenance`", file.Name, pair)
+	}
+	return credited.File, nil
+}
+
+// withProvenance returns the spec with one pair of its `provenance` set, or nil if that would change anything else.
+func withProvenance(file *source.File, key, pair string) *spec.Spec {
 	var edits []source.Edit
 	for _, block := range grammar.Parse(file).Blocks {
 		if block.Key.Text == "provenance" && block.Value.Kind == grammar.MappingNode {
-			edits = []source.Edit{setPair(file, block.Value, spec.OracleVersionKey, pair)}
+			edits = []source.Edit{setPair(file, block.Value, key, pair)}
 		}
 	}
-	pinned, err := rewrite.Apply(rewrite.Spec, file, edits)
+	edited, err := rewrite.Apply(rewrite.Spec, file, edits)
+	if err != nil {
+		return nil
+	}
 	// Only the header matters here, so the corpora are not read again.
 	options := checker.Options{ReadFile: func(string) (*source.File, error) { return nil, errors.ErrUnsupported }}
-	if err != nil || checker.Check(pinned, options).Spec.OracleVersion() != version {
-		return "", fmt.Errorf("cannot pin the oracle's version in %s; add `%s` to its `provenance`", file.Name, pair)
-	}
-	return pinned.Text, nil
+	return checker.Check(edited, options).Spec
 }
 
 func setPair(file *source.File, mapping *grammar.Node, key, pair string) source.Edit {

@@ -1,11 +1,11 @@
 package seeds
 
 import (
-	"cmp"
 	"embed"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -43,18 +43,25 @@ func languageOf(backend *kinds.Backend) *language {
 
 // install writes the hooks into the scratch folder, and returns the variables that turn them on.
 func (l *language) install(scratch string, opts Options) ([]string, error) {
-	base, err := filepath.Abs(cmp.Or(opts.Base, opts.Dir))
-	if err != nil {
-		return nil, err
+	bases := slices.Clone(opts.Bases)
+	if len(bases) == 0 {
+		bases = []string{opts.Dir}
 	}
-	err = os.CopyFS(scratch, hookFiles)
+	for i, base := range bases {
+		absolute, err := filepath.Abs(base)
+		if err != nil {
+			return nil, err
+		}
+		bases[i] = absolute
+	}
+	err := os.CopyFS(scratch, hookFiles)
 	if err != nil {
 		return nil, err
 	}
 	return []string{
 		l.variable + "=" + l.extend(filepath.Join(scratch, "hooks"), os.Getenv(l.variable)),
 		"ZSDL_RECORD_MODULE=" + opts.Module,
-		"ZSDL_RECORD_BASE=" + base,
+		"ZSDL_RECORD_BASES=" + strings.Join(bases, "\n"),
 		"ZSDL_RECORD_INTO=" + scratch,
 	}, nil
 }

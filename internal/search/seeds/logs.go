@@ -6,10 +6,8 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/base/process"
-	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 )
 
 // entry is one line of a log. Each process writes NAME.calls, and NAME.env with the variables of its environment.
@@ -52,18 +50,14 @@ type logs struct {
 	problem          string
 	skipped          map[string]int
 	sample           *sample
+	secrets          *secrets
 }
 
-func readLogs(ctx context.Context, folder string, driver kinds.Family) (*logs, error) {
-	all := &logs{skipped: map[string]int{}, sample: newSample()}
+func readLogs(ctx context.Context, folder string, opts Options) (*logs, error) {
+	all := &logs{skipped: map[string]int{}, sample: newSample(), secrets: newSecrets(opts.Command)}
 	files, err := os.ReadDir(folder)
 	if err != nil {
 		return nil, err
-	}
-	secrets := newSecrets()
-	for _, variable := range os.Environ() {
-		name, text, _ := strings.Cut(variable, "=")
-		secrets.add(name, text)
 	}
 	var callLogs []string
 	for _, file := range files {
@@ -75,7 +69,7 @@ func readLogs(ctx context.Context, folder string, driver kinds.Family) (*logs, e
 			all.processes++
 			err := readEntries(ctx, path, func(e *entry) {
 				for name, text := range e.Env {
-					secrets.add(name, text)
+					all.secrets.add(name, text)
 				}
 			})
 			if err != nil {
@@ -84,8 +78,8 @@ func readLogs(ctx context.Context, folder string, driver kinds.Family) (*logs, e
 		}
 	}
 	for _, path := range callLogs {
-		histories := newHistories(func(steps []*step) { all.sample.add(steps, driver) })
-		err := readEntries(ctx, path, func(e *entry) { all.add(e, histories, secrets) })
+		histories := newHistories(func(steps []*step) { all.sample.add(steps, opts.Backend.Driver) })
+		err := readEntries(ctx, path, func(e *entry) { all.add(e, histories) })
 		if err != nil {
 			return nil, err
 		}
@@ -94,7 +88,7 @@ func readLogs(ctx context.Context, folder string, driver kinds.Family) (*logs, e
 	return all, nil
 }
 
-func (l *logs) add(e *entry, histories *histories, secrets *secrets) {
+func (l *logs) add(e *entry, histories *histories) {
 	l.calls += e.Calls
 	l.isLoaded = l.isLoaded || e.Loaded
 	if e.Problem != "" {
@@ -106,14 +100,14 @@ func (l *logs) add(e *entry, histories *histories, secrets *secrets) {
 	if e.Step == "" {
 		return
 	}
-	if secrets.foundIn(e.Test) {
+	if l.secrets.foundIn(e.Test) {
 		e.Test = ""
 	}
 	step := parseStep(e)
 	switch {
 	case step == nil:
 		l.skipped[unreadable]++
-	case secrets.heldBy(step.statement):
+	case l.secrets.heldBy(step.statement):
 		l.skipped[holdsSecret]++
 	default:
 		reason := histories.add(step)

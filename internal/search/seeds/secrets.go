@@ -1,6 +1,9 @@
 package seeds
 
 import (
+	"cmp"
+	"maps"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,12 +31,42 @@ const (
 var (
 	credentialName = regexp.MustCompile(`(?i)TOKEN|SECRET|PASS|CREDENTIAL|AUTH|COOKIE|KEY($|_)|(^|_)PIN($|_)`)
 	urlPassword    = regexp.MustCompile(`://[^/:@]*:([^/@]+)@`)
+	// setting is `NAME=VALUE` or `--flag VALUE`, and assignment is the shell's way to set a variable.
+	setting    = regexp.MustCompile(`([\w-]+=|--[\w-]+ +)("[^"]*"|'[^']*'|[^\s-]\S*)`)
+	assignment = regexp.MustCompile(`((?:^|\s)[A-Z_][A-Z0-9_]*=)(?:"[^"]*"|'[^']*'|[^\s"'])+`)
 	// Runners set variables to these words, and tests are full of them.
 	commonWords = []string{"true", "false", "test"}
 )
 
-func newSecrets() *secrets {
-	return &secrets{whole: map[string]bool{}, parts: map[string]bool{}, credentials: map[string]bool{}}
+// newSecrets starts with our own environment, and with the credentials that the command line spells out.
+func newSecrets(command string) *secrets {
+	s := &secrets{whole: map[string]bool{}, parts: map[string]bool{}, credentials: map[string]bool{}}
+	for _, variable := range os.Environ() {
+		name, text, _ := strings.Cut(variable, "=")
+		s.add(name, text)
+	}
+	for _, match := range setting.FindAllStringSubmatch(command, -1) {
+		if credentialName.MatchString(strings.Trim(match[1], "-= ")) {
+			s.add("PASSWORD", strings.Trim(match[2], `"'`))
+		}
+	}
+	s.addPasswordsOf(command)
+	return s
+}
+
+func (s *secrets) addPasswordsOf(text string) {
+	for _, match := range urlPassword.FindAllStringSubmatch(text, -1) {
+		s.add("PASSWORD", match[1])
+	}
+}
+
+// redact puts `…` for each value in a command, the longest first.
+func (s *secrets) redact(command string) string {
+	values := slices.SortedFunc(maps.Keys(s.parts), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	for _, text := range values {
+		command = strings.ReplaceAll(command, text, "…")
+	}
+	return assignment.ReplaceAllString(command, "$1…")
 }
 
 func (s *secrets) add(name, text string) {
@@ -41,9 +74,7 @@ func (s *secrets) add(name, text string) {
 	if strings.HasPrefix(name, "ZSDL_RECORD_") || slices.Contains(commonWords, text) {
 		return
 	}
-	for _, match := range urlPassword.FindAllStringSubmatch(text, -1) {
-		s.add("PASSWORD", match[1])
-	}
+	s.addPasswordsOf(text)
 	switch {
 	case credentialName.MatchString(name) && len(text) >= minCredentialPart:
 		s.parts[text], s.credentials[text] = true, true

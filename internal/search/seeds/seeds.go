@@ -26,8 +26,8 @@ type Options struct {
 	// Backend and Module name the library, as `backend:` does.
 	Backend *kinds.Backend
 	Module  string
-	// Base is the folder from which a Node module is found. The default is Dir.
-	Base string
+	// Bases are the folders from which a Node module may be found, in order. The default is Dir.
+	Bases []string
 	// Stderr gets all that the command prints, on either stream. It may be nil.
 	Stderr io.Writer
 }
@@ -42,6 +42,8 @@ type Script struct {
 // Recording is what one run of a command gave.
 type Recording struct {
 	Scripts []Script
+	// Command is the command with `…` for each value of its environment, and so is fit to be saved.
+	Command string
 	// Calls counts every call that entered the library, repeats included.
 	Calls int
 	// Skipped counts the calls that no script can hold, by reason. A reason completes "calls with".
@@ -77,14 +79,16 @@ func Record(ctx context.Context, opts Options) (*Recording, error) {
 		return nil, fmt.Errorf("running `%s`: %w", opts.Command, err)
 	}
 
-	logs, err := readLogs(ctx, scratch, opts.Backend.Driver)
+	logs, err := readLogs(ctx, scratch, opts)
 	if err != nil {
 		return nil, err
 	}
 	if logs.calls == 0 {
 		return nil, neverReached(opts, language, logs, exit)
 	}
-	return &Recording{Scripts: logs.sample.scripts(), Calls: logs.calls, Skipped: logs.skipped, Status: exit.Code}, nil
+	return &Recording{
+		Scripts: logs.sample.scripts(), Command: logs.secrets.redact(opts.Command), Calls: logs.calls, Skipped: logs.skipped, Status: exit.Code,
+	}, nil
 }
 
 // neverReached says how far the command got.

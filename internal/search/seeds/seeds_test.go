@@ -243,6 +243,16 @@ for (const x of [{ k: "<" + token + ">" }, Buffer.from(token), token.slice(7), "
 	}
 }
 
+func TestTheSavedCommandHoldsNoSecret(t *testing.T) {
+	t.Setenv("SHOP_PLACE", "eu-west-9")
+	dir := testenv.WriteFiles(t, map[string]string{"m.py": "def f(x): pass", "main.py": "import m, sys\nfor x in sys.argv[1:]: m.f(x)"})
+	r := record(t, kinds.PythonModule, "m", dir, `N='a b' python3 main.py --fast --token abc1 --password=xyz2 eu-west-9`)
+	r.is(t, `: f("--fast")`, `: f("--token")`)
+	if r.Command != "N=… python3 main.py --fast --token … --password=… …" {
+		t.Errorf("the command is saved as %s", r.Command)
+	}
+}
+
 func TestFailingCommandsGiveTheirCalls(t *testing.T) {
 	t.Parallel()
 	for _, r := range []recorded{

@@ -73,10 +73,10 @@ function nameNodeTests(log) {
   };
 }
 
-/** @param {string} name @param {string} base @param {string} folder */
-function start(name, base, folder) {
+/** @param {string} name @param {string} bases @param {string} folder */
+function start(name, bases, folder) {
   const log = new Log(folder);
-  const found = survey(name, base, folder);
+  const found = survey(name, bases, folder);
   if (found.problem) return log.write({ problem: found.problem });
   const library = new Library(new Recorder(found, log), found);
   nameNodeTests(log);
@@ -89,6 +89,6 @@ function start(name, base, folder) {
   }
 }
 
-const { ZSDL_RECORD_MODULE: name, ZSDL_RECORD_BASE: base, ZSDL_RECORD_INTO: folder } = process.env;
+const { ZSDL_RECORD_MODULE: name, ZSDL_RECORD_BASES: bases, ZSDL_RECORD_INTO: folder } = process.env;
 // The thread that runs import hooks loads this file too. It is the only one that has no port to its parent.
-if (name && base && folder && (isMainThread || parentPort)) start(name, base, folder);
+if (name && bases && folder && (isMainThread || parentPort)) start(name, bases, folder);

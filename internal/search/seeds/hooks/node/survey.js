@@ -32,14 +32,14 @@ function entriesOf(owner) {
   });
 }
 
-/** @param {string} name @param {string} base @param {string} folder @returns {Survey} */
-function survey(name, base, folder) {
+/** @param {string} name @param {string} bases the folders to look from, one a line @param {string} folder @returns {Survey} */
+function survey(name, bases, folder) {
   if (Module.isBuiltin(name)) return { files: { [name]: { esm: false, hasDefault: false, paths: { "": "lib" } } } };
   const saved = join(folder, "survey.json");
   if (!existsSync(saved)) {
     const env = { ...process.env, ZSDL_RECORD_INTO: "" };
     const program = "require(process.argv[1]).save(...process.argv.slice(2))";
-    spawnSync(process.execPath, ["--eval", program, __filename, name, base, saved], { env, stdio: "ignore", timeout: 60_000 });
+    spawnSync(process.execPath, ["--eval", program, __filename, name, bases, saved], { env, stdio: "ignore", timeout: 60_000 });
   }
   return existsSync(saved) ? JSON.parse(readFileSync(saved, "utf8")) : { files: {}, problem: "it did not finish loading" };
 }
@@ -94,9 +94,12 @@ async function look(name, base) {
   return found;
 }
 
-/** Is all that the process of its own does. @param {string} name @param {string} base @param {string} saved */
-async function save(name, base, saved) {
-  const found = await look(name, base).catch((error) => ({ files: {}, problem: String(error?.message).split("\n")[0] }));
+/** Is all that the process of its own does. @param {string} name @param {string} bases @param {string} saved */
+async function save(name, bases, saved) {
+  const [first, ...others] = bases.split("\n");
+  let looking = look(name, first);
+  for (const base of others) looking = looking.catch((error) => (error?.code === "MODULE_NOT_FOUND" ? look(name, base) : Promise.reject(error)));
+  const found = await looking.catch((error) => ({ files: {}, problem: String(error?.message).split("\n")[0] }));
   // Several test processes may be doing this at once.
   writeFileSync(`${saved}.${process.pid}`, JSON.stringify(found));
   renameSync(`${saved}.${process.pid}`, saved);
