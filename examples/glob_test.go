@@ -22,7 +22,7 @@ func suiteOf(t *testing.T, path string) corpus.Suite {
 }
 
 func TestCorporaReplayOnEveryImplementation(t *testing.T) {
-	for _, path := range []string{"glob/glob.zspec.zsdl", "gitignore/gitignore.zspec.zsdl"} {
+	for _, path := range []string{"glob/glob.zspec.zsdl", "gitignore/gitignore.zspec.zsdl", "semver/semver.zspec.zsdl"} {
 		t.Run(path, func(t *testing.T) {
 			t.Parallel()
 			replay(t, suiteOf(t, path))

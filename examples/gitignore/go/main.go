@@ -1,4 +1,4 @@
-// This is the adapter of `zsdl init jsonrpc`, with a `call` for go-git.
+// This is the adapter of `zsdl init jsonrpc`, cut down to what go-git needs.
 package main
 
 import (

@@ -24,7 +24,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/golist"
 )
 
-//go:embed adapter/*.go
+//go:embed adapter/call.go adapter/catalogue.go adapter/decode.go adapter/encode.go adapter/names.go adapter/serve.go
 var adapterFiles embed.FS
 
 // mainClause lets the adapter compile in a module that asks for an older version of the language.
@@ -78,7 +78,8 @@ func (b *Builder) Build(ctx context.Context, target backend.Target, timeout time
 	}
 	program = filepath.Join(folder, "adapter.exe")
 	var printed process.Tail
-	build := exec.Command(goCommand, append([]string{"build", "-buildvcs=false", "-ldflags=-w", "-overlay", overlay, "-o", program}, sources...)...)
+	args := []string{"build", "-buildvcs=false", "-ldflags=-w", "-overlay", overlay, "-o", program}
+	build := exec.Command(goCommand, append(args, sources...)...)
 	build.Dir, build.Stderr = p.from, &printed
 	exit, err := process.Run(ctx, build, timeout)
 	if err == nil && exit.Code != 0 {
