@@ -28,7 +28,8 @@ type codeMentions struct {
 // mentionsInCode has the variables first, since `from m import f` mentions both kinds in one place.
 func (a *analysis) mentionsInCode() []mention {
 	header := introspect.HeaderOf(a.Loaded)
-	c := &codeMentions{analysis: a, checkedRoot: site.Root(a.Syntax), written: introspect.AsWritten(a.Loaded), library: introspect.LibraryOf(header)}
+	c := &codeMentions{analysis: a, checkedRoot: site.Root(a.Syntax),
+		written: introspect.AsWritten(a.Loaded), library: introspect.LibraryOf(header)}
 	if c.library.Backend != nil && c.library.Backend.Driver == kinds.Node {
 		c.parser.Mode = syntax.BareKeys
 	}

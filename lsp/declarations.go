@@ -75,7 +75,8 @@ func (a actions) undeclared(types *value.Map) *value.Map {
 // word returns the identifier at the start of the place that was asked about.
 func (a actions) word() string {
 	before, after := a.file.Text[:a.span.Start], a.file.Text[a.span.Start:]
-	return a.file.Text[len(strings.TrimRightFunc(before, site.InIdentifier)) : len(a.file.Text)-len(strings.TrimLeftFunc(after, site.InIdentifier))]
+	lead, rest := strings.TrimRightFunc(before, site.InIdentifier), strings.TrimLeftFunc(after, site.InIdentifier)
+	return a.file.Text[len(lead) : len(a.file.Text)-len(rest)]
 }
 
 func isHeaderName(at *site.Site) bool {

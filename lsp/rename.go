@@ -115,7 +115,8 @@ func (n *named) checkNewNameInCode(name string, a *analysis) error {
 		return nil
 	}
 	parsed := syntax.ParseValue(name, 0)
-	isIdentifier := parsed != nil && parsed.IsName(name) && !slices.Contains(syntax.StatementWords, name) && !slices.Contains(syntax.OperatorWords, name)
+	isReserved := slices.Contains(syntax.StatementWords, name) || slices.Contains(syntax.OperatorWords, name)
+	isIdentifier := parsed != nil && parsed.IsName(name) && !isReserved
 	prototype, checked := spec.FunctionOf(a.Spec, n.name).Prototype, map[any]bool{}
 	hasPrototype := prototype.ArgTypes != nil || prototype.ResultType != ""
 	for _, m := range a.mentions() {
@@ -127,7 +128,8 @@ func (n *named) checkNewNameInCode(name string, a *analysis) error {
 		case m.name == name:
 			return fmt.Errorf("the %s `%s` is in use already", n.kind, name)
 		case m.isSymbol && hasPrototype:
-			return fmt.Errorf("line %d calls the library's `%s` with this function's prototype, and would lose it", m.file.LineAt(m.span.Start), n.name)
+			return fmt.Errorf("line %d calls the library's `%s` with this function's prototype, and would lose it",
+				m.file.LineAt(m.span.Start), n.name)
 		case m.code == nil && !isInput:
 		case !isIdentifier:
 			return fmt.Errorf("%q cannot be a name in steps", name)

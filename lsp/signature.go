@@ -74,7 +74,7 @@ func (r *request) signatureHelp(params *protocol.SignatureHelpParams) (*signatur
 		if i < len(notes) {
 			p.Documentation = phrase.Visible(notes[i])
 		}
-		// The protocol has an index that is out of range mean the first, so to mark none there must be none.
+		// An index that is out of range means the first parameter, so the only way to mark none is to list none.
 		if active >= 0 && text != "*" && text != "/" {
 			shown.Parameters = append(shown.Parameters, p)
 		}
@@ -121,7 +121,8 @@ func activeParameter(parameters []string, arguments []introspect.Argument) int {
 		return -1 // Only a keyword can follow one.
 	}
 	for i, text := range parameters {
-		takesTheRest := strings.HasPrefix(text, "*") || strings.HasPrefix(text, "...") || strings.HasSuffix(text, "…") && !strings.Contains(text, "=")
+		isHelpersRest := strings.HasSuffix(text, "…") && !strings.Contains(text, "=")
+		takesTheRest := strings.HasPrefix(text, "*") || strings.HasPrefix(text, "...") || isHelpersRest
 		switch {
 		case text == "*" || strings.HasPrefix(text, "**"):
 			return -1

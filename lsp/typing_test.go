@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"errors"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -12,6 +13,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
 
 	"github.com/zsdl-lang/zsdl/grammar/format"
 	"github.com/zsdl-lang/zsdl/grammar/source"
@@ -66,8 +70,16 @@ func (e *editor) survey(at int) {
 	}
 	e.actions(specA, at)
 	params := e.at(specA, at)
-	for _, method := range []string{"definition", "references", "documentHighlight", "prepareRename"} {
+	for _, method := range []string{"definition", "references", "documentHighlight"} {
 		e.call("textDocument/"+method, params, nil)
+	}
+	params["newName"] = "other"
+	for _, method := range []string{"prepareRename", "rename"} {
+		err := e.try("textDocument/"+method, params, nil)
+		refusal, isAnswer := errors.AsType[*jsonrpc2.Error](err)
+		if err != nil && (!isAnswer || refusal.Code != jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed)) {
+			e.t.Errorf("%s: %v", method, err)
+		}
 	}
 	file := source.New(specA, []byte(e.text(specA)))
 	if want, err := format.Source(file); err == nil && e.formatted(specA) != string(file.Encode(want)) {

@@ -93,7 +93,8 @@ func (m *merger) merge(given grammar.Pair, wanted value.Value) {
 	default:
 		indent := strings.Repeat(" ", m.file.Position(given.Key.Span.Start).Column-1)
 		end := max(node.Span.Start+len(strings.TrimRight(m.file.Slice(node.Span), " \r\n")), given.Key.Span.End+len(":"))
-		m.edits = append(m.edits, source.Edit{Span: source.Span{Start: given.Key.Span.Start, End: end}, Text: m.entry(given.Key.Text, wanted, indent)})
+		whole := source.Span{Start: given.Key.Span.Start, End: end}
+		m.edits = append(m.edits, source.Edit{Span: whole, Text: m.entry(given.Key.Text, wanted, indent)})
 	}
 }
 
@@ -120,6 +121,15 @@ func (m *merger) mergeEntries(mapping *grammar.Node, entries *value.Map) {
 	}
 }
 
+func isConstants(group *value.Map) bool {
+	for name := range group.All() {
+		if group.Map(name).Len() != 1 || !group.Map(name).Has("value") {
+			return false
+		}
+	}
+	return true
+}
+
 // inline writes a value on one line, with no quotes around the words in it.
 func inline(v value.Value) string {
 	var parts []string
@@ -138,11 +148,11 @@ func inline(v value.Value) string {
 	return site.Spelling(v)
 }
 
-// entry writes `key: value` for a place with that indentation. A section, and a mapping that is long, get a line for each key.
+// entry writes `key: value` for a place with that indentation. A section, a group of constants and a long mapping get a line a key.
 func (m *merger) entry(key string, v value.Value, indent string) string {
 	line := site.Spelling(key) + ": " + inline(v)
 	mapping, isMapping := v.(*value.Map)
-	if !isMapping || indent != "" && len(indent+line) <= longestEntry {
+	if !isMapping || indent != "" && !isConstants(mapping) && len(indent+line) <= longestEntry {
 		return line
 	}
 	text := site.Spelling(key) + ":"
