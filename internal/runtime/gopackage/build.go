@@ -83,7 +83,8 @@ func (b *Builder) Build(ctx context.Context, target backend.Target, timeout time
 	build.Dir, build.Stderr = p.from, &printed
 	exit, err := process.Run(ctx, build, timeout)
 	if err == nil && exit.Code != 0 {
-		err = fmt.Errorf("%s does not build:\n%s", What(target), cmp.Or(relocate(printed.String(), p.from, target.Dir), "go "+exit.String()))
+		message := oneLine(relocate(printed.String(), p.from, target.Dir))
+		err = fmt.Errorf("%s does not build: %s", What(target), cmp.Or(message, "go "+exit.String()))
 	}
 	return program, files, err
 }
@@ -126,6 +127,17 @@ func writeAdapter(folder string, p *listedPackage) (overlay string, sources []st
 		}
 	}
 	return filepath.Join(folder, "overlay.json"), slices.Sorted(maps.Keys(replaced)), nil
+}
+
+// oneLine joins the compiler's errors, without its headings, since a line break in a message is shown escaped.
+func oneLine(printed string) string {
+	var lines []string
+	for line := range strings.Lines(printed) {
+		if !strings.HasPrefix(line, "# ") {
+			lines = append(lines, strings.TrimSpace(line))
+		}
+	}
+	return strings.Join(lines, "; ")
 }
 
 var position = regexp.MustCompile(`(?m)^[^\s:]+\.go:\d`)
