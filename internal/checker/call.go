@@ -102,7 +102,8 @@ func (c *checker) callPath(call entry, d *draft) (expr.Path, bool) {
 // A lone word in lower case among its arguments is taken for text that lacks its quotes.
 func (c *checker) needsSteps(text string, problem *syntax.Error, d *draft) bool {
 	if problem == nil {
-		return slices.ContainsFunc([]string{"before", "after", "for_all", "setup", "env"}, func(name string) bool { return d.fields.given(name) != nil })
+		isGiven := func(name string) bool { return d.fields.given(name) != nil }
+		return slices.ContainsFunc([]string{"before", "after", "for_all", "setup", "env"}, isGiven)
 	}
 	word := text[problem.Span.Start:problem.Span.End]
 	lacksQuotes := problem.Replacement == `"`+word+`"` && word == strings.ToLower(word) && d.fields.find(word) == nil &&

@@ -180,7 +180,8 @@ func (s *stepsCheck) unknownOnCommand(e entry, name *syntax.Expr) {
 	s.mayReach = true
 }
 
-// whole reports steps that could not tell a right library from a wrong one. Whether an imported module reaches the library shows only in a run.
+// whole reports steps that could not tell a right library from a wrong one.
+// Whether an imported module reaches the library shows only in a run.
 func (s *stepsCheck) whole(e entry, hasCheck bool) {
 	switch _, isText := e.value.(string); {
 	case !isText:

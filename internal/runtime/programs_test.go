@@ -19,48 +19,56 @@ var (
 )
 
 // forms has the ways to write each type, with <T> for an expression of another. The first `leaves` of each hold no other.
-// I is an integer, N a small one, F a float, S text, Y bytes, B a boolean, L a list of integers, W one of texts, D a dict and Z a set.
+// I is an integer, N a small one, F a float, S text, Y bytes, B a boolean, L a list of integers,
+// W one of texts, D a dict and Z a set.
 var forms = map[string]struct {
 	leaves int
 	all    string
 }{
-	"I": {9, `0 ¦ 1 ¦ -7 ¦ 255 ¦ 1000003 ¦ i ¦ j ¦ 4294967296 ¦ -65 ¦ <N> ¦ echo(<N>) ¦ echo(i) ¦ (<I> + <I>) ¦ (<I> - <I>) ¦ (<N> * <I>) ¦ (<I> // <I>) ¦
-		(<I> % <I>) ¦ (<I> & <I>) ¦ (<I> | <I>) ¦ (<I> ^ <I>) ¦ (<N> << <N>) ¦ (<I> >> <N>) ¦ (-<I>) ¦ (~<I>) ¦ len(<S>) ¦ len(<L>) ¦ len(<D>) ¦
-		len(<Y>) ¦ len(<Z>) ¦ <L>[<N>] ¦ <Y>[<N>] ¦ <S>.find(<S>) ¦ <S>.rfind(<S>) ¦ <S>.count(<S>) ¦ <L>.count(<I>) ¦ <L>.index(<N>) ¦
-		<D>.get(<S>, <I>) ¦ (<B> + <I>) ¦ (<I> if <A> else <I>) ¦ (<I> or <I>) ¦ (<I> and <I>) ¦ f(<N>) ¦ f(<N>, by=<N>) ¦ f(*[<N>, <N>]) ¦
-		(<N> ** 40 % 1000) ¦ (3 ** 40 * <N> // 3 ** 39) ¦ (lambda a, b=2: a - b)(<I>) ¦ len(range(<N>, 9, <N>))`},
+	"I": {9, `0 ¦ 1 ¦ -7 ¦ 255 ¦ 1000003 ¦ i ¦ j ¦ 4294967296 ¦ -65 ¦ <N> ¦ echo(<N>) ¦ echo(i) ¦ (<I> + <I>) ¦ (<I> - <I>) ¦
+		(<N> * <I>) ¦ (<I> // <I>) ¦ (<I> % <I>) ¦ (<I> & <I>) ¦ (<I> | <I>) ¦ (<I> ^ <I>) ¦ (<N> << <N>) ¦ (<I> >> <N>) ¦ (-<I>) ¦ (~<I>) ¦
+		len(<S>) ¦ len(<L>) ¦ len(<D>) ¦ len(<Y>) ¦ len(<Z>) ¦ <L>[<N>] ¦ <Y>[<N>] ¦ <S>.find(<S>) ¦ <S>.rfind(<S>) ¦ <S>.count(<S>) ¦
+		<L>.count(<I>) ¦ <L>.index(<N>) ¦ <D>.get(<S>, <I>) ¦ (<B> + <I>) ¦ (<I> if <A> else <I>) ¦ (<I> or <I>) ¦ (<I> and <I>) ¦ f(<N>) ¦
+		f(<N>, by=<N>) ¦ f(*[<N>, <N>]) ¦ (<N> ** 40 % 1000) ¦ (3 ** 40 * <N> // 3 ** 39) ¦ (lambda a, b=2: a - b)(<I>) ¦
+		len(range(<N>, 9, <N>))`},
 	"N": {7, `0 ¦ 1 ¦ 2 ¦ -1 ¦ -2 ¦ 3 ¦ 5`},
-	"F": {5, `0.5 ¦ -2.25 ¦ 0.1 ¦ 1e-7 ¦ 1234.5678 ¦ echo(<F>) ¦ (<F> + <F>) ¦ (<F> - <N>) ¦ (<F> * <F>) ¦ (<I> / <I>) ¦ (<F> / <F>) ¦ (<F> % <F>) ¦
-		(<N> // <F>) ¦ (-<F>) ¦ (<F> ** 2)`},
-	"S": {10, `"" ¦ "a" ¦ "a,b,,c" ¦ " A b\tC " ¦ "é😀ß" ¦ "," ¦ "b" ¦ "x\r\ny\n" ¦ "\uffff" ¦ s ¦ echo(<S>) ¦ (<S> + <S>) ¦ (<S> * <N>) ¦ <S>[<N>] ¦
-		<S>[<N>:] ¦ <S>[:<N>] ¦ <S>[::<N>] ¦ <S>[<N>:<N>:<N>] ¦ <S>.upper() ¦ <S>.lower() ¦ <S>.strip() ¦ <S>.lstrip(<S>) ¦ <S>.rstrip(<S>) ¦
-		<S>.replace(<S>, <S>) ¦ <S>.replace(<S>, <S>, <N>) ¦ <S>.join(<W>) ¦ <S>.removeprefix(<S>) ¦ <W>[<N>] ¦ str(<I>) ¦ str(<L>) ¦ str(<W>) ¦ str(<B>) ¦
-		<Y>.hex() ¦ <Y>.decode() ¦ f"{i}-{s!r}" ¦ f"{i:+08d}|{j:#x}|{i:,}|{j:^7b}" ¦ f"{s:*>6.2}|{s:<{j % 9}}" ¦ f"{<F>:.2f}" ¦ f"{<F>:10.3e}" ¦
-		f"{<F>:g}" ¦ f"{<F>:,.0%}" ¦ f"{<B>}{None}" ¦ (<S> or <S>) ¦ <S>.partition(<S>)[<N>]`},
-	"Y": {4, `b"" ¦ b"ab" ¦ b"\xff\x00 a" ¦ b"a" ¦ <S>.encode() ¦ (<Y> + <Y>) ¦ <Y>[<N>:] ¦ <Y>[::-1] ¦ (<Y> * <N>) ¦ <Y>.strip() ¦ <Y>.upper() ¦
-		<Y>.replace(<Y>, <Y>) ¦ <Y>.join(<Y>.split(<Y>))`},
-	"B": {2, `True ¦ False ¦ echo(<B>) ¦ (not <A>) ¦ (<A> == <A>) ¦ (<A> != <A>) ¦ (<I> < <I>) ¦ (<I> <= <F>) ¦ (<N> < <N> <= <I>) ¦ (<S> < <S>) ¦
-		(<L> > <L>) ¦ (<W> <= <W>) ¦ (<Y> >= <Y>) ¦ (<Z> <= <Z>) ¦ (<Z> > <Z>) ¦ (<A> < <A>) ¦ (<I> in <L>) ¦ (<B> in <L>) ¦ (<S> in <S>) ¦ (<S> not in <W>) ¦
-		(<S> in <D>) ¦ (<N> in <Z>) ¦ (<Y> in <Y>) ¦ (<N> in range(<N>, <N>)) ¦ (<I> in (x for x in <L>)) ¦ ([<B>] == [<N>]) ¦ ({"k": <B>} == {"k": <N>}) ¦
-		(<L> == <L>) ¦ (<D> == <D>) ¦ (<A> is None) ¦ (<B> is True) ¦ (<B> and <B>) ¦ (<B> ^ <B>) ¦ all(<L>) ¦ any(x > <N> for x in <L>) ¦
-		<S>.startswith(<S>) ¦ <S>.endswith((<S>, <S>)) ¦ <S>.isalpha() ¦ <S>.isspace() ¦ <S>.isdigit() ¦ (-0.0 == <N>)`},
-	"L": {5, `[] ¦ [1, 9] ¦ [1, 10] ¦ [3, -1, 2, 2, 0] ¦ xs ¦ echo(<L>) ¦ [<I>, <I>] ¦ [*<L>, <I>] ¦ (<L> + <L>) ¦ (<L> * <N>) ¦ (<N> * <L>) ¦ <L>[<N>:<N>] ¦
-		<L>[::<N>] ¦ sorted(<L>) ¦ sorted(<L>, key=lambda x: x % 3, reverse=<B>) ¦ list(range(<N>, <N>, <N>)) ¦ list(<Y>) ¦ sorted(<Z>) ¦
-		[x * <N> for x in <L> if x != <N>] ¦ [x + y for x in <L> for y in range(2)] ¦ [n * x for n, x in enumerate(<L>, <N>)] ¦
-		[x - y for x, y in zip(<L>, <L>)] ¦ list(<D>.values()) ¦ list(evens(<L>)) ¦ (<L> or <L>)`},
-	"W": {2, `[] ¦ ["b", "a", ""] ¦ echo(<W>) ¦ [<S>, <S>] ¦ <S>.split() ¦ <S>.split(<S> or "a") ¦ <S>.split(<S> or ",", <N>) ¦ <S>.split(maxsplit=<N>) ¦
-		<S>.rsplit(<S>, <N>) ¦ <S>.rsplit(None, <N>) ¦ <S>.splitlines() ¦ <S>.splitlines(True) ¦ list(<S>) ¦ sorted(<W>) ¦ sorted(<D>) ¦ list(<D>.keys())`},
-	"D": {3, `{} ¦ {"a": 1, "b": 2} ¦ d ¦ echo(<D>) ¦ {"k" + <S>: <I>} ¦ {**<D>, "a": <I>} ¦ {"k" + w: len(w) for w in <W>} ¦ (<D> | <D>)`},
+	"F": {5, `0.5 ¦ -2.25 ¦ 0.1 ¦ 1e-7 ¦ 1234.5678 ¦ echo(<F>) ¦ (<F> + <F>) ¦ (<F> - <N>) ¦ (<F> * <F>) ¦ (<I> / <I>) ¦ (<F> / <F>) ¦
+		(<F> % <F>) ¦ (<N> // <F>) ¦ (-<F>) ¦ (<F> ** 2)`},
+	"S": {10, `"" ¦ "a" ¦ "a,b,,c" ¦ " A b\tC " ¦ "é😀ß" ¦ "," ¦ "b" ¦ "x\r\ny\n" ¦ "\uffff" ¦ s ¦ echo(<S>) ¦ (<S> + <S>) ¦ (<S> * <N>) ¦
+		<S>[<N>] ¦ <S>[<N>:] ¦ <S>[:<N>] ¦ <S>[::<N>] ¦ <S>[<N>:<N>:<N>] ¦ <S>.upper() ¦ <S>.lower() ¦ <S>.strip() ¦ <S>.lstrip(<S>) ¦
+		<S>.rstrip(<S>) ¦ <S>.replace(<S>, <S>) ¦ <S>.replace(<S>, <S>, <N>) ¦ <S>.join(<W>) ¦ <S>.removeprefix(<S>) ¦ <W>[<N>] ¦ str(<I>) ¦
+		str(<L>) ¦ str(<W>) ¦ str(<B>) ¦ <Y>.hex() ¦ <Y>.decode() ¦ f"{i}-{s!r}" ¦ f"{i:+08d}|{j:#x}|{i:,}|{j:^7b}" ¦
+		f"{s:*>6.2}|{s:<{j % 9}}" ¦ f"{<F>:.2f}" ¦ f"{<F>:10.3e}" ¦ f"{<F>:g}" ¦ f"{<F>:,.0%}" ¦ f"{<B>}{None}" ¦ (<S> or <S>) ¦
+		<S>.partition(<S>)[<N>]`},
+	"Y": {4, `b"" ¦ b"ab" ¦ b"\xff\x00 a" ¦ b"a" ¦ <S>.encode() ¦ (<Y> + <Y>) ¦ <Y>[<N>:] ¦ <Y>[::-1] ¦ (<Y> * <N>) ¦ <Y>.strip() ¦
+		<Y>.upper() ¦ <Y>.replace(<Y>, <Y>) ¦ <Y>.join(<Y>.split(<Y>))`},
+	"B": {2, `True ¦ False ¦ echo(<B>) ¦ (not <A>) ¦ (<A> == <A>) ¦ (<A> != <A>) ¦ (<I> < <I>) ¦ (<I> <= <F>) ¦ (<N> < <N> <= <I>) ¦
+		(<S> < <S>) ¦ (<L> > <L>) ¦ (<W> <= <W>) ¦ (<Y> >= <Y>) ¦ (<Z> <= <Z>) ¦ (<Z> > <Z>) ¦ (<A> < <A>) ¦ (<I> in <L>) ¦ (<B> in <L>) ¦
+		(<S> in <S>) ¦ (<S> not in <W>) ¦ (<S> in <D>) ¦ (<N> in <Z>) ¦ (<Y> in <Y>) ¦ (<N> in range(<N>, <N>)) ¦
+		(<I> in (x for x in <L>)) ¦ ([<B>] == [<N>]) ¦ ({"k": <B>} == {"k": <N>}) ¦ (<L> == <L>) ¦ (<D> == <D>) ¦ (<A> is None) ¦
+		(<B> is True) ¦ (<B> and <B>) ¦ (<B> ^ <B>) ¦ all(<L>) ¦ any(x > <N> for x in <L>) ¦ <S>.startswith(<S>) ¦
+		<S>.endswith((<S>, <S>)) ¦ <S>.isalpha() ¦ <S>.isspace() ¦ <S>.isdigit() ¦ (-0.0 == <N>)`},
+	"L": {5, `[] ¦ [1, 9] ¦ [1, 10] ¦ [3, -1, 2, 2, 0] ¦ xs ¦ echo(<L>) ¦ [<I>, <I>] ¦ [*<L>, <I>] ¦ (<L> + <L>) ¦ (<L> * <N>) ¦
+		(<N> * <L>) ¦ <L>[<N>:<N>] ¦ <L>[::<N>] ¦ sorted(<L>) ¦ sorted(<L>, key=lambda x: x % 3, reverse=<B>) ¦ list(range(<N>, <N>, <N>)) ¦
+		list(<Y>) ¦ sorted(<Z>) ¦ [x * <N> for x in <L> if x != <N>] ¦ [x + y for x in <L> for y in range(2)] ¦
+		[n * x for n, x in enumerate(<L>, <N>)] ¦ [x - y for x, y in zip(<L>, <L>)] ¦ list(<D>.values()) ¦ list(evens(<L>)) ¦ (<L> or <L>)`},
+	"W": {2, `[] ¦ ["b", "a", ""] ¦ echo(<W>) ¦ [<S>, <S>] ¦ <S>.split() ¦ <S>.split(<S> or "a") ¦ <S>.split(<S> or ",", <N>) ¦
+		<S>.split(maxsplit=<N>) ¦ <S>.rsplit(<S>, <N>) ¦ <S>.rsplit(None, <N>) ¦ <S>.splitlines() ¦ <S>.splitlines(True) ¦ list(<S>) ¦
+		sorted(<W>) ¦ sorted(<D>) ¦ list(<D>.keys())`},
+	"D": {3, `{} ¦ {"a": 1, "b": 2} ¦ d ¦ echo(<D>) ¦ {"k" + <S>: <I>} ¦ {**<D>, "a": <I>} ¦ {"k" + w: len(w) for w in <W>} ¦
+		(<D> | <D>)`},
 	"Z": {2, `{1} ¦ {2, 1, 3} ¦ {0, <N>, <N>} ¦ {x % 4 for x in <L>} ¦ (<Z> | <Z>) ¦ (<Z> & <Z>) ¦ (<Z> - <Z>) ¦ (<Z> ^ <Z>)`},
 	"A": {1, `None ¦ <I> ¦ <F> ¦ <S> ¦ <B> ¦ <L> ¦ <W> ¦ <D> ¦ <Z> ¦ <Y> ¦ [<L>, <D>]`},
 	// Node has no tuples, no keys but text, and no floats that are whole.
-	"T": {2, `(1, 2) ¦ () ¦ (<I>, <S>) ¦ (<T> + <T>) ¦ <T>[<N>:] ¦ (<T> == <L>) ¦ (<T> < <T>) ¦ {<T>: 1, <N>: 2, <B>: 3} ¦ str(<F>) ¦ str(<T>) ¦ repr(<A0>) ¦
-		(<I> * 2 ** 70 + <F>) ¦ (<A> + <A>) ¦ (<A> * <N>) ¦ <D>[<S>] ¦ (<A> in <A>) ¦ list(zip(<L>, <S>)) ¦ list(<D>.items()) ¦ (range(<N>) == <L>)`},
+	"T": {2, `(1, 2) ¦ () ¦ (<I>, <S>) ¦ (<T> + <T>) ¦ <T>[<N>:] ¦ (<T> == <L>) ¦ (<T> < <T>) ¦ {<T>: 1, <N>: 2, <B>: 3} ¦ str(<F>) ¦
+		str(<T>) ¦ repr(<A0>) ¦ (<I> * 2 ** 70 + <F>) ¦ (<A> + <A>) ¦ (<A> * <N>) ¦ <D>[<S>] ¦ (<A> in <A>) ¦ list(zip(<L>, <S>)) ¦
+		list(<D>.items()) ¦ (range(<N>) == <L>)`},
 	"A0": {1, `None ¦ <I> ¦ <F> ¦ <S> ¦ <L> ¦ <D> ¦ <Y>`},
-	"X": {0, `i = <I> % 100000 ¦ j += <N> ¦ s = <S>[:9] ¦ xs = <L>[:6] ¦ xs.append(<N>) ¦ xs += <L>[:2] ¦ xs.insert(<N>, <N>) ¦ j = xs.pop(<N>) % 99 ¦ xs[-1] = <N> ¦
-		xs[<N>:<N>] = <L>[:2] ¦ del xs[<N>] ¦ del xs[::2] ¦ xs.sort(reverse=<B>) ¦ xs.remove(<N>) ¦ d["k" + <S>] = <N> ¦ d["a"] += <N> ¦ del d["b"] ¦ d.update(<D>) ¦
-		d.setdefault("c", <N>) ¦ i, j = j, i ¦ i, *xs = [<N>, *xs] ¦ [i, [j, _]] = [<N>, <L>] ¦ ys = xs⏎ys.append(7) ¦ assert <B> or <B> ¦ count()⏎count() ¦
-		if <A>:⏎→<X>⏎elif <B>:⏎→<X>⏎else:⏎→<X> ¦ for x in <L>[:4]:⏎→if x == <N>:⏎→→break⏎→j += x % 7⏎else:⏎→j -= 1 ¦
+	"X": {0, `i = <I> % 100000 ¦ j += <N> ¦ s = <S>[:9] ¦ xs = <L>[:6] ¦ xs.append(<N>) ¦ xs += <L>[:2] ¦ xs.insert(<N>, <N>) ¦
+		j = xs.pop(<N>) % 99 ¦ xs[-1] = <N> ¦ xs[<N>:<N>] = <L>[:2] ¦ del xs[<N>] ¦ del xs[::2] ¦ xs.sort(reverse=<B>) ¦ xs.remove(<N>) ¦
+		d["k" + <S>] = <N> ¦ d["a"] += <N> ¦ del d["b"] ¦ d.update(<D>) ¦ d.setdefault("c", <N>) ¦ i, j = j, i ¦ i, *xs = [<N>, *xs] ¦
+		[i, [j, _]] = [<N>, <L>] ¦ ys = xs⏎ys.append(7) ¦ assert <B> or <B> ¦ count()⏎count() ¦ if <A>:⏎→<X>⏎elif <B>:⏎→<X>⏎else:⏎→<X> ¦
+		for x in <L>[:4]:⏎→if x == <N>:⏎→→break⏎→j += x % 7⏎else:⏎→j -= 1 ¦
 		for k, v in d.copy().items():⏎→if v < <N>:⏎→→continue⏎→s += k[:2]`},
 }
 
@@ -141,8 +149,10 @@ func TestProgramsAgreeWithCPython(t *testing.T) {
 		whole := value.Strings(value.ListOf(programs, func(program string) string { return prelude + program }))
 		answers := testenv.AskPython[string](t, realPython(), "testdata/programs/oracle.py", whole)
 		for _, b := range backends {
-			holdToAnswers(t, dir, b.header, b.before, programs, answers, func(i int) bool { return kinds[i] == "T" && strings.Contains(b.header, "node") })
+			isExcepted := func(i int) bool { return kinds[i] == "T" && strings.Contains(b.header, "node") }
+			holdToAnswers(t, dir, b.header, b.before, programs, answers, isExcepted)
 		}
+		t.Logf("%d programs have run", done+len(programs))
 	}
 }
 

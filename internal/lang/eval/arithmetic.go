@@ -152,7 +152,7 @@ func repeat(items, count any) (any, error) {
 		}
 	case value.Tuple:
 		if fits(weight(items, 0), maxItems) {
-			return value.Tuple(slices.Repeat(items, int(times))), nil
+			return slices.Repeat(items, int(times)), nil
 		}
 	case string, value.Bytes, text:
 	default:

@@ -32,7 +32,8 @@ type Host struct {
 	Context context.Context
 }
 
-// Func is a function of a Host, or one of the steps as a Host is given it. An error that is no *plan.Fault means that it could not be called.
+// Func is a function of a Host, or one of the steps as a Host is given it.
+// An error that is no *plan.Fault means that it could not be called.
 type Func func(args []any, kwargs *value.Map) (any, error)
 
 // Object is a value of a Host that is more than data.

@@ -42,7 +42,8 @@ func (r routine) bind(name string, owner ...any) builtin {
 			all = append(all, v)
 		}
 		if !fits || named < kwargs.Len() {
-			return nil, fmt.Errorf("on this backend, `%s` takes only (%s)", name, strings.NewReplacer("?", "", "=", "=…").Replace(strings.Join(params, ", ")))
+			signature := strings.NewReplacer("?", "", "=", "=…").Replace(strings.Join(params, ", "))
+			return nil, fmt.Errorf("on this backend, `%s` takes only (%s)", name, signature)
 		}
 		return r.apply(m, all)
 	}
@@ -116,11 +117,11 @@ func init() {
 }
 
 // shown refuses to print what has no text of its own, since two such values would print alike.
-func shown(v any, print func(any) string) (any, error) {
+func shown(v any, spell func(any) string) (any, error) {
 	if _, isException := v.(*exception); isHandle(data(v)) && !isException {
 		return nil, fmt.Errorf("%s cannot stand where data is needed", typeName(v))
 	}
-	return print(v), nil
+	return spell(v), nil
 }
 
 func (m *machine) either(operator string, a, b any) (any, error) {

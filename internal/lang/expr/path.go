@@ -83,7 +83,8 @@ func pathOf(n *syntax.Expr) (Path, *syntax.Error) {
 	if err != nil {
 		return nil, err
 	}
-	step := Step{Kind: map[syntax.Kind]StepKind{syntax.Member: Attribute, syntax.Call: Call, syntax.Subscript: Index}[n.Kind], Name: n.Text, Span: n.Mark}
+	kind := map[syntax.Kind]StepKind{syntax.Member: Attribute, syntax.Call: Call, syntax.Subscript: Index}[n.Kind]
+	step := Step{Kind: kind, Name: n.Text, Span: n.Mark}
 	for _, argument := range n.Operands[1:] {
 		if err := step.add(argument); err != nil {
 			return nil, err

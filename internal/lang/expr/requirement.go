@@ -36,7 +36,8 @@ func ParseRequirement(text string, params []string) (*Requirement, *syntax.Error
 func (r *Requirement) admit(n *syntax.Expr) *syntax.Error {
 	operands := n.Operands
 	switch n.Kind {
-	case syntax.Literal, syntax.List, syntax.Tuple, syntax.Subscript, syntax.Slice, syntax.Unary, syntax.Binary, syntax.Logic, syntax.Comparison:
+	case syntax.Literal, syntax.List, syntax.Tuple, syntax.Subscript, syntax.Slice,
+		syntax.Unary, syntax.Binary, syntax.Logic, syntax.Comparison:
 	case syntax.Name:
 		if !slices.Contains(r.params, n.Text) {
 			return unknownName(n.Span, n.Text, r.params, "`requires` can name only the function's `params`")

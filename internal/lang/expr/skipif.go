@@ -81,7 +81,8 @@ func (s *SkipIf) sample(n *syntax.Expr) (value.Value, *syntax.Error) {
 
 func unknownSkipIfName(n *syntax.Expr) *syntax.Error {
 	if slices.Contains(Platforms, n.Text) {
-		return syntax.Errorf(n.Span, "the name of a platform is text, so it needs quotes: `platform == \"%s\"`", n.Text).Replacing(`"` + n.Text + `"`)
+		return syntax.Errorf(n.Span, "the name of a platform is text, so it needs quotes: `platform == \"%s\"`", n.Text).
+			Replacing(`"` + n.Text + `"`)
 	}
 	if n.Text == "version" {
 		return syntax.Errorf(n.Span, "unknown name `version`; did you mean `%s`?", versionName).Replacing(versionName)
@@ -183,7 +184,8 @@ func (s *SkipIf) admitSatisfies(n *syntax.Expr) *syntax.Error {
 	// The clause has a place of its own unless escapes hide it.
 	if at := strings.Index(s.text[args[1].Span.Start:args[1].Span.End], text); at >= 0 {
 		at += args[1].Span.Start
-		return &syntax.Error{Span: source.Span{Start: at + bad.Span.Start, End: at + bad.Span.End}, Message: bad.Message, Replacement: bad.Replacement}
+		span := source.Span{Start: at + bad.Span.Start, End: at + bad.Span.End}
+		return &syntax.Error{Span: span, Message: bad.Message, Replacement: bad.Replacement}
 	}
 	return &syntax.Error{Span: args[1].Span, Message: bad.Message}
 }

@@ -80,7 +80,8 @@ func Identifier(name, prefix string, reserved []string) string {
 		return prefix + number
 	}
 	isOdd := func(r rune) bool { return r != '_' && (r|0x20 < 'a' || r|0x20 > 'z') && (r < '0' || r > '9') }
-	if name == "" || name[0] <= '9' || strings.ContainsFunc(name, isOdd) || strings.HasPrefix(name, prefix) || slices.Contains(reserved, name) {
+	isTaken := strings.HasPrefix(name, prefix) || slices.Contains(reserved, name)
+	if name == "" || name[0] <= '9' || strings.ContainsFunc(name, isOdd) || isTaken {
 		return prefix + "v" + hex.EncodeToString([]byte(name))
 	}
 	return name

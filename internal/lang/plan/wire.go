@@ -62,7 +62,8 @@ func (p *Plan) AddSteps(request *value.Map) {
 
 func wireSteps(steps []Step) value.List {
 	return value.ListOf(steps, func(s Step) value.List {
-		return value.List{string(s.Mode), int64(s.ID), value.ListOf(s.Exprs, Expr.wire), s.Name, s.Class, s.Text, wireSteps(s.Body), wireSteps(s.Else)}
+		exprs := value.ListOf(s.Exprs, Expr.wire)
+		return value.List{string(s.Mode), int64(s.ID), exprs, s.Name, s.Class, s.Text, wireSteps(s.Body), wireSteps(s.Else)}
 	})
 }
 

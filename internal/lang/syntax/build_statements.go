@@ -118,7 +118,8 @@ func (b *builder) optional(name lexer.Token) *Expr {
 }
 
 func (b *builder) expectation(first, end int, s *expectation) Stmt {
-	built := &Expect{Extent: b.extent(first, end, s.Body), IsWarning: s.Keyword.Value == "warns", Class: b.dotted(s.Class), As: b.optional(s.As)}
+	isWarning := s.Keyword.Value == "warns"
+	built := &Expect{Extent: b.extent(first, end, s.Body), IsWarning: isWarning, Class: b.dotted(s.Class), As: b.optional(s.As)}
 	if s.Body.Inline != nil {
 		built.Extent = b.extent(first, end, nil)
 	}

@@ -79,7 +79,8 @@ type quoting struct {
 func (s *scanner) scanString(prefix string) *Error {
 	prefix = strings.ToLower(prefix)
 	opening := s.at + len(prefix)
-	q := quoting{s.at, s.text[opening : opening+1], strings.Contains(prefix, "r"), strings.Contains(prefix, "b"), strings.Contains(prefix, "f")}
+	quote := s.text[opening : opening+1]
+	q := quoting{s.at, quote, strings.Contains(prefix, "r"), strings.Contains(prefix, "b"), strings.Contains(prefix, "f")}
 	if strings.HasPrefix(s.text[opening:], q.quote+q.quote+q.quote) {
 		q.quote += q.quote + q.quote
 	}

@@ -35,7 +35,8 @@ func repair(tokens []token, stop int) (*statement, []token) {
 			}
 			isNearer := len(candidate)-next < unread
 			// What is supplied at the end of a line may need a further repair there.
-			isStep := best == nil && len(candidate) > len(tokens) && len(candidate)-next == unread && tokens[min(stop, len(tokens)-1)].kind == newlineToken
+			isStep := best == nil && len(candidate) > len(tokens) && len(candidate)-next == unread &&
+				tokens[min(stop, len(tokens)-1)].kind == newlineToken
 			if isNearer || isStep {
 				best, bestStop, unread = candidate, next, len(candidate)-next
 			}

@@ -381,7 +381,8 @@ func (r *resolver) use(name *Expr) {
 	isEarly := name.Scope == r.scope && !r.bound[name.Text] && r.loops == 0
 	switch {
 	case name.Scope != nil && isEarly && r.scope.kind != comprehensionScope:
-		r.fail(name.Span, "`%s` is this function's own, and is used before it is bound; to change the outer one, write `nonlocal %[1]s` first", name.Text)
+		r.fail(name.Span, "`%s` is this function's own, and is used before it is bound; "+
+			"to change the outer one, write `nonlocal %[1]s` first", name.Text)
 	case name.Scope == nil && !r.sure[name.Text] && !r.read[name.Text]:
 		r.read[name.Text], r.steps.Reads = !name.IsHost, append(r.steps.Reads, Read{name, isEarly})
 	}

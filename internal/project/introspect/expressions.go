@@ -33,7 +33,9 @@ type variable struct {
 	name  string
 }
 
-var wordRoles = map[syntax.WordKind]Role{syntax.KeywordWord: Syntax, syntax.TextWord: Text, syntax.NumberWord: Number, syntax.CommentWord: Comment}
+var wordRoles = map[syntax.WordKind]Role{
+	syntax.KeywordWord: Syntax, syntax.TextWord: Text, syntax.NumberWord: Number, syntax.CommentWord: Comment,
+}
 
 func (f *finder) reader(in Written, mode syntax.Mode) *reader {
 	if f.runsOn(kinds.Node) {

@@ -10,12 +10,13 @@ import (
 )
 
 // This file and lower_expressions.go write a plan as the body of a JavaScript function. Its parameter $ is the Run of worker/plan.js,
-// or for steps the one of worker/steps.js, and $k is the list of constants. It returns an async function for the steps, and one for `after`.
+// or for steps the one of worker/steps.js, and $k is the list of constants.
+// It returns an async function for the steps, and one for `after`.
 // Each function keeps the line that it has come to in $at, since what is thrown need not have a stack.
 
-var reserved = strings.Fields(`arguments async await break case catch class const continue debugger default delete do else enum eval export extends
-	false finally for function if implements import in instanceof interface let new null package private protected public return static super switch
-	this throw true try typeof undefined var void while with yield`)
+var reserved = strings.Fields(`arguments async await break case catch class const continue debugger default delete do else enum
+	eval export extends false finally for function if implements import in instanceof interface let new null package private
+	protected public return static super switch this throw true try typeof undefined var void while with yield`)
 
 func identifier(name string) string { return plan.Identifier(name, "$", reserved) }
 
@@ -399,7 +400,8 @@ func (l *lowerer) function(f *plan.Function) {
 	var defaults []plan.Expr
 	signature := value.List{}
 	for _, param := range f.Params {
-		signature, defaults = append(signature, value.List{param.Name, param.Mark, param.Default.Op != plan.None}), append(defaults, param.Default)
+		signature = append(signature, value.List{param.Name, param.Mark, param.Default.Op != plan.None})
+		defaults = append(defaults, param.Default)
 		if param.Name != "" {
 			params = append(params, identifier(param.Name))
 		}

@@ -201,7 +201,8 @@ func isSuper(e plan.Expr) bool {
 }
 
 func isSuperInit(e plan.Expr) bool {
-	return e.Op == plan.OpCall && e.Operands[0].Op == plan.OpGet && e.Operands[0].Names()[0] == "__init__" && isSuper(e.Operands[0].Operands[0])
+	return e.Op == plan.OpCall && e.Operands[0].Op == plan.OpGet && e.Operands[0].Names()[0] == "__init__" &&
+		isSuper(e.Operands[0].Operands[0])
 }
 
 func (l *lowerer) call(e plan.Expr) {
