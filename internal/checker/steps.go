@@ -64,6 +64,11 @@ func (c *checker) bindSteps(inv *spec.Invariant, d draft) {
 	})
 	c.record(&inv.Kind.Record, declared, holder{name: inv.Kind.Name, at: d.owner, draft: &d})
 	for _, e := range d.fields {
+		if (e.name == "skip" || e.name == "differs") && !s.read[e.name] {
+			for _, reason := range e.members() {
+				c.implementationName(reason)
+			}
+		}
 		if s.read[e.name] {
 			s.steps.Variables = append(s.steps.Variables, e.name)
 			c.once(e, nil, func() { c.value(kinds.VariableType(c.driver()), e) })

@@ -114,7 +114,7 @@ func (s *schedule) settle(inv *spec.Invariant) Result {
 		}
 		return Result{Status: Skip, SkipReason: reason, Message: "skipped because " + reason}
 	}
-	if reason := outcome.SkipReason(inv, s.session.target.Library.Label); isCase(inv) && reason != "" {
+	if reason := outcome.SkipReason(inv, s.session.target.Library.Label); (isCase(inv) || isOwnField(inv, "skip")) && reason != "" {
 		return Result{Status: Skip, SkipReason: reason, Message: "skipped: " + strings.ReplaceAll(reason, "\n", " ")}
 	}
 	if inv.Kind.Calls == nil {
@@ -184,7 +184,7 @@ func (s *schedule) runBatch(ctx context.Context, indices []int) {
 			if s.confirmer != nil {
 				s.confirmer.confirm(ctx, batch[i], &result)
 			}
-			s.record(indices[i], result)
+			s.record(indices[i], withKnownDifference(result, batch[i], s.session.target.Library.Label))
 		})
 	}
 	for _, index := range indices {

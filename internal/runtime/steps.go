@@ -2,6 +2,8 @@ package runtime
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
@@ -29,4 +31,22 @@ func (s *Session) try(ctx context.Context, check *judge.Check) (verdict judge.Ve
 		return false
 	})
 	return verdict, err
+}
+
+// isOwnField reports whether a name is a field of some steps, and not one of their variables.
+func isOwnField(inv *spec.Invariant, name string) bool {
+	return inv.Script != nil && !slices.Contains(inv.Script.Variables, name)
+}
+
+// withKnownDifference turns the result round for steps whose `differs` names the implementation.
+func withKnownDifference(result Result, inv *spec.Invariant, label string) Result {
+	reason := inv.Map("differs").Text(label)
+	switch {
+	case reason == "" || !isOwnField(inv, "differs"):
+	case result.Status == Fail:
+		return Result{Status: Pass, Difference: KnownDifference, Message: "differs, as is known: " + reason, Duration: result.Duration}
+	case result.Status == Pass:
+		result.Status, result.Message = Fail, fmt.Sprintf("the steps now pass on %s; remove it from `differs`", label)
+	}
+	return result
 }

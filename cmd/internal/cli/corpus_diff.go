@@ -81,11 +81,10 @@ func (c *corpusDiffCmd) Run(a *app) error {
 	for _, problem := range found.Problems {
 		a.fail(problem)
 	}
-	if len(found.New) == 0 {
-		return nil
+	if len(found.New)+len(found.OfSteps) > 0 {
+		a.raise(exitFinding)
 	}
-	a.raise(exitFinding)
-	if !c.Write {
+	if !c.Write || len(found.New) == 0 {
 		return nil
 	}
 	appended, err := suite.Append(found, writing)
@@ -117,6 +116,14 @@ func (c *corpusDiffCmd) print(a *app, found *corpus.Diff) {
 	if len(found.New) > c.Max {
 		a.printf("… and %d more; --max shows them", len(found.New)-c.Max)
 	}
+	for _, d := range found.OfSteps {
+		for step := range strings.SplitSeq(d.Steps, "\n") {
+			a.printf("%s", step)
+		}
+		a.printf("    %-*s  %s", width, "oracle", d.Original)
+		a.printf("  ≠ %-*s  %s", width, d.Implementation, d.Port)
+		a.printf("  no case can state this; `zsdl parity --write` adds it as steps")
+	}
 	c.printKnown(a, found.Known)
 	for _, note := range found.Notes {
 		a.logf("note: %s", note)
@@ -126,7 +133,7 @@ func (c *corpusDiffCmd) print(a *app, found *corpus.Diff) {
 	if found.Excused > 0 {
 		a.printf("%s had other answers that the standard allows", phrase.Count(found.Excused, "input"))
 	}
-	a.printf("%s, %d already in the corpus", phrase.Count(len(found.New), "new disagreement"), len(found.Known))
+	a.printf("%s, %d already in the corpus", phrase.Count(len(found.New)+len(found.OfSteps), "new disagreement"), len(found.Known))
 }
 
 // printKnown shows the known differences that absorbed most, since another defect could hide behind them.

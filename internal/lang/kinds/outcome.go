@@ -16,7 +16,14 @@ var Difference = answer.with(optional("crashes", boolean, "The function crashes 
 // CaseNotes describes what a corpus line of any kind may say about itself.
 var CaseNotes = fields(
 	optional("source", text, "Where the case comes from: the oracle and its version, a marker, or an author to credit.", `"ctypes(c) 2.36"`),
-	optional("note", text, "What a reviewer should know about the case.", `"POSIX leaves this open."`),
+	note,
+)
+
+var (
+	note = optional("note", text, "What a reviewer should know about the case.", `"POSIX leaves this open."`)
+	skip = optional("skip", either(notEmpty(text), mapOf(notEmpty(text))), "Why the case is not run: one reason, or a reason for each "+
+		"implementation that skips it. Beside `skip_if`, one reason explains that condition and skips nothing more.",
+		`{tomllib: "cannot take bytes"}`)
 )
 
 var exceptions = fields(
@@ -26,9 +33,7 @@ var exceptions = fields(
 		"but not crash.", `"integers beyond 64 bits"`),
 	optional("standard", &Type{Form: VersionRange}, "The versions of the standard in which this outcome holds. It does not bind an "+
 		"implementation whose `standard` is outside them.", `">=1.1"`),
-	optional("skip", either(notEmpty(text), mapOf(notEmpty(text))), "Why the case is not run: one reason, or a reason for each "+
-		"implementation that skips it. Beside `skip_if`, one reason explains that condition and skips nothing more.",
-		`{tomllib: "cannot take bytes"}`),
+	skip,
 )
 
 // CaseArgument describes what stands for an argument of the case in a Binding.

@@ -101,7 +101,9 @@ var stepsKinds = []*Kind{
 			optional("after", &Type{Form: Steps}, "Statements that run last, whether or not the others failed.", "d.clear()"),
 			optional("for_all", mapOf(anything), "Variables with their types, which make this a property.", "{n: {type: int, min: 0}}"),
 			optional("cases", &Type{Form: Int, Min: 1, Max: 10_000_000}, "How many inputs a property tries; 200 by default.", "1000"),
-			setup, environment, tolerance,
+			optional("differs", mapOf(notEmpty(text)), "The implementations on which the steps are known to fail, each with the reason. "+
+				"They must keep failing there, so a difference that goes away is reported.", `{port: "it keeps no empty words"}`),
+			skip, note, setup, environment, tolerance,
 		),
 		Example: Example{Backend: "python_module(collections)", Fields: `steps: |
   d = deque([1, 2, 3])

@@ -43,7 +43,10 @@ func addCalls(s *spec.Spec, functions []*function) ([]*function, int) {
 			byShape[shape], functions = made, append(functions, made)
 		}
 		f := byShape[shape]
-		f.calls, f.tolerance = append(f.calls, args), max(f.tolerance, inv.Number("tolerance"))
+		if f.calls == nil && f.cases == nil {
+			f.tolerance = inv.Number("tolerance")
+		}
+		f.calls, f.tolerance = append(f.calls, args), min(f.tolerance, inv.Number("tolerance"))
 	}
 	return functions, unused
 }

@@ -48,6 +48,8 @@ type Diff struct {
 	Inputs  int
 	// New are the disagreements that no known difference covers, the simplest first.
 	New []*Disagreement
+	// OfSteps are those that no case can state.
+	OfSteps []StepsDisagreement
 	// Known are the known differences that inputs came to.
 	Known []Absorber
 	// Excused counts the inputs with another answer that the standard allows.
@@ -131,7 +133,7 @@ func (s Suite) Diff(ctx context.Context, options DiffOptions) (_ *Diff, err erro
 			return nil, ctx.Err()
 		case err == nil:
 			searched++
-		case isDenied || errors.Is(err, errOracleFails) && f.cases == nil && f.calls != nil:
+		case isDenied || errors.Is(err, errNoData) || errors.Is(err, errOracleFails) && f.cases == nil && f.calls != nil:
 			d.Notes = append(d.Notes, fmt.Sprintf("%s was left out: %v", f.name, err))
 		default:
 			d.Problems = append(d.Problems, err)
@@ -140,8 +142,12 @@ func (s Suite) Diff(ctx context.Context, options DiffOptions) (_ *Diff, err erro
 	if searched == 0 && d.Problems == nil {
 		d.Problems = append(d.Problems, errors.New("nothing was compared: every function was left out"))
 	}
+	if searched > 0 {
+		err = s.beyondCases(ctx, functions, libraries, options, d)
+	}
+	d.New = dropEchoes(d.New)
 	slices.SortStableFunc(d.New, func(a, b *Disagreement) int { return generate.SizeOf(a.Args).Compare(generate.SizeOf(b.Args)) })
-	return d, nil
+	return d, err
 }
 
 // usualInputs is fewer for a command, which takes a process for each.
@@ -155,7 +161,9 @@ func (s Suite) usualInputs(libraries []*library) int {
 // chosenFunctions returns those that can be searched, and notes why the others cannot.
 func (s Suite) chosenFunctions(options DiffOptions, d *Diff) ([]*function, error) {
 	all, mistakes := functionsOf(s.Spec), outcome.TypeProblems(s.Spec, nil)
-	if options.Against != "" {
+	// A spec with no case to start from has only its ordinary calls.
+	takesCalls := options.Against != "" || len(s.Spec.Implementations) > 0 && !slices.ContainsFunc(all, (*function).hasExamples)
+	if takesCalls {
 		all = s.withCalls(all, d)
 	}
 	var chosen []*function
@@ -167,7 +175,7 @@ func (s Suite) chosenFunctions(options DiffOptions, d *Diff) ([]*function, error
 			continue
 		}
 		switch _, err := f.examples(); {
-		case mistakes[f.name] != nil && (options.Against == "" || f.cases != nil):
+		case mistakes[f.name] != nil && (!takesCalls || f.cases != nil):
 			failures = append(failures, fmt.Errorf("cannot make inputs for %s: %w", f.name, mistakes[f.name].Err()))
 		case err == nil:
 			chosen = append(chosen, f)

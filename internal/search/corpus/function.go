@@ -27,7 +27,7 @@ type function struct {
 	space types.Space
 	// keywords name the last arguments of each input. Cases with other keywords are another function.
 	keywords []string
-	// tolerance is the largest that a case allows.
+	// tolerance is the least that any of its cases allows.
 	tolerance float64
 	// calls are the arguments of ordinary invariants. chain is set if those are no plain calls.
 	calls []generate.Args
@@ -44,9 +44,10 @@ func functionsOf(s *spec.Spec) []*function {
 		if f == nil {
 			f = newFunction(s, name)
 			f.takeKeywords(inv)
+			f.tolerance = inv.Number("tolerance")
 			all, byShape[shape], hasCases[name] = append(all, f), f, true
 		}
-		f.cases, f.tolerance = append(f.cases, inv), max(f.tolerance, inv.Number("tolerance"))
+		f.cases, f.tolerance = append(f.cases, inv), min(f.tolerance, inv.Number("tolerance"))
 	}
 	for _, declared := range spec.Functions(s) {
 		if !hasCases[declared.Name] {
@@ -115,6 +116,8 @@ func (f *function) comparesValues() bool {
 	}
 	return !has(outcome.Accepts) || has(outcome.Returns) || has(outcome.AnyOf)
 }
+
+func (f *function) hasExamples() bool { return f.cases != nil || f.space.IsDeclared() }
 
 // examples returns what inputs are made from, or says why there is nothing. It
 // leaves out what earlier searches found, so that a seed gives the same inputs after they are written.

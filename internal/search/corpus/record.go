@@ -62,11 +62,37 @@ func (s Suite) Record(ctx context.Context, options RecordOptions) (*Recording, e
 	if err = cmp.Or(err, lines.conflict); err != nil {
 		return nil, err
 	}
+	if l.label != "" {
+		err = r.noteFailingSteps(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
 	// The pin vouches for every answer, so it waits until all are the oracle's.
 	if l.label == "" && l.version != s.Spec.OracleVersion() && len(r.Findings) == 0 {
 		r.changes.pin, r.Pinned = &l.version, l.version
 	}
 	return &r.Recording, r.save()
+}
+
+// noteFailingSteps names the steps that the implementation fails, since only a person can say that those may differ.
+func (r *recorder) noteFailingSteps(ctx context.Context) error {
+	steps := slices.DeleteFunc(slices.Clone(r.Spec.Invariants), func(inv *spec.Invariant) bool { return inv.Script == nil })
+	if len(steps) == 0 {
+		return nil
+	}
+	job := runtime.Job{Spec: r.Spec, Implementation: r.library.label, Environment: r.Environment, Invariants: steps}
+	results, err := runtime.Run(ctx, []runtime.Job{job}, runtime.Options{Timeout: r.Timeout})
+	if err != nil {
+		return err
+	}
+	for _, result := range results[0].Results {
+		if result.Status == runtime.Fail {
+			message := fmt.Sprintf("these steps fail, which cannot be recorded; to accept that, give them `differs: {%s: REASON}`", r.library.label)
+			r.Findings = append(r.Findings, Finding{result.Invariant, message})
+		}
+	}
+	return nil
 }
 
 // sharedLines finds a line of a corpus that two tables read and get different answers for.

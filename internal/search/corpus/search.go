@@ -73,7 +73,10 @@ func (s *search) note(format string, args ...any) {
 	s.report.Notes = append(s.report.Notes, s.name+": "+fmt.Sprintf(format, args...))
 }
 
-var errOracleFails = errors.New("broken binding: in the oracle")
+var (
+	errOracleFails = errors.New("broken binding: in the oracle")
+	errNoData      = errors.New("nothing was compared, since the oracle refuses no input and no result is data")
+)
 
 // run gives generation half the time, so that what it finds can be shrunk.
 func (s *search) run(ctx context.Context, allowed time.Duration) error {
@@ -101,7 +104,9 @@ func (s *search) run(ctx context.Context, allowed time.Duration) error {
 			s.note("%s could not be compared; in %s, %s %s", phrase.Count(gap.count, "input"), l, s.show(gap.args, gap.answer), gap.answer)
 		}
 	}
-	if gap := s.opaque; gap.count > 0 {
+	if gap := s.opaque; gap.count == tried && len(s.witnesses) == 0 && !s.options.AcceptsOnly {
+		return fmt.Errorf("%w: %s %s; `zsdl parity` compares objects", errNoData, s.show(gap.args, gap.answer), gap.answer)
+	} else if gap.count > 0 && s.comparesValues {
 		s.note("%s could not be compared, being no data; %s %s", phrase.Count(gap.count, "result"), s.show(gap.args, gap.answer), gap.answer)
 	}
 	return newGrouping(s).run(ctx, end)
@@ -214,7 +219,7 @@ func (s *search) askAll(ctx context.Context, libraries []*library, batch []gener
 
 func (s *search) compare(args generate.Args, answers [][]runtime.Answer, index int) {
 	oracle, isExcused := answers[0][index], false
-	if oracle.Opaque && oracle.Ending == runtime.Returned && s.comparesValues {
+	if oracle.Opaque && oracle.Ending == runtime.Returned {
 		s.opaque.add(args, oracle)
 	}
 	for i, l := range s.libraries {

@@ -44,6 +44,8 @@ type Options struct {
 	Run runtime.Options
 	// Functions, unless empty, names the only functions, classes and methods to search.
 	Functions []string
+	// IsLenient passes over those that the library lacks.
+	IsLenient bool
 	Seed      uint64
 	// Seeds are calls that people wrote, besides those of the spec and of the library's documentation.
 	Seeds []Seed
@@ -148,11 +150,11 @@ func (e *Engine) list(ctx context.Context) error {
 		}
 	}
 	for _, wanted := range e.Functions {
-		if !slices.Contains(known, wanted) {
+		if !slices.Contains(known, wanted) && !e.IsLenient {
 			return phrase.Unknown("public function", wanted, known)
 		}
 	}
-	if known == nil {
+	if known == nil && !e.IsLenient {
 		return fmt.Errorf("%s has no public names that can be listed; a spec can declare them under `functions`", e.Runners[0].Library())
 	}
 	return nil

@@ -33,6 +33,9 @@ type Options struct {
 	Seeds     []engine.Seed
 	Progress  func(done, total int, name string)
 	Time      time.Duration
+	// BeyondCases is for a brief search beside that of a corpus. It keeps only the differences that a case cannot
+	// state, and passes over Functions that are not public.
+	BeyondCases bool
 }
 
 // comparison is one run. While the search goes on, only the port's goroutine touches tallies.
@@ -74,7 +77,7 @@ func Run(ctx context.Context, opts Options) (*Report, error) {
 	var err error
 	c.engine, err = engine.Open(ctx, engine.Options{
 		Job: opts.Original, Run: opts.Run, Functions: opts.Functions, Seed: opts.Seed, Seeds: opts.Seeds, Progress: opts.Progress,
-		Patience: patience, IsPositional: c.judge.isAcross,
+		Patience: map[bool]int{false: patience, true: patience / 8}[opts.BeyondCases], IsLenient: opts.BeyondCases, IsPositional: c.judge.isAcross,
 		Visit: func(trials []*engine.Trial) error {
 			select {
 			case batches <- c.worthAsking(trials):
@@ -224,7 +227,7 @@ func (c *comparison) ask(ctx context.Context, trials []*engine.Trial) error {
 		}
 		for _, d := range found.differences {
 			w := &witness{difference: d, original: trials[i], port: reply}
-			if own.wants(w) {
+			if own.wants(w) && (!c.BeyondCases || w.isBeyondCases()) {
 				suspects = append(suspects, w)
 			} else if d == found.differences[0] {
 				own.count(trials[i].Answers[d.step])

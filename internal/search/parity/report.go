@@ -56,6 +56,8 @@ type Example struct {
 	Steps    string `json:"steps"`
 	Original string `json:"original"`
 	Port     string `json:"port"`
+	// IsOfClass says that both raise, and differ only in the class.
+	IsOfClass bool `json:"-"`
 }
 
 // With returns the names that have a status.
@@ -154,7 +156,7 @@ func (c *comparison) example(w *witness) Example {
 	if !isOfFact && len(answer.Facts) > 0 {
 		fact = answer.Facts[0]
 	}
-	example := Example{Original: c.tell(*answer, fact)}
+	example := Example{Original: c.tell(*answer, fact), IsOfClass: w.way == otherClass}
 	if w.step >= len(w.port.Answers) {
 		example.Steps, example.Port = c.steps(&t, fact), w.port.Fault.Message
 		return example

@@ -36,6 +36,10 @@ func (w *witness) script() engine.Script { return w.original.Script[:w.step+1] }
 
 func (w *witness) isOfResult() bool { return w.key == "" || w.way == plan.WholeForm }
 
+func (w *witness) isBeyondCases() bool {
+	return w.way == otherCall || w.way == otherClass || strings.HasPrefix(string(w.way), "argument ")
+}
+
 // isRepeatedBy reports whether another trial of the original says what this one did.
 func (w *witness) isRepeatedBy(repeat *engine.Trial) bool {
 	if len(repeat.Answers) <= w.step {
