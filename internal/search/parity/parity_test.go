@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/checker"
 	"github.com/zsdl-lang/zsdl/internal/dev/spectest"
 	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
@@ -73,7 +75,8 @@ var pairs = []pair{
 func compare(t *testing.T, p pair, dir, body string) (*parity.Report, string) {
 	t.Helper()
 	header := fmt.Sprintf("implementations: {port: {backend: %q}}\n", p.port)
-	original := runtime.Job{Spec: spectest.Load(t, p.original, header+body), Environment: runtime.Environment{Dir: dir}}
+	checked := checker.Check(source.New("t.zspec.zsdl", []byte(spectest.Text(p.original, header+body))), checker.Options{})
+	original := runtime.Job{Spec: checked.Spec, Environment: runtime.Environment{Dir: dir}}
 	port := original
 	port.Implementation = "port"
 	found, err := parity.Run(t.Context(), parity.Options{Original: original, Port: port, Time: 2 * time.Minute})
