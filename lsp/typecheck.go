@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 	"time"
@@ -44,7 +45,10 @@ func (s *server) withTypeMistakes(now *snapshot, a *analysis, found []source.Dia
 			return d.File == mistake.File && d.Span == mistake.Span && d.Severity != source.Hint
 		})
 		// The loaded library knows better than its stubs.
-		owner, _ := ask(mistake.Owner)
+		owner, err := ask(mistake.Owner)
+		if errors.Is(err, introspect.ErrPending) && mistake.Code == codes.UnknownName {
+			continue
+		}
 		isThere := owner != nil && (mistake.Code == codes.UnknownName && owner.Has(mistake.Name) ||
 			mistake.Role == introspect.Keyword && slices.Contains(owner.Keywords, mistake.Name))
 		d, isWanted := mistake.Diagnostic(a.Loaded)

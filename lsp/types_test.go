@@ -47,6 +47,8 @@ invariant steps:
     assert p.something_of_a_newer_python
     p.suffixs = 1
     assert p.suffixs == 1
+    import stubbed
+    assert stubbed.check()
 invariant last: {steps: 'assert Path("a").with_stem()'}
 `,
 		"node(path)": `
@@ -66,7 +68,8 @@ invariant steps:
     assert found.length == 1
 invariant last: {steps: 'assert relative("a") == "b"'}
 `} {
-		e := start(t, setup{options: object{"types": true}})
+		e := start(t, setup{options: object{"types": true},
+			files: map[string]string{"stubbed.py": "checks = []\ndef check(): return True\n", "stubbed.pyi": "checks: list[int]\n"}})
 		e.open(specA, header(backend)+text)
 		isEngines := func(d finding) bool { return d.Code == "wrong-arguments" || d.Code == "unknown-name" }
 		found := e.diagnosticsWhen(specA, func(found []finding) bool { return slices.ContainsFunc(found, isEngines) })

@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -118,7 +117,7 @@ func FuzzTranslate(f *testing.F) {
 				}
 				for _, m := range d.marks {
 					if m.kind == nameMark && m.use != nil && !strings.HasSuffix(d.file.Slice(m.span), withoutCursor(m.use.Name)) && m.use.Role <= introspect.Keyword {
-						t.Fatal(fmt.Sprintf("%q stands for %q in", d.file.Slice(m.span), m.use.Name), d.Text)
+						t.Fatalf("%q stands for %q in %s", d.file.Slice(m.span), m.use.Name, d.Text)
 					}
 				}
 			}

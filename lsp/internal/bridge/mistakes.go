@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -140,12 +141,33 @@ func (b Bridge) misspelling(ctx context.Context, d *document, name *mark) (*intr
 	if slices.Contains(names, written) || !phrase.IsSureTypo(written, meant) {
 		return nil, err
 	}
+	isInSource, err := b.sourceMentions(ctx, d, name, meant)
+	if isInSource || err != nil {
+		return nil, err
+	}
 	return &introspect.Mistake{Use: *name.use, Code: codes.UnknownName, Message: fmt.Sprintf("its type has no `%s`", written), Meant: meant}, nil
+}
+
+// sourceMentions reports whether the Python source that defines one name also defines the other, which its stub then merely lacks.
+func (b Bridge) sourceMentions(ctx context.Context, d *document, name *mark, meant string) (bool, error) {
+	mended := d.Document
+	mended.Text = d.Text[:name.span.Start] + meant + d.Text[name.span.End:]
+	var declared []protocol.Location
+	err := b.Engine.Ask(ctx, mended, protocol.MethodTextDocumentDefinition, d.at(name.span.Start), &declared)
+	word := regexp.QuoteMeta(name.use.Name)
+	definition := regexp.MustCompile(`(?m)\b(def|class|import|as) ` + word + `\b|(^\s*|self\.)` + word + `\s*[:=]`)
+	return slices.ContainsFunc(declared, func(location protocol.Location) bool {
+		if !strings.HasSuffix(string(location.URI), ".py") {
+			return false
+		}
+		text, _ := os.ReadFile(location.URI.FsPath()) // The document itself is not on disk.
+		return definition.Match(text)
+	}), err
 }
 
 // unmatched takes a complaint of pyright's, which is on a keyword, an argument or a whole call.
 func unmatched(d *document, c complaint, span source.Span, name *mark) *introspect.Mistake {
-	isAboutCall := strings.HasPrefix(c.Message, "Argument")
+	isAboutCall := strings.HasPrefix(c.Message, "Argument") || strings.Contains(c.Message, " more ")
 	call := d.last(func(m *mark) bool {
 		return m.kind == callMark && m.span.Start <= span.Start && span.End <= m.span.End && (m.span != span || isAboutCall)
 	})

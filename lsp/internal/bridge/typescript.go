@@ -186,19 +186,19 @@ func (ts typeScript) method(s *syntax.Def, name string, params []*syntax.Param, 
 }
 
 func (ts typeScript) params(params []*syntax.Param) string {
-	var written []string
+	var written, rest []string
 	for _, param := range params {
 		switch {
 		case param.Name == nil:
 		case param.Default != nil:
 			written = append(written, ts.target(param.Name)+" = "+ts.expr(param.Default))
 		case param.Mark == "*":
-			written = append(written, "..."+ts.target(param.Name))
+			rest = []string{"..." + ts.target(param.Name)}
 		default:
 			written = append(written, ts.target(param.Name))
 		}
 	}
-	return strings.Join(written, ", ")
+	return strings.Join(append(written, rest...), ", ")
 }
 
 func (ts typeScript) class(s *syntax.Class) string {
