@@ -170,7 +170,8 @@ func start(t testing.TB, with setup) *editor {
 	if with.utf8 {
 		capabilities["general"] = object{"positionEncodings": []string{"utf-8", "utf-16"}}
 	}
-	e.call("initialize", object{"rootUri": e.uri("."), "capabilities": capabilities, "initializationOptions": typedOptions(t, with.options)}, nil)
+	e.call("initialize", object{"rootUri": e.uri("."), "capabilities": capabilities,
+		"initializationOptions": typedOptions(t, with.options)}, nil)
 	e.notify("initialized", object{})
 	return e
 }

@@ -94,7 +94,8 @@ func (c *doctorCmd) toolProbes(settings *project.Settings) []probe {
 	}
 	for _, family := range []kinds.Family{kinds.Python, kinds.Node} {
 		search := typeengine.Search{Family: family, Dir: project.Absolute("."), Environment: env, MayRunWorkspace: true}
-		probes = append(probes, probe{typeengine.Name(family), false, func(ctx context.Context) (string, error) { return typeengine.Probe(ctx, search) }})
+		look := func(ctx context.Context) (string, error) { return typeengine.Probe(ctx, search) }
+		probes = append(probes, probe{typeengine.Name(family), false, look})
 	}
 	for _, library := range []struct{ name, versionFunction string }{
 		{"z", "zlibVersion"}, {"lz4", "LZ4_versionString"}, {"pcre2-8", ""}, {"crypto", ""},

@@ -102,7 +102,8 @@ func (c typedCase) measure(b *bench, bundle typeengine.Bundle, options object) e
 	if program.NodeTypes != "" {
 		code = fmt.Sprintf("/// <reference path=%q />\n", program.NodeTypes) + code
 	}
-	ours := c.completions(spec, specHeader(c.backend)+"invariant i:\n  steps: |\n    "+c.steps, func(version int, text string, at, list any) error {
+	steps := specHeader(c.backend) + "invariant i:\n  steps: |\n    " + c.steps
+	ours := c.completions(spec, steps, func(version int, text string, at, list any) error {
 		if err := s.put(spec, version, text); err != nil {
 			return err
 		}
@@ -148,7 +149,8 @@ func wholeText(address uri.URI, version int, text string) (method string, params
 	if version == 1 {
 		return "textDocument/didOpen", object{"textDocument": object{"uri": address, "languageId": "zsdl", "version": version, "text": text}}
 	}
-	return "textDocument/didChange", object{"textDocument": object{"uri": address, "version": version}, "contentChanges": []object{{"text": text}}}
+	return "textDocument/didChange", object{"textDocument": object{"uri": address, "version": version},
+		"contentChanges": []object{{"text": text}}}
 }
 
 func (s *editorSession) put(address uri.URI, version int, text string) error {

@@ -86,7 +86,8 @@ func Start(program Program) (*Engine, error) {
 		process.Close(toEngine, fromEngine)
 		return nil, fmt.Errorf("cannot start %s: %w", program.Path, err)
 	}
-	e := &Engine{Program: program, group: group, pipes: pipes{fromEngine, toEngine}, ready: make(chan struct{}), buffers: map[uri.URI]*buffer{}}
+	e := &Engine{Program: program, group: group, pipes: pipes{fromEngine, toEngine},
+		ready: make(chan struct{}), buffers: map[uri.URI]*buffer{}}
 	e.conn = jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(e.pipes))
 	e.conn.Go(context.Background(), e.handle)
 	go func() {

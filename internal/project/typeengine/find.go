@@ -81,7 +81,8 @@ func Find(s Search) (Program, error) {
 	if s.Family == kinds.Node {
 		advice = "For types in an editor, run `npm install --save-dev typescript@7 @types/node`."
 	}
-	missing := &runtime.MissingError{What: Name(s.Family), Where: "node_modules, the environment and PATH", Advice: advice, Family: "type engine"}
+	missing := &runtime.MissingError{What: Name(s.Family), Where: "node_modules, the environment and PATH",
+		Advice: advice, Family: "type engine"}
 	if s.Setting != "" {
 		missing.Where, missing.Advice = s.Setting, "Correct the setting, or remove it."
 	}

@@ -76,7 +76,8 @@ func TestTheEnginesCanParseEveryForm(t *testing.T) {
 	}
 	for _, library := range libraries {
 		b := Bridge{Dir: t.TempDir()}
-		program, err := typeengine.Find(typeengine.Search{Family: library.Backend.Driver, Dir: b.Dir, Bundled: typeengine.Bundle{Folder: testenv.Engines(t)}})
+		program, err := typeengine.Find(typeengine.Search{Family: library.Backend.Driver, Dir: b.Dir,
+			Bundled: typeengine.Bundle{Folder: testenv.Engines(t)}})
 		if err == nil {
 			b.Engine, err = typeengine.Start(program)
 		}
@@ -116,7 +117,8 @@ func FuzzTranslate(f *testing.F) {
 					t.Fatalf("a mark is left in %q", d.Text)
 				}
 				for _, m := range d.marks {
-					if m.kind == nameMark && m.use != nil && !strings.HasSuffix(d.file.Slice(m.span), withoutCursor(m.use.Name)) && m.use.Role <= introspect.Keyword {
+					if m.kind == nameMark && m.use != nil && !strings.HasSuffix(d.file.Slice(m.span), withoutCursor(m.use.Name)) &&
+						m.use.Role <= introspect.Keyword {
 						t.Fatalf("%q stands for %q in %s", d.file.Slice(m.span), m.use.Name, d.Text)
 					}
 				}

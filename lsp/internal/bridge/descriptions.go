@@ -18,7 +18,8 @@ type Description struct {
 
 func (d Description) isUnknown() bool {
 	last := d.Signature[strings.LastIndex(d.Signature, " ")+1:]
-	return last == "" || (last == "any" || last == "Any" || last == "Unknown") && !strings.HasSuffix(d.Signature, "): any") && !strings.Contains(d.Signature, "->")
+	isFunction := strings.HasSuffix(d.Signature, "): any") || strings.Contains(d.Signature, "->")
+	return last == "" || !isFunction && (last == "any" || last == "Any" || last == "Unknown")
 }
 
 // prose is the protocol's text, which is a string or an object with a value.

@@ -120,7 +120,8 @@ func (d *document) mapper() *position.Mapper {
 
 // at returns the parameters of a request about an offset.
 func (d *document) at(offset int) *protocol.TextDocumentPositionParams {
-	return &protocol.TextDocumentPositionParams{TextDocument: protocol.TextDocumentIdentifier{URI: d.URI}, Position: d.mapper().Position(offset)}
+	return &protocol.TextDocumentPositionParams{TextDocument: protocol.TextDocumentIdentifier{URI: d.URI},
+		Position: d.mapper().Position(offset)}
 }
 
 // quote returns a string literal that both languages read, and that holds no mark.

@@ -34,7 +34,7 @@ const mostInvariants = 500
 
 var (
 	unmatchedArguments = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(Arguments? missing for parameter|Expected \d+ (more )?positional argument|Expected no positional|No parameter named)`)
+		return regexp.MustCompile(`^(Arguments? missing for parameter|Expected (no|\d+|\d+ more) positional|No parameter named)`)
 	})
 	argumentCounts = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^Expected (?:at least )?(\d+)\S* arguments?, but got (\d+)`)
@@ -120,7 +120,8 @@ func (b Bridge) judge(ctx context.Context, d *document, c complaint, span source
 
 // isSure reports whether a mark is on a name that must be there and work.
 func (m *mark) isSure() bool {
-	return m != nil && m.use != nil && m.mustSucceed && m.use.Role != introspect.Helper && (m.use.Role == introspect.Variable || m.use.Certainty != outline.Open)
+	return m != nil && m.use != nil && m.mustSucceed && m.use.Role != introspect.Helper &&
+		(m.use.Role == introspect.Variable || m.use.Certainty != outline.Open)
 }
 
 func (b Bridge) misspelling(ctx context.Context, d *document, name *mark) (*introspect.Mistake, error) {
@@ -145,7 +146,8 @@ func (b Bridge) misspelling(ctx context.Context, d *document, name *mark) (*intr
 	if isInSource || err != nil {
 		return nil, err
 	}
-	return &introspect.Mistake{Use: *name.use, Code: codes.UnknownName, Message: fmt.Sprintf("its type has no `%s`", written), Meant: meant}, nil
+	message := fmt.Sprintf("its type has no `%s`", written)
+	return &introspect.Mistake{Use: *name.use, Code: codes.UnknownName, Message: message, Meant: meant}, nil
 }
 
 // sourceMentions reports whether the Python source that defines one name also defines the other, which its stub then merely lacks.

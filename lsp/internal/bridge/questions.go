@@ -23,7 +23,8 @@ type Bridge struct {
 
 // Serves reports whether a library is in a language that has an engine. A clean room's modules are not where an engine looks.
 func Serves(l introspect.Library) bool {
-	return l.Backend != nil && l.Name != "" && l.Backend.Cleanroom == "" && (l.Backend.Driver == kinds.Python || l.Backend.Driver == kinds.Node)
+	return l.Backend != nil && l.Name != "" && l.Backend.Cleanroom == "" &&
+		(l.Backend.Driver == kinds.Python || l.Backend.Driver == kinds.Node)
 }
 
 // HasCode reports whether an invariant has steps or a `call`.

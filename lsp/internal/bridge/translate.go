@@ -237,7 +237,8 @@ func (t *translator) name(e *syntax.Expr) string {
 		return library + "." + t.word(e.Text, e.Mark)
 	case name == "":
 		return anything
-	case e.Scope != nil || use != nil && (use.Role == introspect.Variable || use.Role == introspect.Module) || name != e.Text && t.bindings[name] > 0:
+	case e.Scope != nil || use != nil && (use.Role == introspect.Variable || use.Role == introspect.Module),
+		name != e.Text && t.bindings[name] > 0:
 		return t.target(e)
 	case use != nil && use.Role == introspect.Helper && name == "lib":
 		return library

@@ -33,9 +33,9 @@ declare function $$enumerate<T>(items: Iterable<T>, start?: any): [number, T][];
 declare function $$zip<T extends any[]>(...items: {[K in keyof T]: Iterable<T[K]>}): T[];
 `
 
-var typeScriptKeywords = strings.Fields(`arguments await break case catch class const continue debugger default delete do else enum eval export
-	extends finally for function if implements import in instanceof interface let new package private protected public return static super
-	switch this throw try typeof var void while with yield`)
+var typeScriptKeywords = strings.Fields(`arguments await break case catch class const continue debugger default delete do else
+	enum eval export extends finally for function if implements import in instanceof interface let new package private protected
+	public return static super switch this throw try typeof var void while with yield`)
 
 func (typeScript) isReserved(name string) bool { return slices.Contains(typeScriptKeywords, name) }
 
@@ -143,7 +143,8 @@ func (ts typeScript) statement(s syntax.Stmt) string {
 	case *syntax.If:
 		return "if (" + ts.expr(s.Test) + ")" + ts.block(s.Body) + " else" + ts.block(s.Else)
 	case *syntax.For:
-		return "for (" + ts.declarer(s.Target) + ts.expr(s.Target) + " of " + prefix + "list(" + ts.expr(s.Items) + "))" + ts.block(s.Body) + ts.block(s.Else)
+		head := "for (" + ts.declarer(s.Target) + ts.expr(s.Target) + " of " + prefix + "list(" + ts.expr(s.Items) + "))"
+		return head + ts.block(s.Body) + ts.block(s.Else)
 	case *syntax.With:
 		return ts.bind(s.Target, ts.expr(s.Manager)) + ";" + ts.block(s.Body)
 	case *syntax.Def:
