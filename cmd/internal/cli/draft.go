@@ -28,6 +28,7 @@ type draftCmd struct {
 	Time     seconds  `placeholder:"S" help:"Seconds to search for; 60 by default."`
 	Max      uint     `placeholder:"N" help:"The most recorded rows that the spec may have; by default 12 for each name, and at least 150."`
 	DryRun   bool     `help:"Print the rows, and change no file."`
+	fromFlags
 	targetFlags
 	confineFlags
 }
@@ -37,10 +38,14 @@ func (c *draftCmd) Run(a *app) error {
 	if l == nil {
 		return err
 	}
+	job := runtime.Job{Spec: l.Spec, Environment: c.loosen(c.environment(l.Settings))}
+	from, err := c.record(a, job)
+	if err != nil {
+		return err
+	}
 	progress := a.progress()
 	d, err := draft.Run(a.ctx, draft.Options{
-		Job: runtime.Job{Spec: l.Spec, Environment: c.loosen(c.environment(l.Settings))},
-		Run: runtime.Options{Timeout: c.timeout()}, Check: l.Options,
+		Job: job, Seeds: from.seeds, Run: runtime.Options{Timeout: c.timeout()}, Check: l.Options,
 		Functions: c.Function, Seed: c.Seed, Time: time.Duration(c.Time), Rows: int(c.Max),
 		Progress: func(done, total int, name string) { progress.Set(report.Bar(done, total) + " " + phrase.Visible(name)) },
 	})
@@ -67,6 +72,10 @@ func (c *draftCmd) Run(a *app) error {
 		return err
 	}
 	drafted, _, err := rewrite.Append(l.Spec.File, d.Text)
+	if err != nil {
+		return err
+	}
+	drafted, err = from.credit(l.Spec, drafted)
 	if err != nil {
 		return err
 	}

@@ -35,6 +35,7 @@ type parityCmd struct {
 	HTML       string   `placeholder:"FILE" help:"Write a page of the verdicts."`
 	Write      string   `placeholder:"FILE" help:"Add the differences to this spec, as steps that pass on the original."`
 	PortPython string   `placeholder:"EXE" help:"The Python that has the port, if that is another."`
+	fromFlags
 	targetFlags
 	confineFlags
 }
@@ -61,9 +62,14 @@ func (c *parityCmd) Run(a *app) error {
 	port := original
 	port.Implementation = label
 	port.Environment.Python = cmp.Or(project.Overrides{Python: c.PortPython}.Apply(runtime.Environment{}, ".").Python, port.Environment.Python)
+	from, err := c.record(a, original)
+	if err != nil {
+		return err
+	}
 	progress := a.progress()
 	found, err = parity.Run(a.ctx, parity.Options{
 		Original: original, Port: port, Run: runtime.Options{Timeout: c.timeout()}, Functions: c.Function, Seed: c.Seed, Time: time.Duration(c.Time),
+		Seeds:    from.seeds,
 		Progress: func(done, total int, name string) { progress.Set(report.Bar(done, total) + " " + phrase.Visible(name)) },
 	})
 	progress.Stop()
@@ -82,7 +88,7 @@ func (c *parityCmd) Run(a *app) error {
 	case len(found.With(parity.Differs))+len(found.With(parity.Missing)) > 0, c.Strict && uncompared > 0:
 		a.raise(exitFinding)
 	}
-	return errors.Join(writeReports(a, nil, reports), c.write(a, destination, found))
+	return errors.Join(writeReports(a, nil, reports), c.write(a, destination, found, from))
 }
 
 // load returns a spec of the original, and the label by which it has the port.
@@ -154,7 +160,7 @@ func (c *parityCmd) destination(a *app, compared *project.Loaded, label string) 
 	return &specToWrite{l, l.Spec.File, block}, nil
 }
 
-func (c *parityCmd) write(a *app, to *specToWrite, found *parity.Report) error {
+func (c *parityCmd) write(a *app, to *specToWrite, found *parity.Report, from recorded) error {
 	if to == nil {
 		return nil
 	}
@@ -164,6 +170,9 @@ func (c *parityCmd) write(a *app, to *specToWrite, found *parity.Report) error {
 		return nil
 	}
 	file, _, err := rewrite.Append(to.Spec.File, to.lacks+text)
+	if err == nil {
+		file, err = from.credit(to.Spec, file)
+	}
 	if err == nil {
 		err = a.save(to.onDisk, file.Text)
 	}
