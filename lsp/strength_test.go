@@ -15,8 +15,8 @@ func TestStrengthDraftAndCoverageOnRequest(t *testing.T) {
 
 	var measured struct{ Score float64 }
 	e.call("workspace/executeCommand", object{"command": "zsdl.strength", "arguments": []object{chosen}}, &measured)
-	contains(t, fmt.Sprint(measured), "{32}")
-	contains(t, fmt.Sprint(dumpLenses(e, specA)), "Strength 32%")
+	contains(t, fmt.Sprint(measured), "{42.1}")
+	contains(t, fmt.Sprint(dumpLenses(e, specA)), "Strength 42%")
 
 	var files []struct{ Lines map[string]int }
 	e.call("zsdl/coverage", object{"selections": []object{chosen}}, &files)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
@@ -120,7 +121,9 @@ func (m *impostor) wrap(name string, function Func, s shape) Func {
 		case name != m.Function:
 			return call()
 		case m.Way == wrong.Ignores:
-			return function(m.ignore(args, kwargs))
+			receivers := receiversOf(name, args)
+			others, kwargs := m.ignore(args[receivers:], kwargs)
+			return function(slices.Concat(args[:receivers], others), kwargs)
 		}
 		return m.forge(s, call)
 	}
@@ -130,6 +133,7 @@ func (m *impostor) survey(name string, args []any, kwargs *value.Map, s shape, c
 	if m.Withholds {
 		m.report.Digests = append(m.report.Digests, digestOf(name, args, kwargs))
 	}
+	args = args[receiversOf(name, args):]
 	noted := wrong.Call{Function: name, TakesArguments: len(args)+kwargs.Len() > 0}
 	if s.isCommand {
 		noted.Args = value.Texts(wordsOf(args))
@@ -140,6 +144,16 @@ func (m *impostor) survey(name string, args []any, kwargs *value.Map, s shape, c
 	noted.Returned = err == nil
 	m.note(noted, result, s)
 	return result, err
+}
+
+// receiversOf is 1 for a method, which is given its object as a first argument, and otherwise 0.
+func receiversOf(name string, args []any) int {
+	if len(args) > 0 && strings.Contains(name, ".") {
+		if _, isInstance := args[0].(Instance); isInstance {
+			return 1
+		}
+	}
+	return 0
 }
 
 func wordsOf(args []any) []string {

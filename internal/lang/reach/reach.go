@@ -31,6 +31,8 @@ type Function struct {
 	// Last is the line where it ends, and Uses are the names that it mentions. Only a plan.Graph has them.
 	Last int
 	Uses []string
+	// Operations has, for each of the first Spots of a plan.Graph, how many tests and calculations its line has.
+	Operations []int
 }
 
 // Spot is a line, or a branch on it.
@@ -66,8 +68,8 @@ func (c Counts) Add(functions []Function) {
 	}
 }
 
-// Read takes what a worker sent: [[file, name, line, [line, branch, count, …], words, last, uses]…].
-// The last two may be left out.
+// Read takes what a worker sent: [[file, name, line, [line, branch, count, …], words, last, uses, operations]…].
+// The last three may be left out.
 func Read(said value.List) (functions []Function) {
 	number := func(v value.Value) int { n, _ := v.(int64); return int(n) }
 	for _, row := range said {
@@ -77,9 +79,13 @@ func Read(said value.List) (functions []Function) {
 		}
 		f := Function{File: value.Str(cells[0]), Name: value.Str(cells[1]), Line: number(cells[2])}
 		f.Words, _ = value.Items(cells[4])
-		if len(cells) == 7 {
+		if len(cells) == 8 {
 			uses, _ := value.Items(cells[6])
 			f.Last, f.Uses = number(cells[5]), value.Strings(uses)
+			operations, _ := value.Items(cells[7])
+			for _, count := range operations {
+				f.Operations = append(f.Operations, number(count))
+			}
 		}
 		for spots, _ := value.Items(cells[3]); len(spots) >= 3; spots = spots[3:] {
 			f.Spots = append(f.Spots, Spot{number(spots[0]), number(spots[1]), number(spots[2])})

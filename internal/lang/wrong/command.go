@@ -28,6 +28,7 @@ var (
 	flagWord       = lazy(`^--?[a-zA-Z][\w-]*`)
 	subcommandLine = lazy(`^\s{1,8}([a-z][\w-]*)(?:, [a-z][\w-]*)*:?(?:\s{2,}|\t)\S`)
 	subcommandsRow = lazy(`\{([a-z][\w-]*(?:,[a-z][\w-]*)*)\}\s+\.\.\.`)
+	subcommandGrid = lazy(`^\s*[a-z][\w-]*(?:\s{2,}[a-z][\w-]*){2,}\s*$`)
 	commandsTitle  = lazy(`(?i)^\S.*commands\b|^commands\b`)
 )
 
@@ -45,8 +46,12 @@ func ReadHelp(name, help string) *Command {
 	for line := range strings.Lines(help) {
 		line = strings.TrimRight(line, "\r\n")
 		listsCommands = listsCommands || commandsTitle().MatchString(line)
-		if found := subcommandLine().FindStringSubmatch(line); found != nil && listsCommands && found[1] != "help" {
-			c.AddSubcommand(found[1])
+		switch found := subcommandLine().FindStringSubmatch(line); {
+		case !listsCommands:
+		case subcommandGrid().MatchString(line):
+			c.AddSubcommands(strings.Fields(line)...)
+		case found != nil:
+			c.AddSubcommands(found[1])
 		}
 		if found := flagLine().FindStringSubmatch(line); found != nil {
 			c.addFlag(found[1])
@@ -55,10 +60,12 @@ func ReadHelp(name, help string) *Command {
 	return c
 }
 
-// AddSubcommand adds one, unless it is known.
-func (c *Command) AddSubcommand(word string) {
-	if !slices.Contains(c.Subcommands, word) {
-		c.Subcommands = append(c.Subcommands, word)
+// AddSubcommands adds those that are not yet known, but for `help`.
+func (c *Command) AddSubcommands(words ...string) {
+	for _, word := range words {
+		if word != "help" && !slices.Contains(c.Subcommands, word) {
+			c.Subcommands = append(c.Subcommands, word)
+		}
 	}
 }
 

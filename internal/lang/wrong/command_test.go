@@ -13,6 +13,7 @@ const help = `usage: t [-h] {get,put} ...
 These are common commands:
    list, ls   Show everything
    help       Show this
+cat    cut    tee
 
 options:
   -h, --help            show this
@@ -25,7 +26,7 @@ options:
 func TestHelpGivesSubcommandsAndFlags(t *testing.T) {
 	runs, flags := wrong.ReadHelp("t", help).Functions()
 	got := strings.Join(append(runs, flags...), ", ")
-	if want := "t get, t put, t list, t --lines, t --reverse, t -u, t --color"; got != want {
+	if want := "t get, t put, t list, t cat, t cut, t tee, t --lines, t --reverse, t -u, t --color"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

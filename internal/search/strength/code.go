@@ -11,7 +11,7 @@ import (
 
 // codeShare is the code behind a public function. Code that is behind several is divided among them.
 type codeShare struct {
-	// size counts its lines and the branches that were not taken, and missed those of them that never ran.
+	// size weighs its lines and the branches that were not taken, and missed those of them that never ran.
 	size, missed float64
 	// lines and branches are the places that never ran.
 	lines, branches []reach.Place
@@ -169,19 +169,21 @@ func (r *routine) share(counts reach.Counts) (share codeShare) {
 	if ranOnImport && len(r.runners) == 0 && !r.isPublic {
 		return share
 	}
-	for _, spot := range r.Spots {
-		place := r.Place(spot)
+	for i, spot := range r.Spots {
+		place, size := r.Place(spot), lineWeight
+		if i < len(r.Operations) {
+			size += float64(r.Operations[i])
+		}
 		switch hasRun := counts[place] > 0; {
 		case hasRun && spot.Branch == 0:
-			share.size++
+			share.size += size
 		case hasRun || spot.Count > 0 && !r.isPublic:
 		case spot.Branch == 0:
-			share.lines = append(share.lines, place)
+			share.lines, share.missed = append(share.lines, place), share.missed+size
 		case counts[r.Place(reach.Spot{Line: spot.Line})] > 0:
-			share.branches = append(share.branches, place)
+			share.branches, share.missed = append(share.branches, place), share.missed+branchWeight
 		}
 	}
-	share.missed = float64(len(share.lines)) + branchWeight*float64(len(share.branches))
 	share.size += share.missed
 	return share
 }

@@ -21,7 +21,7 @@ func (m *measurement) divideCommand(ctx context.Context, verdicts []runtime.Tria
 	m.command = wrong.ReadHelp(s.Library.Name, help)
 	for name := range s.Document.Map("functions").All() {
 		if name != s.Library.Name && slices.ContainsFunc(verdicts, startsWith(name)) {
-			m.command.AddSubcommand(name)
+			m.command.AddSubcommands(name)
 		}
 	}
 	m.guessSubcommands(verdicts)
@@ -85,9 +85,7 @@ func (m *measurement) guessSubcommands(verdicts []runtime.TrialVerdict) {
 		}
 	}
 	if len(m.command.Subcommands) > 0 || len(m.command.Flags) == 0 && allFit && recurs {
-		for _, word := range words {
-			m.command.AddSubcommand(word)
-		}
+		m.command.AddSubcommands(words...)
 	}
 }
 

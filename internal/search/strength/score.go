@@ -10,7 +10,9 @@ import (
 // The score estimates the share of one-place changes to the library's source that the spec would catch.
 // docs/strength.md says how these weights were chosen.
 const (
-	// branchWeight is what a branch that was not taken counts for, beside a line that did not run.
+	// lineWeight is that of a line itself. Each test or calculation on it adds 1.
+	lineWeight = 0.25
+	// branchWeight is that of a branch that was not taken.
 	branchWeight = 2
 	// indirectCredit is what a function's code is worth if it ran only inside other functions.
 	indirectCredit = 0.75

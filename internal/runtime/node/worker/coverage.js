@@ -19,6 +19,8 @@ const TOKEN = new RegExp(
   ].map((part) => part.source).join("|"),
   "gi",
 );
+// An operator that tests or calculates.
+const OPERATION = /[=!]==?|(?<!=)[<>]+=?|&&|\|\||\?(?!\.)|[-+*/%&|^]+/g;
 
 /**
  * @typedef {import("node:inspector").Profiler.FunctionCoverage} Counts
@@ -188,7 +190,10 @@ function listCode(isGraph) {
       // A block with no code on its first line has lines of its own, or is only the brackets after a `return`.
       const blocks = blocksOf(known, ranges).filter(([at]) => !/^(?:[ \t{}()[\];,]|else)*(?:$|[\r\n]|\/[/*])/.test(script.text.slice(at, Math.min(at + 200, known.end))));
       const uses = new Set(script.text.slice(known.start, known.end).match(/[a-z_$#][\w$]*/gi));
-      return [...row(script, known, ranges, [], blocks), lineAt(script, known.end), [...uses]];
+      const listed = row(script, known, ranges, [], blocks);
+      const lineFrom = (/** @type {number} */ at) => script.text.slice(at, Math.min(script.lines[lineAt(script, at)] ?? Infinity, known.end));
+      const operations = (known.lines ?? []).map((at) => lineFrom(at).replace(TOKEN, (token) => (/^(if|while)$/.test(token) ? "?" : "x")).match(OPERATION)?.length ?? 0);
+      return [...listed, lineAt(script, known.end), [...uses], operations];
     });
   });
 }

@@ -9,7 +9,12 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
 
+# Parts of the names of the instructions that test or calculate.
+OPERATIONS = ("COMPARE_OP", "CONTAINS_OP", "BINARY_", "INPLACE_", "_IF_")
+
 borrowed: list[Any] = []
+# Has 1 at the number of each such instruction.
+is_operation = bytearray()
 
 
 def disassembler() -> Any:
@@ -40,9 +45,20 @@ def instructions_of(code: CodeType) -> list[Instruction]:
     return found
 
 
-def lines_of(code: CodeType) -> set[int]:
-    """Returns the lines that tracing can report."""
-    if not hasattr(code, "co_lines"):
-        return {line for _, line in disassembler().findlinestarts(code)}
-    start = body_start(code)
-    return {line for _, end, line in code.co_lines() if line and end > start}
+def lines_of(code: CodeType) -> dict[int, int]:
+    """Returns the lines that tracing can report, with how many tests and calculations each has."""
+    dis, bytecode, start = disassembler(), code.co_code, body_start(code)
+    if hasattr(code, "co_lines"):
+        ranges = list(code.co_lines())
+    else:
+        starts = [*dis.findlinestarts(code), (len(bytecode), 0)]
+        ranges = [(begin, end, line) for (begin, line), (end, _) in zip(starts, starts[1:])]
+    if not is_operation:
+        names = dis.opname[:256]
+        is_operation.extend(any(part in name for part in OPERATIONS) and "SUBSCR" not in name for name in names)
+    marks = bytecode[::2].translate(is_operation)
+    lines: dict[int, int] = {}
+    for begin, end, line in ranges:
+        if line and end > start:
+            lines[line] = lines.get(line, 0) + marks.count(1, begin // 2, end // 2)
+    return lines

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from zsdl_bytecode import instructions_of, lines_of
+from zsdl_bytecode import disassembler, instructions_of, lines_of
 from zsdl_coverage import IS_FUNCTION, LEAVES, Tracer, row
 
 TYPE_CHECKING = False
@@ -40,12 +40,16 @@ def list_code(tracer: Tracer, imported: dict[Any, Any], is_graph: bool) -> list[
             key, is_function = row_key(code.co_filename, code), code.co_flags & IS_FUNCTION
             if not is_function and not is_graph:
                 continue
-            spots = {(line, 0) for line in lines_of(code)} if is_function else set()
+            lines = lines_of(code) if is_function else {}
+            spots = {(line, 0) for line in lines}
             # Finding branches is slow, and those of a function that never ran tell nothing that its lines do not.
             if is_function and (not is_graph or key in ran):
                 spots |= branches_in(code, only_choices=is_graph)
             listed = row(code.co_filename, code, {spot: counts.get(key, {}).get(spot, 0) for spot in spots}, [])
-            rows.append([*listed, last_line(code), uses_of(code, names)] if is_graph else listed)
+            if is_graph:
+                operations = [lines[line] if branch == 0 else 0 for line, branch in sorted(spots)]
+                listed += [last_line(code), uses_of(code, names), operations]
+            rows.append(listed)
     return rows
 
 
@@ -81,7 +85,7 @@ def scopes_in(outer: CodeType) -> Iterator[CodeType]:
 
 def last_line(code: CodeType) -> int:
     inner = [last_line(constant) for constant in code.co_consts if type(constant) is Code]
-    return max([code.co_firstlineno, *lines_of(code), *inner])
+    return max([code.co_firstlineno, *(line or 0 for _, line in disassembler().findlinestarts(code)), *inner])
 
 
 def uses_of(code: CodeType, names: dict[str, Any]) -> list[str]:
