@@ -12,7 +12,7 @@ const traces = () => ["own-zsdl.ran", "own-python.ran", "imported"].filter((name
 async function completeInCall() {
   await code.open("witness.zspec.zsdl");
   await code.page.keyboard.press("Control+End");
-  await code.page.keyboard.type("invariant new:\ncall: an");
+  await code.page.keyboard.insertText("invariant new:\n  call: an");
   // The half-written invariant is marked once the server has seen it.
   await code.page.locator(".squiggly-error").first().waitFor();
   await code.page.keyboard.press("Control+Space");
