@@ -21,7 +21,7 @@ func (m *machine) look(s *plan.Step, f *frame) error {
 	}
 	for i, variable := range s.Exprs[2:] {
 		v, err := m.eval(variable, f)
-		if _, isObject := v.(Object); err == nil && isObject {
+		if err == nil {
 			sighting.Values = append(sighting.Values, factOf(v, i+1))
 		}
 	}

@@ -105,6 +105,11 @@ type Binding struct {
 	RejectsWith value.List
 }
 
+// IsOnlyForCases reports whether the binding changes a call or its answer in a way that steps do not follow.
+func (b Binding) IsOnlyForCases() bool {
+	return b.Args != nil || b.Kwargs != nil || b.Results != nil || b.Errors != nil || b.HasStdin || b.Output != ""
+}
+
 // AsCaseArgument returns the part of a template that stands for an argument of the case, or nil. See kinds.CaseArgument.
 func AsCaseArgument(template value.Value) *value.Map {
 	m, _ := template.(*value.Map)

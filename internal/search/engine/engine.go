@@ -86,6 +86,8 @@ type Engine struct {
 	// functionOf says which function each Line is in.
 	functionOf map[Feature]Feature
 	tried      map[uint64]bool
+	// drawsFew keeps the script at hand to three values of each sort, so that its calls meet.
+	drawsFew bool
 	// now is when the latest target to be searched was due.
 	now float64
 }
@@ -187,10 +189,19 @@ func (e *Engine) due() []*Target {
 		// A method needs objects of its class, and those need the other methods.
 		isHelpful := (helps[t.Name.Name] || t.Class != "" && helps[t.Class]) && t.batches < 4
 		lacksObject := t.NeedsObject() && e.objects[t.Class] == nil
-		return !t.IsWanted && !isHelpful || t.Trouble != "" || t.isStopped.Load() || t.stale >= e.Patience*min(max(len(t.met), 25), 100)/100 || lacksObject
+		return !t.IsWanted && !isHelpful || t.Trouble != "" || t.isStopped.Load() || e.IsAtRest(t) || lacksObject
 	})
 	slices.SortStableFunc(active, func(a, b *Target) int { return cmp.Compare(a.due, b.due) })
 	return active[:min(len(active), roundSize)]
+}
+
+// IsAtRest reports whether a target has shown nothing new for long enough. An object's state may hide more than its code shows.
+func (e *Engine) IsAtRest(t *Target) bool {
+	share := min(max(len(t.met), 25), 100)
+	if t.NeedsObject() && t.IsCalled() && e.changers[t.Class] != nil {
+		share = max(share, 50)
+	}
+	return t.stale >= e.Patience*share/100
 }
 
 // batch is the scripts that go to one runner together.

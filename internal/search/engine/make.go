@@ -31,7 +31,7 @@ type object struct {
 // next makes up a script that ends in a use of the target, or returns nil.
 func (e *Engine) next(t *Target) Script {
 	switch {
-	case t.NeedsObject() && t.batches > 0 && e.oneIn(4):
+	case t.NeedsObject() && t.batches > 0 && (e.oneIn(4) || e.changers[t.Class] != nil && e.oneIn(4)):
 		return e.sequence(t)
 	case len(t.Pool) == 0 || e.oneIn(5):
 		return e.start(t)
@@ -78,8 +78,10 @@ func (e *Engine) sequence(t *Target) Script {
 	if !exists {
 		return nil
 	}
+	e.drawsFew = e.oneIn(2)
+	defer func() { e.drawsFew = false }()
 	s := made.script
-	for count := 1 + e.random.IntN(7); count > 0 && len(s) < longestScript-2; count-- {
+	for count := 2 + e.random.IntN(8); count > 0 && len(s) < longestScript-2; count-- {
 		s = e.withMethod(s, t.Class, made.index)
 	}
 	return e.withCall(s, t, made.index)
@@ -218,6 +220,9 @@ func (e *Engine) valueOf(wanted sort, s Script, p *param) *syntax.Expr {
 			file.Operands = append(file.Operands, e.valueOf(content, s, nil))
 		}
 		return file
+	}
+	if few := palette[wanted]; e.drawsFew && len(few) > 0 {
+		return choose(e, few[:min(3, len(few))])
 	}
 	var own, worked, alike []*syntax.Expr
 	for _, step := range s {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -48,6 +49,9 @@ type Target struct {
 
 // Stop has the search leave the target. Any goroutine may call it.
 func (t *Target) Stop() { t.isStopped.Store(true) }
+
+// Postpone has the target wait until the others rest. It is for before the search.
+func (t *Target) Postpone() { t.due = math.MaxFloat32 }
 
 // IsUndecided reports whether the search is still finding out the types of its parameters.
 func (t *Target) IsUndecided() bool { return t.batches < 3 }

@@ -46,9 +46,10 @@ type comparison struct {
 	// second is the original in a process of its own, which tells a steady answer from one that changes.
 	second *engine.Runner
 	judge  judge
-	// missing has the names that the port's outline lacks, and foreign those that its language cannot have.
-	missing, foreign map[*engine.Target]bool
-	tallies          map[*engine.Target]*tally
+	// missing has the names that the port's outline lacks, and foreign says why it cannot be asked of others.
+	missing map[*engine.Target]bool
+	foreign map[*engine.Target]string
+	tallies map[*engine.Target]*tally
 }
 
 // tally is what the inputs of one name have come to.
@@ -68,7 +69,7 @@ func Run(ctx context.Context, opts Options) (*Report, error) {
 	start := time.Now()
 	allowed := cmp.Or(opts.Time, DefaultTime)
 	opts.Run.Confine = true
-	c := &comparison{Options: opts, missing: map[*engine.Target]bool{}, foreign: map[*engine.Target]bool{}, tallies: map[*engine.Target]*tally{}}
+	c := &comparison{Options: opts, missing: map[*engine.Target]bool{}, foreign: map[*engine.Target]string{}, tallies: map[*engine.Target]*tally{}}
 	c.judge = newJudge(opts.Original.Spec, opts.Port.Implementation)
 	// The search runs ahead of the port by a few batches.
 	batches := make(chan []*engine.Trial, 8)
@@ -153,22 +154,34 @@ func (c *comparison) matchNames(ctx context.Context) error {
 		if !isThere {
 			own, isThere = has[fold(t.Name.Name)]
 		}
-		_, isBound := c.port.Library().Bindings[t.Name.Name]
+		binding, isBound := c.port.Library().Bindings[t.Name.Name]
 		_, hasClass := has[fold(t.Class)]
 		switch {
+		case binding.IsOnlyForCases() || c.engine.Runners[0].Library().Bindings[t.Name.Name].IsOnlyForCases():
+			c.foreign[t] = "its binding rearranges a case, which `zsdl corpus diff` follows; steps need `via`"
 		case isBound:
 		case isThere && own.Member != "" && t.Member != "":
 			c.port.Spelling[t.Name.Name] = own.Member
 		case c.judge.isAcross && (t.Kind == outline.Operator || t.Kind == outline.Exception):
-			c.foreign[t] = true
+			c.foreign[t] = "the port's language has nothing like it"
 		case isThere || len(names) == 0 || t.Member == "":
 		// A name that the port only imports, and an attribute that an object is given later, are in no list.
 		case t.Class == "" && root != nil && root.Has(t.Member), t.Class != "" && !c.judge.isAcross && (t.Kind == outline.Property || !hasClass):
+		case t.Class != "" && hasClass && c.hasHidden(ctx, has[fold(t.Class)].Name, t.Member):
 		default:
 			c.missing[t] = true
 		}
+		if c.missing[t] || c.foreign[t] != "" {
+			t.Postpone()
+		}
 	}
 	return err
+}
+
+// hasHidden reports whether the objects of one of the port's classes have a member that is not listed, such as another name for a method.
+func (c *comparison) hasHidden(ctx context.Context, class, member string) bool {
+	object, _ := c.port.Outline(ctx, outline.Route{class, outline.Result})
+	return c.judge.isAcross && object != nil && object.Has(member)
 }
 
 // worthAsking keeps the trials whose answers a port must give too. It runs on the search's goroutine.
@@ -176,7 +189,7 @@ func (c *comparison) worthAsking(trials []*engine.Trial) (kept []*engine.Trial) 
 	for _, t := range trials {
 		isWorth := t.IsWhole() && t.Target().IsWanted && (t.Script.Misfits() == 0 || t.Target().IsUndecided())
 		for _, step := range t.Script {
-			if c.missing[step.Target] || c.foreign[step.Target] {
+			if c.missing[step.Target] || c.foreign[step.Target] != "" {
 				isWorth = false
 				step.Target.Stop()
 			}

@@ -121,15 +121,18 @@ func (c *comparison) share(code []reach.Function) *int {
 
 // whyNotCompared returns "" if enough was compared to call the name the same.
 func (c *comparison) whyNotCompared(t *engine.Target) string {
+	const leastInputs = 20
 	own := c.tally(t)
 	returns := slices.ContainsFunc(t.Pool, (*engine.Trial).Returned)
 	switch {
-	case c.foreign[t]:
-		return "the port's language has nothing like it"
+	case c.foreign[t] != "":
+		return c.foreign[t]
 	case own.unsteady > own.returned:
 		return "its answers change from run to run"
 	case t.Trouble != "":
 		return t.Trouble
+	case own.returned > 0 && own.compared < leastInputs && t.IsCalled() && len(t.Parameters) > 0 && !c.engine.IsAtRest(t):
+		return "the time ran out after only a few inputs; --time gives more"
 	case own.returned > 0:
 		return ""
 	case own.skipped > 0:
