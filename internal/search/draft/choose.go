@@ -142,7 +142,7 @@ func (d *drafter) trim(ctx context.Context, r *row) (*engine.Trial, error) {
 		trials, err := d.engine.Runners[0].Run(ctx, scripts, runtime.LookOptions{Timeout: engine.CallTimeout, Traced: true})
 		for i, t := range trials {
 			lacks := slices.ContainsFunc(needed, func(f engine.Feature) bool { return !slices.Contains(t.Features, f) })
-			if !lacks && isSound(t) && t.Returned() == r.Returned() && slices.Equal(results(t), results(r.Trial)) {
+			if !lacks && t.Script.Changes() == r.Script.Changes() && isSound(t) && t.Returned() == r.Returned() && slices.Equal(results(t), results(r.Trial)) {
 				best = t
 				return i, nil
 			}
@@ -152,10 +152,10 @@ func (d *drafter) trim(ctx context.Context, r *row) (*engine.Trial, error) {
 	return best, err
 }
 
-// results returns the facts of the last step's result, as text.
+// results returns the facts of the last step's result and of the arguments that it changed, as text.
 func results(t *engine.Trial) (all []string) {
 	for _, f := range t.Last().Facts {
-		if f.IsResult && f.Form != plan.MethodsForm {
+		if f.IsResult && f.Form != plan.MethodsForm || f.IsArgument && !f.IsIdle {
 			all = append(all, f.Form+f.Literal+value.Repr(f.Value))
 		}
 	}

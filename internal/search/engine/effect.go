@@ -9,10 +9,11 @@ import (
 )
 
 // MayChangeObject reports whether the last step calls a method for the sake of its object, and not of its result.
-func (t *Trial) MayChangeObject() bool {
-	step := t.Script.Last()
-	isChained := step.sort == objectOf+sort(step.Target.Class) && step.Target.isChained
-	return t.Returned() && step.Receiver != none && step.Target.IsCalled() && (step.sort == noneSort || isChained)
+func (t *Trial) MayChangeObject() bool { return t.Returned() && t.Script.Last().mayChangeObject() }
+
+func (s Step) mayChangeObject() bool {
+	isChained := s.sort == objectOf+sort(s.Target.Class) && s.Target.isChained
+	return s.Receiver != none && s.Target.IsCalled() && (s.sort == noneSort && !s.Target.hasAnswered || isChained)
 }
 
 // Effect returns the trial followed by one more call, whose answer would be another without the trial's last step.
@@ -57,4 +58,15 @@ func (s Script) Before() Script {
 // IsCallable is false if one of the names has been denied, or keeps crashing.
 func (s Script) IsCallable() bool {
 	return !slices.ContainsFunc(s, func(step Step) bool { return step.Target.Trouble != "" })
+}
+
+// Changes counts, up to two, the different calls before the last that may change an object. It takes two to show an order.
+func (s Script) Changes() int {
+	calls := map[string]bool{}
+	for _, step := range s[:len(s)-1] {
+		if step.mayChangeObject() {
+			calls[Script{step}.String()] = true
+		}
+	}
+	return min(len(calls), 2)
 }

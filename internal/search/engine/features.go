@@ -68,6 +68,9 @@ func (e *Engine) describe(t *Trial) {
 		return
 	}
 	add(Ending, "returns")
+	if step.sort != noneSort {
+		add(Ending, "after changes: ", t.Script.Changes())
+	}
 	for _, fact := range answer.Facts {
 		isTelling := fact.IsResult && fact.Form == plan.WholeForm || fact.IsArgument && !fact.IsIdle || fact.Form == "len(_)"
 		if isTelling {

@@ -188,10 +188,14 @@ func (e *Engine) keepObject(class string, made object) {
 	}
 }
 
-// noteSetter keeps track of whether a function has only ever returned nothing.
+// noteSetter keeps track of whether a function or a method has only ever returned nothing.
 func noteSetter(t *Trial) {
 	target := t.Target()
-	if !t.Returned() || target.Class != "" || !target.IsCalled() || target.hasAnswered {
+	if !t.Returned() || !target.IsCalled() || target.hasAnswered {
+		return
+	}
+	if target.Class != "" {
+		target.hasAnswered = t.Script.Last().sort != noneSort
 		return
 	}
 	isTelling := func(f Fact) bool {

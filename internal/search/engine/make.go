@@ -92,6 +92,10 @@ func (e *Engine) withMethod(s Script, class string, receiver int) Script {
 	t := choose(e, e.members[class])
 	if changers := e.changers[class]; len(changers) > 0 && e.oneIn(2) {
 		t = choose(e, changers)
+		// One that has answered since it was listed was only given inputs for which it had nothing.
+		for tries := 0; tries < 3 && t.hasAnswered && !t.isChained; tries++ {
+			t = choose(e, changers)
+		}
 	}
 	if len(t.Pool) == 0 || t.Trouble != "" || t.isStopped.Load() {
 		return s

@@ -286,7 +286,13 @@ func (p *param) main() *usage {
 	for _, u := range rivals {
 		most, best = max(most, len(u.lines)), max(best, u.rate())
 	}
-	rivals = slices.DeleteFunc(rivals, func(u *usage) bool { return len(u.lines)*100 < most*75 || most == 0 && u.rate() < best/2 })
+	rivals = slices.DeleteFunc(rivals, func(u *usage) bool {
+		percent := 92
+		if slices.Index(p.sorts, u) < p.likely {
+			percent = 70
+		}
+		return len(u.lines)*100 < most*percent || most == 0 && u.rate() < best/2
+	})
 	if len(rivals) == 0 {
 		return nil
 	}

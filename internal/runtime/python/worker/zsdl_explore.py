@@ -22,6 +22,8 @@ def load(loader: Callable[..., Any], options: dict[str, Any]) -> Any:
 def explore(library: Any, request: dict[str, Any], carry_out: Callable[..., Any]) -> dict[str, Any]:
     if not state:
         state.update(tracer=Tracer(getattr(library, "__name__", "")), imported={})
+    if "looks" in request:
+        __import__("zsdl_look")  # An import runs the hooks that packages have installed, which must not be traced.
     tracer, cover = state["tracer"], request["cover"]
     # A module may put another in its own place, as os.path does.
     tracer.top = str(getattr(library, "__name__", tracer.top)).partition(".")[0]
