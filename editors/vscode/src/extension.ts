@@ -24,28 +24,34 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     }
   }
 
-  async function chooseImplementation(spec: vscode.Uri, placeHolder: string): Promise<string | undefined> {
+  async function implementationsOf(spec: vscode.Uri): Promise<string[] | undefined> {
     const [listed] = await (await server.ready()).sendRequest(invariantsRequest, { uri: spec.toString() });
-    if (!listed?.implementations) {
-      void vscode.window.showInformationMessage("This spec lists no other `implementations`.");
-      return undefined;
-    }
-    const choices = listed.implementations.map((implementation) => ({ label: forLabel(implementation), implementation }));
-    return (await vscode.window.showQuickPick(choices, { placeHolder }))?.implementation;
+    return listed?.implementations;
   }
 
   async function runOnImplementation(spec: vscode.Uri): Promise<void> {
-    const implementation = await chooseImplementation(spec, "The implementation to run this spec on");
+    const names = await implementationsOf(spec);
+    if (!names) {
+      void vscode.window.showInformationMessage("This spec lists no other `implementations`.");
+      return;
+    }
+    const implementation = await choose(names, "The implementation to run this spec on");
     if (implementation) {
       await run({ uri: spec.toString(), implementation });
     }
   }
 
   async function checkParity(spec: vscode.Uri): Promise<void> {
-    // A key binding or another extension can run a command that the palette hides.
-    const implementation = testing && (await chooseImplementation(spec, "The implementation to compare with this spec's library"));
-    if (implementation) {
-      await showParity(context.extensionPath, spec, implementation);
+    // A key binding can reach a command that the palette hides.
+    if (!vscode.workspace.isTrusted) {
+      return;
+    }
+    const names = await implementationsOf(spec);
+    const port = names
+      ? await choose(names, "The implementation to compare with this spec's library")
+      : await vscode.window.showInputBox({ title: "Check parity", prompt: "The backend of the port, such as node(./port.js)." });
+    if (port) {
+      await showParity(context.extensionPath, spec, port);
     }
   }
 
@@ -92,4 +98,9 @@ function cursorCommand(name: string, action: (selection: Selection) => Promise<v
   return vscode.commands.registerTextEditorCommand(name, ({ document, selection: { active } }) => {
     void action({ uri: document.uri.toString(), position: { line: active.line, character: active.character } });
   });
+}
+
+async function choose(names: string[], placeHolder: string): Promise<string | undefined> {
+  const choices = names.map((name) => ({ label: forLabel(name), name }));
+  return (await vscode.window.showQuickPick(choices, { placeHolder }))?.name;
 }

@@ -53,15 +53,15 @@ function targetFlags(spec: vscode.Uri): string[] {
 }
 
 /** Runs `zsdl parity`, which reads the spec from disk, and shows its page. */
-export async function showParity(extensionPath: string, spec: vscode.Uri, implementation: string): Promise<void> {
+export async function showParity(extensionPath: string, spec: vscode.Uri, port: string): Promise<void> {
   if (!(await vscode.workspace.save(spec))) {
     return;
   }
   const folder = await mkdtemp(path.join(tmpdir(), "zsdl-parity-"));
   const page = path.join(folder, "parity.html");
-  const args = ["parity", `--html=${page}`, ...targetFlags(spec), "--", spec.fsPath, implementation];
+  const args = ["parity", `--html=${page}`, ...targetFlags(spec), "--", spec.fsPath, port];
   const cwd = vscode.workspace.getWorkspaceFolder(spec)?.uri.fsPath ?? path.dirname(spec.fsPath);
-  const title = forNotification(`Comparing ${implementation} with the original`);
+  const title = forNotification(`Comparing ${port} with the original`);
   try {
     await vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title, cancellable: true }, (_, stop) => {
       const abort = new AbortController();

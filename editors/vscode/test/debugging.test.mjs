@@ -145,3 +145,15 @@ test("shows strength by function, and drafts cases for one", async () => {
   await page.keyboard.press("Enter");
   await code.notification(/Added \d+ rows?/).waitFor();
 });
+
+test("checks parity with a port, and shows the report", async () => {
+  code.write("port.py", "def divide(amount, parts):\n    return amount // parts\n");
+  await code.open("tally.zspec.zsdl");
+  await code.command("ZSDL: Check Parity…");
+  await page.locator(".quick-input-widget").getByText("backend of the port").waitFor();
+  await page.keyboard.insertText("python_module(port)");
+  await page.keyboard.press("Enter");
+  const report = page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  await report.locator("body", { hasText: /divide.*share|share.*divide/s }).waitFor();
+  await page.screenshot({ path: "/tmp/dbg-parity.png" });
+});

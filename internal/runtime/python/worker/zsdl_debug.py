@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def import_tool(name: str) -> Any:
-    """Imports with the working folder out of the way, where a file may be named like a module that the debugger needs."""
+    """Imports without the working folder, where a file may have the name of a module that the debugger needs."""
     path = sys.path[:]
     sys.path[:] = [entry for entry in path if entry]
     try:
@@ -24,7 +24,8 @@ def import_tool(name: str) -> Any:
 
 
 def is_workers(frame: FrameType) -> bool:
-    return frame.f_code is invoke.__code__ or frame.f_code.co_filename.startswith(("<zsdl_", "<frozen importlib"))
+    code, is_boot = frame.f_code, frame.f_globals.get("PREFIX") == "ZSDL_PYTHON_"
+    return is_boot or code is invoke.__code__ or code.co_filename.startswith(("<zsdl_", "<frozen importlib"))
 
 
 class Debugger:
@@ -53,7 +54,8 @@ class Debugger:
         try:
             self.debugpy = import_tool("debugpy")
         except ImportError:
-            return {"error": f"debugging Python needs debugpy; install it with `{sys.executable} -m pip install debugpy`"}
+            install = f"{sys.executable} -m pip install debugpy"
+            return {"error": f"debugging Python needs debugpy; install it with `{install}`"}
         os.environ.setdefault("PYDEVD_DISABLE_FILE_VALIDATION", "1")
         self.debugpy.configure(subProcess=False)
         _, port = self.debugpy.listen((self.host, 0))
@@ -84,7 +86,8 @@ class Debugger:
 
         def without_worker(frame: FrameType | None, entry: TracebackType | None) -> tuple[list[Any], int]:
             whole = get_stack(frame, entry)[0]
-            stack = [item for item in whole if not is_workers(item[0]) and item[0].f_back] or whole
+            # The outermost frame is the command line that started the worker.
+            stack = [item for item in whole if item[0].f_back and not is_workers(item[0])] or whole
             return stack, len(stack) - 1
 
         pdb.stop_here = lambda frame: not is_workers(frame) and stop_here(frame)
