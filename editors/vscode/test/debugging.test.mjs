@@ -57,7 +57,11 @@ async function evaluate(expression, value) {
 test("debugs Python from the lens, in the steps and in the library", async () => {
   await breakAt("tally.py", "return divide");
   await breakAt("tally.zspec.zsdl", "each = share");
-  await code.clickLensAbove("invariant evenly:", /^Debug$/);
+  // A click is lost if the lenses are drawn anew under it.
+  await code.retry("the run to start", async (timeout) => {
+    await code.clickLensAbove("invariant evenly:", /^Debug$/);
+    await page.locator(".codelens-decoration a", { hasText: "running" }).first().waitFor({ timeout: 3 * timeout });
+  });
   await stoppedAt("each = share");
   await variable("bill", "21");
 
@@ -155,5 +159,4 @@ test("checks parity with a port, and shows the report", async () => {
   await page.keyboard.press("Enter");
   const report = page.frameLocator("iframe.webview").frameLocator("#active-frame");
   await report.locator("body", { hasText: /divide.*share|share.*divide/s }).waitFor();
-  await page.screenshot({ path: "/tmp/dbg-parity.png" });
 });
