@@ -68,8 +68,8 @@ func (c *parityCmd) Run(a *app) error {
 	}
 	progress := a.progress()
 	found, err = parity.Run(a.ctx, parity.Options{
-		Original: original, Port: port, Run: runtime.Options{Timeout: c.timeout()}, Functions: c.Function, Seed: c.Seed, Time: time.Duration(c.Time),
-		Seeds:    from.seeds,
+		Original: original, Port: port, Run: runtime.Options{Timeout: c.timeout()},
+		Functions: c.Function, Seed: c.Seed, Seeds: from.seeds, Time: time.Duration(c.Time),
 		Progress: func(done, total int, name string) { progress.Set(report.Bar(done, total) + " " + phrase.Visible(name)) },
 	})
 	progress.Stop()

@@ -130,7 +130,11 @@ func (e *Engine) scriptsOf(seed Seed) (scripts []Script) {
 func (r *reader) statement(statement syntax.Stmt) {
 	importing, _ := statement.(*syntax.Import)
 	assignment, _ := statement.(*syntax.Assign)
+	deletion, _ := statement.(*syntax.Delete)
 	switch {
+	case deletion != nil && deletion.Targets[0].Kind == syntax.Subscript:
+		item := deletion.Targets[0]
+		r.method(r.convert(item.Operands[0]), outline.Operator, "__delitem__", r.convert(item.Operands[1]))
 	case importing != nil:
 		r.importing(importing)
 	case assignment != nil && assignment.Value != nil:
