@@ -62,7 +62,8 @@ func (r *request) executeCommand(params *protocol.ExecuteCommandParams) (any, er
 	case params.Command == compileCommand:
 		return r.compile(nameOf(chosen.URI))
 	}
-	return r.runAndReport(runParams{Selections: []selection{*chosen}, WorkDoneToken: params.WorkDoneToken, Debug: params.Command == debugCommand})
+	return r.runAndReport(runParams{Selections: []selection{*chosen}, WorkDoneToken: params.WorkDoneToken,
+		Debug: params.Command == debugCommand})
 }
 
 func (r *request) compile(name string) (string, error) {

@@ -71,7 +71,8 @@ func (p places) stack(o outcome, called protocol.Location) []stackFrame {
 	var stack []stackFrame
 	for _, f := range o.frames {
 		start := protocol.Position{Line: uint32(f.line - 1)}
-		stack = append(stack, stackFrame{phrase.Visible(f.function), protocol.Location{URI: p.uriOf(f.path), Range: protocol.Range{Start: start, End: start}}})
+		stack = append(stack, stackFrame{phrase.Visible(f.function), protocol.Location{URI: p.uriOf(f.path),
+			Range: protocol.Range{Start: start, End: start}}})
 	}
 	return append(stack, stackFrame{phrase.Visible(o.ID), called})
 }

@@ -42,7 +42,8 @@ func inspect(ctx context.Context, at runtime.Endpoint, dialogue ...string) error
 func TestNodeWaitsForAnInspector(t *testing.T) {
 	t.Parallel()
 	dir := testenv.WriteFiles(t, map[string]string{"m.js": "exports.twice = (n) => {\n  debugger;\n  return 2 * n;\n};\n"})
-	job := jobOf(dir, "backend: node(./m.js)\ninvariant a:\n  timeout: 0.001\n  steps: |\n    if twice(21) == 42:\n      assert twice.length == 2\n")
+	job := jobOf(dir,
+		"backend: node(./m.js)\ninvariant a:\n  timeout: 0.001\n  steps: |\n    if twice(21) == 42:\n      assert twice.length == 2\n")
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
 	ended := make(chan error, 1)

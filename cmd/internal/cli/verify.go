@@ -23,7 +23,7 @@ type verifyCmd struct {
 	SkipMissing bool `group:"How to run" help:"Skip and count a spec whose library is missing."`
 	Watch       bool `group:"How to run" xor:"mode" help:"Run again what changed, on each save."`
 	Update      bool `group:"How to run" xor:"mode" help:"Rewrite the expected values of failing invariants from the actual ones."`
-	Debug       bool `group:"How to run" xor:"mode" help:"Open pdb at a breakpoint() or a failure, or wait for Node's inspector. Nothing times out."`
+	Debug       bool `group:"How to run" xor:"mode" help:"Open pdb at a breakpoint() or a failure, or wait for Node's inspector. Nothing times out."` //nolint:lll // A tag cannot be split.
 
 	Verbose  bool   `group:"Reports" short:"v" help:"Print every result."`
 	Baseline string `group:"Reports" placeholder:"FILE" help:"Compare with earlier JSON results, and fail only on what got worse."`
