@@ -23,7 +23,9 @@ var supplies = [][]token{
 // repair adds or drops tokens where the grammar stops, until it takes the statement. It returns nil if that takes too long.
 func repair(tokens []token, stop int) (*statement, []token) {
 	const mostTokens = 200_000
-	for budget := mostTokens; budget > 0; {
+	// A supply at the end of a line can open a block that needs the same supply again, without end.
+	const mostIdleRepairs = 8
+	for budget, idle := mostTokens, 0; budget > 0 && idle < mostIdleRepairs; {
 		// The best repair is the one that leaves the fewest of the text's own tokens unread.
 		var best []token
 		bestStop, unread := 0, len(tokens)-stop
@@ -43,6 +45,9 @@ func repair(tokens []token, stop int) (*statement, []token) {
 		}
 		if best == nil {
 			break
+		}
+		if unread == len(tokens)-stop {
+			idle++
 		}
 		tokens, stop = best, bestStop
 	}
