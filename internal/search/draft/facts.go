@@ -29,6 +29,8 @@ func (d *drafter) state(r *row, asserted map[string]bool) {
 		most := mostFacts
 		if f.IsResult && r.Target().IsConstructor() {
 			most = 1
+		} else if f.IsResult {
+			most *= 2
 		}
 		if d.isTelling(r, f) && (r.isNew(f, asserted) || counts[f.Subject] < most) {
 			chosen[f.Key()] = true
@@ -81,12 +83,14 @@ func (d *drafter) isTelling(r *row, f engine.Fact) bool {
 	return !hasText || r.Target().IsConstructor() || f.Form == "str(_)" || f.Form == plan.PrintedForm
 }
 
+var digits = regexp.MustCompile(`[0-9]+`)
+
 // serial matches a number that is part of a name, as generated ids have.
 var serial = regexp.MustCompile(`\w*(?:[A-Za-z_]\d|\d[A-Za-z_])\w*|\n\s*`)
 
 // excerpts stands in for the fact of a long text: its length if that is steady, and the stretches that set it apart from the name's first.
 func (d *drafter) excerpts(t *engine.Target, whole engine.Fact, again string) (facts []engine.Fact) {
-	const most, longest = 6, 240
+	const most, longest = 8, 240
 	text := value.Str(whole.Value)
 	if whole.Form == plan.PrintedForm {
 		return nil
@@ -100,6 +104,8 @@ func (d *drafter) excerpts(t *engine.Target, whole engine.Fact, again string) (f
 	}
 	if text == again {
 		add("len("+whole.Form+")", int64(utf8.RuneCountInString(text)))
+	} else if rest := digits.ReplaceAllString(text, ""); rest == digits.ReplaceAllString(again, "") {
+		add(`len([c for c in `+whole.Form+` if c not in "0123456789"])`, int64(utf8.RuneCountInString(rest)))
 	}
 	for _, stretch := range serial.Split(text, -1) {
 		if len(stretch) > longest {

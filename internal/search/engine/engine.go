@@ -253,6 +253,9 @@ func (e *Engine) propose(t *Target) (scripts []Script) {
 		if s == nil || len(s) > 2*longestScript {
 			return
 		}
+		if len(s) > 1 {
+			s = s.pruned()
+		}
 		text := s.String()
 		if key := hashOf(text); !e.tried[key] && len(text) <= longestText && s.isFit() {
 			e.tried[key], scripts = true, append(scripts, s)

@@ -202,6 +202,31 @@ func (s Script) without(index int) (kept Script) {
 	return kept
 }
 
+// pruned drops the steps that have no object in common with the last, which edits leave behind.
+func (s Script) pruned() Script {
+	if s.HasSetter() {
+		return s
+	}
+	isJoined := map[int]bool{len(s) - 1: true}
+	for count := 0; count != len(isJoined); {
+		count = len(isJoined)
+		for i, step := range s {
+			related := append(step.uses(), i)
+			if slices.ContainsFunc(related, func(j int) bool { return isJoined[j] }) {
+				for _, j := range related {
+					isJoined[j] = true
+				}
+			}
+		}
+	}
+	for i := len(s) - 2; i >= 0; i-- {
+		if !isJoined[i] {
+			s = s.without(i)
+		}
+	}
+	return s
+}
+
 // Size is the length of the script's text, roughly.
 func (s Script) Size() int { return len(s.String()) }
 

@@ -88,7 +88,7 @@ func (s Script) sortOf(e *syntax.Expr) sort {
 		return functionSort
 	case e.Kind == syntax.Member && len(e.Path()) == 3 && e.Root().IsName("lib"):
 		return memberOf + sort(e.Path()[1])
-	case e.Kind == syntax.Call || e.Kind == syntax.New:
+	case (e.Kind == syntax.Call || e.Kind == syntax.New) && e.Operands[0].Path() != nil:
 		return sort(strings.Join(e.Operands[0].Path(), "."))
 	}
 	return "other"

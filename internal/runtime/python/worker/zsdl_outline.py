@@ -146,9 +146,14 @@ def members(value: Any) -> dict[str, Any]:
     if isinstance(value, Instance) and kind.__name__ in SHAPELESS:
         certainty = ""
     hidden = names.union(dir(kind)).difference(symbols)
-    specials = {name for base in kind.__mro__[:-1] for name, found in vars(base).items() if name[:2] == "__" and callable(found)}
+    own = [vars(base) for base in kind.__mro__ if not is_borrowed_base(base, kind)]
+    specials = {name for names in own for name in names if name[:2] == "__" and callable(names[name])}
     listed = [symbols[name] for name in sorted(symbols)]
     return {"members": listed, "hidden": sorted(hidden), "certainty": certainty, "specials": sorted(specials)}
+
+
+def is_borrowed_base(base: type, kind: type) -> bool:
+    return base is object or (base.__module__ == "builtins" and kind.__module__ != "builtins")
 
 
 def origin(name: str, found: Any, owner: Any, is_exported: bool) -> dict[str, bool]:
@@ -160,7 +165,7 @@ def origin(name: str, found: Any, owner: Any, is_exported: bool) -> dict[str, bo
     home = next((base for base in kind.__mro__ if name in vars(base)), kind) if isinstance(kind, type) else None
     return {
         "isStatic": type(found).__name__ in ("classmethod", "staticmethod", "classmethod_descriptor"),
-        "isBorrowed": home in (BaseException, object),
+        "isBorrowed": home is not None and is_borrowed_base(home, kind),
     }
 
 
