@@ -110,7 +110,7 @@ func (c *parityCmd) load(a *app) (l *project.Loaded, label string, err error) {
 	with := *l
 	with.Spec, err = spec.Against(l.Spec, c.Port, portLabel)
 	if err != nil {
-		return nil, "", fmt.Errorf("the port %w", err)
+		return nil, "", fmt.Errorf("the port: %w", err)
 	}
 	return &with, portLabel, nil
 }

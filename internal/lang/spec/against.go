@@ -14,12 +14,12 @@ import (
 func Against(s *Spec, written, label string) (*Spec, error) {
 	name, rest, _ := strings.Cut(written, "(")
 	argument, isClosed := strings.CutSuffix(strings.TrimSpace(rest), ")")
-	backend := kinds.LookupBackend(strings.TrimSpace(name))
+	backend := kinds.BackendCalled(strings.TrimSpace(name))
 	switch argument = strings.TrimSpace(argument); {
 	case !isClosed || argument == "":
-		return nil, fmt.Errorf("takes a backend as the header spells it, such as '%s', and got %q", s.Library, written)
+		return nil, fmt.Errorf("give a backend as the header spells it, such as '%s', and not %q", s.Library, written)
 	case backend == nil:
-		return nil, fmt.Errorf("names an %w", phrase.Unknown("backend", name, kinds.BackendNames()))
+		return nil, phrase.Unknown("backend", name, kinds.BackendNames())
 	}
 	var other Library
 	if backend.Driver == s.Library.Backend.Driver {

@@ -100,7 +100,7 @@ func (s Suite) Diff(ctx context.Context, options DiffOptions) (_ *Diff, err erro
 	if options.Against != "" {
 		s.Spec, err = spec.Against(s.Spec, options.Against, "other")
 		if err != nil {
-			return nil, fmt.Errorf("--against %w", err)
+			return nil, fmt.Errorf("--against: %w", err)
 		}
 	}
 	d := &Diff{}

@@ -93,6 +93,7 @@ func (k *knowledge) follow(ctx context.Context, opts Options, trials []runtime.T
 			k.reached[f] = true
 		}
 	})
-	_, err = explorer.Try(ctx, trials, false)
+	// Node tells a branch apart only once some call has, so the first run may credit too few.
+	_, err = explorer.Try(ctx, slices.Repeat(trials, 2), false)
 	return err
 }
