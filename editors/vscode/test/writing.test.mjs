@@ -83,7 +83,7 @@ test("types a spec with steps from an empty file", async () => {
 });
 
 test("knows the types of results, with no engine installed", async () => {
-  for (const [name, call, typed, label] of [["re", 'compile("a").search("a")', ".grou", "groupdict"], ["crypto", 'createHash("md5")', ".dig", "digest"]]) {
+  for (const [name, call, typed, label] of [["re", 'compile("a").search("a")', ".groupd", "groupdict"], ["crypto", 'createHash("md5")', ".dig", "digest"]]) {
     await code.open(`${name}.zspec.zsdl`);
     await page.keyboard.press("Control+End");
     await page.keyboard.insertText(`\ninvariant typed:\n  steps: |\n    ${call}`);
