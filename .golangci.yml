@@ -11,7 +11,7 @@ linters:
     lll:
       line-length: 140
     misspell:
-      ignore-rules: [invarient]
+      ignore-rules: [invarient, nmae]
 formatters:
   enable: [gofmt]
 issues:

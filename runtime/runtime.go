@@ -49,7 +49,8 @@ type Options struct {
 }
 
 func (o Options) inner() runtime.Options {
-	return runtime.Options{Jobs: o.Jobs, Timeout: o.Timeout, Isolate: o.Isolate, Seed: o.Seed, Confine: o.Confine, OnResult: o.OnResult, OnSpec: o.OnSpec}
+	return runtime.Options{Jobs: o.Jobs, Timeout: o.Timeout, Isolate: o.Isolate, Seed: o.Seed, Confine: o.Confine, OnResult: o.OnResult,
+		OnSpec: o.OnSpec}
 }
 
 type (

@@ -50,7 +50,8 @@ func (c *verifyCmd) Run(a *app) error {
 		defer restore()
 	}
 	if c.Watch {
-		return c.watch(a, v)
+		c.watch(a, v)
+		return nil
 	}
 	return c.verify(a, v, a.findSpecs(c.Paths))
 }
@@ -103,9 +104,9 @@ func (c *verifyCmd) verify(a *app, v *project.Verification, files []string) erro
 	return nil
 }
 
-func (c *verifyCmd) watch(a *app, v *project.Verification) error {
+func (c *verifyCmd) watch(a *app, v *project.Verification) {
 	if len(a.findSpecs(c.Paths)) == 0 {
-		return nil
+		return
 	}
 	v.Watch(a.ctx, c.Paths, func(changed []string) bool {
 		if changed != nil {
@@ -117,7 +118,6 @@ func (c *verifyCmd) watch(a *app, v *project.Verification) error {
 		return a.stdout.err == nil
 	})
 	a.status = exitOK // Ctrl-C is how watching is meant to end.
-	return nil
 }
 
 func (a *app) saveAndShow(rewrite update.Rewrite) bool {

@@ -59,7 +59,8 @@ func searchSpeed(b *bench) error {
 		return err
 	}
 	for name, text := range map[string]string{
-		"cache.py": fmt.Sprintf(cacheSource, "self._items.get(key)"), "wrong_cache.py": fmt.Sprintf(cacheSource, "self.get(key)"), "machine.py": cacheMachine,
+		"cache.py": fmt.Sprintf(cacheSource, "self._items.get(key)"), "wrong_cache.py": fmt.Sprintf(cacheSource, "self.get(key)"),
+		"machine.py": cacheMachine,
 	} {
 		err = errors.Join(err, os.WriteFile(filepath.Join(b.scratch, name), []byte(text), 0o644))
 	}
@@ -80,7 +81,8 @@ func searchSpeed(b *bench) error {
 	measure("draft of textwrap at 5f44b34", filepath.Join(released, "zsdl"), "draft", textwrap, "old.zspec.zsdl", "--time", "10")
 	measure("draft of textwrap", b.binary("zsdl"), "draft", textwrap, "new.zspec.zsdl", "--time", "10")
 	measure("parity of textwrap with itself", b.binary("zsdl"), "parity", textwrap, textwrap, "--time", "10")
-	measure("parity of a cache, from nothing", b.binary("zsdl"), "parity", "python_module(cache)", "python_module(wrong_cache)", "--python", interpreter)
+	measure("parity of a cache, from nothing", b.binary("zsdl"), "parity", "python_module(cache)", "python_module(wrong_cache)",
+		"--python", interpreter)
 	measure("a Hypothesis machine written for it", interpreter, "machine.py")
 	return err
 }

@@ -142,7 +142,8 @@ func (d *drafter) trim(ctx context.Context, r *row) (*engine.Trial, error) {
 		trials, err := d.engine.Runners[0].Run(ctx, scripts, runtime.LookOptions{Timeout: engine.CallTimeout, Traced: true})
 		for i, t := range trials {
 			lacks := slices.ContainsFunc(needed, func(f engine.Feature) bool { return !slices.Contains(t.Features, f) })
-			if !lacks && t.Script.Changes() == r.Script.Changes() && isSound(t) && t.Returned() == r.Returned() && slices.Equal(results(t), results(r.Trial)) {
+			if !lacks && t.Script.Changes() == r.Script.Changes() && isSound(t) && t.Returned() == r.Returned() &&
+				slices.Equal(results(t), results(r.Trial)) {
 				best = t
 				return i, nil
 			}

@@ -179,7 +179,7 @@ func (d *drafter) confirm(ctx context.Context, made *Draft, rows []*row) error {
 		if len(trials) != len(rows) {
 			return errors.New("rows cannot be added after the end of this spec; see what `zsdl check` says of its last block")
 		}
-		explorer, err := runtime.Explore(ctx, job, d.Options.Run)
+		explorer, err := runtime.Explore(ctx, job, d.Run)
 		if err != nil {
 			return err
 		}

@@ -41,10 +41,14 @@ func isSound(t *engine.Trial) bool {
 func (d *drafter) candidates(ctx context.Context) ([]*row, error) {
 	var rows []*row
 	for _, target := range d.engine.Targets {
-		trials := slices.Concat(target.Pool, slices.DeleteFunc(d.spares[target], func(t *engine.Trial) bool { return slices.Contains(target.Pool, t) }))
+		trials := slices.Concat(target.Pool, slices.DeleteFunc(d.spares[target], func(t *engine.Trial) bool {
+			return slices.Contains(target.Pool, t)
+		}))
 		for _, t := range trials {
 			// An attribute that is merely stored shows in the rows of the calls that set it.
-			isStored := target.Kind == outline.Property && !slices.ContainsFunc(t.Features, func(f engine.Feature) bool { return f.Kind() == engine.Line })
+			isStored := target.Kind == outline.Property && !slices.ContainsFunc(t.Features, func(f engine.Feature) bool {
+				return f.Kind() == engine.Line
+			})
 			if !target.IsWanted || !isSound(t) || isStored && target.Doc == "" {
 				continue
 			}
@@ -65,7 +69,9 @@ func (d *drafter) candidates(ctx context.Context) ([]*row, error) {
 // withEffects returns, for calls that change an object, the same followed by a call whose answer depends on that change.
 func (d *drafter) withEffects(ctx context.Context, rows []*row) (followed []*row, err error) {
 	const most = 500
-	changes := slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !r.MayChangeObject() || !slices.Contains(r.target.Pool, r.Trial) })
+	changes := slices.DeleteFunc(slices.Clone(rows), func(r *row) bool {
+		return !r.MayChangeObject() || !slices.Contains(r.target.Pool, r.Trial)
+	})
 	for i := 0; i < len(changes); i += 1 + len(changes)/most {
 		r := changes[i]
 		shown, err := d.trim(ctx, r)
@@ -85,7 +91,7 @@ func (d *drafter) withEffects(ctx context.Context, rows []*row) (followed []*row
 
 // vet returns the rows whose answers another process repeats, in the opposite order, as if on another machine.
 func (d *drafter) vet(ctx context.Context, rows []*row) (kept []*row, err error) {
-	options := d.Options.Run
+	options := d.Run
 	options.Elsewhere = true
 	explorer, err := runtime.Explore(ctx, d.Job, options)
 	if err != nil {

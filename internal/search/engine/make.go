@@ -349,7 +349,8 @@ func (e *Engine) withWord(base Script, word value.Value) (scripts []Script) {
 	for i := range step.Args {
 		p := step.param(i)
 		for _, v := range words {
-			if p != nil && slices.ContainsFunc(p.sorts, func(u *usage) bool { return u.sort == sortOfData(v) && (u.fits || !p.isDeclared && !p.hasDefault) }) {
+			takes := func(u *usage) bool { return u.sort == sortOfData(v) && (u.fits || !p.isDeclared && !p.hasDefault) }
+			if p != nil && slices.ContainsFunc(p.sorts, takes) {
 				scripts = append(scripts, base.with(len(base)-1, step.withArg(i, data(v))))
 			}
 		}

@@ -4,10 +4,14 @@ import "github.com/zsdl-lang/zsdl/internal/lang/syntax"
 
 // palette has values of each usual sort, from which edits start. The texts are in the formats that libraries most often read.
 var palette = readPalette(map[sort]string{
-	textSort: `["a", "b", "c", "", "key", "Hello, world", "one two  three", "one\ntwo\n", "  indented\n\ttext\n\n", "12", "-1.5", "3/4", "2.5e-3", "yes",
-		"The quick brown fox jumps over the lazy dog. It was well-fed.", "café ☕", "camelCase snake_case", "a,b;\"c d\"", "x = 'y z' # note", "a\\ b",
-		"[section]\nkey = value\n  more\n; comment\nother: %(key)s ${key}\n", "{\"a\": [1, null]}", "<p class=\"x\">a &amp; b</p>", "1.2.3", "1.0.0-rc.1+x",
-		">=1.2 <2", "2024-02-29", "12:30:45", "https://user@example.org:80/a/b?q=1#top", "dir/../file.tar.gz", "*.txt", "utf-8", "10.0.0.1/8", "00ff", "QUJD"]`,
+	textSort: `["a", "b", "c", "", "key", "Hello, world", "one two  three", "one\ntwo\n", "  indented\n\ttext\n\n", "12", "-1.5", "3/4",
+		"2.5e-3", "yes",
+		"The quick brown fox jumps over the lazy dog. It was well-fed.", "café ☕", "camelCase snake_case", "a,b;\"c d\"",
+			"x = 'y z' # note", "a\\ b",
+		"[section]\nkey = value\n  more\n; comment\nother: %(key)s ${key}\n", "{\"a\": [1, null]}", "<p class=\"x\">a &amp; b</p>", "1.2.3",
+			"1.0.0-rc.1+x",
+		">=1.2 <2", "2024-02-29", "12:30:45", "https://user@example.org:80/a/b?q=1#top", "dir/../file.tar.gz", "*.txt", "utf-8",
+			"10.0.0.1/8", "00ff", "QUJD"]`,
 	integerSort:           `[3, 0, 1, 2, -1, 5, 7, 10, 12, -7, 20, 31, 100, 255, 2000, 2024]`,
 	floatSort:             `[2.5, 0.25, 0.0, 1.0, -1.5, 0.1, 0.75, 100.125]`,
 	bytesSort:             `[b"hello world", b"", b"a", b"ab", b"\x00\x00\x00\x00\xff", b"    abc\n", b"QUJD", b"00FF", b"\xfb\xff\xfe\x80"]`,
@@ -22,7 +26,8 @@ var palette = readPalette(map[sort]string{
 	listOf + "sequences":  `[[["a", 1], ["b", 2]], [[1, 2], [3, 4]]]`,
 	listOf + textSort: `[["a", "b c"], ["a"], ["one\n", "two words\n", "three\n"], ["one\n", "two wards\n", "four\n", "three\n"],
 		["a\n", "b\n", "c\n", "d\n", "e\n", "f\n", "g\n", "h\n", "i\n", "\tj k\n"], ["apple", "ape", "peach"]]`,
-	functionSort: `[spy(True), spy(False), spy(1), spy("a"), lambda *args: args[0], lambda *args: str(args[0]) < "b", lambda *args: args[0] + args[-1]]`,
+	functionSort: `[spy(True), spy(False), spy(1), spy("a"), lambda *args: args[0], lambda *args: str(args[0]) < "b",
+		lambda *args: args[0] + args[-1]]`,
 })
 
 func readPalette(written map[sort]string) map[sort][]*syntax.Expr {

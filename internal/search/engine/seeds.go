@@ -360,7 +360,9 @@ func (e *Engine) sow(ctx context.Context, deadline time.Time) error {
 		if err != nil {
 			return err
 		}
-		sprouts = slices.Concat(sprouts[len(some):], slices.DeleteFunc(slices.Clone(some), func(s *sprout) bool { return len(s.moved) == len(s.whole) }))
+		sprouts = slices.Concat(sprouts[len(some):], slices.DeleteFunc(slices.Clone(some), func(s *sprout) bool {
+			return len(s.moved) == len(s.whole)
+		}))
 	}
 	for _, t := range e.Targets {
 		for _, p := range t.params {

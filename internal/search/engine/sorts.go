@@ -135,7 +135,8 @@ var hints = []struct {
 }{
 	{regexp.MustCompile(`^(f|fn|func\w*|callback|cb|predicate|iteratee|\w*(junk|factory|hook|handler))$|<function`), []sort{functionSort}},
 	{regexp.MustCompile(`^(f|fp|fh|out|input|output|\w*(file|fileobj|stream))$`), []sort{textFile, binaryFile}},
-	{regexp.MustCompile(`^([c-fi-nw-z]|\w*(count|index|size|width|len|length|num|number|year|month|day|limit|offset|depth)|lo|low|hi|high|start|stop|end)$`),
+	{regexp.MustCompile(`^([c-fi-nw-z]|\w*(count|index|size|width|len|length|num|number|year|month|day` +
+		`|limit|offset|depth)|lo|low|hi|high|start|stop|end)$`),
 		[]sort{integerSort}},
 	{regexp.MustCompile(`^(\w*(items|values|list|array|iterable|seq|sequence|heap)|data)$`), []sort{listOf + integerSort, listOf + floatSort}},
 	{regexp.MustCompile(`^(s|\w*(text|str|string|name|line|word|key|path|prefix|suffix|sep|pattern))$`), []sort{textSort}},
@@ -183,8 +184,9 @@ var (
 	union     = regexp.MustCompile(`^(?:typing\.)?(Optional|Union)\[(.*)\]$`)
 	container = regexp.MustCompile(`^(?i:(?:[\w.]*\.)?(list|(?:mutable)?sequence|iterable|collection|tuple)(?:\[(.*)\])?|\[\](.*))$`)
 	scalars   = map[string][]sort{
-		"str": {textSort}, "string": {textSort}, "anystr": {textSort, bytesSort}, "bytes": {bytesSort}, "[]byte": {bytesSort}, "[]uint8": {bytesSort},
-		"int": {integerSort}, "uint": {integerSort}, "supportsindex": {integerSort}, "float": {floatSort, integerSort}, "bool": {boolSort},
+		"str": {textSort}, "string": {textSort}, "anystr": {textSort, bytesSort}, "bytes": {bytesSort}, "[]byte": {bytesSort},
+		"[]uint8": {bytesSort},
+		"int":     {integerSort}, "uint": {integerSort}, "supportsindex": {integerSort}, "float": {floatSort, integerSort}, "bool": {boolSort},
 		"none": {noneSort}, "dict": {mappingSort}, "map": {mappingSort}, "mapping": {mappingSort}, "callable": {functionSort},
 		"textio": {textFile}, "binaryio": {binaryFile}, "io": {textFile, binaryFile},
 	}
@@ -327,7 +329,8 @@ func (s Script) Misfits() (count int) {
 	for _, step := range s {
 		for i, arg := range step.Args {
 			p, given := step.param(i), s.sortOf(bare(arg))
-			if p != nil && !step.Target.space.IsDeclared() && !slices.ContainsFunc(p.sorts, func(u *usage) bool { return u.fits && u.sort.admits(given) }) {
+			if p != nil && !step.Target.space.IsDeclared() &&
+				!slices.ContainsFunc(p.sorts, func(u *usage) bool { return u.fits && u.sort.admits(given) }) {
 				count++
 			}
 		}

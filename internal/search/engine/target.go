@@ -130,7 +130,8 @@ func makeOperators() map[string]operator {
 	comparison := func(sign string, left, right expr) expr {
 		return &syntax.Expr{Kind: syntax.Comparison, Operators: []string{sign}, Operands: []expr{left, right}}
 	}
-	for pair := range slices.Chunk(strings.Fields("add + sub - mul * truediv / floordiv // mod % pow ** and & or | xor ^ lshift << rshift >>"), 2) {
+	const signs = "add + sub - mul * truediv / floordiv // mod % pow ** and & or | xor ^ lshift << rshift >>"
+	for pair := range slices.Chunk(strings.Fields(signs), 2) {
 		add(pair[0], other, func(it expr, args []expr) expr { return node(syntax.Binary, pair[1], it, args[0]) })
 		add("r"+pair[0], other, func(it expr, args []expr) expr { return node(syntax.Binary, pair[1], args[0], it) })
 	}

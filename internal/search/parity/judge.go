@@ -114,12 +114,14 @@ func (j judge) compareStep(step engine.Step, expected, actual engine.Answer) res
 		return differs(otherCall)
 	case actual.Raised != nil && expected.Raised == nil:
 		return differs(raises)
-	case expected.Raised != nil && j.isAcross && slices.Contains(expected.Raised.Classes, "TypeError") && !slices.Contains(expected.Raised.Classes, "Error"):
+	case expected.Raised != nil && j.isAcross && slices.Contains(expected.Raised.Classes, "TypeError") &&
+		!slices.Contains(expected.Raised.Classes, "Error"):
 		// JavaScript's TypeError, which is an Error, is its usual refusal of a value too.
 		return result{obstacle: "the original refuses the types of its inputs"}
 	case actual.Raised == nil && expected.Raised != nil:
 		return differs(returns)
-	case actual.Raised != nil && !j.isAcross && len(expected.Raised.Classes) > 0 && !slices.Contains(actual.Raised.Classes, expected.Raised.Classes[0]):
+	case actual.Raised != nil && !j.isAcross && len(expected.Raised.Classes) > 0 &&
+		!slices.Contains(actual.Raised.Classes, expected.Raised.Classes[0]):
 		return differs(otherClass)
 	case actual.Raised != nil:
 		return result{}

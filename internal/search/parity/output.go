@@ -83,7 +83,8 @@ func (r *Report) WriteText(w io.Writer, style report.Style) {
 	if same := r.With(Same); len(same) > 0 {
 		heading(report.Green, "same", namesOf(same, 12))
 	}
-	_, _ = fmt.Fprintf(w, "\n%s against %s\n%s\n%s\n", phrase.Visible(r.Original), phrase.Visible(r.Port), r.Method(), style.Paint(report.Bold, r.Summary()))
+	_, _ = fmt.Fprintf(w, "\n%s against %s\n%s\n%s\n", phrase.Visible(r.Original), phrase.Visible(r.Port), r.Method(),
+		style.Paint(report.Bold, r.Summary()))
 }
 
 func namesOf(verdicts []*Verdict, most int) string {

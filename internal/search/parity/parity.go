@@ -69,16 +69,22 @@ func Run(ctx context.Context, opts Options) (*Report, error) {
 	start := time.Now()
 	allowed := cmp.Or(opts.Time, DefaultTime)
 	opts.Run.Confine = true
-	c := &comparison{Options: opts, missing: map[*engine.Target]bool{}, foreign: map[*engine.Target]string{}, tallies: map[*engine.Target]*tally{}}
+	c := &comparison{Options: opts, missing: map[*engine.Target]bool{}, foreign: map[*engine.Target]string{},
+		tallies: map[*engine.Target]*tally{}}
 	c.judge = newJudge(opts.Original.Spec, opts.Port.Implementation)
 	// The search runs ahead of the port by a few batches.
 	batches := make(chan []*engine.Trial, 8)
 	searching, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
+	rest := patience
+	if opts.BeyondCases {
+		rest /= 8
+	}
 	var err error
 	c.engine, err = engine.Open(ctx, engine.Options{
 		Job: opts.Original, Run: opts.Run, Functions: opts.Functions, Seed: opts.Seed, Seeds: opts.Seeds, Progress: opts.Progress,
-		Patience: map[bool]int{false: patience, true: patience / 8}[opts.BeyondCases], IsLenient: opts.BeyondCases, IsPositional: c.judge.isAcross,
+		Patience: rest, IsLenient: opts.BeyondCases,
+		IsPositional: c.judge.isAcross,
 		Visit: func(trials []*engine.Trial) error {
 			select {
 			case batches <- c.worthAsking(trials):

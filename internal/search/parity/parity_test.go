@@ -61,7 +61,8 @@ var pairs = []pair{
 		"width=4): return text.ljust(width)", "): return text.ljust(4)", `"seven"`, `"eight"`, "def gone", "def _gone", ".pop()", ".pop(0)",
 	).Replace(shelf)}, map[string]parity.Status{
 		"halve": parity.Differs, "fill": parity.Differs, "each": parity.Differs, "head": parity.Differs, "pad": parity.Differs,
-		"stamped": parity.Differs, "Shelf.take": parity.Differs, "gone": parity.Missing, "roll": parity.NotCompared, "Shelf.made": parity.NotCompared,
+		"stamped": parity.Differs, "Shelf.take": parity.Differs, "gone": parity.Missing, "roll": parity.NotCompared,
+		"Shelf.made": parity.NotCompared,
 	}},
 	{"node", "node(./a.cjs)", "node(./b.cjs)", map[string]string{"a.cjs": bag, "b.cjs": strings.NewReplacer(
 		"++start", "start++", "#items[0]", "#items.at(-1)").Replace(bag)},
@@ -121,7 +122,8 @@ func TestEachNameGetsItsVerdictAndEachExampleIsTrue(t *testing.T) {
 			if listed != len(p.want) || t.Failed() {
 				t.Fatalf("%s", shown)
 			}
-			if examples > 0 && (countOf(t, p, dir, written, "", runtime.Pass) != examples || countOf(t, p, dir, written, "port", runtime.Fail) != examples) {
+			if examples > 0 && (countOf(t, p, dir, written, "", runtime.Pass) != examples ||
+				countOf(t, p, dir, written, "port", runtime.Fail) != examples) {
 				t.Errorf("not all of these pass on the original and fail on the port:\n%s", written)
 			}
 		})

@@ -171,7 +171,8 @@ func (c *comparison) example(w *witness) Example {
 	}
 	example.Port = c.tell(reply, other)
 	// `==` does not tell 1 from 1.0, and holds of no NaN.
-	isBlind := fact.Literal == "" && (isThere && isOfFact && value.Equal(fact.Value, other.Value) || strings.Contains(value.Repr(fact.Value), "nan"))
+	isBlind := fact.Literal == "" && (isThere && isOfFact && value.Equal(fact.Value, other.Value) ||
+		strings.Contains(value.Repr(fact.Value), "nan"))
 	if isBlind && fact.Form == plan.WholeForm && !c.judge.isAcross && !c.engine.Printer().JavaScript {
 		fact.Form, fact.Value = "repr(_)", value.Repr(fact.Value)
 		answer.Facts = append(slices.Clip(answer.Facts), fact)

@@ -164,7 +164,9 @@ func (c *comparison) accepted(ctx context.Context) (map[string]bool, error) {
 }
 
 // firstThatDiffers returns the first script that differs at its last step, in one way or for "" in any.
-func (c *comparison) firstThatDiffers(ctx context.Context, scripts []engine.Script, wanted way, timeout time.Duration) (int, *witness, error) {
+func (c *comparison) firstThatDiffers(
+	ctx context.Context, scripts []engine.Script, wanted way, timeout time.Duration,
+) (int, *witness, error) {
 	options := runtime.LookOptions{Timeout: timeout, MostCrashes: 1}
 	trials, err := c.engine.Runners[0].Run(ctx, scripts, options)
 	if err != nil {

@@ -28,7 +28,9 @@ ACCIDENTS = (TypeError, AttributeError, OverflowError, NameError)
 MISHAPS = (AssertionError, MemoryError, RecursionError, OSError)
 # Built-in functions whose answer depends on when or where they are asked, whether or not two runs show it.
 UNSTEADY_HOMES = ("time", "_random", "random", "pwd", "grp", "resource")
-UNSTEADY_NAMES = "now utcnow today urandom getrandom getpid getppid getcwd getuid geteuid getgid getlogin uname gethostname".split()
+UNSTEADY_NAMES = (
+    "now utcnow today urandom getrandom getpid getppid getcwd getuid geteuid getgid getlogin uname gethostname"
+).split()
 introduced: set[type] = set()
 descriptors: dict[type, list[str]] = {}
 
@@ -136,7 +138,7 @@ class Looker:
 
     def parts(self, value: Any, form: str, depth: int) -> Iterator[Fact]:
         """Describes what is not data by its text, its public attributes, its length and its items."""
-        kind = type(value)
+        kind, is_iterator = type(value), hasattr(type(value), "__next__")
         if callable(value) and kind.__module__ == "builtins":
             return
         if not isinstance(value, (list, tuple, dict)):
@@ -156,10 +158,10 @@ class Looker:
         if isinstance(value, (list, tuple)):
             for index in range(min(len(value), MOST_PARTS)):
                 yield from self.facts(value[index], f"{form}[{index}]", depth + (kind in PLAIN))
-        elif hasattr(kind, "__iter__") and not isinstance(value, IO._IOBase) and (depth or not hasattr(kind, "__next__")):
+        elif hasattr(kind, "__iter__") and not isinstance(value, IO._IOBase) and (depth or not is_iterator):
             items = take(value)
             if len(items) <= MOST_ITEMS:
-                yield from (fact for fact in self.facts(items, f"list({form})", 0))
+                yield from self.facts(items, f"list({form})", 0)
             for key in items[:MOST_PARTS] if hasattr(kind, "keys") else ():
                 if type(key) in (str, int):
                     yield from self.facts(value[key], f"{form}[{key!a}]", depth)
@@ -186,8 +188,8 @@ def as_data(value: Any) -> Fact:
 def attributes(value: Any) -> list[str]:
     kind = type(value)
     if kind not in descriptors:
-        found = {name: member for base in reversed(kind.__mro__) for name, member in vars(base).items() if name[0] != "_"}
-        descriptors[kind] = [name for name, member in found.items() if hasattr(type(member), "__set__")]
+        found = {name: member for base in reversed(kind.__mro__) for name, member in vars(base).items()}
+        descriptors[kind] = [name for name in found if name[0] != "_" and hasattr(type(found[name]), "__set__")]
     return sorted({*descriptors[kind], *(name for name in getattr(value, "__dict__", ()) if str(name)[:1].isalpha())})
 
 
@@ -200,16 +202,14 @@ def describe(error: BaseException) -> dict[str, Any]:
     is_ours = code.co_filename == CODE_FILE or code.co_filename.startswith("<zsdl_")
     is_mishap = isinstance(error, MISHAPS) or not isinstance(error, Exception)
     # A function in C has no frame, so there only the class tells a refusal from an accident.
-    is_chosen = not isinstance(error, (*ACCIDENTS, UnicodeError)) if is_ours or not entry else code.co_code[entry.tb_lasti] == RAISE
+    is_chosen = not isinstance(error, (*ACCIDENTS, UnicodeError))
+    if entry and not is_ours:
+        is_chosen = code.co_code[entry.tb_lasti] == RAISE
     return {
         "cause": "raised",
         "message": f"raised {type(error).__name__}: {show(error, str)[:200]}",
         "classes": [kind.__name__ for kind in type(error).__mro__],
-        "wrong_arity": is_ours and "argument" in show(error, str) and has_wrong_arity_here(error),
+        "wrong_arity": is_ours and "argument" in show(error, str) and has_wrong_arity(error.with_traceback(None)),
         "meant": is_chosen and not is_mishap,
         "accident": is_mishap or (not is_chosen and isinstance(error, ACCIDENTS)),
     }
-
-
-def has_wrong_arity_here(error: BaseException) -> bool:
-    return has_wrong_arity(error.with_traceback(None))
