@@ -206,15 +206,16 @@ func (e *Engine) IsAtRest(t *Target) bool {
 
 // batch is the scripts that go to one runner together.
 type batch struct {
-	scripts  []Script
-	isTraced bool
-	trials   []*Trial
+	scripts []Script
+	// isVetted asks whether the calls use the clock or chance.
+	isTraced, isVetted bool
+	trials             []*Trial
 }
 
 func (e *Engine) round(ctx context.Context, targets []*Target) error {
 	batches := make([]*batch, len(targets))
 	for i, t := range targets {
-		batches[i] = &batch{scripts: e.propose(t), isTraced: e.TracesAll || t.stale < 2 || t.batches%4 == 0}
+		batches[i] = &batch{scripts: e.propose(t), isTraced: e.TracesAll || t.stale < 2 || t.batches%4 == 0, isVetted: t.batches < 2}
 		e.now = t.due
 	}
 	err := e.run(ctx, batches)
@@ -302,7 +303,8 @@ func (e *Engine) run(ctx context.Context, batches []*batch) error {
 		running.Go(func() {
 			for i := lane; i < len(batches) && errs[lane] == nil; i += len(e.Runners) {
 				b := batches[i]
-				b.trials, errs[lane] = r.Run(ctx, b.scripts, runtime.LookOptions{Timeout: CallTimeout, Traced: b.isTraced, MostCrashes: 1})
+				options := runtime.LookOptions{Timeout: CallTimeout, Traced: b.isTraced, Vets: b.isVetted, MostCrashes: 1}
+				b.trials, errs[lane] = r.Run(ctx, b.scripts, options)
 				b.trials = slices.DeleteFunc(b.trials, func(t *Trial) bool { return t == nil })
 				// A function that turns out to be a setter may have spoilt this process for the next batch.
 				if errs[lane] == nil && slices.ContainsFunc(b.trials, mayBeFirstSetting) {

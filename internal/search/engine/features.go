@@ -71,9 +71,10 @@ func (e *Engine) describe(t *Trial) {
 	if step.sort != noneSort {
 		add(Ending, "after changes: ", t.Script.Changes())
 	}
+	step.Target.isUnsteady = step.Target.isUnsteady || answer.Unsteady
 	for _, fact := range answer.Facts {
 		isTelling := fact.IsResult && fact.Form == plan.WholeForm || fact.IsArgument && !fact.IsIdle || fact.Form == "len(_)"
-		if isTelling {
+		if isTelling && !step.Target.isUnsteady {
 			add(Ending, fact.IsResult, fact.Form, shapeOf(fact.Value))
 		}
 	}

@@ -156,7 +156,7 @@ func (e *Engine) learnValues(t *Trial) {
 			methods, _ := value.Items(fact.Value)
 			e.meet(class, methods)
 		case fact.Form == plan.WholeForm && fact.IsResult || fact.IsArgument && !fact.IsIdle:
-			if value.Truthy(fact.Value) && generate.SizeOf(generate.Args{fact.Value}).Parts < 200 {
+			if !step.Target.isUnsteady && value.Truthy(fact.Value) && generate.SizeOf(generate.Args{fact.Value}).Parts < 200 {
 				e.answers[own] = keep(e, e.answers[own], data(fact.Value))
 			}
 		}

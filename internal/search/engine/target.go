@@ -36,6 +36,8 @@ type Target struct {
 	// isSetter marks a function that has only ever returned nothing, so that it may well change the library's state.
 	isSetter, isStopped atomic.Bool
 	hasAnswered         bool
+	// isUnsteady says that it asks the clock or chance. Its answers must not steer the search, or a seed would not repeat it.
+	isUnsteady bool
 
 	met map[Feature]bool
 	// waiting are scripts to try before any that are made up.
