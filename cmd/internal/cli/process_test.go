@@ -74,18 +74,6 @@ func (p *process) await(what string, happened func() bool) {
 	}
 }
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func content(dir, name string) string {
-	data, _ := os.ReadFile(filepath.Join(dir, name))
-	return string(data)
-}
-
 // manyRows is a spec, untidy and with one wrong value, whose reports take a while to write.
 func manyRows(rows int) string {
 	var text strings.Builder

@@ -185,3 +185,15 @@ func acceptAll(t *testing.T, client *lspclient.Client, path string) {
 	}
 	must(t, os.WriteFile(path, file.Encode(file.Apply(edits)), 0o644))
 }
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func content(dir, name string) string {
+	data, _ := os.ReadFile(filepath.Join(dir, name))
+	return string(data)
+}

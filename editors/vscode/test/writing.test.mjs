@@ -40,14 +40,6 @@ async function quickFix(title) {
   await page.keyboard.press("Enter");
 }
 
-test("indents the blocks of steps", async () => {
-  await code.open("blocks.zspec.zsdl");
-  await page.keyboard.insertText("invariant a:");
-  await page.keyboard.type("\nsteps: |\ndef f():\nreturn 1 \nx = 2 ");
-  await code.line(/^\s{6}return\s1/).waitFor();
-  await code.line(/^\s{4}x\s=\s2/).waitFor();
-});
-
 test("types a spec with steps from an empty file", async () => {
   await code.open("queue.zspec.zsdl");
   await page.keyboard.insertText("spec: queue\nversion: N/A\nprovenance: {derived_from: [the manual]}\n");
@@ -80,6 +72,15 @@ test("types a spec with steps from an empty file", async () => {
   await page.keyboard.press("Control+End");
   await page.keyboard.type("\ninvariant next:");
   await code.line(/^invariant\snext:$/).waitFor();
+});
+
+test("indents the blocks of steps", async () => {
+  await code.open("blocks.zspec.zsdl");
+  await page.keyboard.insertText("invariant a:");
+  // VS Code keeps the indentation as it is while a line has yet to be coloured.
+  await page.keyboard.type("\nsteps: |\ndef f():\nreturn 1 \nx = 2 ", { delay: 100 });
+  await code.line(/^\s{6}return\s1/).waitFor();
+  await code.line(/^\s{4}x\s=\s2/).waitFor();
 });
 
 test("knows the types of results, with no engine installed", async () => {
