@@ -30,7 +30,8 @@ tests['says that debugging needs nvim-dap'] = function(editor)
   editor:expect('notifications', 'needs nvim%-dap')
 end
 
--- nvim-dap is in no package registry. This stands in for it, and holds a real conversation with the adapter that it is given.
+-- nvim-dap is in no package registry. This stands in for it, and holds
+-- a real conversation with the adapter that it is given.
 local STAND_IN = [[
   local dap = { adapters = {} }
   package.loaded.dap = dap

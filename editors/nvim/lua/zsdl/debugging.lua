@@ -22,7 +22,8 @@ function M.attach(attachment)
     adapter = 'zsdl-debugpy'
     dap.adapters[adapter] = { type = 'server', host = attachment.host, port = attachment.port }
   elseif not dap.adapters[adapter] then
-    vim.notify("Debugging Node needs js-debug as nvim-dap's adapter 'pwa-node'. See :help zsdl-debugging", vim.log.levels.WARN)
+    local message = "Debugging Node needs js-debug as nvim-dap's adapter 'pwa-node'. See :help zsdl-debugging"
+    vim.notify(message, vim.log.levels.WARN)
     require('zsdl.commands').cancel()
     return
   end
