@@ -31,7 +31,12 @@ class Instruction:
 def body_start(code: CodeType) -> int:
     """Returns the offset after RESUME. What comes up to there is on the line of `def`, and is never traced."""
     resume = disassembler().opmap.get("RESUME")
-    return 0 if resume is None else 2 * (code.co_code[::2].find(resume) + 1)
+    if resume is None:
+        return 0
+    opcodes = code.co_code[::2]
+    # From Python 3.15, an entry of cache follows it, whose opcode is 0.
+    body = opcodes[opcodes.find(resume) + 1 :].lstrip(b"\0")
+    return 2 * (len(opcodes) - len(body))
 
 
 def instructions_of(code: CodeType) -> list[Instruction]:
