@@ -44,7 +44,8 @@ class Both(RuleBasedStateMachine):
     def peek(self, key): assert self.a.peek(key) == self.b.peek(key)
 
 try:
-    run_state_machine_as_test(Both, settings=settings(max_examples=100000, database=None, deadline=None, derandomize=True))
+    chosen = settings(max_examples=100000, database=None, deadline=None, derandomize=True, report_multiple_bugs=False)
+    run_state_machine_as_test(Both, settings=chosen)
 except AssertionError:
     print("differs")
 `
