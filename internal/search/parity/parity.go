@@ -19,7 +19,7 @@ import (
 // DefaultTime leaves room to start and to report within a minute.
 const DefaultTime = 50 * time.Second
 
-// patience gives a name some three thousand inputs after the last that showed anything new.
+// patience gives a name up to three thousand inputs after the last that showed anything new.
 const patience = 64
 
 // Options say what to compare.
@@ -173,7 +173,7 @@ func (c *comparison) matchNames(ctx context.Context) error {
 		case isThere || len(names) == 0 || t.Member == "":
 		// A name that the port only imports, and an attribute that an object is given later, are in no list.
 		case t.Class == "" && root != nil && root.Has(t.Member), t.Class != "" && !c.judge.isAcross && (t.Kind == outline.Property || !hasClass):
-		case t.Class != "" && hasClass && c.hasHidden(ctx, has[fold(t.Class)].Name, t.Member):
+		case c.judge.isAcross && t.Class != "" && hasClass && c.hasHidden(ctx, has[fold(t.Class)].Name, t.Member):
 		default:
 			c.missing[t] = true
 		}
@@ -187,7 +187,7 @@ func (c *comparison) matchNames(ctx context.Context) error {
 // hasHidden reports whether the objects of one of the port's classes have a member that is not listed, such as another name for a method.
 func (c *comparison) hasHidden(ctx context.Context, class, member string) bool {
 	object, _ := c.port.Outline(ctx, outline.Route{class, outline.Result})
-	return c.judge.isAcross && object != nil && object.Has(member)
+	return object != nil && object.Has(member)
 }
 
 // worthAsking keeps the trials whose answers a port must give too. It runs on the search's goroutine.
