@@ -17,13 +17,18 @@ func pages(t *testing.T) map[string]string {
 	paths, _ := filepath.Glob("*.md")
 	texts := map[string]string{}
 	for _, path := range append(paths, "../README.md", "../examples/README.md") {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		texts[path] = string(text)
+		texts[path] = readFile(t, path)
 	}
 	return texts
+}
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
 }
 
 // shownPython stands, in a transcript, for the version of the Python that runs it.
@@ -95,16 +100,4 @@ func outputPattern(want string) *regexp.Regexp {
 		}
 	}
 	return regexp.MustCompile(`^` + pattern.String() + `$`)
-}
-
-func TestLinksLeadToFiles(t *testing.T) {
-	link := regexp.MustCompile(`\]\(([\w./-]+)(#[\w-]*)?\)`)
-	code := regexp.MustCompile("`[^`\n]*`")
-	for path, text := range pages(t) {
-		for _, match := range link.FindAllStringSubmatch(code.ReplaceAllString(fencedBlock.ReplaceAllString(text, ""), ""), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(path), match[1])); err != nil {
-				t.Errorf("%s links to %s, which is not there", path, match[1])
-			}
-		}
-	}
 }

@@ -100,7 +100,7 @@ var stepsKinds = []*Kind{
 			optional("before", &Type{Form: Steps}, "Statements that run first, for a table or an anchor to share.", "d = deque()"),
 			optional("after", &Type{Form: Steps}, "Statements that run last, whether or not the others failed.", "d.clear()"),
 			optional("for_all", mapOf(anything), "Variables with their types, which make this a property.", "{n: {type: int, min: 0}}"),
-			optional("cases", &Type{Form: Int, Min: 1, Max: 10_000_000}, "How many inputs a property tries; 200 by default.", "1000"),
+			optional("cases", &Type{Form: Int, Min: 1, Max: maxCases}, "How many inputs a property tries; 200 by default.", "1000"),
 			optional("differs", mapOf(notEmpty(text)), "The implementations on which the steps are known to fail, each with the reason. "+
 				"They must keep failing there, so a difference that goes away is reported.", `{port: "it keeps no empty words"}`),
 			skip, note, setup, environment, tolerance,
@@ -112,3 +112,6 @@ var stepsKinds = []*Kind{
   raises ValueError: d.remove(9)`},
 	},
 }
+
+// maxCases is the most inputs that a property may ask for.
+const maxCases = 10_000_000
