@@ -76,7 +76,8 @@ func (b *builder) tagged(t *tagged) *Node {
 func (b *builder) setProperties(node *Node, tokens []scan.Token) {
 	node.Properties = &Properties{}
 	for i := range tokens {
-		if token := &tokens[i]; token.Kind == scan.Tag {
+		token := &tokens[i]
+		if token.Kind == scan.Tag {
 			node.Properties.Tag, node.Properties.TagSpan = b.textOf(token), token.Span
 		} else {
 			node.Properties.Anchor, node.Properties.AnchorSpan = b.textOf(token), token.Span
@@ -116,7 +117,8 @@ func (b *builder) fields(tokens []lexer.Token, fields []field) (pairs []Pair) {
 
 func (b *builder) mappingOf(tokens []lexer.Token, pairs []Pair) *Node {
 	node := b.node(MappingNode, BlockStyle, tokens[0].Pos.Offset, 0)
-	if node.Pairs = pairs; tokens[0].Value == "{" {
+	node.Pairs = pairs
+	if tokens[0].Value == "{" {
 		node.Style, node.Span.End = FlowStyle, b.end(tokens[len(tokens)-1])
 	} else {
 		node.Span.End = pairs[len(pairs)-1].Value.Span.End
@@ -148,7 +150,8 @@ func (b *builder) pair(keyToken lexer.Token, value *Node) Pair {
 	if name.Kind == scan.Key {
 		return Pair{key, b.orEmpty(value, key.Span.End+len(":"))}
 	}
-	if properties := b.tokens[at+1 : end-2]; len(properties) > 0 {
+	properties := b.tokens[at+1 : end-2]
+	if len(properties) > 0 {
 		b.setProperties(key, properties)
 	}
 	return Pair{key, b.orEmpty(value, b.tokens[end-1].Span.End)}

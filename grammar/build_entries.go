@@ -48,10 +48,12 @@ func (b *builder) withFields(tokens []lexer.Token, fields []field, other *value)
 
 func (b *builder) block(pair Pair) *Block {
 	block := &Block{Span: pair.Span(), Key: pair.Key, Value: pair.Value}
-	if block.Kind, block.ID = splitHead(pair.Key.Text); block.Kind != SectionBlock {
+	block.Kind, block.ID = splitHead(pair.Key.Text)
+	if block.Kind != SectionBlock {
 		key := pair.Key.Span
 		block.IDSpan = key
-		if at := strings.LastIndex(b.text[key.Start:key.End], block.ID); at >= 0 && block.ID != "" {
+		at := strings.LastIndex(b.text[key.Start:key.End], block.ID)
+		if at >= 0 && block.ID != "" {
 			block.IDSpan = source.Span{Start: key.Start + at, End: key.Start + at + len(block.ID)}
 		}
 	}
@@ -68,7 +70,8 @@ func (t *table) entry(b *builder) Entry {
 		pairs = append(pairs, braced.addTo(built, b))
 	}
 	for tokens, fields := inside(body), t.Fields; t.Braced == nil && len(tokens) > 0; {
-		if before := len(pairs); tokens[0].Type == flatFields {
+		before := len(pairs)
+		if tokens[0].Type == flatFields {
 			pairs, tokens = b.flatFields(pairs, tokens[0]), tokens[1:]
 			built.Fields = append(built.Fields, pairs[before:]...)
 		} else {

@@ -18,7 +18,8 @@ func (p *parser) explain(tokens []scan.Token, err error) *source.Diagnostic {
 	index := len(tokens) - 1
 	if failure, ok := errors.AsType[participle.Error](err); ok {
 		at := failure.Position()
-		if i := slices.IndexFunc(tokens, func(t scan.Token) bool { return t.Span.Start >= at.Offset && t.Kind != scan.BlockEnd }); i >= 0 {
+		i := slices.IndexFunc(tokens, func(t scan.Token) bool { return t.Span.Start >= at.Offset && t.Kind != scan.BlockEnd })
+		if i >= 0 {
 			index = i
 		}
 	}
@@ -103,7 +104,8 @@ func innermostFlow(tokens []scan.Token) *scan.Token {
 		case scan.CloseBracket, scan.CloseBrace:
 			depth++
 		case scan.OpenBracket, scan.OpenBrace:
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return &tokens[i]
 			}
 		}

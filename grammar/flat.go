@@ -25,7 +25,8 @@ func (l *blockLexer) flat() (kind lexer.TokenType, end int) {
 		return flatItems, end
 	case first == scan.MappingStart:
 		if kindAt(l.tokens, l.next+1) == scan.Key {
-			if _, end = flatRun(l.tokens, l.next+1); end > 0 {
+			_, end = flatRun(l.tokens, l.next+1)
+			if end > 0 {
 				return flatValue, indexAfter(l.tokens, end, scan.BlockEnd)
 			}
 		}
@@ -41,7 +42,8 @@ func (l *blockLexer) flat() (kind lexer.TokenType, end int) {
 // flatRun counts the fields or items with flat values that start at an index, and returns the index after them, or 0.
 func flatRun(tokens []scan.Token, at int) (count, end int) {
 	for kind := tokens[at].Kind; kindAt(tokens, at) == kind && tokens[at].Text != "columns" && tokens[at].Text != "rows"; count++ {
-		if at = flatEnd(tokens, at+1, flatDepth); at == 0 {
+		at = flatEnd(tokens, at+1, flatDepth)
+		if at == 0 {
 			break
 		}
 		end = at
@@ -69,7 +71,8 @@ func flatEnd(tokens []scan.Token, at, depth int) int {
 		return at + 2
 	}
 	for {
-		if at++; closer == scan.CloseBrace {
+		at++
+		if closer == scan.CloseBrace {
 			at = indexAfter(tokens, at, scan.Key)
 		}
 		if at > 0 {
@@ -135,7 +138,8 @@ func (b *builder) flat(at int) (*Node, int) {
 	var few [16]*Node
 	found := few[:0]
 	for at++; !b.tokens[at].Kind.EndsCollection(); {
-		if kind := b.tokens[at].Kind; kind == scan.Comma || kind == scan.Dash {
+		kind := b.tokens[at].Kind
+		if kind == scan.Comma || kind == scan.Dash {
 			at++
 		}
 		var part *Node

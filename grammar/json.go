@@ -21,7 +21,8 @@ func ParseJSON(file *source.File, span source.Span) (*Node, *source.Diagnostic) 
 	}
 	r := jsonReader{file: file, text: file.Text[:span.End], at: span.Start}
 	node := r.value(0)
-	if r.skipSpace(); r.at < len(r.text) {
+	r.skipSpace()
+	if r.at < len(r.text) {
 		r.expected("the end of the JSON value")
 	}
 	if r.problem != nil {
@@ -87,7 +88,8 @@ func (r *jsonReader) members(closer byte, member func()) {
 }
 
 func (r *jsonReader) pair(depth int) Pair {
-	if r.skipSpace(); !strings.HasPrefix(r.text[r.at:], `"`) {
+	r.skipSpace()
+	if !strings.HasPrefix(r.text[r.at:], `"`) {
 		r.expected("a key in double quotes")
 	}
 	key := r.value(depth)
@@ -128,7 +130,8 @@ func (r *jsonReader) quoted() string {
 func (r *jsonReader) word() string {
 	rest := r.text[r.at:]
 	word := rest
-	if end := strings.IndexAny(rest, ",]} \t\r\n"); end >= 0 {
+	end := strings.IndexAny(rest, ",]} \t\r\n")
+	if end >= 0 {
 		word = rest[:end]
 	}
 	switch {
@@ -154,7 +157,8 @@ func isJSONWord(word string) bool {
 		rest, ok = cutDigits(rest[1:])
 	}
 	if ok && len(rest) > 1 && (rest[0] == 'e' || rest[0] == 'E') {
-		if rest = rest[1:]; rest[0] == '+' || rest[0] == '-' {
+		rest = rest[1:]
+		if rest[0] == '+' || rest[0] == '-' {
 			rest = rest[1:]
 		}
 		rest, ok = cutDigits(rest)
@@ -174,7 +178,8 @@ func (r *jsonReader) skipSpace() {
 }
 
 func (r *jsonReader) take(c byte) bool {
-	if r.skipSpace(); r.at < len(r.text) && r.text[r.at] == c {
+	r.skipSpace()
+	if r.at < len(r.text) && r.text[r.at] == c {
 		r.at++
 		return true
 	}

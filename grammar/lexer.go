@@ -74,11 +74,13 @@ func (l *blockLexer) Next() (lexer.Token, error) {
 	}
 	first := &l.tokens[l.next]
 	token := lexer.Token{Type: lexer.TokenType(first.Kind), Value: spellings[first.Kind], Pos: lexer.Position{Offset: first.Span.Start}}
-	if flat, end := l.flat(); end > 0 {
+	flat, end := l.flat()
+	if end > 0 {
 		token.Type, token.Value, l.next = flat, "", end
 		return token, nil
 	}
-	if name, end := keyAt(l.tokens, l.next); name != nil {
+	name, end := keyAt(l.tokens, l.next)
+	if name != nil {
 		token.Type, token.Value, l.next = l.keyType(name.Text), l.keySpelling(name), end
 		return token, nil
 	}
@@ -106,9 +108,11 @@ func keyAt(tokens []scan.Token, at int) (name *scan.Token, end int) {
 		return nil, 0
 	}
 	at++
-	if first := kindAt(tokens, at); first.IsProperty() {
+	first := kindAt(tokens, at)
+	if first.IsProperty() {
 		at++
-		if second := kindAt(tokens, at); second.IsProperty() && second != first {
+		second := kindAt(tokens, at)
+		if second.IsProperty() && second != first {
 			at++
 		}
 	}
@@ -149,7 +153,8 @@ func (l *blockLexer) keySpelling(name *scan.Token) string {
 // splitHead reads a top-level key such as "table floor".
 func splitHead(key string) (kind BlockKind, id string) {
 	keyword := key
-	if space := strings.IndexAny(key, " \t"); space >= 0 {
+	space := strings.IndexAny(key, " \t")
+	if space >= 0 {
 		keyword, id = key[:space], strings.TrimSpace(key[space:])
 	}
 	switch keyword {
@@ -167,7 +172,8 @@ type callLexer []lexer.Token
 func lexCall(text string) *callLexer {
 	tokens := make(callLexer, 0, 4)
 	add := func(kind lexer.TokenType, part string, at int) {
-		if trimmed := strings.TrimSpace(part); trimmed != "" {
+		trimmed := strings.TrimSpace(part)
+		if trimmed != "" {
 			tokens = append(tokens, lexer.Token{Type: kind, Value: trimmed, Pos: lexer.Position{Offset: at + strings.Index(part, trimmed)}})
 		}
 	}

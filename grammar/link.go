@@ -97,14 +97,16 @@ func (l *linker) node(n *Node, depth int) weight {
 func (l *linker) pair(pair Pair, depth int, total *weight) {
 	total.add(l.node(pair.Key, depth))
 	total.add(l.node(pair.Value, depth))
-	if key := pair.Key.Resolved(); key.Kind == SequenceNode || key.Kind == MappingNode {
+	key := pair.Key.Resolved()
+	if key.Kind == SequenceNode || key.Kind == MappingNode {
 		l.report(pair.Key.Span, "syntax", "a key cannot be "+shapeNames[key.Kind]+"; if this is meant as text, put it in quotes")
 	}
 	if !pair.IsMerge() {
 		return
 	}
 	merged := []*Node{pair.Value}
-	if list := pair.Value.Resolved(); list.Kind == SequenceNode {
+	list := pair.Value.Resolved()
+	if list.Kind == SequenceNode {
 		merged = list.Items
 	}
 	if slices.ContainsFunc(merged, func(n *Node) bool { return n.Resolved().Kind == ScalarNode || n.Resolved().Kind == SequenceNode }) {

@@ -78,7 +78,8 @@ func (p *parser) parse(file *source.File) *File {
 	p.scanner.Spill = p.spill
 	p.document()
 	// The scanner refuses control characters in blocks, which leaves the comments between them.
-	if at := strings.IndexByte(file.Text, 0); at >= 0 && len(p.tree.Errors) == 0 {
+	at := strings.IndexByte(file.Text, 0)
+	if at >= 0 && len(p.tree.Errors) == 0 {
 		p.report(source.Diagnostic{Span: source.Span{Start: at, End: at + 1}, Code: "syntax", Message: "a comment cannot hold a NUL character"})
 	}
 	p.tree.Comments = p.scanner.Comments
@@ -130,7 +131,8 @@ func (p *parser) reportSecondDocument(span source.Span) {
 	text := p.tree.File.Slice(span)
 	problem := source.Diagnostic{Span: span, Code: "second-document",
 		Message: "a spec is one YAML document, and this `" + text + "` ends it; remove the `" + text + "`"}
-	if line := p.tree.File.Line(p.tree.File.LineAt(span.Start)); text != "}" && strings.TrimSpace(p.tree.File.Slice(line)) == text {
+	line := p.tree.File.Line(p.tree.File.LineAt(span.Start))
+	if text != "}" && strings.TrimSpace(p.tree.File.Slice(line)) == text {
 		line.End = min(line.End+len(p.tree.File.Newline()), len(p.text))
 		isOneSpec := !strings.Contains(p.text[span.End:], "\nspec:")
 		problem.Fix = &source.Fix{Title: "Remove the `" + text + "`", Edits: []source.Edit{{Span: line}}, Safe: isOneSpec}
@@ -143,7 +145,8 @@ func (p *parser) block(start, column int) {
 		p.reportSecondDocument(*p.closer)
 		p.closer = nil
 	}
-	if p.started = true; column < p.rootColumn {
+	p.started = true
+	if column < p.rootColumn {
 		first := p.tree.Blocks[0].Key.Span
 		p.report(source.Diagnostic{Span: first, Code: "syntax",
 			Message: "this key is indented further than the top-level keys after it; line them up"})
@@ -229,7 +232,8 @@ func (p *parser) addBraced(tokens []scan.Token) *source.Diagnostic {
 
 func (p *parser) readUnfinished(start, limit int) bool {
 	p.scanner.Seek(start)
-	if tokens := p.scanner.Unfinished(limit); len(tokens) > 0 {
+	tokens := p.scanner.Unfinished(limit)
+	if len(tokens) > 0 {
 		if entries, problem := parse(p, fileParser(), tokens, 0, (*file).entries); problem == nil {
 			p.add(entries...)
 			return true
@@ -243,7 +247,8 @@ func (p *parser) readBroken(start, limit int) {
 	p.report(*p.read(start, limit, allAtOnce))
 	head := []scan.Token{{Kind: scan.Key, Span: source.Span{Start: start, End: start}}}
 	hole := source.Span{Start: start, End: max(start, len(strings.TrimRight(p.text[:limit], " \t\r\n")))}
-	if tokens := p.scanner.Tokens(); len(tokens) > 0 && tokens[0].Kind == scan.Key {
+	tokens := p.scanner.Tokens()
+	if len(tokens) > 0 && tokens[0].Kind == scan.Key {
 		head[0], hole.Start = tokens[0], tokens[0].Span.End+len(":")
 	}
 	_ = p.addEntry(append(head, scan.Token{Kind: scan.Hole, Span: hole})) // Its mistake is reported above.

@@ -56,7 +56,8 @@ func (t *Table) resolve() {
 	t.Rows.List = make([]Row, len(written))
 	for i, node := range written {
 		t.Rows.List[i].Node = node
-		if cells := node.Resolved().Items; len(cells) == columns+1 && cells[columns].Resolved().Kind == MappingNode {
+		cells := node.Resolved().Items
+		if len(cells) == columns+1 && cells[columns].Resolved().Kind == MappingNode {
 			t.Rows.List[i].Trailing = cells[columns]
 		}
 	}
@@ -112,7 +113,8 @@ func ParseBackend(node *Node) BackendCall {
 	isVerbatim := node.Span.End-node.Span.Start == len(node.Text)+2*quote && !strings.Contains(node.Text, "\n")
 	for _, token := range parsed.Tokens {
 		span := node.Span
-		if start := span.Start + quote + token.Pos.Offset; isVerbatim {
+		start := span.Start + quote + token.Pos.Offset
+		if isVerbatim {
 			span = source.Span{Start: start, End: start + len(token.Value)}
 		}
 		switch token.Type {

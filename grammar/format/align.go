@@ -61,7 +61,8 @@ func (l *layout) tableRow(row *grammar.Node, where place) {
 		l.row = row
 	}
 	l.node(row, where)
-	if l.row, l.lastLine = nil, l.line; l.fixed {
+	l.row, l.lastLine = nil, l.line
+	if l.fixed {
 		l.cells = l.cells[:start]
 	}
 }
@@ -107,7 +108,8 @@ func align(rows [][]stop) {
 	}
 	var wanted []int32
 	for {
-		if cursors = slices.DeleteFunc(cursors, func(c cursor) bool { return len(c.rest) == 0 }); len(cursors) == 0 {
+		cursors = slices.DeleteFunc(cursors, func(c cursor) bool { return len(c.rest) == 0 })
+		if len(cursors) == 0 {
 			return
 		}
 		wanted = wanted[:0]

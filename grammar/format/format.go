@@ -25,12 +25,14 @@ func Source(file *source.File) (text string, err error) {
 		return "", tree.Errors[0]
 	}
 	for _, block := range tree.Blocks {
-		if key := block.Key.Extent(); scan.IsDocumentMarker(file.Slice(key) + ":") {
+		key := block.Key.Extent()
+		if scan.IsDocumentMarker(file.Slice(key) + ":") {
 			return "", source.Diagnostic{File: file, Span: key, Severity: source.Error, Code: "needs-quotes",
 				Message: "at the start of a line this key would end the document; put it in quotes"}
 		}
 	}
-	if text = layOut(parsed); text != file.Text {
+	text = layOut(parsed)
+	if text != file.Text {
 		err = confirm(digest(parsed), source.New(file.Name, []byte(text)))
 	}
 	if err != nil {
@@ -45,7 +47,8 @@ func confirm(before string, result *source.File) error {
 	if problem := result.Problem(); problem != nil {
 		return fmt.Errorf("%s: not formatted, since the result could not be read: %s", result.Name, problem.Message)
 	}
-	if after := grammar.ParseFolded(result); len(after.Tree.Errors) > 0 || digest(after) != before {
+	after := grammar.ParseFolded(result)
+	if len(after.Tree.Errors) > 0 || digest(after) != before {
 		return fmt.Errorf("%s: not formatted, since that would change a value or a comment; this is a fault in zsdl, so please report it",
 			result.Name)
 	}

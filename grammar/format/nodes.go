@@ -74,7 +74,8 @@ func isEmpty(n *grammar.Node) bool { return n.Span.Start == n.Span.End }
 func (l *layout) node(n *grammar.Node, where place) {
 	if p := n.Properties; p != nil {
 		for range 2 { // A tag and an anchor come in either order.
-			if at := l.next(); p.Tag != "" && at == p.TagSpan.Start {
+			at := l.next()
+			if p.Tag != "" && at == p.TagSpan.Start {
 				l.token(p.TagSpan.End-at, where)
 			} else if p.Anchor != "" && at == p.AnchorSpan.Start {
 				l.token(p.AnchorSpan.End-at, where)

@@ -181,7 +181,8 @@ func (p *printer) lines(gap string, end, commentIndent int) (blankLine bool) {
 }
 
 func (p *printer) trailingComment(restOfLine string) {
-	if comment := strings.Trim(restOfLine, blanks); comment != "" {
+	comment := strings.Trim(restOfLine, blanks)
+	if comment != "" {
 		p.write(commentGap)
 		p.comments = append(p.comments, p.stop())
 		p.write(comment)

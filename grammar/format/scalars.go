@@ -22,7 +22,8 @@ func (l *layout) scalar(n *grammar.Node, where place) {
 		l.write(kept)
 		l.newline()
 		line, rest, more = cutLine(rest)
-		if line = strings.TrimLeft(line, blanks); line != "" {
+		line = strings.TrimLeft(line, blanks)
+		if line != "" {
 			l.indent(where.indent)
 		}
 	}
@@ -42,7 +43,8 @@ func (l *layout) blockScalar(n *grammar.Node, where place) {
 	l.trailingComment(firstLine[len(header):])
 	l.at = n.Span.End
 
-	if digit := strings.IndexAny(header, "123456789"); digit >= 0 {
+	digit := strings.IndexAny(header, "123456789")
+	if digit >= 0 {
 		depth := int(header[digit] - '0')
 		content = level{l.block.was + depth, l.block.is + depth}
 	} else {
@@ -51,7 +53,8 @@ func (l *layout) blockScalar(n *grammar.Node, where place) {
 	for more {
 		var line string
 		line, body, more = cutLine(body)
-		if l.newline(); len(line) > content.was {
+		l.newline()
+		if len(line) > content.was {
 			l.indent(content.is)
 			l.write(line[content.was:])
 		}

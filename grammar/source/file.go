@@ -67,7 +67,8 @@ func (f *File) Position(offset int) Position {
 
 // Newline returns the line ending that new lines in this file should have.
 func (f *File) Newline() string {
-	if i := strings.IndexByte(f.Text, '\n'); i > 0 && f.Text[i-1] == '\r' {
+	i := strings.IndexByte(f.Text, '\n')
+	if i > 0 && f.Text[i-1] == '\r' {
 		return "\r\n"
 	}
 	return "\n"

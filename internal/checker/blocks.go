@@ -135,7 +135,8 @@ func (c *checker) block(b *block) {
 	before := len(c.spec.Invariants)
 	table, _ := b.entry.(*grammar.Table)
 	invariant, _ := b.entry.(*grammar.Invariant)
-	if c.problems = nil; b.overridden {
+	c.problems = nil
+	if b.overridden {
 		defer c.stream.pause()()
 	}
 	switch {
@@ -221,7 +222,8 @@ func (c *checker) topOfFile() place {
 func (c *checker) unknownBlock(b *block, absent []string) {
 	at := place{c.file, b.Key.Span}
 	keyword := b.name
-	if end := strings.IndexAny(keyword, " \t\u00a0._"); end > 0 {
+	end := strings.IndexAny(keyword, " \t\u00a0._")
+	if end > 0 {
 		keyword = keyword[:end]
 	}
 	near, isNear := c.closest(keyword, []string{"invariant", "table"})

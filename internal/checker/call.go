@@ -167,11 +167,13 @@ func splitCall(path expr.Path) *value.Map {
 	end := slices.IndexFunc(path, func(step expr.Step) bool { return step.Kind != expr.Attribute })
 	if end > 0 && isPlainCall(path[end]) {
 		fields := functionFields(path[:end], path[end])
-		if rest := takeMethod(fields, "method_chain", takeMethod(fields, "method", path[end+1:])); len(rest) == 0 {
+		rest := takeMethod(fields, "method_chain", takeMethod(fields, "method", path[end+1:]))
+		if len(rest) == 0 {
 			return fields
 		}
 	}
-	if last := len(path) - 1; isPlainCall(path[last]) {
+	last := len(path) - 1
+	if isPlainCall(path[last]) {
 		return functionFields(path[:last], path[last])
 	}
 	return functionFields(path, expr.Step{})

@@ -14,7 +14,8 @@ import (
 
 // cannotPass reports the checks that fail whatever the library does.
 func (c *checker) cannotPass(kind *kinds.Kind, fields entries) {
-	if class := fields.given("expected_exception"); class != nil && kind.Field(class.name) != nil {
+	class := fields.given("expected_exception")
+	if class != nil && kind.Field(class.name) != nil {
 		if name, isText := class.value.(string); isText && (name == "" || strings.ContainsAny(name, " (:,|")) {
 			c.reportf(codes.CannotPass, class.place(), "this is not the name of one exception class; its text belongs in `expected_message`")
 		}
@@ -22,7 +23,8 @@ func (c *checker) cannotPass(kind *kinds.Kind, fields entries) {
 	if kind.Field("chunks") != nil {
 		c.chunks(fields)
 	}
-	if output := fields.text("expected"); kind.Field("expected_output") != nil && strings.TrimRightFunc(output, unicode.IsSpace) != output {
+	output := fields.text("expected")
+	if kind.Field("expected_output") != nil && strings.TrimRightFunc(output, unicode.IsSpace) != output {
 		c.reportf(codes.CannotPass, fields.find("expected").keyPlace(),
 			"`expected` ends in white space, but is compared with output that has lost it; write `expected_output` to compare exactly")
 	}
@@ -52,7 +54,8 @@ func (c *checker) chunks(fields entries) {
 		data, _ := value.DecodeBase64(chunk.text())
 		joined = append(joined, data...)
 	}
-	if data, _ := value.DecodeBase64(whole.text()); !bytes.Equal(joined, data) {
+	data, _ := value.DecodeBase64(whole.text())
+	if !bytes.Equal(joined, data) {
 		c.reportf(codes.CannotPass, ownFirst(*whole, *chunks).place(), "`chunks`, joined, are not the bytes of `full_data_b64`")
 	}
 }
@@ -60,7 +63,8 @@ func (c *checker) chunks(fields entries) {
 // calledNames reports parentheses after a C symbol or a Node path.
 func (c *checker) calledNames(fields entries) {
 	for _, name := range []string{"function", "method", "factory", "class"} {
-		if text := fields.text(name); strings.HasSuffix(text, ")") && strings.Contains(text, "(") {
+		text := fields.text(name)
+		if strings.HasSuffix(text, ")") && strings.Contains(text, "(") {
 			at := fields.find(name).inText(strings.Index(text, "("), len(text))
 			c.reportf(codes.CannotPass, at,
 				"`%s` is only a name here, and the parentheses are taken as part of it; arguments have a field of their own", name)
@@ -77,13 +81,15 @@ func (c *checker) cResult(fields entries) {
 	call := fields
 	if chain := fields.given("chain"); chain != nil {
 		for _, step := range chain.items() {
-			if call = step.members(); call.truthy("compare") != nil {
+			call = step.members()
+			if call.truthy("compare") != nil {
 				break
 			}
 		}
 	}
 	declared := spec.FunctionOf(c.spec, call.text("function")).Prototype.ResultType
-	if result := kinds.LookupCType(cmp.Or(call.text("restype"), declared, "c_int")); result != nil && result.Class <= kinds.CFloat {
+	result := kinds.LookupCType(cmp.Or(call.text("restype"), declared, "c_int"))
+	if result != nil && result.Class <= kinds.CFloat {
 		c.reportf(codes.CannotPass, expected.place(),
 			"the call returns a `%s`, which never equals text or bytes; for a string, write `restype: c_char_p`", result.Name)
 	}

@@ -39,7 +39,8 @@ func (c *checker) cRules(kind *kinds.Kind, d draft) {
 	if kind.Field("arg_types") != nil {
 		c.cArguments(d.fields, nil)
 	}
-	if steps := d.fields.given("chain"); steps != nil && kind.Field("chain") != nil {
+	steps := d.fields.given("chain")
+	if steps != nil && kind.Field("chain") != nil {
 		c.cChain(*steps, d.fields, &cChain{captures: map[string]captured{}, sandboxed: kind.Field("setup") != nil})
 	}
 	c.repeatedSize(d.fields, "src_b64", "src_repeat")
@@ -83,7 +84,8 @@ func (c *checker) cChain(steps entry, fields entries, chain *cChain) {
 	c.capture(fields.given("compare_capture"), chain, capturedResult, capturedCell, capturedBuffer)
 	c.capture(fields.given("compare_length"), chain, capturedResult, capturedCell)
 	what, defined := chain.captures[fields.text("compare_capture")]
-	if length := fields.given("compare_length"); length != nil && what != capturedBuffer &&
+	length := fields.given("compare_length")
+	if length != nil && what != capturedBuffer &&
 		(defined || fields.given("compare_capture") == nil) {
 		c.reportf(codes.ConflictingFields, length.keyPlace(), "`compare_length` applies to a buffer, which `compare_capture` must name")
 	}
@@ -166,14 +168,16 @@ func (c *checker) cReference(arg entry, chain *cChain) {
 	c.record(&kinds.CReference, members, holder{name: "args", at: arg.place()})
 	c.capture(members.given("capture"), chain, capturedResult, capturedCell, capturedBuffer)
 	c.capture(members.given("address_of"), chain, capturedCell)
-	if path := members.given("sandbox_path"); path != nil && !chain.sandboxed {
+	path := members.given("sandbox_path")
+	if path != nil && !chain.sandboxed {
 		c.reportf(codes.BadSandboxPath, path.keyPlace(), "`sandbox_path` needs a sandbox; use the kind `ctypes_sandbox_chain_eq`")
 	}
 
 	start, cellType, made := members.given("value"), members.given("out"), capturedBuffer
 	switch {
 	case cellType != nil:
-		if made = capturedCell; start != nil && isReference(*start) {
+		made = capturedCell
+		if start != nil && isReference(*start) {
 			c.cReference(*start, chain)
 		} else if start != nil {
 			c.cArgument(*start, *cellType)

@@ -36,7 +36,8 @@ func (c *checker) compiledSpec() {
 	if readable {
 		c.compiledHeader(top, start)
 	}
-	if c.spec.Problems = c.takeProblems(); !readable {
+	c.spec.Problems = c.takeProblems()
+	if !readable {
 		return
 	}
 
@@ -100,7 +101,8 @@ func (c *checker) compiledText(fields entries, name, headerName string, owner pl
 
 func (c *checker) compiledLibrary(fields entries, at place) {
 	for _, e := range fields {
-		if field := kinds.Header.Field(e.name); field != nil && e.name != "backend" {
+		field := kinds.Header.Field(e.name)
+		if field != nil && e.name != "backend" {
 			c.field(field, e)
 		}
 	}
@@ -109,7 +111,8 @@ func (c *checker) compiledLibrary(fields entries, at place) {
 	if name == kinds.CLI.Name && fields.text("command") == "node" && fields.text("module_name") != "" {
 		name = kinds.NodeModule.Name
 	}
-	if library.Backend = kinds.LookupBackend(name); library.Backend == nil {
+	library.Backend = kinds.LookupBackend(name)
+	if library.Backend == nil {
 		c.backend(*fields.find("backend"))
 	} else {
 		nameField = library.Backend.NameKey
@@ -146,7 +149,8 @@ func (c *checker) compiledInvariant(node *grammar.Node) {
 
 	d := draft{id: id, origin: origin, owner: place{c.file, origin.Head}}
 	if fields := written.given("spec"); fields != nil {
-		if d.fields = fields.members(); written.mapping("spec") == nil {
+		d.fields = fields.members()
+		if written.mapping("spec") == nil {
 			c.reportf(codes.WrongType, fields.place(), "`spec` must be an object of the kind's fields")
 		}
 	}
@@ -173,7 +177,9 @@ func (c *checker) strayKey(e entry, kind *kinds.Kind) {
 	}
 	if kind != nil && kind.Field(e.name) != nil {
 		c.reportf(codes.UnknownField, e.keyPlace(), "`%s` is ignored here; it belongs inside `spec`", e.name)
-	} else if near, ok := c.closest(e.name, known); ok {
+		return
+	}
+	if near, ok := c.closest(e.name, known); ok {
 		c.report(withSuggestion(diagnostic(codes.UnknownField, e.keyPlace(), "an invariant has no key `%s`, so it is ignored", e.name),
 			e.name, near))
 	}

@@ -22,7 +22,8 @@ func (c *checker) document(top entries) *value.Map {
 	document.Set("wire_formats", top.getOr("wire_formats", value.NewMap()))
 	document.Set("functions", functions(top.mapping("functions")))
 	document.Set("error_model", errorModel(top.given("error_model")))
-	if library := c.spec.Library; library.Backend != nil && library.Backend.Cleanroom != "" {
+	library := c.spec.Library
+	if library.Backend != nil && library.Backend.Cleanroom != "" {
 		document.Set("backend_lang", library.Backend.Name)
 		document.Set("cleanroom_path", library.Backend.Cleanroom+"/"+library.Name)
 	}
@@ -73,7 +74,8 @@ func rfcReference(written value.Value) value.Value {
 	number := strings.TrimLeft(strings.TrimPrefix(rfc, "RFC"), " ")
 	rest := strings.TrimLeft(number, "0123456789")
 	dashed := strings.TrimLeft(rest, " ")
-	if after := strings.TrimLeft(dashed, "—–-"); strings.HasPrefix(rfc, "RFC") && rest != number && after != dashed {
+	after := strings.TrimLeft(dashed, "—–-")
+	if strings.HasPrefix(rfc, "RFC") && rest != number && after != dashed {
 		rfc, title = strings.TrimSuffix(rfc, rest), strings.TrimSpace(after)
 	}
 	return value.NewMap(value.Entry{Key: "rfc", Value: rfc}, value.Entry{Key: "title", Value: title})

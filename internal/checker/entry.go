@@ -38,7 +38,8 @@ func (p place) note(message string) source.Note {
 
 // place returns where the value is, or where its key is if it is left out.
 func (e entry) place() place {
-	if extent := e.node.Extent(); extent.Start < extent.End || e.key == nil {
+	extent := e.node.Extent()
+	if extent.Start < extent.End || e.key == nil {
 		return place{e.file, extent}
 	}
 	return e.keyPlace()
@@ -58,7 +59,8 @@ func (e entry) text() string {
 
 // written returns a scalar as its author wrote it, so `no` is not false.
 func (e entry) written() string {
-	if node := e.node.Resolved(); node.Kind == grammar.ScalarNode {
+	node := e.node.Resolved()
+	if node.Kind == grammar.ScalarNode {
 		return node.Text
 	}
 	return value.Str(e.value)
@@ -139,7 +141,8 @@ func (es entries) index(name string) int {
 
 // find returns the entry of that name, or nil.
 func (es entries) find(name string) *entry {
-	if i := es.index(name); i >= 0 {
+	i := es.index(name)
+	if i >= 0 {
 		return &es[i]
 	}
 	return nil
@@ -147,7 +150,8 @@ func (es entries) find(name string) *entry {
 
 // given is find, but takes null for absence.
 func (es entries) given(name string) *entry {
-	if e := es.find(name); e != nil && e.value != nil {
+	e := es.find(name)
+	if e != nil && e.value != nil {
 		return e
 	}
 	return nil

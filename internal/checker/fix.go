@@ -50,10 +50,12 @@ func (f *fixer) apply(fixes []*source.Fix) (*Result, int) {
 			return result, len(fixes)
 		}
 	}
-	if f.trials++; len(fixes) == 1 {
+	f.trials++
+	if len(fixes) == 1 {
 		return nil, 0
 	}
-	if result, count := f.apply(fixes[:len(fixes)/2]); count > 0 {
+	result, count := f.apply(fixes[:len(fixes)/2])
+	if count > 0 {
 		return result, count
 	}
 	return f.apply(fixes[len(fixes)/2:])
@@ -91,7 +93,8 @@ func improves(before, after *Result) bool {
 		tally[d.Code]++
 	}
 	for _, d := range after.Diagnostics {
-		if tally[d.Code]--; tally[d.Code] < 0 {
+		tally[d.Code]--
+		if tally[d.Code] < 0 {
 			return false
 		}
 	}

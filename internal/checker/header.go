@@ -43,7 +43,8 @@ func (c *checker) header(blocks []*block) {
 			present[b.name] = true
 			top = append(top, c.headerEntry(b, field))
 		}
-		if b.faults = c.takeProblems(); b.part == headerPart {
+		b.faults = c.takeProblems()
+		if b.part == headerPart {
 			c.spec.Problems = append(c.spec.Problems, b.faults...)
 		}
 	}
@@ -64,7 +65,8 @@ func (c *checker) header(blocks []*block) {
 
 func (c *checker) headerEntry(b *block, field *kinds.Field) entry {
 	e := pairEntry(c.file, grammar.Pair{Key: b.Key, Value: b.Value})
-	if _, isNumber := value.Float(e.value); isNumber && (e.name == "version" || e.name == "min_version_prefix") {
+	_, isNumber := value.Float(e.value)
+	if isNumber && (e.name == "version" || e.name == "min_version_prefix") {
 		d := diagnostic(codes.SurprisingScalar, e.place(), "YAML reads the version `%s` as the number %s; put it in quotes",
 			e.written(), value.Str(e.value))
 		d.Fix = quoteFix(e, true)
@@ -86,7 +88,10 @@ func (c *checker) provenance(e entry) {
 	for _, member := range members {
 		if field := kinds.Provenance.Field(member.name); field != nil {
 			c.field(field, member)
-		} else if near, ok := c.closest(member.name, []string{"derived_from", "not_derived_from"}); ok && members.find(near) == nil {
+			continue
+		}
+		near, ok := c.closest(member.name, []string{"derived_from", "not_derived_from"})
+		if ok && members.find(near) == nil {
 			d := diagnostic(codes.UnknownField, member.keyPlace(), "`%s` is not a usual key of `provenance`", member.name)
 			c.reportUnknown(d, member.name, []string{near}, "")
 		}
@@ -101,7 +106,8 @@ func (c *checker) identify(top entries) {
 		return
 	}
 	// Specs may share a file name, and be told apart by their folders.
-	if folder, err := filepath.Abs(filepath.Dir(c.file.Name)); err == nil && holdsWords(c.spec.Name, filepath.Base(folder)) {
+	folder, err := filepath.Abs(filepath.Dir(c.file.Name))
+	if err == nil && holdsWords(c.spec.Name, filepath.Base(folder)) {
 		return
 	}
 	name := top.find("spec")
@@ -128,7 +134,8 @@ func (c *checker) nestedHeader(b *block, present map[string]bool) bool {
 	}
 	var names []string
 	for _, pair := range b.Value.Pairs {
-		if name := pair.Key.Text; kinds.Header.Field(name) != nil && (name == b.name || !c.hasBlock(name)) {
+		name := pair.Key.Text
+		if kinds.Header.Field(name) != nil && (name == b.name || !c.hasBlock(name)) {
 			names = append(names, name)
 			present[name] = true
 		}
@@ -196,7 +203,8 @@ func (c *checker) headerLine(name string) string {
 func (c *checker) likelyBackend() *kinds.Backend {
 	for _, b := range c.tree.Blocks {
 		for _, pair := range b.Value.Pairs {
-			if kind := kinds.Lookup(pair.Value.Text); kind != nil && pair.Key.Text == "kind" {
+			kind := kinds.Lookup(pair.Value.Text)
+			if kind != nil && pair.Key.Text == "kind" {
 				return backendsOf(kind)[0]
 			}
 		}
@@ -216,7 +224,8 @@ func (c *checker) insertHeaderFix(name string) *source.Fix {
 		if c.file.Position(b.Span.Start).Column != 1 {
 			return nil
 		}
-		if before := rank(b.Key.Text); before < 0 || before > rank(name) {
+		before := rank(b.Key.Text)
+		if before < 0 || before > rank(name) {
 			if i == 0 {
 				at = b.Span.Start
 			}

@@ -29,7 +29,8 @@ func (c *checker) readIgnores() {
 	var wholeBlock bool
 	for _, comment := range c.tree.Comments {
 		directive, ok := strings.CutPrefix(strings.TrimLeft(c.file.Slice(comment), "# \t"), "zsdl:")
-		if directive = strings.TrimLeft(directive, " \t"); !ok || !strings.HasPrefix(directive, "ignore") {
+		directive = strings.TrimLeft(directive, " \t")
+		if !ok || !strings.HasPrefix(directive, "ignore") {
 			continue
 		}
 		list, opened := strings.CutPrefix(directive, "ignore[")
@@ -66,14 +67,16 @@ func (c *checker) addIgnore(key ignoreKey, ig *ignore) {
 func (c *checker) coveredBy(comment source.Span) (covers source.Span, wholeBlock bool) {
 	number := c.file.LineAt(comment.Start)
 	for number < c.file.LineCount() {
-		if text := strings.TrimSpace(c.file.Slice(c.file.Line(number))); text != "" && text[0] != '#' {
+		text := strings.TrimSpace(c.file.Slice(c.file.Line(number)))
+		if text != "" && text[0] != '#' {
 			break
 		}
 		number++
 	}
 	covers, blocks := c.file.Line(number), c.tree.Blocks
 	next := sort.Search(len(blocks), func(i int) bool { return blocks[i].Span.Start >= covers.Start })
-	if wholeBlock = next < len(blocks) && blocks[next].Span.Start <= covers.End; wholeBlock {
+	wholeBlock = next < len(blocks) && blocks[next].Span.Start <= covers.End
+	if wholeBlock {
 		covers.End = max(covers.End, blocks[next].Span.End)
 	}
 	return covers, wholeBlock

@@ -15,7 +15,8 @@ import (
 func (c *checker) implementations(e entry) {
 	for _, implementation := range e.members() {
 		library := c.bindLibrary(implementation.members())
-		if library.Label = implementation.name; library.Label == "" || library.Label == "all" {
+		library.Label = implementation.name
+		if library.Label == "" || library.Label == "all" {
 			c.reportf(codes.BadBinding, implementation.keyPlace(),
 				"an implementation cannot be named %q, since `--impl` could not choose it", library.Label)
 		}
@@ -45,7 +46,8 @@ func (c *checker) bindings(top entries, implementations *entry) {
 			continue
 		}
 		for _, binding := range functions.members() {
-			if near, ok := c.closest(binding.name, declared); ok && !slices.Contains(declared, binding.name) {
+			near, ok := c.closest(binding.name, declared)
+			if ok && !slices.Contains(declared, binding.name) {
 				d := diagnostic(codes.UnknownField, binding.keyPlace(), "`functions` does not declare `%s`", binding.name)
 				c.reportUndeclared(d, binding.name, []string{near}, "")
 			}
@@ -84,7 +86,8 @@ func (c *checker) bind(library *spec.Library, function string, e entry) {
 		passed = len(args.items())
 		c.argumentTemplate(*args, function, parameters)
 	}
-	if types := fields.given("arg_types"); types != nil && (args != nil || parameters > 0) && len(types.items()) != passed {
+	types := fields.given("arg_types")
+	if types != nil && (args != nil || parameters > 0) && len(types.items()) != passed {
 		c.reportf(codes.ArgumentCount, types.place(), "`%s` is passed %s, but `arg_types` has %s", function,
 			phrase.Count(passed, "argument"), phrase.Count(len(types.items()), "type"))
 	}

@@ -7,7 +7,8 @@ import (
 
 // inText returns where the bytes from start to end of a scalar's text are written.
 func (e entry) inText(start, end int) place {
-	if node := e.node.Resolved(); node.Kind != grammar.ScalarNode || node.Text != e.text() || node.Text == "" {
+	node := e.node.Resolved()
+	if node.Kind != grammar.ScalarNode || node.Text != e.text() || node.Text == "" {
 		return e.place()
 	}
 	return place{e.file, spec.InText(e.file, e.node.Resolved(), start, end)}

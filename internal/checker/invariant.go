@@ -78,7 +78,8 @@ func (c *checker) invariant(d draft) {
 
 	isDropped := c.options.DiagnosticsOnly && d.table != nil && len(c.problems) == 0
 	if isDropped {
-		if c.stream.drop(inv, d); c.stream.take == nil {
+		c.stream.drop(inv, d)
+		if c.stream.take == nil {
 			return
 		}
 	}
@@ -128,7 +129,8 @@ func (c *checker) claimID(inv *spec.Invariant) {
 		c.ids[inv.ID] = claimOf(inv.Origin)
 		return
 	}
-	if was, is := first.block, inv.Origin.Block; was != is && was != nil && was.Key.Text == is.Key.Text {
+	was, is := first.block, inv.Origin.Block
+	if was != is && was != nil && was.Key.Text == is.Key.Text {
 		return // Reported as a duplicate key.
 	}
 	later := inv.Origin
@@ -178,7 +180,8 @@ func (c *checker) runsHere(kind *kinds.Kind, e entry) bool {
 	}
 	d := diagnostic(codes.WrongBackend, at, "%s needs a `%s` backend, but this spec's is `%s`",
 		subject, backendsOf(kind)[0].Name, backend.Name)
-	if near, ok := c.closest(kind.Name, c.kindNames()); ok && !e.derived {
+	near, ok := c.closest(kind.Name, c.kindNames())
+	if ok && !e.derived {
 		d.Message += "; did you mean `" + near + "`?"
 	}
 	c.report(d)

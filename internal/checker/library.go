@@ -23,7 +23,8 @@ func (c *checker) library(top entries) {
 // bindLibrary reads `backend` and the fields that go with it.
 func (c *checker) bindLibrary(fields entries) spec.Library {
 	library := libraryOptions(fields)
-	if backend := fields.find("backend"); backend != nil && backend.text() != "" {
+	backend := fields.find("backend")
+	if backend != nil && backend.text() != "" {
 		library.Backend, library.Name = c.backend(*backend)
 		if library.Backend == kinds.StarlarkModel {
 			c.model(*backend, library.Name)
@@ -81,7 +82,8 @@ func (c *checker) backend(e entry) (*kinds.Backend, string) {
 		c.reportf(codes.UnknownBackend, e.place(), "name the %s in parentheses: `%s(NAME)`", backend.Argument, name)
 		return nil, argument
 	}
-	if at := (place{e.file, call.ArgumentSpan}); strings.ContainsAny(argument[:1], `"'`) {
+	at := (place{e.file, call.ArgumentSpan})
+	if strings.ContainsAny(argument[:1], `"'`) {
 		c.reportf(codes.CannotPass, at, "the quotes are taken as part of the %s's name; remove them", backend.Argument)
 	} else if backend == kinds.CLI && strings.Contains(argument, " ") && !strings.ContainsAny(argument, `/\`) {
 		c.reportf(codes.CannotPass, at, "this is taken as the name of one program; give its arguments in each check's `args`")

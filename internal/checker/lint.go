@@ -13,7 +13,8 @@ import (
 func (c *checker) lintBlock(b *block) {
 	pairs := b.Value.Pairs
 	for i, pair := range pairs {
-		if keyword, _, spaced := strings.Cut(pair.Key.Text, " "); !spaced || keyword != "invariant" && keyword != "table" {
+		keyword, _, spaced := strings.Cut(pair.Key.Text, " ")
+		if !spaced || keyword != "invariant" && keyword != "table" {
 			continue
 		}
 		// Where only its first line is indented, its fields are the keys after it.

@@ -53,7 +53,8 @@ func (es entries) outcome() outcome.Outcome {
 // refuseFalse keeps `rejects: false` from standing for an answer.
 func (c *checker) refuseFalse(fields entries) {
 	for _, kind := range outcome.Flags {
-		if e := fields.find(string(kind)); e != nil && e.value == false {
+		e := fields.find(string(kind))
+		if e != nil && e.value == false {
 			c.reportf(codes.WrongType, e.place(),
 				"`%s` can only be true; state what does happen, with `expected`, `accepts: true` or `rejects: true`", e.name)
 		}

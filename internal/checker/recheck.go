@@ -22,9 +22,11 @@ func Recheck(earlier *Result, file *source.File, options Options) *Result {
 		c.ids = make(map[string]claim, len(earlier.Spec.Invariants))
 	}
 	result := c.run()
-	if c.memory.described = c.described; c.earlier != nil {
+	c.memory.described = c.described
+	if c.earlier != nil {
 		// Rows that were taken over did not count against the limit.
-		if c.memory.described += c.earlier.memory.described; c.memory.described > maxDescribed {
+		c.memory.described += c.earlier.memory.described
+		if c.memory.described > maxDescribed {
 			return Recheck(nil, file, options)
 		}
 	}
@@ -63,7 +65,8 @@ func (c *checker) forgetIfHeaderChanged() {
 	same := func(a, b *grammar.Block) bool {
 		return was.Slice(a.Span) == c.file.Slice(b.Span) && sameNode(a.Value, b.Value)
 	}
-	if known := c.earlier.memory; was.Name != c.file.Name || known.compat != c.options.Compat ||
+	known := c.earlier.memory
+	if was.Name != c.file.Name || known.compat != c.options.Compat ||
 		known.qualifiedIDs != c.options.QualifiedIDs || !slices.EqualFunc(sections(c.earlier.Tree), sections(c.tree), same) {
 		c.earlier = nil
 	}
@@ -96,7 +99,8 @@ func (c *checker) recall(b *block) *remembered {
 		return nil
 	}
 	shift, kept := c.kept(b.Key.Span)
-	if was := c.earlier.memory.blocks[b.Span.Start-shift]; kept && was != nil && sameNode(was.Key, b.Key) {
+	was := c.earlier.memory.blocks[b.Span.Start-shift]
+	if kept && was != nil && sameNode(was.Key, b.Key) {
 		return was
 	}
 	return nil
@@ -190,7 +194,8 @@ func (c *checker) takeOver(earlier *spec.Invariant, was, is version, span source
 		if field.Shared {
 			from, to = was.block.Value, is.block.Value
 		}
-		if field.Node = counterpart(field.Node, from, to); field.Node == nil {
+		field.Node = counterpart(field.Node, from, to)
+		if field.Node == nil {
 			return false
 		}
 	}

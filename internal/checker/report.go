@@ -98,7 +98,8 @@ func capped(all []source.Diagnostic) []source.Diagnostic {
 	var kept []source.Diagnostic
 	seen, last := map[source.Severity]int{}, all[len(all)-1]
 	for _, d := range all {
-		if seen[d.Severity]++; seen[d.Severity] <= maxDiagnostics {
+		seen[d.Severity]++
+		if seen[d.Severity] <= maxDiagnostics {
 			kept = append(kept, d)
 		}
 	}
@@ -139,7 +140,8 @@ func within(sorted []source.Diagnostic, span source.Span) []source.Diagnostic {
 // closest is phrase.Closest within the budget of one file.
 func (c *checker) closest(name string, candidates []string) (string, bool) {
 	c.events++
-	if c.compared += len(candidates); c.compared > maxCompared {
+	c.compared += len(candidates)
+	if c.compared > maxCompared {
 		return "", false
 	}
 	return phrase.Closest(name, candidates)

@@ -112,11 +112,12 @@ func (c *checker) rowDraft(t *table, given entries, origin spec.Origin, fallback
 			c.reportf(codes.WrongType, id.place(), "this row's id is empty")
 		} else if id.node.Resolved().Kind != grammar.ScalarNode {
 			c.reportf(codes.WrongType, id.place(), "a row's id must be a name, not %s", value.TypeName(id.value))
-		} else if theirs := value.Str(id.value); theirs != rowID {
-			d.origin.TheseusID = t.prefix + theirs
+		} else if value.Str(id.value) != rowID {
+			d.origin.TheseusID = t.prefix + value.Str(id.value)
 		}
 	}
-	if d.id = t.prefix + rowID; c.options.QualifiedIDs {
+	d.id = t.prefix + rowID
+	if c.options.QualifiedIDs {
 		d.id = c.spec.Name + "." + d.id
 	}
 	return d

@@ -108,7 +108,8 @@ func (c *checker) namedArguments(kind *kinds.Kind, d *draft) {
 	args := d.fields.given("args")
 	switch {
 	case args != nil && len(named) == 0:
-		if items := args.items(); !args.shared && len(items) > 0 {
+		items := args.items()
+		if !args.shared && len(items) > 0 {
 			*args = c.argumentList(items, parameters, args.place())
 		}
 	case args != nil && !args.shared:
@@ -140,7 +141,8 @@ func (c *checker) argumentList(items entries, parameters []*value.Map, at place)
 			}
 			item.value = value.FromNode(item.node).JSON
 		}
-		if node.Items[i], values[i] = item.node, item.value; item.shared {
+		node.Items[i], values[i] = item.node, item.value
+		if item.shared {
 			// Its own node is in the spec's file, and a list has but one file.
 			node.Items[i] = &grammar.Node{Kind: grammar.ScalarNode, Style: grammar.JSONStyle, Span: at.span}
 		}
@@ -158,7 +160,8 @@ func (c *checker) caseNotes(d *draft) {
 		if kind != nil && kind.Field(field.Name) != nil {
 			continue
 		}
-		if e, ok := d.fields.take(field.Name); ok && e.value != nil {
+		e, ok := d.fields.take(field.Name)
+		if ok && e.value != nil {
 			c.field(field, e)
 			notes, texts = e, append(texts, field.Name+": "+e.text())
 		}

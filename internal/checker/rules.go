@@ -18,7 +18,8 @@ func (c *checker) kindRules(kind *kinds.Kind, d draft) {
 	fields := d.fields
 	if kind.Field("method_chain") != nil {
 		for _, e := range fields {
-			if hop := strings.TrimSuffix(strings.TrimSuffix(e.name, "_args"), "_tap"); hop != e.name && slices.Contains(kinds.Hops, hop) {
+			hop := strings.TrimSuffix(strings.TrimSuffix(e.name, "_args"), "_tap")
+			if hop != e.name && slices.Contains(kinds.Hops, hop) {
 				c.needs(fields, e.name, hop)
 			}
 		}
@@ -29,7 +30,8 @@ func (c *checker) kindRules(kind *kinds.Kind, d draft) {
 	if kind.Name == outcome.KindName {
 		c.outcomeRules(fields)
 	}
-	if script := fields.find("setup_sql"); script != nil && script.text() != "" {
+	script := fields.find("setup_sql")
+	if script != nil && script.text() != "" {
 		c.notPortable(script.place(), "`setup_sql` as one script, though their reference page shows it")
 	}
 	c.cannotPass(kind, fields)
@@ -41,7 +43,8 @@ func (c *checker) kindRules(kind *kinds.Kind, d draft) {
 	case kinds.Command:
 		c.exclusive(fields.given("stdin"), fields.given("stdin_b64"), "both give standard input; keep one")
 	}
-	if setup := fields.given("setup"); setup != nil && kind.Field("setup") != nil {
+	setup := fields.given("setup")
+	if setup != nil && kind.Field("setup") != nil {
 		c.once(*setup, kind, func() { c.setup(*setup) })
 	}
 }
@@ -61,7 +64,8 @@ func (c *checker) setup(files entry) {
 
 // truthy returns the entry of that name unless it is absent, null, false or empty.
 func (es entries) truthy(name string) *entry {
-	if e := es.find(name); e != nil && value.Truthy(e.value) {
+	e := es.find(name)
+	if e != nil && value.Truthy(e.value) {
 		return e
 	}
 	return nil
@@ -70,7 +74,8 @@ func (es entries) truthy(name string) *entry {
 // needs reports a field that has no effect without another. What a table shares
 // may be meant for some of its rows only.
 func (c *checker) needs(fields entries, name, other string) {
-	if e := fields.truthy(name); e != nil && fields.truthy(other) == nil && (!e.shared || fields.find(other) == nil) {
+	e := fields.truthy(name)
+	if e != nil && fields.truthy(other) == nil && (!e.shared || fields.find(other) == nil) {
 		c.reportf(codes.IgnoredField, e.keyPlace(), "`%s` is ignored without `%s`", name, other)
 	}
 }
@@ -87,7 +92,8 @@ func (c *checker) nodeRules(kind *kinds.Kind, d draft) {
 	if kind.Field("entry") != nil {
 		c.nodeEntry(d)
 	}
-	if chain := fields.given("chain"); chain != nil && kind.Field("chain") != nil {
+	chain := fields.given("chain")
+	if chain != nil && kind.Field("chain") != nil {
 		for _, step := range chain.items() {
 			if m, _ := step.value.(*value.Map); !m.Has("method") && m.Len() > 1 {
 				c.needs(step.members(), "args", "method")
@@ -107,11 +113,13 @@ func (c *checker) nodeEntry(d draft) {
 	}
 	modeIsFixed := d.table == nil || d.fields.find("entry") == nil || d.fields.find("entry").shared
 	for _, other := range []string{"named", "constructor", "factory"} {
-		if e := d.fields.truthy(entryNames[other]); e != nil && other != mode && (!e.shared || modeIsFixed) {
+		e := d.fields.truthy(entryNames[other])
+		if e != nil && other != mode && (!e.shared || modeIsFixed) {
 			c.reportf(codes.IgnoredField, e.keyPlace(), "`%s` is ignored unless `entry` is `%s`; here it is `%s`", e.name, other, mode)
 		}
 	}
-	if args := d.fields.truthy("entry_args"); args != nil && mode == "bare" && (!args.shared || modeIsFixed) {
+	args := d.fields.truthy("entry_args")
+	if args != nil && mode == "bare" && (!args.shared || modeIsFixed) {
 		c.reportf(codes.IgnoredField, args.keyPlace(), "`entry_args` is ignored, since `entry: bare` calls nothing")
 	}
 }

@@ -121,7 +121,8 @@ func (s *statementCheck) expectation(statement *syntax.Expect) {
 
 // unchecked refuses a comparison that stands alone, unless it is meant to raise.
 func (s *statementCheck) unchecked(statement *syntax.Do) {
-	if v := statement.Value; v.Kind == syntax.Comparison && statement != s.raising {
+	v := statement.Value
+	if v.Kind == syntax.Comparison && statement != s.raising {
 		f := flawAt(v.Span, "this comparison is never checked; write `assert` before it")
 		f.Replacement = "assert " + s.parsedSteps.steps.Text[v.Span.Start:v.Span.End]
 		s.add(f)
@@ -162,7 +163,8 @@ func (s *statementCheck) expression(e *syntax.Expr) {
 			return
 		}
 		for i, arg := range e.Operands[1:] {
-			if f := s.helperArgument(helper, i, arg); f.Error != nil {
+			f := s.helperArgument(helper, i, arg)
+			if f.Error != nil {
 				f.helper = e.Operands[0]
 				s.add(f)
 			}

@@ -15,7 +15,8 @@ import (
 
 // implySteps gives `steps` its kind.
 func implySteps(d *draft) {
-	if steps := d.fields.given("steps"); steps != nil && d.fields.given("kind") == nil {
+	steps := d.fields.given("steps")
+	if steps != nil && d.fields.given("kind") == nil {
 		kind := *steps
 		kind.name, kind.value = "kind", kinds.StepsKind
 		d.fields.set(kind)
@@ -55,7 +56,8 @@ func (c *checker) bindSteps(inv *spec.Invariant, d draft) {
 		}
 		isWhole, hasCheck, s.mayReach = isWhole && part.problem == nil, hasCheck || part.hasCheck, s.mayReach || part.imports
 	}
-	if e := d.fields.given("steps"); e != nil && isWhole {
+	e := d.fields.given("steps")
+	if e != nil && isWhole {
 		s.whole(*e, hasCheck)
 	}
 	// After a syntax error, it is not known which fields are read.
@@ -98,7 +100,8 @@ func (s *stepsCheck) forAll(e entry) *types.Space {
 	for _, problem := range problems {
 		at := e
 		for _, key := range problem.Path[min(1, len(problem.Path)):] {
-			if inner := at.members().find(key); inner != nil && problem.Path[0] != "types" {
+			inner := at.members().find(key)
+			if inner != nil && problem.Path[0] != "types" {
 				at = *inner
 			}
 		}
@@ -221,7 +224,8 @@ func (c *checker) callAsSteps(call, outcome entry, d *draft) (string, bool) {
 		return "assert " + code + " == expected", true
 	}
 	class := outcome.text()
-	if message, given := d.fields.take("expected_message"); given && message.value != nil {
+	message, given := d.fields.take("expected_message")
+	if given && message.value != nil {
 		class += " " + value.Repr(value.Str(message.value))
 	}
 	return "raises " + class + ": " + code, true

@@ -35,7 +35,8 @@ type stream struct {
 }
 
 func (s *stream) drop(inv *spec.Invariant, d draft) {
-	if s.dropped++; inv.KindName == outcome.KindName {
+	s.dropped++
+	if inv.KindName == outcome.KindName {
 		if s.functions == nil {
 			s.functions = map[string]bool{}
 		}

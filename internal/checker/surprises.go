@@ -25,7 +25,10 @@ func (c *checker) surprises(e entry) {
 		}
 		if node.Text == "" {
 			c.commentedOutValue(e.file, node)
-		} else if advice := cmp.Or(surprise(node.Text), c.foreignLiteral(node.Text)); advice != "" {
+			return true
+		}
+		advice := cmp.Or(surprise(node.Text), c.foreignLiteral(node.Text))
+		if advice != "" {
 			found := entry{file: e.file, node: node, value: value.FromNode(node).JSON}
 			d := diagnostic(codes.SurprisingScalar, found.place(), "YAML reads `%s` as %s", node.Text, advice)
 			d.Fix = quoteFix(found, false)
@@ -59,7 +62,8 @@ func commentAfter(file *source.File, node *grammar.Node) string {
 	if node.Style != grammar.PlainStyle || !strings.HasPrefix(strings.TrimLeft(rest, " \t"), "#") {
 		return ""
 	}
-	if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
+	end := strings.IndexAny(rest, "\r\n")
+	if end >= 0 {
 		rest = rest[:end]
 	}
 	return strings.TrimRight(rest, " \t")
@@ -68,7 +72,8 @@ func commentAfter(file *source.File, node *grammar.Node) string {
 // commentedOutValue reports `color: #fff`.
 func (c *checker) commentedOutValue(file *source.File, node *grammar.Node) {
 	comment := commentAfter(file, node)
-	if word := strings.TrimSpace(comment); len(word) > len("#") && !strings.ContainsAny(word, " \t") {
+	word := strings.TrimSpace(comment)
+	if len(word) > len("#") && !strings.ContainsAny(word, " \t") {
 		end := node.Span.End + len(comment)
 		at := place{file, source.Span{Start: end - len(word), End: end}}
 		d := diagnostic(codes.SurprisingScalar, at, "YAML reads `%s` as a comment, which leaves the value null; put it in quotes", word)
@@ -81,7 +86,8 @@ func (c *checker) commentedOutValue(file *source.File, node *grammar.Node) {
 func (c *checker) joinedPairs(file *source.File, node *grammar.Node) {
 	for _, pair := range node.Pairs {
 		hasColon := pair.Value.Span.End > pair.Key.Span.End
-		if split := strings.IndexAny(pair.Key.Text, ":="); split > 0 && !hasColon && pair.Key.Style == grammar.PlainStyle {
+		split := strings.IndexAny(pair.Key.Text, ":=")
+		if split > 0 && !hasColon && pair.Key.Style == grammar.PlainStyle {
 			meant := strings.TrimSpace(pair.Key.Text[:split]) + ": " + strings.TrimSpace(pair.Key.Text[split+1:])
 			d := diagnostic(codes.SurprisingScalar, place{file, pair.Key.Span},
 				"YAML reads `%s` as one key with no value; write `%s`", pair.Key.Text, meant)
@@ -104,7 +110,9 @@ func (c *checker) misspeltType(file *source.File, node *grammar.Node) {
 	if name.Text == "bytes" {
 		d.Message += "; write `bytes_b64`, `bytes_hex` or `bytes_ascii`"
 		c.report(d)
-	} else if near, ok := c.closest(name.Text, value.TypeNames); ok {
+		return
+	}
+	if near, ok := c.closest(name.Text, value.TypeNames); ok {
 		d = withSuggestion(d, name.Text, near)
 		if d.Fix != nil {
 			d.Fix.Safe = false // It may be data that only looks typed.
@@ -132,7 +140,8 @@ func surprise(text string) string {
 	digits := strings.TrimLeft(text, "+-")
 	switch meant := value.FromPlain(text); meant := meant.(type) {
 	case string:
-		if number, err := strconv.ParseFloat(text, 64); err == nil && strings.Trim(digits, "0123456789.eE+-") == "" && !isDigits(digits) {
+		number, err := strconv.ParseFloat(text, 64)
+		if err == nil && strings.Trim(digits, "0123456789.eE+-") == "" && !isDigits(digits) {
 			return "text, not a number; write `" + value.Source(number) + "` for the number, or put it in quotes"
 		}
 	case float64:

@@ -56,7 +56,8 @@ func (c *checker) table(b *block, written *grammar.Table) {
 	for i, row := range t.rows {
 		c.noteIfQuiet(quiet, i, func() { c.row(t, row, i) })
 	}
-	if from := t.own.given("rows_from"); from != nil && from.text() != "" {
+	from := t.own.given("rows_from")
+	if from != nil && from.text() != "" {
 		c.rowsFrom(t, *from)
 	}
 	c.blameSharedFields(t, c.expanded()-firstInvariant, firstDiagnostic)
@@ -89,10 +90,12 @@ func (c *checker) readTable(b *block, written *grammar.Table) *table {
 		}
 	}
 
-	if prefix := t.own.text("id_prefix"); prefix != "" {
+	prefix := t.own.text("id_prefix")
+	if prefix != "" {
 		t.prefix = prefix + "."
 	}
-	if from := t.own.text("id_from"); from != "" {
+	from := t.own.text("id_from")
+	if from != "" {
 		t.idColumn = from
 	}
 	if columns := t.own.given("columns"); columns != nil {
@@ -137,7 +140,8 @@ func (c *checker) tableShape(t *table, rows *grammar.Rows) (usable bool) {
 		}
 		return false
 	}
-	if i := slices.IndexFunc(t.columns, lacksComma); i >= 0 {
+	i := slices.IndexFunc(t.columns, lacksComma)
+	if i >= 0 {
 		column := t.columns[i]
 		d := diagnostic(codes.RowLength, column.place(), "`%s` is one column; a comma is missing", column.name)
 		d.Fix = replaceFix("Add the comma", column.node.Span, strings.Join(strings.Fields(column.name), ", "),
@@ -160,7 +164,8 @@ func (c *checker) misspeltRows(t *table) {
 		if isInvariantField(e.name) || kinds.Common.Field(e.name) != nil || slices.ContainsFunc(parameters, isParameter) {
 			continue
 		}
-		if meant := meantForRows(e); meant != "" {
+		meant := meantForRows(e)
+		if meant != "" {
 			c.reportf(codes.DroppedCheck, e.keyPlace(), "a table has no key `%s`, so the rows in it would not run; give them under `%s`",
 				e.name, meant)
 		}
@@ -193,7 +198,8 @@ func (c *checker) columns(t *table) {
 	}
 	names := make([]string, len(t.columns))
 	for i, column := range t.columns {
-		if first := t.columns.index(column.name); first < i {
+		first := t.columns.index(column.name)
+		if first < i {
 			d := diagnostic(codes.DuplicateKey, column.place(), "the column `%s` is there twice", column.name)
 			d.Notes = []source.Note{t.columns[first].place().note("first given here")}
 			c.report(d)

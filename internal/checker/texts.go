@@ -65,12 +65,16 @@ func (c *checker) choice(t *kinds.Type, e entry) {
 		if e.key == nil {
 			d.Message = "`" + e.name + "` cannot hold `" + name + "`"
 		}
-		if meant := meantCType(name); slices.Contains(t.Choices, meant) {
+		meant := meantCType(name)
+		if slices.Contains(t.Choices, meant) {
 			c.report(withSuggestion(d, name, meant))
 		} else {
 			c.reportUnknown(d, name, t.Choices, "write "+listing(t.Choices, "or"))
 		}
-	} else if ctype := kinds.LookupCType(name); ctype != nil && ctype.Addition {
+		return
+	}
+	ctype := kinds.LookupCType(name)
+	if ctype != nil && ctype.Addition {
 		c.notPortable(e.place(), "the C type `"+name+"`")
 	}
 }
@@ -183,7 +187,8 @@ func (c *checker) reportInExpression(code *codes.Code, e entry, problem *syntax.
 		c.report(d)
 		return
 	}
-	if comment := commentAfter(e.file, e.node); comment != "" && strings.Contains(problem.Message, "never closed") &&
+	comment := commentAfter(e.file, e.node)
+	if comment != "" && strings.Contains(problem.Message, "never closed") &&
 		strings.ContainsAny(comment, `'")]}`) {
 		whole := source.Span{Start: e.node.Span.Start, End: e.node.Span.End + len(comment)}
 		d := diagnostic(code, place{e.file, whole},
@@ -195,7 +200,8 @@ func (c *checker) reportInExpression(code *codes.Code, e entry, problem *syntax.
 	at := e.inText(problem.Span.Start, problem.Span.End)
 	d := diagnostic(code, at, "%s", problem.Message)
 	// Quotes and backslashes might need the escapes of the scalar around them.
-	if written := at.file.Slice(at.span); problem.Replacement != "" && e.node.Kind == grammar.ScalarNode &&
+	written := at.file.Slice(at.span)
+	if problem.Replacement != "" && e.node.Kind == grammar.ScalarNode &&
 		quoting(written) == quoting(problem.Replacement) {
 		// In steps and calls, `=` may be meant to assign.
 		isComparison := written == "=" && code != codes.BadSteps && code != codes.BadCall

@@ -29,7 +29,8 @@ func (v *Verification) Choose(ctx context.Context, files []string) ([]*Chosen, e
 		if _, ok := errors.AsType[*InvalidSettings](s.Unreadable); ok {
 			badSettings = append(badSettings, s.Unreadable)
 		}
-		if unread = append(unread, s.Unreadable); s.IsIncomplete() {
+		unread = append(unread, s.Unreadable)
+		if s.IsIncomplete() {
 			for _, d := range s.Errors() {
 				unread = append(unread, d)
 			}
@@ -83,7 +84,8 @@ func (v *Verification) withImplementation(all []*Chosen) ([]*Chosen, error) {
 	var known, lacking []string
 	for _, s := range all {
 		labels := spec.Labels(s.Spec)
-		if known = append(known, labels...); slices.Contains(labels, v.Implementation) || s.Unreadable != nil || len(s.Spec.Problems) > 0 {
+		known = append(known, labels...)
+		if slices.Contains(labels, v.Implementation) || s.Unreadable != nil || len(s.Spec.Problems) > 0 {
 			having = append(having, s)
 		} else {
 			lacking = append(lacking, s.Path)

@@ -80,7 +80,8 @@ func (f *finder) folder(path string) {
 		f.fail(path, err)
 	}
 	for _, entry := range entries {
-		if name := entry.Name(); !skips(name) {
+		name := entry.Name()
+		if !skips(name) {
 			f.entry(join(path, name), filepath.Join(realPath, name), entry.Type())
 		}
 	}
@@ -96,7 +97,8 @@ func (f *finder) entry(path, realPath string, mode fs.FileMode) {
 			}
 			return
 		}
-		if mode = info.Mode(); !mode.IsDir() {
+		mode = info.Mode()
+		if !mode.IsDir() {
 			realPath = f.real(path)
 		}
 	}

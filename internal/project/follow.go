@@ -33,7 +33,8 @@ var scripts = []string{".js", ".cjs", ".mjs", ".ts"}
 // Update takes in a run that had runtime.Options.Follow.
 func (f *Followed) Update(job runtime.Job, ran runtime.SpecResult) {
 	library := job.Spec.Library
-	if i := slices.Index(spec.Labels(job.Spec), job.Implementation); i >= 0 {
+	i := slices.Index(spec.Labels(job.Spec), job.Implementation)
+	if i >= 0 {
 		library = job.Spec.Implementations[i]
 	}
 	// A run that fails, or is only of some invariants, may not come to every file that it needed before.

@@ -32,7 +32,8 @@ func LocalFiles(s *spec.Spec, library spec.Library, environment runtime.Environm
 		return stamps
 	}
 	bases := []string{Absolute(environment.Dir), filepath.Dir(Absolute(s.File.Name))}
-	if folder := library.Backend.Cleanroom; folder != "" {
+	folder := library.Backend.Cleanroom
+	if folder != "" {
 		bases = []string{filepath.Join(cmp.Or(environment.Root, bases[0]), folder)}
 	}
 	names, extensions := strings.Fields(library.Name), sourceExtensions[library.Backend.Driver]
@@ -64,7 +65,8 @@ func LocalFiles(s *spec.Spec, library spec.Library, environment runtime.Environm
 
 // noteModule takes in a file with the sources around it, or a folder's sources.
 func (s Stamps) noteModule(path string, extensions []string) {
-	if s.Note(path); s[path] == nil {
+	s.Note(path)
+	if s[path] == nil {
 		return
 	}
 	folder, seen := filepath.Dir(path), 0

@@ -88,7 +88,8 @@ func (l *longSpec) batches(ctx context.Context, s *Loaded) iter.Seq[[]*spec.Inva
 				batch = make([]*spec.Invariant, 0, batchSize)
 			}
 			l.check(s, func(inv *spec.Invariant) {
-				if batch = append(batch, inv); len(batch) == batchSize {
+				batch = append(batch, inv)
+				if len(batch) == batchSize {
 					send()
 				}
 			})

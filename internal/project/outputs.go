@@ -17,7 +17,8 @@ func OutputBySpecName(path string) string {
 			if block.Key.Text != "spec" {
 				continue
 			}
-			if name := block.Value.Text; filepath.IsLocal(name) && !strings.ContainsAny(name, `/\`) && !skips(name) {
+			name := block.Value.Text
+			if filepath.IsLocal(name) && !strings.ContainsAny(name, `/\`) && !skips(name) {
 				return name + CompiledExtension
 			}
 		}

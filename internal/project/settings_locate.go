@@ -41,9 +41,11 @@ func (r *reader) locate(path ...string) place {
 func (r *reader) search(node *unstable.Node, prefix, path []string) (at place, reached []string, ok bool) {
 	reached = slices.Clone(prefix)
 	for keys := node.Key(); keys.Next(); {
-		if reached = append(reached, string(keys.Node().Data)); slices.Equal(reached, path) {
+		reached = append(reached, string(keys.Node().Data))
+		if slices.Equal(reached, path) {
 			at.key = spanOf(keys.Node())
-			if at.value = at.key; node.Kind == unstable.KeyValue && keys.IsLast() {
+			at.value = at.key
+			if node.Kind == unstable.KeyValue && keys.IsLast() {
 				pair := spanOf(node)
 				written := strings.TrimLeft(r.file.Text[at.key.End:pair.End], " \t=")
 				at.value = source.Span{Start: pair.End - len(written), End: pair.End}

@@ -155,7 +155,8 @@ func (r *reader) program(written string) string {
 
 func (r *reader) reportSyntax(err error) {
 	var span source.Span
-	if decodeErr := (*toml.DecodeError)(nil); errors.As(err, &decodeErr) {
+	decodeErr := (*toml.DecodeError)(nil)
+	if errors.As(err, &decodeErr) {
 		number, column := decodeErr.Position()
 		line := r.file.Line(number)
 		span.Start = min(line.Start+column-1, line.End)

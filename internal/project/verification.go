@@ -97,7 +97,8 @@ func (v *Verification) Execute(ctx context.Context, specs []*Chosen, onSpec func
 			if whole := chosen[job].long.checked(chosen[job].Loaded); whole != nil {
 				*s = *v.blankResults(whole)[0]
 			}
-			if s.SpecResult = result; v.Strict {
+			s.SpecResult = result
+			if v.Strict {
 				failDoubtful(s.Results)
 			}
 			s.Skipped = v.SkipMissing && s.Missing() != nil && !lacksNamedInterpreter(jobs[job].Environment)

@@ -78,7 +78,8 @@ func (w *watching) afterRun(started time.Time) {
 		}
 	}
 	changed := w.seen.Differences(now)
-	if w.restless++; len(changed) == 0 {
+	w.restless++
+	if len(changed) == 0 {
 		w.restless = 0
 	}
 	// A spec or a corpus is never the run's own output, so a save of one always counts.

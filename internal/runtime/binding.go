@@ -48,7 +48,8 @@ func (b *binding) call(args []value.Value, kwargs value.Value) (planner.Call, er
 	t := template{function: b.function, args: args}
 	call := planner.Call{Function: cmp.Or(b.Symbol, b.function), Via: b.Via, Args: args, Prototype: b.Prototype, RejectsWith: b.RejectsWith}
 	if b.HasStdin {
-		if call.Stdin = t.argument(int64(b.Stdin)); t.err != nil {
+		call.Stdin = t.argument(int64(b.Stdin))
+		if t.err != nil {
 			return call, t.err
 		}
 		call.Args = slices.Delete(slices.Clone(args), b.Stdin, b.Stdin+1)
@@ -125,7 +126,8 @@ func (b binding) readCommand(answer Answer) Answer {
 
 func readOutput(stdout, output string) (v value.Value, opaque bool) {
 	if output == "chomp" {
-		if line, hasNewline := strings.CutSuffix(stdout, "\n"); hasNewline && expr.Platform() == "win32" {
+		line, hasNewline := strings.CutSuffix(stdout, "\n")
+		if hasNewline && expr.Platform() == "win32" {
 			return strings.TrimSuffix(line, "\r"), false
 		}
 		return strings.TrimSuffix(stdout, "\n"), false

@@ -58,14 +58,17 @@ func versionWarnings(target backend.Target, version string) []string {
 		return nil
 	}
 	var warnings []string
-	if claimed := target.Spec.Versions; !versions.Unchecked(claimed) {
+	claimed := target.Spec.Versions
+	if !versions.Unchecked(claimed) {
 		if wanted, err := versions.ParseRange(claimed); err == nil {
-			if satisfied, wellFormed := wanted.Contains(version); wellFormed && !satisfied {
+			satisfied, wellFormed := wanted.Contains(version)
+			if wellFormed && !satisfied {
 				warnings = append(warnings, fmt.Sprintf("%s is at version %s, outside the spec's range %s", target.Library, version, claimed))
 			}
 		}
 	}
-	if prefix := target.Library.MinVersionPrefix; !strings.HasPrefix(version, prefix) {
+	prefix := target.Library.MinVersionPrefix
+	if !strings.HasPrefix(version, prefix) {
 		warnings = append(warnings,
 			fmt.Sprintf("%s is at version %s, which does not start with the spec's min_version_prefix %s", target.Library, version, prefix))
 	}

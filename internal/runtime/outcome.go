@@ -87,7 +87,8 @@ func (s *Session) ask(
 		q, likely := question(i)
 		bindings[i] = bindingOf(s.target, q.Function)
 		call, err := bindings[i].call(q.Args, q.Kwargs)
-		if call.Timeout, call.Likely = q.Timeout, likely; err != nil {
+		call.Timeout, call.Likely = q.Timeout, likely
+		if err != nil {
 			return &judge.Check{Plan: plan.Plan{Timeout: s.target.Timeout}, Err: err}
 		}
 		return s.planner.Call(call)

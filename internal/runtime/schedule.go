@@ -49,9 +49,11 @@ func runJob(ctx context.Context, available *drivers, job Job, opts Options, onRe
 		s.confirmer, s.session.repeated = &confirmer{target: target, left: opts.Confirm}, mostRepeated
 		defer s.confirmer.close()
 	}
-	if s.broken = s.session.load(ctx); s.broken == nil {
+	s.broken = s.session.load(ctx)
+	_, failedToLoad := errors.AsType[*backend.LoadError](s.broken)
+	if s.broken == nil {
 		result.LibVersion = s.session.Version(ctx)
-	} else if _, present := errors.AsType[*backend.LoadError](s.broken); !present {
+	} else if !failedToLoad {
 		result.Err = s.broken
 		return result
 	}
@@ -104,17 +106,20 @@ func (s *schedule) settle(inv *spec.Invariant) Result {
 	if inv.Kind == nil {
 		return Result{Status: Error, Message: fmt.Sprintf("there is no kind %q", inv.KindName)}
 	}
-	if result := s.conditions.decide(inv.SkipIf); result.Status != "" {
+	result := s.conditions.decide(inv.SkipIf)
+	if result.Status != "" {
 		return result
 	}
-	if library := s.session.target.Library; inv.Kind.On&library.Backend.Runs == 0 {
+	library := s.session.target.Library
+	if inv.Kind.On&library.Backend.Runs == 0 {
 		reason := fmt.Sprintf("%s cannot run on %s", inv.KindName, library)
 		if library.Label == "" {
 			return Result{Status: Error, Message: reason}
 		}
 		return Result{Status: Skip, SkipReason: reason, Message: "skipped because " + reason}
 	}
-	if reason := outcome.SkipReason(inv, s.session.target.Library.Label); (isCase(inv) || isOwnField(inv, "skip")) && reason != "" {
+	reason := outcome.SkipReason(inv, s.session.target.Library.Label)
+	if (isCase(inv) || isOwnField(inv, "skip")) && reason != "" {
 		return Result{Status: Skip, SkipReason: reason, Message: "skipped: " + strings.ReplaceAll(reason, "\n", " ")}
 	}
 	if inv.Kind.Calls == nil {

@@ -214,7 +214,8 @@ func targetOf(job Job, opts Options) (backend.Target, error) {
 
 func libraryOf(job Job) (spec.Library, error) {
 	labels := spec.Labels(job.Spec)
-	if i := slices.Index(labels, job.Implementation); i >= 0 {
+	i := slices.Index(labels, job.Implementation)
+	if i >= 0 {
 		return job.Spec.Implementations[i], nil
 	}
 	if job.Implementation == "" {

@@ -58,7 +58,8 @@ func (s *Session) Listing(ctx context.Context, form plan.Cover) (functions []rea
 	}
 	p := &plan.Plan{Cover: form, Timeout: s.target.LoadTimeout()}
 	runErr := s.library.Run(ctx, 1, func(int) *plan.Plan { return p }, func(_ int, seen *plan.Observation) bool {
-		if functions = seen.Reached; seen.Fault != nil {
+		functions = seen.Reached
+		if seen.Fault != nil {
 			err = seen.Fault
 		}
 		return false

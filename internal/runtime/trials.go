@@ -37,7 +37,8 @@ func (s *Session) Try(ctx context.Context, trials []Trial, fresh bool) ([]TrialV
 	verdicts, settler := make([]TrialVerdict, len(trials)), schedule{session: s, conditions: *s.conditions}
 	for start, end := 0, 0; start < len(trials); start = end {
 		first := trials[start].Invariant
-		if end = start + 1; settler.settle(first).Status != "" {
+		end = start + 1
+		if settler.settle(first).Status != "" {
 			continue
 		}
 		for ; end < len(trials); end++ {
@@ -102,7 +103,8 @@ func (s *Session) tryBatch(ctx context.Context, trials []Trial, verdicts []Trial
 	subject := *s
 	subject.library = &amended{library, func(i int, p *plan.Plan) {
 		trial := trials[attempts[i].trial]
-		if p.Confirm = false; trial.Timeout > 0 {
+		p.Confirm = false
+		if trial.Timeout > 0 {
 			p.Timeout = min(p.Timeout, trial.Timeout)
 		}
 		if trial.isTraced {

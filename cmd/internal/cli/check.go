@@ -96,9 +96,12 @@ func (c *checkCmd) check(a *app, path string, libraries *introspect.Loader) (res
 	if err != nil {
 		return fileCheck{err: err}
 	}
-	if file := l.Spec.File; c.Fix {
-		if text, applied := checker.Fix(file, l.Options); applied > 0 {
-			if result.err = a.save(file, text); result.err == nil {
+	file := l.Spec.File
+	if c.Fix {
+		text, applied := checker.Fix(file, l.Options)
+		if applied > 0 {
+			result.err = a.save(file, text)
+			if result.err == nil {
 				l, result.fixed = project.Check(source.New(path, file.Encode(text)), l.Settings, adjust), applied
 			}
 		}
@@ -115,7 +118,8 @@ func (c *checkCmd) check(a *app, path string, libraries *introspect.Loader) (res
 func checkSummary(files int, diagnostics []source.Diagnostic, fixed, fixable int) string {
 	var found []string
 	for _, severity := range []source.Severity{source.Error, source.Warning, source.Hint} {
-		if n := len(project.WithSeverity(diagnostics, severity)); n > 0 {
+		n := len(project.WithSeverity(diagnostics, severity))
+		if n > 0 {
 			found = append(found, phrase.Count(n, string(severity)))
 		}
 	}

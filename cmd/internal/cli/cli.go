@@ -80,7 +80,8 @@ func grammarFor(args []string) any {
 	if len(args) > 0 {
 		all := reflect.TypeFor[commands]()
 		command, ok := all.FieldByNameFunc(func(name string) bool { return strings.EqualFold(name, strings.ReplaceAll(args[0], "-", "")) })
-		if _, isCommand := command.Tag.Lookup("cmd"); ok && isCommand {
+		_, isCommand := command.Tag.Lookup("cmd")
+		if ok && isCommand {
 			version, _ := all.FieldByName("Version")
 			return reflect.New(reflect.StructOf([]reflect.StructField{version, command})).Interface()
 		}
@@ -117,7 +118,8 @@ func (a *app) run(grammar any, description string, args []string) int {
 
 func (a *app) misuse(err error) {
 	command := a.name
-	if parseErr, ok := errors.AsType[*kong.ParseError](err); ok && parseErr.Context != nil {
+	parseErr, ok := errors.AsType[*kong.ParseError](err)
+	if ok && parseErr.Context != nil {
 		for _, step := range parseErr.Context.Path {
 			if step.Command != nil {
 				command += " " + step.Command.Name

@@ -37,7 +37,10 @@ func (c *compareCmd) Run(a *app) error {
 		if partners[inv] == nil {
 			added++
 			show("added", report.Green, inv.ID, nil)
-		} else if lines := report.Differences(spec.Meaning(partners[inv]), spec.Meaning(inv), 0); lines != nil {
+			continue
+		}
+		lines := report.Differences(spec.Meaning(partners[inv]), spec.Meaning(inv), 0)
+		if lines != nil {
 			changed++
 			show("changed", report.Yellow, inv.ID, lines)
 		}

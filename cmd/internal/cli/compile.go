@@ -218,7 +218,8 @@ func (c *compileCmd) summarize(a *app, compiled []compileJob, refused, warnings 
 	default:
 		var folders []string
 		for _, job := range compiled {
-			if folder := filepath.Dir(job.output); !slices.Contains(folders, folder) {
+			folder := filepath.Dir(job.output)
+			if !slices.Contains(folders, folder) {
 				folders = append(folders, folder)
 			}
 		}

@@ -44,7 +44,8 @@ func (c *completeCmd) Run(a *app, parser *kong.Context) error {
 	current := c.Words[len(c.Words)-1]
 	line := readLine(parser.Model.Node, c.Words[:len(c.Words)-1])
 	prefix := ""
-	if name, _, ok := strings.Cut(current, "="); ok && line.awaiting == nil && line.flag(name) != nil {
+	name, _, ok := strings.Cut(current, "=")
+	if ok && line.awaiting == nil && line.flag(name) != nil {
 		line.awaiting, prefix = line.flag(name), name+"="
 	}
 	choices, files := line.choices(a, current)
@@ -54,7 +55,8 @@ func (c *completeCmd) Run(a *app, parser *kong.Context) error {
 	}
 	var out strings.Builder
 	for _, c := range choices {
-		if word := prefix + c.word; strings.HasPrefix(word, current) && phrase.Visible(word) == word {
+		word := prefix + c.word
+		if strings.HasPrefix(word, current) && phrase.Visible(word) == word {
 			out.WriteString(word + "\t" + c.help + "\n")
 		}
 	}

@@ -15,7 +15,8 @@ func (c *corpusAuditCmd) Run(a *app) error {
 	a.eachSuite(a.loadAll(c.Paths), &c.targetFlags, func(suite corpus.Suite) error {
 		stop := a.showProgress(&suite)
 		audit, err := suite.Audit(a.ctx)
-		if stop(); err != nil {
+		stop()
+		if err != nil {
 			return err
 		}
 		a.printFindings(suite, audit.Findings)

@@ -35,7 +35,8 @@ type corpusImportCmd struct {
 
 func (c *corpusImportCmd) Run(a *app) error {
 	from, err := os.Stat(c.From)
-	if out, _ := os.Stat(c.Out); err == nil && out != nil && os.SameFile(from, out) {
+	out, _ := os.Stat(c.Out)
+	if err == nil && out != nil && os.SameFile(from, out) {
 		return errors.New("--out names the suite itself")
 	}
 	suite, err := importer.Read(c.From, importer.Options{
@@ -64,7 +65,8 @@ func (c *corpusImportCmd) Run(a *app) error {
 		a.logf("%s", note)
 	}
 	a.printf("imported %s into %s", phrase.Count(added, "case"), c.Out)
-	if kept := len(suite.Cases) - added; kept > 0 {
+	kept := len(suite.Cases) - added
+	if kept > 0 {
 		a.printf("kept %s that it already had", phrase.Count(kept, "case"))
 	}
 	if unanswered > 0 {

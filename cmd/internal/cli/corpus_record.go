@@ -30,7 +30,8 @@ func (c *corpusRecordCmd) Run(a *app) error {
 		if err == nil && project.IsCompiled(path) {
 			err = errors.New(path + " is a compiled spec; record into its source")
 		}
-		if a.fail(err); err == nil {
+		a.fail(err)
+		if err == nil {
 			specs, long[l.Spec] = append(specs, l), corpora
 		}
 	}

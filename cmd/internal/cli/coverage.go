@@ -25,7 +25,8 @@ func (c *coverageCmd) Run(a *app) error {
 	if l == nil {
 		return nil
 	}
-	if library := l.Spec.Library; library.Backend == kinds.CLI {
+	library := l.Spec.Library
+	if library.Backend == kinds.CLI {
 		return fmt.Errorf("%s is a command, which has no names to list", library)
 	}
 	var functions []reach.Function
@@ -40,8 +41,11 @@ func (c *coverageCmd) Run(a *app) error {
 	if isStdout(c.Lcov) {
 		out = a.logf
 	}
-	if err := showNames(a, out, job, opts); err != nil || !c.Lines && c.Lcov == "" {
+	if err := showNames(a, out, job, opts); err != nil {
 		return err
+	}
+	if !c.Lines && c.Lcov == "" {
+		return nil
 	}
 	if functions, err = coverage.Lines(a.ctx, job, opts); err != nil {
 		return err

@@ -66,7 +66,8 @@ func (c *doctorCmd) Run(a *app) error {
 			status, color, text = "broken", report.Red, f.err.Error()
 		}
 		if missing, ok := errors.AsType[*runtime.MissingError](f.err); ok {
-			if status, color = "missing", report.Yellow; !f.needed {
+			status, color = "missing", report.Yellow
+			if !f.needed {
 				text = missing.Advice
 			}
 		}
@@ -116,7 +117,8 @@ func (c *doctorCmd) specProbes(specs []*project.Loaded) []probe {
 			continue
 		}
 		for _, library := range append([]spec.Library{l.Spec.Library}, l.Spec.Implementations...) {
-			if key := l.Settings.Root + library.String(); !seen[key] {
+			key := l.Settings.Root + library.String()
+			if !seen[key] {
 				seen[key] = true
 				job := runtime.Job{Spec: l.Spec, Implementation: library.Label, Environment: c.environment(l.Settings)}
 				probes = append(probes, probe{library.String(), true, c.opener(job, "")})

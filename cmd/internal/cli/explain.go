@@ -53,12 +53,14 @@ func (c *explainCmd) Run(a *app) error {
 	wanted, _, _ := strings.Cut(strings.TrimSuffix(c.Topic[strings.Index(c.Topic, "[")+1:], "]"), "(")
 	names := make([]string, len(all))
 	for i, t := range all {
-		if names[i] = t.name; strings.EqualFold(strings.ReplaceAll(t.name, "_", "-"), strings.ReplaceAll(wanted, "_", "-")) {
+		names[i] = t.name
+		if strings.EqualFold(strings.ReplaceAll(t.name, "_", "-"), strings.ReplaceAll(wanted, "_", "-")) {
 			fmt.Fprint(a.stdout, renderMarkdown(t.entry(), a.stdout))
 			return nil
 		}
 	}
-	if entry := kindField(wanted); entry != "" {
+	entry := kindField(wanted)
+	if entry != "" {
 		fmt.Fprint(a.stdout, renderMarkdown(entry, a.stdout))
 		return nil
 	}

@@ -45,7 +45,8 @@ func (c *initCmd) Run(a *app) error {
 		return err
 	}
 	for _, file := range files {
-		if _, err := os.Lstat(file.path); !errors.Is(err, os.ErrNotExist) {
+		_, err := os.Lstat(file.path)
+		if !errors.Is(err, os.ErrNotExist) {
 			return fmt.Errorf("%s exists already, so nothing was written", file.path)
 		}
 	}
@@ -75,7 +76,8 @@ func (c *initCmd) files(a *app, backend *kinds.Backend, library string) ([]newFi
 	}
 	path := name + ".zspec.zsdl"
 	if c.File != "" && c.File != stdoutPath {
-		if info, err := os.Stat(c.File); err == nil && info.IsDir() || os.IsPathSeparator(c.File[len(c.File)-1]) {
+		info, err := os.Stat(c.File)
+		if err == nil && info.IsDir() || os.IsPathSeparator(c.File[len(c.File)-1]) {
 			path = filepath.Join(c.File, path)
 		} else {
 			path, name = c.File, specName(filepath.Base(c.File))
@@ -85,7 +87,8 @@ func (c *initCmd) files(a *app, backend *kinds.Backend, library string) ([]newFi
 		"$SPEC", value.Scalar(name), "$NAME", name, "$LIBRARY", value.Source(library),
 		"$BACKEND", backendSource(backend.Name+"("+library+")"),
 	).Replace(s.Spec(library))
-	if problems := checker.Check(source.New(path, []byte(text)), checker.Options{}).Spec.Problems; len(problems) > 0 &&
+	problems := checker.Check(source.New(path, []byte(text)), checker.Options{}).Spec.Problems
+	if len(problems) > 0 &&
 		s.Implementation() == "" {
 		return nil, errors.New(problems[0].Message)
 	}
@@ -138,7 +141,8 @@ func specName(from string) string {
 
 // backendSource leaves `@` and `:` unquoted: after the backend's name they mean nothing to YAML.
 func backendSource(text string) string {
-	if bare := strings.NewReplacer("@", "", ":", "").Replace(text); value.Scalar(bare) == bare {
+	bare := strings.NewReplacer("@", "", ":", "").Replace(text)
+	if value.Scalar(bare) == bare {
 		return text
 	}
 	return value.Source(text)

@@ -52,7 +52,8 @@ func (a *app) loadAll(paths []string) []*project.Loaded {
 	})
 	var specs []*project.Loaded
 	for _, tried := range attempts {
-		if err = errors.Join(err, tried.err); tried.spec != nil {
+		err = errors.Join(err, tried.err)
+		if tried.spec != nil {
 			specs = append(specs, tried.spec)
 		}
 	}

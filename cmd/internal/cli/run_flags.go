@@ -60,7 +60,8 @@ func (f *runFlags) newRun() *report.Run {
 
 // raiseFor sets the exit status for all but failed invariants, which a baseline may excuse.
 func (a *app) raiseFor(run *report.Run, strict bool) {
-	if counts := run.Counts(); strict && counts.Passed+counts.Failed == 0 {
+	counts := run.Counts()
+	if strict && counts.Passed+counts.Failed == 0 {
 		a.raise(exitFinding)
 	}
 	for _, s := range run.Specs {

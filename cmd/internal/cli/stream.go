@@ -28,12 +28,14 @@ type stream struct {
 
 func newStream(w io.Writer) *stream {
 	s := &stream{w: w}
-	if s.text = s; onGitHub() {
+	s.text = s
+	if onGitHub() {
 		s.makeInert()
 	}
 	if file, ok := w.(*os.File); ok && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd())) && enableEscapes(file) {
 		s.style.Color = os.Getenv("NO_COLOR") == ""
-		if s.columns, _, _ = term.GetSize(int(file.Fd())); s.columns <= 0 {
+		s.columns, _, _ = term.GetSize(int(file.Fd()))
+		if s.columns <= 0 {
 			s.columns = 80
 		}
 	}

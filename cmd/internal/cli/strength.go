@@ -57,7 +57,8 @@ func (c *strengthCmd) Run(a *app) error {
 		out = a.stderr
 	}
 	strength.WriteText(out.text, out.style, results, len(results) > 1 && !c.Verbose)
-	if score := strength.Total(results).Score(); score < c.Min {
+	score := strength.Total(results).Score()
+	if score < c.Min {
 		a.logf("%s: the score of %v%% is below --min %v; `zsdl draft` can add the cases that a spec lacks", a.name, score, c.Min)
 		a.raise(exitFinding)
 	}
@@ -73,15 +74,18 @@ func (c *strengthCmd) measureAll(a *app, specs []*project.Loaded) ([]*strength.R
 	progress := a.progress()
 	err := runtime.Visit(a.ctx, jobs, runtime.Options{Timeout: c.timeout(), Confine: true}, func(i int, session *runtime.Session, err error) {
 		progress.Set(report.Bar(i, len(specs)) + " " + phrase.Visible(specs[i].Path))
-		if errs[i] = err; err == nil {
+		errs[i] = err
+		if err == nil {
 			results[i], errs[i] = strength.Measure(a.ctx, session, specs[i].Spec)
 		}
 	})
-	if progress.Stop(); err != nil {
+	progress.Stop()
+	if err != nil {
 		return nil, err
 	}
 	for i, err := range errs {
-		if _, isMissing := errors.AsType[*runtime.MissingError](err); err != nil && (!isMissing || !c.SkipMissing) {
+		_, isMissing := errors.AsType[*runtime.MissingError](err)
+		if err != nil && (!isMissing || !c.SkipMissing) {
 			a.fail(fmt.Errorf("%s: %w", specs[i].Path, err))
 		}
 	}

@@ -58,7 +58,8 @@ func printMarkers(say func(format string, args ...any), found *synth.Report) {
 		detail := found.Where(verdict.Marker)
 		switch verdict.Status {
 		case synth.Reached:
-			if detail = briefArguments(verdict.Witnesses[0]); !verdict.Witnesses[0].Isolated {
+			detail = briefArguments(verdict.Witnesses[0])
+			if !verdict.Witnesses[0].Isolated {
 				detail += "  (not isolated)"
 			}
 		case synth.Unreachable:

@@ -122,7 +122,8 @@ func (c *verifyCmd) watch(a *app, v *project.Verification) {
 
 func (a *app) saveAndShow(rewrite update.Rewrite) bool {
 	err := a.save(rewrite.File, rewrite.Text)
-	if a.fail(err); err == nil {
+	a.fail(err)
+	if err == nil {
 		fmt.Fprint(a.stdout.text, a.stdout.style.Patch(report.Patch(phrase.Visible(rewrite.File.Name), rewrite.File.Text, rewrite.Text)))
 	}
 	return err == nil

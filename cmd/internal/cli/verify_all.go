@@ -50,7 +50,8 @@ func (c *verifyAllCmd) Run(a *app) error {
 	}
 	run.Duration = time.Since(run.Started)
 	a.fail(writeReports(a, run, reports))
-	if a.raiseFor(run, c.Strict); run.Counts().Failed > 0 {
+	a.raiseFor(run, c.Strict)
+	if run.Counts().Failed > 0 {
 		a.raise(exitFinding)
 	}
 	if onGitHub() {

@@ -56,9 +56,11 @@ func compare(modelPath, suitePath string) (agreed, differed int, err error) {
 			Name, Input string
 			Valid       bool
 		}
-		if err := lines.Decode(&test); errors.Is(err, io.EOF) {
+		err := lines.Decode(&test)
+		if errors.Is(err, io.EOF) {
 			return agreed, differed, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return 0, 0, fmt.Errorf("%s: %w", suitePath, err)
 		}
 		input, err := casefile.Unescape(test.Input)

@@ -23,7 +23,8 @@ func Unescape(out []byte, text string) ([]byte, int) {
 		return utf8.AppendRune(out, r), size
 	}
 	low, lowSize := escapedRune(text[size:])
-	if pair := utf16.DecodeRune(r, low); pair != utf8.RuneError {
+	pair := utf16.DecodeRune(r, low)
+	if pair != utf8.RuneError {
 		return utf8.AppendRune(out, pair), size + lowSize
 	}
 	// Python and JavaScript strings can hold a lone surrogate, so specs can too.

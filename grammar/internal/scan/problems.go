@@ -61,7 +61,8 @@ func (s *Scanner) refuseControls() {
 		if c >= ' ' && c < 0x7f || isBlank(c) {
 			continue
 		}
-		if r, size := utf8.DecodeRuneInString(text[i:]); r < 0xa0 {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if r < 0xa0 {
 			message := fmt.Sprintf(`the control character U+%04X cannot stand in a spec; in double quotes, write it as \x%02x`, r, r)
 			s.fail(source.Span{Start: start + i, End: start + i + size}, "syntax", message)
 		}
@@ -181,7 +182,8 @@ func (s *Scanner) failRunOnValue(value Token) {
 	if before == "" || isBreak(before[len(before)-1]) {
 		s.failMissingColon(value.Span.Start)
 	}
-	if head := s.tokens[0]; len(s.tokens) == 2 && isCheckKeyword(head.Text) {
+	head := s.tokens[0]
+	if len(s.tokens) == 2 && isCheckKeyword(head.Text) {
 		id := source.Span{Start: value.Span.Start, End: LineEnd(s.text, value.Span.Start)}
 		meant := head.Text + " " + strings.TrimSpace(s.text[id.Start:id.End]) + ":"
 		id.Start = head.Span.Start
@@ -268,7 +270,8 @@ func (s *Scanner) failEscape(quote int) {
 	fix := &source.Fix{Title: "Double the backslash", Edits: []source.Edit{{Span: s.span(0), Text: `\`}}}
 
 	rest := s.text[quote+1 : LineEnd(s.text, quote)]
-	if body, _, closed := strings.Cut(rest, `"`); closed && !strings.HasSuffix(body, `\`) && !strings.Contains(body, `\\`) {
+	body, _, closed := strings.Cut(rest, `"`)
+	if closed && !strings.HasSuffix(body, `\`) && !strings.Contains(body, `\\`) {
 		whole := source.Span{Start: quote, End: quote + len(body) + 2}
 		edit := source.Edit{Span: whole, Text: "'" + strings.ReplaceAll(body, "'", "''") + "'"}
 		fix = &source.Fix{Title: "Use single quotes", Edits: []source.Edit{edit}, Safe: !mayHoldEscape(body)}
@@ -279,7 +282,8 @@ func (s *Scanner) failEscape(quote int) {
 // mayHoldEscape looks for YAML's escapes, and for those that are cut short or are another language's: \x4, \u{41}, \101 and \'.
 func mayHoldEscape(text string) bool {
 	for i := range len(text) {
-		if _, size := escapedRune(text[i:]); size > 0 {
+		_, size := escapedRune(text[i:])
+		if size > 0 {
 			return true
 		}
 		rest, isEscape := strings.CutPrefix(text[i:], `\`)

@@ -41,7 +41,8 @@ func (s *Scanner) inUnsharedRows() bool {
 
 // followsRowsKey reports whether the tokens before an index end with a table's `rows:`.
 func (s *Scanner) followsRowsKey(index int) bool {
-	if head, _, _ := strings.Cut(s.tokens[0].Text, " "); head != "table" || s.base != 1 || s.indents[1].opener != MappingStart {
+	head, _, _ := strings.Cut(s.tokens[0].Text, " ")
+	if head != "table" || s.base != 1 || s.indents[1].opener != MappingStart {
 		return false
 	}
 	key := index - 1

@@ -114,7 +114,8 @@ func (s *Scanner) quoted() {
 			if len(decoded) > 0 {
 				text = string(append(decoded, text...))
 			}
-			if s.at++; start < s.lineStart && !s.blankAt(0) && strings.IndexByte(",]}:#", s.peek(0)) < 0 {
+			s.at++
+			if start < s.lineStart && !s.blankAt(0) && strings.IndexByte(",]}:#", s.peek(0)) < 0 {
 				s.failUnclosedQuote(start) // This quote opens another text.
 			}
 			s.emitScalar(mark, start, s.at, text)
@@ -187,7 +188,8 @@ func (s *Scanner) blockScalar() {
 		end = LineEnd(s.text, s.at)
 		out = append(out, s.text[s.at:end]...)
 		s.at = end
-		if lineEnded, wasFoldable = s.atBreak(), foldable; lineEnded {
+		lineEnded, wasFoldable = s.atBreak(), foldable
+		if lineEnded {
 			s.skipBreak()
 		}
 		breaks = s.blockBreaks(column)
@@ -220,7 +222,8 @@ func (s *Scanner) blockHeader() (chomping byte, column int) {
 
 func (s *Scanner) blockHeaderEnd(start int) {
 	separated := s.blankAt(0)
-	if s.skipSpaces(); s.peek(0) == '#' && separated {
+	s.skipSpaces()
+	if s.peek(0) == '#' && separated {
 		s.skipComment()
 	}
 	if s.atBreak() {
@@ -287,7 +290,8 @@ func (s *Scanner) tag() {
 		s.fail(s.span(size), "syntax",
 			"a tag needs a space and then its value, as in `!b64 \"\"` or `!tuple [1, 2]`; put text that starts with `!` in quotes")
 	}
-	if name, ok := strings.CutPrefix(text, "!<tag:yaml.org,2002:"); ok && strings.HasSuffix(name, ">") {
+	name, ok := strings.CutPrefix(text, "!<tag:yaml.org,2002:")
+	if ok && strings.HasSuffix(name, ">") {
 		text = "!!" + strings.TrimSuffix(name, ">")
 	}
 	s.tokens = append(s.tokens, Token{Kind: Tag, Span: s.span(size), Text: text})

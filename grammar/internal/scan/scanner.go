@@ -100,7 +100,8 @@ func (s *Scanner) entry(limit int, levels []indent, prepare func()) ([]Token, *s
 	whole := s.text
 	s.begin(limit, levels...)
 	problem := catch(func() {
-		if tab := strings.IndexByte(s.text[s.lineStart:s.at], '\t'); tab >= 0 {
+		tab := strings.IndexByte(s.text[s.lineStart:s.at], '\t')
+		if tab >= 0 {
 			s.failTab(s.lineStart + tab)
 		}
 		prepare()
@@ -229,8 +230,10 @@ func (s *Scanner) closeFlow(kind Kind, opener byte) {
 		s.failUnclosed()
 	}
 	// Dropping a trailing comma here spares the grammar a token of lookahead.
-	if n := len(s.tokens); s.tokens[n-1].Kind == Comma {
-		if before := s.tokens[n-2].Kind; before != Comma && before != OpenBracket && before != OpenBrace {
+	n := len(s.tokens)
+	if s.tokens[n-1].Kind == Comma {
+		before := s.tokens[n-2].Kind
+		if before != Comma && before != OpenBracket && before != OpenBrace {
 			s.tokens = s.tokens[:n-1]
 		}
 	}
@@ -252,7 +255,8 @@ func (s *Scanner) dash() {
 		return
 	}
 	top := s.indents[len(s.indents)-1]
-	if column := s.column(); top.column < column || top.opener == MappingStart {
+	column := s.column()
+	if top.column < column || top.opener == MappingStart {
 		s.open(indent{column: column, opener: SequenceStart, flush: top.column == column}, len(s.tokens), s.at)
 	} else if len(s.tokens)-top.first > spillAbove && s.Spill != nil {
 		if problem := s.Spill(s.tokens[top.first-1].Span.Start, s.tokens[top.first:], s.inUnsharedRows()); problem != nil {
@@ -291,7 +295,8 @@ func (s *Scanner) colon() {
 		return
 	}
 
-	if first := &s.tokens[key.token]; first.Kind == Scalar && first.Span.End == s.at {
+	first := &s.tokens[key.token]
+	if first.Kind == Scalar && first.Span.End == s.at {
 		first.Kind = Key
 		s.at++
 	} else {

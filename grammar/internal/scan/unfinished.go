@@ -118,7 +118,8 @@ func (s *Scanner) keyAhead() bool {
 
 func (s *Scanner) takeColon() bool {
 	at := s.at
-	if s.skipSpaces(); s.peek(0) != ':' {
+	s.skipSpaces()
+	if s.peek(0) != ':' {
 		s.at = at
 		return false
 	}
@@ -147,7 +148,8 @@ func (s *Scanner) looseFlowToken() {
 		s.skipLine()
 	default:
 		at, first := s.at, len(s.tokens)
-		if s.looseScalar(":,[]{}", c == '"' || c == '\''); startsMember && s.takeColon() {
+		s.looseScalar(":,[]{}", c == '"' || c == '\'')
+		if startsMember && s.takeColon() {
 			s.tokens = slices.Insert(s.tokens, first, Token{Kind: Question, Span: source.Span{Start: at, End: at}})
 		}
 	}
@@ -178,11 +180,13 @@ func (s *Scanner) supplyCloser() {
 // looseProperty reads a value's first tag or anchor, unless that is being typed.
 func (s *Scanner) looseProperty() bool {
 	kind, isProperty := map[byte]Kind{'!': Tag, '&': Anchor}[s.peek(0)]
-	if n := len(s.tokens); !isProperty || s.last().Kind == kind || s.last().Kind.IsProperty() && s.tokens[n-2].Kind == kind {
+	n := len(s.tokens)
+	if !isProperty || s.last().Kind == kind || s.last().Kind.IsProperty() && s.tokens[n-2].Kind == kind {
 		return false
 	}
 	word := s.text[s.at:]
-	if end := strings.IndexAny(word, " \t\r\n,]}"); end >= 0 {
+	end := strings.IndexAny(word, " \t\r\n,]}")
+	if end >= 0 {
 		word = word[:end]
 	}
 	if strings.Contains(word, Cursor) || word == "&" {
@@ -211,7 +215,8 @@ func (s *Scanner) attempt(read func()) bool {
 // may continue, it takes in the lines that are indented under it.
 func (s *Scanner) looseScalar(stops string, mayContinue bool) {
 	start := s.at
-	if mark := s.peek(0); mark == '"' || mark == '\'' {
+	mark := s.peek(0)
+	if mark == '"' || mark == '\'' {
 		text := s.looseQuoted(mark, mayContinue)
 		s.emitScalar(mark, start, s.at, text)
 		return
@@ -256,7 +261,8 @@ func (s *Scanner) looseQuoted(mark byte, mayContinue bool) string {
 // nextLineIsDeeper moves to the next line's text if that is indented under the innermost collection.
 func (s *Scanner) nextLineIsDeeper() bool {
 	at, lineStart, comments := s.at, s.lineStart, len(s.Comments)
-	if s.skipToToken(); s.at < len(s.text) && s.lineStart > at && s.column() > s.indentColumn() {
+	s.skipToToken()
+	if s.at < len(s.text) && s.lineStart > at && s.column() > s.indentColumn() {
 		return true
 	}
 	s.at, s.lineStart, s.Comments = at, lineStart, s.Comments[:comments]

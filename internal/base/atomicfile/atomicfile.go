@@ -49,7 +49,8 @@ func stream(path string, write func(io.Writer) error, mayReplace func() error) e
 func replace(path string, write func(io.Writer) error, mayReplace func() error) error {
 	old, err := os.Lstat(path)
 	if err == nil && old.Mode()&fs.ModeSymlink != 0 {
-		if old, err = os.Stat(path); err != nil || !old.Mode().IsRegular() {
+		old, err = os.Stat(path)
+		if err != nil || !old.Mode().IsRegular() {
 			return fill(path, os.O_CREATE, write)
 		}
 		if path, err = filepath.EvalSymlinks(path); err != nil {
@@ -152,7 +153,8 @@ var errIrregular = errors.New("not a regular file")
 // Read is source.Read for a file that another file names, or that is to be replaced.
 // It refuses a pipe or a device, which could block for ever.
 func Read(path string) (*source.File, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() && !info.IsDir() {
 		return nil, &fs.PathError{Op: "open", Path: path, Err: errIrregular}
 	}
 	return source.Read(path)
@@ -197,7 +199,8 @@ type comparer struct {
 
 func (c *comparer) Write(p []byte) (int, error) {
 	old := make([]byte, len(p))
-	if _, err := io.ReadFull(c.r, old); err != nil || !bytes.Equal(old, p) {
+	_, err := io.ReadFull(c.r, old)
+	if err != nil || !bytes.Equal(old, p) {
 		return 0, errors.New("the content differs")
 	}
 	c.matched += int64(len(p))

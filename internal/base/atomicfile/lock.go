@@ -23,7 +23,8 @@ func lock(path string) (unlock func(), err error) {
 			return nil, err
 		}
 		held, _ := file.Stat()
-		if now, _ := os.Stat(name); os.SameFile(held, now) {
+		now, _ := os.Stat(name)
+		if os.SameFile(held, now) {
 			return func() { release(file) }, nil
 		}
 		_ = file.Close() // The writer before us has removed it.

@@ -12,7 +12,8 @@ func giveOwner(path string, like fs.FileInfo) error {
 	owner := like.Sys().(*syscall.Stat_t)
 	err := os.Chown(path, int(owner.Uid), int(owner.Gid))
 	// A group that may do just what everyone may is not worth keeping.
-	if mode := like.Mode(); err != nil && mode>>3&0o7 == mode&0o7 {
+	mode := like.Mode()
+	if err != nil && mode>>3&0o7 == mode&0o7 {
 		return os.Chown(path, int(owner.Uid), -1)
 	}
 	return err

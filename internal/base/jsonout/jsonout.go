@@ -50,7 +50,8 @@ func (w *Writer) Open(bracket byte) {
 
 // Close ends an object or an array.
 func (w *Writer) Close(bracket byte) {
-	if w.depth--; w.hasMember {
+	w.depth--
+	if w.hasMember {
 		w.newline()
 	}
 	w.Out, w.hasMember = append(w.Out, bracket), true
@@ -97,9 +98,11 @@ func (w *Writer) String(text string) {
 			continue
 		}
 		out = append(out, text[copied:i]...)
-		if short := strings.IndexByte("\"\\\n\r\t\b\f", c); short >= 0 {
+		short := strings.IndexByte("\"\\\n\r\t\b\f", c)
+		if short >= 0 {
 			out = append(out, '\\', `"\nrtbf`[short])
-		} else if high, low := utf16.EncodeRune(r); r > 0xffff {
+		} else if r > 0xffff {
+			high, low := utf16.EncodeRune(r)
 			out = fmt.Appendf(out, `\u%04x\u%04x`, high, low)
 		} else {
 			out = fmt.Appendf(out, `\u%04x`, r)

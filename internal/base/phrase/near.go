@@ -22,7 +22,8 @@ func Closest(name string, candidates []string) (string, bool) {
 		if candidate == name || len(meant) > len(written)+allowed || len(written) > len(meant)+allowed {
 			continue
 		}
-		if edits := distance(written, meant); edits < allowed || edits == allowed && (best == "" || isAnagram(written, meant)) {
+		edits := distance(written, meant)
+		if edits < allowed || edits == allowed && (best == "" || isAnagram(written, meant)) {
 			best, allowed = candidate, edits
 		}
 	}

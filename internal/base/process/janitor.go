@@ -74,7 +74,8 @@ func Scratch() (dir string, remove func(), err error) {
 // in process listings.
 func Self(name string) *exec.Cmd {
 	path := "/proc/self/exe" // Still this program after an upgrade has replaced its file.
-	if _, err := os.Lstat(path); runtime.GOOS != "linux" || err != nil {
+	_, err := os.Lstat(path)
+	if runtime.GOOS != "linux" || err != nil {
 		if path, err = os.Executable(); err != nil {
 			return &exec.Cmd{Err: err}
 		}
@@ -167,14 +168,16 @@ func cleanUpAfter(parent io.Reader, t token) {
 	for lines := bufio.NewScanner(parent); lines.Scan(); {
 		var open bool
 		var kind, subject string
-		if _, err := fmt.Sscanf(lines.Text(), "%t %s %q", &open, &kind, &subject); err == nil && open {
+		_, err := fmt.Sscanf(lines.Text(), "%t %s %q", &open, &kind, &subject)
+		if err == nil && open {
 			chores[kind][subject] = true
 		} else {
 			delete(chores[kind], subject)
 		}
 	}
 	for group := range chores[groupChore] {
-		if pid, err := strconv.Atoi(group); err == nil && pid > 1 {
+		pid, err := strconv.Atoi(group)
+		if err == nil && pid > 1 {
 			killGroup(pid)
 		}
 	}

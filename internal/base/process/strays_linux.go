@@ -70,7 +70,8 @@ func (e epoch) processes() []int {
 	_ = proc.Close()
 	var pids []int
 	for _, name := range names {
-		if pid, err := strconv.Atoi(name); err == nil && pid > e.newestPID {
+		pid, err := strconv.Atoi(name)
+		if err == nil && pid > e.newestPID {
 			pids = append(pids, pid)
 		}
 	}

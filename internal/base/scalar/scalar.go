@@ -138,7 +138,8 @@ func parseInteger(text string) (any, bool) {
 
 func parseFloat(text string) (any, bool) {
 	digits, negative := strings.CutPrefix(strings.ToLower(strings.ReplaceAll(text, "_", "")), "-")
-	if word := strings.TrimPrefix(digits, "+"); word == ".inf" || word == ".nan" {
+	word := strings.TrimPrefix(digits, "+")
+	if word == ".inf" || word == ".nan" {
 		digits = word[1:]
 	}
 	total := 0.0

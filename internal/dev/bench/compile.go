@@ -33,7 +33,8 @@ func compileCorpus(b *bench) error {
 			}
 			cost, err := timeCommand(exec.Command(program, append(args, out)...), statuses...)
 			files, _ := os.ReadDir(out)
-			if written = len(files); err == nil && written == 0 {
+			written = len(files)
+			if err == nil && written == 0 {
 				err = fmt.Errorf("%s wrote nothing", program)
 			}
 			return cost, err

@@ -52,7 +52,8 @@ func besideHypothesis(b *bench) error {
 		cmd := exec.Command(interpreter, "property.py")
 		cmd.Dir, cmd.Stdout = b.scratch, &out
 		cost, err := timeCommand(cmd)
-		if ran := strings.TrimSpace(out.String()); ran != fmt.Sprint(propertyCases) {
+		ran := strings.TrimSpace(out.String())
+		if ran != fmt.Sprint(propertyCases) {
 			return cost, fmt.Errorf("this needs Debian's python3-hypothesis, which ran %q of %d cases", ran, propertyCases)
 		}
 		return cost, err

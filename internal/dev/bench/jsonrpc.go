@@ -76,7 +76,8 @@ func jsonrpcAgainstCLI(b *bench) error {
 func portCases(count int) []byte {
 	var lines bytes.Buffer
 	for i := range count {
-		if port := i % 65536; i%4 == 0 {
+		port := i % 65536
+		if i%4 == 0 {
 			fmt.Fprintf(&lines, `{"id": "c%d", "args": ["%dx"], "rejects": true}`+"\n", i, port)
 		} else {
 			fmt.Fprintf(&lines, `{"id": "c%d", "args": ["%d"], "expected": %[2]d}`+"\n", i, port)

@@ -33,7 +33,8 @@ func run(bin, corpus, release string, names []string) error {
 	for name := range benchmarks {
 		known = append(known, name)
 	}
-	if slices.Sort(known); len(names) == 0 {
+	slices.Sort(known)
+	if len(names) == 0 {
 		names = known
 	}
 	root, err := os.Getwd()

@@ -63,7 +63,8 @@ func timeCommand(cmd *exec.Cmd, otherStatuses ...int) (sample, error) {
 	start := time.Now()
 	err := cmd.Run()
 	wall := time.Since(start)
-	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || !slices.Contains(otherStatuses, exit.ExitCode())) {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	if err != nil && (!ok || !slices.Contains(otherStatuses, exit.ExitCode())) {
 		return sample{}, fmt.Errorf("%s: %w\n%.2000s", filepath.Base(cmd.Path), err, &stderr)
 	}
 	state := cmd.ProcessState

@@ -133,7 +133,8 @@ func (v *verification) once() (sample, error) {
 	}
 	text := strings.TrimSpace(out.String())
 	summary := text[strings.LastIndexByte(text, '\n')+1:]
-	if _, err := fmt.Sscanf(summary, "%d invariants: %d passed", &v.total, &v.passed); err != nil || v.passed < v.recorded*9/10 {
+	_, err = fmt.Sscanf(summary, "%d invariants: %d passed", &v.total, &v.passed)
+	if err != nil || v.passed < v.recorded*9/10 {
 		return cost, fmt.Errorf("%d invariants should pass, but the run ended with %q", v.recorded, summary)
 	}
 	return cost, nil

@@ -168,7 +168,8 @@ func fieldSchema(field *kinds.Field) *value.Map {
 }
 
 func orNull(schema *value.Map) *value.Map {
-	if name := schema.Text("type"); name != "" {
+	name := schema.Text("type")
+	if name != "" {
 		schema.Set("type", list(name))
 	}
 	for key, null := range map[string]value.Value{"type": "null", "enum": nil, "anyOf": object("type", "null")} {

@@ -76,7 +76,8 @@ func (target Target) Expect(t *testing.T, cases ...Case) []runtime.Result {
 		t.Fatalf("got %d results for %d cases: %v", len(ran.Results), len(cases), ran.Err)
 	}
 	for i, c := range cases {
-		if got := ran.Results[i]; got.Status != c.Status || !strings.Contains(got.Message, c.Message) {
+		got := ran.Results[i]
+		if got.Status != c.Status || !strings.Contains(got.Message, c.Message) {
 			t.Errorf("%s\n got: %s: %s\nwant: %s: …%s…", c.Fields, got.Status, got.Message, c.Status, c.Message)
 		}
 	}

@@ -75,7 +75,8 @@ func plain(v value.Value) value.Value {
 	case value.Tuple:
 		return value.Typed("tuple", plain(value.List(v)))
 	case *value.Map:
-		if name, _, looksTyped := value.AsTyped(v); looksTyped || name == bytesType {
+		name, _, looksTyped := value.AsTyped(v)
+		if looksTyped || name == bytesType {
 			return value.Typed("json", v)
 		}
 	}

@@ -40,7 +40,8 @@ func Lines(file *source.File) iter.Seq[Line] {
 			return
 		}
 		for number := 1; number <= file.LineCount(); number++ {
-			if span := file.Line(number); strings.Trim(file.Slice(span), " \t") != "" && !yield(parseLine(file, span)) {
+			span := file.Line(number)
+			if strings.Trim(file.Slice(span), " \t") != "" && !yield(parseLine(file, span)) {
 				return
 			}
 		}
@@ -132,8 +133,9 @@ func typedValue(node *grammar.Node) (name string, content *grammar.Node) {
 	if len(node.Pairs) != 2 {
 		return "", nil
 	}
-	if kind, content := valueOf(node, "type"), valueOf(node, "value"); kind != nil && content != nil {
-		return kind.Text, content
+	typeName, payload := valueOf(node, "type"), valueOf(node, "value")
+	if typeName != nil && payload != nil {
+		return typeName.Text, payload
 	}
 	return "", nil
 }

@@ -49,7 +49,9 @@ func Load(file *source.File) (*File, error) {
 		f.spans = append(f.spans, line.Span)
 		if line.Problem != nil {
 			problems = append(problems, *line.Problem)
-		} else if id := line.Get("id"); id != nil {
+			continue
+		}
+		if id := line.Get("id"); id != nil {
 			f.ids[id.Text] = true
 		}
 	}

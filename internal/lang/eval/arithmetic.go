@@ -142,7 +142,8 @@ func repeat(items, count any) (any, error) {
 	times, _ := integer(count)
 	times = max(times, 0)
 	fits := func(size, limit int) bool { return size == 0 || times <= int64(limit/size) }
-	if t, isText := textOf(items); isText && fits(len(t.content), maxBytes) {
+	t, isText := textOf(items)
+	if isText && fits(len(t.content), maxBytes) {
 		return t.like(strings.Repeat(t.content, int(times))), nil
 	}
 	switch items := items.(type) {

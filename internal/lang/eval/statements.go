@@ -257,7 +257,8 @@ func (m *machine) unpack(targets []plan.Expr, v any, f *frame) error {
 		return err
 	}
 	star := slices.IndexFunc(targets, func(target plan.Expr) bool { return target.Op == plan.OpSpread })
-	if end := len(items) - (len(targets) - star - 1); star >= 0 && end >= star {
+	end := len(items) - (len(targets) - star - 1)
+	if star >= 0 && end >= star {
 		items = slices.Concat(items[:star], []any{&list{items[star:end:end]}}, items[end:])
 	}
 	if len(items) != len(targets) {

@@ -140,7 +140,8 @@ func (r *reader) split(fromRight bool) (parts []string) {
 		reversed = func(content string) string { return content }
 	}
 	r.content = reversed(r.content)
-	if limit := r.limit(1); !isGiven(r.args[0]) {
+	limit := r.limit(1)
+	if !isGiven(r.args[0]) {
 		parts = r.words(limit)
 	} else {
 		parts = strings.SplitN(r.content, reversed(r.separator()), limit+btoi(limit >= 0))
@@ -194,7 +195,8 @@ func (r *reader) lines() any {
 func (r *reader) partition(find func(string, string) int, whole int) any {
 	separator, parts := r.separator(), make([]string, 3)
 	parts[whole] = r.content
-	if at := find(r.content, separator); at >= 0 {
+	at := find(r.content, separator)
+	if at >= 0 {
 		parts = []string{r.content[:at], separator, r.content[at+len(separator):]}
 	}
 	return value.Tuple(r.parts(parts))

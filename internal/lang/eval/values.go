@@ -67,7 +67,8 @@ func adopt(v any, mixes bool) any {
 	switch v := v.(type) {
 	case string, value.Bytes:
 		t, _ := textOf(v)
-		if t.isMixed = mixes; mixes {
+		t.isMixed = mixes
+		if mixes {
 			return t
 		}
 	case value.List:

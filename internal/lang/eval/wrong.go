@@ -196,7 +196,8 @@ func (m *impostor) ignore(args []any, kwargs *value.Map) ([]any, *value.Map) {
 	if position < 1 || position > len(args) || len(m.First) == 0 {
 		return args, kwargs
 	}
-	if given := dataOf(args[position-1]); given != nil && value.Repr(given) != value.Repr(m.First) {
+	given := dataOf(args[position-1])
+	if given != nil && value.Repr(given) != value.Repr(m.First) {
 		m.report.Met, args = true, slices.Clone(args)
 		args[position-1] = m.First[0]
 	}
@@ -221,7 +222,8 @@ func (m *impostor) runCommand(run Func, args []any, kwargs *value.Map, s shape) 
 func (m *impostor) note(call wrong.Call, result any, s shape) {
 	if call.Returned {
 		answer, isData := s.answer(result)
-		if call.IsHandle = !isData; isData {
+		call.IsHandle = !isData
+		if isData {
 			call.Answer = value.List{answer}
 			for _, variant := range wrong.Variants(answer) {
 				// Few specs mean to hold a command to the wording of its complaints.
@@ -261,7 +263,8 @@ func (m *impostor) forge(s shape, call func() (any, error)) (any, error) {
 		}
 		forged = variants[i].Value
 	}
-	if m.report.Met = true; s.refusal != nil {
+	m.report.Met = true
+	if s.refusal != nil {
 		run := &forgedRun{}
 		run.parts, _ = forged.(*value.Map)
 		m.runs = append(m.runs, run)

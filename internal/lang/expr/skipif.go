@@ -150,7 +150,8 @@ func (s *SkipIf) admitCall(n *syntax.Expr) *syntax.Error {
 	if err != nil {
 		return err
 	}
-	if methods := []string{"startswith", "endswith"}; !slices.Contains(methods, function.Text) {
+	methods := []string{"startswith", "endswith"}
+	if !slices.Contains(methods, function.Text) {
 		return unknownName(function.Mark, function.Text, methods, skipIfHas)
 	}
 	if err := admitAffix(function.Text, samples[0], samples[1:]); err != nil {
@@ -182,7 +183,8 @@ func (s *SkipIf) admitSatisfies(n *syntax.Expr) *syntax.Error {
 		return nil
 	}
 	// The clause has a place of its own unless escapes hide it.
-	if at := strings.Index(s.text[args[1].Span.Start:args[1].Span.End], text); at >= 0 {
+	at := strings.Index(s.text[args[1].Span.Start:args[1].Span.End], text)
+	if at >= 0 {
 		at += args[1].Span.Start
 		span := source.Span{Start: at + bad.Span.Start, End: at + bad.Span.End}
 		return &syntax.Error{Span: span, Message: bad.Message, Replacement: bad.Replacement}

@@ -37,7 +37,8 @@ func parseLayout(format string) (*layout, error) {
 	l := &layout{bigEndian: byteOrder == ">" || byteOrder == "!"}
 	for rest := strings.TrimLeft(format[len(byteOrder):], spaces); rest != ""; rest = strings.TrimLeft(rest[1:], spaces) {
 		r := run{count: 1}
-		if digits := leadingRun(rest, "0123456789", len(rest)); digits != "" {
+		digits := leadingRun(rest, "0123456789", len(rest))
+		if digits != "" {
 			r.count, _ = strconv.Atoi(digits) // Too large a count stays too large.
 			rest = rest[len(digits):]
 		}

@@ -129,7 +129,8 @@ func BackendNames() (names []string) {
 }
 
 func findBackend(matches func(*Backend) bool) *Backend {
-	if i := slices.IndexFunc(Backends, matches); i >= 0 {
+	i := slices.IndexFunc(Backends, matches)
+	if i >= 0 {
 		return Backends[i]
 	}
 	return nil

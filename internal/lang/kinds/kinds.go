@@ -98,7 +98,8 @@ type Field struct {
 // Field returns the field that has name as either spelling, or nil.
 func (r *Record) Field(name string) *Field {
 	for i := range r.Fields {
-		if field := &r.Fields[i]; field.Name == name || field.Alias == name && name != "" {
+		field := &r.Fields[i]
+		if field.Name == name || field.Alias == name && name != "" {
 			return field
 		}
 	}

@@ -54,7 +54,8 @@ func callsEntry(v Values) []string {
 	case "constructor":
 		return callsClass(v)
 	case "bare":
-		if methods := v.Steps("chain", "method"); len(methods) > 0 {
+		methods := v.Steps("chain", "method")
+		if len(methods) > 0 {
 			return []string{methods[0], v.Steps("chain", "get")[0]}
 		}
 		return []string{v.Text("property")}

@@ -70,7 +70,8 @@ var Helpers = []Helper{
 
 // LookupHelper returns the helper of that name that a driver has, or nil.
 func LookupHelper(name string, driver Family) *Helper {
-	if i := slices.IndexFunc(Helpers, func(h Helper) bool { return h.Name == name && h.On&driver != 0 }); i >= 0 {
+	i := slices.IndexFunc(Helpers, func(h Helper) bool { return h.Name == name && h.On&driver != 0 })
+	if i >= 0 {
 		return &Helpers[i]
 	}
 	return nil

@@ -133,7 +133,8 @@ func (r *run) metered(callee starlark.Value) starlark.Value {
 			if err := r.meter.Call(builtin.Name(), builtin.Receiver(), args, kwargs); err != nil {
 				return nil, err
 			}
-			if name := builtin.Name(); name == "sorted" || name == "min" || name == "max" {
+			name := builtin.Name()
+			if name == "sorted" || name == "min" || name == "max" {
 				for _, pair := range kwargs {
 					if pair[0] == starlark.String("key") {
 						pair[1] = r.meteredKey(pair[1])

@@ -79,9 +79,12 @@ func (l *linker) add(file *source.File, name string) (*syntax.File, error) {
 	var own []syntax.Stmt
 	renamed := map[*syntax.Ident]string{}
 	for _, statement := range tree.Stmts {
-		if load, ok := statement.(*syntax.LoadStmt); !ok {
+		load, ok := statement.(*syntax.LoadStmt)
+		if !ok {
 			own = append(own, statement)
-		} else if err := l.load(load, renamed); err != nil {
+			continue
+		}
+		if err := l.load(load, renamed); err != nil {
 			return nil, err
 		}
 	}
@@ -89,7 +92,8 @@ func (l *linker) add(file *source.File, name string) (*syntax.File, error) {
 	if name == "" && len(renamed) == 0 {
 		return tree, nil
 	}
-	if found := l.resolveNames(tree); len(found) > 0 {
+	found := l.resolveNames(tree)
+	if len(found) > 0 {
 		return nil, found[0]
 	}
 	if name != "" {
@@ -144,7 +148,8 @@ func (l *linker) parse(file *source.File) (*syntax.File, error) {
 		return nil, mistake(file, source.Span{}, "this model is larger than the limit of %d MiB", maxSourceBytes>>20)
 	}
 	// Starlark's scanner would take it for the end of the file, and drop the rest.
-	if at := strings.IndexByte(file.Text, 0); at >= 0 {
+	at := strings.IndexByte(file.Text, 0)
+	if at >= 0 {
 		return nil, mistake(file, source.Span{Start: at, End: at + 1}, `a model cannot hold a NUL character; in a string, write \x00`)
 	}
 	first := 1

@@ -119,7 +119,8 @@ func (m *Model) nameFlow() nameFlow {
 		return true
 	})
 	syntax.Walk(m.Syntax, func(node syntax.Node) bool {
-		if call, callee := namedCall(node); call != nil && defs[variable(callee)] != nil {
+		call, callee := namedCall(node)
+		if call != nil && defs[variable(callee)] != nil {
 			flow.addArguments(defs[variable(callee)], call)
 		}
 		return true
@@ -128,7 +129,8 @@ func (m *Model) nameFlow() nameFlow {
 }
 
 func variable(name *syntax.Ident) *syntax.Ident {
-	if binding := bindingOf(name); binding != nil && binding.First != nil {
+	binding := bindingOf(name)
+	if binding != nil && binding.First != nil {
 		return binding.First
 	}
 	return name

@@ -49,7 +49,8 @@ type Meter struct {
 
 // Step charges for time.
 func (m *Meter) Step(steps int64) error {
-	if m.Steps -= steps; m.Steps < 0 {
+	m.Steps -= steps
+	if m.Steps < 0 {
 		return ErrSteps
 	}
 	return nil
@@ -57,7 +58,8 @@ func (m *Meter) Step(steps int64) error {
 
 // Allocate charges for memory.
 func (m *Meter) Allocate(bytes int64) error {
-	if m.Bytes -= bytes; m.Bytes < 0 {
+	m.Bytes -= bytes
+	if m.Bytes < 0 {
 		return errMemory
 	}
 	return nil
@@ -202,7 +204,8 @@ func product(a, b int64) int64 {
 }
 
 func clamp(n starlark.Int) int64 {
-	if small, ok := n.Int64(); ok || n.Sign() < 0 {
+	small, ok := n.Int64()
+	if ok || n.Sign() < 0 {
 		return min(max(small, 0), huge)
 	}
 	return huge

@@ -73,11 +73,13 @@ func (c *subsetChecker) typeOf(expr syntax.Expr, depth int) string {
 	case *syntax.Literal:
 		return map[syntax.Token]string{syntax.INT: "int", syntax.STRING: "string", syntax.BYTES: "bytes"}[expr.Token]
 	case *syntax.CallExpr:
-		if _, callee := namedCall(expr); callee != nil && scopeOf(callee) == resolve.Universal {
+		_, callee := namedCall(expr)
+		if callee != nil && scopeOf(callee) == resolve.Universal {
 			return map[string]string{"bytes": "bytes", "str": "string", "chr": "string", "int": "int", "ord": "int", "len": "int"}[callee.Name]
 		}
 	case *syntax.Ident:
-		if sources := c.flow.sources[variable(expr)]; len(sources) == 1 && c.bindings[bindingOf(expr)] == 1 {
+		sources := c.flow.sources[variable(expr)]
+		if len(sources) == 1 && c.bindings[bindingOf(expr)] == 1 {
 			of = sources[0]
 		}
 	case *syntax.ParenExpr:

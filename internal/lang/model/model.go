@@ -35,7 +35,8 @@ type Model struct {
 
 // Path returns where a file is that a spec names.
 func Path(spec *source.File, name string) string {
-	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+	name = filepath.FromSlash(name)
+	if filepath.IsAbs(name) {
 		return name
 	}
 	return filepath.Join(filepath.Dir(spec.Name), name)

@@ -137,7 +137,8 @@ func guardTarget(target syntax.Expr) {
 }
 
 func guardHashed(key *syntax.Expr, at syntax.Position) {
-	if guard(key); !is[*syntax.Literal](*key) {
+	guard(key)
+	if !is[*syntax.Literal](*key) {
 		*key = callGuard(guardKey, at, *key)
 	}
 }

@@ -194,7 +194,8 @@ func passMarker(thread *starlark.Thread, builtin *starlark.Builtin, args starlar
 		r.outcome.Markers = append(r.outcome.Markers, Marker{name, kind, int(thread.CallFrame(1).Pos.Line)})
 	}
 	for _, pair := range kwargs {
-		if standard, _ := starlark.AsString(pair[1]); !slices.Contains(r.outcome.standards, standard) {
+		standard, _ := starlark.AsString(pair[1])
+		if !slices.Contains(r.outcome.standards, standard) {
 			r.outcome.standards = append(r.outcome.standards, standard)
 		}
 	}

@@ -43,11 +43,13 @@ type Outcome struct {
 func Read(lookup func(field string) (value.Value, bool)) Outcome {
 	// In a table that mixes answers, a rejected row has a null `expected` cell.
 	for _, kind := range Flags {
-		if v, _ := lookup(string(kind)); v == true {
+		v, _ := lookup(string(kind))
+		if v == true {
 			return Outcome{Kind: kind}
 		}
 	}
-	if allowed, _ := lookup(string(AnyOf)); allowed != nil {
+	allowed, _ := lookup(string(AnyOf))
+	if allowed != nil {
 		return Outcome{AnyOf, allowed}
 	}
 	if v, ok := lookup(string(Returns)); ok {

@@ -27,7 +27,8 @@ func TypeProblems(s *spec.Spec, dropped map[string]bool) map[string]types.Proble
 		if !counts && len(s.Implementations) == 0 {
 			continue
 		}
-		if _, problems := types.OfFunction(s.Document, f.Name); problems != nil && (counts || !slices.ContainsFunc(problems, isProse)) {
+		_, problems := types.OfFunction(s.Document, f.Name)
+		if problems != nil && (counts || !slices.ContainsFunc(problems, isProse)) {
 			all[f.Name] = problems
 		}
 	}

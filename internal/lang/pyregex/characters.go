@@ -74,7 +74,8 @@ func (t *translator) escapedCharacter(start int) rune {
 		t.fail(start, "the pattern ends in a backslash; write `\\\\` for the character")
 		return 0
 	}
-	if octal := t.takeRun(octalDigits, 3); octal != "" {
+	octal := t.takeRun(octalDigits, 3)
+	if octal != "" {
 		code, err := strconv.ParseUint(octal, 8, 8)
 		if err != nil {
 			t.fail(start, "`\\%s` is above `\\377`, the highest octal escape", octal)
@@ -90,10 +91,12 @@ func (t *translator) escapedCharacter(start int) rune {
 		return r
 	}
 	r := t.next()
-	if i := strings.IndexRune("abfnrtv", r); i >= 0 {
+	i := strings.IndexRune("abfnrtv", r)
+	if i >= 0 {
 		return rune("\a\b\f\n\r\t\v"[i])
 	}
-	if i := strings.IndexRune("xuU", r); i >= 0 {
+	i = strings.IndexRune("xuU", r)
+	if i >= 0 {
 		hex := t.takeRun(hexDigits, 2<<i)
 		code, _ := strconv.ParseUint(hex, 16, 32)
 		if len(hex) < 2<<i || code > unicode.MaxRune {
@@ -153,7 +156,8 @@ func (t *translator) classItem() (r rune, set string) {
 	if !t.take(`\`) {
 		return t.next(), ""
 	}
-	if set = t.takeRun("dswDSW", 1); set != "" {
+	set = t.takeRun("dswDSW", 1)
+	if set != "" {
 		return 0, set
 	}
 	return t.escapedCharacter(start), ""

@@ -40,7 +40,8 @@ func (t *translator) group(start int) piece {
 // body translates the branches of a group and takes its `)`.
 func (t *translator) body(start int) []piece {
 	opening := source.Span{Start: start, End: start + 1}
-	if t.depth++; t.depth > maxDepth {
+	t.depth++
+	if t.depth > maxDepth {
 		t.failAt(opening, "groups may nest at most %d deep", maxDepth)
 	}
 	branches := t.branches()
@@ -100,7 +101,8 @@ func (t *translator) flagged(start int) piece {
 	outer := t.flags
 	on, off := t.takeRun("aimsux", maxLength), ""
 	if t.take("-") {
-		if off = t.takeRun("imsx", maxLength); off == "" {
+		off = t.takeRun("imsx", maxLength)
+		if off == "" {
 			return t.fail(start, "`-` needs one of the flags i, m, s and x after it")
 		}
 	}

@@ -223,7 +223,8 @@ func (t *translator) repeated(item piece) piece {
 
 func (t *translator) quantifier() (text string, least int, ok bool) {
 	start := t.at
-	if mark := t.takeRun("*?", 1); mark != "" {
+	mark := t.takeRun("*?", 1)
+	if mark != "" {
 		return mark, 0, true
 	}
 	if t.take("+") {

@@ -40,7 +40,8 @@ func endOfDocument(tree *grammar.Tree) int {
 	if len(tree.Blocks) > 0 {
 		for number := file.LineAt(tree.Blocks[len(tree.Blocks)-1].Span.End); number <= file.LineCount(); number++ {
 			line := file.Line(number)
-			if word, _, _ := strings.Cut(strings.ReplaceAll(file.Slice(line), "\t", " "), " "); word == "..." {
+			word, _, _ := strings.Cut(strings.ReplaceAll(file.Slice(line), "\t", " "), " ")
+			if word == "..." {
 				return line.Start
 			}
 		}

@@ -48,10 +48,12 @@ func (w *walker) node(node *grammar.Node, depth int, isKey bool) {
 			w.shared = depth
 		}
 	}
-	if tag := node.Tag(); tag != "" {
+	tag := node.Tag()
+	if tag != "" {
 		emit(node.Properties.TagSpan, 0, tag)
 	}
-	if p := node.Properties; p != nil && p.Anchor != "" {
+	p := node.Properties
+	if p != nil && p.Anchor != "" {
 		emit(p.AnchorSpan, 0, "&"+p.Anchor)
 	}
 	if len(node.Items)+len(node.Pairs) == 0 {

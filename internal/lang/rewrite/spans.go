@@ -15,7 +15,8 @@ func union(all ...spans) (merged spans) {
 	sorted := slices.Concat(all...)
 	slices.SortFunc(sorted, func(a, b source.Span) int { return a.Start - b.Start })
 	for _, span := range sorted {
-		if last := len(merged) - 1; last >= 0 && span.Start <= merged[last].End {
+		last := len(merged) - 1
+		if last >= 0 && span.Start <= merged[last].End {
 			merged[last].End = max(merged[last].End, span.End)
 		} else {
 			merged = append(merged, span)
@@ -83,7 +84,8 @@ func (m moves) spans(old spans) spans {
 
 // shiftBefore returns the shift that the edits before the first match cause.
 func (m moves) shiftBefore(matches func(move) bool) int {
-	if i := sort.Search(len(m), func(i int) bool { return matches(m[i]) }); i > 0 {
+	i := sort.Search(len(m), func(i int) bool { return matches(m[i]) })
+	if i > 0 {
 		return m[i-1].shift
 	}
 	return 0

@@ -14,7 +14,8 @@ var byName = sync.OnceValue(func() map[string]rune {
 	const last = 0x1ffff
 	names := map[string]rune{}
 	for r := range rune(last + 1) {
-		if name := runenames.Name(r); name != "" && unicode.IsLetter(rune(name[0])) {
+		name := runenames.Name(r)
+		if name != "" && unicode.IsLetter(rune(name[0])) {
 			names[name] = r
 		}
 	}

@@ -20,7 +20,8 @@ func Pair(older, newer *Spec) map[*Invariant]*Invariant {
 		}
 		for _, inv := range from.Invariants {
 			for _, id := range ids(from, inv) {
-				if other := free[id]; other != nil && partners[inv] == nil && partners[other] == nil {
+				other := free[id]
+				if other != nil && partners[inv] == nil && partners[other] == nil {
 					partners[inv], partners[other] = other, inv
 				}
 			}

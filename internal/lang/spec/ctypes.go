@@ -37,7 +37,8 @@ func resolveCType(s *Spec, name string, outer []string) (_ value.Value, err erro
 	case declared.Has("callback"):
 		callback := declared.Map("callback")
 		result := callback.Text("restype")
-		if t := kinds.LookupCType(result); result != "" && (t == nil || t.Class == kinds.CFloat) {
+		t := kinds.LookupCType(result)
+		if result != "" && (t == nil || t.Class == kinds.CFloat) {
 			return nil, fmt.Errorf("the callback `%s` can return only an integer, a pointer or `void`", name)
 		} else if result == "" {
 			result = "c_int"
@@ -63,7 +64,8 @@ func CSignature(s *Spec, function string, p Prototype) (signature value.List, er
 			signature, isVariadic = append(signature, name), true
 			continue
 		}
-		if t := kinds.LookupCType(name); i > 0 && isVariadic && t != nil && t.Class == kinds.CFloat {
+		t := kinds.LookupCType(name)
+		if i > 0 && isVariadic && t != nil && t.Class == kinds.CFloat {
 			return nil, fmt.Errorf("`%s` is variadic, and a float cannot be passed to it reliably; call a wrapper with fixed parameters", function)
 		}
 		resolved, err := CTypeOf(s, name)

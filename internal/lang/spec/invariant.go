@@ -66,10 +66,12 @@ type Origin struct {
 
 // Field returns the field of that name under either spelling, or nil.
 func (inv *Invariant) Field(name string) *Field {
-	if field := inv.spelt(name); field != nil || inv.Kind == nil {
+	field := inv.spelt(name)
+	if field != nil || inv.Kind == nil {
 		return field
 	}
-	if alias := inv.Kind.Alias(name); alias != "" {
+	alias := inv.Kind.Alias(name)
+	if alias != "" {
 		return inv.spelt(alias)
 	}
 	return nil
@@ -182,12 +184,14 @@ func (inv *Invariant) Timeout(fallback time.Duration) time.Duration {
 // invariant: with and without the spec's name in front, and as the Theseus
 // tools spell a row. An exact ID elsewhere in the spec takes precedence.
 func (s *Spec) OtherIDs(inv *Invariant) []string {
-	if block := inv.Origin.Block; block != nil && block.Kind != grammar.TableBlock {
+	block := inv.Origin.Block
+	if block != nil && block.Kind != grammar.TableBlock {
 		return nil
 	}
 	qualifier := s.Name + "."
 	ids := []string{qualifier + inv.ID, strings.TrimPrefix(inv.ID, qualifier)}
-	if other := inv.Origin.TheseusID; other != "" {
+	other := inv.Origin.TheseusID
+	if other != "" {
 		ids = append(ids, other, qualifier+other)
 	}
 	return slices.DeleteFunc(ids, func(id string) bool { return id == inv.ID })

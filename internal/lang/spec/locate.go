@@ -14,7 +14,8 @@ func Locate(s *Spec, inv *Invariant, name string, span source.Span) (*source.Fil
 	if field.Shared {
 		file = s.File
 	}
-	if node := field.Node.Resolved(); node.Text == field.Plain.JSON {
+	node := field.Node.Resolved()
+	if node.Text == field.Plain.JSON {
 		return file, InText(file, node, span.Start, span.End)
 	}
 	return file, field.Node.Span

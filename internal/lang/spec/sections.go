@@ -29,7 +29,8 @@ func SetDocument(s *Spec, document *value.Map) {
 	for _, group := range document.Map("constants").All() {
 		entries, _ := group.(value.List)
 		for _, constant := range named(entries) {
-			if name := constant.Text("name"); !s.constants.Has(name) {
+			name := constant.Text("name")
+			if !s.constants.Has(name) {
 				s.constants.Set(name, constant)
 			}
 		}

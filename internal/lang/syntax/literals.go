@@ -156,14 +156,17 @@ func appendEscape(content []byte, text string, isBytes bool) ([]byte, int, *Erro
 
 func decodeEscape(text string, isBytes bool) (r rune, size int, err *Error) {
 	letter := text[1]
-	if i := strings.IndexByte(`abfnrtv\'"`, letter); i >= 0 {
+	i := strings.IndexByte(`abfnrtv\'"`, letter)
+	if i >= 0 {
 		return rune("\a\b\f\n\r\t\v\\'\""[i]), 2, nil
 	}
-	if octal := leadingRun(text[1:], "01234567", 3); octal != "" {
+	octal := leadingRun(text[1:], "01234567", 3)
+	if octal != "" {
 		code, _ := strconv.ParseUint(octal, 8, 32)
 		return rune(code), 1 + len(octal), nil
 	}
-	if i := strings.IndexByte("xuU", letter); i == 0 || i > 0 && !isBytes {
+	i = strings.IndexByte("xuU", letter)
+	if i == 0 || i > 0 && !isBytes {
 		hex := leadingRun(text[2:], "0123456789abcdefABCDEF", 2<<i)
 		code, _ := strconv.ParseUint(hex, 16, 32)
 		if len(hex) < 2<<i || code > unicode.MaxRune {
@@ -173,7 +176,8 @@ func decodeEscape(text string, isBytes bool) (r rune, size int, err *Error) {
 	}
 	if letter == 'N' && !isBytes {
 		name, _, closed := strings.Cut(text[2:], "}")
-		if name, opened := strings.CutPrefix(name, "{"); opened && closed {
+		name, opened := strings.CutPrefix(name, "{")
+		if opened && closed {
 			if r, ok := runename.Lookup(name); ok {
 				return r, len(`\N{}`) + len(name), nil
 			}

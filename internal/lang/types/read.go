@@ -60,7 +60,8 @@ func (r *reader) report(at path, format string, args ...any) {
 }
 
 func (r *reader) unknown(p Problem, what, name string, known []string) {
-	if p.Written = name; p.Meant == "" {
+	p.Written = name
+	if p.Meant == "" {
 		p.Meant, _ = phrase.Closest(name, known)
 	}
 	switch p.Message = fmt.Sprintf("`%s` is no %s", name, what); {
@@ -163,7 +164,8 @@ func (r *reader) kindOf(record *value.Map, at path) (_ *Type, item value.Value) 
 }
 
 func (r *reader) lookUp(name string) *Type {
-	if i := slices.IndexFunc(r.named, func(t *Type) bool { return t.Name == name }); i >= 0 {
+	i := slices.IndexFunc(r.named, func(t *Type) bool { return t.Name == name })
+	if i >= 0 {
 		return r.named[i]
 	}
 	t, at := Of(Named), path{"types", name}
@@ -174,7 +176,8 @@ func (r *reader) lookUp(name string) *Type {
 }
 
 func (r *reader) flag(record *value.Map, key string, at path) bool {
-	if v := record.Get(key); v != nil && v != true && v != false {
+	v := record.Get(key)
+	if v != nil && v != true && v != false {
 		r.report(at.to(key), "`%s` is %s, and must be true or false", key, value.Source(v))
 	}
 	return record.Bool(key)
@@ -223,7 +226,8 @@ func (r *reader) bounds(t *Type, record *value.Map, at path) {
 		}
 		return nil
 	}
-	if t.Min, t.Max = bound("min"), bound("max"); t.Min != nil && t.Max != nil && compare(t.Min, t.Max) > 0 {
+	t.Min, t.Max = bound("min"), bound("max")
+	if t.Min != nil && t.Max != nil && compare(t.Min, t.Max) > 0 {
 		r.report(at.to("min"), "`min` (%s) is above `max` (%s)", value.Source(t.Min), value.Source(t.Max))
 		t.Min, t.Max = nil, nil
 	}
@@ -236,7 +240,8 @@ func (r *reader) text(t *Type, record *value.Map, at path) {
 		if text, isText := alphabet.(string); isText && t.Kind == Bytes {
 			alphabet = value.Bytes(text)
 		}
-		if t.Alphabet = Characters(alphabet); len(t.Alphabet) == 0 {
+		t.Alphabet = Characters(alphabet)
+		if len(t.Alphabet) == 0 {
 			t.Alphabet = nil
 			r.report(at.to("alphabet"), "`alphabet` is %s, and must be text with a character or more, in quotes if it is digits",
 				value.Source(written))
@@ -255,7 +260,8 @@ func (r *reader) text(t *Type, record *value.Map, at path) {
 
 func (r *reader) enum(t *Type, record *value.Map, at path) {
 	decoded, err := value.PlainOf(record.Get("enum")).Decode()
-	if t.Values, _ = decoded.(value.List); err != nil || len(t.Values) == 0 {
+	t.Values, _ = decoded.(value.List)
+	if err != nil || len(t.Values) == 0 {
 		r.report(at.to("enum"), "`enum` is a list of one value or more, as in {enum: [left, right]}")
 		t.Kind = Any
 	}

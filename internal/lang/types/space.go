@@ -99,7 +99,8 @@ func (s Space) WithKeywords(positional int, keywords []string) Space {
 	}
 	for _, name := range keywords {
 		with.Params = append(with.Params, Field{Name: name, Type: undeclared})
-		if i := slices.Index(s.Names(), name); i >= 0 {
+		i := slices.Index(s.Names(), name)
+		if i >= 0 {
 			with.Params[len(with.Params)-1].Type = s.Param(i)
 		}
 	}

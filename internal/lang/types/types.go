@@ -86,7 +86,8 @@ func Of(kind Kind) *Type {
 
 // Field returns the member of that name, or nil.
 func (t *Type) Field(name string) *Field {
-	if i := slices.IndexFunc(t.Fields, func(f Field) bool { return f.Name == name }); i >= 0 {
+	i := slices.IndexFunc(t.Fields, func(f Field) bool { return f.Name == name })
+	if i >= 0 {
 		return &t.Fields[i]
 	}
 	return nil
@@ -102,7 +103,8 @@ func (t *Type) Resolved() *Type {
 
 // For resolves names and choices down to the first type that contains v, if any does.
 func (t *Type) For(v value.Value) *Type {
-	if t = t.Resolved(); t.Kind == OneOf {
+	t = t.Resolved()
+	if t.Kind == OneOf {
 		for _, choice := range t.Fields {
 			if choice.Type.Contains(v) {
 				return choice.Type.For(v)
@@ -243,7 +245,8 @@ func (t *Type) containsEntries(m *value.Map, around []*Type) bool {
 		if t.Kind == Map && (!t.Keys.Contains(key) || !t.Items.contains(item, around)) {
 			return false
 		}
-		if field := t.Field(key); t.Kind == Record && (field == nil || !field.Type.contains(item, around)) {
+		field := t.Field(key)
+		if t.Kind == Record && (field == nil || !field.Type.contains(item, around)) {
 			return false
 		}
 	}

@@ -32,7 +32,8 @@ func Within(expected, actual Value, tolerance float64) bool {
 			return false
 		}
 		for key, item := range want.All() {
-			if other, ok := got.Lookup(key); !ok || !same(item, other) {
+			other, ok := got.Lookup(key)
+			if !ok || !same(item, other) {
 				return false
 			}
 		}

@@ -14,7 +14,8 @@ func fromNode(node *grammar.Node) Value {
 	node = node.Resolved()
 	switch node.Kind {
 	case grammar.ScalarNode:
-		if tag := node.Tag(); tag == "!b64" || tag == "!hex" || tag == "!ascii" {
+		tag := node.Tag()
+		if tag == "!b64" || tag == "!hex" || tag == "!ascii" {
 			return Typed("bytes_"+tag[1:], node.Text)
 		}
 		return encode(fromScalar(node))

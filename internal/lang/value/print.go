@@ -69,7 +69,8 @@ func Repr(v Value) string {
 // Source prints a value of either form as one line of ZSDL that reads back as
 // the same value, in a row as well as after a key.
 func Source(v Value) string {
-	if name, content, ok := AsTyped(v); ok && v.(*Map).entries[0].Key == "type" {
+	name, content, ok := AsTyped(v)
+	if ok && v.(*Map).entries[0].Key == "type" {
 		text, isText := content.(string)
 		items, isList := content.(List)
 		switch tag, isBytes := strings.CutPrefix(name, "bytes_"); {
@@ -91,7 +92,8 @@ func Source(v Value) string {
 			return Source(encode(v))
 		}
 		// YAML 1.1 reads an exponent as a number only after a decimal point.
-		if digits, exponent, ok := strings.Cut(FormatFloat(v), "e"); ok && !strings.Contains(digits, ".") {
+		digits, exponent, ok := strings.Cut(FormatFloat(v), "e")
+		if ok && !strings.Contains(digits, ".") {
 			return digits + ".0e" + exponent
 		}
 		return FormatFloat(v)

@@ -62,7 +62,8 @@ func (p Plain) DecodeData() (Value, error) {
 }
 
 func decode(v Value, counts func(name string, content Value) bool) (_ Value, err error) {
-	if name, content, ok := AsTyped(v); ok && counts(name, content) {
+	name, content, ok := AsTyped(v)
+	if ok && counts(name, content) {
 		if name == "tuple" {
 			if content, err = decode(content, counts); err != nil {
 				return nil, err
@@ -168,7 +169,8 @@ func DecodeBase64(text string) ([]byte, error) {
 		return data, nil
 	}
 	const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
-	if rest := strings.TrimLeft(text, alphabet); rest != "" {
+	rest := strings.TrimLeft(text, alphabet)
+	if rest != "" {
 		return nil, fmt.Errorf("not base64: %q cannot stand there", []rune(rest)[0])
 	}
 	return nil, errors.New("not base64: it has one character too many, or is cut short")
@@ -177,7 +179,8 @@ func DecodeBase64(text string) ([]byte, error) {
 // DecodeHex accepts white space between bytes, as Python's bytes.fromhex does.
 func DecodeHex(text string) ([]byte, error) {
 	text = strings.Join(strings.Fields(text), "")
-	if rest := strings.TrimLeft(text, "0123456789abcdefABCDEF"); rest != "" {
+	rest := strings.TrimLeft(text, "0123456789abcdefABCDEF")
+	if rest != "" {
 		return nil, fmt.Errorf("not hex: %q is not a hex digit", []rune(rest)[0])
 	}
 	if len(text)%2 != 0 {
@@ -196,7 +199,8 @@ func decodeBytes(name, text string) (Value, error) {
 		data, err = DecodeHex(text)
 	default:
 		data = []byte(text)
-		if i := strings.IndexFunc(text, func(r rune) bool { return r > 0x7f }); i >= 0 {
+		i := strings.IndexFunc(text, func(r rune) bool { return r > 0x7f })
+		if i >= 0 {
 			err = fmt.Errorf("not ASCII: it holds %q; write these bytes with !hex or !b64", []rune(text[i:])[0])
 		}
 	}
@@ -233,7 +237,8 @@ func toFloat(v Value) (float64, bool) {
 		f, err := strconv.ParseFloat(strings.ReplaceAll(strings.TrimSpace(v), "_", ""), 64)
 		return f, err == nil || errors.Is(err, strconv.ErrRange)
 	case *Map:
-		if name, content, ok := AsTyped(v); ok && name == "float" {
+		name, content, ok := AsTyped(v)
+		if ok && name == "float" {
 			return toFloat(content)
 		}
 	}

@@ -65,7 +65,8 @@ func (m *Map) Len() int {
 
 // Lookup returns the value of key and whether it is there.
 func (m *Map) Lookup(key string) (Value, bool) {
-	if i := m.find(key); i >= 0 {
+	i := m.find(key)
+	if i >= 0 {
 		return m.entries[i].Value, true
 	}
 	return nil, false
@@ -118,7 +119,8 @@ func (m *Map) Base64(key string) []byte {
 
 // Set stores v; a key that is already there keeps its place.
 func (m *Map) Set(key string, v Value) {
-	if i := m.find(key); i >= 0 {
+	i := m.find(key)
+	if i >= 0 {
 		m.entries[i].Value = v
 		return
 	}

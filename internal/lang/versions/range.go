@@ -76,7 +76,8 @@ func parseClauses(text string) (clauses []clause, err *Error) {
 		operator := rest[:len(rest)-len(strings.TrimLeft(rest, "<>=!~^≥≤"))]
 		operand := strings.TrimLeft(rest[len(operator):], spaces)
 		rest = ""
-		if end := strings.IndexAny(operand, separators); end >= 0 {
+		end := strings.IndexAny(operand, separators)
+		if end >= 0 {
 			operand, rest = operand[:end], operand[end:]
 		}
 		holds, err := parseClause(operator, operand)
@@ -96,7 +97,8 @@ func parseClause(operator, operand string) (clause, *Error) {
 			return func(v version) bool { return strings.EqualFold(v.text, operand) }, nil
 		}
 	case "", "=", "^", "~":
-		if npm, err := semver.NewConstraint(operator + operand); err == nil && operand != "" {
+		npm, err := semver.NewConstraint(operator + operand)
+		if err == nil && operand != "" {
 			npm.IncludePrerelease = true
 			_, err := semver.StrictNewVersion(strings.TrimPrefix(operand, "v"))
 			isPartial := err != nil

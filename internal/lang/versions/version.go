@@ -64,7 +64,8 @@ func parseVersion(text string) (version, bool) {
 func parseNpm(text string) (version, bool) {
 	text = strings.TrimSpace(text)
 	npm, err := semver.StrictNewVersion(strings.TrimPrefix(text, "v"))
-	if v, isPEP440 := parseVersion(text); err != nil || isPEP440 && (v.post == nil || !startsWithDigit(npm.Prerelease())) {
+	pep440, isPEP440 := parseVersion(text)
+	if err != nil || isPEP440 && (pep440.post == nil || !startsWithDigit(npm.Prerelease())) {
 		return version{}, false
 	}
 	v := version{text: text, release: []uint64{npm.Major(), npm.Minor(), npm.Patch()}, npm: npm}
@@ -162,7 +163,8 @@ func (v version) semver() *semver.Version {
 	if v.npm != nil {
 		return v.npm
 	}
-	if npm, err := semver.StrictNewVersion(strings.TrimPrefix(v.text, "v")); err == nil && v.post == nil {
+	npm, err := semver.StrictNewVersion(strings.TrimPrefix(v.text, "v"))
+	if err == nil && v.post == nil {
 		return npm
 	}
 	prerelease := ""

@@ -128,7 +128,8 @@ func (c *Command) Parse(args []string) (function string, flags []FlagUse) {
 		use := func(spelling string, rest ...string) (takesValue bool) {
 			name, end := function+" "+spelling, i+1
 			// The help describes the command's own flags, and a subcommand may give one another meaning.
-			if flag := c.flag(spelling); flag != nil && function == c.Name {
+			flag := c.flag(spelling)
+			if flag != nil && function == c.Name {
 				name, takesValue = c.Name+" "+flag.Spellings[len(flag.Spellings)-1], flag.TakesValue && spelling == args[i]
 			}
 			if takesValue {

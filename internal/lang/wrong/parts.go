@@ -65,7 +65,8 @@ func variants(v value.Value, depth int) (all []Variant) {
 	case *value.Map:
 		keys := 0
 		for key, item := range v.All() {
-			if keys++; keys > mostKeys {
+			keys++
+			if keys > mostKeys {
 				break
 			}
 			inside("."+key, item, func(item value.Value) value.Value {

@@ -150,7 +150,8 @@ func (c *Comparison) add(change Change, m *Match, result runtime.Result) {
 		c.Regressions = append(c.Regressions, change)
 	case before == runtime.Fail && fails:
 		c.KnownFailures++
-		if change.How = m.result(result.Invariant).otherFailure(result); change.How != "" {
+		change.How = m.result(result.Invariant).otherFailure(result)
+		if change.How != "" {
 			c.ChangedFailures = append(c.ChangedFailures, change)
 		}
 	case fails:

@@ -35,7 +35,8 @@ func readFailure(entry *grammar.Node) result {
 	r := result{status: runtime.Fail, crashed: get(entry, "crashed") == true, step: text(entry, "step")}
 	number, _ := get(entry, "step_number").(int64)
 	r.stepNumber = int(number)
-	if message := text(entry, "message"); member(entry, "path") != nil {
+	message := text(entry, "message")
+	if member(entry, "path") != nil {
 		r.gave = message
 	} else {
 		r.crashed = crashWords().MatchString(message)

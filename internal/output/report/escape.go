@@ -11,7 +11,8 @@ import (
 
 // visibleLines splits text that is meant to have lines, such as a traceback.
 func visibleLines(text string) []string {
-	if text = strings.TrimRight(text, "\r\n"); text == "" {
+	text = strings.TrimRight(text, "\r\n")
+	if text == "" {
 		return nil
 	}
 	lines := strings.Split(text, "\n")

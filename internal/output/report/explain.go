@@ -96,7 +96,8 @@ func restatesMismatch(message string) bool {
 // block keeps both ends of a long text: Python puts the cause last, Node first.
 func block(text string) []string {
 	lines := visibleLines(text)
-	if over := len(lines) - mostBlockLines; over > 1 {
+	over := len(lines) - mostBlockLines
+	if over > 1 {
 		const head = mostBlockLines / 4
 		lines[head] = fmt.Sprintf("… %d more lines", over)
 		lines = append(lines[:head+1], lines[head+over:]...)

@@ -79,7 +79,8 @@ func (r *Run) HTML(w io.Writer) error {
 		shown.Open = shown.Status == "fail" || p.Counts.Total() <= mostOpenResults
 		p.Specs = append(p.Specs, shown)
 	}
-	if p.SpecCounts = phrase.Count(len(r.Specs), "spec"); notRun > 0 {
+	p.SpecCounts = phrase.Count(len(r.Specs), "spec")
+	if notRun > 0 {
 		p.SpecCounts += fmt.Sprintf(" (%d not run)", notRun)
 	}
 	order := []string{"fail", "pass", "skip"}

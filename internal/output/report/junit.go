@@ -116,7 +116,8 @@ func (r *Run) junitCase(s *Spec, result runtime.Result, suite string) junitCase 
 		Name: phrase.Visible(result.ID), Class: suite + "." + phrase.Visible(result.Invariant.Category),
 		File: phrase.Visible(origin.File.Name), Line: origin.File.LineAt(origin.Head.Start), Time: seconds(result.Duration),
 	}
-	if c.Warnings = warnings(result); result.Status == runtime.Pass {
+	c.Warnings = warnings(result)
+	if result.Status == runtime.Pass {
 		return c
 	}
 	note := &junitNote{Message: phrase.Visible(phrase.Shorten(result.Message, longestMessage))}

@@ -59,7 +59,8 @@ func (t *Terminal) Matrices() {
 	paths, groups := grouped(t.Run.Specs, func(s *Spec) string { return s.Path })
 	for _, path := range paths {
 		text := "\n" + t.Style.table(tallyRows(groups[path]), true)
-		if rows := caseRows(groups[path]); len(rows) > 1 {
+		rows := caseRows(groups[path])
+		if len(rows) > 1 {
 			shown := len(rows)
 			if !t.Verbose {
 				shown = min(shown, 1+mostMatrixCases)
@@ -146,7 +147,8 @@ func (s Style) table(rows [][]string, numeric bool) string {
 				color = Red.bold()
 			}
 			padding := strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell))
-			if cells[i] = s.Paint(color, cell) + padding; numeric && i > 0 {
+			cells[i] = s.Paint(color, cell) + padding
+			if numeric && i > 0 {
 				cells[i] = padding + s.Paint(color, cell)
 			}
 		}

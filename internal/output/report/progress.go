@@ -97,7 +97,8 @@ func Bar(done, total int) string {
 // fit cuts text to a number of columns.
 func fit(text string, columns int) string {
 	for graphemes := uniseg.NewGraphemes(text); graphemes.Next(); {
-		if columns -= graphemes.Width(); columns < 0 {
+		columns -= graphemes.Width()
+		if columns < 0 {
 			start, _ := graphemes.Positions()
 			return text[:start]
 		}

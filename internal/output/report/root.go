@@ -28,8 +28,10 @@ func findRepository() (found repository) {
 
 // path returns a file's path from the root, or as it is if it lies outside.
 func (r repository) path(file string) string {
-	if absolute, err := filepath.Abs(file); err == nil && r != "" {
-		if relative, err := filepath.Rel(string(r), absolute); err == nil && filepath.IsLocal(relative) {
+	absolute, err := filepath.Abs(file)
+	if err == nil && r != "" {
+		relative, err := filepath.Rel(string(r), absolute)
+		if err == nil && filepath.IsLocal(relative) {
 			return relative
 		}
 	}

@@ -76,7 +76,8 @@ func resultJSON(s *Spec, result runtime.Result) object {
 	if result.Evidence != nil && result.Evidence.Crashed && failed(result) {
 		entry = append(entry, member{"crashed", true})
 	}
-	if evidence := result.Evidence; evidence != nil && evidence.StepNumber > 0 && failed(result) {
+	evidence := result.Evidence
+	if evidence != nil && evidence.StepNumber > 0 && failed(result) {
 		entry = append(entry, member{"step", nullIfEmpty(evidence.Step)}, member{"step_number", evidence.StepNumber})
 	}
 	if s.Implementation != "" {
@@ -88,8 +89,9 @@ func resultJSON(s *Spec, result runtime.Result) object {
 	if result.Difference != "" {
 		entry = append(entry, member{"difference", result.Difference})
 	}
-	if evidence := result.Evidence; evidence != nil && evidence.Mismatch != nil && failed(result) {
-		entry = append(entry, member{"expected", evidence.Mismatch.Expected}, member{"actual", evidence.Mismatch.Actual})
+	if result.Evidence != nil && result.Evidence.Mismatch != nil && failed(result) {
+		mismatch := result.Evidence.Mismatch
+		entry = append(entry, member{"expected", mismatch.Expected}, member{"actual", mismatch.Actual})
 	}
 	return entry
 }

@@ -36,7 +36,8 @@ func sarifRule(code *codes.Code) any {
 
 func (r repository) sarifResult(d source.Diagnostic) any {
 	result := object{{"ruleId", d.Code}}
-	if index := slices.Index(codes.All, codes.Lookup(d.Code)); index >= 0 {
+	index := slices.Index(codes.All, codes.Lookup(d.Code))
+	if index >= 0 {
 		result = append(result, member{"ruleIndex", index})
 	}
 	result = append(result,

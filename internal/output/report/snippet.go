@@ -63,7 +63,8 @@ func (s snippet) mark(file *source.File, span source.Span, underline string, col
 		}
 		before, marked, after := window(text, from, max(from, to))
 		s.row(number, "|", strings.TrimRight(before+marked+after, " "))
-		if width := uniseg.StringWidth(marked); width > 0 || number == first {
+		width := uniseg.StringWidth(marked)
+		if width > 0 || number == first {
 			s.row(0, "|", strings.Repeat(" ", uniseg.StringWidth(before))+s.style.Paint(color, strings.Repeat(underline, max(width, 1))))
 		}
 	}

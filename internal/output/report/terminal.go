@@ -75,7 +75,8 @@ func (t *Terminal) Trouble(s *Spec) {
 	shown := 0
 	for _, result := range s.Results {
 		for _, warning := range result.Warnings {
-			if shown++; shown <= mostWarnings || t.Verbose {
+			shown++
+			if shown <= mostWarnings || t.Verbose {
 				warn(origin(result), result.ID+": "+warning)
 			}
 		}
@@ -103,10 +104,12 @@ func (t *Terminal) specLine(s *Spec) string {
 	case s.Failed():
 		status = t.status(runtime.Fail)
 	}
-	if differences := s.differences(); differences != "" {
+	differences := s.differences()
+	if differences != "" {
 		outcome += t.Style.Paint(Yellow, " (differences: "+differences+")")
 	}
-	if library := s.library(); library != "" {
+	library := s.library()
+	if library != "" {
 		outcome += "  " + t.Style.Paint(Dim, phrase.Visible(library))
 	}
 	return fmt.Sprintf("%s %s  %s\n", status, phrase.Visible(s.Title()), outcome)
@@ -159,7 +162,8 @@ func origin(result runtime.Result) string {
 
 // placeOf returns the statement that failed, or else the invariant's id.
 func placeOf(result runtime.Result) (*source.File, source.Span) {
-	if evidence := result.Evidence; evidence != nil && evidence.File != nil {
+	evidence := result.Evidence
+	if evidence != nil && evidence.File != nil {
 		return evidence.File, evidence.Span
 	}
 	return result.Invariant.Origin.File, result.Invariant.Origin.Head

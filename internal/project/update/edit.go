@@ -98,7 +98,8 @@ func (e editor) written(name string) *spec.Field {
 	}
 	for _, group := range e.inv.Kind.OneOf {
 		for _, other := range group {
-			if field := e.inv.Field(other); field != nil && slices.Contains(group, name) {
+			field := e.inv.Field(other)
+			if field != nil && slices.Contains(group, name) {
 				return field
 			}
 		}
@@ -108,7 +109,8 @@ func (e editor) written(name string) *spec.Field {
 
 func (e editor) editLine(name string, actual value.Value) (source.Edit, error) {
 	text := value.JSON(actual)
-	if declared := e.inv.Kind.Field(name); declared != nil && declared.Type.Form == kinds.PythonValue {
+	declared := e.inv.Kind.Field(name)
+	if declared != nil && declared.Type.Form == kinds.PythonValue {
 		if rich, err := value.PlainOf(actual).Decode(); err == nil {
 			text = casefile.JSON(rich)
 		}
@@ -153,7 +155,8 @@ func (e editor) pathTo(field *spec.Field) ([]*grammar.Node, error) {
 
 func (e editor) refuseAliased(nodes ...*grammar.Node) error {
 	for _, node := range nodes {
-		if p := node.Properties; p != nil && p.Anchor != "" && strings.Contains(e.file.Text, "*"+p.Anchor) {
+		p := node.Properties
+		if p != nil && p.Anchor != "" && strings.Contains(e.file.Text, "*"+p.Anchor) {
 			return fmt.Errorf("the value is shared through the anchor &%s", p.Anchor)
 		}
 	}
@@ -167,10 +170,12 @@ func descend(node *grammar.Node, span source.Span) []*grammar.Node {
 		path = append(path, node)
 		items, pairs := node.Items, node.Pairs
 		node = nil
-		if i := sort.Search(len(items), func(i int) bool { return items[i].Span.End >= span.End }); i < len(items) {
+		i := sort.Search(len(items), func(i int) bool { return items[i].Span.End >= span.End })
+		if i < len(items) {
 			node = items[i]
 		}
-		if i := slices.IndexFunc(pairs, func(pair grammar.Pair) bool { return pair.Value.Span.End >= span.End }); i >= 0 {
+		i = slices.IndexFunc(pairs, func(pair grammar.Pair) bool { return pair.Value.Span.End >= span.End })
+		if i >= 0 {
 			node = pairs[i].Value
 		}
 	}
@@ -191,8 +196,10 @@ func (e editor) add(name string, actual value.Value) (source.Edit, error) {
 	if node.Kind == grammar.SequenceNode {
 		if len(node.Items) > columnCount(block) {
 			node = node.Items[len(node.Items)-1]
-		} else if pair = "{" + pair + "}"; node.Style == grammar.BlockStyle {
-			pair = "- " + pair
+		} else if node.Style == grammar.BlockStyle {
+			pair = "- {" + pair + "}"
+		} else {
+			pair = "{" + pair + "}"
 		}
 	}
 	if err := e.refuseAliased(append(path, node)...); err != nil {

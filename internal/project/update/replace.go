@@ -42,7 +42,8 @@ func (e editor) differences(node *grammar.Node, actual value.Value) ([]source.Ed
 // sameShape pairs the children of a collection with the parts of a value that
 // has the same length or the same keys.
 func sameShape(node *grammar.Node, v value.Value) (children []*grammar.Node, parts []value.Value, ok bool) {
-	if name, content, typed := value.AsTyped(v); typed && name == "tuple" && node.Kind == grammar.SequenceNode {
+	name, content, typed := value.AsTyped(v)
+	if typed && name == "tuple" && node.Kind == grammar.SequenceNode {
 		// A list that stays a list would still not equal a tuple.
 		if node.Tag() != "!tuple" {
 			return nil, nil, false
@@ -73,7 +74,8 @@ func (e editor) whole(node *grammar.Node, v value.Value) (source.Edit, error) {
 		return source.Edit{}, err
 	}
 	edit := source.Edit{Span: node.Extent()}
-	if lines := e.blockForm(node, v); lines != "" {
+	lines := e.blockForm(node, v)
+	if lines != "" {
 		edit.Text = lines
 		return edit, nil
 	}
@@ -137,7 +139,8 @@ func (e editor) inlineForm(node *grammar.Node, v value.Value) string {
 
 // blockForm keeps a value of several lines that way, or returns "".
 func (e editor) blockForm(node *grammar.Node, v value.Value) string {
-	if _, _, typed := value.AsTyped(v); typed || node.Properties != nil {
+	_, _, typed := value.AsTyped(v)
+	if typed || node.Properties != nil {
 		return ""
 	}
 	var lines []string
@@ -179,7 +182,8 @@ func (e editor) literalForm(node *grammar.Node, text string) string {
 		return ""
 	}
 	var out strings.Builder
-	if out.WriteString("|"); !endsLine {
+	out.WriteString("|")
+	if !endsLine {
 		out.WriteString("-")
 	}
 	for _, line := range lines {

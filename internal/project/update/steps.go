@@ -53,7 +53,8 @@ func (e editor) newSteps(style grammar.Style, width int) ([]source.Edit, string,
 	if err == nil && len(edits) == 0 {
 		err = errors.New("the actual value is written as the expected one is, and yet they are not equal")
 	}
-	if modules := e.change.literal.Imports; len(modules) > 0 {
+	modules := e.change.literal.Imports
+	if len(modules) > 0 {
 		start := len(steps.Text) - len(strings.TrimLeft(steps.Text, " \n"))
 		lines := "import " + strings.Join(modules, "\nimport ") + "\n"
 		edits = slices.Insert(edits, 0, source.Edit{Span: source.Span{Start: start, End: start}, Text: lines})

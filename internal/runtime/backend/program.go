@@ -43,18 +43,21 @@ func (t Target) FindCommand(name string) (string, error) {
 func findProgram(candidates []string, missing *MissingError) (string, error) {
 	for _, candidate := range candidates {
 		// A relative folder on PATH is the user's own choice, as in a shell.
-		if path, err := exec.LookPath(candidate); err == nil || errors.Is(err, exec.ErrDot) {
+		path, err := exec.LookPath(candidate)
+		if err == nil || errors.Is(err, exec.ErrDot) {
 			return filepath.Abs(path)
 		}
 	}
-	if name := candidates[0]; filepath.Base(name) == name {
+	name := candidates[0]
+	if filepath.Base(name) == name {
 		candidates = nil
 		for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
 			candidates = append(candidates, filepath.Join(folder, name))
 		}
 	}
 	for _, candidate := range candidates {
-		if info, err := os.Stat(candidate); err == nil && !info.IsDir() {
+		info, err := os.Stat(candidate)
+		if err == nil && !info.IsDir() {
 			return "", fmt.Errorf("%s cannot start: %s is not executable", missing.What, candidate)
 		}
 	}

@@ -126,7 +126,8 @@ func (s *session) carryOut(ctx context.Context, p *plan.Plan) *plan.Observation 
 			runs = append(runs, r) // Its output says why.
 			break
 		}
-		if seen.Exits = append(seen.Exits, exit); !r.stderrRead {
+		seen.Exits = append(seen.Exits, exit)
+		if !r.stderrRead {
 			exit.Stderr = r.stderr.Bytes
 		}
 	}

@@ -131,7 +131,8 @@ func (r *result) output() (any, error) {
 	}
 	r.statusRead = true
 	fault := &plan.Fault{Cause: plan.Raised, Message: r.exit.String(), Status: int64(r.exit.Code), Stderr: r.stderr.Bytes}
-	if line, _, _ := strings.Cut(strings.TrimSpace(string(r.stderr.Bytes)), "\n"); line != "" {
+	line, _, _ := strings.Cut(strings.TrimSpace(string(r.stderr.Bytes)), "\n")
+	if line != "" {
 		fault.Message += ": " + phrase.Brief(line)
 	}
 	return nil, fault

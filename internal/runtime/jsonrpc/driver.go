@@ -111,7 +111,8 @@ func resolve(target backend.Target, arg string) string {
 		return arg
 	}
 	for i, base := range target.Bases() {
-		if _, err := os.Stat(filepath.Join(base, arg)); err == nil && i == 0 {
+		_, err := os.Stat(filepath.Join(base, arg))
+		if err == nil && i == 0 {
 			break
 		} else if err == nil {
 			return filepath.Join(base, arg)

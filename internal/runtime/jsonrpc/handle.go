@@ -37,7 +37,8 @@ func isHandle(v value.Value) bool {
 
 // withHandles replaces each handle in a reply's JSON. An object that is given twice becomes the same handle, so that `is` holds.
 func (s *session) withHandles(v value.Value) value.Value {
-	if name, _, isTyped := value.AsTyped(v); isTyped && name == "json" {
+	name, _, isTyped := value.AsTyped(v)
+	if isTyped && name == "json" {
 		return v
 	}
 	if !isHandle(v) {

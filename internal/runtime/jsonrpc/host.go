@@ -47,7 +47,8 @@ func (s *session) params(function string, args []any, kwargs *value.Map) (value.
 	for keyword := range kwargs.All() {
 		keywords = append(keywords, keyword)
 	}
-	if listed := s.names.find(function); s.isGo && listed != nil && len(keywords) > 0 && listed.Uncallable == "" {
+	listed := s.names.find(function)
+	if s.isGo && listed != nil && len(keywords) > 0 && listed.Uncallable == "" {
 		given := len(args) - strings.Count(listed.Name, ".")
 		rest := listed.symbol().Structured()
 		rest = rest[min(max(given, 0), len(rest)):]

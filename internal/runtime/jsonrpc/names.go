@@ -68,7 +68,8 @@ func parseNames(reply []byte) names {
 }
 
 func (n *names) find(written string) *name {
-	if listed := n.exact[written]; listed != nil || len(n.listed) == 0 {
+	listed := n.exact[written]
+	if listed != nil || len(n.listed) == 0 {
 		return listed
 	}
 	return n.folded[outline.Fold(written)]

@@ -13,7 +13,8 @@ import (
 
 // Outline answers from the program's list of names. It is nil if there is no list.
 func (s *session) Outline(ctx context.Context, route outline.Route) (*outline.Outline, error) {
-	if err := cmp.Or(s.askNames(ctx), s.names.flaw); err != nil || s.names.listed == nil {
+	err := cmp.Or(s.askNames(ctx), s.names.flaw)
+	if err != nil || s.names.listed == nil {
 		return nil, err
 	}
 	// at is the name that the route has come to. isObject says that it has come to an object of that class.
@@ -49,7 +50,8 @@ func (s *session) addMembers(found *outline.Outline, class string) {
 		found.Certainty = outline.Closed
 	}
 	for _, listed := range s.names.listed {
-		if owner, _ := split(listed.Name); owner != class {
+		owner, _ := split(listed.Name)
+		if owner != class {
 			continue
 		}
 		found.Members = append(found.Members, listed.symbol())

@@ -154,7 +154,8 @@ func (s *session) converse(ctx context.Context, p *plan.Plan) (_ *plan.Observati
 		got := send(c)
 		if got.fault != nil && got.fault.Unknown != "" {
 			err = s.askNames(ctx)
-			if spelt := s.names.spelling(c.method); spelt != c.method {
+			spelt := s.names.spelling(c.method)
+			if spelt != c.method {
 				got = send(call{spelt, c.params})
 			}
 		}

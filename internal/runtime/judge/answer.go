@@ -46,7 +46,8 @@ func (c *Check) Answer(seen *plan.Observation) backend.Answer {
 		answer.Ending, answer.Message = backend.Crashed, backend.Garbled
 	default:
 		result := seen.Sightings[0].Values[0]
-		if answer.Value, answer.Opaque = result.Value, result.Opaque; result.Truncated {
+		answer.Value, answer.Opaque = result.Value, result.Opaque
+		if result.Truncated {
 			answer.Value, answer.Opaque = backend.TooMuch, true
 		}
 	}
@@ -75,7 +76,8 @@ func Case(target backend.Target, inv *spec.Invariant, answer backend.Answer) (_ 
 		return verdict, ""
 	}
 	required := outcome.Of(inv)
-	if reason := excuse(inv, standing); reason != "" {
+	reason := excuse(inv, standing)
+	if reason != "" {
 		verdict.Passed = true
 		verdict.Message = fmt.Sprintf("%s: it %s where the oracle %s", reason, answer, required)
 		return verdict, string(standing)

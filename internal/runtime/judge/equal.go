@@ -79,7 +79,8 @@ func (c *Check) CompareThroughEq(answer, actual plan.Expr, expected value.Value)
 	var sides Verdict
 	c.Add(plan.Step{Mode: plan.Test, Exprs: []plan.Expr{answer, actual}}, func(s plan.Sighting) Verdict {
 		s.Values[1].Inexact = true // `expected` holds the answer, so this cannot be written there.
-		if sides = (Equal{Want: expected, ByTarget: true}).Judge(plan.Sighting{Values: s.Values[1:]}); s.Values[0].Value != false {
+		sides = (Equal{Want: expected, ByTarget: true}).Judge(plan.Sighting{Values: s.Values[1:]})
+		if s.Values[0].Value != false {
 			sides.Message += ", and its __eq__ gave " + brief(s.Values[0])
 		}
 		return Verdict{Passed: true}
@@ -113,7 +114,8 @@ func (e Equal) mismatch(actual plan.Seen) *backend.Mismatch {
 	if m.Expected == nil {
 		m.Expected = value.Encode(e.Want).JSON
 	}
-	if m.Opaque = actual.Opaque; m.Opaque {
+	m.Opaque = actual.Opaque
+	if m.Opaque {
 		m.Actual = describe(actual)
 		return m
 	}
@@ -161,7 +163,8 @@ func sameText(expected, actual string, tolerance float64) bool {
 
 // describe gives an opaque value's type, unless its description does.
 func describe(seen plan.Seen) string {
-	if text := value.Str(seen.Value); strings.Contains(text, seen.Type) {
+	text := value.Str(seen.Value)
+	if strings.Contains(text, seen.Type) {
 		return text
 	}
 	return fmt.Sprintf("%s (of type %s)", seen.Value, seen.Type)
@@ -179,7 +182,8 @@ func brief(seen plan.Seen) string { return phrase.Brief(whole(seen)) }
 
 // Quote prints a value briefly, as C would spell it.
 func Quote(v value.Value) string {
-	if data, _ := value.Data(v); len(data) > phrase.BriefLength {
+	data, _ := value.Data(v)
+	if len(data) > phrase.BriefLength {
 		return fmt.Sprintf("%q… (%d bytes)", data[:phrase.BriefLength], len(data))
 	}
 	return quoteWhole(v)

@@ -25,7 +25,8 @@ func differs(expected, actual value.Value, format string, args ...any) Verdict {
 // Reading has a value converted before it is judged.
 func (expect Expectation) Reading(convert func(value.Value) value.Value) Expectation {
 	return func(s plan.Sighting) Verdict {
-		if first := &s.Values[0]; !first.Opaque {
+		first := &s.Values[0]
+		if !first.Opaque {
 			first.Value = convert(first.Value)
 		}
 		return expect(s)
@@ -49,7 +50,8 @@ func AtLeast(function string) Expectation {
 // reaches compares integers exactly, and is false for NaN and for strings.
 func reaches(actual, bound value.Value) bool {
 	got, _ := value.BigInt(actual)
-	if least, _ := value.BigInt(bound); got != nil && least != nil {
+	least, _ := value.BigInt(bound)
+	if got != nil && least != nil {
 		return got.Cmp(least) >= 0
 	}
 	number, isNumber := value.Float(actual)

@@ -166,7 +166,8 @@ func (c *Check) Judge(seen *plan.Observation) Verdict {
 				evidence.StepNumber = len(c.statements) + 1
 			}
 		}
-		if evidence.Alternative = nil; evidence.Mismatch != nil {
+		evidence.Alternative = nil
+		if evidence.Mismatch != nil {
 			evidence.Mismatch.Field = "" // Only a faithful answer may be written.
 		}
 	}
@@ -235,7 +236,8 @@ func (c *Check) lacksSighting(seen *plan.Observation) bool {
 
 func (c *Check) describe(evidence *backend.Evidence, seen *plan.Observation) {
 	const longestCall = 2000
-	if evidence.Call = seen.Call; c.Call != nil {
+	evidence.Call = seen.Call
+	if c.Call != nil {
 		evidence.Call = phrase.Shorten(c.Call(seen), longestCall)
 	}
 	if evidence.Output == omitted {

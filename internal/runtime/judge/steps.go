@@ -139,7 +139,8 @@ func (c *Check) Assert(a Assertion, sides ...plan.Expr) {
 		verdict := a.judge(s.Values, field, c.Tolerance)
 		for i, variable := range a.Variables {
 			// A variable that is not bound has an empty description.
-			if v := s.Values[tested+i]; !v.Opaque || v.Value != "" {
+			v := s.Values[tested+i]
+			if !v.Opaque || v.Value != "" {
 				verdict.evidence().Variables += variable.Name() + " = " + shown(v) + "\n"
 			}
 		}

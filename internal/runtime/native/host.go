@@ -76,7 +76,8 @@ func (h *host) remark(seen *plan.Observation) {
 
 // exported(NAME…) is the first of the names that the library has, or null.
 func (h *host) exported(names []any, _ *value.Map) (any, error) {
-	if i := slices.IndexFunc(value.Strings(names), h.library.Has); i >= 0 {
+	i := slices.IndexFunc(value.Strings(names), h.library.Has)
+	if i >= 0 {
 		return names[i], nil
 	}
 	return nil, nil
@@ -89,7 +90,8 @@ func (h *host) symbol(args []any, _ *value.Map) (any, error) {
 	if !h.library.Has(name) {
 		return nil, &plan.Fault{Cause: plan.Unbound, Message: cfunc.NoSymbol + name, Unknown: name}
 	}
-	if home := h.library.OtherHome(name); home != "" {
+	home := h.library.OtherHome(name)
+	if home != "" {
 		h.foreign = fmt.Sprintf("%s is not the library's own, but comes from %s; call a function that the library exports", name, home)
 	} else {
 		h.usedOwn = true
@@ -163,7 +165,8 @@ func (h *host) callback(t cfunc.Type, function eval.Func) (cfunc.Word, error) {
 			args[i] = h.result(word)
 		}
 		returned, err := function(args, nil)
-		if restype := t.Parts[0].Scalar; err == nil && restype.Class != kinds.CVoid {
+		restype := t.Parts[0].Scalar
+		if err == nil && restype.Class != kinds.CVoid {
 			answer, err = h.convert(restype, returned)
 		}
 		if err != nil && h.inCallback == nil {

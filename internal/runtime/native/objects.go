@@ -28,7 +28,8 @@ type result struct {
 func (h *host) result(word cfunc.Word) result {
 	seen := plan.Seen{Value: word.Value(), Type: word.Type.Name}
 	if h.view == plan.Data {
-		if seen.Value = value.AsText(seen.Value); word.Type == cfunc.Pointer && seen.Value != nil {
+		seen.Value = value.AsText(seen.Value)
+		if word.Type == cfunc.Pointer && seen.Value != nil {
 			seen.Value, seen.Opaque = "a pointer", true
 		}
 	}

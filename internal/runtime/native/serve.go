@@ -43,7 +43,8 @@ func (s *server) handle(payload []byte) []byte {
 	h.remark(seen)
 	for _, sighting := range seen.Sightings {
 		for i, v := range sighting.Values {
-			if data, _ := value.Data(v.Value); len(data) > worker.MaxReply/4 {
+			data, _ := value.Data(v.Value)
+			if len(data) > worker.MaxReply/4 {
 				sighting.Values[i] = plan.Seen{Value: judge.Quote(v.Value), Opaque: true}
 			}
 		}
@@ -97,7 +98,8 @@ func setEnvironment(env *value.Map) (before *value.Map) {
 		if old, isSet := os.LookupEnv(name); isSet {
 			before.Set(name, old)
 		}
-		if _ = os.Unsetenv(name); v != nil {
+		_ = os.Unsetenv(name)
+		if v != nil {
 			_ = os.Setenv(name, value.Str(v))
 		}
 	}

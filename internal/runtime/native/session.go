@@ -24,7 +24,8 @@ type session struct {
 }
 
 func (s *session) Version(ctx context.Context) (version string) {
-	if function := s.Target.Library.VersionFunction; function != "" {
+	function := s.Target.Library.VersionFunction
+	if function != "" {
 		// A failure leaves the version unknown, and shows again in Run.
 		v, _ := s.Evaluate(ctx, planner.Version(plan.Const(function)), plan.Data)
 		version, _ = v.(string)

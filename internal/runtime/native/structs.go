@@ -66,7 +66,8 @@ func (s *structure) See() plan.Seen {
 }
 
 func (s *structure) field(name string) (cfunc.Struct, error) {
-	if i := slices.Index(s.Type.Fields, name); i >= 0 {
+	i := slices.Index(s.Type.Fields, name)
+	if i >= 0 {
 		return s.Field(i), nil
 	}
 	return cfunc.Struct{}, fmt.Errorf("`%s` has no field `%s`%s", s.Type.Name, name, phrase.DidYouMean(name, s.Type.Fields, ""))

@@ -56,7 +56,8 @@ func readResults(v value.Value) value.Value {
 
 func untag(v value.Value) value.Value {
 	m, _ := v.(*value.Map)
-	if tagged := m.List(tagKey); len(tagged) == 2 {
+	tagged := m.List(tagKey)
+	if len(tagged) == 2 {
 		if decoded, err := value.Coerce(strings.Replace(value.Str(tagged[0]), "bytes", "bytes_hex", 1), tagged[1]); err == nil {
 			return decoded
 		}

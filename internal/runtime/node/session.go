@@ -39,7 +39,8 @@ func (s *session) usesModule() bool {
 }
 
 func (s *session) module() string {
-	if library := s.Target.Library; library.Backend.Cleanroom != "" {
+	library := s.Target.Library
+	if library.Backend.Cleanroom != "" {
 		return filepath.Join(s.Target.Root, library.Backend.Cleanroom, library.Name, "index.js")
 	}
 	return s.Target.Library.Name

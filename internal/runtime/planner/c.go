@@ -100,7 +100,8 @@ func cEqual(equal judge.Equal, subject, restype string) judge.Expectation {
 	if equal.Tolerance > 0 {
 		equal.Hint = " within " + value.FormatFloat(equal.Tolerance)
 	}
-	if t := kinds.LookupCType(restype); t != nil && t.Class <= kinds.CUnsigned && !returnable(t, equal.Want) {
+	t := kinds.LookupCType(restype)
+	if t != nil && t.Class <= kinds.CUnsigned && !returnable(t, equal.Want) {
 		equal.Field = "" // What was read is not what the function returned.
 		if restype == "c_int" {
 			equal.Hint += "; with no restype, the result is read as a C int"
@@ -127,7 +128,8 @@ func (b builder) code(function, field string) judge.Expectation {
 	equal := judge.Equal{Want: b.inv.Get(field), Field: field, Subject: function + " returned", NullIsZero: true}
 	if name, isNamed := equal.Want.(string); isNamed {
 		equal.Hint = " (" + name + ")"
-		if equal.Want, _ = b.Target.Spec.Constant(name); equal.Want == nil {
+		equal.Want, _ = b.Target.Spec.Constant(name)
+		if equal.Want == nil {
 			b.Refuse("the constant %s has no value", name)
 		}
 	}

@@ -56,7 +56,8 @@ func (b builder) cChain() {
 			b.Observe(cEqual(equal, function+" returned", result.cType), result.Expr)
 		}
 		shown = append(shown, showCCall(function, step.List("args"), prototype.ArgTypes))
-		if name := step.Text("capture"); name != "" {
+		name := step.Text("capture")
+		if name != "" {
 			c.names[name], shown[len(shown)-1] = result, name+" = "+shown[len(shown)-1]
 		}
 		if !isMarked {
@@ -64,7 +65,8 @@ func (b builder) cChain() {
 		}
 	}
 	b.Check.Call = func(*plan.Observation) string { return strings.Join(shown, "; ") }
-	if name := b.inv.Text("compare_capture"); name != "" {
+	name := b.inv.Text("compare_capture")
+	if name != "" {
 		compared, subject = c.names[name], name+" is"
 	}
 	if compared.Op == "" || compared.cType == "void" {
@@ -102,7 +104,8 @@ func (c chain) argument(arg value.Value) plan.Expr {
 		c.Refuse("%s refers to nothing", value.Source(reference))
 	}
 	made.Expr = c.Do(made.Expr)
-	if name := reference.Text("as"); name != "" {
+	name := reference.Text("as")
+	if name != "" {
 		c.names[name] = made
 	}
 	return made.Expr

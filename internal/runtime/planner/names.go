@@ -23,7 +23,8 @@ func (s *script) special(e *syntax.Expr) (plan.Expr, bool) {
 	case syntax.List, syntax.Tuple, syntax.Dict, syntax.Unary:
 		return s.data(e)
 	case syntax.Member:
-		if owner := e.Operands[0]; owner.IsName("lib") && !s.steps.IsVariable(owner) {
+		owner := e.Operands[0]
+		if owner.IsName("lib") && !s.steps.IsVariable(owner) {
 			return s.libraryName(e.Text), true
 		}
 	case syntax.Call, syntax.New:
@@ -38,7 +39,8 @@ func (s *script) special(e *syntax.Expr) (plan.Expr, bool) {
 
 func (s *script) call(e *syntax.Expr) plan.Expr {
 	var function plan.Expr
-	if callee := e.Operands[0]; callee.Kind == syntax.Name && !s.steps.IsVariable(callee) {
+	callee := e.Operands[0]
+	if callee.Kind == syntax.Name && !s.steps.IsVariable(callee) {
 		function = s.name(callee, true)
 	} else {
 		function = s.lower.Expr(callee)

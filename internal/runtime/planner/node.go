@@ -22,7 +22,8 @@ var nodeKinds = map[string]func(builder){
 	"node_module_call_eq": func(b builder) { b.nodeCheck(b.hop("function", plan.OpCall, "args")) },
 	"node_constructor_call_eq": func(b builder) {
 		hops := []hop{b.construct("ctor_args"), b.hop("method", plan.OpCall, "args")}
-		if b.needs("then_args", b.inv.Bool("then_call"), "`then_call: true`"); b.inv.Bool("then_call") {
+		b.needs("then_args", b.inv.Bool("then_call"), "`then_call: true`")
+		if b.inv.Bool("then_call") {
 			hops = append(hops, hop{op: plan.OpCall, args: b.inv.List("then_args")})
 		}
 		b.nodeCheck(hops...)

@@ -65,11 +65,13 @@ func (b builder) hops() []link {
 	links := append(slices.Clip(b.path(b.inv.Text("function"))), call)
 	for _, name := range kinds.Hops {
 		text := b.inv.Text(name)
-		if b.needs(name+"_args", text != "", "`"+name+"`"); text == "" {
+		b.needs(name+"_args", text != "", "`"+name+"`")
+		if text == "" {
 			continue
 		}
 		// A class is not called on the way to its attributes.
-		if last := len(links) - 1; last > 0 && links[last-1].Name == "__class__" && links[last].ifCallable &&
+		last := len(links) - 1
+		if last > 0 && links[last-1].Name == "__class__" && links[last].ifCallable &&
 			len(links[last].Args) == 0 && !links[last].tap {
 			links = links[:last]
 		}

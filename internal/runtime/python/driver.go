@@ -69,7 +69,8 @@ func Executable(env backend.Environment) (string, error) {
 	if runtime.GOOS == "windows" {
 		name, inVirtualEnv = "python", "Scripts/python.exe"
 	}
-	if active := os.Getenv("VIRTUAL_ENV"); active != "" {
+	active := os.Getenv("VIRTUAL_ENV")
+	if active != "" {
 		name = filepath.Join(active, inVirtualEnv)
 	}
 	return backend.FindInterpreter("Python", cmp.Or(env.Python, name), "Install Python 3.8 or later, or name an interpreter with --python.")

@@ -96,8 +96,8 @@ func (f *forker) listen(within *process.Confinement) {
 			ended := make(chan process.Exit, 1)
 			running[pid] = ended
 			f.started <- within.Adopt(pid, func() process.Exit { return <-ended })
-		} else if ended := running[pid]; ended != nil {
-			ended <- process.ExitOf(status)
+		} else if running[pid] != nil {
+			running[pid] <- process.ExitOf(status)
 			delete(running, pid)
 		}
 	}

@@ -134,7 +134,8 @@ func (l *lowerer) expecting(s *plan.Step) {
 			return
 		}
 		l.report(s, "returned")
-		if e := s.Exprs[0]; e.Op == plan.OpGet && l.plan.View == plan.Steps {
+		e := s.Exprs[0]
+		if e.Op == plan.OpGet && l.plan.View == plan.Steps {
 			// Here alone, a missing attribute is the exception that is asked for.
 			l.target(e)
 		} else {
@@ -142,7 +143,8 @@ func (l *lowerer) expecting(s *plan.Step) {
 		}
 		l.Write(")")
 	})
-	if target := s.Optional(1); target.Op != plan.None {
+	target := s.Optional(1)
+	if target.Op != plan.None {
 		l.line(s)
 		l.target(target)
 		l.Write(" = _z.caught")

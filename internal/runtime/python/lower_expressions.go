@@ -104,7 +104,8 @@ func (l *lowerer) scoped(e plan.Expr) {
 // literal copies a collection each time that the code comes by, since the library may change it.
 func (l *lowerer) literal(v value.Value) {
 	_, isMap := v.(*value.Map)
-	if _, hasItems := value.Items(v); !l.repeats || !isMap && !hasItems {
+	_, hasItems := value.Items(v)
+	if !l.repeats || !isMap && !hasItems {
 		l.constant(v)
 		return
 	}

@@ -36,7 +36,8 @@ func open(ctx context.Context, python *interpreter, target backend.Target) (back
 }
 
 func (s *session) cleanroom() string {
-	if folder := s.Target.Library.Backend.Cleanroom; folder != "" {
+	folder := s.Target.Library.Backend.Cleanroom
+	if folder != "" {
 		return filepath.Join(s.Target.Root, folder)
 	}
 	return ""
@@ -46,10 +47,12 @@ func (s *session) greeted(reply worker.Reply) error {
 	name := s.Target.Library.Name
 	what := fmt.Sprintf("Python module %q", name)
 	loaded, fault := s.Read(reply)
-	if s.loaded = loaded; loaded.Has("python") {
+	s.loaded = loaded
+	if loaded.Has("python") {
 		return nil
 	}
-	if missing := s.loaded.Text("missing"); missing != "" {
+	missing := s.loaded.Text("missing")
+	if missing != "" {
 		isTarget := strings.HasPrefix(name+".", missing+".")
 		if isTarget || s.cleanroom() == "" && topLevel(missing) != topLevel(name) {
 			return s.notInstalled(what, missing, isTarget)

@@ -98,7 +98,8 @@ func (d *distributions) editable(path []string, home, file, module string) (vers
 // namesOf returns the names that a module's distribution is likely to have, the likeliest first.
 func namesOf(module string) []string {
 	names := []string{normalize(module)}
-	if dot := strings.LastIndexByte(module, '.'); dot >= 0 {
+	dot := strings.LastIndexByte(module, '.')
+	if dot >= 0 {
 		names = append(names, namesOf(module[:dot])...)
 	}
 	return names
@@ -128,7 +129,8 @@ func (d *distributions) in(folder string) []distribution {
 	}
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
-		if ending := filepath.Ext(entry.Name()); ending == ".dist-info" || ending == ".egg-info" {
+		ending := filepath.Ext(entry.Name())
+		if ending == ".dist-info" || ending == ".egg-info" {
 			found = append(found, distribution(filepath.Join(folder, entry.Name())))
 		}
 	}
@@ -165,7 +167,8 @@ func (d distribution) provides(module string) bool {
 // adds reports whether one of the distribution's .pth files puts folder on the import path.
 func (d distribution) adds(folder string) bool {
 	for line := range strings.Lines(d.read("RECORD")) {
-		if file, _, _ := strings.Cut(line, ","); strings.HasSuffix(file, ".pth") {
+		file, _, _ := strings.Cut(line, ",")
+		if strings.HasSuffix(file, ".pth") {
 			for added := range strings.Lines(d.read("../" + file)) {
 				if filepath.Clean(strings.TrimSpace(added)) == folder {
 					return true

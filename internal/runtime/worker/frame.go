@@ -34,7 +34,8 @@ func readLine(r *bufio.Reader, limit int) (line []byte, err error) {
 	for isPart := true; isPart && err == nil; {
 		var part []byte
 		part, isPart, err = r.ReadLine()
-		if line = append(line, part...); len(line) > limit {
+		line = append(line, part...)
+		if len(line) > limit {
 			return nil, errTooLarge
 		}
 	}

@@ -101,7 +101,8 @@ func (s *Session) Run(ctx context.Context, count int, plans backend.Plans, repor
 		p := plans(i)
 		request, folder := Request{Timeout: p.Timeout}, ""
 		if p.Setup != nil {
-			if folder, request.Release, unmade[i] = sandbox.New(s.Target.Confinement, p.Setup); unmade[i] != nil {
+			folder, request.Release, unmade[i] = sandbox.New(s.Target.Confinement, p.Setup)
+			if unmade[i] != nil {
 				p = &plan.Plan{}
 			}
 		}
@@ -124,10 +125,12 @@ func (s *Session) Run(ctx context.Context, count int, plans backend.Plans, repor
 			programs[i].Locate(fault, int(said.Map("fault").Int("line", 0)))
 		}
 		programs[i] = nil
-		if seen.Fault = fault; unmade[i] != nil {
+		seen.Fault = fault
+		if unmade[i] != nil {
 			seen.Fault = plan.Faultf(plan.Unbound, "%v", unmade[i])
 		}
-		if seen.Duration, seen.Fresh = reply.Duration, reply.Fresh; said != nil || fault != nil || s.Target.KeepOutput {
+		seen.Duration, seen.Fresh = reply.Duration, reply.Fresh
+		if said != nil || fault != nil || s.Target.KeepOutput {
 			seen.Output = reply.Output()
 		}
 		switch {
@@ -161,7 +164,8 @@ func (s *Session) Symbols(ctx context.Context, path string) (symbols []backend.S
 	rows, _ := value.Items(v)
 	for _, row := range rows {
 		items, _ := value.Items(row)
-		if cells := value.Strings(items); len(cells) == 4 {
+		cells := value.Strings(items)
+		if len(cells) == 4 {
 			symbols = append(symbols, backend.Symbol{Name: cells[0], Kind: cells[1], Signature: cells[2], Doc: cells[3]})
 		}
 	}

@@ -49,7 +49,8 @@ func (t *transcript) Write(data []byte) (int, error) {
 }
 
 func (t *transcript) finish() {
-	if text := t.current.String(); text != "" {
+	text := t.current.String()
+	if text != "" {
 		if len(t.finished) > window { // The worker is never further ahead.
 			t.finished = t.finished[1:]
 		}

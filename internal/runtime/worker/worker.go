@@ -138,7 +138,8 @@ func (w *Worker) greet(ctx context.Context, c *conn) error {
 	c.send(w.Hello)
 	c.flush()
 	if !w.Lines {
-		if _, crash := c.await(ctx, w.Hello.Timeout); crash != nil && ctx.Err() == nil {
+		_, crash := c.await(ctx, w.Hello.Timeout)
+		if crash != nil && ctx.Err() == nil {
 			printed := phrase.Shorten(strings.Join(strings.Fields(c.output(0)), " "), 400)
 			return fmt.Errorf("%s did not start: it %s; it printed %q", cmp.Or(w.Program, "the worker"),
 				strings.TrimPrefix(crash.Message, itsProcess), printed)

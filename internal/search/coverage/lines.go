@@ -110,7 +110,8 @@ func WriteLCOV(to io.Writer, functions []reach.Function) error {
 			for names[name] {
 				name += fmt.Sprint("@", f.Line)
 			}
-			if names[name] = true; len(f.Spots) > 0 {
+			names[name] = true
+			if len(f.Spots) > 0 {
 				calls = f.Spots[slices.IndexFunc(f.Spots, func(s reach.Spot) bool { return s.Branch == 0 })].Count
 			}
 			fmt.Fprintf(w, "FN:%d,%s\nFNDA:%d,%s\n", f.Line, name, calls, name)

@@ -83,7 +83,8 @@ func publicNames(ctx context.Context, session *runtime.Session) ([]runtime.Symbo
 func mentionedNames(s *spec.Spec) map[string]bool {
 	used := map[string]bool{}
 	for _, inv := range s.Invariants {
-		if module := inv.Text("module"); module != "" && module != s.Library.Name {
+		module := inv.Text("module")
+		if module != "" && module != s.Library.Name {
 			continue
 		}
 		for _, path := range pathsOf(s, inv) {

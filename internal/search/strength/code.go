@@ -68,7 +68,8 @@ func (g *codeGraph) bodiesOf(u *usage) []*routine {
 	// A decorator may have put another function under the public name.
 	found := slices.Concat(g.byName[shortName(u.Code)], g.byName[shortName(u.Function)])
 	isInexact := func(r *routine) bool { return r.Name != u.Code && r.Name != u.Function }
-	if exact := slices.DeleteFunc(slices.Clone(found), isInexact); len(exact) > 0 {
+	exact := slices.DeleteFunc(slices.Clone(found), isInexact)
+	if len(exact) > 0 {
 		found = exact
 	}
 	// A function that was called has run, so a routine that has not is only its namesake.

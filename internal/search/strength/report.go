@@ -77,7 +77,8 @@ func WriteText(w io.Writer, style report.Style, results []*Result, brief bool) {
 		if brief {
 			continue
 		}
-		if uncalled := r.Uncalled(); len(uncalled) > 0 {
+		uncalled := r.Uncalled()
+		if len(uncalled) > 0 {
 			names := make([]string, len(uncalled))
 			for i, f := range uncalled {
 				names[i] = f.Name

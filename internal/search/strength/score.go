@@ -71,7 +71,8 @@ func (f *Function) credit() float64 {
 	}
 	var caught, total float64
 	for _, way := range f.Ways {
-		if count := f.counts[way]; count.Total > 0 {
+		count := f.counts[way]
+		if count.Total > 0 {
 			caught += wayWeights[way] * float64(count.Caught) / float64(count.Total)
 			total += wayWeights[way]
 		}

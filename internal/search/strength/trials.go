@@ -76,7 +76,8 @@ func (m *measurement) nextWave(size int) (pairs []pair) {
 	meet := func(s *subject, made *mutant) {
 		bySubject[s] = append(bySubject[s], pair{s, made})
 		s.untried = slices.DeleteFunc(s.untried, func(other *mutant) bool { return other == made })
-		if i := slices.Index(made.untried, s); i == 0 {
+		i := slices.Index(made.untried, s)
+		if i == 0 {
 			made.untried = made.untried[1:]
 		} else {
 			made.untried = slices.Delete(made.untried, i, i+1)

@@ -99,7 +99,8 @@ func (s *server) callMember(owner, member string, args []any) (any, map[int]any,
 func (s *server) invoke(name string, c callee, args []any, first int) (result any, changed map[int]any, failed *failure) {
 	t := c.function.Type()
 	params := parametersOf(t, 0, c.names)
-	if why := whyUncallable(params); why != "" {
+	why := whyUncallable(params)
+	if why != "" {
 		return nil, nil, failf(methodNotFound, "%s cannot be called: %s", name, why)
 	}
 	values, failed := convertAll(name, params, args)
@@ -133,7 +134,8 @@ func (s *server) invoke(name string, c callee, args []any, first int) (result an
 }
 
 func (s *server) resultOf(c callee, results []reflect.Value) (any, *failure) {
-	if last := len(results) - 1; last >= 0 && results[last].Type() == errorType {
+	last := len(results) - 1
+	if last >= 0 && results[last].Type() == errorType {
 		if !results[last].IsNil() {
 			return nil, failf(rejected, "returned the error %q", results[last].Interface().(error).Error())
 		}

@@ -166,13 +166,15 @@ func set(v reflect.Value, arg any) error {
 	fits := false
 	switch arg := arg.(type) {
 	case bool:
-		if fits = v.Kind() == reflect.Bool; fits {
+		fits = v.Kind() == reflect.Bool
+		if fits {
 			v.SetBool(arg)
 		}
 	case *big.Int:
 		fits = setInteger(v, arg)
 	case float64:
-		if fits = v.CanFloat() && (math.IsInf(arg, 0) || !v.OverflowFloat(arg)); fits {
+		fits = v.CanFloat() && (math.IsInf(arg, 0) || !v.OverflowFloat(arg))
+		if fits {
 			v.SetFloat(arg)
 		}
 	case string:
@@ -276,7 +278,8 @@ func setEntries(v reflect.Value, entries map[string]any) error {
 func putEntry(m reflect.Value, key string, item any) error {
 	k, err := convert(key, m.Type().Key())
 	// The protocol's keys are text, so an integer comes as its digits.
-	if n, isInteger := new(big.Int).SetString(key, 10); isInteger && (k.CanInt() || k.CanUint()) {
+	n, isInteger := new(big.Int).SetString(key, 10)
+	if isInteger && (k.CanInt() || k.CanUint()) {
 		k, err = convert(n, m.Type().Key())
 	}
 	if err != nil {

@@ -69,10 +69,12 @@ func (s *server) encode(v reflect.Value, depth int) any {
 		return nil
 	}
 	t := v.Type()
-	if class := s.objectClass(pointee(t)); class != "" {
+	class := s.objectClass(pointee(t))
+	if class != "" {
 		return s.handle(v, class)
 	}
-	if k := s.byType[pointee(t)]; k != nil && t.Kind() == reflect.Pointer && hasMethods(k.t) {
+	k := s.byType[pointee(t)]
+	if k != nil && t.Kind() == reflect.Pointer && hasMethods(k.t) {
 		return s.handle(v, k.name)
 	}
 	switch kind := t.Kind(); {

@@ -54,14 +54,16 @@ func (c *catalogue) describe(called string, t reflect.Type, skip int) name {
 			results = append(results, c.resultName(t.Out(i)))
 		}
 	}
-	if n.Returns = strings.Join(results, ", "); len(results) > 1 {
+	n.Returns = strings.Join(results, ", ")
+	if len(results) > 1 {
 		n.Returns = "(" + n.Returns + ")"
 	}
 	return n
 }
 
 func (c *catalogue) resultName(t reflect.Type) string {
-	if class := c.objectClass(pointee(t)); class != "" {
+	class := c.objectClass(pointee(t))
+	if class != "" {
 		return class
 	}
 	return typeName(t)

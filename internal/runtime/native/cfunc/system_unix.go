@@ -37,7 +37,8 @@ func FlushOutput() {
 func fileHolding(address uintptr) string {
 	info := new([4]uintptr) // Dl_info, which starts with the file's name.
 	dladdr := lookUpSymbol(purego.RTLD_DEFAULT, "dladdr")
-	if found, _, _ := purego.SyscallN(dladdr, address, uintptr(unsafe.Pointer(info))); int32(found) == 0 || info[0] == 0 {
+	found, _, _ := purego.SyscallN(dladdr, address, uintptr(unsafe.Pointer(info)))
+	if int32(found) == 0 || info[0] == 0 {
 		return ""
 	}
 	return string(readString(uint64(info[0])))

@@ -31,7 +31,8 @@ func FlushOutput() {
 	for _, name := range []string{"ucrtbase.dll", "msvcrt.dll"} {
 		var module windows.Handle
 		if windows.GetModuleHandleEx(windows.GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT, windows.StringToUTF16Ptr(name), &module) == nil {
-			if fflush := lookUpSymbol(uintptr(module), "fflush"); fflush != 0 {
+			fflush := lookUpSymbol(uintptr(module), "fflush")
+			if fflush != 0 {
 				_, _, _ = syscall.SyscallN(fflush, 0)
 			}
 		}

@@ -61,7 +61,8 @@ func elfExports(file *elf.File) ([]Export, error) {
 	for _, symbol := range symbols {
 		// Absolute symbols are the names of symbol versions.
 		defined := symbol.Section != elf.SHN_UNDEF && symbol.Section != elf.SHN_ABS
-		if kind := elf.ST_TYPE(symbol.Info); defined && kind != elf.STT_NOTYPE && elf.ST_BIND(symbol.Info) != elf.STB_LOCAL {
+		kind := elf.ST_TYPE(symbol.Info)
+		if defined && kind != elf.STT_NOTYPE && elf.ST_BIND(symbol.Info) != elf.STB_LOCAL {
 			exports = append(exports, Export{symbol.Name, kind == elf.STT_FUNC || kind == elf.STT_GNU_IFUNC})
 		}
 	}

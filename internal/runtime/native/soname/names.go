@@ -18,7 +18,8 @@ func Names(dirs []string) (names []string) {
 	}
 	for _, file := range files {
 		file = filepath.Base(file)
-		if stem, _, _ := strings.Cut(strings.TrimPrefix(file, "lib"), "."); stem != "" && distance(file, stem) >= 0 {
+		stem, _, _ := strings.Cut(strings.TrimPrefix(file, "lib"), ".")
+		if stem != "" && distance(file, stem) >= 0 {
 			names = append(names, stem)
 		}
 	}

@@ -34,7 +34,8 @@ func Find(names, dirs, bases []string) Search {
 	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return dir == "" })
 	search := Search{Places: strings.Join(append(slices.Clip(dirs), "the system's library folders"), ", ")}
 
-	if search.Path = firstIn(dirs, stems); search.Path == "" {
+	search.Path = firstIn(dirs, stems)
+	if search.Path == "" {
 		search.Path = best(readLoaderCache(), stems)
 	}
 	if search.Path == "" {
@@ -66,7 +67,8 @@ func findPath(name string, bases []string) Search {
 	search := Search{Places: strings.Join(bases, ", ")}
 	for _, base := range bases {
 		path := filepath.Join(base, name)
-		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		info, err := os.Stat(path)
+		if err == nil && !info.IsDir() {
 			search.Path = path
 			break
 		}
@@ -82,7 +84,8 @@ func findPath(name string, bases []string) Search {
 func stemsOf(names []string) []string {
 	stems := slices.Clone(names)
 	for _, name := range names {
-		if short, ok := strings.CutPrefix(name, "lib"); ok && short != "" {
+		short, ok := strings.CutPrefix(name, "lib")
+		if ok && short != "" {
 			stems = append(stems, short)
 		}
 		switch {
@@ -130,7 +133,8 @@ func firstIn(dirs, stems []string) string {
 		for i, entry := range entries {
 			paths[i] = filepath.Join(dir, entry.Name())
 		}
-		if path := best(paths, stems); path != "" {
+		path := best(paths, stems)
+		if path != "" {
 			return path
 		}
 	}
@@ -146,7 +150,8 @@ func best(paths, stems []string) string {
 			a, b = filepath.Base(a), filepath.Base(b)
 			return cmp.Or(distance(a, stem)-distance(b, stem), slices.Compare(numbersIn(b), numbersIn(a)))
 		})
-		if i := slices.IndexFunc(fitting, isCandidate); i >= 0 {
+		i := slices.IndexFunc(fitting, isCandidate)
+		if i >= 0 {
 			return fitting[i]
 		}
 	}
