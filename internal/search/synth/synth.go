@@ -1,5 +1,3 @@
-// Package synth finds inputs that reach the markers of a model, and proves
-// where it can that none does. It knows nothing about any one format.
 package synth
 
 import (
