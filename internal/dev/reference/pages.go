@@ -46,8 +46,8 @@ func link(name string) string { return fmt.Sprintf("[`%s`](#%[1]s)", name) }
 
 func kindsPage() string {
 	p := newPage("internal/lang/kinds", "Kinds and fields")
-	p.add("Every key that a spec can have. [The language](language.md) says how they fit together, and `zsdl explain KIND` " +
-		"prints one entry. \"zsdl only\" marks what the Theseus tools cannot run. Each example is a whole spec that passes.")
+	p.add("This page lists every key that a spec can have. [The language](language.md) says how they fit together, and `zsdl explain " +
+		"KIND` prints one entry. \"zsdl only\" marks what the Theseus tools cannot run. Each example is a whole spec that passes.")
 	table(p, []string{"Kind", "What it does"}, kinds.All, func(kind *kinds.Kind) []string { return []string{link(kind.Name), kind.Doc} })
 
 	for _, section := range []struct {
@@ -84,10 +84,11 @@ func kindsPage() string {
 
 func diagnosticsPage() string {
 	p := newPage("internal/lang/codes", "Diagnostics")
-	p.add("Everything that `zsdl check` reports. An error is what cannot run, or would lose a check. A warning is what runs, " +
-		"but is probably not what was meant. A code keeps its name and its meaning in every release, and `zsdl explain CODE` prints its entry.")
-	p.add("`[rules]` in [zsdl.toml](commands.md) changes a code's severity, and a comment silences it in one place: see " +
-		link(codes.BadIgnore.Name) + ".")
+	p.add("This page lists everything that `zsdl check` reports. An error means that something cannot run, or that a check would be " +
+		"lost. A warning means that it runs, but is probably not what you meant. A code keeps its name and its meaning in every " +
+		"release, and `zsdl explain CODE` prints its entry.")
+	p.add("To change a code's severity, use `[rules]` in [zsdl.toml](commands.md#zsdltoml). To silence it in one place, use a comment: " +
+		"see " + link(codes.BadIgnore.Name) + ".")
 	table(p, []string{"Code", "Severity", "Meaning"}, codes.All, func(code *codes.Code) []string {
 		return []string{link(code.Name), string(code.Severity), code.Summary}
 	})

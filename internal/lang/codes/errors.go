@@ -42,7 +42,7 @@ var (
 	}
 	DuplicateKey = &Code{Name: "duplicate-key", Severity: source.Error, Tolerable: true,
 		Summary: "A mapping has the same key twice.",
-		Doc:     "Most YAML readers keep the last value and say nothing, which loses the first. So does zsdl where this error is silenced.",
+		Doc:     "Most YAML readers silently keep the last value and lose the first. zsdl does the same if you silence this error.",
 		Bad:     onPython + floor + "  eq: 2\n",
 		Good:    onPython + floor,
 	}
@@ -53,14 +53,14 @@ var (
 		Good:    onPython + table + "  rows:\n    - [half, [1.5], 1]\n    - [negative, [-1.5], -2]\n",
 	}
 	UnknownKind = &Code{Name: "unknown-kind", Severity: source.Error,
-		Summary: "`kind` names no kind.",
+		Summary: "`kind` is not the name of a known kind.",
 		Doc:     "`zsdl explain KIND` describes each kind.",
 		Bad:     onPython + "invariant floor.half:\n  kind: python_cal_eq\n  function: floor\n  args: [1.5]\n  expected: 1\n",
 		Good:    onPython + longFloor + "  args: [1.5]\n  expected: 1\n",
 	}
 	WrongBackend = &Code{Name: "wrong-backend", Severity: source.Error,
 		Summary: "The spec's backend cannot run this kind.",
-		Doc:     "Each kind belongs to Python, C, commands or Node. `call:` is short for a Python kind.",
+		Doc:     "Most kinds belong to one of Python, C, commands and Node. `steps`, `outcome` and `call:` run on every backend.",
 		Bad:     onNode + "invariant extname.txt:\n  kind: python_call_eq\n  function: extname\n  args: [a.txt]\n  expected: .txt\n",
 		Good:    onNode + "invariant extname.txt:\n  kind: node_module_call_eq\n  function: extname\n  args: [a.txt]\n  expected: .txt\n",
 	}
@@ -72,21 +72,22 @@ var (
 	}
 	WrongType = &Code{Name: "wrong-type", Severity: source.Error,
 		Summary: "A field's value has the wrong type.",
-		Doc:     "A list of one still needs its brackets. Names such as `on`, `no` and `1.10` need quotes to be text.",
+		Doc:     "A list with one item still needs its brackets. Words such as `on`, `no` and `1.10` need quotes to be text.",
 		Bad:     onPython + longFloor + "  args: 1.5\n  expected: 1\n",
 		Good:    onPython + longFloor + "  args: [1.5]\n  expected: 1\n",
 	}
 	UnknownChoice = &Code{Name: "unknown-choice", Severity: source.Error,
-		Summary: "A field that takes one of a few words has another.",
+		Summary: "A field's value is not one of the words that it allows.",
 		Doc:     "This covers the C types of `arg_types` and `restype`, Node's `entry`, and `produce_via`.",
 		Bad:     onZlib + crc + "  args: [0, YWJj, 3]\n  arg_types: [int, byte_b64, int]\n",
 		Good:    onZlib + crc + "  args: [0, YWJj, 3]\n  arg_types: [int, bytes_b64, int]\n",
 	}
 	ConflictingFields = &Code{Name: "conflicting-fields", Severity: source.Error,
-		Summary: "Two fields are given where only one can count.",
-		Doc:     "They may be two spellings of one field, or two outcomes of one check. Write a second invariant to check a second thing.",
-		Bad:     onPython + floor + "  raises: TypeError\n",
-		Good:    onPython + floor,
+		Summary: "Two fields are given that exclude each other.",
+		Doc: "They may be two spellings of one field, or two different expectations, such as `eq` and `raises`. To check a second " +
+			"thing, write a second invariant.",
+		Bad:  onPython + floor + "  raises: TypeError\n",
+		Good: onPython + floor,
 	}
 	ArgumentCount = &Code{Name: "argument-count", Severity: source.Error,
 		Summary: "A C call has more or fewer arguments than its `arg_types`.",
@@ -119,10 +120,11 @@ var (
 		Good:    onZlib + "constants:\n  codes: {Z_OK: 0}\n\n" + okIsZero,
 	}
 	BadBytes = &Code{Name: "bad-bytes", Severity: source.Error,
-		Summary: "Text that stands for bytes is not valid base64, hex or ASCII.",
-		Doc:     "Fields that end in `_b64` take base64. Surplus or missing padding is accepted; other characters are not.",
-		Bad:     onZlib + "invariant roundtrip.abc:\n  kind: roundtrip\n  data_b64: \"a, b, c\"\n",
-		Good:    onZlib + "invariant roundtrip.abc:\n  kind: roundtrip\n  data_b64: YWJj\n",
+		Summary: "Text that should encode bytes is not valid base64, hex or ASCII.",
+		Doc: "Fields whose names end in `_b64` take base64. Extra or missing padding is accepted, but characters outside base64 are " +
+			"not.",
+		Bad:  onZlib + "invariant roundtrip.abc:\n  kind: roundtrip\n  data_b64: \"a, b, c\"\n",
+		Good: onZlib + "invariant roundtrip.abc:\n  kind: roundtrip\n  data_b64: YWJj\n",
 	}
 	BadRegex = &Code{Name: "bad-regex", Severity: source.Error,
 		Summary: "A regular expression is not valid.",
@@ -131,13 +133,14 @@ var (
 		Good:    onShell + matches + "  pattern: '(42)'\n",
 	}
 	BadCall = &Code{Name: "bad-call", Severity: source.Error,
-		Summary: "`call` is not a Python call with literal arguments.",
-		Doc:     "Arguments are strings, bytes, numbers, `None`, `True`, `False`, lists, tuples and dicts. Nothing in a call is evaluated.",
-		Bad:     onPython + "invariant floor.half:\n  call: floor(x)\n  eq: 1\n",
-		Good:    onPython + floor,
+		Summary: "`call` is not a valid expression, or uses a name that is not defined.",
+		Doc: "`call` is one expression in Python's syntax, as in steps. Text needs its own quotes inside the call: `f(\"x\")`, not " +
+			"`f(x)`.",
+		Bad:  onPython + "invariant floor.half:\n  call: floor(x)\n  eq: 1\n",
+		Good: onPython + floor,
 	}
 	BadAccessPath = &Code{Name: "bad-access-path", Severity: source.Error,
-		Summary: "`function`, `method` or the like is not an access path.",
+		Summary: "`function`, `method` or a similar field is not a valid access path.",
 		Doc:     "An access path is names joined by dots, with calls and subscripts that have literal arguments: `modf(1.5)[0].is_integer`.",
 		Bad:     onPython + "invariant pi.whole:\n  kind: python_call_eq\n  function: pi..is_integer\n  expected: false\n",
 		Good:    onPython + "invariant pi.whole:\n  kind: python_call_eq\n  function: pi.is_integer\n  expected: false\n",
@@ -158,29 +161,29 @@ var (
 	}
 	BadSandboxPath = &Code{Name: "bad-sandbox-path", Severity: source.Error,
 		Summary: "A path would lead out of the sandbox.",
-		Doc:     "Paths in `setup` and `sandbox_path` are relative and hold no `..`.",
+		Doc:     "Paths in `setup` and `sandbox_path` must be relative, and may not contain `..`.",
 		Bad:     onShell + catFile + "../a.txt, content: a}]\n",
 		Good:    onShell + catFile + "a.txt, content: a}]\n",
 	}
 	BadCorpus = &Code{Name: "bad-corpus", Severity: source.Error,
 		Summary: "The file that `rows_from` names is missing, empty or holds a bad case.",
-		Doc:     "The path is relative to the spec. A replay that has no cases must not look like one that passed.",
+		Doc:     "The path is relative to the spec. An empty file is an error so that a run with no cases cannot pass.",
 	}
 	NoAnswer = &Code{Name: "no-answer", Severity: source.Error,
 		Summary: "An `outcome` case has none of `expected`, `any_of`, `accepts` and `rejects`.",
-		Doc: "`zsdl corpus record` asks the oracle and fills the answer in. Until then the case is an error, so that a replay " +
-			"cannot pass over it.",
+		Doc: "`zsdl corpus record` asks the oracle and fills in the answer. Until then the case is an error, so that it cannot be skipped " +
+			"unnoticed.",
 		Bad:  onPython + "invariant floor.half:\n  kind: outcome\n  function: floor\n  args: [1.5]\n",
 		Good: onPython + "invariant floor.half:\n  kind: outcome\n  function: floor\n  args: [1.5]\n  expected: 1\n",
 	}
 	BadBinding = &Code{Name: "bad-binding", Severity: source.Error,
-		Summary: "A binding or a case does not fit the spec's `functions` or `implementations`.",
+		Summary: "A binding or a case does not match the spec's `functions` or `implementations`.",
 		Doc:     "It names a function, an argument or an implementation that the spec lacks, or has a field that its backend cannot use.",
 		Bad:     onPython + "implementations:\n  js: {backend: node(lodash), functions: {floor: {stdin: 0}}}\n\n" + floor,
 		Good:    onPython + "implementations:\n  js: {backend: node(lodash), functions: {floor: floor}}\n\n" + floor,
 	}
 	BadModel = &Code{Name: "bad-model", Severity: source.Error,
-		Summary: "A model is missing, has a mistake, or leaves the subset of Starlark that models may use.",
+		Summary: "A model is missing, has a mistake, or uses a part of Starlark that models may not use.",
 		Doc:     "The path is relative to the spec. Checking reads the model and does not run it.",
 	}
 	Config = &Code{Name: "config", Severity: source.Error,
@@ -200,7 +203,7 @@ const (
 
 // DroppedCheck is an unknown field that reads as a check.
 var DroppedCheck = &Code{Name: "dropped-check", Severity: source.Error,
-	Summary: "A field reads as a check, and its kind has none of that name.",
+	Summary: "An unknown field looks like a check, so ignoring it would lose that check.",
 	Doc:     "The invariant would pass without it. Correct the name, or choose a kind that makes this check.",
 	Bad:     onPython + "invariant sqrt:\n  call: sqrt(-1)\n  raises: ValueError\n  expected_mesage: domain\n",
 	Good:    onPython + "invariant sqrt:\n  call: sqrt(-1)\n  raises: ValueError\n  expected_message: domain\n",
@@ -208,9 +211,9 @@ var DroppedCheck = &Code{Name: "dropped-check", Severity: source.Error,
 
 // BadSteps is a mistake inside `steps`, `before`, `after` or `for_all`.
 var BadSteps = &Code{Name: "bad-steps", Severity: source.Error,
-	Summary: "Steps cannot be read, or could not check the library.",
-	Doc: "Steps have one statement a line, with blocks as in Python, but no `while` or `try`. They need an `assert` or a `raises`, " +
-		"must reach the library, and bind each variable before they use it.",
+	Summary: "Steps are malformed, or do not check anything about the library.",
+	Doc: "Steps have one statement on each line, with blocks as in Python, but no `while` or `try`. They must have a check such as " +
+		"`assert` or `raises`, use the library, and assign each variable before they read it.",
 	Bad:  onPython + "invariant floor:\n  steps: floor(1.5) == 1\n",
 	Good: onPython + "invariant floor:\n  steps: assert floor(1.5) == 1\n",
 }

@@ -6,8 +6,8 @@ import "github.com/zsdl-lang/zsdl/grammar/source"
 var (
 	UnknownName = &Code{Name: "unknown-name", Severity: source.Error, Tolerable: true,
 		Summary: "The library has no such module, function, method, keyword, exception or symbol.",
-		Doc: "Only `zsdl check --load` and an editor with introspection report it. Where a name may be made at run time, or the " +
-			"invariant has a `skip_if`, nothing is reported.",
+		Doc: "Only `zsdl check --load` and an editor with introspection report it. It is not reported if the library could create the " +
+			"name at run time, or if the invariant has a `skip_if`.",
 	}
 	WrongArguments = &Code{Name: "wrong-arguments", Severity: source.Warning,
 		Summary: "A call lacks an argument, has one too many, or names a keyword that the function does not take.",
@@ -20,8 +20,8 @@ var (
 	}
 	WrongPrototype = &Code{Name: "wrong-prototype", Severity: source.Warning,
 		Summary: "`arg_types` or `restype` disagrees with the function's prototype in `api_header`.",
-		Doc: "Only `zsdl check --load` and an editor report it. The number of arguments, the kind and width of each, and the " +
-			"sign of the result are compared. `int` and `size_t` fit any integer or pointer.",
+		Doc: "Only `zsdl check --load` and an editor report it. They compare the number of arguments, the kind and width of each, and " +
+			"whether the result is signed. `int` and `size_t` match any integer or pointer.",
 	}
 )
 

@@ -6,19 +6,20 @@ import "github.com/zsdl-lang/zsdl/grammar/source"
 var (
 	Syntax = &Code{Name: "syntax", Severity: source.Error,
 		Summary: "The text is not valid YAML or JSON.",
-		Doc:     "A syntax error costs the top-level block that it is in. The other blocks are still checked, and still run.",
-		Bad:     onPython + longFloor + "  args: [1.5\n  expected: 1\n",
-		Good:    onPython + longFloor + "  args: [1.5]\n  expected: 1\n",
+		Doc: "A syntax error affects only the table row or the top-level block that it is in. The rest is still checked, and still " +
+			"runs.",
+		Bad:  onPython + longFloor + "  args: [1.5\n  expected: 1\n",
+		Good: onPython + longFloor + "  args: [1.5]\n  expected: 1\n",
 	}
 	NeedsQuotes = &Code{Name: "needs-quotes", Severity: source.Error,
-		Summary: "Unquoted text holds a character that YAML takes for structure.",
-		Doc: "Unquoted text cannot hold `: ` or start with one of `> | @ % * &`. Inside a row, or any other brackets, it cannot hold " +
-			"`[ ] { } , ?` either. Single quotes keep every character as it is; write a single quote inside them twice.",
+		Summary: "Unquoted text contains a character that has a meaning in YAML.",
+		Doc: "Unquoted text cannot contain `: ` or start with one of `> | @ % * &`. Inside a row, or any other brackets, it cannot " +
+			"contain `[ ] { } , ?` either. Single quotes keep every character as it is. To put a single quote inside them, write it twice.",
 		Bad:  onPython + "invariant fsum.keys:\n  call: fsum({1: 0, 2: 0})\n  eq: 3\n",
 		Good: onPython + "invariant fsum.keys:\n  call: 'fsum({1: 0, 2: 0})'\n  eq: 3\n",
 	}
 	BadEscape = &Code{Name: "bad-escape", Severity: source.Error,
-		Summary: "A backslash in double quotes starts no known escape.",
+		Summary: "A backslash in double quotes does not start a known escape.",
 		Doc:     "Regular expressions and Windows paths belong in single quotes, where a backslash is an ordinary character.",
 		Bad:     onShell + matches + "  pattern: \"\\d+\"\n",
 		Good:    onShell + matches + "  pattern: '\\d+'\n",
@@ -37,7 +38,7 @@ var (
 	}
 	BadTag = &Code{Name: "bad-tag", Severity: source.Error,
 		Summary: "A tag is unknown, or does not fit its value.",
-		Doc: "`!b64`, `!hex` and `!ascii` make bytes of text, and `!tuple` makes a tuple of a list. YAML's `!!str`, `!!int`, " +
+		Doc: "`!b64`, `!hex` and `!ascii` turn text into bytes, and `!tuple` turns a list into a tuple. YAML's `!!str`, `!!int`, " +
 			"`!!float`, `!!bool`, `!!null`, `!!seq` and `!!map` work too.",
 		Bad:  onPython + "invariant modf.half:\n  call: modf(1.5)\n  eq: !tupel [0.5, 1.0]\n",
 		Good: onPython + "invariant modf.half:\n  call: modf(1.5)\n  eq: !tuple [0.5, 1.0]\n",
@@ -53,12 +54,10 @@ var (
 		Doc:     "Save it as UTF-8, with or without a byte order mark, or as UTF-16 with one.",
 	}
 	Limit = &Code{Name: "limit", Severity: source.Error,
-		Summary: "The input is past one of zsdl's limits.",
-		Doc: "A file may hold 64 MiB, nest values 256 deep and write numbers of 100,000 digits. Aliases may add one million nodes " +
-			"and 64 MiB of text. A buffer or a repeated input may hold 256 MiB. An invariant or a table may have 100 fields, and a table " +
-			"100 columns. A file reports its first 1,000 errors and its first 1,000 warnings.",
-		Bad:  onZlib + "invariant roundtrip.run:\n  kind: roundtrip\n  inputs: [{data_b64: QQ==, repeat: 1000000000}]\n",
-		Good: onZlib + "invariant roundtrip.run:\n  kind: roundtrip\n  inputs: [{data_b64: QQ==, repeat: 1000000}]\n",
+		Summary: "The input exceeds one of zsdl's limits.",
+		Doc:     "The message names the limit. The manual's page Limits (`docs/limits.md`) lists them all.",
+		Bad:     onZlib + "invariant roundtrip.run:\n  kind: roundtrip\n  inputs: [{data_b64: QQ==, repeat: 1000000000}]\n",
+		Good:    onZlib + "invariant roundtrip.run:\n  kind: roundtrip\n  inputs: [{data_b64: QQ==, repeat: 1000000}]\n",
 	}
 	NotASpec = &Code{Name: "not-a-spec", Severity: source.Error,
 		Summary: "A JSON file is not a compiled spec of a known schema version.",

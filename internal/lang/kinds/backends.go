@@ -61,7 +61,7 @@ var (
 	Ctypes = &Backend{
 		Name: "ctypes", Aliases: []string{"c", "ffi"}, Argument: "library", NameKey: "soname_patterns",
 		Driver: C, Runs: C, BindingFields: []string{"arg_types", "restype"}, Starter: cStarter,
-		Doc: "A C shared library, named without `lib` and its ending.",
+		Doc: "A C shared library, named without `lib` or its extension: `z` for `libz.so`.",
 	}
 	CLI = &Backend{
 		Name: "cli", Aliases: []string{"command", "shell"}, Argument: "command", NameKey: "command",

@@ -2,7 +2,7 @@ package kinds
 
 // Header describes the top-level keys that say what a spec is about.
 var Header = fields(
-	required("spec", text, "The spec's name, which is also its file's stem.", "hashlib"),
+	required("spec", text, "The spec's name, which should match its file's: `NAME.zspec.zsdl`.", "hashlib"),
 	required("version", &Type{Form: VersionRange}, "The library versions that the spec describes; `N/A` turns the comparison off.", `">=3.9"`),
 	required("backend", text, "How the library is reached.", "python_module(hashlib)"),
 	optional("esm", boolean, "Load the Node package with `import()`.", "true"),
@@ -12,8 +12,8 @@ var Header = fields(
 	optional("version_args", listOf(word), "The arguments that make the command print its version.", `["--version"]`).added(),
 	optional("implementations", mapOf(implementation), "Other libraries that should behave alike, for `zsdl verify --impl`.",
 		"{tomllib: {backend: python_module(tomllib)}}").added(),
-	optional("covers", listOf(text), "The part of the library that `strength` and `coverage` hold the spec to: functions, classes "+
-		"or subcommands, in which `*` stands for any text.", `[parse, "Parser.read*"]`).added(),
+	optional("covers", listOf(text), "The part of the library that the spec is about, for `strength` and `coverage`: functions, "+
+		"classes or subcommands. `*` matches any text.", `[parse, "Parser.read*"]`).added(),
 	optional("api_header", text, "The C header that declares the API. An editor reads prototypes and comments from it.", "zlib.h"),
 	optional("docs", text, "Where the library's public documentation is.", "https://zlib.net/manual.html"),
 	optional("rfcs", listOf(either(text, mapOf(anything))), "The standards that the library follows.", `["RFC 1950 — ZLIB"]`),
@@ -29,7 +29,8 @@ var Provenance = fields(
 	optional("created_at", anything, "When the spec was written.", `"2026-01-31T00:00:00Z"`),
 	optional("oracle_version", text, "The library version whose answers the `outcome` cases record; `zsdl corpus record` writes it.",
 		`"2.36"`),
-	optional("calls_from", listOf(text), "The commands whose calls of the library became rows; `--from` writes it.", `["pytest"]`),
+	optional("calls_from", listOf(text), "The commands, such as test suites, whose calls were turned into "+
+		"rows. `--from` writes it.", `["pytest"]`),
 	optional("spec_authors", anything, "Who wrote the spec.", "[]"),
 )
 
@@ -38,13 +39,14 @@ var Provenance = fields(
 var Sections = fields(
 	optional("constants", mapOf(either(mapOf(anything), listOf(anything))),
 		"Named values in groups, for `constant_eq` and named return codes.", "{return_codes: {Z_OK: {value: 0, description: Success}}}"),
-	optional("types", mapOf(anything), "C struct layouts, as documentation.", "{}"),
+	optional("types", mapOf(anything), "Named types: parameter types for searches and properties, C structs and callbacks for steps, "+
+		"or free documentation.", "{}"),
 	optional("functions", mapOf(mapOf(anything)), "The public functions, with `params`, `returns`, `pre` and `post`.",
 		"{parse: {params: {text: {type: str}}, returns: table}}"),
 	optional("wire_formats", mapOf(anything), "Byte-level formats, as documentation.", "{}"),
 	optional("error_model", either(text, mapOf(anything)), "How the library reports errors: `python_exceptions`, a sentence, or "+
 		"`semantics`, `stderr`, `stickiness` and `codes`.", "python_exceptions"),
-	optional("synthesis", anything, "An annotation by other tools; it is accepted and dropped.", "{}"),
+	optional("synthesis", anything, "An annotation that other tools write. zsdl accepts it and leaves it out of the compiled spec.", "{}"),
 )
 
 // Common describes the keys that belong to an invariant of any kind. A table
@@ -55,7 +57,8 @@ var Common = fields(
 	optional("category", word, "A group to select and report by; `general` by default.", "rounding"),
 	optional("rfc", word, "The place in a standard that requires this.", `"RFC 1950, section 2.2"`),
 	optional("skip_if", &Type{Form: SkipIf},
-		"Skip the invariant when this holds. It can use `platform`, `lib_version` and `semver_satisfies`.", `'platform == "freebsd"'`),
+		"Skip the invariant when this condition is true. It can use "+
+			"`platform`, `lib_version` and `semver_satisfies`.", `'platform == "freebsd"'`),
 	optional("notes", anything, "Free text.", `"See the manual."`),
 )
 
@@ -68,11 +71,12 @@ var Shorthand = fields(
 
 // Table describes a table's own keys. Any other key is shared by all its rows.
 var Table = fields(
-	optional("id_prefix", word, "Goes before each row's id, with a dot.", "floor"),
+	optional("id_prefix", word, "Text to put before each row's id, followed by a dot.", "floor"),
 	optional("id_from", text, "The column that gives each row's id, in place of `id`.", "name"),
 	optional("describe", text, "A template for each row's description: `{column}` and `{column[0]}` are filled in.",
 		`"floor({args[0]}) is {expected}"`),
 	optional("columns", listOf(text), "The field that each cell of a row gives.", "[id, args, expected]"),
-	optional("rows", listOf(anything), "One invariant a row. A mapping after the last cell adds or overrides fields.", "[[half, [1.5], 1]]"),
+	optional("rows", listOf(anything), "The rows, each of which becomes an invariant. A mapping after a row's last cell adds or "+
+		"overrides fields.", "[[half, [1.5], 1]]"),
 	optional("rows_from", text, "A JSONL file of further rows, relative to the spec.", "cases/errors.jsonl").added(),
 )

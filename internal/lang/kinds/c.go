@@ -14,10 +14,10 @@ var (
 
 	cChain = fields(
 		required("chain", listOf(structOf(CStep)), "The calls, in order.", "[{function: zlibVersion, restype: c_char_p}]"),
-		optional("expected", data, "The compared result. A null pointer compares as 0.", "1").expected(),
-		optional("expected_b64", base64, "The compared result, as bytes.", "YWJj").expected(),
-		optional("expected_prefix_b64", notEmpty(base64), "What the compared result starts with.", "MS4=").expected(),
-		optional("compare_capture", text, "Compare this capture, out-parameter or buffer in place of a step's result.", "exponent").added(),
+		optional("expected", data, "The value that the compared result must have. A null pointer equals 0.", "1").expected(),
+		optional("expected_b64", base64, "The bytes that the compared result must equal.", "YWJj").expected(),
+		optional("expected_prefix_b64", notEmpty(base64), "The bytes that the compared result must start with.", "MS4=").expected(),
+		optional("compare_capture", text, "Compare this capture, out-parameter or buffer instead of a step's result.", "exponent").added(),
 		optional("compare_length", either(size, text),
 			"How many bytes of a buffer to compare: a number, or a capture that holds it.", "length").added(),
 		tolerance,
@@ -36,7 +36,7 @@ var CReference = fields(
 	optional("capture", text, "The value of an earlier capture or out-parameter, or the address of a buffer.", "handle"),
 	optional("errbuf", size, "A zeroed scratch buffer of that many bytes.", "256"),
 	optional("sandbox_path", &Type{Form: SandboxPath}, "The absolute path of a file in the sandbox.", "trace.pcap"),
-	optional("out", CellType, "A pointer to a new cell of that type.", "c_int").added(),
+	optional("out", CellType, "A pointer to a new variable (a cell) of that type.", "c_int").added(),
 	optional("buffer", size, "A new zeroed buffer of that many bytes.", "1024").added(),
 	optional("address_of", text, "A pointer to an earlier out-parameter's cell.", "length").added(),
 	optional("value", data, "What a new cell or buffer starts with.", "1024").added(),
@@ -70,7 +70,8 @@ var cKinds = []*Kind{
 	},
 	{
 		Name: "call_ge", On: C, Calls: callsBound,
-		Doc: "Calls a C function, whose result must reach a bound. With `src_b64`, the bound is the size that zlib's `compress2` wrote.",
+		Doc: "Calls a C function, whose result must be at least a lower bound. With `src_b64`, the bound is the size of those bytes after " +
+			"zlib's `compress2`.",
 		Record: cCall.with(
 			optional("expected_min", either(integer, &Type{Form: Number, Min: -1}),
 				"The least result that passes.", "100").expected().or("lower_bound"),
@@ -82,8 +83,8 @@ var cKinds = []*Kind{
 	},
 	{
 		Name: "call_returns", On: C, Calls: callsFunction,
-		Doc: "Calls a C function, which must return, with `expected_return` if that is given. With `function` alone, the symbol must " +
-			"exist and is not called.",
+		Doc: "Calls a C function, which must return without crashing, and return `expected_return` if that is given. If only `function` " +
+			"is given, the symbol must exist and is not called.",
 		Record: cCall.with(
 			optional("expected_return", returnCode, "The return code: a number or the name of a constant.", "Z_OK").expected(),
 			optional("expected", data, "The result, as in `call_eq`.", "0").expected().added(),
@@ -95,7 +96,7 @@ var cKinds = []*Kind{
 	},
 	{
 		Name: "constant_eq", On: C,
-		Doc: "Compares one of the spec's own `constants`; the library is not asked.",
+		Doc: "Compares one of the spec's own `constants` with a value. It does not call the library.",
 		Record: fields(
 			required("name", constant, "The constant.", "Z_OK"),
 			required("expected_value", data, "Its value.", "0").expected(),
@@ -151,7 +152,7 @@ var cKinds = []*Kind{
 	},
 	{
 		Name: "incremental_eq_oneshot", On: C, Calls: callsFunction,
-		Doc:     "Folding `function(state, data, length)` over the chunks must equal one call on the whole.",
+		Doc:     "Calls `function(state, data, length)` on each chunk in turn. The result must equal that of one call on the whole input.",
 		Record:  fields(cFunction, required("init_value", integer, "The first state.", "0"), chunks, fullData),
 		Example: zlibExample("function: adler32\ninit_value: 1\nchunks: [YQ==, YmM=]\nfull_data_b64: YWJj"),
 	},
@@ -173,7 +174,7 @@ var cKinds = []*Kind{
 	},
 	{
 		Name: "ctypes_chain_eq", On: C, Calls: callsChain,
-		Doc:    "Makes several C calls that pass results on by name, and compares one result.",
+		Doc:    "Makes several C calls, in which later calls can use earlier results by name, and compares one result.",
 		Record: cChain,
 		Example: Example{Backend: "ctypes(c)", Fields: `chain:
   - {function: strdup, args: [hello], arg_types: [c_char_p], restype: c_void_p, capture: copy}
@@ -183,7 +184,7 @@ expected: 5`},
 	},
 	{
 		Name: "ctypes_sandbox_chain_eq", On: C, Calls: callsChain,
-		Doc:    "Runs a C chain with a temporary folder of files, which `{sandbox_path: …}` points into.",
+		Doc:    "Runs a C chain with a temporary folder of files. `{sandbox_path: …}` passes the path of one.",
 		Record: cChain.with(setup),
 		Example: Example{Backend: "ctypes(c)", Fields: `setup:
   - {path: a.txt, content: A}

@@ -39,7 +39,7 @@ var commandKinds = []*Kind{
 		Name: "cli_stdout_eq", On: Command, Calls: calls(),
 		Doc: "Runs the command and compares its standard output.",
 		Record: outputRun.with(
-			optional("expected", text, "The output, less trailing white space.", "hello").expected(),
+			optional("expected", text, "The output, without trailing white space.", "hello").expected(),
 			optional("expected_output", text, "The output, exactly.", `"hello\n"`).expected().pageOnly(),
 			tolerance,
 		).oneOf("expected", "expected_output"),
@@ -47,13 +47,13 @@ var commandKinds = []*Kind{
 	},
 	{
 		Name: "cli_stdout_contains", On: Command, Calls: calls(),
-		Doc:     "Runs the command, whose standard output must hold a text.",
+		Doc:     "Runs the command, whose standard output must contain a text.",
 		Record:  outputRun.with(expectedSubstring),
 		Example: shellExample("args: [-c, echo one two]\nexpected_substring: two"),
 	},
 	{
 		Name: "cli_stderr_contains", On: Command, Calls: calls(),
-		Doc:     "Runs the command, whose standard error must hold a text.",
+		Doc:     "Runs the command, whose standard error must contain a text.",
 		Record:  outputRun.with(expectedSubstring),
 		Example: shellExample("args: [-c, \"echo oops >&2\"]\nexpected_substring: oops"),
 	},

@@ -4,7 +4,7 @@ package kinds
 var NodeStep = fields(
 	optional("method", text, "Call this method of the value.", "sort"),
 	optional("args", listOf(data), "The arguments of `method`.", "[1, 2]"),
-	optional("tap", boolean, "Keep the receiver as the value, not what the method returns.", "true"),
+	optional("tap", boolean, "Go on with the same object, and drop what the method returns.", "true"),
 	optional("get", word, "Read this dotted path from the value.", "flags.0.name"),
 	optional("call", listOf(data), "Call the value with these arguments.", "[1, 2]"),
 	optional("expected", data, "What this step must give.", "3").expected().added(),
@@ -15,8 +15,8 @@ var (
 
 	nodeEntry = fields(
 		optional("entry", choice("module", "named", "constructor", "factory", "bare"),
-			"How the first value is made: by calling the module (the default), `function`, `class` or `factory`; `bare` takes the module "+
-				"uncalled.", "named"),
+			"How the first value is made. `module` (the default) calls the module, `named` calls `function`, `constructor` constructs "+
+				"`class`, `factory` calls `factory`, and `bare` takes the module without calling it.", "named"),
 		optional("function", text, "A dotted path to the function, for `entry: named`.", "parse"),
 		nodeClass,
 		optional("factory", text, "A dotted path to the factory, for `entry: factory`.", "create"),

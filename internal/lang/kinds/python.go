@@ -1,9 +1,9 @@
 package kinds
 
 var (
-	tolerance = optional("tolerance", number, "Numbers at any depth may differ by this × max(1, |expected|).", "1e-9").added()
+	tolerance = optional("tolerance", number, "How much numbers may differ, at any depth: by this × max(1, |expected|).", "1e-9").added()
 
-	expectedMessage = optional("expected_message", notEmpty(text), "Text that the exception's message must hold.",
+	expectedMessage = optional("expected_message", notEmpty(text), "Text that the exception's message must contain.",
 		`"out of range"`).expected().added()
 
 	pythonCall = fields(
@@ -25,7 +25,7 @@ func hopFields() (all []Field) {
 		all = append(all,
 			optional(hop, accessPath, "An access path from the result so far. It is called if it is callable.", example),
 			optional(hop+"_args", listOf(pythonValue), "Arguments of `"+hop+"`.", args),
-			optional(hop+"_tap", boolean, "Call `"+hop+"`, and keep its receiver as the value.", "true"),
+			optional(hop+"_tap", boolean, "Call `"+hop+"`, drop its result, and go on with the same object.", "true"),
 		)
 	}
 	return all
@@ -45,7 +45,8 @@ var pythonKinds = []*Kind{
 		Name: "python_call_raises", On: Python | NodeCleanroom, Calls: callsFunction,
 		Doc: "Calls a function, which must raise an exception of that class or a subclass.",
 		Record: pythonCall.with(
-			required("expected_exception", text, "The class, by its short name, its dotted name or a re-export.", "ValueError").expected(),
+			required("expected_exception", text, "The exception's class: its short name, its dotted name, or a name under which it is "+
+				"re-exported.", "ValueError").expected(),
 			expectedMessage,
 		),
 		Example: Example{Backend: "python_module(math)", Fields: "function: sqrt\nargs: [-1]\nexpected_exception: ValueError"},
@@ -85,7 +86,7 @@ var pythonKinds = []*Kind{
 	},
 	{
 		Name: "python_set_contains", On: Python, Calls: callsNamed([]string{"attribute"}),
-		Doc: "Reads a collection from the module, which must hold each value.",
+		Doc: "Reads a collection from the module, and checks that it contains each value.",
 		Record: fields(
 			required("attribute", accessPath, "An access path to the collection.", "kwlist").or("set_attr"),
 			optional("must_contain", notEmpty(listOf(pythonValue)), "The values.", "[lambda, yield]"),

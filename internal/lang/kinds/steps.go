@@ -95,10 +95,10 @@ func callsFree(v Values) (names []string) {
 var stepsKinds = []*Kind{
 	{
 		Name: StepsKind, On: everywhere, Addition: true, Calls: callsFree,
-		Doc: "Runs statements, whose `assert` and `raises` must hold. Any other field that they read is a variable.",
+		Doc: "Runs statements, and checks each `assert` and `raises` among them. Any other field that they read is a variable.",
 		Record: fields(
 			required("steps", &Type{Form: Steps}, "The statements. This field implies the kind.", "assert gcd(12, 18) == 6"),
-			optional("before", &Type{Form: Steps}, "Statements that run first, for a table or an anchor to share.", "d = deque()"),
+			optional("before", &Type{Form: Steps}, "Statements that run first, such as set-up that the rows of a table share.", "d = deque()"),
 			optional("after", &Type{Form: Steps}, "Statements that run last, whether or not the others failed.", "d.clear()"),
 			optional("for_all", mapOf(anything), "Variables with their types, which make this a property.", "{n: {type: int, min: 0}}"),
 			optional("cases", &Type{Form: Int, Min: 1, Max: maxCases}, "How many inputs a property tries; 200 by default.", "1000"),
