@@ -15,6 +15,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/checker"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/project"
+	"github.com/zsdl-lang/zsdl/internal/project/introspect"
 	"github.com/zsdl-lang/zsdl/lsp/internal/position"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
@@ -28,6 +29,8 @@ type analysis struct {
 	configErr error
 	// stamps holds the files that were looked for, open or not.
 	stamps project.Stamps
+	// names is shared by all the versions of an open spec. It is nil for a spec that is not open.
+	names *introspect.Memory
 
 	// These are worked out when a feature first needs them.
 	root     func() *site.Site

@@ -12,6 +12,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/checker"
+	"github.com/zsdl-lang/zsdl/internal/project/introspect"
 	"github.com/zsdl-lang/zsdl/lsp/internal/position"
 )
 
@@ -29,6 +30,8 @@ type document struct {
 	checked atomic.Pointer[analysis]
 	// latest is the result for this version, or until then for the last one that was checked.
 	latest atomic.Pointer[checker.Result]
+	// names is handed on from version to version.
+	names *introspect.Memory
 }
 
 func (d *document) isSpec() bool { return d.analysis != nil }
@@ -88,11 +91,14 @@ func (s *server) setText(address uri.URI, version int32, text string) {
 func (s *snapshot) put(d *document) {
 	if namesSpec(d.file.Name) {
 		from := s.inputsOf(d.file.Name)
+		d.names = &introspect.Memory{}
 		if before := s.documents[d.file.Name]; before != nil {
+			d.names = before.names
 			d.latest.Store(before.latest.Load())
 		}
 		d.analysis = sync.OnceValue(func() *analysis {
 			a := analyze(d.file, from, d.latest.Load())
+			a.names = d.names
 			d.latest.Store(a.Result)
 			d.checked.Store(a)
 			return a

@@ -112,6 +112,8 @@ type setup struct {
 	utf8    bool
 	// plain makes a client with no capabilities at all.
 	plain bool
+	// capabilities replace the client's usual ones.
+	capabilities object
 	// prepare may change the server before it starts.
 	prepare func(*server)
 }
@@ -166,6 +168,9 @@ func start(t testing.TB, with setup) *editor {
 	}
 	if with.plain {
 		capabilities = object{}
+	}
+	if with.capabilities != nil {
+		capabilities = with.capabilities
 	}
 	if with.utf8 {
 		capabilities["general"] = object{"positionEncodings": []string{"utf-8", "utf-16"}}

@@ -56,8 +56,11 @@ func (s *server) readHeader(now *snapshot, a *analysis) *headerReading {
 // wrongPrototypes never waits. The diagnostics are sent again once the header is read.
 func (s *server) wrongPrototypes(now *snapshot, a *analysis) []source.Diagnostic {
 	reading := s.readHeader(now, a)
-	if reading == nil || !reading.isDone() || reading.header == nil {
+	switch {
+	case reading == nil || !reading.isDone():
 		return nil
+	case reading.err != nil:
+		return cheader.Unread(a.Loaded, reading.err)
 	}
 	return reading.header.Check(a.Loaded)
 }

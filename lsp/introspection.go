@@ -103,7 +103,7 @@ func (s *server) unknownNames(now *snapshot, a *analysis) []source.Diagnostic {
 	if !now.loadsLibraries() && a.Spec.Library.Backend != kinds.StarlarkModel {
 		return s.wrongPrototypes(now, a)
 	}
-	return append(introspect.Check(a.Loaded, s.remembered(now, a)), s.wrongPrototypes(now, a)...)
+	return append(introspect.Check(a.Loaded, s.remembered(now, a), a.names), s.wrongPrototypes(now, a)...)
 }
 
 // findings returns the diagnostics that the server adds to the checker's.
@@ -128,7 +128,7 @@ func (s *server) keepInspecting() {
 				a, answers := spec.analysis(), s.libraries.answers.Load()
 				ask := s.asker(now, a, s.inspectFor(spec))
 				// The hints ask what a rewrite as steps needs, whether or not they are shown.
-				introspect.Check(a.Loaded, ask)
+				introspect.Check(a.Loaded, ask, a.names)
 				if a.stepsHints(ask); s.libraries.answers.Load() != answers {
 					s.publishSoon()
 				}

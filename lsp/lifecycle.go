@@ -61,8 +61,9 @@ type capabilities struct {
 		}
 		SignatureHelp struct {
 			SignatureInformation struct {
-				DocumentationFormat  []protocol.MarkupKind
-				ParameterInformation struct{ LabelOffsetSupport bool }
+				DocumentationFormat    []protocol.MarkupKind
+				ActiveParameterSupport bool
+				ParameterInformation   struct{ LabelOffsetSupport bool }
 			}
 		}
 		CodeAction     struct{ CodeActionLiteralSupport *struct{} }

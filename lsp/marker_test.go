@@ -190,6 +190,7 @@ func checkDiagnostic(e *editor, m marker) {
 
 func checkSignature(e *editor, m marker) {
 	var help struct {
+		ActiveSignature int
 		ActiveParameter int
 		Signatures      []struct {
 			Label         string
@@ -201,7 +202,7 @@ func checkSignature(e *editor, m marker) {
 		same(e.t, m.args, make([]string, len(help.Signatures)))
 		return
 	}
-	shown, active := help.Signatures[0], ""
+	shown, active := help.Signatures[help.ActiveSignature], ""
 	if help.ActiveParameter >= len(shown.Parameters) {
 		help.ActiveParameter = 0 // So the protocol has it.
 	}

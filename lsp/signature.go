@@ -11,6 +11,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/project/introspect"
+	"github.com/zsdl-lang/zsdl/lsp/internal/bridge"
 	"github.com/zsdl-lang/zsdl/lsp/internal/complete"
 	"github.com/zsdl-lang/zsdl/lsp/internal/describe"
 	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
@@ -25,9 +26,10 @@ type (
 		ActiveParameter int         `json:"activeParameter"`
 	}
 	signature struct {
-		Label         string                  `json:"label"`
-		Documentation *protocol.MarkupContent `json:"documentation,omitzero"`
-		Parameters    []parameter             `json:"parameters"`
+		Label           string                  `json:"label"`
+		Documentation   *protocol.MarkupContent `json:"documentation,omitzero"`
+		Parameters      []parameter             `json:"parameters"`
+		ActiveParameter *int                    `json:"activeParameter,omitzero"`
 	}
 	parameter struct {
 		Label         any    `json:"label"`
@@ -54,34 +56,65 @@ func (r *request) signatureHelp(params *protocol.SignatureHelpParams) (*signatur
 	if callee.Parameters == nil {
 		return nil, nil
 	}
-	can := r.client.TextDocument.SignatureHelp.SignatureInformation
-	shown := signature{Label: describe.Signature(callee), Parameters: []parameter{}}
-	if callee.Doc != "" {
-		shown.Documentation = markup(markdown.Quote(callee.Doc), can.DocumentationFormat)
-	}
-	width := func(text string) int { return len(utf16.Encode([]rune(text))) }
-	start := width(phrase.Visible(callee.Name) + "(")
-	active, help := activeParameter(callee.Parameters, call.Arguments[:argument+1]), &signatureHelp{}
+	only := bridge.Signature{Label: describe.Signature(callee), Doc: callee.Doc, Active: -1}
+	active := activeParameter(callee.Parameters, call.Arguments[:argument+1])
 	for i, text := range callee.Parameters {
 		if i == active {
-			help.ActiveParameter = len(shown.Parameters)
+			only.Active = len(only.Parameters)
 		}
-		text = phrase.Visible(text)
-		p := parameter{Label: text}
-		if can.ParameterInformation.LabelOffsetSupport {
-			p.Label = []int{start, start + width(text)}
-		}
+		p := bridge.Parameter{Label: text}
 		if i < len(notes) {
-			p.Documentation = phrase.Visible(notes[i])
+			p.Doc = notes[i]
 		}
-		// An index that is out of range means the first parameter, so the only way to mark none is to list none.
-		if active >= 0 && text != "*" && text != "/" {
-			shown.Parameters = append(shown.Parameters, p)
+		if text != "*" && text != "/" {
+			only.Parameters = append(only.Parameters, p)
 		}
-		start += width(text + ", ")
 	}
-	help.Signatures = []signature{shown}
-	return help, nil
+	return r.showSignatures([]bridge.Signature{only}, 0), nil
+}
+
+// showSignatures converts a function's overloads for the client, with the one at index best chosen.
+//
+// Clients mark the first parameter when the active index is missing or out of range. So an overload
+// that should have no parameter marked is sent with no parameters.
+func (r *request) showSignatures(overloads []bridge.Signature, best int) *signatureHelp {
+	can := r.client.TextDocument.SignatureHelp.SignatureInformation
+	help := &signatureHelp{ActiveSignature: best}
+	if overloads[best].HasActive() {
+		help.ActiveParameter = overloads[best].Active
+	}
+	for _, overload := range overloads {
+		shown := signature{Label: phrase.Visible(overload.Label), Parameters: []parameter{}}
+		if overload.Doc != "" {
+			shown.Documentation = markup(markdown.Quote(overload.Doc), can.DocumentationFormat)
+		}
+		// Without activeParameterSupport, a client uses one index for all the overloads.
+		if overload.HasActive() && (can.ActiveParameterSupport || overload.Active == help.ActiveParameter) {
+			shown.Parameters = parametersIn(shown.Label, overload.Parameters, can.ParameterInformation.LabelOffsetSupport)
+		}
+		if overload.HasActive() && can.ActiveParameterSupport {
+			shown.ActiveParameter = &overload.Active
+		}
+		help.Signatures = append(help.Signatures, shown)
+	}
+	return help
+}
+
+// parametersIn names each parameter by its text, or with byOffsets, by its place in the signature's label.
+func parametersIn(label string, parameters []bridge.Parameter, byOffsets bool) (shown []parameter) {
+	width := func(text string) int { return len(utf16.Encode([]rune(text))) }
+	from := strings.Index(label, "(") + 1
+	for _, given := range parameters {
+		text := phrase.Visible(given.Label)
+		p := parameter{Label: text, Documentation: phrase.VisibleExcept(given.Doc, "\n")}
+		at := strings.Index(label[from:], text)
+		if at >= 0 && byOffsets {
+			start := width(label[:from+at])
+			p.Label, from = []int{start, start + width(text)}, from+at+len(text)
+		}
+		shown = append(shown, p)
+	}
+	return shown
 }
 
 // calleeOf joins what the library and the spec's `functions` say. The spec's parameters

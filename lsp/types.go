@@ -5,12 +5,9 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
-	"unicode/utf16"
 
 	"go.lsp.dev/protocol"
 
-	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/project/introspect"
 	"github.com/zsdl-lang/zsdl/lsp/internal/bridge"
@@ -107,39 +104,18 @@ func (r *request) typedSignatures(a *analysis, scope *site.Scope, inv introspect
 		return nil
 	}
 	var overloads []bridge.Signature
-	help := &signatureHelp{}
+	var best int
 	r.withBridge(a, inv.Library, func(ctx context.Context, b bridge.Bridge) (err error) {
-		overloads, help.ActiveSignature, err = b.Signatures(ctx, inv, call)
+		overloads, best, err = b.Signatures(ctx, inv, call)
 		return err
 	})
-	if help.ActiveSignature < 0 || help.ActiveSignature >= len(overloads) {
+	if best < 0 || best >= len(overloads) {
 		return nil
 	}
-	can := r.client.TextDocument.SignatureHelp.SignatureInformation
-	width := func(text string) int { return len(utf16.Encode([]rune(text))) }
-	for _, overload := range overloads {
-		shown := signature{Label: phrase.Visible(overload.Label), Parameters: []parameter{}}
-		if doc := r.docOf(a, scope, call.Name, call.Callee, overload.Doc); doc != "" {
-			shown.Documentation = markup(markdown.Quote(doc), can.DocumentationFormat)
-		}
-		if overload.Active < 0 || overload.Active >= len(overload.Parameters) {
-			overload.Parameters = nil // A client would take an index that is out of range to mean the first.
-		}
-		from := strings.Index(shown.Label, "(") + 1
-		for _, given := range overload.Parameters {
-			text := phrase.Visible(given.Label)
-			p := parameter{Label: text, Documentation: phrase.VisibleExcept(given.Doc, "\n")}
-			at := strings.Index(shown.Label[from:], text)
-			if at >= 0 && can.ParameterInformation.LabelOffsetSupport {
-				start := width(shown.Label[:from+at])
-				p.Label, from = []int{start, start + width(text)}, from+at+len(text)
-			}
-			shown.Parameters = append(shown.Parameters, p)
-		}
-		help.Signatures = append(help.Signatures, shown)
+	for i, overload := range overloads {
+		overloads[i].Doc = r.docOf(a, scope, call.Name, call.Callee, overload.Doc)
 	}
-	help.ActiveParameter = max(overloads[help.ActiveSignature].Active, 0)
-	return help
+	return r.showSignatures(overloads, best)
 }
 
 // typedDefinitions returns where an engine finds a name declared, which may be in a stub.

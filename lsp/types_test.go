@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -148,4 +149,24 @@ func TestAChangedLocalLibraryIsReadAgain(t *testing.T) {
 	e.write("own.py", "def f(a, other): ...\n")
 	e.notify("workspace/didChangeWatchedFiles", object{"changes": []object{}})
 	e.diagnosticsWhen(specA, func(found []finding) bool { return some(found) && strings.Contains(found[0].Message, "`other`") })
+}
+
+func TestEachOverloadMarksOnlyItsOwnParameter(t *testing.T) {
+	t.Parallel()
+	const stub = "from typing import overload\n@overload\ndef f(a: int, key: int): ...\n" +
+		"@overload\ndef f(key: str): ...\n@overload\ndef f(other: bytes): ...\n"
+	for hasOwnIndex, want := range map[bool][]string{true: {"key: int", "key: str", ""}, false: {"key: int", "", ""}} {
+		e := start(t, setup{options: object{"types": true}, files: map[string]string{"own.pyi": stub}, capabilities: object{
+			"textDocument": object{"signatureHelp": object{"signatureInformation": object{"activeParameterSupport": hasOwnIndex}}}}})
+		e.open(specA, header("python_module(own)")+"invariant i:\n  steps: f(key='a')\n")
+		var help signatureHelp
+		e.call("textDocument/signatureHelp", e.at(specA, e.find(specA, "key=|")), &help)
+		marked := make([]string, len(help.Signatures))
+		for i, shown := range help.Signatures {
+			if len(shown.Parameters) > 0 {
+				marked[i] = shown.Parameters[*cmp.Or(shown.ActiveParameter, &help.ActiveParameter)].Label.(string)
+			}
+		}
+		same(t, want, marked)
+	}
 }

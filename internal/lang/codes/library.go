@@ -15,8 +15,9 @@ var (
 			"reported only for too few arguments to one of Node's own functions.",
 	}
 	NotLoaded = &Code{Name: "not-loaded", Severity: source.Warning,
-		Summary: "The library could not be loaded, so its names were not checked.",
-		Doc:     "Only `zsdl check --load` and an editor with introspection report it.",
+		Summary: "The library or its C header could not be loaded, so the spec was not checked against it.",
+		Doc: "Only `zsdl check --load` and an editor report it; for a library, the editor needs introspection. " +
+			"A header that is not installed gets only a hint.",
 	}
 	WrongPrototype = &Code{Name: "wrong-prototype", Severity: source.Warning,
 		Summary: "`arg_types` or `restype` disagrees with the function's prototype in `api_header`.",

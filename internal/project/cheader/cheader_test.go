@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/project"
 	"github.com/zsdl-lang/zsdl/internal/project/cheader"
@@ -93,7 +95,9 @@ enum {
   SECOND,
 };
 `
-	for _, saved := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")} {
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	inLatin1 := strings.Replace(text, "The licence.", "\xa9 1995", 1)
+	for _, saved := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"), wide, inLatin1} {
 		header, err := read(t, saved)
 		if err != nil {
 			t.Fatal(err)
@@ -133,7 +137,7 @@ func TestUnreadableHeaders(t *testing.T) {
 		explosive += fmt.Sprintf("#define A%d A%d A%[2]d\n", i+1, i)
 	}
 	for text, want := range map[string]string{
-		"int f(;\n": "a.h:1", "#include <absent.h>\n": "absent.h", "#include \".\"\n": "could not be parsed",
+		"i\x00n\x00t\x00": "UTF-16", "int f(;\n": "a.h:1", "#include <absent.h>\n": "absent.h", "#include \".\"\n": "could not be parsed",
 		"#include \"a.h\"\n": "could not be parsed", explosive + "int a = A40 1;\n": "could not be parsed",
 	} {
 		if _, err := read(t, text); err == nil || !strings.Contains(err.Error(), want) {

@@ -2,6 +2,7 @@ package cheader
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -21,16 +22,29 @@ func (h *Header) Check(checked *project.Loaded) []source.Diagnostic {
 	if checked.Tree == nil {
 		return nil
 	}
-	for _, block := range checked.Tree.Blocks {
-		if block.Kind == grammar.SectionBlock && block.Key.Text == "functions" {
-			c.functions(place{checked.Spec.File, block.Value.Resolved()})
-		}
+	if functions := c.section("functions"); functions.node != nil {
+		c.functions(functions)
 	}
 	for _, inv := range checked.Spec.Invariants {
 		// What is skipped here may be written for another platform's prototype.
 		if inv.Kind != nil && inv.Kind.On == kinds.C && inv.SkipIf == "" {
 			c.invariant(inv)
 		}
+	}
+	return c.found
+}
+
+// Unread reports, at a spec's `api_header`, the error with which Read failed. A spec runs without its
+// header, and most machines lack a library's development package, so a missing header is only a hint.
+func Unread(checked *project.Loaded, cause error) []source.Diagnostic {
+	c := &comparison{Loaded: checked, seen: map[place]bool{}}
+	code := *codes.NotLoaded
+	_, isMissing := errors.AsType[notInstalled](cause)
+	if isMissing {
+		code.Severity = source.Hint
+	}
+	if at := c.section("api_header"); at.node != nil {
+		c.reportAs(&code, at, nil, "its prototypes are not checked: "+phrase.Shorten(cause.Error(), 400))
 	}
 	return c.found
 }
@@ -65,6 +79,16 @@ func (p place) text() string {
 		return ""
 	}
 	return p.node.Text
+}
+
+// section returns the value of a top-level key. A compiled spec has none.
+func (c *comparison) section(key string) (found place) {
+	for _, block := range cmp.Or(c.Tree, &grammar.Tree{}).Blocks {
+		if block.Kind == grammar.SectionBlock && block.Key.Text == key {
+			found = place{c.Spec.File, block.Value.Resolved()}
+		}
+	}
+	return found
 }
 
 func (c *comparison) functions(section place) {
@@ -170,8 +194,11 @@ func (c *comparison) mismatch(token place, want Type, fact string) {
 }
 
 func (c *comparison) report(at place, fix *source.Fix, format string, args ...any) {
-	code := codes.WrongPrototype
-	d := source.Diagnostic{File: at.file, Span: at.node.Span, Code: code.Name, Message: fmt.Sprintf(format, args...), Fix: fix,
+	c.reportAs(codes.WrongPrototype, at, fix, fmt.Sprintf(format, args...))
+}
+
+func (c *comparison) reportAs(code *codes.Code, at place, fix *source.Fix, message string) {
+	d := source.Diagnostic{File: at.file, Span: at.node.Span, Code: code.Name, Message: message, Fix: fix,
 		Severity: cmp.Or(c.Options.Rules[code.Name], code.Severity)}
 	if !c.seen[at] && d.Severity != "off" && !spec.Ignores(c.Spec, d) {
 		c.found = append(c.found, d)

@@ -1,7 +1,6 @@
 package cheader
 
 import (
-	"os"
 	"slices"
 	"strings"
 
@@ -27,14 +26,10 @@ func (s sourceLines) declaration(name cc.Token) Declaration {
 }
 
 func linesOf(path string) []string {
-	info, err := os.Stat(path) // A `#line` can name any file.
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxFileSize {
-		return nil
-	}
-	data, _ := os.ReadFile(path)
-	lines := strings.Split(strings.ToValidUTF8(string(data), "\ufffd"), "\n")
+	text, _ := readText(path) // A `#line` may name a file that is not there, which then has no comments.
+	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		lines[i] = strings.TrimRight(line, " \t\r")
+		lines[i] = strings.TrimRight(line, " \t")
 	}
 	return lines
 }

@@ -2,9 +2,7 @@ package cheader
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"math/big"
 	"os"
 	"path/filepath"
@@ -22,7 +20,6 @@ import (
 )
 
 const (
-	maxFileSize = 16 << 20
 	// maxExpansion bounds the tokens that macros may give, since a short header can ask for billions.
 	maxExpansion = 2_000_000
 	// pcre2.h is an error until a width is chosen, and 0 declares the functions of all.
@@ -42,15 +39,24 @@ func QueryOf(s *spec.Spec, dir string, libDirs []string) (q Query, ok bool) {
 	return Query{name, s.Library.Name, dir, libDirs}, s.Library.Backend == kinds.Ctypes && name != "" && name != "N/A"
 }
 
+// notInstalled is the error for a header or a compiler that this machine lacks.
+type notInstalled string
+
+func (e notInstalled) Error() string { return string(e) }
+
 var systemConfig = sync.OnceValues(func() (*cc.Config, error) { return cc.NewConfig("", "") })
 
 // Read finds and parses a header. It notes in seen every file that it looks for.
 func Read(q Query, seen project.Stamps) (header *Header, err error) {
 	system, err := systemConfig()
 	if err != nil {
-		return nil, errors.New("no C compiler was found, and the system's headers need one; install gcc or clang, or set CC")
+		return nil, notInstalled("no C compiler was found, and the system's headers need one; install gcc or clang, or set CC")
 	}
 	path, folders, err := q.find(system.SysIncludePaths, seen)
+	if err != nil {
+		return nil, err
+	}
+	_, err = readText(path)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +102,8 @@ func (q Query) find(system []string, seen project.Stamps) (path string, folders 
 	// Some libraries have a folder of their own, as libxml2/libxml/parser.h has.
 	for _, dir := range system {
 		for _, own := range []string{"lib" + q.Library, q.Library, q.Library + "2"} {
-			if info, err := os.Stat(filepath.Join(dir, own)); err == nil && info.IsDir() {
+			info, err := os.Stat(filepath.Join(dir, own))
+			if err == nil && info.IsDir() {
 				folders = append(folders, filepath.Join(dir, own))
 			}
 		}
@@ -111,24 +118,8 @@ func (q Query) find(system []string, seen project.Stamps) (path string, folders 
 			return path, folders, nil
 		}
 	}
-	return "", nil, fmt.Errorf("%s is not beside the spec, under `lib_dirs` or in the compiler's include folders; "+
-		"install the library's development package", q.Name)
-}
-
-// files opens only ordinary files, since a header may include a pipe or a device that never ends.
-type files struct{ seen project.Stamps }
-
-func (f files) Open(name string) (fs.File, error) {
-	path := filepath.FromSlash(name)
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() || info.Size() > maxFileSize {
-		return nil, fmt.Errorf("%s is no header", path)
-	}
-	f.seen.Note(path)
-	return os.Open(path)
+	return "", nil, notInstalled(q.Name + " is not beside the spec, under `lib_dirs` or in the compiler's include folders; " +
+		"install the library's development package")
 }
 
 func declarationsOf(tree *cc.AST, path string) *Header {
@@ -187,7 +178,7 @@ func valueOf(v cc.Value) value.Value {
 	case cc.Float64Value:
 		return float64(v)
 	case cc.StringValue:
-		if utf8.ValidString(string(v)) {
+		if !strings.ContainsRune(string(v), utf8.RuneError) { // Such a string is not UTF-8, so its value is unknown.
 			return strings.TrimSuffix(string(v), "\x00")
 		}
 	}

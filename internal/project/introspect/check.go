@@ -25,8 +25,8 @@ type Ask func(Ref) (*outline.Outline, error)
 // ErrPending is what an Ask that does not wait returns for an answer that has not come.
 var ErrPending = errors.New("the library has not answered yet")
 
-// Check reports the names in a spec that its libraries lack, under the user's rules.
-func Check(checked *project.Loaded, ask Ask) []source.Diagnostic {
+// Check reports the names in a spec that its libraries lack, under the user's rules. memory may be nil.
+func Check(checked *project.Loaded, ask Ask, memory *Memory) []source.Diagnostic {
 	c := &checker{Loaded: checked, ask: ask, verdicts: map[string]verdict{}, seen: map[place]bool{}}
 	header, library := HeaderOf(checked), checked.Spec.Library
 	own := Library{library.Backend, library.Name, library.ESM}
@@ -35,31 +35,45 @@ func Check(checked *project.Loaded, ask Ask) []source.Diagnostic {
 		uses = []Use{{Written: Written{File: checked.Spec.File}, Role: Module, Name: own.Name, Value: Ref{Library: own}}}
 	}
 	// A package that is run only as a command may have nothing to load.
-	isCommand := func(inv *spec.Invariant) bool { return inv.Kind != nil && inv.Kind.On == kinds.Command }
-	if all := checked.Spec.Invariants; len(all) > 0 && !slices.ContainsFunc(all, func(inv *spec.Invariant) bool { return !isCommand(inv) }) {
+	needsLibrary := func(inv *spec.Invariant) bool { return inv.Kind == nil || inv.Kind.On != kinds.Command }
+	if len(checked.Spec.Invariants) > 0 && !slices.ContainsFunc(checked.Spec.Invariants, needsLibrary) {
 		return nil
 	}
-	for _, use := range uses {
-		c.check(use, use.Value.Library == own)
+	for _, q := range questionsIn(uses) {
+		c.check(q, q.Value.Library == own)
 	}
-	for written := range Invariants(checked) {
-		for _, use := range written.Uses().Names {
-			c.check(use, true)
-		}
-	}
+	c.invariants(header, memory)
 	return c.found
 }
 
-// Invariants yields those whose names are to be checked, as they are written and as they were bound.
+// invariants skips each one that the memory knows, unless one of its names is wrong. The
+// remembered positions are out of date, so an invariant with a mistake is read again.
+func (c *checker) invariants(header Written, memory *Memory) {
+	last, next := memory.advance(c.Loaded)
+	isWrong := func(q question) bool { return c.verdictOn(q).code != nil }
+	for inv := range toCheck(c.Spec) {
+		text := ownText(inv)
+		questions, isKnown := last.blocks[text]
+		if !isKnown || slices.ContainsFunc(questions, isWrong) {
+			questions = questionsIn(writtenAs(c.Loaded, header, inv).Uses().Names)
+			for _, q := range questions {
+				c.check(q, true)
+			}
+		}
+		if next != nil && text != "" {
+			next.blocks[text] = questions
+		}
+	}
+	if next != nil {
+		memory.last.Store(next)
+	}
+}
+
+// Invariants yields those whose names are to be checked, both as they are written and as the checker bound them.
 func Invariants(checked *project.Loaded) iter.Seq2[Invariant, *spec.Invariant] {
 	return func(yield func(Invariant, *spec.Invariant) bool) {
-		header, previous := HeaderOf(checked), &spec.Invariant{}
-		for _, inv := range checked.Spec.Invariants {
-			// What is skipped here may use names that only another platform or version has.
-			if inv.SkipIf != "" || inv.Given("skip") || inv.Kind == nil || sharesNames(inv, previous) {
-				continue
-			}
-			previous = inv
+		header := HeaderOf(checked)
+		for inv := range toCheck(checked.Spec) {
 			if !yield(writtenAs(checked, header, inv), inv) {
 				return
 			}
@@ -67,10 +81,30 @@ func Invariants(checked *project.Loaded) iter.Seq2[Invariant, *spec.Invariant] {
 	}
 }
 
-// sharesNames reports whether two rows differ only in their arguments and results.
+// toCheck leaves out an invariant that may be skipped, since it may use names that only another
+// platform or version has. It also leaves out a row that has the same names as the row before it.
+func toCheck(s *spec.Spec) iter.Seq[*spec.Invariant] {
+	return func(yield func(*spec.Invariant) bool) {
+		previous := &spec.Invariant{}
+		for _, inv := range s.Invariants {
+			if inv.SkipIf != "" || inv.Given("skip") || inv.Kind == nil || sharesNames(inv, previous) {
+				continue
+			}
+			previous = inv
+			if !yield(inv) {
+				return
+			}
+		}
+	}
+}
+
+// sharesNames reports whether two rows differ only in their data: arguments, results and the values of variables.
 func sharesNames(a, b *spec.Invariant) bool {
+	isData := func(field string) bool {
+		return field == "expected" || strings.HasSuffix(field, "args") && field != "kwargs" || a.KindName == kinds.StepsKind && IsVariable(field)
+	}
 	return a.Kind == b.Kind && slices.EqualFunc(a.Fields, b.Fields, func(x, y spec.Field) bool {
-		return x.Name == y.Name && (x.Node == y.Node || x.Name == "expected" || strings.HasSuffix(x.Name, "args") && x.Name != "kwargs")
+		return x.Name == y.Name && (x.Node == y.Node || isData(x.Name))
 	})
 }
 
@@ -147,23 +181,41 @@ type verdict struct {
 	message, meant string
 }
 
-// check reports a use once. A library that is not needed may be absent.
-func (c *checker) check(use Use, needed bool) {
-	if use.Role > Module || use.Role != Module && (!use.Owner.Known() || use.Certainty == outline.Open) || c.seen[place{use.File, use.Span}] {
+// question is a use that the library can be asked about. Uses with the same key get the same verdict.
+type question struct {
+	Use
+	key string
+}
+
+func questionsIn(uses []Use) (questions []question) {
+	for _, use := range uses {
+		if use.Role == Module || use.Role < Module && use.Owner.Known() && use.Certainty != outline.Open {
+			key := strings.Join([]string{string(rune(use.Role)), string(use.Certainty), use.Name, use.Owner.key()}, "\x00")
+			questions = append(questions, question{use, key})
+		}
+	}
+	return questions
+}
+
+func (c *checker) verdictOn(q question) verdict {
+	v, isKnown := c.verdicts[q.key]
+	if !isKnown {
+		v = []func(Use) verdict{Member: c.member, Keyword: c.keyword, Exception: c.exception, Module: c.module}[q.Role](q.Use)
+		c.verdicts[q.key] = v
+	}
+	return v
+}
+
+// check reports a wrong name once for each place. Unless isNeeded is set, a library that fails to load is not reported.
+func (c *checker) check(q question, isNeeded bool) {
+	v, at := c.verdictOn(q), place{q.File, q.Span}
+	if v.code == nil || c.seen[at] || v.code == codes.NotLoaded && !isNeeded {
 		return
 	}
-	key := strings.Join([]string{string(rune(use.Role)), string(use.Certainty), use.Name, use.Owner.key()}, "\x00")
-	v, known := c.verdicts[key]
-	if !known {
-		v = []func(Use) verdict{Member: c.member, Keyword: c.keyword, Exception: c.exception, Module: c.module}[use.Role](use)
-		c.verdicts[key] = v
-	}
-	if v.code != nil && (needed || v.code != codes.NotLoaded) {
-		c.seen[place{use.File, use.Span}] = true
-		d, isWanted := Mistake{use, v.code, v.message, v.meant}.Diagnostic(c.Loaded)
-		if isWanted {
-			c.found = append(c.found, d)
-		}
+	c.seen[at] = true
+	d, isWanted := Mistake{q.Use, v.code, v.message, v.meant}.Diagnostic(c.Loaded)
+	if isWanted {
+		c.found = append(c.found, d)
 	}
 }
 

@@ -42,7 +42,7 @@ func (l *Loader) Check(ctx context.Context, checked *project.Loaded, environment
 		n.open = l.pool.Open
 		return n
 	}
-	return append(wrongPrototypes(checked, dir, environment), Check(checked, func(ref Ref) (*outline.Outline, error) {
+	ask := func(ref Ref) (*outline.Outline, error) {
 		if found, ok := Static(ref, checked.Spec.File, source.Read); ok {
 			return found, nil
 		}
@@ -55,10 +55,11 @@ func (l *Loader) Check(ctx context.Context, checked *project.Loaded, environment
 			own[ref.Library] = newInspector(ref.Library)
 		}
 		return own[ref.Library].Outline(ctx, ref.Route)
-	})...)
+	}
+	return append(wrongPrototypes(checked, dir, environment), Check(checked, ask, nil)...)
 }
 
-// wrongPrototypes reports nothing for a header that cannot be read, since a spec runs without it.
+// wrongPrototypes checks a C spec against its `api_header`, or says why that cannot be read.
 func wrongPrototypes(checked *project.Loaded, dir string, environment runtime.Environment) []source.Diagnostic {
 	query, ok := cheader.QueryOf(checked.Spec, dir, environment.LibDirs)
 	if !ok {
@@ -66,7 +67,7 @@ func wrongPrototypes(checked *project.Loaded, dir string, environment runtime.En
 	}
 	header, err := cheader.Read(query, project.Stamps{})
 	if err != nil {
-		return nil
+		return cheader.Unread(checked, err)
 	}
 	return header.Check(checked)
 }

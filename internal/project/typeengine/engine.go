@@ -191,7 +191,7 @@ func (e *Engine) Ask(ctx context.Context, document Document, method string, para
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	var answer json.RawMessage
+	var answer jsonrpc2.RawMessage
 	answered := make(chan error, 1)
 	go func() {
 		defer func() { <-b.turn }()
@@ -204,7 +204,7 @@ func (e *Engine) Ask(ctx context.Context, document Document, method string, para
 		if err != nil || len(answer) == 0 {
 			return err
 		}
-		return json.Unmarshal(answer, result)
+		return protocol.Unmarshal(answer, result)
 	}
 }
 

@@ -43,10 +43,10 @@ var (
 
 // complaint is one of an engine's diagnostics.
 type complaint struct {
-	Range protocol.Range
+	Range protocol.Range `json:"range"`
 	// Code is pyright's name of a rule, or TypeScript's number.
-	Code    any
-	Message string
+	Code    any    `json:"code"`
+	Message string `json:"message"`
 }
 
 // Invariants returns those of a spec that Mistakes looks at.
@@ -67,12 +67,12 @@ func Invariants(checked *project.Loaded) (all []introspect.Invariant) {
 // Mistakes returns the wrong names and arguments in some invariants of one spec.
 func (b Bridge) Mistakes(ctx context.Context, invariants []introspect.Invariant) ([]introspect.Mistake, error) {
 	t := newTranslator(b.Engine.Family, reading)
-	var text strings.Builder
-	text.WriteString(t.prelude(b.Engine.Program, invariants[0].Library))
+	var body strings.Builder
 	for i, inv := range invariants {
-		text.WriteString(t.invariant(i, inv, false))
+		body.WriteString(t.invariant(i, inv, false))
 	}
-	d := t.finish(text.String(), t.family, b.Dir, "check")
+	prelude := t.prelude(b.Engine.Program, invariants[0].Library, body.String())
+	d := t.finish(prelude+body.String(), t.family, b.Dir, "check")
 	complaints, err := b.complaints(ctx, d)
 	if err != nil {
 		return nil, err
@@ -92,7 +92,9 @@ func (b Bridge) Mistakes(ctx context.Context, invariants []introspect.Invariant)
 }
 
 func (b Bridge) complaints(ctx context.Context, d *document) ([]complaint, error) {
-	var report struct{ Items []complaint }
+	var report struct {
+		Items []complaint `json:"items"`
+	}
 	params := map[string]any{"textDocument": protocol.TextDocumentIdentifier{URI: d.URI}}
 	err := b.Engine.Ask(ctx, d.Document, protocol.MethodTextDocumentDiagnostic, params, &report)
 	return report.Items, err

@@ -25,10 +25,15 @@ var pythonKeywords = strings.Fields(`False None True and as assert async await b
 
 func (python) isReserved(name string) bool { return slices.Contains(pythonKeywords, name) }
 
-// prelude imports all of the library's names, so that they come before Python's own where both may be meant.
-func (python) prelude(_ typeengine.Program, own introspect.Library) string {
-	text := "import builtins as " + builtins + ", typing as " + prefix + "typing\n" + anything + ": " + prefix + "typing.Any\n"
-	if syntax.IsDotted(own.Name) {
+// prelude imports all of the library's names where needed, so that they take precedence over Python's built-in ones.
+func (p python) prelude(_ typeengine.Program, own introspect.Library, body string) (text string) {
+	if strings.Contains(body, builtins) {
+		text += "import builtins as " + builtins + "\n"
+	}
+	if strings.Contains(body, anything) {
+		text += "import typing as " + prefix + "typing\n" + anything + ": " + prefix + "typing.Any\n"
+	}
+	if p.hasHostNames && syntax.IsDotted(own.Name) {
 		text += "from " + own.Name + " import *\n"
 	}
 	return text
@@ -63,7 +68,10 @@ func (p python) helper(name string) string {
 	return anything
 }
 
-func (p python) host(name string) string { return p.variable(name) }
+func (p python) host(name string) string {
+	p.hasHostNames = true
+	return p.variable(name)
+}
 
 func (python) follow(owner, step string) string {
 	if step == outline.Result {
@@ -123,6 +131,7 @@ func (p python) class(e *syntax.Expr) string {
 	if path == nil {
 		return anything
 	}
+	p.hasHostNames = true
 	return withoutCursor(strings.Join(path, "."))
 }
 

@@ -3,7 +3,6 @@ package bridge
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -35,14 +34,14 @@ func HasCode(inv introspect.Invariant) bool {
 // translate writes the document for a question about a name, or about any place in code if use is nil.
 func (b Bridge) translate(inv introspect.Invariant, use *introspect.Use, p purpose) *document {
 	t := newTranslator(b.Engine.Family, p)
-	text := t.prelude(b.Engine.Program, inv.Library)
+	var body string
 	switch {
 	case use == nil || isCode(inv, use.Node):
-		text += t.invariant(0, inv, true)
+		body = t.invariant(0, inv, true)
 	case use.Owner.Known() && use.Owner.Backend.Driver == t.family && use.Role <= introspect.Keyword:
-		text += t.route(use)
+		body = t.route(use)
 	}
-	return t.finish(text, t.family, b.Dir, "question")
+	return t.finish(t.prelude(b.Engine.Program, inv.Library, body)+body, t.family, b.Dir, "question")
 }
 
 // Proposal is something that may be typed.
@@ -50,7 +49,7 @@ type Proposal struct {
 	Name string
 	Kind protocol.CompletionItemKind
 	// item is the engine's own, about a document.
-	item     json.RawMessage
+	item     protocol.LSPAny
 	document typeengine.Document
 }
 
@@ -77,10 +76,11 @@ func (b Bridge) Complete(ctx context.Context, inv introspect.Invariant, use *int
 func (b Bridge) propose(ctx context.Context, d *document, offset int, kind markKind) ([]Proposal, error) {
 	var list struct {
 		Items []struct {
-			Label, SortText string
-			Kind            protocol.CompletionItemKind
-			Data            json.RawMessage
-		}
+			Label    string                      `json:"label"`
+			SortText string                      `json:"sortText"`
+			Kind     protocol.CompletionItemKind `json:"kind"`
+			Data     protocol.LSPAny             `json:"data"`
+		} `json:"items"`
 	}
 	err := b.Engine.Ask(ctx, d.Document, protocol.MethodTextDocumentCompletion, d.at(offset), &list)
 	if err != nil {
@@ -117,8 +117,8 @@ func (b Bridge) nameOf(label string, kind protocol.CompletionItemKind, cursor ma
 // Describe returns the signature and the documentation of a proposal.
 func (b Bridge) Describe(ctx context.Context, p Proposal) (Description, error) {
 	var item struct {
-		Detail        string
-		Documentation prose
+		Detail        string `json:"detail"`
+		Documentation prose  `json:"documentation"`
 	}
 	params := map[string]any{"label": p.Name, "kind": p.Kind, "data": p.item}
 	err := b.Engine.Ask(ctx, p.document, protocol.MethodCompletionItemResolve, params, &item)
@@ -133,9 +133,12 @@ type Signature struct {
 	// Label holds each of the Parameters, in order.
 	Label, Doc string
 	Parameters []Parameter
-	// Active is the index of the parameter at the cursor, or past the last if none takes that argument.
+	// Active is the index of the parameter at the cursor, and out of range if none takes that argument.
 	Active int
 }
+
+// HasActive reports whether some parameter takes the argument at the cursor.
+func (s Signature) HasActive() bool { return 0 <= s.Active && s.Active < len(s.Parameters) }
 
 // Parameter is a part of a Signature.
 type Parameter struct{ Label, Doc string }
@@ -150,17 +153,17 @@ func (b Bridge) Signatures(ctx context.Context, inv introspect.Invariant, call *
 	if cursor == nil {
 		return nil, 0, nil
 	}
+	type documented struct {
+		Label         string `json:"label"`
+		Documentation prose  `json:"documentation"`
+	}
 	var help struct {
 		Signatures []struct {
-			Label         string
-			Documentation prose
-			Parameters    []struct {
-				Label         string
-				Documentation prose
-			}
-			ActiveParameter *int
-		}
-		ActiveSignature int
+			documented
+			Parameters      []documented `json:"parameters"`
+			ActiveParameter *int         `json:"activeParameter"`
+		} `json:"signatures"`
+		ActiveSignature int `json:"activeSignature"`
 	}
 	err = b.Engine.Ask(ctx, d.Document, protocol.MethodTextDocumentSignatureHelp, d.at(cursor.span.Start), &help)
 	for _, given := range help.Signatures {
@@ -189,7 +192,9 @@ func (b Bridge) askAbout(ctx context.Context, inv introspect.Invariant, use *int
 
 // Hover describes a name. The description is empty if the engine does not know its type.
 func (b Bridge) Hover(ctx context.Context, inv introspect.Invariant, use *introspect.Use) (Description, error) {
-	var hover struct{ Contents prose }
+	var hover struct {
+		Contents prose `json:"contents"`
+	}
 	_, err := b.askAbout(ctx, inv, use, protocol.MethodTextDocumentHover, &hover)
 	described := describeTypeScript(string(hover.Contents))
 	if b.Engine.Family == kinds.Python {

@@ -19,8 +19,9 @@ import (
 
 // language writes the parts of a document that differ between Python and TypeScript.
 type language interface {
-	// prelude starts a document.
-	prelude(engine typeengine.Program, own introspect.Library) string
+	// prelude returns the declarations that go before a body. The engine reads them again after
+	// every edit, so those that the body does not need are left out.
+	prelude(engine typeengine.Program, own introspect.Library, body string) string
 	// function holds one invariant, and gives it a library.
 	function(number int, module, body string) string
 	// declare gives a variable a value of a parameter type, which may be unknown.
@@ -51,6 +52,8 @@ type translator struct {
 	language
 	family  kinds.Family
 	purpose purpose
+	// hasHostNames is set once a name has been written that may be either the library's or the language's own.
+	hasHostNames bool
 
 	// These are about the invariant at hand. uses has its names by where they start, and bindings counts each variable's.
 	uses     map[int]*introspect.Use

@@ -17,9 +17,9 @@ import (
 // typeScript writes the statements of steps on Node.
 type typeScript struct{ *translator }
 
-// typeScriptPrelude has `_zsdl_` written as `$$`. As in the worker, a library also has the names of its default export.
-const typeScriptPrelude = `export {};
-declare const $$any: any;
+// typeScriptHelpers has one declaration a line, and none refers to another. As in the worker,
+// `load` gives a library the names of its default export too.
+var typeScriptHelpers = strings.ReplaceAll(`declare const $$any: any;
 declare function $$load<M>(): 0 extends 1 & M ? any : M extends {default: infer D} ? M & D : M;
 declare function $$either<L, K extends string, F>(lib: L, name: K, other: F): 0 extends 1 & L ? any : K extends keyof L ? L[K] : F;
 declare function $$instance<C>(c: C): C extends {prototype: infer P} ? P : any;
@@ -31,7 +31,7 @@ declare function $$list<T>(items: Iterable<T> | AsyncIterable<T>, options?: any)
 declare function $$range(...bounds: any[]): number[];
 declare function $$enumerate<T>(items: Iterable<T>, start?: any): [number, T][];
 declare function $$zip<T extends any[]>(...items: {[K in keyof T]: Iterable<T[K]>}): T[];
-`
+`, "$$", prefix)
 
 var typeScriptKeywords = strings.Fields(`arguments await break case catch class const continue debugger default delete do else
 	enum eval export extends finally for function if implements import in instanceof interface let new package private protected
@@ -39,8 +39,14 @@ var typeScriptKeywords = strings.Fields(`arguments await break case catch class 
 
 func (typeScript) isReserved(name string) bool { return slices.Contains(typeScriptKeywords, name) }
 
-func (typeScript) prelude(engine typeengine.Program, _ introspect.Library) string {
-	text := strings.ReplaceAll(typeScriptPrelude, "$$", prefix)
+func (typeScript) prelude(engine typeengine.Program, _ introspect.Library, body string) string {
+	text := "export {};\n"
+	for declaration := range strings.Lines(typeScriptHelpers) {
+		name := declaration[strings.Index(declaration, prefix):strings.IndexAny(declaration, ":<(")]
+		if strings.Contains(body, name) {
+			text += declaration
+		}
+	}
 	if engine.NodeTypes != "" {
 		text = "/// <reference path=" + quote(filepath.ToSlash(engine.NodeTypes)) + " />\n" + text
 	}

@@ -47,17 +47,21 @@ func (s Snippet) Plain(newline string) string {
 	return strings.ReplaceAll(out.String(), "\n", newline)
 }
 
+// These escape what is special in the protocol's snippets.
+var (
+	inText        = strings.NewReplacer(`\`, `\\`, "$", `\$`)
+	inPlaceholder = strings.NewReplacer(`\`, `\\`, "$", `\$`, "}", `\}`)
+)
+
 // Expandable returns the snippet in the protocol's syntax, in which text from a
 // spec cannot become a variable or a stop.
 func (s Snippet) Expandable(newline string) string {
-	inText := strings.NewReplacer(`\`, `\\`, "$", `\$`, "\n", newline)
-	inPlaceholder := strings.NewReplacer(`\`, `\\`, "$", `\$`, "}", `\}`)
 	var out strings.Builder
 	stops := 0
 	for i, piece := range s {
 		switch {
 		case !piece.stop:
-			out.WriteString(inText.Replace(piece.text))
+			out.WriteString(strings.ReplaceAll(inText.Replace(piece.text), "\n", newline))
 			continue
 		case piece.text != "":
 			out.WriteString("${" + strconv.Itoa(stops+1) + ":" + inPlaceholder.Replace(piece.text) + "}")
