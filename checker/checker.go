@@ -19,7 +19,7 @@ type (
 // Check reads a spec or its compiled JSON. It goes on past mistakes.
 func Check(file *source.File, options Options) *Result { return checker.Check(file, options) }
 
-// Recheck is Check for a file that has been edited. It takes over what the edit left alone.
+// Recheck is an incremental Check for editors. It reuses the parts of previous that the edit did not touch.
 func Recheck(previous *Result, file *source.File, options Options) *Result {
 	return checker.Recheck(previous, file, options)
 }

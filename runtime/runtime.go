@@ -1,11 +1,9 @@
-// Package runtime runs checked specs against real libraries. It takes specs and
-// reads no spec file; targets run in worker processes, so that none can take
-// the caller down.
+// Package runtime runs checked specs against real libraries. Libraries run in worker processes, so a crash in one
+// cannot take the caller down.
 //
-// Importing this package can take over a child process. To load a C library, and
-// to clean up after a crash, it starts the running program again with a variable
-// in its environment. In that child, an init function does the work and
-// exits, so main never runs; init functions that come before it do.
+// To load a C library, and to clean up after a crash, this package starts a copy of the running program with a special
+// environment variable. In that copy, an init function of this package does the work and exits. So main never runs
+// there, but earlier init functions do.
 package runtime
 
 import (
@@ -19,7 +17,7 @@ import (
 // Job is one spec to run.
 type Job struct {
 	Spec *spec.Spec
-	// Invariants selects some of the spec's; nil runs them all.
+	// Invariants selects which of the spec's invariants to run. If it is nil, all of them run.
 	Invariants []*spec.Invariant
 	// Implementation is a key of the spec's `implementations`, or "" for the header's library.
 	Implementation string
@@ -40,8 +38,8 @@ type Options struct {
 	Isolate bool
 	// Seed varies the inputs of properties, which otherwise depend on their ids alone.
 	Seed uint64
-	// Confine is for calls that the spec's author did not write. A call that tries to write outside its scratch
-	// folders, use the network or signal another process is stopped, and ends as Denied.
+	// Confine sandboxes the library, for calls that the spec's author did not write. A call that writes outside its
+	// scratch folders, uses the network or signals another process is stopped, and ends as Denied.
 	Confine bool
 	// OnResult is called as each invariant ends, and OnSpec as each job ends, in the order of the jobs. Calls never overlap.
 	OnResult func(job int, result Result)
@@ -66,11 +64,12 @@ type (
 	Evidence = runtime.Evidence
 	// Mismatch is an expected value beside the actual one.
 	Mismatch = runtime.Mismatch
-	// MissingError is the Err of a spec whose library or interpreter is absent.
+	// MissingError is the SpecResult.Err of a spec whose library or interpreter is not installed.
 	MissingError = runtime.MissingError
 )
 
-// The statuses, as reports spell them. Fail covers a crash or a time-out too, and Error an invariant that is invalid.
+// The statuses, as reports spell them. Fail includes a crash or a time-out. Error means that the invariant itself is
+// invalid.
 const (
 	Pass  = runtime.Pass
 	Fail  = runtime.Fail
@@ -78,15 +77,15 @@ const (
 	Error = runtime.Error
 )
 
-// The values of Result.Difference: why a case passes although the implementation does not give the oracle's answer.
+// The values of Result.Difference. Each is a reason for a case to pass although the answer differs from the oracle's.
 const (
 	KnownDifference = runtime.KnownDifference
 	Unspecified     = runtime.Unspecified
 	OtherVersion    = runtime.OtherVersion
 )
 
-// Init lets a C library call back from threads of its own. Call it first in main or TestMain: the C worker is your
-// program started again, and in that process Init never returns. Nothing else needs it.
+// Init lets a C library call back from its own threads, and is needed for nothing else. Call it first in main or
+// TestMain. The C worker is a second copy of your program, and in that copy Init never returns.
 func Init() { runtime.Init() }
 
 // Run runs the jobs, several at once, and returns a result for each in their

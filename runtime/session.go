@@ -12,7 +12,7 @@ type Session struct{ inner *runtime.Session }
 type (
 	// Question is a call of one of the spec's functions.
 	Question = runtime.Question
-	// Answer is what a Question gave.
+	// Answer is the result of a Question.
 	Answer = runtime.Answer
 	// Ending is how a call ended.
 	Ending = runtime.Ending
@@ -25,7 +25,7 @@ const (
 	Returned = runtime.Returned
 	// Rejected is an exception or a non-zero exit status.
 	Rejected = runtime.Rejected
-	// Crashed is a signal, a time-out, or a process that left.
+	// Crashed means that the process was killed by a signal, timed out or exited.
 	Crashed = runtime.Crashed
 	// Unbound means that the function does not exist or cannot take the arguments.
 	Unbound = runtime.Unbound
@@ -43,8 +43,8 @@ func Open(ctx context.Context, job Job, opts Options) (*Session, error) {
 	return &Session{inner}, nil
 }
 
-// Ask puts the questions to the library through its bindings. The error means
-// that an argument is not data or that the session cannot go on; a crash is an Answer.
+// Ask makes the calls through the library's bindings. A crash is reported as an Answer. An error means that an argument
+// is not data, or that the session cannot continue.
 func (s *Session) Ask(ctx context.Context, questions []Question) ([]Answer, error) {
 	return s.inner.Ask(ctx, questions)
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// part is one of the three parts of a spec, in their order, or none of them.
+// part says which of a spec's three parts a block belongs to. The parts must come in this order.
 type part uint8
 
 const (
@@ -30,9 +30,9 @@ type block struct {
 	entry grammar.Entry
 	name  string
 	part  part
-	// faults are sorted by position.
+	// faults holds the block's errors, sorted by position.
 	faults []source.Diagnostic
-	// overridden marks a block whose key comes again later.
+	// overridden is set if a later block has the same key.
 	overridden     bool
 	afterInvariant bool
 }
@@ -76,8 +76,8 @@ func (c *checker) sourceSpec() {
 	c.reportUnusedIgnores()
 }
 
-// blocks returns the blocks in the order that counts: where a key is repeated,
-// the last block takes the place of the first.
+// blocks returns the top-level blocks in their effective order. As in YAML, if a key is repeated, the last block takes
+// the position of the first.
 func (c *checker) blocks() []*block {
 	all := make([]block, len(c.tree.Blocks))
 	ordered := make([]*block, len(all))
@@ -182,8 +182,8 @@ func (c *checker) origin(b *block) spec.Origin {
 	return spec.Origin{File: c.file, Span: b.Span, Head: head, Block: b.Block}
 }
 
-// standIn gives the pending problems an invariant, so that no run is green
-// while a part of its spec is broken.
+// standIn adds a placeholder invariant that carries the pending problems, so that a run cannot pass while part of its
+// spec is broken.
 func (c *checker) standIn(id string, origin spec.Origin) {
 	if len(c.problems) == 0 {
 		return
@@ -196,7 +196,7 @@ func (c *checker) standIn(id string, origin spec.Origin) {
 	})
 }
 
-// standInForLooseErrors covers the syntax errors that lie between blocks.
+// standInForLooseErrors adds a placeholder for each syntax error that lies between blocks.
 func (c *checker) standInForLooseErrors() {
 	blocks := c.tree.Blocks
 	for _, problem := range c.tree.Errors {
@@ -217,8 +217,8 @@ func (c *checker) topOfFile() place {
 	return place{file: c.file}
 }
 
-// unknownBlock reports a top-level key that means nothing. It is an error if
-// the block looks like a check, which would be lost.
+// unknownBlock reports an unknown top-level key. That is usually a warning, but it is an error if the block looks like
+// a check, because the check would silently never run.
 func (c *checker) unknownBlock(b *block, absent []string) {
 	at := place{c.file, b.Key.Span}
 	keyword := b.name

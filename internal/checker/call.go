@@ -17,8 +17,8 @@ import (
 // callFields are the fields that `call:` stands for.
 var callFields = []string{"function", "args", "kwargs", "method", "method_args", "method_chain", "method_chain_args"}
 
-// expandCall replaces `call` and its `eq` or `raises` by a kind and its fields.
-// It returns false if they are too broken for that.
+// expandCall replaces the shorthand `call` and its `eq` or `raises` with a kind and that kind's fields. It returns
+// false if they are too broken to expand.
 func (c *checker) expandCall(d *draft) bool {
 	call := d.fields.given("call")
 	if c.tree == nil || call == nil {
@@ -34,7 +34,7 @@ func (c *checker) expandCall(d *draft) bool {
 	path, parsed := c.callPath(*call, d)
 	outcome, kind, decided := c.callOutcome(d)
 	if d.lacksEq {
-		// It is expanded all the same, so that `--update` can ask for its value.
+		// Expand it anyway, so that `--update` can run it and fill in the value.
 		outcome, kind, decided = derive("expected", nil), "python_call_eq", true
 	}
 	if !parsed || !decided {
@@ -80,7 +80,8 @@ func (c *checker) expandCall(d *draft) bool {
 	return true
 }
 
-// callPath returns no path for a call that must run as steps.
+// callPath parses `call` as an access path, and reports whether it is valid. The path is nil if the call must run as
+// steps instead.
 func (c *checker) callPath(call entry, d *draft) (expr.Path, bool) {
 	text, isText := call.value.(string)
 	if !isText {
@@ -98,8 +99,8 @@ func (c *checker) callPath(call entry, d *draft) (expr.Path, bool) {
 	return path, problem == nil
 }
 
-// needsSteps reports whether a call is a sound expression, and more than Python's kinds can run.
-// A lone word in lower case among its arguments is taken for text that lacks its quotes.
+// needsSteps reports whether a call is a valid expression that the Python call kinds cannot run. A bare lower-case word
+// among the arguments does not count: it is more likely a string without its quotes, and is reported as one.
 func (c *checker) needsSteps(text string, problem *syntax.Error, d *draft) bool {
 	if problem == nil {
 		isGiven := func(name string) bool { return d.fields.given(name) != nil }
@@ -111,7 +112,8 @@ func (c *checker) needsSteps(text string, problem *syntax.Error, d *draft) bool 
 	return c.parseSteps(text).problem == nil && !lacksQuotes
 }
 
-// unansweredField returns the field that states an invariant's result, if it lacks only that.
+// unansweredField returns the name of the field that should state the result, if that is all that the invariant lacks.
+// Otherwise it returns "".
 func unansweredField(inv *spec.Invariant, d draft) string {
 	switch {
 	case len(inv.Problems) != 1 || inv.Problems[0].Code != codes.MissingField.Name || inv.Problems[0].Fix != nil || inv.Kind == nil:
@@ -161,8 +163,8 @@ func (c *checker) reportMissingOutcome(d *draft) {
 	d.lacksEq = problem.Fix == nil
 }
 
-// splitCall spreads a path over `function`, `method` and `method_chain`, or
-// puts all but its last call into `function` where those cannot hold it.
+// splitCall spreads an access path over the fields `function`, `method` and `method_chain`. If it does not fit them,
+// everything up to the last call goes into `function`.
 func splitCall(path expr.Path) *value.Map {
 	end := slices.IndexFunc(path, func(step expr.Step) bool { return step.Kind != expr.Attribute })
 	if end > 0 && isPlainCall(path[end]) {
@@ -193,7 +195,8 @@ func functionFields(function expr.Path, call expr.Step) *value.Map {
 	return fields
 }
 
-// takeMethod moves an attribute, and a call of it with no keywords, into a field.
+// takeMethod moves the leading attribute of path into the named field, along with a call of it that has no keyword
+// arguments. It returns the rest of the path.
 func takeMethod(fields *value.Map, name string, path expr.Path) (rest expr.Path) {
 	if len(path) == 0 || path[0].Kind != expr.Attribute {
 		return path

@@ -11,7 +11,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// cChain is what the steps of a C chain have defined so far.
+// cChain tracks the names that the steps of a C chain have defined so far.
 type cChain struct {
 	captures map[string]captured
 	// names lists the captures in order, for suggestions.
@@ -91,7 +91,7 @@ func (c *checker) cChain(steps entry, fields entries, chain *cChain) {
 	}
 }
 
-// capture checks a name that an earlier step must have defined, if e is one.
+// capture checks that the name in e was defined by an earlier step, as one of the allowed things. e may be nil.
 func (c *checker) capture(e *entry, chain *cChain, allowed ...captured) {
 	if e == nil || e.text() == "" {
 		return
@@ -206,7 +206,7 @@ func (c *checker) cArgument(arg, token entry) {
 	switch ctype.Class {
 	case kinds.CSigned, kinds.CUnsigned:
 		ok, wanted = isInteger || isBool, "an integer"
-		// A `long` is checked where it runs, since its width varies.
+		// The width of `long` depends on the platform, so it is checked at run time.
 		if isInteger && ctype.Bits != 0 && !ctype.Holds(n) {
 			c.reportf(codes.WrongType, arg.place(), "%s does not fit in `%s`", n, ctype.Name)
 		}

@@ -1,6 +1,9 @@
-// Package checker gives a parsed file its meaning: it expands tables and
-// `call:`, binds fields to their kinds, and reports mistakes. It starts no
-// process and runs no code.
+// Package checker gives a parsed file its meaning: it expands tables and `call:`, binds fields to their kinds, and
+// reports mistakes. It starts no process and runs no code.
+//
+// A block, a table row, a corpus line and an invariant of compiled JSON each become a draft, which is a list of
+// entries: named values with their positions. One function, checker.invariant, then checks every draft against the
+// tables in internal/lang/kinds. An error is kept on the invariant that it spoils, so the others still run.
 package checker
 
 import (
@@ -29,15 +32,15 @@ type Options struct {
 	Compat bool
 	// Compiled reads the file as compiled JSON even if its name does not end in ".json".
 	Compiled bool
-	// DiagnosticsOnly saves most of the memory of a long table. The result's Spec
-	// and Tree then lack the rows that have no error, and cannot be run or compiled.
+	// DiagnosticsOnly discards each table row that has no error, which saves most of the memory of a long table. The
+	// resulting Spec and Tree are incomplete, and cannot be run or compiled.
 	DiagnosticsOnly bool
-	// Preview checks only the first rows of each table in a very long file, which is enough to load its library.
-	// If the result has RowsLeftOut, Stream checks the whole.
+	// Preview checks only the first rows of each table if the file is very long. That is enough to load the library. If
+	// Result.RowsLeftOut is not 0, use Stream to check the rest.
 	Preview bool
-	// Syntax, if set, is that of such a preview. It saves Stream from parsing the file again.
+	// Syntax, if set, is the Result.Syntax of a preview. It saves Stream from parsing the file again.
 	Syntax *grammar.File
-	// AllowUnanswered takes a corpus's case with no answer for one with no mistake. It must then not be judged.
+	// AllowUnanswered accepts a corpus case that has no recorded answer. The caller must not judge such a case.
 	AllowUnanswered bool
 	// Rules sets the severity of diagnostic codes; "off" drops one.
 	Rules map[string]source.Severity
@@ -47,13 +50,13 @@ type Options struct {
 
 // Result is everything known about one file.
 type Result struct {
-	// Syntax, and Tree which is part of it, are nil for a compiled spec.
+	// Syntax and Tree are nil for a compiled spec. Tree is part of Syntax.
 	Syntax *grammar.File
 	Tree   *grammar.Tree
 	// Spec is never nil: it holds whatever could be understood.
 	Spec *Spec
-	// Diagnostics are in source order, the spec's own file first. Past 1,000 of
-	// one severity, a last one says how many more there are.
+	// Diagnostics are in source order, starting with the spec's own file. Only the first 1,000 of each severity are
+	// kept, followed by one that gives the total.
 	Diagnostics []source.Diagnostic
 	// Reads lists the other files that the result depends on.
 	Reads []string
@@ -69,8 +72,7 @@ func (r *Result) HasErrors() bool {
 	return slices.ContainsFunc(r.Diagnostics, func(d source.Diagnostic) bool { return d.Severity == source.Error })
 }
 
-// HasSyntaxErrors reports whether some of the text could not be read at all, so
-// that Spec lacks a part of it.
+// HasSyntaxErrors reports whether some of the text could not be parsed, so that Spec is incomplete.
 func (r *Result) HasSyntaxErrors() bool { return r.unreadable }
 
 // Check parses and checks a spec, from source or from compiled JSON.
@@ -104,7 +106,7 @@ func (c *checker) run() *Result {
 type checker struct {
 	file    *source.File
 	options Options
-	// syntax and its tree are nil for a compiled spec.
+	// syntax and tree are nil for a compiled spec.
 	syntax     *grammar.File
 	tree       *grammar.Tree
 	spec       *Spec
@@ -117,30 +119,31 @@ type checker struct {
 	// problems are the errors found since the last takeProblems.
 	problems []source.Diagnostic
 
-	// compared counts the candidates that suggestions have been sought among.
+	// compared counts the names compared while looking for spelling suggestions; see maxCompared.
 	compared int
-	// described counts the bytes that `describe` templates have given.
+	// described counts the bytes that `describe` templates have produced; see maxDescribed.
 	described int
 
-	// blockIndex says where each top-level key first stands.
+	// blockIndex maps each top-level key to the index of its first block.
 	blockIndex  map[string]int
 	ids         map[string]claim
 	stream      stream
 	rowsLeftOut int
 	// constants holds the names of the spec's constants, sorted, once one is needed.
 	constants []string
-	// shared remembers the problems of what a table gives to every row.
+	// shared caches the result of checking a field that a table gives to every row; see once.
 	shared map[sharedCheck]sharedOutcome
 	steps  map[string]*parsedSteps
 
-	// memory is nil unless this is a Recheck, and earlier unless that has a version to take from.
+	// memory is nil except in a Recheck. earlier is the previous version's result, or nil if nothing can be reused.
 	memory  *memory
 	earlier *Result
 	change  change.Change
-	// spareInvariants and spareFields are room for those that are taken over.
+	// spareInvariants and spareFields are preallocated storage for the invariants that Recheck reuses.
 	spareInvariants []spec.Invariant
 	spareFields     []spec.Field
-	// events counts what a check does beside adding its invariant: reports, even silenced ones, suggestions and reads.
+	// events counts the side effects of checking: diagnostics (even silenced ones), suggestions and file reads. Recheck
+	// reuses an invariant only if checking it had none.
 	events int
 }
 

@@ -89,7 +89,7 @@ func (c *checker) compiledHeader(top entries, start place) {
 	}
 }
 
-// compiledText returns a required text that has the type of a header field.
+// compiledText returns a required string field, after checking it as the header field headerName.
 func (c *checker) compiledText(fields entries, name, headerName string, owner place) string {
 	if e := fields.find(name); e != nil {
 		c.field(kinds.Header.Field(headerName), *e)
@@ -168,8 +168,8 @@ func (c *checker) compiledInvariant(node *grammar.Node) {
 	c.invariant(d)
 }
 
-// strayKey reports a key beside `spec` that was meant to count. Other tools may
-// keep notes of their own there.
+// strayKey reports a key beside `spec` that looks misplaced or misspelt. Other unknown keys are allowed, because other
+// tools may keep their own notes there.
 func (c *checker) strayKey(e entry, kind *kinds.Kind) {
 	known := []string{"id", "kind", "description", "category", "rfc_reference", "skip_if", "spec", "arg_types"}
 	if slices.Contains(known, e.name) {

@@ -15,11 +15,11 @@ import (
 // template is a parsed `describe`.
 type template []segment
 
-// segment is literal text, then a reference such as {args[0]}, if it has a name.
+// segment is a run of literal text, followed by a reference such as {args[0]} unless name is "".
 type segment struct {
 	literal, name string
 	subscripts    []string
-	// start and end place the reference in the template's text.
+	// start and end are the offsets of the reference in the template.
 	start, end int
 }
 
@@ -51,14 +51,14 @@ func (c *checker) describeTemplate(t *table) {
 }
 
 const (
-	// maxDescription bounds what a template gives for one row, in bytes.
+	// maxDescription is the most bytes that a template may produce for one row.
 	maxDescription = 1 << 20
-	// maxDescribed bounds what all of a spec's templates give, since many rows can repeat one long value.
+	// maxDescribed is the most bytes that all of a spec's templates may produce, since many rows can repeat one long
+	// value.
 	maxDescribed = 256 << 20
 )
 
-// describeRow fills in the template. A reference that this row cannot answer
-// stays as it is written.
+// describeRow fills in the template for one row. A reference to a value that the row lacks is left as written.
 func (c *checker) describeRow(t *table, given entries, row spec.Origin) string {
 	var out strings.Builder
 	for _, s := range t.describe {
@@ -71,7 +71,8 @@ func (c *checker) describeRow(t *table, given entries, row spec.Origin) string {
 		if !ok {
 			text = t.own.text("describe")[s.start:s.end]
 		}
-		c.described += len(s.literal) + max(len(text), s.end-s.start) // An empty value takes time too.
+		// Count the reference itself, so that empty values also use up the limit.
+		c.described += len(s.literal) + max(len(text), s.end-s.start)
 		if out.Len()+len(s.literal)+len(text) > maxDescription {
 			c.reportf(codes.Limit, place{row.File, row.Span},
 				"`describe` gives this row more than the limit of %d MiB; leave long values out of it", maxDescription>>20)

@@ -123,8 +123,8 @@ func constants(groups *value.Map) *value.Map {
 	return compiled
 }
 
-// namedList turns {NAME: {…}} into [{name: NAME, …}]. What is not a mapping
-// after a name goes under the key short.
+// namedList turns {NAME: {…}} into [{name: NAME, …}]. If a name's value is not a mapping, it is stored under the key
+// short.
 func namedList(written value.Value, short string) value.Value {
 	members, isMapping := written.(*value.Map)
 	if !isMapping {

@@ -10,9 +10,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// entry is a named value with the place where it is written. Blocks, rows,
-// `call:`, corpus lines and compiled JSON all become entries, and the checks
-// see nothing else.
+// entry is a named value with its position. Blocks, rows, `call:`, corpus lines and compiled JSON are all turned into
+// entries, so that each check is written once.
 type entry struct {
 	name  string
 	value value.Value
@@ -20,9 +19,9 @@ type entry struct {
 	// key is where the name is written: a mapping's key or a column's heading.
 	key  *grammar.Node
 	node *grammar.Node
-	// shared marks what a table gives to all its rows.
+	// shared is set on a field that a table gives to all its rows.
 	shared bool
-	// derived marks what `call:` stands for, which is valid by construction.
+	// derived is set on a field expanded from `call:`. Such a field is valid by construction.
 	derived bool
 }
 
@@ -36,7 +35,7 @@ func (p place) note(message string) source.Note {
 	return source.Note{File: p.file, Span: p.span, Message: message}
 }
 
-// place returns where the value is, or where its key is if it is left out.
+// place returns the position of the value, or of the key if the value is empty.
 func (e entry) place() place {
 	extent := e.node.Extent()
 	if extent.Start < extent.End || e.key == nil {
@@ -57,7 +56,7 @@ func (e entry) text() string {
 	return text
 }
 
-// written returns a scalar as its author wrote it, so `no` is not false.
+// written returns a scalar as its author typed it, so that `no` stays "no" and does not become false.
 func (e entry) written() string {
 	node := e.node.Resolved()
 	if node.Kind == grammar.ScalarNode {
@@ -94,7 +93,7 @@ func (e entry) members() entries {
 		}
 		return members
 	}
-	last := make(map[string]grammar.Pair, len(pairs)) // A key is repeated or overridden.
+	last := make(map[string]grammar.Pair, len(pairs)) // The counts differ if a key is repeated or overrides a merged one.
 	for _, pair := range pairs {
 		last[value.Key(pair.Key)] = pair
 	}
@@ -109,12 +108,12 @@ func (e entry) members() entries {
 // entries is an ordered set of entries.
 type entries []entry
 
-// maxFields bounds the entries that are searched by name, and what a table
-// copies into each of its rows.
+// maxFields limits the fields of one mapping, because entries are searched linearly and a table copies its fields into
+// each row.
 const maxFields = 100
 
-// tooMany refuses more than maxFields fields or columns. Nothing silences that,
-// since they are then not read.
+// tooMany reports an error and returns true if n exceeds maxFields. The error cannot be silenced, because the fields
+// are then not read at all.
 func (c *checker) tooMany(n int, noun string, at place) bool {
 	if n > maxFields {
 		c.reportUnreadable(diagnostic(codes.Limit, at, "this has %s, and the limit is %d", phrase.Count(n, noun), maxFields))
@@ -148,7 +147,7 @@ func (es entries) find(name string) *entry {
 	return nil
 }
 
-// given is find, but takes null for absence.
+// given is like find, but treats a null value as absent.
 func (es entries) given(name string) *entry {
 	e := es.find(name)
 	if e != nil && e.value != nil {
@@ -164,7 +163,7 @@ func (es entries) text(name string) string {
 	return ""
 }
 
-// set adds e, or puts it in the place of the entry of the same name.
+// set adds e, replacing any entry of the same name.
 func (es *entries) set(e entry) {
 	if old := es.find(e.name); old != nil {
 		*old = e

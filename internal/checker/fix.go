@@ -8,15 +8,15 @@ import (
 )
 
 const (
-	// maxFixRounds bounds the chain of fixes that each uncover the next.
+	// maxFixRounds limits the rounds of fixing, in which one fix can reveal the next.
 	maxFixRounds = 64
-	// maxFixTrials bounds the checks spent on finding which fixes do harm.
+	// maxFixTrials limits the rechecks spent on finding out which fix does harm.
 	maxFixTrials = 128
 )
 
-// Fix applies the safe fixes in a file until none is left. It returns the new
-// text and how many it applied. A fix that would change anything else or bring a new
-// diagnostic is left out, except that mending a block's syntax may show what was wrong inside it.
+// Fix applies a file's safe fixes until none is left. It returns the new text and how many it applied. A fix is skipped
+// if it would change anything else or cause a new diagnostic. The exception is a fix for a syntax error, which may
+// reveal other mistakes in its block.
 func Fix(file *source.File, options Options) (text string, applied int) {
 	f := fixer{options: options, current: check(file, options)}
 	for range maxFixRounds {
@@ -35,7 +35,7 @@ type fixer struct {
 	trials  int
 }
 
-// apply tries the fixes together, and then by halves, until some do no harm.
+// apply tries all the fixes together. If that makes the file worse, it bisects them until it finds some that help.
 func (f *fixer) apply(fixes []*source.Fix) (*Result, int) {
 	if len(fixes) == 0 || f.trials > maxFixTrials {
 		return nil, 0
@@ -85,9 +85,10 @@ func improves(before, after *Result) bool {
 		return false
 	}
 	if before.Tree != nil && len(after.Tree.Errors) < len(before.Tree.Errors) {
-		return true
-	}
-	// Mending one syntax error can uncover the next in the same block.
+		// Mending one syntax error can uncover other mistakes in its block.
+return true
+}
+// Otherwise, no code may have more diagnostics than before.
 	tally := map[string]int{}
 	for _, d := range before.Diagnostics {
 		tally[d.Code]++

@@ -14,13 +14,13 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// annotationKey is the section that other tools write and ZSDL drops.
+// annotationKey names a section that other tools write and that ZSDL ignores.
 const annotationKey = "synthesis"
 
 var sectionNames = sync.OnceValue(func() []string { return slices.Concat(kinds.Header.Names(), kinds.Sections.Names()) })
 
-// header checks the header and the doc sections, and compiles them into the
-// spec's Document. It adds to the faults of the blocks outside the header.
+// header checks the header and the doc sections, and compiles them into the spec's Document. Errors in the header
+// become the spec's Problems, and errors in other blocks are added to those blocks' faults.
 func (c *checker) header(blocks []*block) {
 	var top entries
 	var unknown []*block
@@ -105,7 +105,7 @@ func (c *checker) identify(top entries) {
 	if c.spec.Name == "" || c.spec.Name == stem || !strings.HasSuffix(base, ".zsdl") {
 		return
 	}
-	// Specs may share a file name, and be told apart by their folders.
+	// Specs in different folders may share a file name, so a name that includes the folder's is fine.
 	folder, err := filepath.Abs(filepath.Dir(c.file.Name))
 	if err == nil && holdsWords(c.spec.Name, filepath.Base(folder)) {
 		return
@@ -125,8 +125,8 @@ func fileStem(base string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(base, filepath.Ext(base)), ".zspec")
 }
 
-// nestedHeader reports a block that holds the header's fields, and counts them
-// as present.
+// nestedHeader reports header fields that are wrongly nested in a block. It marks them as present, so that they are not
+// also reported as missing.
 func (c *checker) nestedHeader(b *block, present map[string]bool) bool {
 	isRequired := func(p grammar.Pair) bool { return p.Key.Text == "spec" || p.Key.Text == "backend" }
 	if b.part != anywhere && b.name != "spec" || !slices.ContainsFunc(b.Value.Pairs, isRequired) {
@@ -183,7 +183,7 @@ func (c *checker) requireHeader(absent []string, unknown []*block) {
 	}
 }
 
-// headerLine returns a line for a missing header field, as likely as can be told.
+// headerLine suggests a line for a missing header field.
 func (c *checker) headerLine(name string) string {
 	subject := c.spec.Name
 	if subject == "" {
@@ -233,6 +233,6 @@ func (c *checker) insertHeaderFix(name string) *source.Fix {
 		}
 		at, text = c.file.Line(c.file.LineAt(b.Span.End)).End, newline+line
 	}
-	// The backend is a guess, and says which code a run would load.
+	// The backend is only a guess, and it decides which code a run loads, so that fix is not safe.
 	return replaceFix("Add `"+name+"`", source.Span{Start: at, End: at}, text, name != "backend")
 }

@@ -12,13 +12,14 @@ import (
 // ignore is one code of a `# zsdl: ignore[code, …]` comment.
 type ignore struct {
 	at source.Span
-	// covers is the comment's own line, or the next if it stands alone. Where a
-	// block starts on that line, it is the whole block.
+	// covers is the line that the comment ends, or the next line of code if the comment stands alone. If a block starts
+	// on that line, it is the whole block.
 	covers source.Span
 	used   bool
 }
 
-// ignoreKey groups ignores so that those of a group are in order and do not nest.
+// ignoreKey groups the ignores so that the spans within a group are sorted and never nest, which allows a binary
+// search.
 type ignoreKey struct {
 	code       string
 	wholeBlock bool
@@ -39,7 +40,7 @@ func (c *checker) readIgnores() {
 			c.reportf(codes.BadIgnore, place{c.file, comment}, "name what to ignore, as in `# zsdl: ignore[unknown-field]`")
 			continue
 		}
-		if comment.Start >= covers.Start { // Otherwise it shares the next line with the one before.
+		if comment.Start >= covers.Start { // Consecutive comments cover the same line, so reuse it.
 			covers, wholeBlock = c.coveredBy(comment)
 		}
 		offset := comment.End - len(list)
@@ -94,7 +95,8 @@ func (c *checker) ignored(d source.Diagnostic) bool {
 	return false
 }
 
-// reportUnusedIgnores leaves out `bad-ignore`, which its own reports may use.
+// reportUnusedIgnores reports the ignores that silenced nothing. It skips those for `bad-ignore`, since they may
+// silence these very reports.
 func (c *checker) reportUnusedIgnores() {
 	for key, group := range c.ignores {
 		if c.unreadable || key.code == codes.BadIgnore.Name || key.code == codes.NotPortable.Name && !c.options.Compat {

@@ -113,8 +113,8 @@ func (c *checker) argumentTemplate(e entry, function string, parameters int) {
 	}
 }
 
-// argumentIndex checks the number of a case's argument. A function that declares
-// no parameters may have any number.
+// argumentIndex checks that e is a valid index into a case's arguments. If the function declares no parameters, any
+// index is allowed.
 func (c *checker) argumentIndex(e *entry, function string, parameters int) {
 	if e == nil {
 		return

@@ -5,7 +5,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 )
 
-// inText returns where the bytes from start to end of a scalar's text are written.
+// inText maps a range of bytes in a scalar's value to its position in the file.
 func (e entry) inText(start, end int) place {
 	node := e.node.Resolved()
 	if node.Kind != grammar.ScalarNode || node.Text != e.text() || node.Text == "" {

@@ -13,8 +13,8 @@ import (
 
 const defaultCategory = "general"
 
-// draft is an invariant before its fields are bound: the one form that a block,
-// a row, a corpus line and a compiled invariant all take.
+// draft is an invariant whose fields have not been checked yet. A block, a row, a corpus line and a compiled invariant
+// all become one.
 type draft struct {
 	id     string
 	origin spec.Origin
@@ -44,7 +44,7 @@ func (c *checker) standalone(b *block, written *grammar.Invariant) {
 	c.invariant(d)
 }
 
-// invariant binds a draft and adds it to the spec, with the pending problems.
+// invariant checks a draft and adds it to the spec, together with the pending problems.
 func (c *checker) invariant(d draft) {
 	inv := &spec.Invariant{ID: d.id, Origin: d.origin}
 	c.claimID(inv)
@@ -112,7 +112,7 @@ func (c *checker) ownText(d *draft, name, fallback string) string {
 	return value.Str(e.value)
 }
 
-// claim is where an id is first used.
+// claim is the place where an id was first used.
 type claim struct {
 	place
 	block *grammar.Block
@@ -120,7 +120,7 @@ type claim struct {
 
 func claimOf(origin spec.Origin) claim { return claim{place{origin.File, origin.Head}, origin.Block} }
 
-// expanded counts the invariants so far.
+// expanded counts the invariants so far, including the rows that were discarded.
 func (c *checker) expanded() int { return len(c.spec.Invariants) + c.stream.dropped }
 
 func (c *checker) claimID(inv *spec.Invariant) {

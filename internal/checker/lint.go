@@ -9,7 +9,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// lintBlock reports what is wrong with a block's text whatever it means.
+// lintBlock reports the mistakes in a block that show without knowing its kind.
 func (c *checker) lintBlock(b *block) {
 	pairs := b.Value.Pairs
 	for i, pair := range pairs {
@@ -17,7 +17,7 @@ func (c *checker) lintBlock(b *block) {
 		if !spaced || keyword != "invariant" && keyword != "table" {
 			continue
 		}
-		// Where only its first line is indented, its fields are the keys after it.
+		// If only its first line is indented, its fields are parsed as the keys that follow it.
 		following := pairs[i+1 : min(i+1+maxFields, len(pairs))]
 		headOnly := isLeftOut(pair.Value) && looksLikeCheck(&grammar.Node{Pairs: following})
 		if !headOnly && !looksLikeCheck(pair.Value) {
@@ -47,7 +47,7 @@ func unindentLineFix(key place) *source.Fix {
 	return replaceFix("Start it in the first column", indent, "", true)
 }
 
-// cutAt makes the block end before one of its pairs. The tree keeps them all.
+// cutAt makes the block end before the pair at that index. The parse tree is not changed.
 func (b *block) cutAt(pair int) {
 	shorter, fields := *b.Block, *b.Value
 	fields.Pairs = fields.Pairs[:pair]
@@ -101,9 +101,9 @@ const smartQuotesAdvice = `typographic (smart) quotes are part of the text here;
 
 func (c *checker) reportSmartQuotes(file *source.File, node *grammar.Node) {
 	d := diagnostic(codes.SmartQuotes, place{file, node.Span}, smartQuotesAdvice)
-	d.Fix = straightQuotesFix(node, false) // The text is valid as it is, and may be meant to hold them.
+	d.Fix = straightQuotesFix(node, false) // The fix is not safe, since the quotes may be meant as part of the text.
 	if d.Fix != nil || !strings.ContainsAny(node.Text[len("“"):], "”’") {
-		c.report(d) // Prose may well open with a quotation that ends before it does.
+		c.report(d) // Prose that merely starts with a quotation is not reported.
 	}
 }
 

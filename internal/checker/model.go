@@ -8,10 +8,9 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/model"
 )
 
-// model reports the mistakes of the model that a `backend` names, and runs none
-// of it. They are not the spec's problems: other implementations replay the
-// cases without the model, and its own driver refuses a bad one. A compiled spec
-// is often far from its model, which is then not looked for.
+// model reports the mistakes in the model that `backend` names, without running it. They do not stop the spec from
+// running, because other implementations replay the cases without the model, and the model's own driver refuses a bad
+// one. The model of a compiled spec is not checked, since the two files are often kept apart.
 func (c *checker) model(backend entry, name string) {
 	if c.tree == nil {
 		return

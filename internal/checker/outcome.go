@@ -15,8 +15,8 @@ func isAnswer(kindName string, missing []string) bool {
 	return kindName == outcome.KindName && missing[0] == string(outcome.Returns)
 }
 
-// unanswered has a code of its own, by which `zsdl corpus record` tells the
-// cases that it can mend.
+// unanswered returns the diagnostic for a case with no answer. It has its own code, by which `zsdl corpus record` finds
+// the cases to fill in.
 func unanswered(d draft) source.Diagnostic {
 	return diagnostic(codes.NoAnswer, place{d.origin.File, d.origin.Head},
 		"this case has no answer: give `expected`, `accepts` or `rejects`, or run `zsdl corpus record`")
@@ -50,7 +50,7 @@ func (es entries) outcome() outcome.Outcome {
 	})
 }
 
-// refuseFalse keeps `rejects: false` from standing for an answer.
+// refuseFalse reports `rejects: false` and the like, which do not say what the answer is.
 func (c *checker) refuseFalse(fields entries) {
 	for _, kind := range outcome.Flags {
 		e := fields.find(string(kind))

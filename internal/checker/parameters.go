@@ -12,7 +12,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// parameterTypes warns of the types that would stop a search. It needs the invariants.
+// parameterTypes warns of parameter types that a search could not generate values for. It must run after the invariants
+// are expanded.
 func (c *checker) parameterTypes(blocks []*block) {
 	if len(spec.Functions(c.spec)) == 0 {
 		return
@@ -37,7 +38,7 @@ func (c *checker) section(blocks []*block, name string) entry {
 	return pairEntry(c.file, grammar.Pair{Key: b.Key, Value: b.Value})
 }
 
-// typeDiagnostic places a problem as far along the path from e as is written.
+// typeDiagnostic positions a problem by following path from e, as far as the spec has that path.
 func typeDiagnostic(code *codes.Code, e entry, path []string, problem types.Problem) source.Diagnostic {
 	for _, step := range path {
 		next := e.members().find(step)

@@ -9,10 +9,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 )
 
-// Recheck gives what Check would for a new version of a file, and is made for
-// editors. If earlier comes from Recheck too, it parses and checks again only the
-// blocks and rows that the change touched, and those that have diagnostics.
-// Earlier may be nil, and stays as it is.
+// Recheck is an incremental Check for editors. If earlier also came from Recheck, only the blocks and rows that the
+// edit touched, and those with diagnostics, are parsed and checked again. earlier may be nil, and is not changed.
 func Recheck(earlier *Result, file *source.File, options Options) *Result {
 	options.DiagnosticsOnly, options.Preview = false, false
 	c := newChecker(file, options)
@@ -24,7 +22,7 @@ func Recheck(earlier *Result, file *source.File, options Options) *Result {
 	result := c.run()
 	c.memory.described = c.described
 	if c.earlier != nil {
-		// Rows that were taken over did not count against the limit.
+		// Reused rows were not counted against maxDescribed, so add the earlier total.
 		c.memory.described += c.earlier.memory.described
 		if c.memory.described > maxDescribed {
 			return Recheck(nil, file, options)
@@ -37,9 +35,9 @@ func Recheck(earlier *Result, file *source.File, options Options) *Result {
 // memory is what Recheck keeps for the next version of a file.
 type memory struct {
 	qualifiedIDs, compat bool
-	// described is no less than what the file's templates give.
+	// described is an upper bound on the bytes that the file's `describe` templates produce.
 	described int
-	// blocks are by where they start.
+	// blocks is keyed by each block's start offset.
 	blocks map[int]*remembered
 }
 
@@ -47,13 +45,13 @@ type memory struct {
 type remembered struct {
 	*grammar.Block
 	rows []grammar.Row
-	// quiet has the block's invariant, or one for each row. It is nil for any whose
-	// check reported something, or could have, since that must be done again.
+	// quiet holds the block's invariant, or one for each row. An element is nil if checking it had side effects, such
+	// as a diagnostic, since it must then be checked again.
 	quiet []*spec.Invariant
 }
 
-// forgetIfHeaderChanged drops the earlier version unless all that an invariant
-// is checked against is the same.
+// forgetIfHeaderChanged drops the earlier version if the header, a doc section or an option changed, because every
+// invariant is checked against those.
 func (c *checker) forgetIfHeaderChanged() {
 	if c.earlier == nil {
 		return
@@ -72,8 +70,8 @@ func (c *checker) forgetIfHeaderChanged() {
 	}
 }
 
-// sameNode reports whether two nodes say the same. An alias never counts as the
-// same, since its anchor may have changed; nor does the parser take over a node that holds one.
+// sameNode reports whether two nodes have the same content. An alias never does, because its anchor may have changed.
+// Comparing pointers is safe, since the parser never reuses a node that contains an alias.
 func sameNode(a, b *grammar.Node) bool {
 	if a == b {
 		return true
@@ -83,7 +81,7 @@ func sameNode(a, b *grammar.Node) bool {
 		slices.EqualFunc(a.Items, b.Items, sameNode) && slices.EqualFunc(a.Pairs, b.Pairs, samePair)
 }
 
-// kept reports whether the lines of a span are as they were, and how far they have moved.
+// kept reports whether the edit left the lines of a span unchanged, and how many bytes they moved.
 func (c *checker) kept(span source.Span) (shift int, ok bool) {
 	start := span.Start
 	for start > 0 && c.file.Text[start-1] != '\n' && c.file.Text[start-1] != '\r' {
@@ -93,7 +91,7 @@ func (c *checker) kept(span source.Span) (shift int, ok bool) {
 	return shift, kept && span.End < until
 }
 
-// recall returns what was known of a block whose first line is as it was, or nil.
+// recall returns the earlier version of a block whose first line is unchanged, or nil.
 func (c *checker) recall(b *block) *remembered {
 	if c.earlier == nil {
 		return nil
@@ -106,7 +104,7 @@ func (c *checker) recall(b *block) *remembered {
 	return nil
 }
 
-// recallTable is recall for a table of which only the rows have changed.
+// recallTable returns the earlier version of a table if only its rows have changed, or nil.
 func (c *checker) recallTable(t *table) *remembered {
 	was := c.recall(t.block)
 	if was == nil || len(was.rows) == 0 || len(t.rows) == 0 || t.columns.find(t.idColumn) == nil {
@@ -125,7 +123,7 @@ func (c *checker) recallTable(t *table) *remembered {
 	return was
 }
 
-// remember returns where to note a block's quiet invariants, which is nowhere unless this is a Recheck.
+// remember returns the slice in which to record a block's quiet invariants. It is nil except in a Recheck.
 func (c *checker) remember(b *block, rows []grammar.Row) []*spec.Invariant {
 	if c.memory == nil {
 		return nil
@@ -135,7 +133,8 @@ func (c *checker) remember(b *block, rows []grammar.Row) []*spec.Invariant {
 	return known.quiet
 }
 
-// noteIfQuiet runs check, which adds one invariant, and keeps that if nothing else came of it.
+// noteIfQuiet runs check, which adds one invariant. If that had no side effects, it records the invariant in quiet for
+// reuse.
 func (c *checker) noteIfQuiet(quiet []*spec.Invariant, index int, check func()) {
 	events, count := c.events, len(c.spec.Invariants)
 	check()
@@ -157,7 +156,7 @@ func (c *checker) takeOverRow(t *table, index int) bool {
 	if was == nil {
 		return false
 	}
-	// A row before the change has kept its index, and one after it its distance from the end.
+	// A row before the edit keeps its index, and a row after it keeps its distance from the end.
 	row := t.rows[index]
 	for _, i := range []int{index, index + len(was.rows) - len(t.rows)} {
 		if 0 <= i && i < len(was.rows) && c.takeOver(was.quiet[i], version{was.Block, was.rows[i].Node}, version{t.Block, row.Node}, row.Span()) {
@@ -173,7 +172,8 @@ type version struct {
 	own   *grammar.Node
 }
 
-// takeOver adds an invariant of the earlier version, moved to span, if nothing about it has changed.
+// takeOver reuses an invariant of the earlier version if nothing about it has changed, moving its positions to span. It
+// reports whether it did.
 func (c *checker) takeOver(earlier *spec.Invariant, was, is version, span source.Span) bool {
 	if earlier == nil || len(c.problems) > 0 {
 		return false
@@ -203,7 +203,7 @@ func (c *checker) takeOver(earlier *spec.Invariant, was, is version, span source
 	return true
 }
 
-// take cuts items from a stock that is allocated for many at once.
+// take returns count new items. It allocates many at a time, and keeps the rest in stock.
 func take[T any](stock *[]T, count int) (taken []T) {
 	if len(*stock) < count {
 		*stock = make([]T, max(count, 128))
@@ -212,7 +212,7 @@ func take[T any](stock *[]T, count int) (taken []T) {
 	return taken
 }
 
-// counterpart returns the node that is in to what node is in from, or nil.
+// counterpart finds node's position in the tree from, and returns the node at the same position in the tree to, or nil.
 func counterpart(node, from, to *grammar.Node) *grammar.Node {
 	if node == from {
 		return to

@@ -12,7 +12,7 @@ import (
 
 // holder is what a record's fields belong to, for messages.
 type holder struct {
-	// name is a kind's, or that of the field which holds the record.
+	// name is the kind's name, or the name of the field that holds the record.
 	name string
 	// at is where a missing field is reported.
 	at place
@@ -27,7 +27,7 @@ func (h holder) String() string {
 	return "`" + h.name + "`"
 }
 
-// sharedCheck names one check of something that a table gives to every row.
+// sharedCheck identifies one check of a value that a table gives to every row.
 type sharedCheck struct {
 	node    *grammar.Node
 	against any
@@ -38,8 +38,7 @@ type sharedOutcome struct {
 	events   int
 }
 
-// once runs check, but only for the first row where e is shared; later rows get
-// the same problems without the work.
+// once runs check. If e is shared by a table's rows, it runs only for the first row, and later rows reuse its problems.
 func (c *checker) once(e entry, against any, check func()) {
 	if !e.shared {
 		check()
@@ -60,7 +59,7 @@ func (c *checker) once(e entry, against any, check func()) {
 
 // record checks fields against their declarations.
 func (c *checker) record(record *kinds.Record, fields entries, h holder) {
-	// A row has its table's fields, its cells and its own, each within the limit.
+	// A row's parts were each checked against the limit already, and together they may exceed it.
 	if (h.draft == nil || h.draft.table == nil) && c.tooMany(len(fields), "field", h.at) {
 		return
 	}
@@ -158,7 +157,8 @@ func (c *checker) exclusive(a, b *entry, why string) {
 	c.report(d)
 }
 
-// ownFirst returns a, unless only b is the row's own.
+// ownFirst chooses which of two entries to report at. It prefers a, unless a is shared by the table and b belongs to
+// the row.
 func ownFirst(a, b entry) entry {
 	if a.shared && !b.shared {
 		return b

@@ -18,7 +18,7 @@ const off source.Severity = "off"
 const (
 	// maxDiagnostics bounds what one file reports at each severity.
 	maxDiagnostics = 1000
-	// maxCompared stops the search for near names in a flood of mistakes.
+	// maxCompared ends the search for spelling suggestions in a file with a flood of mistakes.
 	maxCompared = 500_000
 )
 
@@ -37,8 +37,8 @@ func (c *checker) reportf(code *codes.Code, at place, format string, args ...any
 	c.report(diagnostic(code, at, format, args...))
 }
 
-// report records a diagnostic under the user's rules. An error that is silenced
-// still keeps its invariant from running, unless its code is tolerable.
+// report records a diagnostic, applying the user's rules and ignore comments. A silenced error still keeps its
+// invariant from running, unless its code is marked Tolerable.
 func (c *checker) report(d source.Diagnostic) {
 	c.events++
 	if c.followsFromSyntaxError(d) {
@@ -74,7 +74,7 @@ func (c *checker) reportUnreadable(d source.Diagnostic) {
 	c.problems = append(c.problems, d)
 }
 
-// withoutEchoes drops the warnings that say less than an error at the same place.
+// withoutEchoes drops warnings that only repeat an error at the same place.
 func withoutEchoes(all []source.Diagnostic) []source.Diagnostic {
 	hasError := map[place]bool{}
 	for _, d := range all {
@@ -123,8 +123,7 @@ func (c *checker) takeProblems() []source.Diagnostic {
 	return slices.Clip(problems)
 }
 
-// followsFromSyntaxError reports whether d is about a value that a bad tag or
-// alias left without a meaning.
+// followsFromSyntaxError reports whether d is a type error caused by a bad tag or alias, which is reported already.
 func (c *checker) followsFromSyntaxError(d source.Diagnostic) bool {
 	return c.tree != nil && d.File == c.file && d.Code == codes.WrongType.Name && len(within(c.tree.Errors, d.Span)) > 0
 }
@@ -137,7 +136,7 @@ func within(sorted []source.Diagnostic, span source.Span) []source.Diagnostic {
 	return sorted[from:to:to]
 }
 
-// closest is phrase.Closest within the budget of one file.
+// closest is phrase.Closest, but gives up once the file has used up maxCompared.
 func (c *checker) closest(name string, candidates []string) (string, bool) {
 	c.events++
 	c.compared += len(candidates)
@@ -147,14 +146,13 @@ func (c *checker) closest(name string, candidates []string) (string, bool) {
 	return phrase.Closest(name, candidates)
 }
 
-// reportUnknown reports a name that is none of the candidates. It offers the
-// nearest, or else adds the advice.
+// reportUnknown reports a name that is not among the candidates. It suggests the closest one, or else appends advice.
 func (c *checker) reportUnknown(d source.Diagnostic, name string, candidates []string, advice string) {
 	c.report(c.withNearest(d, name, candidates, advice))
 }
 
-// reportUndeclared is reportUnknown for a name of the author's own. The nearest
-// is only a guess, since the declaration may be what is wrong or missing.
+// reportUndeclared is like reportUnknown, for a name that the author must declare. Its fix is never safe, because the
+// mistake may be in the declaration.
 func (c *checker) reportUndeclared(d source.Diagnostic, name string, candidates []string, advice string) {
 	d = c.withNearest(d, name, candidates, advice)
 	if d.Fix != nil {

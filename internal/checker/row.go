@@ -89,7 +89,7 @@ func (t *table) columnNames() string {
 	return strings.Join(names, ", ")
 }
 
-// rowDraft lays what a row gives over the table's shared fields.
+// rowDraft makes a draft from the table's shared fields, overridden by the row's own.
 func (c *checker) rowDraft(t *table, given entries, origin spec.Origin, fallbackID string) draft {
 	d := draft{origin: origin, owner: place{c.file, t.IDSpan}, table: t}
 	t.drafted = slices.Grow(t.drafted[:0], len(t.fields)+len(given)+1)

@@ -73,8 +73,8 @@ func (c *checker) corpusRow(t *table, corpus *source.File, line casefile.Line) {
 	c.invariant(d)
 }
 
-// dropOverriddenAlternatives lets a case that `accepts` stand in a table that
-// `rejects`.
+// dropOverriddenAlternatives drops a shared field if the row gives an alternative to it, such as `accepts` in a table
+// that `rejects`.
 func (d *draft) dropOverriddenAlternatives(kind *kinds.Kind) {
 	for _, group := range kind.OneOf {
 		if slices.ContainsFunc(d.fields, func(e entry) bool { return !e.shared && slices.Contains(group, e.name) }) {
@@ -94,7 +94,8 @@ func (c *checker) namedArguments(kind *kinds.Kind, d *draft) {
 	var absent []string
 	for _, parameter := range parameters {
 		name := parameter.Text("name")
-		// Corpora that are older than these fields may name a parameter so. Newer ones write `args` then.
+		// A corpus saved before these became fields may use them as parameter names. If a line has no `args`, that is
+		// what they mean.
 		isOlder := (name == "kwargs" || name == "printed" || name == "any_of") && d.fields.given("args") == nil &&
 			(kind.Name == "outcome" || kind.Field(name) == nil)
 		if d.fields.find(name) == nil || !isOlder && (kind.Field(name) != nil || casefile.IsReserved(name)) {
@@ -129,8 +130,8 @@ func (c *checker) reportAbsentParameter(d draft, function, name string) {
 	c.report(problem)
 }
 
-// argumentList makes `args` of a line's values, reading text as escaped bytes
-// where the parameter is declared so.
+// argumentList builds `args` from a line's values. Where a parameter is declared as bytes, text is read as escaped
+// bytes.
 func (c *checker) argumentList(items entries, parameters []*value.Map, at place) entry {
 	node := &grammar.Node{Kind: grammar.SequenceNode, Style: grammar.FlowStyle, Span: at.span, Items: make([]*grammar.Node, len(items))}
 	values := make(value.List, len(items))
@@ -143,7 +144,7 @@ func (c *checker) argumentList(items entries, parameters []*value.Map, at place)
 		}
 		node.Items[i], values[i] = item.node, item.value
 		if item.shared {
-			// Its own node is in the spec's file, and a list has but one file.
+			// The item's own node is in the spec, but all the nodes of a list must be in one file.
 			node.Items[i] = &grammar.Node{Kind: grammar.ScalarNode, Style: grammar.JSONStyle, Span: at.span}
 		}
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// kindRules checks what no single field's type can say. The rules go by the
-// fields that a kind declares, so a new kind gets those that apply to it.
+// kindRules checks the rules that involve several fields. Most are keyed on the fields that a kind declares, so they
+// apply to a new kind automatically.
 func (c *checker) kindRules(kind *kinds.Kind, d draft) {
 	fields := d.fields
 	if kind.Field("method_chain") != nil {
@@ -71,8 +71,8 @@ func (es entries) truthy(name string) *entry {
 	return nil
 }
 
-// needs reports a field that has no effect without another. What a table shares
-// may be meant for some of its rows only.
+// needs reports a field that has no effect without another. A table's shared field is excused, since it may be meant
+// for only some rows.
 func (c *checker) needs(fields entries, name, other string) {
 	e := fields.truthy(name)
 	if e != nil && fields.truthy(other) == nil && (!e.shared || fields.find(other) == nil) {
@@ -124,7 +124,8 @@ func (c *checker) nodeEntry(d draft) {
 	}
 }
 
-// textKeys reports a key of an expected dict that a spec can hold only as text.
+// textKeys reports a key of an expected dict that is not a string. A spec turns every key into text, so the comparison
+// would fail.
 func (c *checker) textKeys(expected *entry) {
 	if expected == nil || expected.node == nil {
 		return

@@ -13,7 +13,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 )
 
-// parsedSteps is all that can be told from the text of steps alone. It is kept for the rows that share a text.
+// parsedSteps is what can be learnt from the text of steps alone. It is cached, because the rows of a table share one
+// text.
 type parsedSteps struct {
 	steps                         *syntax.Steps
 	problem                       *syntax.Error
@@ -25,7 +26,8 @@ type parsedSteps struct {
 type flaw struct {
 	*syntax.Error
 	code *codes.Code
-	// helper, unless nil, is a name that must not be a variable for this to be a mistake. isAssume says that a `for_all` would mend it.
+	// Some flaws depend on the invariant. If helper is set, the flaw does not apply where that name is a variable. If
+	// isAssume is set, it does not apply where there is a `for_all`.
 	helper   *syntax.Expr
 	isAssume bool
 }
@@ -56,7 +58,7 @@ func (c *checker) parseSteps(text string) *parsedSteps {
 type statementCheck struct {
 	*checker
 	*parsedSteps
-	// raising is the statement that the latest `raises` is about.
+	// raising is the statement that the latest `raises` expects to raise.
 	raising *syntax.Do
 }
 
@@ -97,7 +99,7 @@ func (s *statementCheck) statement(statement syntax.Stmt) {
 			if e != blank {
 				s.expression(e)
 			}
-			// What stands under `raises` may be wrong on purpose.
+			// A call under `raises` may be wrong on purpose.
 			if e.Kind == syntax.Call && s.driver() == kinds.C && statement != syntax.Stmt(s.raising) {
 				s.argumentCount(e)
 			}
@@ -129,7 +131,7 @@ func (s *statementCheck) unchecked(statement *syntax.Do) {
 	}
 }
 
-// assertion returns the blank that stands where one may, or nil.
+// assertion checks an `assert`. If it has the form `assert x == ?`, it returns the blank.
 func (s *statementCheck) assertion(test *syntax.Expr) (blank *syntax.Expr) {
 	// `assert False` marks a place that must not be reached.
 	if test.IsLiteral() && (test.Kind != syntax.Literal || test.Value != false) {
@@ -172,11 +174,11 @@ func (s *statementCheck) expression(e *syntax.Expr) {
 	}
 }
 
-// helperArgument returns a flaw with no Error for a sound one.
+// helperArgument checks one argument of a helper. If it is valid, the flaw's Error is nil.
 func (s *statementCheck) helperArgument(helper *kinds.Helper, index int, arg *syntax.Expr) (f flaw) {
 	text, isText := arg.Value.(string)
 	switch {
-	// Python's own functions refuse a keyword that they lack.
+	// Python's own functions reject an unknown keyword at run time.
 	case arg.Kind == syntax.Keyword && s.driver() != kinds.Python && !slices.Contains(helper.Keywords, arg.Text):
 		f = flawAt(arg.Span, "`%s%s` has no keyword `%s`", helper.Name, helper.Signature, arg.Text)
 	case helper.Name == "run" && (arg.Kind == syntax.List || arg.Kind == syntax.Tuple):

@@ -13,7 +13,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// implySteps gives `steps` its kind.
+// implySteps sets the kind of an invariant that has `steps` and no `kind`.
 func implySteps(d *draft) {
 	steps := d.fields.given("steps")
 	if steps != nil && d.fields.given("kind") == nil {
@@ -30,13 +30,14 @@ func (c *checker) driver() kinds.Family {
 	return ^kinds.Family(0)
 }
 
-// stepsCheck is the check of one invariant's steps. It takes time by their names, and not by their length, since rows share them.
+// stepsCheck checks one invariant's steps. It runs for every row of a table, so it looks only at the names that the
+// steps use, and leaves the rest to parseSteps.
 type stepsCheck struct {
 	*checker
 	kind  *kinds.Kind
 	d     draft
 	steps *spec.Steps
-	// read has the fields that the steps take as variables.
+	// read holds the fields that the steps use as variables.
 	read     map[string]bool
 	mayReach bool
 }
@@ -79,7 +80,8 @@ func (c *checker) bindSteps(inv *spec.Invariant, d draft) {
 	inv.Script = s.steps
 }
 
-// parse takes `after` for a variable where the other steps read it, as in `assert step(start) == after`.
+// parse parses `before`, `steps` and `after`. If earlier steps read `after`, as in `assert step(start) == after`, that
+// field is a variable and is not parsed.
 func (s *stepsCheck) parse() (parts [3]*parsedSteps) {
 	for i, name := range kinds.StepsFields {
 		text := s.d.fields.text(name)
@@ -123,7 +125,7 @@ func (s *stepsCheck) fail(e entry, at source.Span, format string, args ...any) {
 	s.reportf(codes.BadSteps, e.inText(at.Start, at.End), format, args...)
 }
 
-// part checks the steps of the field that has that index in kinds.StepsFields.
+// part checks the steps of the field kinds.StepsFields[index].
 func (s *stepsCheck) part(e entry, index int, part *parsedSteps) {
 	if part.problem != nil {
 		s.reportInExpression(codes.BadSteps, e, part.problem)
@@ -147,7 +149,7 @@ func (s *stepsCheck) part(e entry, index int, part *parsedSteps) {
 	}
 }
 
-// name checks one that no earlier statement has surely bound.
+// name checks a name that no earlier statement is certain to have bound.
 func (s *stepsCheck) name(e entry, read syntax.Read) {
 	name := read.Name
 	helper := kinds.LookupHelper(name.Text, s.driver())
@@ -188,8 +190,8 @@ func (s *stepsCheck) unknownOnCommand(e entry, name *syntax.Expr) {
 	s.mayReach = true
 }
 
-// whole reports steps that could not tell a right library from a wrong one.
-// Whether an imported module reaches the library shows only in a run.
+// whole reports steps that assert nothing or never reach the library. Steps that import a module are assumed to reach
+// it, since only a run can tell.
 func (s *stepsCheck) whole(e entry, hasCheck bool) {
 	switch _, isText := e.value.(string); {
 	case !isText:
@@ -200,7 +202,8 @@ func (s *stepsCheck) whole(e entry, hasCheck bool) {
 	}
 }
 
-// callAsSteps returns the steps that `call:` stands for where it is no Python path with literal arguments.
+// callAsSteps translates a `call:` into steps. It is for calls that are more than a Python access path with literal
+// arguments.
 func (c *checker) callAsSteps(call, outcome entry, d *draft) (string, bool) {
 	parsed := c.parseSteps(call.text())
 	problem := parsed.problem

@@ -7,14 +7,16 @@ import (
 )
 
 const (
-	// longFile is the number of lines from which holding every row costs more than checking the spec in two steps.
+	// longFile is the number of lines at which previewing and then streaming a spec becomes cheaper than holding all
+	// its rows.
 	longFile    = 10_000
 	previewRows = 10
 )
 
 func (c *checker) isPreview() bool { return c.options.Preview && c.file.LineCount() >= longFile }
 
-// Stream is Check with DiagnosticsOnly that also hands each invariant to take, in their order, as it is made.
+// Stream is like Check with DiagnosticsOnly, but also passes each invariant to take, in order, as soon as it is
+// checked.
 func Stream(file *source.File, options Options, take func(*spec.Invariant)) *Result {
 	options.DiagnosticsOnly, options.Preview = true, false
 	c := newChecker(file, options)
@@ -25,12 +27,13 @@ func Stream(file *source.File, options Options, take func(*spec.Invariant)) *Res
 	return result
 }
 
-// stream is what becomes of the rows that DiagnosticsOnly leaves out of the spec.
+// stream handles the rows that DiagnosticsOnly leaves out of the spec.
 type stream struct {
-	// take may be nil. taken counts the spec's own invariants that were already passed to it.
+	// take may be nil. taken counts the entries of Spec.Invariants already passed to it, and dropped counts the rows
+	// left out.
 	take           func(*spec.Invariant)
 	taken, dropped int
-	// functions are those of the dropped cases.
+	// functions holds the functions that the dropped cases call.
 	functions map[string]bool
 }
 
@@ -50,7 +53,7 @@ func (s *stream) catchUp(checked *Spec) {
 	}
 }
 
-// pause is for a block whose invariants do not count.
+// pause stops passing invariants to take, for a block that a later one overrides.
 func (s *stream) pause() (resume func()) {
 	take := s.take
 	s.take = nil

@@ -14,8 +14,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// surprises reports the unquoted scalars in e that YAML 1.1 reads otherwise
-// than most people do.
+// surprises reports unquoted scalars in e that YAML 1.1 reads differently from what most people expect.
 func (c *checker) surprises(e entry) {
 	e.node.Resolved().Walk(func(node *grammar.Node) bool {
 		c.joinedPairs(e.file, node)
@@ -42,7 +41,7 @@ func (c *checker) runsOn(family kinds.Family) bool {
 	return c.spec.Library.Backend != nil && c.spec.Library.Backend.Runs&family != 0
 }
 
-// foreignLiteral is surprise for the library's own language.
+// foreignLiteral is like surprise, for literals of the library's language such as None, which YAML reads as text.
 func (c *checker) foreignLiteral(text string) string {
 	switch {
 	case text == "undefined" && c.runsOn(kinds.Node), text == "None" && c.runsOn(kinds.Python):
@@ -121,12 +120,13 @@ func (c *checker) misspeltType(file *source.File, node *grammar.Node) {
 	}
 }
 
-// isTypedFloat picks out {type: float, value: 1e3}, whose text is coerced.
+// isTypedFloat recognises {type: float, value: 1e3}, in which text is converted to a number and so is no surprise.
 func isTypedFloat(node *grammar.Node) bool {
 	return len(node.Pairs) == 2 && node.Pairs[0].Key.Text == "type" && node.Pairs[0].Value.Text == "float"
 }
 
-// surprise says what plain text means and what to write, or returns "".
+// surprise explains how YAML reads an unquoted scalar and what to write instead. It returns "" if the reading is the
+// expected one.
 func surprise(text string) string {
 	switch text {
 	case "yes", "Yes", "YES", "on", "On", "ON":

@@ -15,7 +15,7 @@ import (
 // table is a table block with its own keys read.
 type table struct {
 	*block
-	// own holds the keys of kinds.Table, but for the rows.
+	// own holds the table's own keys (see kinds.Table), except the rows.
 	own entries
 	// fields are shared by all rows.
 	fields  entries
@@ -28,9 +28,9 @@ type table struct {
 	describe template
 	// extras holds the keys that some row gives outside the columns.
 	extras map[string]bool
-	// problems keep every row from running.
+	// problems are the table's own errors, which keep every row from running.
 	problems []source.Diagnostic
-	// scratch and drafted are the memory that each row reuses.
+	// scratch and drafted are buffers that each row reuses.
 	scratch, drafted entries
 	// earlier is the table in the file's earlier version, if only its rows have changed.
 	earlier *remembered
@@ -66,8 +66,8 @@ func (c *checker) table(b *block, written *grammar.Table) {
 	}
 }
 
-// readTable sorts a table's keys. It leaves the rows as nodes, since turning
-// them all into values at once would double their memory.
+// readTable separates a table's own keys from the fields that its rows share. It leaves the rows as nodes, because
+// converting them all to values at once would double their memory.
 func (c *checker) readTable(b *block, written *grammar.Table) *table {
 	t, fields := &table{block: b, idColumn: "id"}, written.Fields
 	if written.Columns != nil {
@@ -156,7 +156,7 @@ func (c *checker) tableShape(t *table, rows *grammar.Rows) (usable bool) {
 // misspeltRows refuses a key such as `row:`, since the rows under it would not run.
 func (c *checker) misspeltRows(t *table) {
 	if len(t.rows) == 0 && t.own.given("rows_from") == nil {
-		return // The key is offered in the place of the missing one.
+		return // The misspelt key is then reported as a guess at the missing `rows`.
 	}
 	parameters := c.spec.Parameters(t.fields.text("function"))
 	for _, e := range t.fields {
@@ -222,8 +222,7 @@ func (t *table) noteExtra(name string) {
 	t.extras[name] = true
 }
 
-// someRowGives reports whether giving one of the fields is up to each row. A
-// nil table has no rows.
+// someRowGives reports whether any of the fields is a column or is given by some row. t may be nil.
 func (t *table) someRowGives(names []string) bool {
 	return t != nil && slices.ContainsFunc(names, func(name string) bool { return t.extras[name] || t.columns.find(name) != nil })
 }
@@ -236,8 +235,8 @@ func (t *table) faultsOutsideRows() []source.Diagnostic {
 	return slices.DeleteFunc(slices.Clone(t.faults), func(d source.Diagnostic) bool { return rows.Contains(d.Span.Start) })
 }
 
-// blameSharedFields moves a mistake that every row has to the shared field that
-// they all disagree with.
+// blameSharedFields replaces a mistake that every row repeats with one diagnostic, at the shared field or the columns
+// that they all disagree with.
 func (c *checker) blameSharedFields(t *table, rows, firstDiagnostic int) {
 	found := c.diagnostics[firstDiagnostic:]
 	if rows < 2 || len(found) < rows {

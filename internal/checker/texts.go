@@ -79,7 +79,7 @@ func (c *checker) choice(t *kinds.Type, e entry) {
 	}
 }
 
-// meantCType respells a type as C or Python's ctypes write it.
+// meantCType converts a type written as in C or Python's ctypes to ZSDL's spelling.
 func meantCType(written string) string {
 	name := strings.NewReplacer("ctypes.c_", "", "const ", "", "unsigned ", "u", " ", "", "*", "_p").Replace(written)
 	if name != "size_t" && name != "ssize_t" {
@@ -199,7 +199,7 @@ func (c *checker) reportInExpression(code *codes.Code, e entry, problem *syntax.
 	}
 	at := e.inText(problem.Span.Start, problem.Span.End)
 	d := diagnostic(code, at, "%s", problem.Message)
-	// Quotes and backslashes might need the escapes of the scalar around them.
+	// A fix that changes quotes or backslashes might need the enclosing scalar's escapes, so none is offered.
 	written := at.file.Slice(at.span)
 	if problem.Replacement != "" && e.node.Kind == grammar.ScalarNode &&
 		quoting(written) == quoting(problem.Replacement) {

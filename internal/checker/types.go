@@ -81,7 +81,7 @@ func (c *checker) list(elem *kinds.Type, e entry) {
 	switch elem.Form {
 	case kinds.Any:
 	case kinds.PythonValue, kinds.Data:
-		c.value(elem, e) // The same checks, without an entry for each item.
+		c.value(elem, e) // Check the list as one value, which avoids making an entry for each item.
 	default:
 		for _, item := range e.items() {
 			c.value(elem, item)
@@ -119,7 +119,7 @@ func (c *checker) reportWrongType(t *kinds.Type, e entry) {
 	c.report(d)
 }
 
-// likelyItems returns what goes between the brackets that a scalar lacks.
+// likelyItems guesses the items of a list that was written as a scalar, without brackets.
 func likelyItems(elem *kinds.Type, e entry, isPlain bool) string {
 	var words []string
 	switch {
@@ -196,7 +196,7 @@ func (c *checker) findBadValues(e entry, decode func(value.Plain) (value.Value, 
 	}
 }
 
-// holdsTyped spares most values the copy that decoding makes.
+// holdsTyped reports whether v contains a typed value. Testing this first avoids decoding, and so copying, most values.
 func holdsTyped(v value.Value) bool {
 	switch v := v.(type) {
 	case value.List:

@@ -38,7 +38,7 @@ func Load(file *source.File, options checker.Options) *checker.Result {
 // that could be expanded.
 func Compile(w io.Writer, s *checker.Spec) error { return Stream(w, s, slices.Values(s.Invariants)) }
 
-// Stream is Compile with the invariants given one at a time, for more than are worth holding at once.
+// Stream is like Compile, but takes the invariants one at a time, for specs too large to hold in memory.
 func Stream(w io.Writer, s *checker.Spec, invariants iter.Seq[*spec.Invariant]) error {
 	buffer := buffers.Get().(*[]byte)
 	defer buffers.Put(buffer)

@@ -14,7 +14,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/output/report"
 )
 
-// Choose loads the files and selects among them.
+// Choose loads the files, and returns the specs and invariants that the selection picks.
 func (v *Verification) Choose(ctx context.Context, files []string) ([]*Chosen, error) {
 	all, err := parallel.Map(ctx, files, v.loadOrRecall)
 	if err != nil {
@@ -44,7 +44,7 @@ func (v *Verification) Choose(ctx context.Context, files []string) ([]*Chosen, e
 		chosen, err = v.narrow(chosen)
 	}
 	if err != nil {
-		// What was asked for may be in a part that could not be read.
+		// The selection may have matched something in a part that could not be read, so report that too.
 		return nil, errors.Join(append(unread, err)...)
 	}
 	return v.Shard.of(chosen)

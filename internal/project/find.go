@@ -21,10 +21,9 @@ const (
 	CompiledExtension = ".zspec.json"
 )
 
-// Find returns the files that paths name, in their order and each once. A file
-// is taken whatever its name. A folder gives, in order of name, the files below
-// it that end in one of extensions, less hidden ones and node_modules. Symbolic
-// links are followed. What could be found is returned even with an error.
+// Find returns the files that paths name, in order and without duplicates. A file is included whatever its name. A
+// folder is searched in order of name for files that end in one of extensions, skipping hidden entries and
+// node_modules. Symbolic links are followed. If there is an error, the files that were found are still returned.
 func Find(paths []string, extensions ...string) ([]string, error) {
 	f := &finder{extensions: extensions, seen: map[string]bool{}, resolved: map[string]string{}}
 	for _, path := range paths {
@@ -41,7 +40,7 @@ type finder struct {
 	extensions []string
 	// seen holds real paths, so that a link neither repeats a file nor loops.
 	seen map[string]bool
-	// resolved saves following a folder's links again for each file named in it.
+	// resolved caches the real path of each folder.
 	resolved map[string]string
 	files    []string
 	errs     []error
@@ -137,8 +136,8 @@ func (f *finder) fail(path string, err error) {
 	f.errs = append(f.errs, fmt.Errorf("cannot read %s: %w", path, err))
 }
 
-// join does not clean the path: after a symbolic link, ".." cannot be resolved
-// by its text.
+// join is like filepath.Join, but does not clean the path, because that gives the wrong result for ".." after a
+// symbolic link.
 func join(folder, name string) string {
 	if folder == "." {
 		return name
@@ -160,8 +159,8 @@ func findSome(paths []string, extensions ...string) ([]string, error) {
 	return files, err
 }
 
-// FindSpecs is FindSources with compiled specs too, less those in a folder that
-// also holds their source, such as a project with its `_build`.
+// FindSpecs is like FindSources, but also finds compiled specs. It leaves out a compiled spec if its source is under
+// the same searched folder, as in a project with a `_build`.
 func FindSpecs(paths []string) ([]string, error) {
 	files, err := findSome(paths, SourceExtension, CompiledExtension)
 	named, sources := map[string]bool{}, map[string][]string{}
@@ -189,7 +188,7 @@ func FindSpecs(paths []string) ([]string, error) {
 	}), err
 }
 
-// IsCompiled reports whether a file is named as compiled JSON is.
+// IsCompiled reports whether a file's name ends in ".json".
 func IsCompiled(path string) bool { return strings.EqualFold(filepath.Ext(path), ".json") }
 
 func isUnder(folder, path string) bool {
@@ -197,7 +196,7 @@ func isUnder(folder, path string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// Absolute returns path as it is if the working directory is unknown.
+// Absolute returns an absolute path, or path itself if the working directory is unknown.
 func Absolute(path string) string {
 	if full, err := filepath.Abs(path); err == nil {
 		return full

@@ -12,32 +12,34 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
-// MaxRestlessRuns is how many runs in a row may start because files changed during the run before.
-// Without a limit, a library that rewrites its own files would run for ever.
+// MaxRestlessRuns limits the consecutive reruns caused by files that changed during the previous run. Without it, a
+// library that rewrites its own files would run for ever.
 const MaxRestlessRuns = 3
 
-// Followed has the files of a library that bear on a spec's results. Its zero value has none.
+// Followed is the set of a library's files that can affect a spec's results. The zero value is empty.
 type Followed struct {
 	files map[string]bool
-	// search looks again for the files of a library that crashed or did not load, since a new one may mend it.
+	// search, unless nil, looks for the files of a library that crashed or did not load. It runs on every poll, because
+	// a new file may fix the library.
 	search func() Stamps
 }
 
-// sourcesBeside says what a command is likely to load, by the ending of a file that it is given.
+// sourcesBeside maps the extension of a file that a command is given to the extensions of nearby files that it probably
+// loads.
 var sourcesBeside = map[string][]string{
 	".py": {".py"}, ".js": scripts, ".cjs": scripts, ".mjs": scripts, ".ts": scripts, ".rb": {".rb"}, ".sh": {".sh"}, ".toml": {".rs"},
 }
 
 var scripts = []string{".js", ".cjs", ".mjs", ".ts"}
 
-// Update takes in a run that had runtime.Options.Follow.
+// Update records the files of a run, which must have had runtime.Options.Follow set.
 func (f *Followed) Update(job runtime.Job, ran runtime.SpecResult) {
 	library := job.Spec.Library
 	i := slices.Index(spec.Labels(job.Spec), job.Implementation)
 	if i >= 0 {
 		library = job.Spec.Implementations[i]
 	}
-	// A run that fails, or is only of some invariants, may not come to every file that it needed before.
+	// A failed or partial run may not load every file that matters, so keep the earlier files too.
 	failed := slices.ContainsFunc(ran.Results, func(r runtime.Result) bool { return r.Status == runtime.Fail })
 	if f.files == nil || !failed && !ran.LoadFailed && len(ran.Results) == len(job.Spec.Invariants) {
 		f.files = map[string]bool{}
@@ -54,7 +56,7 @@ func (f *Followed) Update(job runtime.Job, ran runtime.SpecResult) {
 	case ran.LoadFailed || slices.ContainsFunc(ran.Results, hasCrashed):
 		f.search = local
 	}
-	// Only a worker of ours can say what it loaded. Another program's imports are guessed.
+	// Only our own workers report what they loaded. For any other program, guess.
 	if library.Backend != nil && (library.Backend.Driver == kinds.Command || library.Backend == kinds.JSONRPCProgram) {
 		beside := Stamps{}
 		for _, path := range ran.Files {

@@ -13,15 +13,15 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
-// maxLocalFiles bounds how many entries of one folder's tree are looked at.
+// maxLocalFiles limits how many entries are visited under one folder.
 const maxLocalFiles = 1000
 
 var sourceExtensions = map[kinds.Family][]string{
 	kinds.Python: {".py", ".so", ".pyd"}, kinds.Node: {".js", ".cjs", ".mjs", ".node"},
 }
 
-// LocalFiles notes the files of a library that lives in the project, and the places where it could
-// appear. It loads nothing, so it takes all the source files around a module to be the module's.
+// LocalFiles stamps the files of a library that is inside the project, and the paths at which it could appear. It does
+// not load the library, so it assumes that all the source files around a module belong to it.
 func LocalFiles(s *spec.Spec, library spec.Library, environment runtime.Environment) Stamps {
 	stamps := Stamps{}
 	if library.Backend == nil || library.Name == "" {
@@ -63,7 +63,7 @@ func LocalFiles(s *spec.Spec, library spec.Library, environment runtime.Environm
 	return stamps
 }
 
-// noteModule takes in a file with the sources around it, or a folder's sources.
+// noteModule stamps a file and the source files around it, or the source files in a folder.
 func (s Stamps) noteModule(path string, extensions []string) {
 	s.Note(path)
 	if s[path] == nil {
@@ -71,7 +71,7 @@ func (s Stamps) noteModule(path string, extensions []string) {
 	}
 	folder, seen := filepath.Dir(path), 0
 	if s[path].IsDir() {
-		// Loading a package writes its cache there, which is no change to it.
+		// Do not stamp the folder itself, because loading a package writes its cache there.
 		folder = path
 		delete(s, path)
 	}

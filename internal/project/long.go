@@ -12,22 +12,22 @@ import (
 )
 
 const (
-	// longCorpus is the number of lines from which holding every case costs more than checking the spec twice.
+	// longCorpus is the number of lines at which checking a spec twice becomes cheaper than holding all its cases.
 	longCorpus = 10_000
 	batchSize  = 2048
 )
 
-// longSpec is a spec whose first check saw only the start of its corpora or tables. It is
-// checked again while it runs, and each row is let go once it has passed.
+// longSpec is a spec too long to hold in memory. The first check sees only the start of its corpora or tables. A second
+// check streams the rest while the spec runs, and each row is dropped once it has passed.
 type longSpec struct {
-	// files are the long corpora.
+	// files holds the long corpora, by path.
 	files map[string]*source.File
 	lines int
-	// result is that of the second check.
+	// result is the result of the second check.
 	result *checker.Result
 }
 
-// setAside is the ReadFile of the first check.
+// setAside is the ReadFile for the first check. It keeps a long corpus for later, and returns only its first lines.
 func (l *longSpec) setAside(path string) (*source.File, error) {
 	if file := l.files[path]; file != nil {
 		return startOf(file), nil
@@ -58,7 +58,7 @@ func (l *longSpec) check(s *Loaded, take func(*spec.Invariant)) {
 	l.result = s.stream(options, take)
 }
 
-// Stream checks the whole of a spec that was only previewed, and hands each invariant to take, which may be nil.
+// Stream checks all of a spec that was only previewed, and passes each invariant to take, which may be nil.
 func (s *Loaded) Stream(take func(*spec.Invariant)) *checker.Result { return s.stream(s.Options, take) }
 
 func (s *Loaded) stream(options checker.Options, take func(*spec.Invariant)) *checker.Result {
@@ -68,7 +68,7 @@ func (s *Loaded) stream(options checker.Options, take func(*spec.Invariant)) *ch
 	return checker.Stream(s.Spec.File, options, take)
 }
 
-// batches is a Job's Batches, and nil for a nil l. Checking runs ahead on a goroutine of its own.
+// batches returns the value for Job.Batches, or nil if l is nil. Checking runs ahead on its own goroutine.
 func (l *longSpec) batches(ctx context.Context, s *Loaded) iter.Seq[[]*spec.Invariant] {
 	if l == nil {
 		return nil
@@ -103,20 +103,21 @@ func (l *longSpec) batches(ctx context.Context, s *Loaded) iter.Seq[[]*spec.Inva
 	}
 }
 
-// checked returns the spec with the diagnostics of all its files, once its job has ended. It is nil for a nil l.
+// checked returns the spec with the diagnostics of the second check, or nil if l is nil. Call it after the job has
+// ended.
 func (l *longSpec) checked(s *Loaded) *Chosen {
 	if l == nil {
 		return nil
 	}
 	if l.result == nil {
-		l.check(s, nil) // The library did not load.
+		l.check(s, nil) // The library did not load, so the second check never ran.
 	}
 	whole := *s
 	whole.Result = l.result
 	return &Chosen{Loaded: &whole, Invariants: l.result.Spec.Invariants}
 }
 
-// size is about how many invariants will run.
+// size estimates how many invariants will run.
 func (s *Chosen) size() int {
 	if s.long != nil {
 		return len(s.Invariants) + s.long.lines + s.RowsLeftOut

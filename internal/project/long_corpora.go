@@ -10,13 +10,14 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 )
 
-// LongCorpora are those of a spec whose cases are too many to hold at once.
+// LongCorpora are the corpora of a spec that have too many cases to hold in memory.
 type LongCorpora struct {
 	longSpec
 	loaded *Loaded
 }
 
-// LoadStart is Load with only the first lines of each long corpus. The LongCorpora give the whole of those.
+// LoadStart is like Load, but reads only the first lines of each long corpus. Use the LongCorpora to stream all their
+// cases.
 func (c *Loader) LoadStart(path string) (*Loaded, *LongCorpora, error) {
 	long := &LongCorpora{}
 	var err error
@@ -24,12 +25,12 @@ func (c *Loader) LoadStart(path string) (*Loaded, *LongCorpora, error) {
 	return long.loaded, long, err
 }
 
-// Has reports whether an invariant is a line of one of them. A nil l has none.
+// Has reports whether an invariant comes from one of the long corpora. l may be nil.
 func (l *LongCorpora) Has(inv *spec.Invariant) bool {
 	return l != nil && inv.Origin.File != nil && l.files[inv.Origin.File.Name] != nil
 }
 
-// Size is about how many lines they have.
+// Size estimates the number of their cases.
 func (l *LongCorpora) Size() int {
 	if l == nil {
 		return 0
@@ -37,7 +38,7 @@ func (l *LongCorpora) Size() int {
 	return l.lines
 }
 
-// Each hands every line that has no mistake to take, in order, whether or not it has an answer. The error holds the first mistakes.
+// Each passes every valid case to take, in order, whether or not it has an answer. The error lists the first mistakes.
 func (l *LongCorpora) Each(take func(*spec.Invariant)) error {
 	const mostErrors = 100
 	if l.Size() == 0 {
@@ -55,7 +56,7 @@ func (l *LongCorpora) Each(take func(*spec.Invariant)) error {
 	})
 	for _, inv := range l.result.Spec.Invariants {
 		if problems == nil && l.Has(inv) {
-			problems = inv.Problems // A silenced error is in no Diagnostics.
+			problems = inv.Problems // A silenced error is not in Diagnostics, but still counts.
 		}
 	}
 	var errs []error

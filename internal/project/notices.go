@@ -8,16 +8,16 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// notices are the system's reports of saves. They only make a save known sooner: they miss links that
-// are replaced and folders shared with a container, and the system may have none to give.
+// notices wraps the system's file notifications. They only speed up polling and cannot replace it, because they miss
+// replaced links and folders shared with a container, and may be unavailable.
 type notices struct {
-	// watcher is nil, and so are its channels here, where the system refuses one.
+	// watcher and both channels are nil if the system refuses a watcher.
 	watcher *fsnotify.Watcher
 	events  chan fsnotify.Event
 	errors  chan error
 	// roots are the folders in which the user is likely to work.
 	roots []string
-	// names has the paths by which a file is known, by its absolute one.
+	// names maps an absolute path to the paths under which that file is stamped.
 	names map[string][]string
 }
 
@@ -33,7 +33,8 @@ func newNotices(paths []string) *notices {
 	return n
 }
 
-// cover asks for notices in the folders of the user's own files. On macOS, each file in such a folder costs a descriptor.
+// cover subscribes to the folders of the user's own files. Installed packages are left out, because on macOS every file
+// in a watched folder costs a descriptor.
 func (n *notices) cover(files Stamps) {
 	if n.watcher == nil {
 		return
@@ -51,7 +52,7 @@ func (n *notices) cover(files Stamps) {
 	for folder := range folders {
 		isOwn := slices.ContainsFunc(n.roots, func(root string) bool { return isUnder(root, folder) || filepath.Dir(root) == folder })
 		if isOwn && !strings.Contains(folder, "node_modules") && !strings.Contains(folder, "site-packages") {
-			_ = n.watcher.Add(folder) // Without notices, the folder's files are still looked at.
+			_ = n.watcher.Add(folder) // If this fails, polling still covers the folder.
 		}
 	}
 }

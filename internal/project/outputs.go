@@ -9,8 +9,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/compiler"
 )
 
-// OutputBySpecName returns the name of the compiled file of a source that shares its stem with another.
-// It is the usual name if the spec's own cannot name a file.
+// OutputBySpecName names the compiled file after the spec's `spec:` field, for a source whose file name clashes with
+// another's. If that field is not a usable file name, it returns the usual name.
 func OutputBySpecName(path string) string {
 	if file, err := atomicfile.Read(path); err == nil {
 		for _, block := range grammar.Parse(file).Blocks {

@@ -14,8 +14,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 )
 
-// Loader loads specs, each by its nearest settings. It looks in each folder once, and gives all
-// specs of a project the same *Settings or the same error. Its zero value is ready, and safe for concurrent use.
+// Loader loads specs, each with its nearest settings file. Lookups are cached, so all the specs of a project get the
+// same *Settings or the same error. The zero value is ready to use, and is safe for concurrent use.
 type Loader struct {
 	mu      sync.Mutex
 	workDir string
@@ -27,11 +27,11 @@ type Loaded struct {
 	*checker.Result
 	Path     string
 	Settings *Settings
-	// Options are those that it was checked with.
+	// Options holds the options that it was checked with.
 	Options checker.Options
 }
 
-// Load reads and checks a spec. adjust, unless nil, lets flags win over the settings.
+// Load reads and checks a spec. adjust, unless nil, can override the options that the settings give.
 func (c *Loader) Load(path string, adjust func(*checker.Options)) (*Loaded, error) {
 	settings, err := c.SettingsFor(path)
 	if err != nil {
@@ -44,7 +44,7 @@ func (c *Loader) Load(path string, adjust func(*checker.Options)) (*Loaded, erro
 	return Check(file, settings, adjust), nil
 }
 
-// Check is Load for a text that is at hand.
+// Check is like Load, for a file that has already been read.
 func Check(file *source.File, settings *Settings, adjust func(*checker.Options)) *Loaded {
 	options := settings.CheckerOptions()
 	if adjust != nil {

@@ -12,9 +12,9 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 )
 
-// Selection chooses invariants. One must satisfy each part that is given.
+// Selection chooses invariants. An invariant must match every field that is set.
 type Selection struct {
-	// Filter is part of an id, or failing that a category.
+	// Filter is a substring of an id, or if no id contains it, a category.
 	Filter       string
 	ID, Category []string
 }
@@ -24,8 +24,8 @@ type matcher func(*spec.Spec, *spec.Invariant) bool
 
 func (s *Selection) selectsAll() bool { return s.Filter == "" && len(s.ID)+len(s.Category) == 0 }
 
-// resolve reads the flags against all the specs of a run. Each must match
-// something, so that a misspelt one cannot end in a green run.
+// resolve returns the matcher for the selection. Each flag must match something in specs, so that a misspelt one cannot
+// give a passing run.
 func (s *Selection) resolve(specs []*spec.Spec) (matcher, error) {
 	ids, idErr := matchIDs(specs, s.ID)
 	filter, filterErr := matchFilter(specs, s.Filter)
@@ -47,7 +47,8 @@ func (s *Selection) resolve(specs []*spec.Spec) (matcher, error) {
 	return chosen, nil
 }
 
-// matchIDs takes an id in any of its forms; within a spec, an exact one wins.
+// matchIDs finds the invariants with the wanted ids. Within a spec, an exact id takes precedence over the forms in
+// OtherIDs.
 func matchIDs(specs []*spec.Spec, wanted []string) (map[*spec.Invariant]bool, error) {
 	chosen := map[*spec.Invariant]bool{}
 	var errs []error
@@ -98,7 +99,7 @@ func IDs(specs []*spec.Spec) []string {
 	return distinct(specs, func(inv *spec.Invariant) string { return inv.ID })
 }
 
-// Categories returns their categories, sorted.
+// Categories returns the categories of the specs, sorted.
 func Categories(specs []*spec.Spec) []string {
 	return distinct(specs, func(inv *spec.Invariant) string { return inv.Category })
 }
@@ -130,8 +131,8 @@ func (s *Shard) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// of deals the specs out in order of path, so that every machine of a CI matrix
-// agrees on the shares, however its shell ordered the arguments.
+// of returns the shard's specs. They are sorted by path first, so that all the machines of a CI matrix agree, whatever
+// order their shells gave the arguments.
 func (s Shard) of(specs []*Chosen) ([]*Chosen, error) {
 	if s.count == 0 || len(specs) == 0 {
 		return specs, nil

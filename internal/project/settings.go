@@ -19,12 +19,12 @@ import (
 // SettingsFile is the name of the settings file.
 const SettingsFile = "zsdl.toml"
 
-// Settings is the settings that apply to a spec. It is never changed once read.
+// Settings holds the settings that apply to a spec. It is never changed once read.
 type Settings struct {
 	// Path is the settings file, or "" where there is none.
 	Path string
-	// Root is the file's folder, or else the working directory. It is absolute,
-	// and so is every path below that the file gives relative to it.
+	// Root is the folder of the settings file, or else the working directory. It is absolute, and the paths below have
+	// been resolved against it.
 	Root         string
 	QualifiedIDs bool
 	OutDir       string
@@ -48,7 +48,7 @@ func (c *Settings) Environment() runtime.Environment {
 		AllowWrite: c.AllowWrite, PassEnv: c.PassEnv, Unconfined: c.Unconfined}
 }
 
-// Overrides are flags, or an editor's settings. They win over zsdl.toml.
+// Overrides holds flags or an editor's settings, which take precedence over zsdl.toml.
 type Overrides struct {
 	Python, Node        string
 	LibDirs             []string
@@ -56,7 +56,7 @@ type Overrides struct {
 	Unconfined          bool
 }
 
-// Apply returns env with the overrides, whose relative paths start at base.
+// Apply returns env with the overrides applied. Their relative paths are resolved against base.
 func (o Overrides) Apply(env runtime.Environment, base string) runtime.Environment {
 	var folders []string
 	for _, folder := range o.LibDirs {
@@ -72,7 +72,7 @@ func (o Overrides) Apply(env runtime.Environment, base string) runtime.Environme
 	return env
 }
 
-// resolve makes a path absolute, which keeps it right for a target that runs in a sandbox.
+// resolve makes a path absolute, so that it stays valid when a target runs in another folder.
 func resolve(base, path string) string {
 	if filepath.IsAbs(path) {
 		return path
@@ -157,8 +157,8 @@ func (c *Loader) nearest(folder string) lookup {
 	return found
 }
 
-// isAbsent tells a folder with no settings file, or one that is closed to us,
-// from a settings file that is there and cannot be read.
+// isAbsent reports whether a read failed because there is no settings file or its folder is inaccessible, as opposed to
+// a file that exists and cannot be read.
 func isAbsent(path string, readErr error) bool {
 	if !errors.Is(readErr, fs.ErrNotExist) && !errors.Is(readErr, fs.ErrPermission) && !errors.Is(readErr, syscall.ENOTDIR) {
 		return false

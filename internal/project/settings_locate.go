@@ -9,7 +9,7 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 )
 
-// place is where a key and its value are written. A table's value is its key.
+// place is the position of a key and its value. For a TOML table, both are the key.
 type place struct {
 	key, value source.Span
 }

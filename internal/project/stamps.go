@@ -11,10 +11,10 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
 )
 
-// Stamps holds the state of files by path; nil is that of an absent one.
+// Stamps maps paths to the state that their files had. The state of an absent file is nil.
 type Stamps map[string]os.FileInfo
 
-// Note takes in a file's present state, unless it has one.
+// Note records a file's current state, unless it is already recorded.
 func (s Stamps) Note(path string) (isNew bool) {
 	if _, known := s[path]; known {
 		return false
@@ -23,20 +23,20 @@ func (s Stamps) Note(path string) (isNew bool) {
 	return true
 }
 
-// NoteSettings takes in each place where a folder's zsdl.toml is or could appear.
+// NoteSettings records every path at which a zsdl.toml for folder is or could appear.
 func (s Stamps) NoteSettings(folder string) {
 	for s.Note(filepath.Join(folder, SettingsFile)) {
 		folder = filepath.Dir(folder)
 	}
 }
 
-// Read notes a file and reads it.
+// Read records a file's state and then reads it.
 func (s Stamps) Read(path string) (*source.File, error) {
 	s.Note(path)
 	return atomicfile.Read(path)
 }
 
-// Outdated reports whether a file is no longer as it was noted.
+// Outdated reports whether any file has changed since it was recorded.
 func (s Stamps) Outdated() bool {
 	now := Stamps{}
 	for path := range s {
@@ -45,7 +45,7 @@ func (s Stamps) Outdated() bool {
 	return len(s.Differences(now)) > 0
 }
 
-// Differences returns the files that are not alike in both, in order.
+// Differences returns the paths whose state differs between s and now, sorted.
 func (s Stamps) Differences(now Stamps) []string {
 	both := maps.Clone(s)
 	maps.Copy(both, now)
@@ -62,8 +62,8 @@ func isUnchanged(a, b os.FileInfo) bool {
 	return os.SameFile(a, b) && a.Size() == b.Size() && a.Mode() == b.Mode() && a.ModTime().Equal(b.ModTime())
 }
 
-// Adopt takes in the files that a run turned out to read. One that was saved
-// since the run started stays out, and so counts as changed.
+// Adopt adds the files that a run turned out to read. A file that was saved during the run is left out, so that it
+// counts as changed.
 func (s Stamps) Adopt(now Stamps, started time.Time) {
 	ended := time.Now()
 	for path, info := range now {

@@ -14,8 +14,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
-// Update runs the specs, rewrites what failed, and runs the rewritten ones again. A value
-// is written only if the invariant gives it twice, once alone in a new process. save writes one file.
+// Update runs the specs, rewrites the expected values that failed, and runs the rewritten specs again. A value is
+// written only if a second run, alone in a new process, gives it too. save writes one file.
 func (v *Verification) Update(ctx context.Context, files []string, specs []*Chosen,
 	save func(update.Rewrite) bool) (_ []*report.Spec, err error) {
 	u, quietly := updating{v, save, map[site]bool{}, map[string]bool{}, 0}, func(*report.Spec) {}
@@ -26,7 +26,7 @@ func (v *Verification) Update(ctx context.Context, files []string, specs []*Chos
 			s.Invariants, stale = withQuestions(s.Invariants), append(stale, s.Path)
 		}
 	}
-	// Steps end at their first failure, so each round may come to a later one.
+	// Steps stop at their first failure, so each round may reveal another.
 	for goesOn := true; goesOn; stale = nil {
 		if _, err := v.Execute(ctx, specs, quietly); err != nil {
 			return nil, err
@@ -55,16 +55,16 @@ type updating struct {
 	values  int
 }
 
-// site is an expected value: an invariant's field, and in steps, a statement and the start of its literal.
+// site identifies one expected value: by its invariant and, in steps, by its statement and the offset of its literal.
 type site struct {
 	path, id    string
 	step, start int
 }
 
-// guess suits every type of `expected`.
+// guess is an arbitrary placeholder that is valid for every type of `expected`.
 const guess = int64(113)
 
-// withQuestions guesses each expected value that is missing, so that the invariant runs and tells the actual one.
+// withQuestions fills each missing expected value with guess, so that the invariant can run and reveal the actual one.
 func withQuestions(invariants []*spec.Invariant) []*spec.Invariant {
 	invariants = slices.Clone(invariants)
 	for i, inv := range invariants {
@@ -78,7 +78,8 @@ func withQuestions(invariants []*spec.Invariant) []*spec.Invariant {
 	return invariants
 }
 
-// changes returns what would make each failure pass, but none for a site that was tried before.
+// changes returns the change that would make each failure pass. It skips sites that were tried before, so that updating
+// always ends.
 func (u *updating) changes(s *Chosen) (changes []*update.Change) {
 	for _, result := range u.results[s.Path][0].Results {
 		inv := result.Invariant
@@ -102,7 +103,7 @@ func (u *updating) changes(s *Chosen) (changes []*update.Change) {
 	return changes
 }
 
-// rewrite returns the files of a spec that it changed.
+// rewrite applies the changes to a spec, and returns the files that it wrote.
 func (u *updating) rewrite(ctx context.Context, s *Chosen) (written []string) {
 	changes := u.changes(s)
 	rewrites, err := parallel.Interruptible(ctx, func() ([]update.Rewrite, error) { return update.Plan(s.Spec, s.Options, changes), nil })

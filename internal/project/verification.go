@@ -14,7 +14,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
-// AllImplementations is the Implementation that asks for a matrix.
+// AllImplementations is the value of Verification.Implementation that runs every implementation, for a matrix.
 const AllImplementations = "all"
 
 // Verification is a run of specs. It remembers what it has loaded and run, so
@@ -23,15 +23,15 @@ type Verification struct {
 	Selection
 	Shard          Shard
 	Implementation string
-	// Adjust lets flags win over the settings, as Overrides do.
+	// Adjust can override the checker's options, as Overrides does for the runtime's.
 	Adjust    func(*checker.Options)
 	Overrides Overrides
 	Options   runtime.Options
 	// SkipMissing counts a spec whose library is missing as skipped.
 	SkipMissing bool
-	// Strict fails weak passes, and skips that rest on an unknown version.
+	// Strict fails weak passes, and skips that depend on an unknown version.
 	Strict bool
-	// Brief says that plain passes are only counted, so that a long corpus or table can run as it is read.
+	// Brief is set if plain passes are only counted and not listed. A long corpus or table can then be streamed.
 	Brief bool
 	// Logf takes remarks for the user.
 	Logf func(format string, args ...any)
@@ -41,7 +41,7 @@ type Verification struct {
 	loader  Loader
 	loaded  map[string]*Chosen
 	results map[string][]*report.Spec
-	// followed has the libraries' files by spec and implementation. It is nil except while watching.
+	// followed holds each library's files, by spec and then by implementation. It is nil except while watching.
 	followed map[string]map[string]*Followed
 }
 
@@ -51,12 +51,12 @@ type Chosen struct {
 	Invariants []*spec.Invariant
 	// Unreadable says why the file could not be read; Spec then has only a name.
 	Unreadable error
-	// long is nil unless Spec has only the start of its corpora or tables, which are to be checked as they run.
+	// long is set if Spec holds only the start of its corpora or tables. The rest is checked as it runs.
 	long *longSpec
 }
 
-// Execute runs the specs that have no results yet, calls onSpec as each of those
-// ends, in order, and returns the results of all.
+// Execute runs the specs that have no results yet, and calls onSpec in order as each ends. It returns the results of
+// all the specs.
 func (v *Verification) Execute(ctx context.Context, specs []*Chosen, onSpec func(*report.Spec)) ([]*report.Spec, error) {
 	var all, pending []*report.Spec
 	var jobs []runtime.Job
@@ -136,7 +136,7 @@ func (v *Verification) blankResults(s *Chosen) []*report.Spec {
 	return results
 }
 
-// looseErrors returns the errors that no invariant's result will show.
+// looseErrors returns the errors that belong to no invariant, and so would appear in no result.
 func (s *Chosen) looseErrors() []source.Diagnostic {
 	errs := s.Errors()
 	if len(errs) == 0 || len(s.Spec.Problems) > 0 {
@@ -155,7 +155,7 @@ func (s *Chosen) looseErrors() []source.Diagnostic {
 	return slices.DeleteFunc(errs, func(d source.Diagnostic) bool { return owned[place{d.File, d.Span}] })
 }
 
-// checkerWarnings returns the checker's warnings; under a selection, those inside it.
+// checkerWarnings returns the checker's warnings. If only some invariants are selected, it returns only theirs.
 func (s *Chosen) checkerWarnings() []source.Diagnostic {
 	warnings := WithSeverity(s.Diagnostics, source.Warning)
 	if len(s.Invariants) == len(s.Spec.Invariants) {
@@ -168,8 +168,8 @@ func (s *Chosen) checkerWarnings() []source.Diagnostic {
 	})
 }
 
-// lacksNamedInterpreter tells a mistake in a flag or in zsdl.toml from a
-// machine that merely has no such library.
+// lacksNamedInterpreter reports whether a flag or zsdl.toml names an interpreter that does not exist. That is a
+// mistake, which must not be skipped like a missing library.
 func lacksNamedInterpreter(env runtime.Environment) bool {
 	return slices.ContainsFunc([]string{env.Python, env.Node}, func(program string) bool {
 		_, err := exec.LookPath(program)

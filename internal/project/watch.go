@@ -11,31 +11,31 @@ import (
 )
 
 const (
-	// shortestPause is the least time between two looks at all the files.
+	// shortestPause is the shortest interval between two polls.
 	shortestPause = 100 * time.Millisecond
-	// pauseFactor keeps the looking at a large project to 2% of one CPU.
+	// pauseFactor is the ratio of waiting to polling, which keeps a large project to 2% of one CPU.
 	pauseFactor = 50
-	// settling is how long files must stay as they are for a save to count as over.
+	// settling is how long polled files must stay unchanged before a save counts as finished.
 	settling = 40 * time.Millisecond
-	// quiet is the same for a save of which the system gives notice, where no write can go unseen.
+	// quiet is the same for a save that the system notified us of. It can be shorter, because no write goes unseen.
 	quiet = 5 * time.Millisecond
 )
 
-// watching is one call of Watch.
+// watching is the state of one call of Watch.
 type watching struct {
 	*Verification
 	paths   []string
 	notices *notices
-	// seen has the files as they were when the latest run started.
+	// seen holds the state of the files when the latest run started.
 	seen Stamps
-	// pause is the time between two looks at all of them.
+	// pause is the interval between two polls.
 	pause time.Duration
 	// restless counts the runs in a row during which files changed.
 	restless int
 }
 
-// Watch calls run, and again after each save that bears on the specs at paths or on their libraries,
-// until ctx ends or run returns false. run is given the files that changed, and nil at first.
+// Watch calls run, and calls it again after each save that affects the specs at paths or their libraries. It returns
+// when ctx ends or run returns false. run receives the files that changed, which is nil the first time.
 func (v *Verification) Watch(ctx context.Context, paths []string, run func(changed []string) bool) {
 	v.followed = map[string]map[string]*Followed{}
 	w := &watching{Verification: v, paths: paths, notices: newNotices(paths)}
@@ -52,7 +52,7 @@ func (v *Verification) Watch(ctx context.Context, paths []string, run func(chang
 	}
 }
 
-// follow notes the files that a job loaded, while watching.
+// follow records the files that a job loaded, if watching.
 func (v *Verification) follow(path string, job runtime.Job, ran runtime.SpecResult) {
 	if v.followed == nil {
 		return
@@ -66,7 +66,7 @@ func (v *Verification) follow(path string, job runtime.Job, ran runtime.SpecResu
 	v.followed[path][job.Implementation].Update(job, ran)
 }
 
-// afterRun brings seen in line with the files that the specs now depend on.
+// afterRun updates seen to the files that the specs now depend on.
 func (w *watching) afterRun(started time.Time) {
 	now := w.look()
 	w.notices.cover(now)
@@ -82,7 +82,7 @@ func (w *watching) afterRun(started time.Time) {
 	if len(changed) == 0 {
 		w.restless = 0
 	}
-	// A spec or a corpus is never the run's own output, so a save of one always counts.
+	// A run never writes its own spec or corpus, so only a library's files can be restless.
 	changed = slices.DeleteFunc(changed, func(path string) bool { return !w.isFollowed(path) })
 	if w.restless > MaxRestlessRuns && len(changed) > 0 {
 		w.Logf("warning: %s changed during each of the last runs; waiting for another save", phrase.List(shortPaths(changed)))
@@ -112,7 +112,7 @@ func (v *Verification) loads(path, file string) bool {
 	return false
 }
 
-// look takes in the specs, their settings, the files that they read and their libraries' files.
+// look polls the specs, their settings, the files that they read and their libraries' files.
 func (w *watching) look() Stamps {
 	started, now := time.Now(), Stamps{}
 	files, _ := Find(w.paths, SourceExtension, CompiledExtension)
@@ -138,7 +138,7 @@ func (w *watching) look() Stamps {
 	return now
 }
 
-// wait returns the files that have changed, once they have settled, or none when interrupted.
+// wait blocks until files have changed and settled, and returns them. It returns nil if ctx ends.
 func (w *watching) wait(ctx context.Context) (changed []string) {
 	var noticed []string
 	var isQuiet <-chan time.Time
@@ -151,7 +151,7 @@ func (w *watching) wait(ctx context.Context) (changed []string) {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-w.notices.errors: // The next look finds what a lost notice was about.
+		case <-w.notices.errors: // The next poll finds any change whose notice was lost.
 		case event := <-w.notices.events:
 			if names := w.notices.names[event.Name]; names != nil {
 				noticed, isQuiet = append(noticed, names...), time.After(quiet)
@@ -177,8 +177,8 @@ func (w *watching) wait(ctx context.Context) (changed []string) {
 	}
 }
 
-// refresh looks at some files, and returns those that have changed. One that is gone or empty may be
-// in the middle of a save, so all are then left for the next notice or look.
+// refresh polls some files, and returns those that changed. If one is missing or empty, a save may be in progress, so
+// it returns none and leaves them for the next notice or poll.
 func (w *watching) refresh(paths []string) (changed []string) {
 	now := Stamps{}
 	for _, path := range paths {
@@ -195,7 +195,7 @@ func (w *watching) refresh(paths []string) (changed []string) {
 	return changed
 }
 
-// shortPaths names each file once, from the working directory if it is inside that.
+// shortPaths removes duplicates, and makes the paths under the working directory relative.
 func shortPaths(paths []string) (short []string) {
 	workDir := Absolute(".")
 	for _, path := range paths {
@@ -208,7 +208,7 @@ func shortPaths(paths []string) (short []string) {
 	return slices.Compact(short)
 }
 
-// Forget drops what is known of the specs that the changed files bear on.
+// Forget drops the cached specs and results that the changed files affect.
 func (v *Verification) Forget(changed []string) {
 	for path, s := range v.loaded {
 		for _, file := range changed {

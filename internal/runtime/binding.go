@@ -20,16 +20,16 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/planner"
 )
 
-// binding translates between one of the spec's functions and one library.
+// binding adapts calls of one of the spec's functions to one library, and adapts the answers back.
 type binding struct {
 	*spec.Binding
 	function  string
 	isCommand bool
-	// hasBytes says that the call passes bytes.
+	// hasBytes is set by call if an argument is bytes.
 	hasBytes bool
 }
 
-// unbound is the Binding of a function that has none.
+// unbound is the empty Binding, used for functions that declare none.
 var unbound spec.Binding
 
 func bindingOf(target backend.Target, function string) binding {
@@ -43,7 +43,7 @@ func bindingOf(target backend.Target, function string) binding {
 	return b
 }
 
-// call arranges a case's arguments for the library.
+// call converts a case's arguments into the call that the library expects.
 func (b *binding) call(args []value.Value, kwargs value.Value) (planner.Call, error) {
 	t := template{function: b.function, args: args}
 	call := planner.Call{Function: cmp.Or(b.Symbol, b.function), Via: b.Via, Args: args, Prototype: b.Prototype, RejectsWith: b.RejectsWith}
@@ -72,7 +72,7 @@ func (b *binding) call(args []value.Value, kwargs value.Value) (planner.Call, er
 	return call, t.err
 }
 
-// read puts the library's answer in the spec's terms.
+// read converts the library's answer into the form that the spec records.
 func (b binding) read(answer Answer, fault *plan.Fault) Answer {
 	if answer.Ending == Rejected && b.hasBytes && b.RejectsWith == nil && refusesAType(fault) {
 		answer.Ending, answer.Message = Unbound, "it takes no bytes: "+answer.Message
@@ -88,7 +88,7 @@ func (b binding) read(answer Answer, fault *plan.Fault) Answer {
 	} else if b.Results != nil {
 		key, isText := answer.Value.(string)
 		if !isText {
-			key = value.JSON(answer.Value) // As the key was made from what the spec wrote.
+			key = value.JSON(answer.Value) // The table's keys were converted in the same way.
 		}
 		if translated, ok := b.Results.Lookup(key); ok {
 			answer.Value = translated
@@ -97,13 +97,13 @@ func (b binding) read(answer Answer, fault *plan.Fault) Answer {
 	return answer
 }
 
-// aboutAType matches what Python and Node say where they want text and get bytes.
+// aboutAType matches the errors that Python and Node raise when they want a string and get bytes.
 var aboutAType = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)'bytes'|bytes-like|(not|got|type|to) bytes|instance of (Buffer|Uint8Array)|is not a function|` +
 		`(expect(s|ed)?|must be|should be|requires?|not|only) (to be )?(an? |of type )?(non-empty )?["'\x60]?str(ing)?\b`)
 })
 
-// refusesAType reports whether a function never looked at what its argument holds.
+// refusesAType reports whether a function rejected an argument for its type, without looking at its content.
 func refusesAType(fault *plan.Fault) bool {
 	return fault != nil && (slices.Contains(fault.Classes, "TypeError") || slices.Contains(fault.Classes, "AttributeError")) &&
 		aboutAType().MatchString(fault.Message)

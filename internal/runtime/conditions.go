@@ -9,8 +9,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
 )
 
-// conditions decides `skip_if` for one library, once for each expression: a
-// table gives the same one to all its rows.
+// conditions evaluates `skip_if` for one library. Results are cached, because all the rows of a table share one
+// expression.
 type conditions struct {
 	version string
 	decided map[string]Result
@@ -51,8 +51,8 @@ func (c *conditions) evaluate(skipIf string) Result {
 	return Result{Status: Skip, SkipReason: skipIf, Message: "skipped because " + skipIf}
 }
 
-// versionWarnings compares the library's version with the header's claims,
-// which say nothing of other implementations.
+// versionWarnings compares the library's version with the range and prefix in the header. Those describe only the
+// header's library, so other implementations get no warnings.
 func versionWarnings(target backend.Target, version string) []string {
 	if version == "" || target.Library.Label != "" {
 		return nil

@@ -18,7 +18,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/sandbox"
 )
 
-// confined is a library whose processes are confined.
+// confined wraps the session of a library that runs under confinement.
 type confined struct {
 	backend.Session
 	target  backend.Target
@@ -26,18 +26,19 @@ type confined struct {
 	trials  *trialFolder
 }
 
-// trialFolder lets a spec be measured whose own calls write to the working folder.
-// Most specs write nothing, so trials start in the real folder, which they can only read.
-// Once one is denied a change there, each gets a fresh mirror of it.
+// trialFolder lets `strength` and `coverage` measure a spec whose own calls write to the working folder. Most specs
+// write nothing, so trials start in the real folder with read-only access. After the first denied write there, every
+// trial runs in a fresh mirror of that folder.
 type trialFolder struct {
-	// active says that the plans are trials.
+	// active is set while trials are running.
 	active bool
-	// madeUp says that their calls are not the author's. Those get no mirror, since `verify` would make them in the real folder.
+	// madeUp is set if a tool generated the calls. Such calls get no mirror, because once they were written into the
+	// spec, `verify` would make them in the real folder.
 	madeUp bool
 	mirror *sandbox.Mirror
 }
 
-// open loads a library as the session's options say.
+// open loads a library, under confinement if the target asks for it.
 func (s *Session) open(ctx context.Context, target backend.Target) (backend.Session, error) {
 	family := target.Library.Backend.Driver
 	if !target.Confine || family == kinds.Model { // A model can reach nothing outside itself.
@@ -70,7 +71,7 @@ func (s *Session) open(ctx context.Context, target backend.Target) (backend.Sess
 	return c, nil
 }
 
-// loadIn starts a process that works in a folder, or for "" in the usual one.
+// loadIn loads the library with folder as its working directory, or the usual one if folder is "".
 func (c *confined) loadIn(ctx context.Context, folder string) error {
 	c.target.WorkDir = folder
 	library, err := c.drivers.open(ctx, c.target)
@@ -80,8 +81,8 @@ func (c *confined) loadIn(ctx context.Context, folder string) error {
 	return err
 }
 
-// loadElsewhere works in an empty folder if it can. A library that does not load
-// there gets links to the working folder's files, and so does a command, which loads anew for each call.
+// loadElsewhere loads the library in an empty folder. If that fails, it tries again with links to the working folder's
+// files. A command gets the links from the start, because it has no loading step that could fail.
 func (c *confined) loadElsewhere(ctx context.Context) error {
 	mirror, err := c.newMirror()
 	if err != nil {
@@ -100,7 +101,7 @@ func (c *confined) loadElsewhere(ctx context.Context) error {
 	return nil
 }
 
-// newMirror returns one that is still empty. It is removed with the confinement.
+// newMirror creates an empty mirror of the working folder. It is deleted when the confinement closes.
 func (c *confined) newMirror() (*sandbox.Mirror, error) {
 	original, err := process.RealPath(c.target.Dir)
 	if err != nil {
@@ -110,7 +111,7 @@ func (c *confined) newMirror() (*sandbox.Mirror, error) {
 	return &sandbox.Mirror{Dir: dir, Original: original}, err
 }
 
-// explainWithheld names a variable that the library was not given, if its error mentions one.
+// explainWithheld adds advice to a load error that mentions an environment variable which confinement withheld.
 func explainWithheld(err error, given []string) error {
 	failure, isFailure := errors.AsType[*backend.LoadError](err)
 	if !isFailure {
@@ -125,7 +126,7 @@ func explainWithheld(err error, given []string) error {
 	return err
 }
 
-// Outline calls nothing, so it works even where Run refuses to.
+// Outline calls nothing in the library, so it works even when Run refuses because of a denial during loading.
 func (c *confined) Outline(ctx context.Context, route outline.Route) (*outline.Outline, error) {
 	return (&Session{library: c.Session}).Outline(ctx, route)
 }
@@ -153,7 +154,8 @@ func (c *confined) Run(ctx context.Context, count int, plans backend.Plans, repo
 	return nil
 }
 
-// runSome stops early, in a new process, at a trial that deserves another try in a mirror.
+// runSome runs size plans, and returns how many it reported. It stops early at a trial that was denied a write which a
+// mirror would allow, and reloads the library in that mirror.
 func (c *confined) runSome(ctx context.Context, first, size int, plans backend.Plans, report backend.Report) (done int, err error) {
 	batch, stop := context.WithCancel(ctx)
 	defer stop()
@@ -183,7 +185,8 @@ func (c *confined) runSome(ctx context.Context, first, size int, plans backend.P
 	return done, c.loadIn(ctx, c.trials.mirror.Dir)
 }
 
-// makeRoom arranges for trials to change a path of the working folder in a mirror. It reports whether that is new.
+// makeRoom lets later trials write to a path of the working folder, by copying it into the mirror. It reports whether
+// that changed anything, and so whether a retry could succeed.
 func (c *confined) makeRoom(path string) bool {
 	if c.trials.mirror != nil {
 		return c.trials.mirror.Copy(path)
@@ -201,13 +204,13 @@ var refusal = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)permission denied|operation not permitted|readonly database`)
 })
 
-// recognise finds the faults that the confinement has caused and the system has not reported.
+// recognise reclassifies faults that confinement caused but that the system did not report as denials.
 func (c *confined) recognise(seen *plan.Observation) {
 	fault := seen.Fault
 	switch {
 	case fault == nil || fault.Cause == plan.Denied || c.target.Unconfined:
 	case slices.Contains(fault.Classes, "MemoryError") || strings.Contains(fault.Message, "Array buffer allocation failed"):
-		// One input that is too large says nothing against the function's others.
+		// Only this input was too large. Denied would rule out the function's other inputs too.
 		seen.Fault = plan.Faultf(plan.Unbound, "it needs more memory than a confined library gets")
 	case c.target.NeedsGuard() && refusal().MatchString(fault.Message+string(fault.Stderr)):
 		seen.Fault = backend.DeniedFault(&process.Denial{Deed: "do something that is not permitted"})

@@ -12,16 +12,17 @@ import (
 
 const leftBehind = "a new process does not repeat this, so an earlier call may have left something behind"
 
-// confirmer carries out Options.Confirm for one job.
+// confirmer implements Options.Confirm for one job.
 type confirmer struct {
 	target backend.Target
 	// left is how many more failures may be tried again.
 	left int
-	// drivers are not the job's, since processes that are forked from one parent share their hash seed.
+	// drivers is separate from the job's drivers, because processes forked from one parent share a hash seed.
 	drivers *drivers
 }
 
-// confirm withdraws the value that a failure offers, unless the invariant gives it again, alone in a new process.
+// confirm reruns a failed invariant alone in a new process. Unless that gives the same actual value, the value is no
+// longer offered for writing into the spec.
 func (c *confirmer) confirm(ctx context.Context, inv *spec.Invariant, result *Result) {
 	offer := offerOf(*result)
 	if offer == nil {

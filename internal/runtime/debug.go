@@ -18,7 +18,7 @@ type (
 	Endpoint = backend.Endpoint
 )
 
-// CanDebug reports whether a library runs where a Debugger can reach it.
+// CanDebug reports whether a library's backend supports a Debugger.
 func CanDebug(library spec.Library) bool {
 	return library.Backend != nil && library.Backend.Driver&(kinds.Python|kinds.Node) != 0
 }

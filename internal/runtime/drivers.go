@@ -17,17 +17,19 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/worker"
 )
 
-// Init lets a C library call back from threads of its own. Call it first in main or TestMain: the C worker is your
-// program started again, and in that process Init never returns. Nothing else needs it.
+// Init lets a C library call back from its own threads, and is needed for nothing else. Call it first in main or
+// TestMain. The C worker is a second copy of your program, and in that copy Init never returns.
 func Init() { worker.Main() }
 
-// drivers serve one run, or one Session. None starts a process until it is used.
+// drivers holds one driver for each family, for the length of a run or a Pool. A driver starts no process until it is
+// used.
 type drivers struct {
 	byFamily map[kinds.Family]backend.Driver
 	release  func()
 
 	mutex sync.Mutex
-	// confinements are shared by the sessions that have the same rules, and so are their warm interpreters.
+	// confinements caches one Confinement for each set of rules, so that sessions with the same rules share warm
+	// interpreters.
 	confinements map[string]*process.Confinement
 }
 

@@ -1,5 +1,10 @@
-// Package runtime runs checked specs against real libraries, in worker processes. The package
-// of that name at the top of the module offers a part of it to other programs.
+// Package runtime runs checked specs against real libraries.
+//
+// Run takes each Job through the same stages. The planner package turns an invariant into a plan, the driver for the
+// spec's backend has a worker process carry the plan out, and the judge package turns what was observed into a Result.
+// Open keeps a library loaded as a Session, for tools that make calls of their own.
+//
+// The top-level runtime package exposes the stable part of this API.
 package runtime
 
 import (
@@ -15,14 +20,14 @@ import (
 // Job is one spec to run.
 type Job struct {
 	Spec *spec.Spec
-	// Invariants selects some of the spec's; nil runs them all.
+	// Invariants selects which of the spec's invariants to run. If it is nil, all of them run.
 	Invariants []*spec.Invariant
 	// Implementation is a key of the spec's `implementations`, or "" for the
 	// header's library.
 	Implementation string
 	Environment    Environment
-	// Batches, unless nil, gives the invariants in place of Invariants, for more
-	// than are worth holding at once. Their plain passes are counted, and not kept.
+	// Batches, unless nil, streams the invariants in place of Invariants, for specs too large to hold in memory. Passes
+	// with nothing to remark are then counted in SpecResult.Unlisted instead of being kept.
 	Batches iter.Seq[[]*spec.Invariant]
 }
 
@@ -37,22 +42,22 @@ type Options struct {
 	Timeout time.Duration
 	// Isolate gives every invariant a fresh process.
 	Isolate bool
-	// Follow has each SpecResult list the Files that its target loaded.
+	// Follow fills in SpecResult.Files.
 	Follow bool
 	// Seed varies the inputs of properties, which otherwise depend on their ids alone.
 	Seed uint64
-	// Confirm is for a run whose actual values may be written into the spec. Up to that many
-	// failures of each job run again, alone in a new process. Unless it is 0, a
-	// Mismatch keeps its Field only if that run gave the same value.
+	// Confirm is for runs whose actual values may be written into the spec. Up to this many failures of each job are
+	// rerun alone in a new process. If Confirm is not 0, a Mismatch keeps its Field only when the rerun gave the same
+	// value.
 	Confirm int
-	// Confine is for calls that the spec's author did not write. The library gets a short
-	// environment and a cap on memory. A call that tries to write outside its scratch folders, use the
-	// network or signal another process is stopped, and ends as Denied. The Environment can loosen this.
+	// Confine sandboxes the library, for calls that the spec's author did not write. It gets few environment variables
+	// and limited memory. A call that writes outside its scratch folders, uses the network or signals another process
+	// is stopped, and ends as Denied. The Environment can loosen these rules.
 	Confine bool
-	// Elsewhere is Confine under another time zone, locale, hash seed, home and working
-	// folder. An answer that changes there belongs to this machine, and must not be recorded.
+	// Elsewhere implies Confine, and also changes the time zone, locale, hash seed, home and working folder. An answer
+	// that changes with them depends on this machine, and must not be recorded.
 	Elsewhere bool
-	// KeepOutput gives a pass the Evidence of what it printed, as a failure has.
+	// KeepOutput keeps what the target printed as Evidence for passes too, and not only for failures.
 	KeepOutput bool
 	// Debugger, unless nil, debugs the targets. Jobs then run one at a time, and no failure is tried again in a new process.
 	Debugger *Debugger
@@ -62,7 +67,8 @@ type Options struct {
 	OnSpec   func(job int, result SpecResult)
 }
 
-// jobs has one to spare, since a spec spends a good part of its time waiting for a process to start or to end.
+// jobs returns how many specs run at once. The default exceeds the CPU count by one, because a spec spends much of its
+// time waiting for a process to start or end.
 func (o Options) jobs() int {
 	if o.Debugger != nil {
 		return 1

@@ -14,8 +14,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/judge"
 )
 
-// The values of Result.Difference: why a case passes although the
-// implementation does not give the oracle's answer.
+// The values of Result.Difference. Each is a reason for a case to pass although the answer differs from the oracle's.
 const (
 	// KnownDifference is an answer that the case records under `differs`.
 	KnownDifference = string(outcome.KnownDifference)
@@ -37,7 +36,7 @@ type Question struct {
 	Kwargs value.Value
 }
 
-// Answer is what a Question gave.
+// Answer is the result of a Question.
 type Answer = backend.Answer
 
 // Ending is how a call ended.
@@ -48,16 +47,16 @@ const (
 	Returned = backend.Returned
 	// Rejected is an exception or a non-zero exit status.
 	Rejected = backend.Rejected
-	// Crashed is a signal, a time-out, or a process that left.
+	// Crashed means that the process was killed by a signal, timed out or exited.
 	Crashed = backend.Crashed
 	// Unbound means that the function does not exist or cannot take the arguments.
 	Unbound = backend.Unbound
-	// Denied means that a confined call tried what it may not. That is no answer; the Message says what it tried.
+	// Denied means that a confined call tried something forbidden, so it has no answer. Message says what it tried.
 	Denied = backend.Denied
 )
 
-// Ask puts the questions to the library through its bindings. The error means
-// that an argument is not data or that the session cannot go on; a crash is an Answer.
+// Ask makes the calls through the library's bindings. A crash is reported as an Answer. An error means that an argument
+// is not data, or that the session cannot continue.
 func (s *Session) Ask(ctx context.Context, questions []Question) ([]Answer, error) {
 	questions = slices.Clone(questions)
 	for i, question := range questions {
@@ -78,7 +77,8 @@ func (s *Session) Ask(ctx context.Context, questions []Question) ([]Answer, erro
 	return answers, nil
 }
 
-// ask takes each question with its likely answer, or nil.
+// ask makes count calls and reports each answer. question may also return the likely answer, which the target then need
+// not send back.
 func (s *Session) ask(
 	ctx context.Context, count int, question func(int) (_ Question, likely value.Value), report func(int, Answer, *plan.Observation),
 ) error {

@@ -5,10 +5,10 @@ import "context"
 // Pool opens sessions that share warm interpreters, as the jobs of one Run do. It is safe for concurrent use.
 type Pool struct{ drivers *drivers }
 
-// NewPool starts no process. The caller must Close the pool, after its sessions.
+// NewPool returns an empty pool. The caller must Close it after closing its sessions.
 func NewPool() *Pool { return &Pool{newDrivers()} }
 
-// Open is like the function of that name.
+// Open is like the package's Open, but uses the pool's interpreters.
 func (p *Pool) Open(ctx context.Context, job Job, opts Options) (*Session, error) {
 	target, err := targetOf(job, opts)
 	if err != nil {

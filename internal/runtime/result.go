@@ -33,7 +33,8 @@ type Result struct {
 	// Difference is "known", "unspecified" or "other_version" for an `outcome`
 	// that passes although the implementation answers otherwise.
 	Difference string
-	// Warnings say why a pass proves less than it says, which makes it weak, or why a skip may be wrong.
+	// Warnings explain why a pass proves less than it seems to, or why a skip may be wrong. A pass with warnings is
+	// called weak.
 	Warnings []string
 	Duration time.Duration
 	// Evidence is nil where there is nothing to add to Message.
@@ -49,13 +50,13 @@ type Mismatch = backend.Mismatch
 // Literal is an expected value inside steps.
 type Literal = backend.Literal
 
-// MissingError is the Err of a spec whose library or interpreter is absent.
+// MissingError is the SpecResult.Err of a spec whose library or interpreter is not installed.
 type MissingError = backend.MissingError
 
 // SpecResult is the outcome of one Job.
 type SpecResult struct {
 	Spec *spec.Spec
-	// Implementation is the Job's.
+	// Implementation is copied from the Job.
 	Implementation string
 	// LibVersion is "" where it is unknown.
 	LibVersion string
@@ -65,11 +66,11 @@ type SpecResult struct {
 	Warnings []string
 	// Results are in the order of the Job's invariants.
 	Results []Result
-	// Unlisted counts the passes of a Job's Batches that Results leaves out.
+	// Unlisted counts the passes from Job.Batches that are left out of Results.
 	Unlisted int
 	// Files are the absolute paths of what the target loaded, if Options.Follow is set.
 	Files []string
-	// LoadFailed says that the library is absent or broken, so that Files may lack some of it.
+	// LoadFailed is set if the library is missing or broken. Files may then be incomplete.
 	LoadFailed bool
 }
 

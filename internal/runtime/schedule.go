@@ -14,17 +14,17 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/planner"
 )
 
-// schedule takes one job's invariants in order. It settles those that need no
-// library, and hands the rest to the session in batches.
+// schedule runs one job's invariants in order. It decides by itself those that need no library, such as skips and
+// errors, and hands the rest to the session in batches.
 type schedule struct {
 	session    *Session
 	conditions conditions
 	isolate    bool
 	// confirmer is nil unless Options.Confirm is set.
 	confirmer *confirmer
-	// used says that the session's process has run an invariant.
+	// used is set once the session's process has run an invariant.
 	used bool
-	// broken is why the library cannot be run any more.
+	// broken is the error that stopped the library from running, or nil.
 	broken error
 
 	invariants []*spec.Invariant
@@ -98,7 +98,7 @@ func (s *schedule) run(ctx context.Context, invariants []*spec.Invariant) []Resu
 	return s.results
 }
 
-// settle returns a result with no status for an invariant that needs the library.
+// settle decides an invariant that needs no library. For any other it returns a Result with no Status.
 func (s *schedule) settle(inv *spec.Invariant) Result {
 	if len(inv.Problems) > 0 {
 		return Result{Status: Error, Message: inv.Problems[0].Message}
@@ -136,7 +136,7 @@ func compareConstant(s *spec.Spec, inv *spec.Invariant) Result {
 	return resultOf(verdict, 0)
 }
 
-// batchSize counts the leading invariants that run in the same way.
+// batchSize counts how many of the leading invariants can run as one batch: those with the same style and driver.
 func (s *schedule) batchSize(open []int) int {
 	first, size := s.invariants[open[0]], 1
 	for ; !s.isolate && !s.session.isDebugged() && size < len(open); size++ {

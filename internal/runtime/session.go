@@ -27,16 +27,16 @@ type Session struct {
 	target  backend.Target
 	library backend.Session
 	drivers *drivers
-	// isPooled says that the drivers outlive the session.
+	// isPooled is set if the drivers belong to a Pool, so that Close must leave them open.
 	isPooled bool
 	planner  planner.Planner
-	// repeated counts the failures that were tried in a new process.
+	// repeated counts the failures that repeatFresh has rerun.
 	repeated int
-	// conditions are those of Try, which reads the version once.
+	// conditions evaluates `skip_if` for Try. It is kept so that the library's version is read only once.
 	conditions *conditions
-	// files has what the target loaded in the processes that have ended.
+	// files collects the files that the session's finished processes had loaded.
 	files map[string]bool
-	// trials is where the trials of a confined session work.
+	// trials tracks the folder in which a confined session runs trials.
 	trials trialFolder
 }
 
@@ -76,7 +76,7 @@ func (s *Session) Close() {
 	}
 }
 
-// load starts from a process that has run nothing.
+// load loads the library in a new process, and ends the previous one.
 func (s *Session) load(ctx context.Context) error {
 	s.unload()
 	library, err := s.open(ctx, s.target)
@@ -100,7 +100,7 @@ func (s *Session) noteFiles(paths []string) {
 	}
 }
 
-// run checks valid invariants that one driver runs.
+// run checks a batch of valid invariants that all use the same driver.
 func (s *Session) run(ctx context.Context, invariants []*spec.Invariant, report func(int, Result)) error {
 	library, err := s.libraryFor(ctx, invariants[0])
 	if err != nil {
@@ -110,7 +110,7 @@ func (s *Session) run(ctx context.Context, invariants []*spec.Invariant, report 
 		defer func() { s.noteFiles(library.Files()) }()
 	}
 	planOne := func(i int) *judge.Check { return s.planner.Invariant(invariants[i]) }
-	// firstFailure is that of the invariant which is being tried again.
+	// firstFailure is the message of the invariant that is being retried in a new process, or "".
 	var firstFailure string
 	return carryOut(ctx, library, len(invariants), planOne, func(i int, check *judge.Check, seen *plan.Observation) bool {
 		verdict := check.Judge(seen)
@@ -128,7 +128,7 @@ func (s *Session) run(ctx context.Context, invariants []*spec.Invariant, report 
 	})
 }
 
-// withOutput carries out Options.KeepOutput.
+// withOutput implements Options.KeepOutput.
 func (s *Session) withOutput(result Result, seen *plan.Observation) Result {
 	if s.target.KeepOutput && result.Status == Pass && seen.Output != "" {
 		result.Evidence = cmp.Or(result.Evidence, &Evidence{})
@@ -139,7 +139,8 @@ func (s *Session) withOutput(result Result, seen *plan.Observation) Result {
 
 const mostRepeated = 8
 
-// repeatFresh says so on a failure that a new process does not repeat. It tries only the first few.
+// repeatFresh reruns a failure in a new process. If it passes there, the message gains a hint that an earlier invariant
+// left state behind. Reruns cost time, so only the first few quick failures get one.
 func (s *Session) repeatFresh(ctx context.Context, result *Result, seen *plan.Observation, passes func(*Session) bool) {
 	if result.Status != Fail || seen.Fresh || s.repeated == mostRepeated || seen.Duration > time.Second ||
 		s.target.Library.Backend.StartsOnce || s.isDebugged() {
@@ -156,7 +157,8 @@ func (s *Session) repeatFresh(ctx context.Context, result *Result, seen *plan.Ob
 	}
 }
 
-// libraryFor returns the session's own library, or for a command kind under Node, Node as a command.
+// libraryFor returns the library on which to run an invariant. That is the session's own, except that a command kind in
+// a Node spec runs the node executable.
 func (s *Session) libraryFor(ctx context.Context, inv *spec.Invariant) (backend.Session, error) {
 	if s.planner.Driver(inv) == s.target.Library.Backend.Driver {
 		return s.library, nil
@@ -170,7 +172,8 @@ func (s *Session) libraryFor(ctx context.Context, inv *spec.Invariant) (backend.
 	return s.open(ctx, target)
 }
 
-// carryOut plans each check as the library is ready for it, and keeps it until it is judged.
+// carryOut runs count checks. Each is planned only when the library asks for it and dropped once it is judged, so that
+// a long batch needs little memory.
 func carryOut(
 	ctx context.Context, library backend.Session, count int, planOne func(int) *judge.Check,
 	judgeOne func(int, *judge.Check, *plan.Observation) (again bool),

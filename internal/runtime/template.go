@@ -11,7 +11,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// template puts a case's arguments into the parts of a binding, and keeps the first mistake.
+// template substitutes a case's arguments into the parts of a binding. It keeps the first error.
 type template struct {
 	function string
 	args     []value.Value
@@ -52,7 +52,8 @@ func (t *template) fill(part value.Value) value.Value {
 	return t.translate(flags, reference.Map("flags"))
 }
 
-// translate joins what the flags stand for, in the way that suits the table's values.
+// translate looks each flag up in table and combines the results: integers by bitwise or, mappings by merging, and
+// anything else into a list.
 func (t *template) translate(flags []value.Value, table *value.Map) value.Value {
 	var joined value.Value = value.List{}
 	for _, first := range table.All() {
@@ -107,7 +108,8 @@ func (t *template) mapping(parts *value.Map) *value.Map {
 	return value.MapChildren(parts, t.fill).(*value.Map)
 }
 
-// setup gives a file any content as a command's argument would have it.
+// setup fills in a binding's `setup` entries. Content that is not text is written as raw bytes or as JSON, as it would
+// be in a command's argument.
 func (t *template) setup(entries value.List) value.List {
 	if entries == nil {
 		return nil

@@ -16,7 +16,7 @@ import (
 // tracingSlowdown bounds how many times longer Python takes over a call when each line is counted.
 const tracingSlowdown = 50
 
-// Trace is Try that also reports the code that each trial reaches, where the backend shows it.
+// Trace is like Try, but also reports the code that each trial reaches, if the backend supports coverage.
 func (s *Session) Trace(ctx context.Context, trials []Trial) ([]TrialVerdict, error) {
 	if !reach.CanFollow(s.target.Library.Backend) {
 		return s.Try(ctx, trials, false)
@@ -36,7 +36,8 @@ func (s *Session) Trace(ctx context.Context, trials []Trial) ([]TrialVerdict, er
 	return verdicts, err
 }
 
-// traceSlowly gives a trial more time, if it is only the tracing that made it run out.
+// traceSlowly handles a trial that timed out while traced. If it finishes in time untraced, it is traced again with a
+// longer timeout.
 func (s *Session) traceSlowly(ctx context.Context, trial Trial) (TrialVerdict, error) {
 	verdicts, err := s.Try(ctx, []Trial{trial}, false)
 	if err == nil && !verdicts[0].timedOut {
@@ -49,8 +50,8 @@ func (s *Session) traceSlowly(ctx context.Context, trial Trial) (TrialVerdict, e
 	return verdicts[0], nil
 }
 
-// Listing returns the library's own functions after a Trace, as a plan.List or a plan.Graph.
-// It returns none for a library that does not show its code.
+// Listing returns the functions of the library, without those of its dependencies. Call it after Trace, with plan.List
+// or plan.Graph. It returns none if the backend does not support coverage.
 func (s *Session) Listing(ctx context.Context, form plan.Cover) (functions []reach.Function, err error) {
 	library := s.target.Library
 	if !reach.CanFollow(library.Backend) {
@@ -67,7 +68,7 @@ func (s *Session) Listing(ctx context.Context, form plan.Cover) (functions []rea
 	return slices.DeleteFunc(functions, func(f reach.Function) bool { return isDependency(library, f.File) }), errors.Join(runErr, err)
 }
 
-// isDependency is true of a file in another npm package than the library.
+// isDependency reports whether a file belongs to an npm package other than the library.
 func isDependency(library spec.Library, file string) bool {
 	parts := strings.Split(filepath.ToSlash(file), "/node_modules/")
 	if library.Backend.Driver != kinds.Node || len(parts) == 1 {

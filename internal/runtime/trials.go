@@ -18,11 +18,10 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/judge"
 )
 
-// inputsPerTrial bounds a property, which meets every wrong library in turn.
+// inputsPerTrial limits the inputs of a property, because it is run once for every wrong library.
 const inputsPerTrial = 25
 
-// Try runs invariants against wrong libraries, and repeats no failure. With fresh, it starts
-// from a process that has run nothing. It serves zsdl's own tools: the types are not a stable API.
+// Try runs each trial once, without retrying failures. If fresh is set, it starts in a new process.
 func (s *Session) Try(ctx context.Context, trials []Trial, fresh bool) ([]TrialVerdict, error) {
 	if fresh {
 		if err := s.load(ctx); err != nil {
@@ -54,7 +53,7 @@ func (s *Session) Try(ctx context.Context, trials []Trial, fresh bool) ([]TrialV
 	return verdicts, nil
 }
 
-// IsHarmless reports whether a trial can change nothing that lasts, whatever arguments it passes.
+// IsHarmless reports whether confinement keeps a trial from making any lasting change, whatever arguments it passes.
 func (s *Session) IsHarmless() bool {
 	return s.target.Confine && !s.target.Unconfined && len(s.target.AllowWrite) == 0
 }
@@ -156,7 +155,7 @@ func (s *Session) tryBatch(ctx context.Context, trials []Trial, verdicts []Trial
 	})
 }
 
-// trialInputs returns one input, which is nil, for all but a property.
+// trialInputs returns generated inputs for a property, and a single nil input for any other invariant.
 func (s *Session) trialInputs(inv *spec.Invariant) (inputs []generate.Args) {
 	if inv.Script == nil || inv.Script.ForAll == nil {
 		return []generate.Args{nil}
@@ -170,8 +169,8 @@ func (s *Session) trialInputs(inv *spec.Invariant) (inputs []generate.Args) {
 	return inputs
 }
 
-// Functions lists the public functions and methods, as Try names them. Where the library
-// cannot list them, they are those that the spec declares. The type is not a stable API.
+// Functions lists the library's public functions and methods, under the names that Try uses. If the library cannot list
+// them, it returns those that the spec declares.
 func (s *Session) Functions(ctx context.Context) (functions []wrong.Call, err error) {
 	library := s.target.Library
 	add := func(name string) {
@@ -212,7 +211,7 @@ func (s *Session) Functions(ctx context.Context) (functions []wrong.Call, err er
 	return functions, err
 }
 
-// amended changes each plan of a session before it is sent.
+// amended wraps a session, and lets amend change a copy of each plan before it is sent.
 type amended struct {
 	backend.Session
 	amend func(int, *plan.Plan)
@@ -226,8 +225,8 @@ func (a *amended) Run(ctx context.Context, count int, plans backend.Plans, repor
 	}, report)
 }
 
-// Visit is Open for many jobs, several at once, which share warm interpreters. It closes each
-// session when visit returns, and each is ready for Trace. It serves zsdl's own tools.
+// Visit opens a session for each job, several at once, and passes it to visit. The sessions share warm interpreters,
+// are ready for Trace, and are closed when visit returns.
 func Visit(ctx context.Context, jobs []Job, opts Options, visit func(job int, session *Session, err error)) error {
 	available := newDrivers()
 	defer available.close()

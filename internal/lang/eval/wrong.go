@@ -13,14 +13,14 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
 )
 
-// impostor stands between one plan and the functions of a Host.
+// impostor intercepts one plan's calls to a Host, to implement a wrong library.
 type impostor struct {
 	wrong.Library
 	report wrong.Report
 	runs   []*forgedRun
 }
 
-// forgedRun stands for a command's run. As with a real one, steps must read a status other than 0.
+// forgedRun is a fake result of running a command. As with a real one, steps must read its status if that is not 0.
 type forgedRun struct {
 	parts      *value.Map
 	statusRead bool
@@ -35,9 +35,10 @@ func (r *forgedRun) Get(name string) (any, error) {
 
 // shape says how the results of a kind of function are read and forged.
 type shape struct {
-	// answer returns a result as data, or false for a handle.
+	// answer converts a result to data. It returns false for a handle.
 	answer func(result any) (value.Value, bool)
-	// nothing is what a function that does nothing gives, and refusal what one that fails does, if it cannot raise.
+	// nothing is the result of a function that does nothing. refusal is the result of one that fails, or nil if failing
+	// means raising.
 	nothing, refusal value.Value
 	isCommand        bool
 }
@@ -63,7 +64,7 @@ func runShape() shape {
 	return shape{answer: answer, nothing: runOf(int64(0), none, none), refusal: runOf(int64(1), none, none), isCommand: true}
 }
 
-// runWrong carries out a plan that has Wrong.
+// runWrong runs a plan whose Wrong is set.
 func (h Host) runWrong(p *plan.Plan) *plan.Observation {
 	m, honest, plain := &impostor{Library: *p.Wrong}, h, *p
 	h.Helpers, plain.Wrong = maps.Clone(h.Helpers), nil
@@ -98,7 +99,8 @@ func (h Host) runWrong(p *plan.Plan) *plan.Observation {
 	return seen
 }
 
-// cShape has a hollow C function return zero, as one must return something. A signature starts with the result's type.
+// cShape returns the shape for a C signature, which starts with the result type. A hollow function that returns a
+// number returns zero.
 func cShape(signature value.List) shape {
 	restype, isScalar := signature[0].(string)
 	if !isScalar || slices.Contains([]string{"void", "c_void_p", "c_char_p"}, restype) {
@@ -160,7 +162,8 @@ func wordsOf(args []any) []string {
 	return value.Strings(value.ListOf(args, func(arg any) string { return value.Str(See(arg).Value) }))
 }
 
-// parametersOf names arguments by their positions, and takes keywords to be optional.
+// parametersOf describes a call's arguments. Positional ones are named by position, and keywords are assumed to be
+// optional.
 func parametersOf(args []any, kwargs *value.Map) (parameters []wrong.Parameter) {
 	for i, arg := range args {
 		parameters = append(parameters, wrong.Parameter{Name: strconv.Itoa(i + 1), IsGiven: true, Value: dataOf(arg)})
@@ -171,7 +174,7 @@ func parametersOf(args []any, kwargs *value.Map) (parameters []wrong.Parameter) 
 	return parameters
 }
 
-// dataOf returns a list of the argument, or an empty one for memory, a handle or a callback.
+// dataOf returns a one-item list of the argument, or an empty list if it is memory, a handle or a callback.
 func dataOf(arg any) value.List {
 	data, isData := plainAnswer(arg)
 	if _, isObject := arg.(Object); isObject || !isData {
@@ -180,7 +183,8 @@ func dataOf(arg any) value.List {
 	return value.List{data}
 }
 
-// ignore drops the keyword of the wrong library, or puts the first value at its position.
+// ignore makes a call ignore the parameter m.Part: a keyword is dropped, and a positional argument is replaced with
+// m.First.
 func (m *impostor) ignore(args []any, kwargs *value.Map) ([]any, *value.Map) {
 	if kwargs.Has(m.Part) {
 		others := value.NewMap()
@@ -204,7 +208,7 @@ func (m *impostor) ignore(args []any, kwargs *value.Map) ([]any, *value.Map) {
 	return args, kwargs
 }
 
-// runCommand makes a run wrong if it is of the wrong subcommand, or has the wrong flag.
+// runCommand runs a command, and makes the run wrong if it uses the mutant's subcommand or flag.
 func (m *impostor) runCommand(run Func, args []any, kwargs *value.Map, s shape) (any, error) {
 	call := func() (any, error) { return run(args, kwargs) }
 	function, flags := m.Command.Parse(wordsOf(args))
@@ -226,7 +230,7 @@ func (m *impostor) note(call wrong.Call, result any, s shape) {
 		if isData {
 			call.Answer = value.List{answer}
 			for _, variant := range wrong.Variants(answer) {
-				// Few specs mean to hold a command to the wording of its complaints.
+				// Do not vary the wording of error messages, which few specs mean to pin down.
 				if s.refusal == nil || variant.Part != ".stderr:start" && variant.Part != ".stderr:end" {
 					call.Parts = append(call.Parts, variant.Part)
 				}
@@ -273,7 +277,7 @@ func (m *impostor) forge(s shape, call func() (any, error)) (any, error) {
 	return forged, nil
 }
 
-// digestOf leaves out what memory holds and where it is, which differs from run to run.
+// digestOf hashes a call's arguments. It leaves out the content and address of memory, which differ from run to run.
 func digestOf(name string, args []any, kwargs *value.Map) string {
 	parts := value.List{name}
 	for _, arg := range args {

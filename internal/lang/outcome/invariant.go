@@ -21,12 +21,13 @@ func Known(inv *spec.Invariant, label string) Outcome {
 	return Read(inv.Map("differs").Map(label).Lookup)
 }
 
-// Args returns a case's arguments in the rich form.
+// Args returns a case's decoded arguments.
 func Args(inv *spec.Invariant) []value.Value {
 	return inv.List("args")
 }
 
-// ArgsFor returns the arguments that a library gets for a case.
+// ArgsFor returns the arguments to pass to a library for a case. If the case has a `printed` form, every library but a
+// model gets that as its one argument.
 func ArgsFor(library spec.Library, inv *spec.Invariant) []value.Value {
 	if inv.Has("printed") && library.Backend != kinds.StarlarkModel {
 		return []value.Value{inv.Get("printed")}
@@ -34,9 +35,8 @@ func ArgsFor(library spec.Library, inv *spec.Invariant) []value.Value {
 	return Args(inv)
 }
 
-// SkipReason returns the recorded reason why an implementation, or with no
-// label the oracle, does not run a case. Beside `skip_if`, a single reason only
-// explains that condition.
+// SkipReason returns the recorded reason why an implementation does not run a case, or "". An empty label means the
+// oracle. If the case has `skip_if`, a plain `skip` text only explains that condition and skips nothing.
 func SkipReason(inv *spec.Invariant, label string) string {
 	if reason, forAll := inv.Get("skip").(string); forAll && inv.SkipIf == "" {
 		return reason
@@ -44,7 +44,7 @@ func SkipReason(inv *spec.Invariant, label string) string {
 	return inv.Map("skip").Text(label)
 }
 
-// Call prints a call briefly.
+// Call formats a call briefly, for a message.
 func Call(function string, args []value.Value) string {
 	shown := make([]string, len(args))
 	for i, arg := range args {

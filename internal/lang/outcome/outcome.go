@@ -1,5 +1,5 @@
-// Package outcome is what a function does with an input, in the terms that hold
-// across languages: it returns a value, accepts, rejects or crashes.
+// Package outcome describes what a function does with an input, in terms that mean the same in every language: it
+// returns a value, accepts, rejects or crashes.
 package outcome
 
 import (
@@ -16,9 +16,9 @@ type Kind string
 // The kinds. The zero Kind is a case with no answer yet.
 const (
 	Returns Kind = "expected"
-	// AnyOf is a return of one of several values. A case can require it, but it is never observed.
+	// AnyOf means returning one of several values. A case can require it, but it is never observed.
 	AnyOf Kind = "any_of"
-	// Accepts is a return whose value does not matter, or is not data.
+	// Accepts means returning a value that does not matter or is not data.
 	Accepts Kind = "accepts"
 	Rejects Kind = "rejects"
 	// Crashes includes a time-out. It can be a known difference, but never what
@@ -35,7 +35,7 @@ func (k Kind) HasValue() bool { return k == Returns || k == AnyOf }
 // Outcome is a recorded or an observed answer.
 type Outcome struct {
 	Kind Kind
-	// Value is what Returns returns, or the list of AnyOf, in the rich form.
+	// Value is the decoded value for Returns, or the list of allowed values for AnyOf.
 	Value value.Value
 }
 
@@ -58,7 +58,7 @@ func Read(lookup func(field string) (value.Value, bool)) Outcome {
 	return Outcome{}
 }
 
-// Field returns the field that records o, with its value in the rich form.
+// Field returns the name and the decoded value of the field that records o.
 func (o Outcome) Field() value.Entry {
 	if o.Kind.HasValue() {
 		return value.Entry{Key: string(o.Kind), Value: o.Value}
@@ -66,7 +66,7 @@ func (o Outcome) Field() value.Entry {
 	return value.Entry{Key: string(o.Kind), Value: true}
 }
 
-// Admits reports whether an observed outcome is the one that o records.
+// Admits reports whether an observed outcome satisfies the recorded outcome o.
 func (o Outcome) Admits(observed Outcome, tolerance float64) bool {
 	switch o.Kind {
 	case Returns:
@@ -81,7 +81,7 @@ func (o Outcome) Admits(observed Outcome, tolerance float64) bool {
 	return o.Kind != "" && o.Kind == observed.Kind
 }
 
-// keepsSigns reports whether each -0.0 of expected is one in an otherwise equal value.
+// keepsSigns reports whether every -0.0 in expected is also negative in actual. The two must be otherwise equal.
 func keepsSigns(expected, actual value.Value) bool {
 	switch want := expected.(type) {
 	case float64:

@@ -9,10 +9,10 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/types"
 )
 
-// TypeProblems returns the mistakes in the parameters of each function whose
-// types count: one with cases or a model, or one that an implementation is
-// compared on and that names no type in prose. Other entries are free text.
-// dropped names the functions of cases that the spec does not hold.
+// TypeProblems returns the mistakes in parameter types, by function. Types in `functions` may be free prose, so they
+// are checked only where a search would use them: if the function has cases or a model, or if the spec has
+// implementations and none of the function's types is prose. dropped names the functions whose cases were streamed and
+// are not in s.
 func TypeProblems(s *spec.Spec, dropped map[string]bool) map[string]types.Problems {
 	hasCases := map[string]bool{}
 	maps.Copy(hasCases, dropped)

@@ -5,32 +5,31 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/versions"
 )
 
-// Standing is how an implementation's answer stands to a case.
+// Standing says how an implementation's answer relates to a recorded case.
 type Standing string
 
-// The standings that pass. All but Agrees are spelt so in reports.
+// The standings that pass. Reports use these spellings, except for Agrees.
 const (
 	Agrees Standing = ""
 	// KnownDifference is the answer that the case records under `differs`.
 	KnownDifference Standing = "known"
-	// Unspecified is another answer where the standard leaves the outcome open.
+	// Unspecified is a different answer to a case whose outcome the standard leaves open.
 	Unspecified Standing = "unspecified"
-	// OtherVersion is another answer to a case about a version of the standard
-	// that the implementation does not follow.
+	// OtherVersion is a different answer to a case about a version of the standard that the implementation does not
+	// follow.
 	OtherVersion Standing = "other_version"
 )
 
 // The standings that fail.
 const (
 	Disagrees Standing = "disagrees"
-	// Gone is the required answer, where the case records another.
+	// Gone is the required answer from an implementation that is recorded as differing.
 	Gone Standing = "gone"
-	// Changed is neither the required answer nor the recorded other one.
+	// Changed is neither the required answer nor the recorded difference.
 	Changed Standing = "changed"
 )
 
-// Judge says how the answer of an implementation, or with no label the oracle,
-// stands to a case.
+// Judge returns the standing of an implementation's answer to a case. An empty label means the oracle.
 func Judge(s *spec.Spec, inv *spec.Invariant, label string, observed Outcome) Standing {
 	tolerance, known := inv.Number("tolerance"), Known(inv, label)
 	switch agrees := Of(inv).Admits(observed, tolerance); {
@@ -52,8 +51,8 @@ func Judge(s *spec.Spec, inv *spec.Invariant, label string, observed Outcome) St
 	return Disagrees
 }
 
-// Follows is false only for an implementation that declares a version of the
-// standard outside the range.
+// Follows reports whether an implementation's declared version of the standard is in standardRange. It is true if
+// either is absent or malformed.
 func Follows(s *spec.Spec, label, standardRange string) bool {
 	declared := s.Standard(label)
 	if standardRange == "" || declared == "" {

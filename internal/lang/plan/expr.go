@@ -7,7 +7,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// Expr is an expression whose names are resolved. The comment on each Op says what Detail and Operands are.
+// Expr is an expression whose names have been resolved. What Detail and Operands hold depends on Op.
 type Expr struct {
 	Op       Op
 	Detail   value.Value
@@ -17,34 +17,36 @@ type Expr struct {
 // Op is a kind of expression.
 type Op string
 
-// The kinds of expression.
+// The kinds of expression. Each comment gives Detail, then after a semicolon the Operands.
 const (
-	None      Op = ""       // a part that is left out
-	OpConst   Op = "const"  // the value
-	OpVar     Op = "var"    // its name
-	OpField   Op = "field"  // the name of a variable of a class body
+	None      Op = "" // an optional part that is absent
+	OpConst   Op = "const" // the value
+	OpVar     Op = "var" // the variable's name
+	OpField   Op = "field" // the name of a variable in a class body
 	OpLibrary Op = "lib"    //
-	OpHelper  Op = "helper" // the name of a function of the worker's
-	OpName    Op = "name"   // a name of the library's; perhaps what stands for it if the library lacks it
-	OpHost    Op = "host"   // a name that is the library's, or else the host language's, such as that of an exception
-	OpGet     Op = "get"    // the names to follow; the owner
-	OpIndex   Op = "index"  // the owner and the key
-	// OpCall has the keywords of its last arguments, with "**" for a mapping of them; the function and its arguments.
+	OpHelper  Op = "helper" // the name of a function that the worker provides
+	OpName    Op = "name" // a name in the library; optionally a fallback for when the library lacks it
+	OpHost    Op = "host" // a name looked up in the library and then in Python or JavaScript, such as an exception class
+	OpGet     Op = "get" // the attribute names to follow; the object
+	OpIndex   Op = "index" // nothing; the object and the key
+	// OpCall's Detail lists the keywords of its last arguments, where "**" stands for an unpacked mapping. Its Operands
+	// are the function and then the arguments.
 	OpCall  Op = "call"
-	OpNew   Op = "new"   // as a call
-	OpCheck Op = "check" // as a call, of a function that asserts
-	OpMaybe Op = "maybe" // a number to report if the function is a plain value; the function and its arguments
-	// OpOperator has Python's spelling of an operator, "unary -" and the like, "list", "tuple", "dict", "set", "slice",
-	// "if" with the condition in the middle, "join" for an f-string, or "format" with a value, a conversion and a format.
+	OpNew   Op = "new" // JavaScript's `new`, laid out like OpCall
+	OpCheck Op = "check" // a call of an assertion function, laid out like OpCall
+	OpMaybe Op = "maybe" // a number to report if the callee is not callable; the callee and its arguments
+	// OpOperator's Detail is an operator as Python spells it, with a prefix for the unary ones ("unary -"), or one of
+	// "list", "tuple", "dict", "set" and "slice". Three more are special: "if" has its condition as the middle operand,
+	// "join" concatenates the parts of an f-string, and "format" takes a value, a conversion and a format.
 	OpOperator      Op = "op"
-	OpCompare       Op = "compare"       // the operators of a chain; its operands
-	OpSpread        Op = "spread"        // one operand, whose items stand in a call or a display
-	OpAwait         Op = "await"         // one operand
-	OpYield         Op = "yield"         // true for `yield from`; one operand
+	OpCompare       Op = "compare" // the operators of a comparison chain; its operands
+	OpSpread        Op = "spread" // nothing; an iterable to unpack into a call or a collection
+	OpAwait         Op = "await" // nothing; the awaitable
+	OpYield         Op = "yield" // true for `yield from`; the value
 	OpFunction      Op = "function"      // a *Function
-	OpComprehension Op = "comprehension" // a *Function; its clauses, then an item, or a key and a value
-	OpFor           Op = "for"           // true if it is async; the items and a target
-	OpIf            Op = "if"            // a condition
+	OpComprehension Op = "comprehension" // a *Function; the clauses, then an item or a key and a value
+	OpFor           Op = "for" // true if async; the iterable and the target
+	OpIf            Op = "if" // nothing; the condition of a comprehension's `if` clause
 )
 
 // Library is the library under test.
@@ -65,16 +67,16 @@ func Consts(values ...value.Value) []Expr {
 // Var reads a variable.
 func Var(name string) Expr { return Expr{Op: OpVar, Detail: name} }
 
-// Helper names a function of the worker's.
+// Helper refers to a function that the worker provides.
 func Helper(name string) Expr { return Expr{Op: OpHelper, Detail: name} }
 
-// Name returns Detail if that is text.
+// Name returns Detail if it is a string, and otherwise "".
 func (e Expr) Name() string {
 	name, _ := e.Detail.(string)
 	return name
 }
 
-// Names returns Detail if that is a list of texts.
+// Names returns Detail if it is a list of strings.
 func (e Expr) Names() []string {
 	names, _ := e.Detail.(value.List)
 	return value.Strings(names)
@@ -83,25 +85,25 @@ func (e Expr) Names() []string {
 // Is reports whether the expression applies that operator.
 func (e Expr) Is(operator string) bool { return e.Op == OpOperator && e.Detail == operator }
 
-// IsCall reports whether the first operand is called with the others.
+// IsCall reports whether the expression is a call of any kind.
 func (e Expr) IsCall() bool {
 	return e.Op == OpCall || e.Op == OpNew || e.Op == OpCheck || e.Op == OpMaybe
 }
 
-// Arguments splits those of a call.
+// Arguments splits a call's arguments into the positional ones, the keywords, and the values of those keywords.
 func (e Expr) Arguments() (positional []Expr, keywords []string, named []Expr) {
 	keywords = e.Names()
 	first := len(e.Operands) - len(keywords)
 	return e.Operands[1:first], keywords, e.Operands[first:]
 }
 
-// Clauses splits the operands of a comprehension.
+// Clauses splits a comprehension's operands into its `for` and `if` clauses and the item that it builds.
 func (e Expr) Clauses() (clauses, item []Expr) {
 	end := slices.IndexFunc(e.Operands, func(operand Expr) bool { return operand.Op != OpFor && operand.Op != OpIf })
 	return e.Operands[:end], e.Operands[end:]
 }
 
-// Holds reports whether the expression or one inside it matches. It looks into lambdas too.
+// Holds reports whether matches is true of the expression or of any subexpression, including the bodies of lambdas.
 func (e Expr) Holds(matches func(Expr) bool) bool {
 	if matches(e) {
 		return true
@@ -113,7 +115,7 @@ func (e Expr) Holds(matches func(Expr) bool) bool {
 	return slices.ContainsFunc(e.Operands, func(operand Expr) bool { return operand.Holds(matches) })
 }
 
-// Get follows attributes.
+// Get returns the attribute access e.name1.name2….
 func (e Expr) Get(names ...string) Expr {
 	if len(names) == 0 {
 		return e
@@ -121,15 +123,15 @@ func (e Expr) Get(names ...string) Expr {
 	return Expr{OpGet, value.Texts(names), []Expr{e}}
 }
 
-// Apply makes an expression of any kind whose first operand is e.
+// Apply returns an expression with e as its first operand.
 func (e Expr) Apply(op Op, detail value.Value, operands ...Expr) Expr {
 	return Expr{op, detail, append(append(make([]Expr, 0, 1+len(operands)), e), operands...)}
 }
 
-// Call calls e.
+// Call returns a call of e.
 func (e Expr) Call(args ...Expr) Expr { return e.Apply(OpCall, nil, args...) }
 
-// CallWith calls e with literal keyword arguments too.
+// CallWith returns a call of e that also has constant keyword arguments.
 func (e Expr) CallWith(args []Expr, kwargs *value.Map) Expr {
 	call := e.Call(args...)
 	var keywords value.List
@@ -142,7 +144,7 @@ func (e Expr) CallWith(args []Expr, kwargs *value.Map) Expr {
 	return call
 }
 
-// Binary applies an operator, as Python spells it.
+// Binary returns `e operator right`, where operator is spelled as in Python.
 func (e Expr) Binary(operator string, right Expr) Expr {
 	if syntax.IsComparison(operator) {
 		return e.Apply(OpCompare, value.List{operator}, right)
@@ -150,13 +152,14 @@ func (e Expr) Binary(operator string, right Expr) Expr {
 	return Operate(operator, e, right)
 }
 
-// Operate applies any operator but a comparison.
+// Operate returns an OpOperator expression. Use Binary for a comparison.
 func Operate(operator string, operands ...Expr) Expr { return Expr{OpOperator, operator, operands} }
 
-// Dict is a literal dict with a key that is not text, which a *value.Map cannot hold. Each entry is a key and its value.
+// Dict is a literal dict with keys that are not all strings, which a *value.Map cannot hold. Each entry is a key and
+// its value.
 type Dict [][2]value.Value
 
-// Path returns the names by which an expression leads from the library, if that is all that it does. Otherwise it is nil.
+// Path returns the list of names in an expression of the form lib.a.b, and nil for any other expression.
 func (e Expr) Path() value.Value {
 	switch e.Op {
 	case OpLibrary:

@@ -5,8 +5,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// Lowering turns resolved syntax into the expressions of a plan. It is asked first about each expression,
-// and returns false for the usual meaning, in which every name is a variable.
+// Lowering translates resolved syntax into plan expressions. The function is a hook that sees each expression first.
+// When it returns false, the default translation applies, which treats every name as a variable.
 type Lowering func(e *syntax.Expr) (Expr, bool)
 
 var operators = map[syntax.Kind]string{
@@ -14,7 +14,7 @@ var operators = map[syntax.Kind]string{
 	syntax.Conditional: "if", syntax.FString: "join",
 }
 
-// Expr returns None for nil.
+// Expr lowers one expression. It returns None for nil.
 func (special Lowering) Expr(e *syntax.Expr) Expr {
 	if e == nil {
 		return Expr{}
@@ -91,7 +91,7 @@ func (special Lowering) Each(exprs []*syntax.Expr) []Expr {
 	return lowered
 }
 
-// Call lowers the arguments of a call, and puts those with keywords last.
+// Call lowers a call, and moves its keyword arguments to the end.
 func (special Lowering) Call(function Expr, args []*syntax.Expr) Expr {
 	call := Expr{Op: OpCall, Operands: append(make([]Expr, 0, 1+len(args)), function)}
 	for _, arg := range args {
@@ -111,7 +111,7 @@ func (special Lowering) Call(function Expr, args []*syntax.Expr) Expr {
 	return call
 }
 
-// Function returns one with its variables and parameters, but no body and no annotations.
+// Function lowers the variables and parameters of a function. The caller adds the body and the annotations.
 func (special Lowering) Function(scope *syntax.Scope, params []*syntax.Param) *Function {
 	f := &Function{Globals: scope.Globals, Nonlocals: scope.Nonlocals, IsGenerator: scope.IsGenerator}
 	for _, local := range scope.Locals {

@@ -9,32 +9,34 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
 )
 
-// Observation is what was seen of a Plan. It is empty if every step's own test held.
+// Observation is what a target reports after running a Plan. Steps whose own test held report nothing, so the
+// observation of a plain pass is empty.
 type Observation struct {
 	Sightings []Sighting
 	// Fault is why the plan ended early, or nil.
 	Fault *Fault
 	// Warnings are about the whole plan, such as a write past the end of a buffer.
 	Warnings []string
-	// Exits are the failed runs of a command whose status a step read. Stderr is nil if a step read that too.
+	// Exits lists the runs of a command that ended with a non-zero status which a step then read. If a step also read
+	// the run's standard error, its Stderr is nil.
 	Exits []*Fault
-	// Uncalled has the number of each OpMaybe that found a plain value.
+	// Uncalled lists the number of each OpMaybe whose callee was not callable.
 	Uncalled value.List
-	// Items has the item that each For had come to when the plan failed, by the step's ID.
+	// Items holds the current item of each For loop at the time of a failure, by the loop's step ID.
 	Items map[int]Seen
-	// Unchecked says that no check of the steps ran, and Unreached that no code of the library did.
+	// Unchecked is set if no assertion ran, and Unreached if no code of the library ran.
 	Unchecked, Unreached bool
-	// Wrong answers the plan's.
+	// Wrong is filled in if Plan.Wrong was set.
 	Wrong wrong.Report
-	// Reached answers the plan's Cover.
+	// Reached is the coverage that Plan.Cover asked for.
 	Reached []reach.Function
 
-	// Call is the command line, from a driver that ran one. Output is the end of what was printed.
+	// Call is the command line, if the driver ran a command. Output is the tail of what the target printed.
 	Call, Output string
-	// Unspecified and Standard are the markers that a model passed.
+	// Unspecified and Standard are the markers of those names that a model met while it ran.
 	Unspecified, Standard string
 	Duration              time.Duration
-	// Fresh says that the process had run no other plan.
+	// Fresh is set if this was the first plan that its process ran.
 	Fresh bool
 }
 
@@ -42,20 +44,23 @@ type Observation struct {
 type Sighting struct {
 	Step   int
 	Values []Seen
-	// Equal is the answer of the target's own ==. For Catch, it says that a subclass of Class was raised, which is the value.
+	// Equal is the result of the target's own ==. For a Catch step it means that the expected class or a subclass was
+	// raised, and Values then holds that exception.
 	Equal bool
 
-	// The rest answers a Look.
+	// The remaining fields are set only by a Look step.
 
 	// Raised is the call's exception, or nil.
 	Raised *Fault
-	// Awaited says that the result was awaited, and Unsteady that the call asked the clock or chance.
+	// Awaited is set if the result had to be awaited, and Unsteady if the call read the clock or a random source.
 	Awaited, Unsteady bool
-	// Taken is how many items were taken from an iterator that had too many, -1 if it was drained, and 0 for any other result.
+	// Taken describes a result that is an iterator. It is -1 if the iterator was exhausted, and otherwise the number of
+	// items read before giving up. For any other result it is 0.
 	Taken int
 }
 
-// The forms of a fact that a search must know. Any other is an expression over `_`, such as `len(_.items)`.
+// The values of Seen.Form that a search treats specially. Any other form is an expression over `_`, such as
+// `len(_.items)`.
 const (
 	WholeForm = "_"
 	TypeForm  = "type(_)"
@@ -65,27 +70,31 @@ const (
 	MethodsForm = "methods"
 )
 
-// Seen is one value of the target's.
+// Seen is one value as the target reported it.
 type Seen struct {
-	// Value is the data, or if Opaque, text that describes what is not data.
+	// Value is the value as data. If Opaque is set, the value could not be turned into data, and Value is a
+	// description.
 	Value  value.Value
 	Opaque bool
 	// Type is the target's name for its type, where that is known.
 	Type string
-	// Shown is how the target prints it, under the view Steps.
+	// Shown is how the target prints the value. Only the view Steps sets it.
 	Shown string
-	// Literal is an opaque value as steps would write it, such as a set or a date, or "". Imports are the modules that it names.
+	// Literal is source text for an opaque value that steps can write, such as a set or a date, or "". Imports lists
+	// the modules that this text needs.
 	Literal string
 	Imports []string
-	// Numeric is an opaque value with its number-like objects as floats, or nil.
+	// Numeric is a copy of an opaque value with its number-like objects converted to floats, or nil.
 	Numeric value.Value
-	// Inexact says that the target's == would tell Value from the original.
+	// Inexact is set if the conversion lost something, so that the target's == would find Value unequal to the
+	// original.
 	Inexact bool
-	// Truncated says that Value is only the start.
+	// Truncated is set if Value was cut short.
 	Truncated bool
-	// Warning says why a comparison with it proves little.
+	// Warning explains why a comparison with this value proves little.
 	Warning string
-	// Form and Of make it a fact, which a Look reports. Of is 0 for the result, and counts the step's variables from 1.
+	// Form and Of are set on the facts that a Look reports. Form is the expression that was evaluated. Of is what it
+	// was evaluated on: 0 for the call's result, or n for the step's nth variable.
 	Form string
 	Of   int
 }
@@ -97,15 +106,15 @@ type Cause string
 const (
 	// Raised is an exception, or a command's status other than 0.
 	Raised Cause = "raised"
-	// Unbound is a step that could not be carried out: a name is missing, or is no function.
+	// Unbound means that a step could not be carried out, because a name is missing or is not callable.
 	Unbound Cause = "unbound"
-	// Crashed is a signal, a time-out, or a process that left.
+	// Crashed means that the process was killed by a signal, timed out or exited.
 	Crashed Cause = "crashed"
-	// Denied is a confined target that tried what it may not. Nothing else that was seen of the plan counts.
+	// Denied means that a confined target tried something forbidden. The rest of the observation must be ignored.
 	Denied Cause = "denied"
 )
 
-// Fault is the early end of a plan.
+// Fault describes why a plan ended early.
 type Fault struct {
 	Cause Cause
 	// Step is the step's ID, or -1 where it is not known.
@@ -115,17 +124,17 @@ type Fault struct {
 	Trace, Signal string
 	// Classes names an exception's class and its bases.
 	Classes []string
-	// HasClass and HasText are the answers to the step's Class and Text.
+	// HasClass and HasText report whether the exception matched the step's Class and Text.
 	HasClass, HasText bool
-	// WrongArity says that the call never began, for the number or the names of its arguments.
+	// WrongArity is set if the call was refused because of the number or the names of its arguments.
 	WrongArity bool
-	// IsMeant says that the library chose to raise it, and IsAccident that an argument of the wrong type or size is the likely cause.
-	// Only a Look tells them.
+	// IsMeant is set if the library raised the exception deliberately, and IsAccident if the likely cause is an
+	// argument of the wrong type or size. Only a Look step sets them.
 	IsMeant, IsAccident bool
-	// Status is a command's exit status, and Stderr its complaint.
+	// Status and Stderr are a command's exit status and standard error.
 	Status value.Value
 	Stderr []byte
-	// Unknown is a name that is not there, and Known are those that are.
+	// Unknown is the name that was not found. Known lists the names that exist, for a spelling suggestion.
 	Unknown string
 	Known   []string
 	// DeniedPath is the file that a Denied target tried to change, or "".

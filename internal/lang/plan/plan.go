@@ -1,5 +1,5 @@
-// Package plan is the one language between the runtime and its targets. A Plan
-// says what to do, and an Observation what was seen. Neither says what is right.
+// Package plan is the protocol between the runtime and its targets. A Plan tells a target what to do, and an
+// Observation reports what happened. Deciding whether that was right is left to internal/runtime/judge.
 package plan
 
 import (
@@ -9,10 +9,10 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
 )
 
-// Plan is what a target does for one invariant or one call. Its variables end with it.
+// Plan is the work that a target does for one invariant or one call. Its variables do not outlive it.
 type Plan struct {
 	Steps []Step
-	// After runs however Steps ended.
+	// After holds clean-up steps, which run even if Steps failed.
 	After []Step
 	// Inputs are the variables that the steps start with.
 	Inputs *value.Map
@@ -22,28 +22,30 @@ type Plan struct {
 	IsPort  bool
 	Timeout time.Duration
 	View    View
-	// Setup, unless nil, describes a sandbox for the plan to run in.
+	// Setup lists the files of a temporary folder for the plan to run in. If it is nil, no folder is made.
 	Setup value.List
-	// Env holds variables to set, and nil for those to unset.
+	// Env holds environment variables to set. A nil value unsets one.
 	Env *value.Map
-	// Module stands in for the session's library.
+	// Module, if set, is loaded and used in place of the session's library.
 	Module string
-	// Confirm says that a failure is tried again in a new process, and that no later plan may run before that.
+	// Confirm asks for a failure to be retried in a new process. The worker then waits after a failure, so that no
+	// later plan runs before the retry.
 	Confirm bool
-	// Wrong, unless nil, has the plan's calls counted, or answered by a wrong library.
+	// Wrong, unless nil, intercepts the plan's calls to the library, either to record them or to make one function
+	// misbehave.
 	Wrong *wrong.Library
-	// Vets has each Look say whether its call asked the clock or chance.
+	// Vets makes each Look step report whether its call read the clock or a random source.
 	Vets bool
-	// Cover asks Python and Node which code the plan reaches.
+	// Cover asks a Python or Node target for coverage.
 	Cover Cover
 	// Source is nil unless the plan is debugged.
 	Source *Source
 }
 
-// Cover says what a plan does about coverage.
+// Cover selects what a plan does about coverage.
 type Cover string
 
-// The ways to cover.
+// The coverage modes.
 const (
 	// Pause counts nothing.
 	Pause Cover = "pause"
@@ -51,11 +53,12 @@ const (
 	Gather Cover = "gather"
 	// Report counts what runs, and gives the counts since the last Report.
 	Report Cover = "report"
-	// Whole is Report for a measurement. It also follows threads, and does not give up on a long loop.
+	// Whole is like Report, but exact: it also traces other threads, and keeps counting in a long loop.
 	Whole Cover = "whole"
-	// List gives all the library's code, with the counts of what ran while it loaded.
+	// List reports every function of the library, with counts for the code that ran while it loaded.
 	List Cover = "list"
-	// Graph is List with the names that each function uses, and only the branches that a spec can choose between.
+	// Graph is like List, but adds the names that each function uses, and keeps only the branches that a spec can
+	// choose between.
 	Graph Cover = "graph"
 )
 
@@ -64,11 +67,11 @@ type View string
 
 // The views.
 const (
-	// Raw is the target's own: a C string is bytes, and a pointer its address.
+	// Raw leaves values as the target has them: a C string is bytes, and a pointer is its address.
 	Raw View = ""
-	// Data keeps all that a result holds, or else calls it opaque.
+	// Data converts a result without loss, or else reports it as opaque.
 	Data View = "data"
-	// Steps is Raw, with how the target prints each value.
+	// Steps is like Raw, and also reports how the target prints each value.
 	Steps View = "steps"
 	// JSON is what JSON.stringify makes of a result. TaggedJSON also keeps bytes, NaN and big integers.
 	JSON       View = "json"

@@ -11,11 +11,12 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// Program is a plan as code of the target's own language, which its worker compiles and runs. No text of a spec is
-// in the code, but for the names of variables, which Identifier has made safe. Plans of one shape have the same code.
+// Program is a plan translated into Python or JavaScript, for the worker to compile and run. To rule out code
+// injection, the only text from the spec in the code is variable names, which Identifier makes safe. All other text
+// travels in Consts, so plans that differ only in their literals share the same code.
 type Program struct {
 	code []byte
-	// Consts are the literals, and the names of attributes, which the code reads by their index.
+	// Consts holds the literals and the attribute names. The code refers to them by index.
 	Consts value.List
 	// Steps has the ID of the step on each line, or -1.
 	Steps []int
@@ -42,7 +43,7 @@ func (p *Program) Write(code ...string) {
 // Number adds an integer to the line.
 func (p *Program) Number(n int) { p.code = strconv.AppendInt(p.code, int64(n), 10) }
 
-// Const adds the code that reads a value from the list of that name.
+// Const appends v to Consts and writes the code that reads it back. list is the name of Consts in the code.
 func (p *Program) Const(list string, v value.Value) {
 	p.Write(list, "[")
 	p.Number(len(p.Consts))
@@ -57,7 +58,8 @@ func (p *Program) Cut() string {
 	return code
 }
 
-// Locate gives a fault the step that is on a line of the code, if it names none, and puts the IDs of steps in its trace.
+// Locate maps a fault from lines of the generated code back to steps. It fills in Step if that is unknown, and replaces
+// the line numbers in the trace with step IDs.
 func (p *Program) Locate(fault *Fault, line int) {
 	if fault.Step < 0 {
 		fault.Step = p.stepAt(line)
@@ -73,8 +75,9 @@ func (p *Program) stepAt(line int) int {
 	return p.Steps[line-1]
 }
 
-// Identifier returns a variable's name as it is, if the host can take that, and otherwise one that starts with prefix.
-// The host's own variables start with prefix too, and go on with anything but a "v" or a digit.
+// Identifier returns a name that is safe to use for a variable in generated code. A name that is reserved or not plain
+// ASCII is hex-encoded after prefix and a "v", and the temporary "#N" becomes prefix and N. The generator's own
+// variables may start with prefix as long as no "v" or digit follows.
 func Identifier(name, prefix string, reserved []string) string {
 	if number, isTemporary := strings.CutPrefix(name, "#"); isTemporary {
 		return prefix + number
@@ -87,12 +90,12 @@ func Identifier(name, prefix string, reserved []string) string {
 	return name
 }
 
-// CodeFile is the file that a Program has in tracebacks.
+// CodeFile is the file name that a Program has in tracebacks.
 const CodeFile = "<steps>"
 
 var framePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(CodeFile + `(", line |:)(\d+)(?::\d+)?`) })
 
-// MapFrames rewrites the place of each frame of a trace that is in a Program.
+// MapFrames rewrites the file and line of each frame in a trace that points into a Program.
 func MapFrames(trace string, place func(number int) (file string, line int)) string {
 	if !strings.Contains(trace, CodeFile) {
 		return trace

@@ -2,17 +2,17 @@ package plan
 
 import "github.com/zsdl-lang/zsdl/internal/lang/value"
 
-// Source is where a plan is written, so that a debugger can show the spec in place of the code that was made from it.
+// Source locates a plan in its spec, so that a debugger can show the spec instead of the generated code.
 type Source struct {
 	// Path is absolute.
 	Path, Text string
-	// Head is the line on which the invariant starts, and Lines has that of each step by its ID. Both count from 1.
+	// Head is the line on which the invariant starts, and Lines gives the line of each step by ID. Lines count from 1.
 	Head  int
 	Lines []int
 }
 
-// Wire returns the Source as a worker takes it: {path, text, head, lines}. There, lines has the spec's
-// line for each line of the code, or 0 for one that belongs to no step.
+// Wire encodes the Source for a worker as {path, text, head, lines}, where lines maps each line of the generated code
+// to a line of the spec, or to 0 if it belongs to no step.
 func (s *Source) Wire(p *Program) *value.Map {
 	lines := value.ListOf(p.Steps, func(id int) int64 {
 		if id < 0 {
@@ -23,7 +23,8 @@ func (s *Source) Wire(p *Program) *value.Map {
 	return value.MapOf("path", s.Path, "text", s.Text, "head", int64(s.Head), "lines", lines)
 }
 
-// StepsByLine returns a Program's Steps for code that has been given the spec's line numbers. A line stands for its first step.
+// StepsByLine maps each line of the spec to the ID of its first step, or to -1. It replaces Program.Steps when the
+// generated code has been renumbered to match the spec.
 func (s *Source) StepsByLine() []int {
 	var steps []int
 	for id, line := range s.Lines {

@@ -2,14 +2,15 @@ package plan
 
 import "slices"
 
-// Step is one thing to do. The comment on each Mode says what the other fields are. A step whose own test holds is not reported.
+// Step is one instruction of a plan. What its fields hold depends on Mode. A step that tests something is reported only
+// if the test fails.
 type Step struct {
 	Mode Mode
 	// ID is the number by which a sighting or a fault names the step.
 	ID    int
 	Exprs []Expr
 	Name  string
-	// Class and Text are tested against an exception, if Class is given.
+	// If Class is set, an exception from this step is checked for that class, and its message for Text.
 	Class, Text string
 	Body, Else  []Step
 }
@@ -23,28 +24,33 @@ const (
 	Do Mode = "do"
 	// Observe reports the value of each expression.
 	Observe Mode = "observe"
-	// Compare tests an actual and an expected value with the target's own ==. Under
-	// the view Data it is Observe, but for saying nothing of two that are the very same data.
+	// Compare tests an actual and an expected value with the target's own ==. Under the view Data it reports both
+	// values unless they are identical data.
 	Compare Mode = "compare"
-	// Require ends the plan unless the first is true, and then reports the rest.
+	// Require tests its first expression. If that is false, it reports the others and ends the plan.
 	Require Mode = "require"
-	// Test is Require, but the plan goes on.
+	// Test is like Require, but does not end the plan.
 	Test Mode = "test"
-	// Catch ends the plan unless Body, or else the first expression, raises Class with Text. In steps, the second expression
-	// is a target for the exception and the third a variable that holds the class; either may be None. Name is the class as it is written.
+	// Catch ends the plan unless an exception of Class, with Text in its message, is raised by Body, or by the first
+	// expression if there is no Body. For a `raises` statement, the second expression is the target that the exception
+	// is assigned to, and the third is a variable that holds the class; either may be None. Name is the class as the
+	// spec writes it.
 	Catch Mode = "catch"
-	// Look is for a search. It evaluates the first expression, awaits and drains the result, and assigns it to the second. It reports
-	// the facts of the result and of the variables that follow, or the exception, and the plan goes on. Text is Last or "".
+	// Look serves searches. It evaluates the first expression, awaits or iterates the result, and assigns it to the
+	// second. It then reports facts about the result and about the variables in the remaining expressions. An exception
+	// is reported too, and does not end the plan. Text is Last or "".
 	Look Mode = "look"
 )
 
-// The modes that stand for the statements of steps. A target is a variable, an OpGet, an OpIndex, or a "tuple" of targets.
+// The modes that stand for statements. Each comment lists the step's Exprs in order, and any other field that it uses.
+// A target is a variable, an OpGet, an OpIndex, or a "tuple" of targets.
 const (
-	// Assert has the two sides of the comparison in Text, or else one condition. The variables for a failure to show follow.
+	// Assert has the two sides of a comparison, whose operator is in Text, or a single condition if Text is "". The
+	// remaining expressions are variables to show on failure.
 	Assert Mode = "assert"
 	// Assume ends the plan unless its condition is true.
 	Assume Mode = "assume"
-	// Warns is Catch for a warning. Its first expression is None.
+	// Warns is like Catch, but expects a warning. Its first expression is None.
 	Warns Mode = "warns"
 	// Assign has a value and its targets.
 	Assign Mode = "assign"
@@ -58,11 +64,11 @@ const (
 	If Mode = "if"
 	// For has the items, a target, Body and Else. Text is Async or "".
 	For Mode = "for"
-	// With has a manager, a target or None, and Body. Text is Async or "".
+	// With has a context manager, a target or None, and Body. Text is Async or "".
 	With Mode = "with"
 	// Define has a variable, an OpFunction, and decorators.
 	Define Mode = "define"
-	// Class has a variable, an OpCall of None with the bases, and decorators. Text is its docstring.
+	// Class has a variable, an OpCall of None whose arguments are the bases, and decorators. Text is the docstring.
 	Class Mode = "class"
 	// Return has a value.
 	Return Mode = "return"
@@ -76,9 +82,10 @@ const (
 const (
 	// Async is the Text of `async for` and `async with`.
 	Async = "async"
-	// Last is the Text of the Look that ends a plan. Only that one is traced, and only it looks inside objects.
+	// Last is the Text of a plan's final Look. Only that step is traced, and only it reports the attributes of objects.
 	Last = "last"
-	// Blank is the Text of an Assert that fails whatever its left side is.
+	// Blank is the Text of an Assert whose expected value is still `?`. It always fails, which reveals the actual
+	// value.
 	Blank = "?"
 )
 
@@ -105,7 +112,8 @@ type Function struct {
 	Params    []Param
 	// Returns is an annotation, or None.
 	Returns Expr
-	// Locals are its own variables, parameters first. Globals and Nonlocals are those of outer scopes that it assigns.
+	// Locals lists the function's own variables, parameters first. Globals and Nonlocals list the variables of outer
+	// scopes that it assigns to.
 	Locals, Globals, Nonlocals []string
 	Body                       []Step
 	IsAsync, IsGenerator       bool
@@ -119,7 +127,8 @@ type Param struct {
 	Default, Annotation Expr
 }
 
-// Holds reports whether an expression of the steps matches, at any depth of their blocks. It does not look into a `def`.
+// Holds reports whether matches is true of any expression in the steps or their nested blocks. It skips the body of a
+// `def`.
 func Holds(steps []Step, matches func(Expr) bool) bool {
 	return slices.ContainsFunc(steps, func(s Step) bool {
 		isHere := slices.ContainsFunc(s.Exprs, func(e Expr) bool { return e.Holds(matches) })

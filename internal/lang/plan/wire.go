@@ -23,7 +23,7 @@ import (
 // A key whose value would be empty may be left out. A target can write to the
 // worker's descriptors, so a part of the wrong type reads as absent.
 
-// Request returns the plan as it is sent, less its steps. sandbox is the folder made from Setup.
+// Request encodes everything in the plan except its steps. sandbox is the folder that was made from Setup.
 func (p *Plan) Request(sandbox string) *value.Map {
 	request := value.NewMap(value.Entry{Key: "view", Value: string(p.View)})
 	if p.Tolerance > 0 {
@@ -49,7 +49,7 @@ func (p *Plan) Request(sandbox string) *value.Map {
 	return request
 }
 
-// AddSteps completes a request for a worker that is written in Go.
+// AddSteps adds the steps to a request. It is for workers written in Go; the others get a Program.
 func (p *Plan) AddSteps(request *value.Map) {
 	request.Set("steps", wireSteps(p.Steps))
 	if p.Inputs.Len() > 0 {
@@ -79,7 +79,7 @@ func (e Expr) wire() value.List {
 	return list
 }
 
-// ReadRequest undoes Request and AddSteps.
+// ReadRequest decodes what Request and AddSteps encoded.
 func ReadRequest(request *value.Map) *Plan {
 	tolerance, _ := request.Get("tolerance").(float64)
 	return &Plan{
@@ -135,7 +135,7 @@ func (seen Seen) wire() *value.Map {
 	return said
 }
 
-// Reply returns the observation as a worker that is written in Go sends it.
+// Reply encodes the observation, for a worker written in Go to send back.
 func (o *Observation) Reply() *value.Map {
 	reply := value.MapOf("warnings", value.Texts(o.Warnings), "sightings", value.ListOf(o.Sightings, func(s Sighting) *value.Map {
 		return value.MapOf("step", int64(s.Step), "equal", s.Equal, "values", value.ListOf(s.Values, Seen.wire))
@@ -159,7 +159,7 @@ func (o *Observation) Reply() *value.Map {
 	return reply
 }
 
-// ReadReply reads what a worker sent.
+// ReadReply decodes a worker's reply.
 func ReadReply(reply *value.Map) *Observation {
 	if reply == nil {
 		return new(Observation)
@@ -205,7 +205,7 @@ func readSeen(said *value.Map) Seen {
 	return seen
 }
 
-// ReadFault returns nil for no mapping.
+// ReadFault decodes a fault. It returns nil if said is nil.
 func ReadFault(said *value.Map) *Fault {
 	if said == nil {
 		return nil

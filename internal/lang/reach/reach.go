@@ -1,5 +1,5 @@
-// Package reach says which of a library's code has run. It holds places and
-// constants, and no source text.
+// Package reach holds coverage data: which lines and branches of a library have run. It has positions and constants,
+// but no source text.
 package reach
 
 import (
@@ -26,32 +26,32 @@ type Function struct {
 	// Line is where it starts, from 1.
 	Line  int
 	Spots []Spot
-	// Words are the short texts and the numbers in it. A process gives them once.
+	// Words lists the short strings and the numbers in its code. Each process sends them only once.
 	Words value.List
-	// Last is the line where it ends, and Uses are the names that it mentions. Only a plan.Graph has them.
+	// Last is the line where it ends, and Uses lists the names that it mentions. Only plan.Graph sets them.
 	Last int
 	Uses []string
-	// Operations has, for each of the first Spots of a plan.Graph, how many tests and calculations its line has.
+	// Operations counts the tests and calculations on the line of each of the leading Spots. Only plan.Graph sets it.
 	Operations []int
 }
 
 // Spot is a line, or a branch on it.
 type Spot struct {
 	Line int
-	// Branch is 0 for the line itself. In Python it is otherwise the line that ran
-	// next, or -1 for leaving the function; on Node, the column at which a block starts.
+	// Branch is 0 for the line itself. Otherwise, in Python it is the line that ran next, or -1 for leaving the
+	// function, and on Node it is the column at which a block starts.
 	Branch int
 	// Count is how often it ran.
 	Count int
 }
 
-// Place identifies a spot in all of a library.
+// Place identifies a spot within the whole library.
 type Place struct {
 	File, Function      string
 	Start, Line, Branch int
 }
 
-// Place returns that of one of the function's spots.
+// Place returns the Place of one of the function's spots.
 func (f *Function) Place(spot Spot) Place {
 	return Place{f.File, f.Name, f.Line, spot.Line, spot.Branch}
 }
@@ -68,8 +68,8 @@ func (c Counts) Add(functions []Function) {
 	}
 }
 
-// Read takes what a worker sent: [[file, name, line, [line, branch, count, …], words, last, uses, operations]…].
-// The last three may be left out.
+// Read decodes a worker's list of functions. Each is [file, name, line, [line, branch, count, …], words, last, uses,
+// operations], and the last three items may be absent.
 func Read(said value.List) (functions []Function) {
 	number := func(v value.Value) int { n, _ := v.(int64); return int(n) }
 	for _, row := range said {

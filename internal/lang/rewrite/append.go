@@ -8,8 +8,8 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 )
 
-// Append returns a spec with more blocks after its own, and the offset at which those start.
-// Each line of blocks ends in "\n".
+// Append adds blocks to the end of a spec. It returns the new file and the offset at which they start. Each line of
+// blocks must end in "\n".
 func Append(file *source.File, blocks string) (_ *source.File, start int, err error) {
 	tree, newline := grammar.Parse(file), file.Newline()
 	at, last := endOfDocument(tree), lastBlockScalar(tree)
@@ -21,7 +21,7 @@ func Append(file *source.File, blocks string) (_ *source.File, start int, err er
 			edits = append(edits, stripFinalBreak(file, last))
 		}
 	}
-	// A blank line would be part of a scalar that keeps its final line breaks.
+	// After a `|+` scalar, a blank line would become part of its value.
 	if last == nil || !strings.Contains(headerOf(file, last), "+") {
 		gap += newline
 	}
@@ -70,7 +70,7 @@ func headerOf(file *source.File, scalar *grammar.Node) string {
 	return written[:len(written)-len(strings.TrimLeft(written, "|>+-123456789"))]
 }
 
-// stripFinalBreak keeps a block scalar's value as it is once a line break follows it.
+// stripFinalBreak adds the `-` indicator to a block scalar, so that a line break after it does not change its value.
 func stripFinalBreak(file *source.File, scalar *grammar.Node) source.Edit {
 	header := headerOf(file, scalar)
 	return source.Edit{

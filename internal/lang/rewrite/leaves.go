@@ -5,13 +5,13 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 )
 
-// leaf is a part of a tree that has no parts: a scalar, an alias, an empty collection, a tag or an anchor.
+// leaf is a node with no children (a scalar, an alias or an empty collection), or a tag or an anchor.
 type leaf struct {
 	span source.Span
 	content
 }
 
-// content is all that a leaf means, wherever in the file it stands.
+// content is what a leaf means, apart from its position in the file.
 type content struct {
 	kind  grammar.NodeKind
 	style grammar.Style
@@ -19,14 +19,16 @@ type content struct {
 	shape
 }
 
-// shape places a leaf in its tree. The shapes of a list of leaves determine which collections hold which.
+// shape records where a leaf is in its tree. Two lists of leaves with the same shapes come from trees with the same
+// nesting.
 type shape struct {
 	isKey bool
-	// depth counts the collections around the leaf, and shared those that are around the leaf before it too.
+	// depth counts the collections that enclose the leaf, and shared counts those that also enclose the previous leaf.
 	depth, shared int
 }
 
-// walker calls visit on each leaf, in source order. shared counts from the last leaf for which visit returned true.
+// walker calls visit on each leaf, in source order. For shape.shared, the previous leaf is the last one for which visit
+// returned true.
 type walker struct {
 	visit  func(leaf) bool
 	shared int
@@ -69,7 +71,7 @@ func (w *walker) node(node *grammar.Node, depth int, isKey bool) {
 	w.shared = min(w.shared, depth)
 }
 
-// leavesWithin returns where the leaves are that the open spans touch.
+// leavesWithin returns the spans of the leaves that the open spans touch.
 func leavesWithin(tree *grammar.Tree, open spans) (touched spans) {
 	walk(tree, func(l leaf) bool {
 		if open.touches(l.span) {
@@ -83,7 +85,7 @@ func leavesWithin(tree *grammar.Tree, open spans) (touched spans) {
 // leavesOutside returns the leaves that the open spans do not touch.
 func leavesOutside(tree *grammar.Tree, open spans, withShape bool) (leaves []leaf) {
 	walk(tree, func(l leaf) bool {
-		isLeftOut := l.span.Start == l.span.End // Such a value is all shape.
+		isLeftOut := l.span.Start == l.span.End // An empty value has nothing to compare but its shape.
 		if open.touches(l.span) || isLeftOut && !withShape {
 			return false
 		}

@@ -7,11 +7,11 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 )
 
-// editsAtOnce bounds the lines whose trees are held together.
+// editsAtOnce limits how many lines are parsed at a time.
 const editsAtOnce = 1000
 
-// ApplyToLines is Apply for a Corpus with any number of edits, which are in order and each within one line.
-// No line bears on another, so they are read back a few at a time.
+// ApplyToLines is like Apply on a Corpus, but uses little memory however many edits there are. The edits must be in
+// order, and each within one line. Lines are independent, so they are verified in batches.
 func ApplyToLines(file *source.File, edits []source.Edit) (*source.File, error) {
 	if len(edits) <= editsAtOnce {
 		return Apply(Corpus, file, edits)
@@ -29,7 +29,7 @@ func ApplyToLines(file *source.File, edits []source.Edit) (*source.File, error) 
 			moved[i].Span.End -= lines.Start
 		}
 		if _, err := Apply(Corpus, &source.File{Name: file.Name, Text: file.Slice(lines)}, moved); err != nil {
-			// The same edits on the whole file give the error its true line.
+			// Apply the same edits to the whole file, so that the error has the right line number.
 			_, inWhole := Apply(Corpus, file, rest[:count])
 			return nil, cmp.Or(inWhole, err)
 		}

@@ -1,6 +1,5 @@
-// Package rewrite is the one way in which a tool changes what an author wrote.
-// It reads the result back, and refuses it if anything has changed that the
-// edits do not cover.
+// Package rewrite is the only way in which a tool may change what an author wrote. It parses the edited file, and
+// rejects it if anything outside the edits has changed.
 package rewrite
 
 import (
@@ -13,7 +12,7 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 )
 
-// Format parses a file, or at least all of it that changes within the spans can affect.
+// Format parses a file. It may skip the parts that edits within spans cannot affect.
 type Format func(file *source.File, spans []source.Span) *grammar.Tree
 
 // Spec is the Format of ZSDL.
@@ -45,7 +44,7 @@ func Apply(format Format, file *source.File, edits []source.Edit) (*source.File,
 	return apply(format, file, edits, edits)
 }
 
-// apply lets only the edits in meant change a key or a value. The others are layout.
+// apply is like Apply, but only the edits in meant may change a key or a value. The others must change only layout.
 func apply(format Format, file *source.File, edits, meant []source.Edit) (*source.File, error) {
 	if problem := file.Problem(); problem != nil {
 		return nil, *problem
@@ -60,7 +59,7 @@ func apply(format Format, file *source.File, edits, meant []source.Edit) (*sourc
 	}
 	before, after := format(file, spansOf(edits)), format(result, moves.spans(spansOf(edits)))
 
-	// Nothing is known of what a block with a syntax error holds.
+	// A block with a syntax error has no known content to preserve.
 	broken := brokenBlocks(before)
 	excused := moves.spans(broken)
 	for _, problem := range after.Errors {
@@ -95,7 +94,7 @@ func readBack(file *source.File, edits []source.Edit) (*source.File, error) {
 	return result, nil
 }
 
-// isIndentation reports whether an edit only indents a line otherwise, which is meant to give values another parent.
+// isIndentation reports whether an edit only changes a line's indentation. Such an edit is meant to change the nesting.
 func isIndentation(file *source.File, edit source.Edit) bool {
 	lead := file.Text[file.Line(file.LineAt(edit.Span.Start)).Start:edit.Span.End]
 	return strings.Trim(lead+edit.Text, " \t") == ""

@@ -8,7 +8,7 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 )
 
-// spans are in order, and none overlaps another.
+// spans is a sorted list of spans that do not overlap.
 type spans []source.Span
 
 func union(all ...spans) (merged spans) {
@@ -39,7 +39,7 @@ func (s spans) holds(offset int) bool {
 	return i < len(s) && s[i].Start <= offset
 }
 
-// touches reports whether one of the spans reaches inside another. A neighbour does not, unless the other is empty.
+// touches reports whether any of the spans overlaps other. Being adjacent counts only if other is empty.
 func (s spans) touches(other source.Span) bool {
 	if other.Start == other.End {
 		return s.holds(other.Start)
@@ -48,13 +48,14 @@ func (s spans) touches(other source.Span) bool {
 	return i < len(s) && s[i].Start < other.End
 }
 
-// move is an edit's span, and how far the text after it has moved once it and those before it are made.
+// move is an edit's span, and the total distance that the text after it moves because of this edit and the earlier
+// ones.
 type move struct {
 	source.Span
 	shift int
 }
 
-// moves tell where a place of the old text is in the new one.
+// moves maps offsets in the old text to offsets in the new.
 type moves []move
 
 func movesOf(edits []source.Edit) (moves, error) {
@@ -72,7 +73,7 @@ func movesOf(edits []source.Edit) (moves, error) {
 	return all, nil
 }
 
-// spans returns where old spans are in the new text, with what was inserted at their ends.
+// spans maps old spans to the new text. Text inserted at either end of a span is included in it.
 func (m moves) spans(old spans) spans {
 	now := make(spans, len(old))
 	for i, span := range old {

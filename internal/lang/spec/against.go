@@ -9,8 +9,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 )
 
-// Against returns the spec with one implementation of that label, the backend that is written.
-// One in the oracle's own language is taken for another version of it, with the same bindings.
+// Against returns a copy of the spec whose only implementation is the backend in written, under label. A backend in the
+// oracle's own language is assumed to be another version of the oracle, and inherits its bindings.
 func Against(s *Spec, written, label string) (*Spec, error) {
 	name, rest, _ := strings.Cut(written, "(")
 	argument, isClosed := strings.CutSuffix(strings.TrimSpace(rest), ")")
@@ -28,7 +28,7 @@ func Against(s *Spec, written, label string) (*Spec, error) {
 	other.Label, other.Backend, other.Name, other.OtherNames = label, backend, argument, nil
 	with := *s
 	with.Implementations = []Library{other}
-	// What cases say of the spec's own implementations is not about this one, whatever their names.
+	// Drop known differences under this label: they describe the spec's own implementation of that name, not this one.
 	with.Invariants = slices.Clone(s.Invariants)
 	for i, inv := range with.Invariants {
 		if inv.Map("differs").Has(label) {

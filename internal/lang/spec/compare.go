@@ -7,8 +7,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// Pair maps each invariant to the one with its id in the other spec,
-// in both directions. An exact id comes before another form of it.
+// Pair matches the invariants of two specs by id, and maps each to its partner in both directions. Exact ids are
+// matched before the forms in OtherIDs.
 func Pair(older, newer *Spec) map[*Invariant]*Invariant {
 	partners := map[*Invariant]*Invariant{}
 	pair := func(from, to *Spec, ids func(*Spec, *Invariant) []string) {
@@ -33,7 +33,7 @@ func Pair(older, newer *Spec) map[*Invariant]*Invariant {
 	return partners
 }
 
-// Header holds what in a header bears on a run.
+// Header returns the parts of the header that affect a run, for comparing two specs.
 func Header(s *Spec) *value.Map {
 	header := s.Document.Map("library").Clone()
 	header.Set("version", s.Versions)
@@ -44,8 +44,8 @@ func Header(s *Spec) *value.Map {
 	return header
 }
 
-// Meaning holds an invariant less how it is written: as a row or a block, with
-// `call:` or fields, in either spelling.
+// Meaning returns an invariant in a normal form, which is the same whether it is written as a row or a block, with
+// `call:` or with fields, and under either name of a field.
 func Meaning(inv *Invariant) *value.Map {
 	meaning := value.NewMap()
 	for _, entry := range []struct{ key, text string }{

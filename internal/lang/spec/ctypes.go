@@ -9,8 +9,9 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// CTypeOf resolves a name of kinds.CTypes or of the spec's `types`. The result is that name for the first,
-// and else {name, struct: {FIELD: TYPE…}} or {name, callback: [RESTYPE, ARG_TYPE…]}, with the types inside resolved too.
+// CTypeOf resolves the name of a C type. For one of kinds.CTypes the result is the name itself. For one of the spec's
+// `types` it is {name, struct: {FIELD: TYPE…}} or {name, callback: [RESTYPE, ARG_TYPE…]}, with the inner types resolved
+// too.
 func CTypeOf(s *Spec, name string) (value.Value, error) { return resolveCType(s, name, nil) }
 
 func resolveCType(s *Spec, name string, outer []string) (_ value.Value, err error) {
@@ -56,7 +57,8 @@ func resolveCType(s *Spec, name string, outer []string) (_ value.Value, err erro
 	return nil, fmt.Errorf("`%s` is no C type, nor a `struct` or `callback` under `types`%s", name, phrase.DidYouMean(name, known, ""))
 }
 
-// CSignature resolves a prototype's result type, and then each of its arguments'. An ellipsis keeps its place.
+// CSignature resolves a prototype into a list of the result type and then the argument types. An ellipsis stays in its
+// place.
 func CSignature(s *Spec, function string, p Prototype) (signature value.List, err error) {
 	_, isVariadic := kinds.FixedCArguments(function)
 	for i, name := range append([]string{p.ResultType}, p.ArgTypes...) {

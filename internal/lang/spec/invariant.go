@@ -27,9 +27,9 @@ type Invariant struct {
 	SkipIf      string
 	// Fields are the kind's own, and any unknown ones, in the order written.
 	Fields []Field
-	// Script is nil but for the kind `steps`.
+	// Script is set only for the kind `steps`.
 	Script *Steps
-	// Unanswered is the field that states the result, if the invariant lacks only that.
+	// Unanswered names the field that should state the result, if that is all that the invariant lacks.
 	Unanswered string
 	Origin     Origin
 	// Problems are the errors that keep this invariant from running.
@@ -86,8 +86,8 @@ func (inv *Invariant) spelt(name string) *Field {
 	return nil
 }
 
-// Has reports whether the field is written, even as null. Most optional fields
-// count null as not given: test those with Given.
+// Has reports whether the field is written, even as null. For most optional fields null means absent, so use Given
+// instead.
 func (inv *Invariant) Has(name string) bool { return inv.Field(name) != nil }
 
 // Plain returns the field as it is written, or null.
@@ -98,7 +98,7 @@ func (inv *Invariant) Plain(name string) value.Plain {
 	return value.Plain{}
 }
 
-// Get returns the field's value, or nil. The checker has refused what does not decode.
+// Get returns the field's decoded value, or nil. Decoding cannot fail, because the checker has already tried it.
 func (inv *Invariant) Get(name string) value.Value {
 	plain, decode := inv.Plain(name), value.Plain.Decode
 	switch plain.JSON.(type) {
@@ -115,7 +115,7 @@ func (inv *Invariant) Get(name string) value.Value {
 // Given reports whether the field is written and is not null.
 func (inv *Invariant) Given(name string) bool { return inv.Plain(name).JSON != nil }
 
-// Text returns a field of text, with an integer in decimal, or "".
+// Text returns a field as a string, or "" if it is absent. An integer is formatted in decimal.
 func (inv *Invariant) Text(name string) string {
 	if v := inv.Get(name); v != nil {
 		return value.Str(v)
@@ -180,9 +180,8 @@ func (inv *Invariant) Timeout(fallback time.Duration) time.Duration {
 	return time.Duration(min(inv.Number("timeout"), longest.Seconds()) * float64(time.Second))
 }
 
-// OtherIDs returns the further ids by which `--id` and baselines may name the
-// invariant: with and without the spec's name in front, and as the Theseus
-// tools spell a row. An exact ID elsewhere in the spec takes precedence.
+// OtherIDs returns the other ids that `--id` and baselines accept for the invariant: with and without the spec's name
+// in front, and as the Theseus tools spell a row's id. Another invariant's exact ID takes precedence over these.
 func (s *Spec) OtherIDs(inv *Invariant) []string {
 	block := inv.Origin.Block
 	if block != nil && block.Kind != grammar.TableBlock {

@@ -8,7 +8,8 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 )
 
-// Locate returns where a span of a field's text is written, or else where the whole field is.
+// Locate maps a span of a field's text to its position in the file. If the text is not written there as such, it
+// returns the whole field.
 func Locate(s *Spec, inv *Invariant, name string, span source.Span) (*source.File, source.Span) {
 	field, file := inv.Field(name), inv.Origin.File
 	if field.Shared {
@@ -21,7 +22,8 @@ func Locate(s *Spec, inv *Invariant, name string, span source.Span) (*source.Fil
 	return file, field.Node.Span
 }
 
-// InText returns where the bytes from start to end of a scalar's text are written. It is never empty, unless the text is.
+// InText maps a range of bytes in a scalar's value to its position in the file. The result is empty only if the value
+// is.
 func InText(file *source.File, node *grammar.Node, start, end int) source.Span {
 	if node.Text == "" {
 		return node.Span
@@ -34,10 +36,10 @@ func InText(file *source.File, node *grammar.Node, start, end int) source.Span {
 	return placesUpTo(file, node, end).Of(source.Span{Start: start, End: end})
 }
 
-// Places has, for each byte of a scalar's text, where its character is written, past the quotes, escapes and folded lines.
+// Places maps each byte of a scalar's value to its position in the file, allowing for quotes, escapes and folded lines.
 type Places []source.Span
 
-// PlacesOf returns those of a scalar whose text is not empty.
+// PlacesOf returns the Places of a scalar, which must not be empty.
 func PlacesOf(file *source.File, node *grammar.Node) Places {
 	return placesUpTo(file, node, len(node.Text))
 }
@@ -79,8 +81,8 @@ func (p Places) Of(span source.Span) source.Span {
 	return source.Span{Start: start, End: p[min(span.End, len(p))-1].End}
 }
 
-// writtenSize returns how many bytes at the start of written spell r. A negative
-// size is layout to skip first.
+// writtenSize returns how many bytes at the start of written spell r. A negative result -n means that n bytes of layout
+// must be skipped first.
 func writtenSize(written string, r rune, style grammar.Style) int {
 	first, size := utf8.DecodeRuneInString(written)
 	switch {

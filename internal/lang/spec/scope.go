@@ -31,7 +31,8 @@ func (s Scope) Has(name string) bool {
 	return len(s.patterns) == 0 || slices.ContainsFunc(s.patterns, func(pattern *regexp.Regexp) bool { return pattern.MatchString(name) })
 }
 
-// Check returns an error for an entry that matches none of the library's names, since a misspelt one would raise the score.
+// Check returns an error if an entry matches none of the library's names. A misspelt entry would otherwise shrink the
+// scope and inflate the score.
 func (s Scope) Check(names []string) error {
 	for i, pattern := range s.patterns {
 		if !slices.ContainsFunc(names, pattern.MatchString) {

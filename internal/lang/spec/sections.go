@@ -13,7 +13,7 @@ type Function struct {
 	Parameters []*value.Map
 	// Returns is the declared type of the result, if that is a name.
 	Returns string
-	// Prototype is for C.
+	// Prototype is set only for a C function.
 	Prototype Prototype
 }
 
@@ -89,7 +89,7 @@ func (s *Spec) Standard(label string) string { return s.implementation(label).St
 // CallsFromKey is the key of `provenance` that lists the commands that `--from` has recorded.
 const CallsFromKey = "calls_from"
 
-// CallsFrom returns those commands.
+// CallsFrom returns the commands listed under CallsFromKey.
 func (s *Spec) CallsFrom() []string {
 	return value.Strings(s.Document.Map("provenance").List(CallsFromKey))
 }

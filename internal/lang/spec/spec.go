@@ -54,7 +54,8 @@ type Library struct {
 	Blocks string
 	// Standard is the version of the standard that an implementation follows, or "".
 	Standard string
-	// Bindings are by the spec's name for a function. One with none has the same name and arguments here.
+	// Bindings is keyed by the spec's name for a function. A function with no binding is called by that name, with the
+	// same arguments.
 	Bindings map[string]Binding
 }
 
@@ -101,16 +102,18 @@ type Binding struct {
 	Prototype
 	Results *value.Map
 	Errors  value.List
-	// RejectsWith has the only classes or statuses that are rejections, or is nil.
+	// RejectsWith, unless nil, lists the only exception classes or exit statuses that count as rejections.
 	RejectsWith value.List
 }
 
-// IsOnlyForCases reports whether the binding changes a call or its answer in a way that steps do not follow.
+// IsOnlyForCases reports whether the binding changes the arguments or the answer. Only `outcome` cases apply such
+// changes; steps do not.
 func (b Binding) IsOnlyForCases() bool {
 	return b.Args != nil || b.Kwargs != nil || b.Results != nil || b.Errors != nil || b.HasStdin || b.Output != ""
 }
 
-// AsCaseArgument returns the part of a template that stands for an argument of the case, or nil. See kinds.CaseArgument.
+// AsCaseArgument returns template as a mapping if it is a reference such as {arg: 0}, and otherwise nil. See
+// kinds.CaseArgument.
 func AsCaseArgument(template value.Value) *value.Map {
 	m, _ := template.(*value.Map)
 	if m.Has("arg") && (m.Len() == 1 || m.Len() == 2 && (m.Has("has") || m.Map("flags") != nil)) {
@@ -125,7 +128,7 @@ type Prototype struct {
 	ResultType string
 }
 
-// ReadBinding takes a symbol's name, or a record that the checker has passed.
+// ReadBinding decodes a binding that the checker has accepted: either a symbol's name or a record.
 func ReadBinding(plain value.Plain) Binding {
 	decoded, _ := plain.Decode()
 	record, isRecord := decoded.(*value.Map)
@@ -157,7 +160,7 @@ func ParseVia(text string) (*syntax.Expr, error) {
 	return nil, errors.New("it must be one lambda, such as `text => Version(text).major()`")
 }
 
-// ReadPrototype takes `arg_types` and `restype`. YAML reads the unquoted token `null` as no text.
+// ReadPrototype decodes `arg_types` and `restype`. The C type `null` arrives as nil when it is not quoted.
 func ReadPrototype(argTypes value.List, resultType string) Prototype {
 	p := Prototype{ResultType: resultType}
 	for _, token := range argTypes {
@@ -167,7 +170,7 @@ func ReadPrototype(argTypes value.List, resultType string) Prototype {
 	return p
 }
 
-// VersionFunctions lists where `version_prefix` looks when it names no function.
+// VersionFunctions lists the functions that `version_prefix` tries if it does not name one.
 func VersionFunctions(s *Spec, library Library) (names []string) {
 	if library.VersionFunction != "" {
 		return []string{library.VersionFunction}

@@ -11,13 +11,13 @@ import (
 type Command struct {
 	Name        string
 	Subcommands []string
-	// Flags are those that the command's help lists.
+	// Flags lists the flags in the command's help.
 	Flags []Flag
 }
 
 // Flag is one option of a command.
 type Flag struct {
-	// Spellings ends with the one that names it.
+	// Spellings is sorted by length. The last and longest is used as the flag's name.
 	Spellings  []string
 	TakesValue bool
 }
@@ -60,7 +60,7 @@ func ReadHelp(name, help string) *Command {
 	return c
 }
 
-// AddSubcommands adds those that are not yet known, but for `help`.
+// AddSubcommands adds the words that are not yet known as subcommands, except `help`.
 func (c *Command) AddSubcommands(words ...string) {
 	for _, word := range words {
 		if word != "help" && !slices.Contains(c.Subcommands, word) {
@@ -89,7 +89,7 @@ func (c *Command) flag(spelling string) *Flag {
 	return &c.Flags[i]
 }
 
-// Functions returns the subcommands, or the command if it has none, and then the flags but for `--help`.
+// Functions returns the subcommands, or the command itself if it has none, and the flags other than `--help`.
 func (c *Command) Functions() (runs, flags []string) {
 	for _, word := range c.Subcommands {
 		runs = append(runs, c.Name+" "+word)
@@ -108,11 +108,11 @@ func (c *Command) Functions() (runs, flags []string) {
 // FlagUse is a flag among the arguments of a run.
 type FlagUse struct {
 	Function string
-	// Without are the arguments with the flag and its value taken out.
+	// Without is the argument list with the flag and its value removed.
 	Without []string
 }
 
-// Parse returns the function that some arguments run, and their flags.
+// Parse returns the subcommand that args run, or else the command, and the flags among them.
 func (c *Command) Parse(args []string) (function string, flags []FlagUse) {
 	function = c.Name
 	hasOperand := false

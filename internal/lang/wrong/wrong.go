@@ -1,5 +1,6 @@
-// Package wrong describes wrong libraries, which a target makes by standing between a
-// plan and one of its public functions. The library's calls to itself are left alone.
+// Package wrong describes the wrong libraries that `zsdl strength` tests a spec against. A target makes one by
+// intercepting a plan's calls to one public function and changing what it does. Calls that the library makes to itself
+// are not intercepted.
 package wrong
 
 import "github.com/zsdl-lang/zsdl/internal/lang/value"
@@ -7,7 +8,7 @@ import "github.com/zsdl-lang/zsdl/internal/lang/value"
 // Way is how a function is wrong.
 type Way string
 
-// The ways, and two requests that change nothing.
+// The ways to be wrong. The last two change nothing, and only ask for information.
 const (
 	// Hollow does nothing and returns nothing.
 	Hollow Way = "hollow"
@@ -15,11 +16,12 @@ const (
 	Throws Way = "throws"
 	// Constant always gives its first answer.
 	Constant Way = "constant"
-	// Off gives its answer with one part changed.
+	// Off changes one part of the real answer.
 	Off Way = "off"
-	// Ignores takes one parameter always at its first value or at its default, or drops a command's flag.
+	// Ignores fixes one parameter at its first value or its default, or drops a command's flag.
 	Ignores Way = "ignores"
-	// Unreached does anything at all in code that no invariant runs. It needs no trial, so no target is asked for it.
+	// Unreached stands for any bug in code that no invariant runs. It survives by definition, so it is never sent to a
+	// target.
 	Unreached Way = "unreached"
 
 	// Survey reports the calls that a plan makes, and List every public function.
@@ -27,48 +29,49 @@ const (
 	List   Way = "list"
 )
 
-// Library is a wrong library, as one plan meets it.
+// Library tells a target how to be wrong for one plan.
 type Library struct {
 	Way      Way
 	Function string
-	// Part is the one of a Call's Parts that Off changes, or the parameter of Ignores.
+	// Part says what to change: one of Call.Parts for Off, or a parameter for Ignores.
 	Part string
-	// First is the answer of Constant, if that is data. With IsFirst, this plan makes the call that gives it.
-	// For Ignores it holds the parameter's value, and is empty for its default.
+	// For Constant, First holds the answer to repeat, if that is data, and IsFirst is set on the plan that makes the
+	// first call. For Ignores, First holds the parameter's value, or is empty to use its default.
 	First   value.List
 	IsFirst bool
-	// Withholds is for a library that may change real things, where a wrong path or process id could do harm.
-	// After a wrong answer, a call is then made only if it is Allowed: among the Digests of the plan's survey.
+	// Withholds is set if the library may change real things, so that a wrong path or process ID could do harm. After a
+	// wrong answer, the target then makes only the calls in Allowed, which are the Digests of the plan's survey.
 	Withholds bool
 	Allowed   []string
 	// Command, unless nil, divides a command into functions.
 	Command *Command
-	// Self names a library that is itself a function or a command.
+	// Self is the name to use if the library is itself a function or a command.
 	Self string
 }
 
-// Report is what a target says of a plan with a Library.
+// Report is the target's reply to a plan that has a Library.
 type Report struct {
 	Calls []Call
-	// Digests stand for the arguments of every call, also of those that are not the library's.
+	// Digests has a hash of the arguments of every call, including calls to code outside the library.
 	Digests []string
-	// Met says that the wrong function did something that the right one would not.
+	// Met is set if the wrong function behaved differently from the real one.
 	Met bool
-	// Withheld says that a call was not made, since it had been given a wrong answer.
+	// Withheld is set if a call was blocked because its arguments came from a wrong answer.
 	Withheld bool
 }
 
-// Call is one call of a public function, or under List, the function alone.
+// Call is one call of a public function. Under List, it describes the function with no call.
 type Call struct {
 	// Function is a dotted path, or a class and its method.
 	Function string
-	// TakesArguments is assumed, with IsGuess, of a function whose signature is unknown.
+	// If the function's signature is unknown, TakesArguments and IsGuess are both set.
 	TakesArguments, IsGuess bool
 	Returned                bool
-	// Answer holds the result, if that is data. IsHandle marks one that means nothing to another plan.
+	// Answer holds the result, if that is data. IsHandle is set if the result, like a pointer, means nothing to another
+	// plan.
 	Answer   value.List
 	IsHandle bool
-	// IsUndefined marks JavaScript's answer of that name.
+	// IsUndefined is set if the result is JavaScript's undefined.
 	IsUndefined bool
 	// Parts are the places at which the result can be changed, such as `[0].name:end`.
 	Parts []string
@@ -83,7 +86,7 @@ type Call struct {
 	Body Body
 }
 
-// Body marks a function so simple that it already is one of the wrong ones.
+// Body marks a function so simple that one of the wrong versions would be identical to it.
 type Body string
 
 // The simple bodies.
@@ -100,19 +103,19 @@ const (
 type Parameter struct {
 	// Name is the position, from 1, where the name is unknown.
 	Name string
-	// IsGiven is false of an argument that is left out or is the default.
+	// IsGiven is false if the argument was left out or equals the default.
 	IsOptional, IsGiven bool
 	// Value holds the argument, if that is data.
 	Value value.List
 }
 
-// Wire returns the library as a worker takes it.
+// Wire encodes the library for a worker.
 func (l *Library) Wire() *value.Map {
 	return value.MapOf("way", string(l.Way), "function", l.Function, "part", l.Part, "first", append(value.List{}, l.First...),
 		"is_first", l.IsFirst, "withholds", l.Withholds, "allowed", value.Texts(l.Allowed), "self", l.Self)
 }
 
-// ReadLibrary undoes Wire. It returns nil for no mapping.
+// ReadLibrary decodes what Wire encoded. It returns nil if said is nil.
 func ReadLibrary(said *value.Map) *Library {
 	if said == nil {
 		return nil
@@ -123,7 +126,7 @@ func ReadLibrary(said *value.Map) *Library {
 	}
 }
 
-// Wire returns the report as a worker sends it.
+// Wire encodes the report, for a worker written in Go to send back.
 func (r Report) Wire() *value.Map {
 	calls := value.ListOf(r.Calls, func(c Call) *value.Map {
 		parameters := value.ListOf(c.Parameters, func(p Parameter) *value.Map {
@@ -135,7 +138,7 @@ func (r Report) Wire() *value.Map {
 	return value.MapOf("met", r.Met, "withheld", r.Withheld, "digests", value.Texts(r.Digests), "calls", calls)
 }
 
-// ReadReport reads what a worker sent, which may be nil.
+// ReadReport decodes a worker's report, which may be nil.
 func ReadReport(said *value.Map) Report {
 	report := Report{Met: said.Bool("met"), Withheld: said.Bool("withheld"), Digests: value.Strings(said.List("digests"))}
 	for _, item := range said.List("calls") {

@@ -16,9 +16,9 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// editsOf returns what makes a change, in the invariant's own file: the spec's or a corpus.
-// A field that is not written is added, in place of its alternative if that is there (`rejects` for `expected`).
-// The error says why the change cannot be made, in the author's terms.
+// editsOf returns the edits that make a change, in the file where the invariant is written: the spec or a corpus. A
+// missing field is added, replacing an alternative such as `rejects` if there is one. The error explains to the author
+// why the change cannot be made.
 func editsOf(s *spec.Spec, change *Change) ([]source.Edit, error) {
 	inv, field := change.Invariant, change.Field
 	switch {
@@ -139,8 +139,8 @@ func sharedError(field *spec.Field) error {
 	return fmt.Errorf("`%s` is shared by all rows of the table; give this row its own", field.Name)
 }
 
-// pathTo returns the nodes from the block's value down to the field's, if a
-// change there would reach this invariant alone.
+// pathTo returns the nodes from the block's value down to the field's. It returns an error if other invariants share
+// the field.
 func (e editor) pathTo(field *spec.Field) ([]*grammar.Node, error) {
 	if field.Shared {
 		return nil, sharedError(field)

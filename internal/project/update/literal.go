@@ -23,8 +23,8 @@ const (
 	shortValue = 40
 )
 
-// refuseInput keeps a variable from being overwritten if the steps do more with it than
-// compare it in the failed statement and in later ones. failed counts statements from 1.
+// refuseInput returns an error unless a variable is used only as an expected value, that is, only compared, in the
+// failed statement or a later one. failed counts statements from 1.
 func refuseInput(script *spec.Steps, variable string, failed int) error {
 	var err error
 	number := 0
@@ -71,7 +71,7 @@ type spelling struct {
 	lowerCase bool
 }
 
-// learn takes what is not known yet from an invariant's steps.
+// learn fills in what is still unknown from the literals in an invariant's steps.
 func (s *spelling) learn(script *spec.Steps) {
 	for _, steps := range script.Parts {
 		syntax.WalkExprs(steps.Body, func(e *syntax.Expr) { s.learnFrom(e, steps.Text) })
@@ -94,17 +94,17 @@ func (s *spelling) learnFrom(t *syntax.Expr, text string) {
 	}
 }
 
-// literalEditor turns a literal of steps into another. Its spans count bytes of the steps.
+// literalEditor replaces one literal in steps with another. Its spans are offsets into the text of the steps.
 type literalEditor struct {
 	spelling
 	tolerance float64
-	// width is the room that a line of the steps has, or 0 if they cannot take more lines.
+	// width is the space available on a line, or 0 if the steps must stay on one line.
 	width int
-	// text is that of the steps, and actual that of the new literal.
+	// text is the text of the steps, and actual is the text of the new literal.
 	text, actual string
 }
 
-// edits returns the least changes after which the literal at span is e.actual.
+// edits returns the smallest edits that turn the literal at span into e.actual.
 func (e literalEditor) edits(steps *syntax.Steps, span source.Span) ([]source.Edit, error) {
 	var old *syntax.Expr
 	syntax.WalkExprs(steps.Body, func(candidate *syntax.Expr) {
@@ -140,7 +140,7 @@ func (e literalEditor) differences(old, now *syntax.Expr) ([]source.Edit, error)
 
 var brackets = map[syntax.Kind]string{syntax.List: "[]", syntax.Tuple: "()", syntax.Dict: "{}", syntax.Set: "{}"}
 
-// counterparts returns, for each operand of a new collection, the old operand in its place, or nil.
+// counterparts returns, for each operand of the new collection, the matching old operand or nil.
 func (e literalEditor) counterparts(old, now *syntax.Expr) []*syntax.Expr {
 	if old == nil || old.Kind != now.Kind || brackets[now.Kind] == "" {
 		return nil
@@ -175,7 +175,7 @@ func entrySize(t *syntax.Expr) int {
 	return 1
 }
 
-// identity is the same for two spellings of a key or of a set's member.
+// identity returns a string that is equal for any two spellings of the same key or set member.
 func identity(t *syntax.Expr) string {
 	if brackets[t.Kind] == "" {
 		v, isData := plainValue(t)
@@ -191,7 +191,7 @@ func identity(t *syntax.Expr) string {
 	return brackets[t.Kind] + strings.Join(parts, ",")
 }
 
-// plainValue returns that of a literal, unless it is one that only JavaScript has.
+// plainValue returns the value of a literal. It fails for undefined and BigInt, which only JavaScript has.
 func plainValue(t *syntax.Expr) (value.Value, bool) {
 	v, isData := t.Data(nil)
 	return v, isData && t.Text != "undefined" && t.Find((*syntax.Expr).IsBigInt) == nil
@@ -213,7 +213,7 @@ func (e literalEditor) same(old, now *syntax.Expr) bool {
 	return slices.EqualFunc(e.counterparts(old, now), now.Operands, func(old, now *syntax.Expr) bool { return old != nil && e.same(old, now) })
 }
 
-// whole writes a literal anew, with the old spelling of the parts that stay.
+// whole rewrites an entire literal, keeping the old spelling of the parts that did not change.
 func (e literalEditor) whole(old, now *syntax.Expr) ([]source.Edit, error) {
 	if e.holdsComment(old) {
 		return nil, errLostComment
@@ -242,7 +242,7 @@ func (e literalEditor) holdsComment(old *syntax.Expr) bool {
 	return marks > 0
 }
 
-// write spells a new literal that starts at column, in a line with that indent. old may be nil.
+// write formats a new literal that starts at column, on a line with that indent. old may be nil.
 func (e literalEditor) write(old, now *syntax.Expr, indent string, column int) string {
 	wasOneLine := old == nil || !strings.Contains(e.written(old), "\n")
 	switch {
@@ -339,7 +339,7 @@ func (e literalEditor) writeScalar(now *syntax.Expr, indent string, column int) 
 	if e.width == 0 || len(lines) < 2 || column+utf8.RuneCountInString(text) < e.width {
 		return text
 	}
-	// Strings that follow each other are joined, so a long text gets one for each of its lines.
+	// Adjacent string literals are concatenated, so write a long text as one literal for each line.
 	for i, line := range lines {
 		lines[i] = indent + indentStep + value.Quoted(line, cmp.Or(e.quote, rune(text[0]))) + "\n"
 	}

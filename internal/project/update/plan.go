@@ -15,25 +15,25 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
-// Change asks that an invariant's field hold a plain value.
+// Change asks for one field of an invariant to be set to Actual.
 type Change struct {
 	Invariant *spec.Invariant
 	Field     string
 	Actual    value.Plain
-	// Edits, if given in place of those two, may change any field of this invariant.
+	// Edits, if set, replaces Field and Actual, and may change any field of this invariant.
 	Edits []source.Edit
 	// Refused is set by Plan if the change cannot be made.
 	Refused error
 
-	// literal is set if Field holds steps, of which only that part changes. Plan then works out Actual.
+	// literal is set if Field holds steps and only one literal in them changes. Plan then fills in Actual.
 	literal runtime.Literal
 	// step is the number of the statement that failed.
 	step int
-	// tolerance leaves a number as it is written if the actual one is that near.
+	// tolerance keeps a number as it is written if the actual one is within this distance.
 	tolerance float64
 }
 
-// Accepting returns the change that makes an invariant expect what a failure gave. evidence may be nil.
+// Accepting returns the change that makes a failed invariant expect its actual value. evidence may be nil.
 func Accepting(inv *spec.Invariant, evidence *runtime.Evidence) *Change {
 	change := &Change{Invariant: inv}
 	if evidence == nil || evidence.Mismatch == nil {
@@ -48,7 +48,7 @@ func Accepting(inv *spec.Invariant, evidence *runtime.Evidence) *Change {
 	return change
 }
 
-// isMade reports whether an invariant, as it is read after the change, holds the actual value.
+// isMade reports whether the invariant, reread after the change, holds the actual value.
 func (c *Change) isMade(now *spec.Invariant) bool {
 	if c.Edits != nil {
 		return true
@@ -64,13 +64,12 @@ func (c *Change) isMade(now *spec.Invariant) bool {
 type Rewrite struct {
 	File *source.File
 	Text string
-	// Edits turn the one into the other.
+	// Edits turns File's text into Text.
 	Edits []source.Edit
 }
 
-// Plan returns the files of a spec with the changes made. It reads the result
-// back with the spec's own options, and refuses any change that would break the
-// spec or reach further than its own value.
+// Plan returns the new text of each file that the changes affect. It checks the result with the spec's own options, and
+// refuses any change that would break the spec or alter more than its own value.
 func Plan(s *spec.Spec, options checker.Options, changes []*Change) []Rewrite {
 	p := planner{s, options, map[*Change][]source.Edit{}}
 	var possible []*Change
@@ -103,7 +102,7 @@ type planner struct {
 	edits   map[*Change][]source.Edit
 }
 
-// sift halves a set of changes that failed together until it finds those to blame.
+// sift bisects changes that failed together. It refuses those at fault, and returns the rest.
 func (p planner) sift(changes []*Change, err error) (sound []*Change) {
 	if len(changes) == 1 {
 		changes[0].Refused = err
@@ -178,7 +177,7 @@ func confirm(before, after *spec.Spec, wanted map[*spec.Invariant]*Change) error
 	return nil
 }
 
-// decoded lets two spellings of the same bytes be equal.
+// decoded decodes a value if it can, so that two spellings of the same bytes compare equal.
 func decoded(plain value.Plain) value.Value {
 	if v, err := plain.DecodeData(); err == nil {
 		return v

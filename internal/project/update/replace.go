@@ -15,8 +15,8 @@ import (
 
 var errLostComment = errors.New("the value holds a comment, which would be lost")
 
-// differences changes only the parts of a value that differ, so that the layout,
-// comments and quoting of the rest stay.
+// differences edits only the parts of a value that differ, which preserves the layout, comments and quoting of the
+// rest.
 func (e editor) differences(node *grammar.Node, actual value.Value) ([]source.Edit, error) {
 	children, parts, alike := sameShape(node, actual)
 	if !alike && value.Within(value.FromNode(node).JSON, actual, e.change.tolerance) {
@@ -87,13 +87,13 @@ func (e editor) whole(node *grammar.Node, v value.Value) (source.Edit, error) {
 	case strings.HasSuffix(before, ":") && !strings.Contains(before[e.file.Line(keyLine).Start:], "#"):
 		edit.Span.Start, edit.Text = len(before), " "+edit.Text
 	case edit.Span.Start == len(before) || keyLine != e.file.LineAt(edit.Span.Start):
-		// A block sequence may stand in its key's column; nothing else may.
+		// A block sequence may start in its key's column, but its replacement must be indented.
 		edit.Text = " " + edit.Text
 	}
 	return edit, nil
 }
 
-// refuseLoss keeps a replacement from taking anchors or comments with it.
+// refuseLoss returns an error if replacing node would lose an anchor, an alias or a comment.
 func (e editor) refuseLoss(node *grammar.Node) error {
 	var err error
 	comments := strings.Count(e.file.Slice(node.Extent()), "#")
@@ -137,7 +137,7 @@ func (e editor) inlineForm(node *grammar.Node, v value.Value) string {
 	return value.Source(v)
 }
 
-// blockForm keeps a value of several lines that way, or returns "".
+// blockForm formats v over several lines if node is written that way, and otherwise returns "".
 func (e editor) blockForm(node *grammar.Node, v value.Value) string {
 	_, _, typed := value.AsTyped(v)
 	if typed || node.Properties != nil {

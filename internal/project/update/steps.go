@@ -13,10 +13,10 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// lineWidth is the column before which a value in steps is laid out over lines.
+// lineWidth is the column beyond which a value in steps is split over several lines.
 const lineWidth = 100
 
-// editSteps replaces a literal in the steps that node holds. It also returns their new text.
+// editSteps replaces a literal in the steps that node holds. It returns the edits and the steps' new text.
 func (e editor) editSteps(node, parent *grammar.Node) ([]source.Edit, string, error) {
 	indent := e.blockIndent(node, parent)
 	width := 0
@@ -43,7 +43,8 @@ func (e editor) editSteps(node, parent *grammar.Node) ([]source.Edit, string, er
 	return []source.Edit{edit}, text, nil
 }
 
-// newSteps returns the edits to the text of the steps, which stand in a scalar of that style, and their result.
+// newSteps returns the edits to the text of the steps, and the resulting text. style is that of the YAML scalar that
+// holds them.
 func (e editor) newSteps(style grammar.Style, width int) ([]source.Edit, string, error) {
 	steps := e.inv.Script.Parts[slices.Index(kinds.StepsFields, e.change.Field)]
 	literals := literalEditor{
@@ -62,7 +63,8 @@ func (e editor) newSteps(style grammar.Style, width int) ([]source.Edit, string,
 	return edits, (&source.File{Text: steps.Text}).Apply(edits), err
 }
 
-// spelling follows the invariant's own steps, then the quotes around them, then the rest of the spec.
+// spelling chooses how to write new literals. It follows the invariant's own steps, or else avoids the quotes of the
+// enclosing scalar, or else follows the rest of the spec.
 func (e editor) spelling(style grammar.Style) spelling {
 	var own, others spelling
 	own.learn(e.inv.Script)
@@ -83,8 +85,8 @@ func (e editor) spelling(style grammar.Style) spelling {
 	return own
 }
 
-// blockIndent returns the indentation of a block scalar's lines, or that which they
-// would have if node became one. It is 0 if node cannot be one.
+// blockIndent returns the indentation that node's lines have, or would have, as a block scalar. It is 0 if node cannot
+// be one.
 func (e editor) blockIndent(node, parent *grammar.Node) int {
 	if node.Style == grammar.LiteralStyle {
 		first := len(node.Text) - len(strings.TrimLeft(node.Text, " \n"))

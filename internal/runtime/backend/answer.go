@@ -5,8 +5,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// Outcome returns the answer as a case would record it. It has no Kind if the
-// function could not be called, or was stopped.
+// Outcome returns the part of the answer that a case records. Its Kind is empty if the call could not be made or was
+// denied.
 func (a Answer) Outcome() outcome.Outcome {
 	switch {
 	case a.Ending == Unbound, a.Ending == Denied:

@@ -27,17 +27,17 @@ type Environment struct {
 	// Root is the project root, which holds `cleanroom`; by default Dir.
 	Root string
 
-	// The rest applies to confined sessions alone.
+	// The remaining fields apply only to confined sessions.
 
 	// AllowWrite lists folders that the library may change.
 	AllowWrite []string
-	// PassEnv names environment variables that it gets, besides a fixed few.
+	// PassEnv names environment variables to pass to the library, in addition to a few that it always gets.
 	PassEnv []string
-	// Unconfined lets it do all that the user can.
+	// Unconfined turns confinement off, so that the library can do anything that the user can.
 	Unconfined bool
 }
 
-// Target is one library of one spec.
+// Target is a library to load, with the spec and the options that it runs under.
 type Target struct {
 	Spec    *spec.Spec
 	Library spec.Library
@@ -45,20 +45,20 @@ type Target struct {
 	Environment
 	// Timeout applies to invariants and calls with none of their own.
 	Timeout time.Duration
-	// Traced says that plans will ask for coverage.
+	// Traced is set if plans will ask for coverage.
 	Traced bool
-	// Follow says that the session will be asked for its Files.
+	// Follow is set if Session.Files will be called.
 	Follow bool
-	// KeepOutput and Debugger are the options of those names.
+	// KeepOutput and Debugger are copied from runtime.Options.
 	KeepOutput bool
 	Debugger   *Debugger
 	// Seed varies the inputs of properties.
 	Seed uint64
-	// Confine and Elsewhere are the session's options of those names.
+	// Confine and Elsewhere are copied from runtime.Options.
 	Confine, Elsewhere bool
 	// Confinement starts the target's processes. It is nil unless Confine is set.
 	Confinement *process.Confinement
-	// WorkDir, if set, is where the target works. It is still looked for from Dir.
+	// WorkDir, if set, replaces Dir as the working directory. The library is still looked up from Dir.
 	WorkDir string
 }
 
@@ -70,9 +70,9 @@ type Driver interface {
 	Close()
 }
 
-// Session is a loaded library, used by one goroutine at a time. When the target
-// crashes, hangs or exits, that is one observation, and the session goes
-// on in a new process. An error means that it cannot go on, or that ctx ended.
+// Session is a loaded library. One goroutine uses it at a time. If the target crashes, hangs or exits, that is reported
+// as an observation, and the session continues in a new process. An error means that the session cannot continue, or
+// that ctx ended.
 type Session interface {
 	// Version returns the library's version, or "" if it is unknown.
 	Version(ctx context.Context) string
@@ -81,21 +81,21 @@ type Session interface {
 	Run(ctx context.Context, count int, plans Plans, report Report) error
 	// Symbols lists the public names under a dotted path; "" is the library.
 	Symbols(ctx context.Context, path string) ([]Symbol, error)
-	// Files lists, by absolute path, the files that the target has loaded so far. It may repeat
-	// some, and may be empty unless the Target has Follow.
+	// Files returns the absolute paths of the files that the target has loaded so far, possibly with duplicates. It may
+	// return none unless Target.Follow is set.
 	Files() []string
 	// Close ends every process that the session started.
 	Close()
 }
 
 type (
-	// Plans gives the plans of a batch by their index.
+	// Plans returns the plan at an index of a batch.
 	Plans func(index int) *plan.Plan
-	// Report takes what was seen of one.
+	// Report receives the observation of the plan at an index. It returns true to retry that plan in a new process.
 	Report func(index int, seen *plan.Observation) (again bool)
 )
 
-// RunEach is Session.Run for a driver that carries out plans in this process.
+// RunEach implements Session.Run for a driver that runs plans in this process.
 func RunEach(ctx context.Context, count int, plans Plans, report Report, run func(*plan.Plan) *plan.Observation) error {
 	for i := range count {
 		start := time.Now()
@@ -115,57 +115,57 @@ type Evidence struct {
 	// Call is what was run, in the target's own language.
 	Call     string
 	Mismatch *Mismatch
-	// Alternative stands for Mismatch where an exception is involved: its Actual is the class
-	// that was raised, or the value that was returned in place of one.
+	// Alternative replaces Mismatch when the failure involves an exception. Its Actual is the class that was raised, or
+	// the value that was returned when an exception was expected.
 	Alternative *Mismatch
 	// Trace is the target's traceback or stack.
 	Trace string
-	// Output is the end of what the target printed.
+	// Output is the tail of what the target printed.
 	Output string
 	// Signal names the signal that killed the target, such as "SIGSEGV".
 	Signal string
-	// Crashed says that the target died, left or timed out.
+	// Crashed is set if the target was killed, exited or timed out.
 	Crashed bool
 	// Warning is shown even when the invariant passes.
 	Warning string
-	// Step is the statement of `steps` that failed, which is at Span in File.
+	// Step is the text of the statement that failed. File and Span locate it.
 	Step string
 	File *source.File
 	Span source.Span
-	// Steps are all the statements, those of `before` first. StepNumber counts from 1 to
-	// the one that failed. It is past the last if all held, and 0 if it is not known.
+	// Steps lists all the statements, starting with those of `before`. StepNumber is the position of the one that
+	// failed, from 1. It is len(Steps)+1 if all of them held, and 0 if unknown.
 	Steps      []string
 	StepNumber int
-	// Variables has a line for each that it read, and for each input of a property.
+	// Variables has one line for each variable that the statement read, and for each input of a property.
 	Variables string
 }
 
 // Mismatch is an expected value beside the actual one.
 type Mismatch struct {
-	// Expected and Actual are in the plain form. An actual value that no spec
-	// could state, or that is too large, is text that describes it.
+	// Expected and Actual are in the JSON spelling of value.Plain. If no spec could state the actual value, or it is
+	// too large, Actual is a description of it.
 	Expected, Actual value.Value
-	// Field names the field that would pass if it held Actual, or is "".
+	// Field names the field that `--update` could set to Actual to make the invariant pass, or is "".
 	Field string
-	// Opaque says that Actual is such a description.
+	// Opaque is set if Actual is a description and not a value.
 	Opaque bool
 	// ExpectedAs and ActualAs, if set, are how the values are shown.
 	ExpectedAs, ActualAs string
-	// Literal is set if Field holds steps, of which only one literal is wrong.
+	// Literal is set if Field holds steps. It locates the one literal in them that is wrong.
 	Literal Literal
 	// Tolerance is how far the numbers in the two values were allowed to differ.
 	Tolerance float64
-	// Unconfirmed says why Field was withdrawn, if a new process did not give Actual again.
+	// Unconfirmed explains why Field was cleared: a rerun in a new process did not reproduce Actual.
 	Unconfirmed string
 }
 
 // Literal is an expected value inside steps.
 type Literal struct {
-	// Span counts bytes of the steps.
+	// Span is in byte offsets from the start of the steps.
 	Span source.Span
 	// Actual is the actual value as steps would write it.
 	Actual string
-	// Imports are the modules that Actual names.
+	// Imports lists the modules that Actual needs.
 	Imports []string
 }
 
@@ -177,24 +177,23 @@ const (
 	Returned Ending = iota
 	// Rejected is an exception or a non-zero exit status.
 	Rejected
-	// Crashed is a signal, a time-out, or a worker that left.
+	// Crashed means that the process was killed by a signal, timed out or exited.
 	Crashed
 	// Unbound means that the function does not exist or cannot take the arguments.
 	Unbound
-	// Denied means that a confined call tried what it may not. That is no answer.
+	// Denied means that a confined call tried something forbidden, so it has no answer.
 	Denied
 )
 
 // Answer is what one call gave.
 type Answer struct {
 	Ending Ending
-	// Value is the result. Opaque marks one that is not data,
-	// and Value is then text that describes it.
+	// Value is the result. If Opaque is set, the result could not be turned into data, and Value is a description.
 	Value  value.Value
 	Opaque bool
-	// Message explains any ending but Returned; from a model, it is the marker.
+	// Message explains any ending other than Returned. For a model it is the marker that ended the call.
 	Message string
-	// Unspecified names the `unspecified` marker that a model passed, if any.
+	// Unspecified names the `unspecified` marker that a model met, if any.
 	Unspecified string
 	// Standard is the range of the standard's versions in which a model's answer
 	// holds, or "" for all.
@@ -216,7 +215,7 @@ type Symbol struct {
 type MissingError struct {
 	// What is the thing looked for, such as `Python module "yaml"`.
 	What string
-	// Where says where it was looked for, and Advice how to get it.
+	// Where lists the places that were searched, and Advice says how to install it.
 	Where, Advice string
 	// Family is "Python module", "npm package", "C library" or the like, so
 	// that a summary can count by it.

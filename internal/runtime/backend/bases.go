@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// Bases returns the folders from which a relative path in `backend:` resolves:
-// the working directory, then the spec's.
+// Bases returns the folders against which a relative path in `backend:` is resolved: first the working directory, then
+// the spec's folder.
 func (t Target) Bases() []string {
 	bases := []string{t.Dir}
 	if t.Spec.File != nil {

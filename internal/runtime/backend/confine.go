@@ -15,13 +15,13 @@ import (
 // WorkingDir returns the folder that the target works in.
 func (t Target) WorkingDir() string { return cmp.Or(t.WorkDir, t.Dir) }
 
-// NeedsGuard reports whether the target is to be confined on a system that reports no denials.
-// The Python and Node workers then watch the library from inside.
+// NeedsGuard reports whether the target is confined on a system that cannot tell us what it denied. The Python and Node
+// workers then check the library's calls from inside the process.
 func (t Target) NeedsGuard() bool {
 	return t.Confinement != nil && !t.Unconfined && t.Confinement.Level != process.Supervised
 }
 
-// DeniedLoadError says that a library cannot load confined.
+// DeniedLoadError reports that confinement denied a library something that it needed while loading.
 type DeniedLoadError struct {
 	Denial *process.Denial
 	// Err is how loading failed, or nil if the library went on without what it was denied.
@@ -36,7 +36,7 @@ func (e *DeniedLoadError) Error() string {
 	return message
 }
 
-// ExplainDenials adds the likely cause to the error of a library that did not load.
+// ExplainDenials adds the last denial, as the likely cause, to the error of a library that did not load.
 func ExplainDenials(err error, denials []*process.Denial) error {
 	_, isMissing := errors.AsType[*MissingError](err)
 	if len(denials) == 0 || isMissing {
@@ -45,7 +45,7 @@ func ExplainDenials(err error, denials []*process.Denial) error {
 	return &DeniedLoadError{Denial: denials[len(denials)-1], Err: err}
 }
 
-// CheckDenials returns an error if a library that has loaded would answer otherwise for what it was denied.
+// CheckDenials returns an error if a library loaded, but was denied something that could change its answers.
 func CheckDenials(denials []*process.Denial) error {
 	i := slices.IndexFunc(denials, func(d *process.Denial) bool { return d.Update })
 	if i < 0 {
@@ -69,7 +69,7 @@ func Remedy(denial *process.Denial) string {
 	return fmt.Sprintf("--allow-write %s, or `allow_write` in zsdl.toml, allows that", folder)
 }
 
-// DeniedFault returns the fault of a plan that was stopped.
+// DeniedFault converts a denial into the fault that ends a plan.
 func DeniedFault(denial *process.Denial) *plan.Fault {
 	return &plan.Fault{Cause: plan.Denied, Step: -1, Message: "a call " + denial.String(), DeniedPath: denial.Path}
 }

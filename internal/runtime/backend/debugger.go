@@ -4,10 +4,10 @@ import "os"
 
 // Debugger says how a Python or Node target is debugged. Nothing times out under one.
 type Debugger struct {
-	// Terminal, unless nil, has the target's standard streams. Python then runs under pdb, and
-	// Node pauses before each invariant. Without one, an editor attaches to either.
+	// Terminal, unless nil, is connected to the target's standard streams. Python then runs under pdb, and Node pauses
+	// before each invariant. If it is nil, the target waits for an editor to attach.
 	Terminal *Terminal
-	// DebugpyPath is a folder that holds debugpy, for a Python that has none of its own.
+	// DebugpyPath is a folder that contains debugpy. It is used if the interpreter has no debugpy installed.
 	DebugpyPath string
 	// OnListen is called when a process waits for a debugger to attach, before it loads the library.
 	OnListen func(Endpoint)
@@ -16,7 +16,7 @@ type Debugger struct {
 // Terminal is where the user of a debugger types and reads. Either file may be nil.
 type Terminal struct{ Input, Output *os.File }
 
-// Endpoint is where a target waits, on the loopback interface.
+// Endpoint is the loopback address at which a target waits for a debugger.
 type Endpoint struct {
 	Host string
 	Port int

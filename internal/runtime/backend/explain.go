@@ -8,8 +8,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// LoadError says that a library is installed, but raised, crashed or hung while
-// it loaded. That is the target's failure, and fails each of its invariants.
+// LoadError reports that a library is installed but raised, crashed or hung while loading. Unlike a missing library,
+// this fails each of its invariants.
 type LoadError struct {
 	// What is the library, as in MissingError.
 	What, Message string
@@ -18,8 +18,8 @@ type LoadError struct {
 
 func (e *LoadError) Error() string { return e.What + " did not load: " + e.Message }
 
-// LoadTimeout is how long the library may take to load. A short time-out is
-// meant for calls, and leaves an interpreter time to start.
+// LoadTimeout is how long the library may take to load. It is at least five seconds, because a short Timeout is meant
+// for calls and would not let an interpreter start.
 func (t Target) LoadTimeout() time.Duration { return max(t.Timeout, 5*time.Second) }
 
 // String puts the mismatch in one short line.
@@ -28,10 +28,10 @@ func (m *Mismatch) String() string {
 	return "expected " + expected + ", got " + actual
 }
 
-// LongestShown is where a target stops printing a value.
+// LongestShown is the length at which a target truncates the printed form of a value.
 const LongestShown = 2000
 
-// Sides writes both values in about limit bytes each, so that the place where they differ can be seen.
+// Sides formats both values in about limit bytes each, keeping the place where they differ in view.
 func (m *Mismatch) Sides(limit int) (expected, actual string) {
 	expected, actual = m.ExpectedText(), m.ActualText()
 	mayBeCut := min(len(m.ExpectedAs), len(m.ActualAs)) >= LongestShown || expected == actual
@@ -41,7 +41,8 @@ func (m *Mismatch) Sides(limit int) (expected, actual string) {
 	return phrase.Contrast(expected, actual, limit)
 }
 
-// ActualText writes the actual value as ZSDL, and a description as it is, so that it cannot pass for text.
+// ActualText formats the actual value as ZSDL. A description of an opaque value is left unquoted, so that it is not
+// mistaken for a string.
 func (m *Mismatch) ActualText() string {
 	if m.Opaque {
 		return cmp.Or(m.ActualAs, value.Str(m.Actual))
@@ -55,6 +56,6 @@ func (m *Mismatch) ExpectedText() string { return cmp.Or(m.ExpectedAs, value.Sou
 // Phrases that drivers and the judge share.
 const (
 	Garbled = "the target's process sent a garbled reply"
-	// TooMuch is what a command's stream is not kept beyond.
+	// TooMuch describes a command's output that exceeded the limit and was truncated.
 	TooMuch = "more than 16 MiB of output"
 )

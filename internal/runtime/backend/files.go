@@ -13,7 +13,8 @@ type errorWithFiles struct {
 
 func (e errorWithFiles) Unwrap() error { return e.error }
 
-// WithFiles adds to an error of Open the files that were loaded before it, since saving one of them may mend it.
+// WithFiles attaches to an error from Open the files that had loaded by then. `--watch` follows them, because editing
+// one may fix the error.
 func WithFiles(err error, files []string) error {
 	if err == nil || len(files) == 0 {
 		return err
@@ -27,7 +28,7 @@ func FilesOf(err error) []string {
 	return with.files
 }
 
-// NamedFiles returns the files that a command's arguments name, as they are now, by absolute path.
+// NamedFiles stats the regular files that a command's arguments name. The keys are absolute paths.
 func NamedFiles(dir string, args []string) map[string]os.FileInfo {
 	files := map[string]os.FileInfo{}
 	for _, path := range args {

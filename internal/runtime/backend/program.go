@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// FindInterpreter returns the absolute path of a program that is given by name
-// or by path, or a *MissingError with the advice.
+// FindInterpreter returns the absolute path of an interpreter given by name or by path. If there is none, the error is
+// a *MissingError that carries advice.
 func FindInterpreter(language, name, advice string) (string, error) {
 	where := "PATH"
 	if filepath.Base(name) != name {
@@ -39,10 +39,11 @@ func (t Target) FindCommand(name string) (string, error) {
 	return findProgram(candidates, missing)
 }
 
-// findProgram does not call a file missing that is there and cannot be run.
+// findProgram returns the first candidate that can be run. If one exists but is not executable, the error says so
+// instead of calling it missing.
 func findProgram(candidates []string, missing *MissingError) (string, error) {
 	for _, candidate := range candidates {
-		// A relative folder on PATH is the user's own choice, as in a shell.
+		// A relative folder on PATH is accepted, as a shell would accept it: the user put it there.
 		path, err := exec.LookPath(candidate)
 		if err == nil || errors.Is(err, exec.ErrDot) {
 			return filepath.Abs(path)

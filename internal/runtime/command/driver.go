@@ -39,7 +39,8 @@ func (driver) Open(_ context.Context, target backend.Target) (backend.Session, e
 type session struct {
 	target backend.Target
 	path   string
-	// isInput has the files that the command's arguments have named. It is false for those that a run changed.
+	// isInput has an entry for each file that the command's arguments have named. It is false if a run changed the
+	// file, which makes it an output.
 	isInput map[string]bool
 }
 
@@ -51,15 +52,14 @@ func (*session) Symbols(context.Context, string) ([]backend.Symbol, error) {
 
 var wholeNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\d+\b`) })
 
-// Version takes the first dotted number that `version_args` makes the command
-// print, or failing that the first number.
+// Version runs the command with `version_args`. It returns the first dotted number printed, or else the first number.
 func (s *session) Version(ctx context.Context) string {
 	if len(s.target.Library.VersionArgs) == 0 {
 		return ""
 	}
 	r := s.run(ctx, invocation{args: s.target.Library.VersionArgs, dir: s.target.WorkingDir(), timeout: s.target.Timeout})
 	if r.failure != nil || r.exit.Code != 0 {
-		return "" // A usage message has numbers too.
+		return "" // The output is probably a usage message, whose numbers are no version.
 	}
 	printed := string(r.stdout.Bytes) + "\n" + string(r.stderr.Bytes)
 	return cmp.Or(versions.Find(printed), wholeNumber().FindString(printed))
@@ -69,8 +69,8 @@ func (s *session) Run(ctx context.Context, count int, plans backend.Plans, repor
 	return backend.RunEach(ctx, count, plans, report, func(p *plan.Plan) *plan.Observation { return s.carryOut(ctx, p) })
 }
 
-// carryOut gives a plan the helper `run`. Calling the library itself gives
-// standard output, or raises the exit status.
+// carryOut runs one plan, with the helper `run`. Calling the library itself also runs the command, and returns its
+// standard output or raises its exit status.
 func (s *session) carryOut(ctx context.Context, p *plan.Plan) *plan.Observation {
 	dir := s.target.WorkingDir()
 	if p.Setup != nil {
@@ -123,7 +123,7 @@ func (s *session) carryOut(ctx context.Context, p *plan.Plan) *plan.Observation 
 		exit := &plan.Fault{Message: fmt.Sprintf("`%s` %s", r.commandLine(), r.exit), Status: int64(r.exit.Code)}
 		if !r.statusRead {
 			seen.Warnings = append(seen.Warnings, exit.Message+", and no step reads its `status`")
-			runs = append(runs, r) // Its output says why.
+			runs = append(runs, r) // Make this the last run, so that its output is the one shown.
 			break
 		}
 		seen.Exits = append(seen.Exits, exit)
@@ -142,7 +142,7 @@ func isList(arg any) bool {
 	return hasItems
 }
 
-// word gives text and bytes as they are, and any other value as JSON.
+// word converts a value to a command-line argument. Text and bytes pass unchanged, and anything else becomes JSON.
 func word(v value.Value) string {
 	switch v := v.(type) {
 	case string:

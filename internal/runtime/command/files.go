@@ -6,7 +6,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
 )
 
-// Files gives the program, and the files that its arguments named and that it left as they were.
+// Files returns the program, and the files that its arguments named and that it did not change.
 func (s *session) Files() []string {
 	files := []string{s.path}
 	for path, isInput := range s.isInput {
@@ -17,7 +17,7 @@ func (s *session) Files() []string {
 	return files
 }
 
-// noteInputs compares the files that a run's arguments name with how they were before it.
+// noteInputs updates isInput after a run. before holds the state of the named files before it.
 func (s *session) noteInputs(run invocation, before map[string]os.FileInfo) {
 	for path, after := range backend.NamedFiles(run.dir, run.args) {
 		wasInput, isKnown := s.isInput[path]

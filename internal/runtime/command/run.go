@@ -17,28 +17,29 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
 )
 
-// maxOutput is how much of each stream is kept; backend.TooMuch says so.
+// maxOutput is how much of each stream is kept. backend.TooMuch quotes this figure.
 const maxOutput = 16 << 20
 
 // invocation is one run of the command.
 type invocation struct {
 	args  []string
 	stdin []byte
-	// env holds nil for a variable to unset.
+	// env holds the variables to set. A nil value unsets one.
 	env     *value.Map
 	dir     string
 	timeout time.Duration
 }
 
-// result is what came of an invocation.
+// result is the outcome of an invocation.
 type result struct {
 	invocation
 	name           string
 	stdout, stderr process.Head
 	exit           process.Exit
-	// failure is set unless the command ran to an exit of its own.
+	// failure is set if the command did not start, or did not exit by itself.
 	failure error
-	// asText gives steps the output as text where it is that.
+	// asText makes output that is valid UTF-8 read as a string. statusRead and stderrRead record what the steps looked
+	// at.
 	asText, statusRead, stderrRead bool
 }
 

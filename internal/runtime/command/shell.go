@@ -9,7 +9,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 )
 
-// longestShownInput keeps a call readable.
+// longestShownInput is the most standard input that is shown in a command line.
 const longestShownInput = 200
 
 // commandLine is the run as it would be typed in a POSIX shell.
@@ -33,7 +33,7 @@ func (r *result) commandLine() string {
 	return strings.Join(words, " ")
 }
 
-// printfFormat returns the one-line format that makes printf write just text.
+// printfFormat returns a one-line format that makes printf write exactly text.
 func printfFormat(text string) string {
 	var format strings.Builder
 	for at, size := 0, 0; at < len(text); at += size {

@@ -23,8 +23,8 @@ type listedPackage struct {
 	GoFiles, CgoFiles, CFiles, HFiles, SFiles, EmbedFiles, InvalidGoFiles []string
 }
 
-// Sources returns the files that a user can edit, of some packages and of all that they import. args are
-// those of `go build`. Code that does not compile is listed too, and where the go command fails, nothing is.
+// Sources returns the editable source files of some packages and their dependencies. args are as for `go build`. Code
+// that does not compile is listed too. If the go command fails, the list is empty.
 func Sources(ctx context.Context, goCommand, dir string, args []string) (files []string) {
 	const fields = "Dir,Standard,Module,GoFiles,CgoFiles,CFiles,HFiles,SFiles,EmbedFiles,InvalidGoFiles"
 	// The go command takes -C only as its first flag.

@@ -27,11 +27,12 @@ import (
 //go:embed adapter/call.go adapter/catalogue.go adapter/decode.go adapter/encode.go adapter/names.go adapter/serve.go
 var adapterFiles embed.FS
 
-// mainClause lets the adapter compile in a module that asks for an older version of the language.
+// mainClause starts each file of the adapter. The build constraint sets the language version, even in a module whose
+// go.mod asks for an older one.
 const mainClause = "//go:build go1.22\n\npackage main\n"
 
-// Builder keeps a scratch folder for each package, so that Go links its adapter again only after a change.
-// The zero value is ready, and is safe for concurrent use.
+// Builder builds adapters. It keeps a scratch folder for each package, so that Go relinks an adapter only after a
+// change. The zero value is ready to use, and is safe for concurrent use.
 type Builder struct {
 	mutex    sync.Mutex
 	folders  map[string]string
@@ -51,8 +52,9 @@ func (b *Builder) Close() {
 // What names a target's package in a message.
 func What(target backend.Target) string { return fmt.Sprintf("Go package %q", target.Library.Name) }
 
-// Build returns the path of the target's adapter. The build is not confined: it needs Go's caches, and runs none of the
-// package's code. If the target has Follow, files are the package's sources, also when they do not compile.
+// Build builds the target's adapter and returns its path. The build is not confined, because it needs Go's caches and
+// runs none of the package's code. If target.Follow is set, files lists the package's sources, even if they do not
+// compile.
 func (b *Builder) Build(ctx context.Context, target backend.Target, timeout time.Duration) (program string, files []string, err error) {
 	goCommand, err := FindGo()
 	if err != nil {
@@ -104,8 +106,8 @@ func (b *Builder) folderFor(p *listedPackage) (string, error) {
 	return b.folders[key], nil
 }
 
-// writeAdapter writes the adapter to folder, with an overlay that makes it appear inside the user's module. There it
-// can import an internal package. sources are the paths at which its files appear.
+// writeAdapter writes the adapter to folder, with an overlay that makes it appear to be inside the user's module, so
+// that it can import internal packages. sources lists the paths at which its files appear.
 func writeAdapter(folder string, p *listedPackage) (overlay string, sources []string, err error) {
 	texts := map[string][]byte{"library.go": []byte(mainClause + p.mainFile())}
 	entries, _ := adapterFiles.ReadDir("adapter") // Embedded files are always there.
@@ -129,7 +131,7 @@ func writeAdapter(folder string, p *listedPackage) (overlay string, sources []st
 	return filepath.Join(folder, "overlay.json"), slices.Sorted(maps.Keys(replaced)), nil
 }
 
-// oneLine joins the compiler's errors, without its headings, since a line break in a message is shown escaped.
+// oneLine joins the compiler's errors and drops its headings, because a line break in a message would be shown escaped.
 func oneLine(printed string) string {
 	var lines []string
 	for line := range strings.Lines(printed) {
@@ -142,7 +144,7 @@ func oneLine(printed string) string {
 
 var position = regexp.MustCompile(`(?m)^[^\s:]+\.go:\d`)
 
-// relocate makes the compiler's paths, which lead from one folder, lead from another.
+// relocate rewrites the compiler's paths, which are relative to from, to be relative to to.
 func relocate(printed, from, to string) string {
 	return position.ReplaceAllStringFunc(strings.TrimSpace(printed), func(path string) string {
 		moved, err := filepath.Rel(to, filepath.Join(from, path))

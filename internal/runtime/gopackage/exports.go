@@ -11,11 +11,12 @@ import (
 	"strings"
 )
 
-// exports writes the entries of the adapter's Library. They hold what reflection cannot find.
+// exports generates the entries of the adapter's Library. They hold what reflection cannot discover: the list of
+// functions, parameter names and docs.
 type exports struct {
 	positions *token.FileSet
 	entries   strings.Builder
-	// isUsed says that an entry refers to the package.
+	// isUsed is set if any entry refers to the package, which must then be imported by name.
 	isUsed bool
 }
 
@@ -93,7 +94,8 @@ func (e *exports) group(d *ast.GenDecl) {
 		_, isInterface := t.Type.(*ast.InterfaceType)
 		switch {
 		case isInterface:
-			// It may be a constraint, which no value can have. The adapter meets the others as results.
+			// An interface may be a constraint, which no value can have. The adapter discovers the others when they are
+			// returned.
 			e.add(t.Name.Name, t.Name, doc, "")
 		case t.TypeParams != nil:
 			e.add(t.Name.Name, t.Name, doc, `Generic: "type"`)

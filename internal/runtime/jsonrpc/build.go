@@ -19,12 +19,12 @@ type command struct {
 	args, env    []string
 }
 
-// recorder is given to a build tool as the way to run what it has built. It runs
-// nothing, and notes how the program would have been run. Go may delete the program, so it keeps a copy.
+// recorder is a script that a build tool is told to run its output with. It does not run the program, but records how
+// it would have been run. It also copies the program, because Go may delete it.
 const recorder = `cp "$1" "$0.program" && printf '%s\0' "$(pwd -P)" "$LD_LIBRARY_PATH" "$@" >"$0.command"`
 
-// buildFirst turns `go run` and `cargo run` into the program that they build. The build
-// is the author's own command, so it has the network and its caches. The program then needs neither.
+// buildFirst replaces `go run` and `cargo run` with the program that they build. The build is the author's own command,
+// so it runs unconfined, with the network and its caches. Only the program is then confined.
 func (c *command) buildFirst(ctx context.Context, target backend.Target) error {
 	tool := filepath.Base(c.program)
 	if tool != "go" && tool != "cargo" || !slices.Contains(c.args, "run") {
@@ -83,8 +83,8 @@ func withRunner(tool string, args []string, script string) []string {
 	return slices.Insert(slices.Clone(args), at, "-exec", `/bin/sh "`+script+`"`)
 }
 
-// inOwnModule has `go run` work in the module of the code that it is given, where that is not the module of dir.
-// The go command would otherwise look for the code's imports in the wrong module.
+// inOwnModule adds -C to `go run` if the code to run is in a different module from dir. The go command would otherwise
+// resolve the code's imports in the wrong module.
 func inOwnModule(dir, program string, args []string) []string {
 	if !isGoCommand(program) || len(args) < 2 || args[0] != "run" || strings.HasPrefix(args[1], "-C") {
 		return args

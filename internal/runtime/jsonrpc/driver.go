@@ -93,7 +93,7 @@ func (s *session) starter(target backend.Target, run command) worker.Starter {
 		cmd := exec.Command(run.program, run.args...)
 		cmd.Dir, cmd.Env = run.dir, run.env
 		if s.isGo {
-			files.Attach(cmd) // The package may print what it likes.
+			files.Attach(cmd) // Keep the protocol off stdout, since the package may print.
 		} else {
 			cmd.Stdin, cmd.Stdout, cmd.Stderr = files.Requests, files.Replies, files.Output
 		}
@@ -105,7 +105,7 @@ func (s *session) starter(target backend.Target, run command) worker.Starter {
 	}
 }
 
-// resolve finds an argument such as ./adapter.py beside the spec, if the working directory lacks it.
+// resolve makes an argument such as ./adapter.py refer to the spec's folder, if the working directory has no such file.
 func resolve(target backend.Target, arg string) string {
 	if !strings.HasPrefix(arg, "./") && !strings.HasPrefix(arg, "../") {
 		return arg

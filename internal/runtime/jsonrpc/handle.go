@@ -13,7 +13,7 @@ type handle struct {
 	session *session
 	class   string
 	spelt   value.Plain
-	// process tells which of the session's processes gave it.
+	// process is the number of the session's process that made the object.
 	process int
 }
 
@@ -35,7 +35,8 @@ func isHandle(v value.Value) bool {
 	return m.Len() == 3 && m.Text("type") == "object" && m.Text("class") != "" && m.Has("value")
 }
 
-// withHandles replaces each handle in a reply's JSON. An object that is given twice becomes the same handle, so that `is` holds.
+// withHandles replaces each handle in a reply with a *handle. The same object always gets the same pointer, so that
+// `is` works.
 func (s *session) withHandles(v value.Value) value.Value {
 	name, _, isTyped := value.AsTyped(v)
 	if isTyped && name == "json" {
@@ -52,7 +53,7 @@ func (s *session) withHandles(v value.Value) value.Value {
 	return s.handles[key]
 }
 
-// spell prepares an argument for casefile.JSON.
+// spell prepares an argument for casefile.JSON, turning handles back into their JSON form.
 func (s *session) spell(arg any) (spelt value.Value, err error) {
 	switch arg := arg.(type) {
 	case *handle:
@@ -67,7 +68,8 @@ func (s *session) spell(arg any) (spelt value.Value, err error) {
 	}
 	name, _, isTyped := value.AsTyped(arg)
 	if isTyped || name == "bytes" || isHandle(arg) {
-		// Nothing inside the wrapper is read as typed, so it can hold only data.
+		// Data that looks like a typed value must be wrapped. Nothing inside the wrapper is decoded, so it cannot hold
+		// handles.
 		_, err := eval.DataOf([]any{arg})
 		return value.PlainOf(value.Typed("json", arg)), err
 	}
@@ -80,7 +82,7 @@ func (s *session) spell(arg any) (spelt value.Value, err error) {
 	return spelt, err
 }
 
-// misfit is the fault of a call whose arguments the function cannot take.
+// misfit returns the fault for a call with arguments that the function cannot take.
 func misfit(message string) *plan.Fault {
 	return &plan.Fault{Cause: plan.Unbound, Step: -1, WrongArity: true, Message: message}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// host gives a plan a library whose every function is answered by send.
+// host returns an evaluator in which every call to the library is answered by send.
 func (s *session) host(send func(call) answer) eval.Host {
 	spelling := func(name string) string { return s.names.spelling(name) }
 	return eval.Host{FindsAny: !s.isGo, Spelling: spelling, Function: func(name string) (eval.Func, error) {
@@ -40,7 +40,8 @@ func (s *session) host(send func(call) answer) eval.Host {
 	}}
 }
 
-// params passes keyword arguments as one last mapping, except those that name a Go function's next parameters.
+// params builds a call's positional parameters. Keywords that name a Go function's next parameters become positional,
+// and the rest are passed as one final mapping.
 func (s *session) params(function string, args []any, kwargs *value.Map) (value.List, error) {
 	params := value.List(slices.Clip(args))
 	var keywords []string
@@ -81,7 +82,8 @@ func (s *session) unknown(name, message string) *plan.Fault {
 	return &plan.Fault{Cause: plan.Unbound, Step: -1, Message: message, Unknown: name, Known: s.names.all()}
 }
 
-// singleCall returns the call of a plan that does nothing else, and so need not wait for the one before.
+// singleCall returns the call of a plan that consists of just one call with constant arguments. Such plans can be
+// pipelined.
 func (s *session) singleCall(p *plan.Plan) (only call, isSingle bool) {
 	if len(p.Steps) != 1 || len(p.Steps[0].Exprs) != 1 || p.Confirm {
 		return only, false
@@ -95,6 +97,6 @@ func (s *session) singleCall(p *plan.Plan) (only call, isSingle bool) {
 		only, isSingle = c, true
 		return answer{}
 	}).Run(p)
-	// A method's first call goes alone, since the program may turn out to spell its name otherwise.
+	// A method's first call is not pipelined, because the program may turn out to spell its name differently.
 	return only, isSingle && s.called[only.method]
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/worker"
 )
 
-// The error codes that are no rejection.
+// The JSON-RPC error codes that do not mean that the input was rejected.
 const (
 	parseError     = -32700
 	invalidRequest = -32600
@@ -28,13 +28,13 @@ type call struct {
 	params value.List
 }
 
-// answer is what came of a call.
+// answer is the outcome of a call.
 type answer struct {
 	result value.Value
-	// changed has the arguments that the call changed, by their index as text.
+	// changed holds the new value of each argument that the call changed, keyed by its index in decimal.
 	changed *value.Map
 	fault   *plan.Fault
-	// isLost says that there was no reply, so that the fault may be that of another request in flight.
+	// isLost is set if no valid reply came. Another request in flight may then be at fault.
 	isLost bool
 }
 
@@ -48,7 +48,7 @@ func (s *session) request(c call, timeout time.Duration) worker.Request {
 	return worker.Request{Payload: []byte(line), ID: s.lastID, Timeout: timeout}
 }
 
-// endHandles forgets the handles of a plan. The program is told with the next request.
+// endHandles forgets the handles of a plan. The program is told to release them along with the next request.
 func (s *session) endHandles() {
 	s.owesRelease = s.owesRelease || len(s.handles) > 0
 	clear(s.handles)
@@ -56,11 +56,11 @@ func (s *session) endHandles() {
 
 func idOf(line []byte) int64 {
 	var reply struct{ ID int64 }
-	_ = json.Unmarshal(line, &reply) // What is wrong with a line is told when it is read in full.
+	_ = json.Unmarshal(line, &reply) // A bad line is reported later, when it is read in full.
 	return reply.ID
 }
 
-// read returns the reply to a request, or the crash that came in its place.
+// read decodes the reply to a request, or returns the fault if the process crashed or the reply is invalid.
 func (s *session) read(reply worker.Reply, id int64) (*value.Map, *plan.Fault) {
 	if crash := reply.Crash; crash != nil {
 		return nil, crash.Fault()

@@ -14,7 +14,7 @@ import (
 // name is one item of the answer to `zsdl.names`.
 type name struct {
 	Name, Kind, Doc, Returns string
-	// Params is nil if they are not listed. A method's leave out the handle.
+	// Params is nil if the program does not list them. For a method, the receiver is left out.
 	Params  []string
 	Aliases []string
 	// Uncallable says why the name cannot be called, or is "".
@@ -23,7 +23,7 @@ type name struct {
 	Line       int
 }
 
-// UnmarshalJSON takes a bare name too.
+// UnmarshalJSON accepts either an object or a bare name.
 func (n *name) UnmarshalJSON(data []byte) error {
 	type fields name
 	if data[0] == '"' {
@@ -32,7 +32,8 @@ func (n *name) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*fields)(n))
 }
 
-// names is what a program has listed. It is empty until the program is asked, and if it has no list.
+// names is a program's list of its names. It is empty until the program is asked, and stays so if the program has no
+// list.
 type names struct {
 	listed        []name
 	exact, folded map[string]*name
@@ -55,7 +56,7 @@ func parseNames(reply []byte) names {
 			n.folded[outline.Fold(alias)] = &n.listed[i]
 		}
 	}
-	// A name wins over an alias, and the first of two that fold alike over the second.
+	// Go backwards, so that the first of two names that fold alike wins. Any name wins over an alias.
 	for i := len(n.listed) - 1; i >= 0; i-- {
 		listed := &n.listed[i]
 		if listed.Kind == "" && classes[listed.Name] {
@@ -90,7 +91,8 @@ func (n *names) all() []string {
 	return all
 }
 
-// askNames asks once. It is left until the names are needed, since a program may not expect the question.
+// askNames requests `zsdl.names`, at most once. It is called only when the names are needed, because a program may not
+// expect the request.
 func (s *session) askNames(ctx context.Context) error {
 	if s.names.wasAsked {
 		return nil

@@ -11,13 +11,13 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
 )
 
-// Outline answers from the program's list of names. It is nil if there is no list.
+// Outline describes a value from the program's list of names. It returns nil if there is no list.
 func (s *session) Outline(ctx context.Context, route outline.Route) (*outline.Outline, error) {
 	err := cmp.Or(s.askNames(ctx), s.names.flaw)
 	if err != nil || s.names.listed == nil {
 		return nil, err
 	}
-	// at is the name that the route has come to. isObject says that it has come to an object of that class.
+	// at is the name that the route has reached. If isObject is set, it has reached an instance of that class.
 	at, isObject := &name{Kind: outline.Module}, false
 	for _, step := range route {
 		switch {
@@ -43,7 +43,7 @@ func (s *session) Outline(ctx context.Context, route outline.Route) (*outline.Ou
 	return found, nil
 }
 
-// addMembers adds those of a class, or for "" the names of the top level.
+// addMembers adds the members of a class, or the top-level names if class is "".
 func (s *session) addMembers(found *outline.Outline, class string) {
 	found.Certainty = outline.Likely
 	if s.isGo && class == "" {
@@ -62,7 +62,7 @@ func (s *session) addMembers(found *outline.Outline, class string) {
 	}
 }
 
-// split returns the class and the member of "Bag.add". A name of the top level has no class.
+// split splits a name such as "Bag.add" into its class and member. For a top-level name the class is "".
 func split(dotted string) (class, member string) {
 	dot := strings.LastIndexByte(dotted, '.')
 	return dotted[:max(dot, 0)], dotted[dot+1:]

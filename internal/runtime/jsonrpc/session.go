@@ -15,21 +15,22 @@ type session struct {
 	what, version string
 	loadTimeout   time.Duration
 	files         []string
-	// isGo says that the program is zsdl's own adapter for a Go package. It lists every function, and answers in order.
+	// isGo is set if the program is zsdl's own adapter for a Go package, which lists every function and answers in
+	// order.
 	isGo bool
 
 	lastID int64
 	names  names
-	// called has the methods that have been sent.
+	// called holds the methods that have been called at least once.
 	called map[string]bool
 	// process counts the processes that have been started.
 	process int
-	// handles are those of the current plan.
+	// handles holds the objects that the current plan has received.
 	handles     map[string]*handle
 	owesRelease bool
 }
 
-// newSession returns one that still needs its Start. patience is how long the first reply may take.
+// newSession returns a session whose Start the caller must set. patience is how long the first reply may take.
 func newSession(what string, loadTimeout, patience time.Duration) *session {
 	s := &session{what: what, loadTimeout: loadTimeout, called: map[string]bool{}, handles: map[string]*handle{}}
 	s.Lines, s.IDOf, s.Greeted = true, idOf, s.greeted
@@ -37,7 +38,7 @@ func newSession(what string, loadTimeout, patience time.Duration) *session {
 	return s
 }
 
-// greeted takes any error for a version that is unknown.
+// greeted reads the reply to `zsdl.version`. An error reply only means that the version is unknown.
 func (s *session) greeted(reply worker.Reply) error {
 	s.process++
 	clear(s.handles)
@@ -53,10 +54,10 @@ func (s *session) Version(context.Context) string { return s.version }
 
 func (s *session) Files() []string { return s.files }
 
-// Run sends plans ahead while each is a single call.
+// Run implements backend.Session. It pipelines consecutive plans that are each a single call.
 func (s *session) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {
 	const batch = 2048
-	// A wrong library names a function as the program does.
+	// A wrong library needs the program's own spelling of each name.
 	if count > 0 && plans(0).Wrong != nil {
 		if err := s.askNames(ctx); err != nil {
 			return err
@@ -113,8 +114,8 @@ func (s *session) sendAhead(ctx context.Context, first int, calls []call, plans 
 	})
 }
 
-// blamesLater reports whether a reply was lost because of a later request, as can happen in a program that works
-// on several at once. It sends them one by one to a new process.
+// blamesLater reports whether the first reply was lost because of a later request, as can happen if the program serves
+// several at once. It finds out by sending them one by one to a new process.
 func (s *session) blamesLater(ctx context.Context, inFlight []worker.Request) bool {
 	if s.isGo || len(inFlight) < 2 {
 		return false
@@ -130,7 +131,7 @@ func (s *session) blamesLater(ctx context.Context, inFlight []worker.Request) bo
 	return culprit > 0
 }
 
-// converse carries out a plan whose calls may depend on each other.
+// converse runs a plan whose calls may depend on each other, waiting for each reply in turn.
 func (s *session) converse(ctx context.Context, p *plan.Plan) (_ *plan.Observation, err error) {
 	defer s.endHandles()
 	start, isFirst := time.Now(), true
@@ -168,7 +169,8 @@ func (s *session) converse(ctx context.Context, p *plan.Plan) (_ *plan.Observati
 	return seen, err
 }
 
-// after trusts no process that has crashed. Standard error is shown only then, since it cannot be told apart by call.
+// after decides how to continue after a reply: a process that crashed is restarted. Only then is standard error kept in
+// seen, because it cannot be matched to single calls.
 func after(reply worker.Reply, fault *plan.Fault, seen *plan.Observation) worker.Next {
 	if fault == nil || fault.Cause != plan.Crashed && fault.Cause != plan.Denied {
 		return worker.Continue

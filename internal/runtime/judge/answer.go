@@ -13,9 +13,9 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
 )
 
-// ObserveUnless has a call's result reported unless it is the likely one, which may be nil.
+// ObserveUnless observes a call. If likely is not nil, the target reports the result only when it differs from likely.
 func (c *Check) ObserveUnless(likely value.Value, call plan.Expr) {
-	// A target's own test takes -0.0 for 0.0.
+	// A target's == cannot tell -0.0 from 0.0, so a zero is always sent back.
 	if likely == nil || holdsFloat(likely, func(f float64) bool { return f == 0 }) {
 		c.Observe(nil, call)
 		return
@@ -24,7 +24,7 @@ func (c *Check) ObserveUnless(likely value.Value, call plan.Expr) {
 	c.Compare(nil, call, plan.Const(likely))
 }
 
-// Answer says how the one call that the plan observes has ended.
+// Answer interprets the observation of a plan that makes a single call.
 func (c *Check) Answer(seen *plan.Observation) backend.Answer {
 	if c.likely != nil && c.Err == nil && seen.Fault == nil && len(seen.Sightings)+len(seen.Warnings) == 0 {
 		return backend.Answer{Value: c.likely, Duration: seen.Duration}
@@ -33,7 +33,7 @@ func (c *Check) Answer(seen *plan.Observation) backend.Answer {
 	c.describe(answer.Evidence, seen)
 	values := 1
 	if c.likely != nil {
-		values++ // It comes back beside the result.
+		values++ // A Compare step reports the likely value too.
 	}
 	switch fault := seen.Fault; {
 	case c.Err != nil:
@@ -66,7 +66,8 @@ func (c *Check) endingOf(fault *plan.Fault) backend.Ending {
 	return backend.Crashed
 }
 
-// Case judges the answer to an `outcome` invariant. difference says why another answer than the recorded one passes.
+// Case judges the answer to an `outcome` invariant. If the answer passes although it differs from the recorded one,
+// difference says why.
 func Case(target backend.Target, inv *spec.Invariant, answer backend.Answer) (_ Verdict, difference string) {
 	label := target.Library.Label
 	standing := outcome.Judge(target.Spec, inv, label, answer.Outcome())
@@ -102,7 +103,7 @@ func Case(target backend.Target, inv *spec.Invariant, answer backend.Answer) (_ 
 	return verdict, ""
 }
 
-// excuse says why another answer passes, or is "".
+// excuse returns the reason why a different answer passes, or "".
 func excuse(inv *spec.Invariant, standing outcome.Standing) string {
 	switch standing {
 	case outcome.KnownDifference:

@@ -15,7 +15,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
 )
 
-// longestKept bounds the actual value that a mismatch keeps.
+// longestKept is the size in bytes of the largest actual value that a mismatch keeps.
 const longestKept = 1 << 20
 
 // Equal expects the first value to equal Want.
@@ -24,17 +24,18 @@ type Equal struct {
 	// FromTarget takes Want from the second value.
 	FromTarget bool
 	Tolerance  float64
-	// ByTarget leaves the decision to the target's own ==, but for NaN and the tolerance.
+	// ByTarget lets the target's own == decide, unless there is a tolerance or Want contains NaN.
 	ByTarget bool
 	// NullIsZero lets a null pointer equal 0.
 	NullIsZero bool
 	// InText applies the tolerance to the numbers inside text.
 	InText bool
 
-	// Field is the one that states Want, and Written is how it does; both may be zero.
+	// Field names the field that states Want, and Written is its value as the spec spells it. Both are optional.
 	Field   string
 	Written value.Plain
-	// Spell returns the actual value as Field would hold it, if it can. By default any value can stand there.
+	// Spell converts the actual value into the form that Field takes, and reports whether it could. If it is nil, any
+	// value fits.
 	Spell func(actual value.Value) (value.Value, bool)
 
 	// Subject, such as "pow returned", starts the message. With none, it is "expected X, got Y".
@@ -43,7 +44,7 @@ type Equal struct {
 	About, Hint string
 }
 
-// Judge is the Expectation.
+// Judge implements Expectation.
 func (e Equal) Judge(s plan.Sighting) Verdict {
 	actual := s.Values[0]
 	if len(s.Values) > 1 && e.FromTarget {
@@ -74,11 +75,13 @@ func (e Equal) Judge(s plan.Sighting) Verdict {
 	return Verdict{Message: message + e.Hint, Evidence: &backend.Evidence{Mismatch: mismatch}}
 }
 
-// CompareThroughEq expects the answer of actual.__eq__(expected) to be true, and has a failure show those two.
+// CompareThroughEq expects answer, the result of actual.__eq__(expected), to be true. A failure shows actual and
+// expected.
 func (c *Check) CompareThroughEq(answer, actual plan.Expr, expected value.Value) {
 	var sides Verdict
 	c.Add(plan.Step{Mode: plan.Test, Exprs: []plan.Expr{answer, actual}}, func(s plan.Sighting) Verdict {
-		s.Values[1].Inexact = true // `expected` holds the answer, so this cannot be written there.
+		// The field `expected` holds the result of __eq__, so this value must not be written there.
+		s.Values[1].Inexact = true
 		sides = (Equal{Want: expected, ByTarget: true}).Judge(plan.Sighting{Values: s.Values[1:]})
 		if s.Values[0].Value != false {
 			sides.Message += ", and its __eq__ gave " + brief(s.Values[0])
@@ -147,7 +150,7 @@ var numberPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`-?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?`)
 })
 
-// sameText lets the numbers in two texts differ by the tolerance, and nothing else.
+// sameText reports whether two texts are the same, allowing the numbers in them to differ by the tolerance.
 func sameText(expected, actual string, tolerance float64) bool {
 	if expected == actual || tolerance == 0 {
 		return expected == actual
@@ -161,7 +164,7 @@ func sameText(expected, actual string, tolerance float64) bool {
 		})
 }
 
-// describe gives an opaque value's type, unless its description does.
+// describe returns the description of an opaque value, and adds its type if the description does not mention it.
 func describe(seen plan.Seen) string {
 	text := value.Str(seen.Value)
 	if strings.Contains(text, seen.Type) {

@@ -15,7 +15,7 @@ import (
 
 // Raises is an expected exception.
 type Raises struct {
-	// Text is what its message must hold.
+	// Class is the exception's class, and Text a substring of its message.
 	Class, Text string
 	// Quote writes text as the target's language does.
 	Quote func(any) string
@@ -42,8 +42,8 @@ func (c *Check) Catch(step plan.Step, raises Raises) {
 	}))
 }
 
-// CatchAnywhere is Catch for the older kinds, in which any step may raise. The
-// first early steps come before the last call, so an exception from them is weak.
+// CatchAnywhere is like Catch, but for the call kinds, in which any step may raise. early counts the steps before the
+// last call; an exception from one of those gives a weak pass.
 func (c *Check) CatchAnywhere(e plan.Expr, raises Raises, early int) {
 	for i := range c.Steps {
 		c.Steps[i].Class, c.Steps[i].Text = raises.Class, raises.Text
@@ -67,7 +67,8 @@ func (c *Check) judgeException(step planned, fault *plan.Fault) Verdict {
 	return Verdict{Passed: true}
 }
 
-// withClass adds to a failure the exception that a spec could expect, unless that shows a broken target.
+// withClass offers the class of an exception as the `expected_exception` that would make a failure pass, unless the
+// class means that the target is broken.
 func (c *Check) withClass(failure Verdict, fault *plan.Fault) Verdict {
 	if fault.Cause == plan.Raised && len(fault.Classes) > 0 && c.isRejection(fault) {
 		failure.evidence().Alternative = &backend.Mismatch{Actual: fault.Classes[0], Field: "expected_exception"}
@@ -76,16 +77,16 @@ func (c *Check) withClass(failure Verdict, fault *plan.Fault) Verdict {
 }
 
 var (
-	// brokenClasses say that the code is broken, whatever its input. The Node
-	// worker gives the last three names to errors that have no class of their own.
+	// brokenClasses are the exception classes that mean broken code rather than rejected input. The last three are
+	// names that the Node worker gives to errors with no class of their own.
 	brokenClasses = []string{
 		"NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "NotImplementedError", "SystemError", "RecursionError",
 		"ReferenceError", "ModuleNotFound", "ClassCalledWithoutNew", "StackOverflow",
 	}
 	catchAlls = []string{"Exception", "BaseException", "RuntimeError", "Error"}
 
-	// brokenOutput is what Rust and Go print as they panic, Python and Node as they die of a
-	// broken class, and Node, Java and Ruby as their stack overflows.
+	// brokenOutput matches the standard error of a broken command: a panic in Rust or Go, one of brokenClasses in
+	// Python or Node, or a stack overflow in Node, Java or Ruby.
 	brokenOutput = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^thread '.*' (\(\d+\) )?panicked at |^(panic|fatal error): (?s:.*)^goroutine \d+ |` +
 			`^(` + strings.Join(brokenClasses, "|") + `)(: |$)|^Error(?: \[ERR_MODULE_NOT_FOUND\])?: Cannot find (module|package) |` +
@@ -93,7 +94,7 @@ var (
 	})
 )
 
-// isRejection tells a target that refused its input from one that is broken.
+// isRejection reports whether a fault means that the target refused its input, as opposed to being broken.
 func (c *Check) isRejection(fault *plan.Fault) bool {
 	hasClass := func(name string) bool {
 		return slices.Contains(fault.Classes, name[strings.LastIndexByte(name, '.')+1:])
@@ -104,12 +105,13 @@ func (c *Check) isRejection(fault *plan.Fault) bool {
 	case isStatus:
 		return !isBrokenRun(status, fault.Stderr)
 	}
-	// Such as Python's SystemExit, which asks the process to end.
+	// A class such as Python's SystemExit ends the process, and rejects nothing.
 	isExit := hasClass("BaseException") && !hasClass("Exception")
 	return !isExit && !slices.ContainsFunc(brokenClasses, hasClass)
 }
 
-// doubtOf keeps a broken run from passing for a refusal, as it would under `status != 0`.
+// doubtOf returns a warning if a command's run looks like a crash, or "". Without it, a crash would satisfy `status !=
+// 0`.
 func (c *Check) doubtOf(exit *plan.Fault) string {
 	switch status := exit.Status.(int64); {
 	case brokenOutput().Match(exit.Stderr):
@@ -120,7 +122,8 @@ func (c *Check) doubtOf(exit *plan.Fault) string {
 	return ""
 }
 
-// isBrokenRun knows a shell's statuses: 126 and 127 for a command that it cannot run, and 128 plus a fatal signal.
+// isBrokenRun reports whether a command crashed. Shells exit with 126 or 127 if they cannot run a command, and with
+// 128+n if signal n killed it.
 func isBrokenRun(status int64, stderr []byte) bool {
 	const signals = 31
 	return status == 126 || status == 127 || 128 < status && status <= 128+signals || status != 0 && brokenOutput().Match(stderr)

@@ -22,7 +22,7 @@ func differs(expected, actual value.Value, format string, args ...any) Verdict {
 	return verdict
 }
 
-// Reading has a value converted before it is judged.
+// Reading returns an expectation that converts the first value before judging it.
 func (expect Expectation) Reading(convert func(value.Value) value.Value) Expectation {
 	return func(s plan.Sighting) Verdict {
 		first := &s.Values[0]
@@ -33,7 +33,7 @@ func (expect Expectation) Reading(convert func(value.Value) value.Value) Expecta
 	}
 }
 
-// AtLeast expects the first value to reach the second. A null pointer is 0.
+// AtLeast expects the first value to be at least the second. A null pointer counts as 0.
 func AtLeast(function string) Expectation {
 	return func(s plan.Sighting) Verdict {
 		actual, bound := s.Values[0].Value, s.Values[1].Value
@@ -47,7 +47,7 @@ func AtLeast(function string) Expectation {
 	}
 }
 
-// reaches compares integers exactly, and is false for NaN and for strings.
+// reaches reports whether actual >= bound. Integers are compared exactly; NaN and strings give false.
 func reaches(actual, bound value.Value) bool {
 	got, _ := value.BigInt(actual)
 	least, _ := value.BigInt(bound)
@@ -70,7 +70,7 @@ func StartsWith(subject string, prefix value.Bytes) Expectation {
 	}
 }
 
-// BothWays expects a fold over chunks to equal one call.
+// BothWays expects a checksum computed chunk by chunk to equal the one computed in a single call.
 func BothWays(function string) Expectation {
 	return func(s plan.Sighting) Verdict {
 		folded, whole := s.Values[0].Value, s.Values[1].Value
@@ -97,7 +97,7 @@ func Restored(label string) Expectation {
 	}
 }
 
-// HoldsAll expects a true value for each of the members.
+// HoldsAll expects every membership test to be true. There is one test for each of members.
 func HoldsAll(members value.List) Expectation {
 	return func(s plan.Sighting) Verdict {
 		var absent []string
@@ -153,7 +153,8 @@ func lacking(claim string, data []byte) Verdict {
 	return Fail("%s: it is %s", claim, Quote(string(data)))
 }
 
-// Whole fails a stream that was cut short, at whose end anything could match.
+// Whole returns an expectation that also fails if the stream was truncated, since the missing part could change the
+// result.
 func (expect Expectation) Whole() Expectation {
 	return func(s plan.Sighting) Verdict {
 		if s.Values[0].Truncated {
@@ -183,11 +184,13 @@ func ExitStatus(want value.Value, field string, checksStderr bool) Expectation {
 	}
 }
 
-// omitted is an Evidence.Output that the target's own must not fill.
+// omitted, as an Evidence.Output, means that the output is to stay empty instead of defaulting to what the target
+// printed.
 const omitted = "\x00"
 
-// OfRun judges a stream of a command, which is followed by its status and its standard error.
-// With no status stated, a failed command's output proves little; only its complaint is natural.
+// OfRun adapts an expectation about one stream of a command. The step must report that stream, the exit status and
+// standard error. If the command failed and the spec states no status, the pass is weak, unless the stream is standard
+// error, where a failure is natural.
 func (expect Expectation) OfRun(isComplaint, statesStatus bool) Expectation {
 	return func(s plan.Sighting) Verdict {
 		status, stderr := s.Values[1].Value.(int64), s.Values[2].Value.(value.Bytes)
@@ -199,7 +202,7 @@ func (expect Expectation) OfRun(isComplaint, statesStatus bool) Expectation {
 		if status != 0 && !statesStatus && (!isComplaint || isBrokenRun(status, stderr)) {
 			verdict.warn(fmt.Sprintf("the command failed with status %d; add `expected_exit: %[1]d` if it should", status))
 		}
-		if verdict.Evidence != nil && verdict.Evidence.Mismatch != nil { // That shows standard output already.
+		if verdict.Evidence != nil && verdict.Evidence.Mismatch != nil { // The mismatch already shows standard output.
 			var rest process.Tail
 			_, _ = rest.Write(stderr)
 			verdict.Evidence.Output = cmp.Or(rest.String(), omitted)

@@ -20,30 +20,30 @@ type Check struct {
 	plan.Plan
 	// Call writes what was run in the target's own language. It may be nil.
 	Call func(*plan.Observation) string
-	// Passed is the message of a pass of which no step has more to say.
+	// Passed is the message of a pass, unless a step supplies its own.
 	Passed string
 	// Err says why the invariant could not be planned, which fails it.
 	Err error
-	// Doubts are why a pass proves less than it says, whatever is seen.
+	// Doubts are warnings found during planning. They make any pass weak.
 	Doubts []string
-	// Unused says, for an OpMaybe's number, what is lost if it is not called.
+	// Unused maps the number of an OpMaybe to the warning to give if its callee turns out not to be callable.
 	Unused map[int64]string
-	// Strict fails what would be a weak pass. Our own forms are strict.
+	// Strict turns a weak pass into a failure. It is set for `steps`, which no Theseus spec uses.
 	Strict bool
-	// RejectsWith, if given, has the only classes or statuses that are rejections.
+	// RejectsWith, unless nil, lists the only exception classes or exit statuses that count as rejections.
 	RejectsWith value.List
-	// Numbers are those that steps on a command state, and so the statuses that they may mean.
+	// Numbers lists the integers that appear in steps on a command. An exit status among them is taken as intended.
 	Numbers []int64
 
-	// planned has each step by its ID, at any depth.
+	// planned holds every step by its ID, including nested ones.
 	planned []planned
 	quote   func(any) string
 	// earlySteps counts the steps before the last call of an expected exception.
 	earlySteps int
 	statements []Statement
-	// current counts from 1 to the statement whose steps are being added.
+	// current is the position in statements, from 1, of the statement whose steps are being added.
 	current int
-	// likely is the answer of a call of which nothing is reported.
+	// likely is the call's result if the target reports nothing; see ObserveUnless.
 	likely value.Value
 }
 
@@ -51,7 +51,7 @@ type Check struct {
 type planned struct {
 	mode        plan.Mode
 	class, text string
-	// values is how many a sighting of it has.
+	// values is the number of values that a sighting of this step must have.
 	values    int
 	expect    Expectation
 	statement int
@@ -65,7 +65,8 @@ type Verdict struct {
 	Passed bool
 	// Discarded says that a property's `assume` did not hold.
 	Discarded bool
-	// Idle says that the steps ended with no check run, or with the library not reached. Other inputs of a property may do better.
+	// Idle is set if the steps ran no assertion or never reached the library. Another input of a property may still do
+	// so.
 	Idle    bool
 	Message string
 	// Warnings say why the verdict proves less than it seems to. A pass with any is weak.
@@ -96,12 +97,12 @@ func (v *Verdict) warn(warnings ...string) {
 	}
 }
 
-// Doubt notes why a pass would be weak.
+// Doubt records a reason why a pass would be weak.
 func (c *Check) Doubt(format string, args ...any) {
 	c.Doubts = append(c.Doubts, fmt.Sprintf(format, args...))
 }
 
-// Refuse notes why the invariant cannot be planned. The first reason counts.
+// Refuse records why the invariant cannot be planned. Only the first reason is kept.
 func (c *Check) Refuse(format string, args ...any) {
 	c.Err = cmp.Or(c.Err, fmt.Errorf(format, args...))
 }
@@ -117,31 +118,32 @@ func (c *Check) number(step plan.Step, values int, expect Expectation) plan.Step
 	return step
 }
 
-// Do evaluates an expression now, and returns the variable that holds its value.
+// Do adds a step that evaluates an expression, and returns the variable that holds its value.
 func (c *Check) Do(e plan.Expr) plan.Expr {
 	name := "#" + strconv.Itoa(len(c.planned))
 	c.Add(plan.Step{Mode: plan.Do, Exprs: []plan.Expr{e}, Name: name}, nil)
 	return plan.Var(name)
 }
 
-// Observe has the values reported, and judged by expect.
+// Observe adds a step that reports the values of exprs, for expect to judge.
 func (c *Check) Observe(expect Expectation, exprs ...plan.Expr) {
 	c.Add(plan.Step{Mode: plan.Observe, Exprs: exprs}, expect)
 }
 
-// Compare has two values judged by expect, unless the target finds them plainly equal.
+// Compare adds a step that compares two values. If the target finds them unequal, expect judges them.
 func (c *Check) Compare(expect Expectation, actual, expected plan.Expr) {
 	c.Add(plan.Step{Mode: plan.Compare, Exprs: []plan.Expr{actual, expected}}, expect)
 }
 
-// Require ends the plan unless a condition is true. explain is given the values of shown.
+// Require adds a step that ends the plan unless a condition is true. explain builds the message from the values of
+// shown.
 func (c *Check) Require(condition plan.Expr, explain func(shown []plan.Seen) string, shown ...plan.Expr) {
 	c.Add(plan.Step{Mode: plan.Require, Exprs: append([]plan.Expr{condition}, shown...)}, func(s plan.Sighting) Verdict {
 		return Verdict{Message: explain(s.Values[1:])}
 	})
 }
 
-// Judge decides on what was seen of the plan.
+// Judge returns the verdict on an observation of the plan.
 func (c *Check) Judge(seen *plan.Observation) Verdict {
 	if c.Err != nil {
 		return Verdict{Message: c.Err.Error()}
@@ -168,7 +170,7 @@ func (c *Check) Judge(seen *plan.Observation) Verdict {
 		}
 		evidence.Alternative = nil
 		if evidence.Mismatch != nil {
-			evidence.Mismatch.Field = "" // Only a faithful answer may be written.
+			evidence.Mismatch.Field = "" // A doubtful answer must not be written into the spec.
 		}
 	}
 	if !verdict.Passed || verdict.Evidence != nil {
@@ -177,7 +179,7 @@ func (c *Check) Judge(seen *plan.Observation) Verdict {
 	return verdict
 }
 
-// decide returns the first failure, or else a pass with the last remark.
+// decide returns the first failure, or else a pass with the last message that a step gave.
 func (c *Check) decide(seen *plan.Observation) Verdict {
 	pass := Verdict{Passed: true, Message: c.Passed}
 	for _, sighting := range seen.Sightings {
@@ -220,7 +222,8 @@ func (c *Check) decide(seen *plan.Observation) Verdict {
 
 func (c *Check) has(step int) bool { return 0 <= step && step < len(c.planned) }
 
-// fits reports whether a sighting could have come from its step.
+// fits reports whether a sighting has the shape that its step would report. A target can write to the worker's pipe, so
+// replies are not trusted.
 func (c *Check) fits(s plan.Sighting) bool {
 	return c.has(s.Step) && c.planned[s.Step].expect != nil && len(s.Values) == c.planned[s.Step].values
 }

@@ -7,7 +7,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 )
 
-// Locate gives the plan of an invariant its Source. The steps of a kind other than `steps` are all on the line of its call.
+// Locate sets the plan's Source. For a kind other than `steps`, every step is placed on the line of the `function`
+// field.
 func (c *Check) Locate(inv *spec.Invariant) {
 	file := inv.Origin.File
 	head := file.Position(inv.Origin.Head.Start).Line
@@ -16,7 +17,7 @@ func (c *Check) Locate(inv *spec.Invariant) {
 	if function != nil && !function.Shared && function.Node != nil && inv.Origin.Span.Contains(function.Node.Span.Start) {
 		call = file.Position(function.Node.Span.Start).Line
 	}
-	// A row of a `rows_from` file runs the steps of its table, which are in the spec.
+	// A row from a `rows_from` file runs the steps of its table, so show the spec and not that file.
 	if first := c.statementOf(0); first != nil {
 		in, span := spec.Locate(first.Spec, inv, first.Field, first.Span)
 		if in != file {

@@ -14,23 +14,25 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
 )
 
-// Statement is where some steps of a plan are written: at Span in the text of a field. Invariant is nil for steps that a search made up.
+// Statement locates a statement: Span is an offset into the text of the invariant's Field. Invariant is nil for steps
+// that a search made up.
 type Statement struct {
 	Spec      *spec.Spec
 	Invariant *spec.Invariant
 	Field     string
 	Span      source.Span
-	// Loops are those around it, outermost first.
+	// Loops lists the enclosing loops, outermost first.
 	Loops []Loop
 }
 
-// Loop is a `for`, by the ID of its step and the text of its target.
+// Loop identifies a `for` statement by the ID of its step and the text of its target.
 type Loop struct {
 	ID     int
 	Target string
 }
 
-// Begin says that the steps which are added next are those of a statement. After others, resume says so again.
+// Begin attributes the steps that are added next to a statement. Call resume to return to it after planning nested
+// statements.
 func (c *Check) Begin(statement Statement) (resume func()) {
 	c.statements = append(c.statements, statement)
 	number := len(c.statements)
@@ -38,7 +40,7 @@ func (c *Check) Begin(statement Statement) (resume func()) {
 	return func() { c.current = number }
 }
 
-// Block returns the steps that add adds, in place of leaving them in the plan.
+// Block calls add and returns the steps that it added, without leaving them in the plan.
 func (c *Check) Block(add func()) []plan.Step {
 	outer := c.Steps
 	c.Steps = nil
@@ -51,7 +53,7 @@ func (c *Check) Block(add func()) []plan.Step {
 // Last returns the step that was added last, so that its blocks can be set.
 func (c *Check) Last() *plan.Step { return &c.Steps[len(c.Steps)-1] }
 
-// statementOf returns nil for a step that is written in no field.
+// statementOf returns the statement that a step came from, or nil if it is not written in the spec.
 func (c *Check) statementOf(step int) *Statement {
 	if !c.has(step) || c.planned[step].statement == 0 || c.statements[0].Invariant == nil {
 		return nil
@@ -69,7 +71,7 @@ func (c *Check) lineOf(step int) (file string, line int) {
 	return in.Name, in.Position(span.Start).Line
 }
 
-// locate points the evidence at the statement of a step, and adds the items of the loops around it.
+// locate points the evidence at the statement of a step, and adds the current items of the enclosing loops.
 func (c *Check) locate(evidence *backend.Evidence, step int, seen *plan.Observation) {
 	evidence.Steps, evidence.StepNumber = nil, 0
 	for _, s := range c.statements {
@@ -81,7 +83,7 @@ func (c *Check) locate(evidence *backend.Evidence, step int, seen *plan.Observat
 	if s == nil {
 		return
 	}
-	evidence.Alternative = nil // No field states what steps raise.
+	evidence.Alternative = nil // Steps have no field for an expected exception.
 	evidence.File, evidence.Span = spec.Locate(s.Spec, s.Invariant, s.Field, s.Span)
 	evidence.StepNumber = c.planned[step].statement
 	evidence.Step = evidence.Steps[evidence.StepNumber-1]
@@ -104,7 +106,8 @@ func (c *Check) Assume(condition plan.Expr) {
 	})
 }
 
-// Warns expects a step's Body to give a warning. Its sighting lists those that were given.
+// Warns adds a step that expects its Body to issue a warning. On failure the target reports the warnings that it did
+// issue.
 func (c *Check) Warns(step plan.Step) {
 	step.Mode = plan.Warns
 	wanted := step.Class
@@ -114,18 +117,19 @@ func (c *Check) Warns(step plan.Step) {
 	c.Steps = append(c.Steps, c.number(step, 1, func(s plan.Sighting) Verdict {
 		return Fail("expected a %s, but got %s", wanted, cmp.Or(phrase.Shorten(value.Str(s.Values[0].Value), 400), "no warning"))
 	}))
-	c.planned[len(c.planned)-1].class = "" // It expects no exception.
+	c.planned[len(c.planned)-1].class = "" // Class names a warning here, so an exception is still a failure.
 }
 
 // Assertion is an `assert`.
 type Assertion struct {
-	// Operator is that of a comparison of two sides, plan.Blank, or "". The right side is the expected one, unless IsReversed.
+	// Operator is the operator of a comparison, plan.Blank, or "" for any other condition. The right side is the
+	// expected value, unless IsReversed is set.
 	Operator   string
 	IsReversed bool
-	// Variables are those that it reads.
+	// Variables lists the variables that the assertion reads.
 	Variables []plan.Expr
-	// Column is the field that states the expected side. Where a literal does, Literal is its
-	// span, and Spell writes a value as another, if it can.
+	// These say where the expected value is written, for `--update`. If it is a cell of the row, Column names it. If it
+	// is a literal, Literal is its span, and Spell writes a replacement and reports whether it could.
 	Column  string
 	Literal source.Span
 	Spell   func(actual plan.Seen) (string, bool)
@@ -138,7 +142,7 @@ func (c *Check) Assert(a Assertion, sides ...plan.Expr) {
 	c.Steps = append(c.Steps, c.number(step, tested+len(a.Variables), func(s plan.Sighting) Verdict {
 		verdict := a.judge(s.Values, field, c.Tolerance)
 		for i, variable := range a.Variables {
-			// A variable that is not bound has an empty description.
+			// An unbound variable is reported as an opaque value with an empty description.
 			v := s.Values[tested+i]
 			if !v.Opaque || v.Value != "" {
 				verdict.evidence().Variables += variable.Name() + " = " + shown(v) + "\n"

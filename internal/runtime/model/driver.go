@@ -80,7 +80,7 @@ func (s *session) Run(ctx context.Context, count int, plans backend.Plans, repor
 	})
 }
 
-// function returns one of the model's, which notes its prints and markers in seen.
+// function returns a function of the model. Calling it records what it printed, and the markers that it met, in seen.
 func (s *session) function(ctx context.Context, name string, seen *plan.Observation) (eval.Func, error) {
 	def := s.program.Function(name)
 	if def == nil {
@@ -101,7 +101,7 @@ func (s *session) function(ctx context.Context, name string, seen *plan.Observat
 		seen.Output, seen.Unspecified, seen.Standard = seen.Output+outcome.Printed, outcome.Unspecified(), outcome.Standard()
 		switch {
 		case outcome.Failure != nil:
-			// A mistake in the oracle must never pass for a rejection.
+			// A bug in the model must never be taken for a rejection.
 			fault := plan.Faultf(plan.Crashed, "%v", outcome.Failure)
 			for _, note := range outcome.Failure.Notes {
 				fault.Trace += source.Diagnostic{File: note.File, Span: note.Span, Message: note.Message}.Error() + "\n"

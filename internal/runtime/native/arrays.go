@@ -12,14 +12,14 @@ import (
 
 const maxArrayItems = 1_000_000
 
-// array holds values of one C type in a row. It is passed by its address.
+// array is a C array. It is passed by its address.
 type array struct {
 	cfunc.Block
 	cells []cfunc.Cell
 	host  *host
 }
 
-// newArray is array(TYPE, COUNT) or array(TYPE, ITEMS).
+// newArray implements array(TYPE, COUNT) and array(TYPE, ITEMS).
 func (h *host) newArray(args []any, kwargs *value.Map) (any, error) {
 	if len(args) != 2 || kwargs.Len() > 0 {
 		return nil, errors.New("`array` takes the name of a C type, and a count or a list")

@@ -1,6 +1,5 @@
-// Package native runs specs against C libraries. The library is loaded only in
-// a worker, which is this program started again, so that no crash, hang or
-// `exit` in C can take the run down or pass for success.
+// Package native runs specs against C libraries. The library is loaded only in a worker, which is a second copy of this
+// program, so that a crash, hang or `exit` in C can neither end the run nor look like success.
 package native
 
 import (
@@ -49,7 +48,7 @@ func (driver) Open(ctx context.Context, target backend.Target) (backend.Session,
 	return s, nil
 }
 
-// workerCommand lets the loader find a library's dependencies in libDirs too.
+// workerCommand returns the worker's command. It adds libDirs to the loader's path, for the library's dependencies.
 func workerCommand(target backend.Target, libDirs []string) *exec.Cmd {
 	cmd := worker.Self(target.Confinement, role)
 	cmd.Dir = target.WorkingDir()

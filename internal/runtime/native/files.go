@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// loadedFiles returns the paths that the worker tried, and on Linux the shared libraries that came with the one that loaded.
+// loadedFiles returns the paths that the worker tried to load, and on Linux every shared library that is now mapped.
 func loadedFiles(tried []string) []string {
 	files := slices.DeleteFunc(slices.Clone(tried), func(path string) bool { return !filepath.IsAbs(path) })
 	self, _ := os.Executable()

@@ -17,7 +17,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/sandbox"
 )
 
-// host carries one plan through the library, and owns the memory that it lends.
+// host runs one plan against the library, and owns the memory that it passes to C.
 type host struct {
 	library *cfunc.Library
 	view    plan.View
@@ -26,19 +26,19 @@ type host struct {
 	memory cfunc.Memory
 	loans  []loan
 	cells  []*cell
-	// inCallback is the first error of a callback, which cannot pass through C.
+	// inCallback is the first error from a callback. It is kept here because it cannot propagate through C.
 	inCallback error
-	// foreign is the warning for a function of another library, which counts unless usedOwn.
+	// foreign is a warning that the plan called a function of another library. It is dropped if usedOwn is set.
 	foreign string
 	usedOwn bool
 }
 
-// loan is a block that C was given.
+// loan is a block of memory that was passed to C.
 type loan struct {
 	block cfunc.Block
 	label string
-	// lenient marks the older ways to pass memory, whose overruns the Theseus
-	// tools do not see. They only warn, so that existing specs keep passing.
+	// lenient is set for the kinds of memory whose overruns the Theseus tools do not detect. An overrun is then only a
+	// warning, so that their specs keep passing.
 	lenient bool
 }
 
@@ -56,7 +56,7 @@ func (h *host) plans() eval.Host {
 	}
 }
 
-// remark adds what the steps cannot show. A write past a buffer outranks all else that was seen.
+// remark adds the warnings that no step can report. A buffer overrun replaces any other fault.
 func (h *host) remark(seen *plan.Observation) {
 	if h.foreign != "" && !h.usedOwn {
 		seen.Warnings = append(seen.Warnings, h.foreign)
@@ -74,7 +74,7 @@ func (h *host) remark(seen *plan.Observation) {
 	}
 }
 
-// exported(NAME…) is the first of the names that the library has, or null.
+// exported implements exported(NAME…), which returns the first of the names that the library has, or null.
 func (h *host) exported(names []any, _ *value.Map) (any, error) {
 	i := slices.IndexFunc(value.Strings(names), h.library.Has)
 	if i >= 0 {
@@ -83,7 +83,7 @@ func (h *host) exported(names []any, _ *value.Map) (any, error) {
 	return nil, nil
 }
 
-// symbol(NAME, [RESTYPE, ARG_TYPE…]) is a function of the library.
+// symbol implements symbol(NAME, [RESTYPE, ARG_TYPE…]), which returns a function of the library.
 func (h *host) symbol(args []any, _ *value.Map) (any, error) {
 	name := value.Str(args[0])
 	signature := cfunc.SignatureOf(name, args[1].(value.List))
@@ -176,7 +176,7 @@ func (h *host) callback(t cfunc.Type, function eval.Func) (cfunc.Word, error) {
 	})
 }
 
-// naturalType is the C type of an argument for which none is named.
+// naturalType infers the C type of an argument that has no declared type.
 func naturalType(arg any) *kinds.CType {
 	switch arg := arg.(type) {
 	case passable:
@@ -200,7 +200,8 @@ func (h *host) convert(as *kinds.CType, arg any) (cfunc.Word, error) {
 	return word, err
 }
 
-// capture(RESULT, NAME) is the result. A call with NULL may well crash, and then only the output is left to say why.
+// capture implements capture(RESULT, NAME), which returns RESULT. It prints a note if that is NULL, because the next
+// call may crash, and the output is then the only clue.
 func capture(args []any, _ *value.Map) (any, error) {
 	if r, ok := args[0].(result); ok && r.word.Type.IsPointer() && r.word.IsZero() {
 		fmt.Fprintf(os.Stderr, "zsdl: %s is NULL\n", args[1])

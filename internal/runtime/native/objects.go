@@ -15,13 +15,13 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/native/cfunc"
 )
 
-// passable is a eval.Object that C can be given.
+// passable is an eval.Object that can be passed to C.
 type passable interface{ argument() cfunc.Word }
 
 // result is what a function returned, or what a cell held.
 type result struct {
 	word cfunc.Word
-	// seen was read at once: a later call may free its string.
+	// seen is read immediately, because a later call may free the string.
 	seen plan.Seen
 }
 
@@ -48,7 +48,7 @@ type cell struct {
 	host *host
 }
 
-// storedType finds the type that a helper is to keep values of.
+// storedType looks up the C type that is named in a call of helper.
 func storedType(helper string, name any) (*kinds.CType, error) {
 	found := kinds.LookupCType(value.Str(name))
 	if found == nil || found.Class == kinds.CVoid {
@@ -58,7 +58,7 @@ func storedType(helper string, name any) (*kinds.CType, error) {
 	return found, nil
 }
 
-// newCell is out(TYPE) or out(TYPE, VALUE).
+// newCell implements out(TYPE) and out(TYPE, VALUE).
 func (h *host) newCell(args []any, kwargs *value.Map) (any, error) {
 	held, err := storedType("out", append(args, "")[0])
 	if err != nil {
@@ -99,7 +99,7 @@ func (c *cell) Set(key value.Value, v any) error {
 
 type buffer struct{ cfunc.Block }
 
-// newBuffer is buffer(BYTES), buffer(SIZE) or buffer(SIZE, BYTES).
+// newBuffer implements buffer(BYTES), buffer(SIZE) and buffer(SIZE, BYTES).
 func (h *host) newBuffer(args []any, kwargs *value.Map) (any, error) {
 	if len(args) == 0 {
 		return nil, errors.New("`buffer` takes a size or bytes")
@@ -138,7 +138,7 @@ func (b *buffer) Set(key value.Value, v any) error {
 	return nil
 }
 
-// written(BUFFER, LENGTH, COMPLAINT) is the start of a buffer.
+// written implements written(BUFFER, LENGTH, COMPLAINT), which returns the first LENGTH bytes of a buffer.
 func written(args []any, _ *value.Map) (any, error) {
 	data, length := args[0].(*buffer).Bytes(), eval.See(args[1]).Value
 	n, isInteger := length.(int64)

@@ -9,8 +9,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/native/soname"
 )
 
-// Outline lists the library's own exports. The loader is asked about a single
-// name, since it also finds those of the library's dependencies.
+// Outline lists the library's own exports. For a single name it asks the loader instead, which also finds the exports
+// of the library's dependencies.
 func (s *session) Outline(ctx context.Context, route outline.Route) (*outline.Outline, error) {
 	found := &outline.Outline{Symbol: outline.Symbol{Name: s.Target.Library.Name, Kind: outline.Module}}
 	switch {

@@ -65,7 +65,8 @@ func (s *server) load(paths []string) *value.Map {
 	return value.MapOf("reason", reason)
 }
 
-// describe says which library was loaded. One that is no file has to be listed here, where it is in memory.
+// describe reports which library was loaded. If that is not a file, as with macOS system libraries, it also lists the
+// exports, which can only be read in this process.
 func (s *server) describe() *value.Map {
 	reply := value.MapOf("path", s.library.Path())
 	_, err := os.Stat(s.library.Path())
@@ -80,7 +81,7 @@ func (s *server) describe() *value.Map {
 	return reply
 }
 
-// enter goes to a sandbox, if there is one, and sets the environment. C sees both.
+// enter changes to the sandbox folder, if there is one, and sets the environment for C. leave undoes both.
 func enter(folder string, env *value.Map) (leave func()) {
 	home, _ := os.Getwd()
 	_ = os.Chdir(cmp.Or(folder, "."))

@@ -17,23 +17,23 @@ type session struct {
 	worker.Session
 	// path is the file that the worker loaded.
 	path string
-	// loadedExports says of each export whether it is a function, if the library is no file.
+	// loadedExports maps each export to whether it is a function. It is set only if the library is not a file.
 	loadedExports *value.Map
-	// exported is read when a symbol is first missed.
+	// exported lists the library's names for spelling suggestions. It is read when a symbol is first not found.
 	exported []string
 }
 
 func (s *session) Version(ctx context.Context) (version string) {
 	function := s.Target.Library.VersionFunction
 	if function != "" {
-		// A failure leaves the version unknown, and shows again in Run.
+		// A failure only leaves the version unknown. Run will report it.
 		v, _ := s.Evaluate(ctx, planner.Version(plan.Const(function)), plan.Data)
 		version, _ = v.(string)
 	}
 	return version
 }
 
-// Run adds the likely name to a fault about a missing symbol.
+// Run implements backend.Session, and adds a spelling suggestion to a fault about a missing symbol.
 func (s *session) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {
 	return s.Session.Run(ctx, count, plans, func(i int, seen *plan.Observation) bool {
 		if seen.Fault != nil && seen.Fault.Unknown != "" {

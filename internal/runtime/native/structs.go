@@ -14,13 +14,13 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/native/cfunc"
 )
 
-// structure is a struct with its fields. Wherever its own type is not asked for, it goes by its address.
+// structure is a C struct. It is passed by value to a parameter of its own type, and otherwise by its address.
 type structure struct {
 	cfunc.Struct
 	host *host
 }
 
-// structs(TYPES) is the function struct(NAME) or struct(NAME, POINTER).
+// structs implements structs(TYPES), which returns the helper struct(NAME) or struct(NAME, POINTER).
 func (h *host) structs(declared []any, _ *value.Map) (any, error) {
 	types := declared[0].(*value.Map)
 	return eval.Func(func(args []any, kwargs *value.Map) (any, error) {
@@ -47,7 +47,7 @@ func (h *host) structs(declared []any, _ *value.Map) (any, error) {
 
 func (s *structure) argument() cfunc.Word { return s.Address() }
 
-// See gives the fields as a mapping, with the address of each string: nothing says that it may still be read.
+// See returns the fields as a mapping. A string field is shown as its address, because its memory may have been freed.
 func (s *structure) See() plan.Seen {
 	fields := value.NewMap()
 	for i, name := range s.Type.Fields {

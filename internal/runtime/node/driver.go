@@ -19,13 +19,12 @@ var sources embed.FS
 
 type driver struct {
 	mutex sync.Mutex
-	// probes holds, for each Node, a process that found its module missing and
-	// so has loaded none. Where one package is missing many usually are, and
-	// asking it costs far less than starting Node for each.
+	// probes holds one idle process for each Node, left over from a session whose module was missing. When one package
+	// is missing, many usually are, and asking a probe is far cheaper than starting Node for each.
 	probes map[probeKey]*worker.Worker
 }
 
-// probeKey keeps a probe from answering for sessions that have other rules.
+// probeKey includes the confinement, so that a probe never answers for a session with different rules.
 type probeKey struct {
 	executable  string
 	confinement *process.Confinement
@@ -87,7 +86,7 @@ func (d *driver) Close() {
 	}
 }
 
-// command uses -e, which gives the target the process.argv that specs rely on.
+// command starts Node with -e, which gives the target the process.argv that existing specs rely on.
 func command(executable string, target backend.Target) *exec.Cmd {
 	const prefix = "ZSDL_NODE_"
 	cmd := exec.Command(executable, "-e", "eval(process.env."+prefix+"BOOT)")

@@ -12,12 +12,12 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/worker"
 )
 
-// tagKey is the one key of an object that stands for a value that JSON lacks.
-// It holds a type and a text, as worker/values.js reads and writes them.
+// tagKey is the only key of an object that encodes a value which JSON lacks. Its value is a list of a type and a text;
+// see worker/values.js.
 const tagKey = "\x00"
 
-// codec is JSON with tags. A result travels as JSON text of its own, since
-// what JSON.stringify makes of it is what the older kinds compare.
+// codec is JSON with tagged values. Each result is nested as a JSON string of its own, because the Node call kinds
+// compare exactly what JSON.stringify produces.
 var codec = worker.Codec{
 	Append: func(out []byte, v value.Value) []byte { return value.AppendJSON(out, tag(v), jsonout.Compact) },
 	Decode: func(payload []byte) (value.Value, error) {

@@ -9,10 +9,10 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// This file and lower_expressions.go write a plan as the body of a JavaScript function. Its parameter $ is the Run of worker/plan.js,
-// or for steps the one of worker/steps.js, and $k is the list of constants.
-// It returns an async function for the steps, and one for `after`.
-// Each function keeps the line that it has come to in $at, since what is thrown need not have a stack.
+// This file and lower_expressions.go translate a plan into the body of a JavaScript function. Its parameter $ is the
+// Run class of worker/plan.js, or of worker/steps.js for steps, and $k is the list of constants. It returns one async
+// function for the steps and one for `after`. Each function tracks its current line in $at, because a thrown value need
+// not have a stack.
 
 var reserved = strings.Fields(`arguments async await break case catch class const continue debugger default delete do else enum
 	eval export extends false finally for function if implements import in instanceof interface let new null package private
@@ -24,28 +24,28 @@ type lowerer struct {
 	plan.Program
 	plan *plan.Plan
 	setting
-	// variables has every one that the code names, in order. Those of functions are declared again there.
+	// variables lists every variable that the code names, in order. A function's locals are declared again inside it.
 	variables    []string
 	isNamed      map[string]bool
 	temporaries  int
 	namesLibrary bool
 }
 
-// setting is where in the code a step or an expression stands.
+// setting describes the code that surrounds the current step or expression.
 type setting struct {
-	// scope is that of the function at hand.
+	// scope belongs to the current function.
 	scope *scope
-	// self is the first parameter of the method at hand, and loop the label that `break` leaves.
+	// self is the first parameter of the current method, and loop is the label that `break` leaves.
 	self, loop string
 	absence    absence
-	// repeats says that the code may run more than once, and inClass that it is the body of a class.
+	// repeats is set if the code may run more than once, and inClass if it is the body of a class.
 	repeats, inClass bool
 }
 
 // scope has the temporary variables that a function needs.
 type scope struct{ temporaries []string }
 
-// lower is worker.Session.Lower.
+// lower implements worker.Session.Lower.
 func lower(p *plan.Plan, request *value.Map) *plan.Program {
 	l := &lowerer{plan: p}
 	l.Line(-1, 0)
@@ -58,7 +58,7 @@ func lower(p *plan.Plan, request *value.Map) *plan.Program {
 		}
 	}
 	if p.Source != nil {
-		l.Line(-1, 0) // What follows runs first, and must not pass for the last step.
+		l.Line(-1, 0) // The code that follows runs first, so a debugger must not show it as the last step.
 	}
 	l.Write("];")
 	for _, name := range l.variables {
@@ -82,7 +82,7 @@ func lower(p *plan.Plan, request *value.Map) *plan.Program {
 	return &l.Program
 }
 
-// body writes the braces of a function, with its variables other than the parameters.
+// body writes a function's body, declaring its locals other than the parameters.
 func (l *lowerer) body(locals []string, write func()) {
 	outer := l.setting
 	l.scope = &scope{}
@@ -107,14 +107,14 @@ func (l *lowerer) temporary() string {
 	return name
 }
 
-// line starts one for a step, and notes it in $at between two pieces of code.
+// line starts a new line for a step. It writes before, an assignment of the line's number to $at, and after.
 func (l *lowerer) line(s *plan.Step, before, after string) {
 	if l.plan.Source == nil {
 		l.Line(s.ID, 0)
 		l.Write(before, "$at = ", strconv.Itoa(len(l.Steps)), after)
 		return
 	}
-	// A debugger steps over a line that belongs to no step, and so stops once for each statement.
+	// Put the assignment on a line of no step, which a debugger skips, so that it stops once for each statement.
 	l.Line(-1, 0)
 	l.Write(before, "$at = ", strconv.Itoa(len(l.Steps)+1), after)
 	l.Line(s.ID, 0)
@@ -141,7 +141,7 @@ func (l *lowerer) block(steps []plan.Step) {
 	}
 }
 
-// expectation writes the arguments by which the Run tests an exception or a warning.
+// expectation writes the arguments that the Run needs to test an exception or a warning.
 func (l *lowerer) expectation(s *plan.Step, subject string) {
 	l.Write(strconv.Itoa(s.ID), ", ", subject, ", ")
 	l.constant(value.List{s.Class, s.Text, s.Name})
@@ -236,7 +236,7 @@ func (l *lowerer) statement(s *plan.Step) {
 	l.Write(";")
 }
 
-// assert passes its variables as they are, bound or not.
+// assert writes an assertion. The variables to show are passed unchecked, since some may be unbound.
 func (l *lowerer) assert(s *plan.Step) {
 	sides, shown := s.Sides()
 	l.absence = absenceIn(sides)
@@ -266,14 +266,14 @@ func (l *lowerer) assignment(s *plan.Step) {
 	}
 }
 
-// hold works out an expression now, and returns the temporary variable that has its value.
+// hold writes code that evaluates an expression now, and returns the temporary variable that holds its value.
 func (l *lowerer) hold(e plan.Expr) plan.Expr {
 	name := l.temporary()
 	l.within(name+" = ", []plan.Expr{e}, "; ")
 	return plan.Var("#" + name[1:])
 }
 
-// assign writes a statement that gives a target the value that write writes.
+// assign writes an assignment to target. write writes the value.
 func (l *lowerer) assign(target plan.Expr, write func()) {
 	switch target.Op {
 	case plan.None:
@@ -303,7 +303,7 @@ func (l *lowerer) assign(target plan.Expr, write func()) {
 	l.Write("; ")
 }
 
-// place starts a call such as $.setItem(owner, key.
+// place writes the start of a call such as `$.setItem(owner, key`.
 func (l *lowerer) place(verb string, target plan.Expr) {
 	if target.Op == plan.OpIndex {
 		l.within(verb+"Item(", target.Operands, "")
@@ -381,7 +381,7 @@ func (l *lowerer) definition(s *plan.Step) {
 	})
 }
 
-// class has its body fill $c, whose `home` is then the prototype, for `super`.
+// class writes a class. Its body fills in $c, whose `home` later becomes the prototype that `super` uses.
 func (l *lowerer) class(s *plan.Step) {
 	l.Write("$.defineClass(")
 	l.constant(s.Exprs[0].Name())
@@ -417,11 +417,11 @@ func (l *lowerer) function(f *plan.Function) {
 		if l.inClass && len(params) > 0 {
 			l.self = params[0]
 		}
-		l.repeats, l.inClass, l.absence = true, false, tolerated // A callback may well test an optional property.
+		l.repeats, l.inClass, l.absence = true, false, tolerated // A callback often tests an optional property.
 		if f.Name == "" {
 			l.within("return (", f.Body[0].Exprs, ");")
 		} else {
-			l.Write("const $receiver = this; ") // A lambda, like an arrow, has the `this` of the function around it.
+			l.Write("const $receiver = this; ") // A lambda skips this line, and so shares the enclosing function's `this`.
 			l.block(f.Body)
 		}
 	})

@@ -10,21 +10,21 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// absence says what the reading of a property that does not exist gives. worker/access.js has the same numbers.
+// absence selects what happens when a missing property is read. worker/access.js uses the same numbers.
 type absence int
 
 const (
 	// tolerated gives undefined, as for an argument of a call.
 	tolerated absence = iota
-	// refused fails the invariant, since a misspelt property would differ from most values.
+	// refused fails the invariant. Otherwise a misspelt property would pass most tests for inequality.
 	refused
-	// kept gives a variable a mark, so that its readers can decide.
+	// kept stores a marker in the variable, so that the code which reads it decides.
 	kept
-	// expected gives undefined even past the end of a list, since the comparison names `undefined`.
+	// expected gives undefined even past the end of a list, because the comparison mentions `undefined`.
 	expected
 )
 
-// absenceIn returns the rule for what is compared or asserted.
+// absenceIn returns the absence for the operands of a comparison or an assertion.
 func absenceIn(exprs []plan.Expr) absence {
 	isUndefined := func(e plan.Expr) bool { return e.Op == plan.OpHelper && e.Name() == "undefined" }
 	if slices.ContainsFunc(exprs, func(e plan.Expr) bool { return e.Holds(isUndefined) }) {
@@ -33,7 +33,7 @@ func absenceIn(exprs []plan.Expr) absence {
 	return refused
 }
 
-// constant sends steps an integer that a number cannot hold as a BigInt.
+// constant writes a constant. In steps, an integer that a JavaScript number cannot hold is sent as a BigInt.
 func (l *lowerer) constant(v value.Value) {
 	if l.plan.View == plan.Steps {
 		v = exactly(v)
@@ -86,7 +86,7 @@ func (l *lowerer) variable(e plan.Expr) {
 
 func (l *lowerer) expr(e plan.Expr) { l.read(e, l.absence) }
 
-// read writes an expression whose outermost reading follows a rule of its own.
+// read writes an expression. rule applies to its outermost variable or property, and l.absence to the rest.
 func (l *lowerer) read(e plan.Expr, rule absence) {
 	ending := ", " + strconv.Itoa(int(rule)) + ")"
 	switch e.Op {
@@ -123,7 +123,7 @@ func (l *lowerer) other(e plan.Expr) {
 			l.Write("$receiver")
 			return
 		}
-		l.Write(`$.helper("`, e.Name(), `")`) // The planner chose this name, not the spec.
+		l.Write(`$.helper("`, e.Name(), `")`) // The planner chose this name, so it is safe to write as code.
 	case plan.OpName, plan.OpHost:
 		l.reference(e)
 		l.Write(".value")
@@ -150,7 +150,8 @@ func (l *lowerer) other(e plan.Expr) {
 	}
 }
 
-// literal copies a collection each time that the code comes by, since the library may change it.
+// literal writes a constant. In code that may repeat, a collection is copied each time, because the library may change
+// it.
 func (l *lowerer) literal(v value.Value) {
 	switch v.(type) {
 	case value.List, value.Tuple, value.Bytes, *value.Map:
@@ -164,7 +165,8 @@ func (l *lowerer) literal(v value.Value) {
 	l.constant(v)
 }
 
-// reference writes a value with the way to it, so that a call has its `this`, and a failure a name.
+// reference writes a value together with its receiver and name, so that a call gets its `this` and a failure can name
+// it.
 func (l *lowerer) reference(e plan.Expr) {
 	switch e.Op {
 	case plan.OpName, plan.OpHost:
@@ -183,7 +185,7 @@ func (l *lowerer) reference(e plan.Expr) {
 	}
 }
 
-// callee asks the wrong library of the plan, if it has one, for the function to call.
+// callee writes the function of a call. If the plan has a wrong library, that may substitute another.
 func (l *lowerer) callee(e plan.Expr) {
 	if l.plan.Wrong == nil || e.Op == plan.OpHelper || e.Op == plan.OpFunction {
 		l.reference(e)
@@ -214,7 +216,7 @@ func (l *lowerer) call(e plan.Expr) {
 		l.Write("$.parent($c, ", l.self, ")")
 		return
 	case isSuperInit(e):
-		// In JavaScript there is no object until the base has made it.
+		// In JavaScript the object does not exist until the base constructor has run.
 		l.Write("void (", l.self, " = $.initParent(", l.self, ", ")
 		l.arguments(e)
 		l.Write("))")
@@ -232,7 +234,7 @@ func (l *lowerer) call(e plan.Expr) {
 	l.Write(")")
 }
 
-// arguments writes a list of them, and then a list of the keywords' entries, or undefined.
+// arguments writes a list of the positional arguments, and then a list of keyword entries or undefined.
 func (l *lowerer) arguments(call plan.Expr) {
 	positional, keywords, named := call.Arguments()
 	l.within("[", positional, "], ")
@@ -315,7 +317,7 @@ func isArithmetic(e plan.Expr) bool {
 	return e.Op == plan.OpOperator && (strings.HasPrefix(e.Name(), "unary ") || e.Name()[0] < 'a' || e.Name() == "|")
 }
 
-// arithmetic keeps integers exact from one operator to the next. $.number then makes a value of the result.
+// arithmetic writes nested operators so that integers stay exact between them. $.number converts the final result.
 func (l *lowerer) arithmetic(e plan.Expr) {
 	switch {
 	case isArithmetic(e):
@@ -332,7 +334,7 @@ func (l *lowerer) arithmetic(e plan.Expr) {
 	}
 }
 
-// known returns the value of a constant, or the one that an input starts with.
+// known returns the value of a constant or the initial value of an input, and otherwise nil.
 func (l *lowerer) known(e plan.Expr) value.Value {
 	switch e.Op {
 	case plan.OpConst:
@@ -343,13 +345,14 @@ func (l *lowerer) known(e plan.Expr) value.Value {
 	return nil
 }
 
-// isFloat reports whether an expression is a float even where its value is whole, which JavaScript cannot tell.
+// isFloat reports whether an expression is known to be a float. JavaScript cannot tell 2.0 from 2 at run time.
 func (l *lowerer) isFloat(e plan.Expr) bool {
 	_, isFloat := l.known(e).(float64)
 	return isFloat || isArithmetic(e) && (e.Is("/") || slices.ContainsFunc(e.Operands, l.isFloat))
 }
 
-// comprehension yields each item in a list, since an async generator would await a promise.
+// comprehension writes a comprehension as a generator. Each item is yielded inside a list, because an async generator
+// would await a bare promise.
 func (l *lowerer) comprehension(e plan.Expr) {
 	f := e.Detail.(*plan.Function)
 	clauses, item := e.Clauses()

@@ -14,7 +14,8 @@ func isTest(e *syntax.Expr) bool {
 		e.Kind == syntax.Logic && isTest(e.Operands[0]) && isTest(e.Operands[1])
 }
 
-// assert never works out the message. A failure shows its text, and the variables that it reads.
+// assert plans an `assert` statement. Its message is never evaluated: a failure shows the message's source text and the
+// variables that it reads.
 func (s *script) assert(test, message *syntax.Expr) {
 	if test.Kind == syntax.Logic && test.Text == "and" && isTest(test.Operands[0]) {
 		s.assert(test.Operands[0], message)
@@ -32,10 +33,10 @@ func (s *script) assert(test, message *syntax.Expr) {
 		stated, assertion.IsReversed = actual, true
 	}
 	if assertion.IsReversed && s.Tolerance > 0 {
-		slices.Reverse(sides) // The tolerance is a share of the right side.
+		slices.Reverse(sides) // The tolerance is relative to the right side.
 		assertion.IsReversed = false
 	}
-	// What holds for one turn of a loop need not hold for the next.
+	// An assertion that runs more than once may see a different value each time, so no one value can be written back.
 	isRepeated := (len(s.loops) > 0 || s.functions > 0) && !stated.IsBlank()
 	switch {
 	case assertion.Operator != "==" || !s.isStated(stated) || isRepeated || s.steps.ForAll != nil || s.Target.Library.Label != "":
@@ -50,7 +51,8 @@ func (s *script) assert(test, message *syntax.Expr) {
 	s.Assert(assertion, sides...)
 }
 
-// variablesOf returns those that some expressions read, less the sides, which a failure shows anyway.
+// variablesOf returns the variables that exprs read. It leaves out the two sides of the comparison, which a failure
+// shows anyway.
 func (s *script) variablesOf(sides []*syntax.Expr, exprs ...*syntax.Expr) (variables []plan.Expr) {
 	const most = 20
 	var inner []*syntax.Scope
@@ -71,18 +73,19 @@ func (s *script) variablesOf(sides []*syntax.Expr, exprs ...*syntax.Expr) (varia
 	return variables
 }
 
-// isStated reports whether an expression is what the author expects: a literal, or a cell of the row.
+// isStated reports whether an expression states an expected value, that is, whether it is a literal or a cell of the
+// table's row.
 func (s *script) isStated(e *syntax.Expr) bool {
 	isCell := e.Kind == syntax.Name && e.Scope == nil && slices.Contains(s.steps.Variables, e.Text) && !s.steps.Binds(e.Text)
 	return isCell || e.IsLiteral()
 }
 
-// spell writes a value as an expression of steps, if there is one for it.
+// spell writes a value as an expression for steps, and reports whether that is possible.
 func (s *script) spell(actual plan.Seen) (string, bool) {
 	if actual.Literal != "" || actual.Opaque || actual.Inexact {
 		return actual.Literal, actual.Literal != ""
 	}
 	written := syntax.Printer{JavaScript: s.driver == kinds.Node}.Value(actual.Value)
-	// No expression equals NaN, but on Node.
+	// NaN has no literal, and only on Node does it equal itself.
 	return written, s.driver == kinds.Node || syntax.ParseValue(written, 0).IsLiteral()
 }

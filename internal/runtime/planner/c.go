@@ -42,7 +42,7 @@ func resultType(function, restype string) string {
 	return cmp.Or(restype, "c_int")
 }
 
-// symbol is a C function. With no argument types, each argument has its natural one.
+// symbol refers to a C function. If no argument types are given, each is inferred from the argument's value.
 func symbol(function, restype string, argTypes ...string) plan.Expr {
 	return plan.Helper("symbol").Call(plan.Consts(function, value.Texts(append([]string{resultType(function, restype)}, argTypes...)))...)
 }
@@ -57,7 +57,7 @@ func (b builder) prototype(function string, given spec.Prototype) spec.Prototype
 	return given
 }
 
-// symbol is a C function whose prototype may name the spec's own types.
+// symbol refers to a C function whose prototype may use the types that the spec declares.
 func (b builder) symbol(function string, prototype spec.Prototype) plan.Expr {
 	signature, err := spec.CSignature(b.Target.Spec, function, prototype)
 	if err != nil {
@@ -66,7 +66,7 @@ func (b builder) symbol(function string, prototype spec.Prototype) plan.Expr {
 	return plan.Helper("symbol").Call(plan.Consts(function, signature)...)
 }
 
-// buffer is memory whose end the library must respect. label names it in messages.
+// buffer allocates memory that is checked for overruns. label names it in messages.
 func buffer(size int, content value.Value, label string) plan.Expr {
 	return plan.Helper("buffer").CallWith([]plan.Expr{number(size), plan.Const(content)}, value.MapOf("label", label))
 }
@@ -75,7 +75,7 @@ func input(data plan.Expr) plan.Expr {
 	return plan.Helper("buffer").CallWith([]plan.Expr{data}, value.MapOf("label", "its input"))
 }
 
-// cell is an out-parameter, which starts with zero unless a value is given.
+// cell allocates an out-parameter, which holds zero unless an initial value is given.
 func cell(cType, label string, initial ...plan.Expr) plan.Expr {
 	return plan.Helper("out").CallWith(append(plan.Consts(cType), initial...), value.MapOf("label", label))
 }
@@ -91,7 +91,7 @@ func (b builder) callAsWritten() plan.Expr {
 	return b.cCall(Call{Function: b.inv.Text("function"), Args: b.inv.List("args"), Prototype: prototype})
 }
 
-// cEqual expects a value of a C call. subject says where that came from, such as "pow returned".
+// cEqual expects a C call to give a value. subject starts the message, as in "pow returned".
 func cEqual(equal judge.Equal, subject, restype string) judge.Expectation {
 	equal.Subject, equal.NullIsZero = subject, true
 	if truth, ok := equal.Want.(bool); ok {
@@ -102,7 +102,7 @@ func cEqual(equal judge.Equal, subject, restype string) judge.Expectation {
 	}
 	t := kinds.LookupCType(restype)
 	if t != nil && t.Class <= kinds.CUnsigned && !returnable(t, equal.Want) {
-		equal.Field = "" // What was read is not what the function returned.
+		equal.Field = "" // The result was read as the wrong type, so do not offer it for `--update`.
 		if restype == "c_int" {
 			equal.Hint += "; with no restype, the result is read as a C int"
 		}
@@ -123,7 +123,7 @@ func returnable(t *kinds.CType, v value.Value) bool {
 	return v == nil || isNumber && n == math.Trunc(n) && least <= n && (n < beyond || t.Width() == 64 && n == beyond)
 }
 
-// code expects the return code of a field that holds a number or the name of a constant.
+// code expects the return code that a field states, either as a number or as the name of a constant.
 func (b builder) code(function, field string) judge.Expectation {
 	equal := judge.Equal{Want: b.inv.Get(field), Field: field, Subject: function + " returned", NullIsZero: true}
 	if name, isNamed := equal.Want.(string); isNamed {

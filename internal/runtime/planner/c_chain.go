@@ -27,7 +27,7 @@ type named struct {
 	cType string
 }
 
-// content is what a later step is given, or what is compared.
+// content returns the value to pass to a later step or to compare. For a cell, that is the value inside it.
 func (n named) content() plan.Expr {
 	if n.isCell {
 		return n.Get("value")
@@ -75,7 +75,7 @@ func (b builder) cChain() {
 	c.compare(subject, compared)
 }
 
-// argument also takes a record of kinds.CReference.
+// argument plans one argument, which is a literal or a reference such as {capture: name}; see kinds.CReference.
 func (c chain) argument(arg value.Value) plan.Expr {
 	reference, isMapping := arg.(*value.Map)
 	if !isMapping {
@@ -97,7 +97,7 @@ func (c chain) argument(arg value.Value) plan.Expr {
 	case reference.Get("buffer") != nil:
 		made = named{Expr: buffer(int(reference.Int("buffer", 0)), reference.Get("value"), label), isBuffer: true}
 	case reference.Get("errbuf") != nil:
-		// The Theseus tools do not see an overrun of one of these, so it only warns.
+		// The Theseus tools do not detect an overrun of an errbuf, so here it is only a warning.
 		args := plan.Consts(reference.Get("errbuf"), reference.Get("value"))
 		made = named{Expr: plan.Helper("buffer").CallWith(args, value.MapOf("label", label, "lenient", true)), isBuffer: true}
 	default:
@@ -111,8 +111,8 @@ func (c chain) argument(arg value.Value) plan.Expr {
 	return made.Expr
 }
 
-// compare cuts a buffer to `compare_length`. Without one, text is compared with
-// the C string in it, and bytes with all of it.
+// compare checks the chain's result. A buffer is first cut to `compare_length`. If that is not given, expected text is
+// compared with the C string in the buffer, and expected bytes with the whole buffer.
 func (c chain) compare(subject string, compared named) {
 	expect := cEqual(c.equal("expected"), subject, compared.cType)
 	switch {
@@ -139,7 +139,7 @@ func (c chain) compare(subject string, compared named) {
 	}
 }
 
-// written is the first bytes of a buffer. complaint is the format of the error for a length beyond it.
+// written returns the first length bytes of a buffer. complaint is the format of the error if the buffer is shorter.
 func written(buffer, length plan.Expr, complaint string) plan.Expr {
 	return plan.Helper("written").Call(buffer, length, plan.Const(complaint))
 }

@@ -18,7 +18,7 @@ import (
 
 const (
 	defaultLevel = -1
-	// uncompressRoom is what bad input may expand to before it is refused.
+	// uncompressRoom is the size of the output buffer when decompressing bad input.
 	uncompressRoom = 1 << 20
 	unchanged      = "every input came back unchanged"
 )
@@ -37,7 +37,7 @@ func (b builder) repeated(data []byte, times int64) value.Bytes {
 	return bytes.Repeat(data, int(times))
 }
 
-// requireCode ends the plan unless a result compares so with 0. prefix starts the message.
+// requireCode ends the plan unless `result operator 0` holds. prefix starts the message.
 func (b builder) requireCode(result plan.Expr, operator, prefix, function string) {
 	b.Require(result.Binary(operator, number(0)), func(shown []plan.Seen) string {
 		return fmt.Sprintf("%s%s returned %v", prefix, function, shown[0].Value)
@@ -58,7 +58,7 @@ func (b builder) transform(function string, source plan.Expr, capacity int, extr
 	return code, reported(function, dest, size.Get("value"))
 }
 
-// compressed passes the level even to `compress`, which ignores it.
+// compressed compresses source and returns the output. It passes the level even to `compress`, which ignores it.
 func (b builder) compressed(prefix, function string, source value.Bytes, level int64) plan.Expr {
 	code, output := b.transform(function, plan.Const(source), roomFor(len(source)), number(level))
 	b.requireCode(code, "==", prefix, function)
@@ -110,7 +110,7 @@ func (b builder) wireBytes() {
 	}, b.compressed("", b.inv.Text("produce_via"), source, given.Int("level", defaultLevel)))
 }
 
-// holds tests one assertion. Its slice is cut short at either end as Python's is.
+// holds tests one assertion of `wire_bytes`. As with a Python slice, an offset or length out of range is clamped.
 func holds(assertion *value.Map, output value.Bytes, checksum uint32) error {
 	size := int64(len(output))
 	start := min(assertion.Int("offset", 0), size)

@@ -19,7 +19,7 @@ var commandKinds = map[string]func(builder){
 	},
 }
 
-// run runs the command once, and returns the variable that holds what came of it.
+// run runs the command once, and returns the variable that holds its status and output.
 func (b builder) run() plan.Expr {
 	b.Env, b.Setup = b.inv.Map("env"), b.inv.List("setup")
 	stdin := append(value.Bytes(b.inv.Text("stdin")), b.data("stdin_b64")...)

@@ -54,7 +54,8 @@ func (s *script) call(e *syntax.Expr) plan.Expr {
 	return call
 }
 
-// data makes one constant of a literal that is plain data throughout, so that steps of one shape have the same code.
+// data turns a literal made only of plain data into a single constant, so that steps which differ only in their data
+// share the same code.
 func (s *script) data(e *syntax.Expr) (plan.Expr, bool) {
 	v, isData := e.Data(nil)
 	if !isData || e.Find(func(part *syntax.Expr) bool { return part.Text == "undefined" || part.IsBigInt() }) != nil {
@@ -80,7 +81,8 @@ func (s *script) literal(e *syntax.Expr) plan.Expr {
 	return plan.Const(s.noted(e.Value))
 }
 
-// noted tells the judge of a number that steps on a command state, since it may be a status that they mean.
+// noted records the integers in v if the steps run on a command. The judge accepts a crash-like exit status only if the
+// steps mention that number.
 func (s *script) noted(v value.Value) value.Value {
 	if s.driver != kinds.Command {
 		return v
@@ -91,8 +93,9 @@ func (s *script) noted(v value.Value) value.Value {
 	return value.MapChildren(v, s.noted)
 }
 
-// name resolves one that is no variable: a helper, else the library's, else a constant of the spec, else a helper that gives way.
-// It is the host language's only where syntax.Expr.IsHost allows, so that a port cannot pass on a function that it lacks.
+// name resolves a name that is not a variable. It tries, in order: a helper, the library, a constant of the spec, and a
+// helper that gives way to the library. Python's and JavaScript's own names are used only where syntax.Expr.IsHost
+// allows, because otherwise a port could pass by using a built-in in place of a function that it lacks.
 func (s *script) name(e *syntax.Expr, isCalled bool) plan.Expr {
 	name := e.Text
 	helper := kinds.LookupHelper(name, s.Target.Spec.Library.Backend.Driver)
@@ -161,7 +164,7 @@ func (s *script) libraryName(name string) plan.Expr {
 	return plan.Expr{Op: plan.OpName, Detail: path[0]}.Get(path[1:]...)
 }
 
-// via lowers the lambda of a binding. It sees no variable of the steps that call it.
+// via lowers the lambda of a binding, in a scope that hides the variables of the calling steps.
 func (b builder) via(lambda *syntax.Expr) plan.Expr {
 	none := &syntax.Steps{}
 	s := b.newScript(b.Check, b.inv, &spec.Steps{Parts: [3]*syntax.Steps{none, none, none}})

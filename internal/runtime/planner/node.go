@@ -36,14 +36,14 @@ var nodeKinds = map[string]func(builder){
 	"node_sandbox_chain_eq": func(b builder) { b.sandbox(); b.nodeChain() },
 }
 
-// hop reads a path from the value so far, and does op with what it finds.
+// hop is one link of a Node chain: it reads path from the current value, and applies op to what it finds.
 type hop struct {
 	path []string
 	op   plan.Op
 	args value.List
-	// tap keeps the receiver as the value.
+	// tap discards the result, so that the chain continues with the receiver.
 	tap bool
-	// number names an OpMaybe. expected holds what the hop must give, if it says.
+	// number identifies an OpMaybe. expected holds the value that the hop must give, if the spec states one.
 	number   value.Value
 	expected []value.Value
 }
@@ -100,7 +100,7 @@ func (b builder) nodeChain() {
 	b.nodeCheck(hops...)
 }
 
-// pythonOnNode translates the Python kinds that a clean room uses.
+// pythonOnNode plans a Python call kind for a Node clean room.
 func (b builder) pythonOnNode() {
 	var hops []hop
 	var path []string
@@ -135,8 +135,8 @@ func (b builder) nodeCheck(hops ...hop) {
 	b.Compare(equal.Judge, result, plan.Const(b.expectedOnNode(equal.Want)))
 }
 
-// expectedOnNode has the result seen with its tags if JSON cannot hold v. An integer that JavaScript
-// would round is sent as text, so that its neighbour cannot pass for it and the judge decides.
+// expectedOnNode prepares an expected value, and switches the plan to TaggedJSON if plain JSON cannot hold it. An
+// integer that JavaScript would round is sent as a BigInt, so that a neighbouring integer does not compare equal.
 func (b builder) expectedOnNode(v value.Value) value.Value {
 	switch v.(type) {
 	case value.Bytes:
@@ -242,5 +242,5 @@ func showOnNode(v value.Value) string {
 	return value.JSON(v)
 }
 
-// bigInt is how the Node worker is sent an integer as a BigInt.
+// bigInt encodes an integer so that the Node worker reads it as a BigInt.
 func bigInt(n value.Value) value.Value { return value.MapOf("\x00", value.List{"int", value.Str(n)}) }

@@ -20,7 +20,7 @@ import (
 // Planner plans for one library.
 type Planner struct {
 	Target backend.Target
-	// paths has access paths as parsed, since a table gives the same one to all its rows.
+	// paths caches parsed access paths, because all the rows of a table share one.
 	paths map[string][]link
 }
 
@@ -36,8 +36,8 @@ var planners = map[kinds.Family]map[string]func(builder){
 	kinds.Python: pythonKinds, kinds.Node: nodeKinds, kinds.C: cKinds, kinds.Command: commandKinds,
 }
 
-// Driver returns the family of the driver that runs an invariant: the library's
-// own, but for a command kind under Node.
+// Driver returns the family of the driver that runs an invariant. That is the library's own, except for a command kind
+// in a Node spec.
 func (p *Planner) Driver(inv *spec.Invariant) kinds.Family {
 	if inv.Kind.On == kinds.Command {
 		return kinds.Command
@@ -45,7 +45,7 @@ func (p *Planner) Driver(inv *spec.Invariant) kinds.Family {
 	return p.Target.Library.Backend.Driver
 }
 
-// Invariant plans a valid invariant of any kind but `outcome`, whose calls go through Call.
+// Invariant plans a valid invariant. Use Call for the kind `outcome`, and Script for `steps`.
 func (p *Planner) Invariant(inv *spec.Invariant) *judge.Check {
 	b := builder{p, &judge.Check{Plan: plan.Plan{Timeout: inv.Timeout(p.Target.Timeout)}}, inv}
 	for _, field := range inv.Fields {
@@ -79,7 +79,7 @@ type Call struct {
 	RejectsWith value.List
 	// Timeout is the Target's if zero.
 	Timeout time.Duration
-	// Likely, unless nil, is a result that the target need not send back.
+	// Likely, unless nil, is the result that the caller expects. The target sends the result back only if it differs.
 	Likely value.Value
 }
 
@@ -97,7 +97,7 @@ func (p *Planner) Call(call Call) *judge.Check {
 		b.Refuse("%s takes no keyword arguments", p.Target.Library)
 	}
 	if call.Via != nil {
-		b.View = plan.Steps // The workers have lambdas and names only for steps.
+		b.View = plan.Steps // The workers support lambdas and names only under this view.
 		b.Observe(nil, b.via(call.Via).CallWith(plan.Consts(call.Args...), call.Kwargs))
 		return b.finish()
 	}
@@ -116,7 +116,7 @@ func (p *Planner) Call(call Call) *judge.Check {
 	return b.finish()
 }
 
-// finish leaves a refused check no steps, so that it keeps its turn and does nothing.
+// finish returns the check. A refused check loses its steps, but is still sent so that results stay in order.
 func (b builder) finish() *judge.Check {
 	if b.Err != nil {
 		b.Plan = plan.Plan{Timeout: b.Timeout}
@@ -132,7 +132,7 @@ func (b builder) equal(field string) judge.Equal {
 	return judge.Equal{Want: b.inv.Get(field), Field: field, Written: b.inv.Plain(field), Tolerance: b.inv.Number("tolerance")}
 }
 
-// needs doubts a field of arguments that nothing takes.
+// needs warns if a field holds arguments that no call takes. taker names what the spec would have to add.
 func (b builder) needs(field string, isTaken bool, taker string) {
 	if !isTaken && len(b.inv.List(field)) > 0 {
 		b.Doubt("nothing takes `%s`; add %s, or remove them", field, taker)

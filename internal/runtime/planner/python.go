@@ -32,11 +32,12 @@ type link struct {
 	expr.Step
 	// ifCallable marks a call that is left out where the value is not callable.
 	ifCallable bool
-	// tap marks the last link of a hop that keeps its receiver, and first the first link of any hop.
+	// tap marks the last link of a hop whose result is discarded in favour of its receiver. first marks the first link
+	// of each hop.
 	tap, first bool
 }
 
-// path returns links that the caller must not change.
+// path parses an access path. The result is cached, so the caller must not change it.
 func (b builder) path(text string) []link {
 	const remembered = 64
 	if links, known := b.paths[text]; known {
@@ -58,7 +59,7 @@ func (b builder) path(text string) []link {
 	return links
 }
 
-// hops joins `function` and the hops that are given, each with its call.
+// hops returns the whole chain: `function` and its call, then each of kinds.Hops that is given, with its call.
 func (b builder) hops() []link {
 	args, kwargs := b.arguments("args"), b.inv.Map("kwargs")
 	call := link{Step: expr.Step{Kind: expr.Call, Args: args, Kwargs: kwargs}, ifCallable: len(args) == 0 && kwargs.Len() == 0}
@@ -89,7 +90,7 @@ func (b builder) hops() []link {
 	return links
 }
 
-// pythonEq has a chain that ends in `__eq__` report its two sides, where it would only say false.
+// pythonEq plans `python_call_eq`. If the chain ends in `__eq__`, a failure shows the two sides instead of just False.
 func (b builder) pythonEq() {
 	links := b.hops()
 	last := len(links) - 1
@@ -106,12 +107,13 @@ func (b builder) pythonEq() {
 	b.CompareThroughEq(answer, owner, links[last].Args[0])
 }
 
-// pythonRaises makes the links before the last call a step of their own.
+// pythonRaises plans `python_call_raises`. The links before the last call get a step of their own, so that the judge
+// can tell when the exception came too early.
 func (b builder) pythonRaises() {
 	links := b.hops()
 	last := len(links) - 1
 	if last > 0 && links[last].ifCallable && len(links[last].Args) == 0 && links[last-1].Kind == expr.Call {
-		last-- // A path that ends in a call has no further one to make.
+		last-- // The path already ends in a call, so that is the last one.
 	}
 	for last > 0 && links[last-1].Kind != expr.Call {
 		last--
@@ -125,7 +127,7 @@ func (b builder) pythonRaises() {
 	b.CatchAnywhere(b.follow(owner, links[last:], last), b.raises(value.Repr), early)
 }
 
-// pythonValue is a literal, in which {type: bytes_io, value: TEXT} is a stream.
+// pythonValue plans a literal argument. The mapping {type: bytes_io, value: TEXT} becomes an io.BytesIO.
 func pythonValue(v value.Value) plan.Expr {
 	if m, _ := v.(*value.Map); m.Len() == 2 && m.Text("type") == "bytes_io" {
 		if data, ok := value.Data(m.Get("value")); ok {
@@ -135,7 +137,7 @@ func pythonValue(v value.Value) plan.Expr {
 	return plan.Const(v)
 }
 
-// arguments also reads a whole argument {type: "null"}, which has no value to give.
+// arguments returns the arguments in a field. An argument written as {type: "null"}, with no `value`, becomes None.
 func (b builder) arguments(field string) value.List {
 	args := b.inv.List(field)
 	written, _ := b.inv.Plain(field).JSON.(value.List)
@@ -147,7 +149,7 @@ func (b builder) arguments(field string) value.List {
 	return args
 }
 
-// follow applies links to e. offset is the number of the first in its chain.
+// follow applies links to e. offset is the position of links[0] in the whole chain.
 func (b builder) follow(e plan.Expr, links []link, offset int) plan.Expr {
 	receiver, taps := e, slices.ContainsFunc(links, func(l link) bool { return l.tap })
 	for i, l := range links {
@@ -184,7 +186,7 @@ func (b builder) pythonChain(links []link) plan.Expr {
 	return b.follow(plan.Library, links, 0)
 }
 
-// showChain has a failure show the links, less the calls that were left out.
+// showChain sets the code that a failure shows: the links, without the optional calls that were not made.
 func (b builder) showChain(links []link) {
 	b.Check.Call = func(seen *plan.Observation) string {
 		var path expr.Path
@@ -202,7 +204,7 @@ func (b builder) pythonCall(call Call) plan.Expr {
 		link{Step: expr.Step{Kind: expr.Call, Args: call.Args, Kwargs: call.Kwargs}})))
 }
 
-// shows gives the code that a failure shows, after the module's name.
+// shows sets the code that a failure shows. The module's name is put in front.
 func (b builder) shows(format string, args ...any) {
 	b.Check.Call = func(*plan.Observation) string { return b.Target.Library.Name + "." + fmt.Sprintf(format, args...) }
 }
@@ -217,7 +219,7 @@ func (b builder) compare(about string, actual, expected plan.Expr) {
 	b.Compare(judge.Equal{FromTarget: true, ByTarget: true, About: about}.Judge, actual, expected)
 }
 
-// oneOrMany joins the two spellings of a kind that takes one value or a list.
+// oneOrMany returns many if it is not empty, and otherwise the single value in the field named one.
 func (b builder) oneOrMany(one string, many value.List) value.List {
 	if len(many) > 0 {
 		return many

@@ -18,12 +18,13 @@ type script struct {
 	steps  *spec.Steps
 	driver kinds.Family
 	lower  plan.Lowering
-	// field is the one whose statements are at hand.
+	// field names the field being planned: `before`, `steps` or `after`.
 	field string
 	loops []judge.Loop
-	// functions counts those around the statement at hand.
+	// functions counts the function definitions that enclose the current statement.
 	functions int
-	// isVia says that this is the lambda of a binding, whose names are the library's own.
+	// isVia is set while planning the lambda of a binding. Its names refer to the library directly, not through
+	// bindings.
 	isVia bool
 }
 
@@ -94,7 +95,7 @@ func (s *script) add(mode plan.Mode, text string, exprs ...plan.Expr) {
 	s.Add(plan.Step{Mode: mode, Text: text, Exprs: exprs}, nil)
 }
 
-// needsHost refuses what a port cannot do, if it is not in Python or JavaScript.
+// needsHost refuses a statement that works only where steps run as Python or JavaScript.
 func (s *script) needsHost(statement string) {
 	if s.driver&(kinds.Python|kinds.Node) == 0 {
 		s.Refuse("%s has no `%s`", s.Target.Library, statement)
@@ -108,7 +109,7 @@ func asyncIf(isAsync bool) string {
 	return ""
 }
 
-// blocks sets those of the step that was added last.
+// blocks plans the Body and Else of the step that was added last.
 func (s *script) blocks(body, otherwise []syntax.Stmt) {
 	inner, other := s.block(body), s.block(otherwise)
 	s.Last().Body, s.Last().Else = inner, other
@@ -176,7 +177,7 @@ func (s *script) do(e *syntax.Expr) {
 	}
 }
 
-// target differs from an expression in `lib.NAME`, which is an attribute like any other.
+// target lowers the target of an assignment. Unlike in an expression, `lib.NAME` is an ordinary attribute here.
 func (s *script) target(e *syntax.Expr) plan.Expr {
 	switch {
 	case e == nil:
@@ -273,7 +274,7 @@ func (s *script) expect(statement *syntax.Expect, resume func()) {
 	if s.steps.IsVariable(statement.Class.Root()) && !slices.Contains(s.steps.Variables, statement.Class.Root().Text) {
 		step.Exprs[2] = s.lower.Expr(statement.Class.Root())
 	}
-	// A class of one language says nothing of a port in another.
+	// A port in another language has other classes, so any exception or warning counts.
 	if s.IsPort && statement.IsWarning {
 		step.Class = "Warning"
 	} else if s.IsPort {
@@ -297,8 +298,8 @@ func (s *script) expect(statement *syntax.Expect, resume func()) {
 	s.Catch(step, judge.Raises{Class: step.Class, Text: statement.Text, Quote: value.Repr})
 }
 
-// raising returns what must raise, as an expression or as steps. All but its
-// outermost operation is worked out first, so that nothing else can raise in its place.
+// raising plans the statement that must raise, and returns it as an expression or as steps. Its operands are evaluated
+// in earlier steps, so that an exception from one of them cannot pass for the expected one.
 func (s *script) raising(statement syntax.Stmt, resume func()) (plan.Expr, []plan.Step) {
 	assignment, _ := statement.(*syntax.Assign)
 	if only, isExpression := statement.(*syntax.Do); isExpression {
@@ -328,21 +329,22 @@ func (s *script) outermost(e plan.Expr) plan.Expr {
 		e.Operands[0] = s.outermost(e.Operands[0])
 		return e
 	case e.Op == plan.OpCheck:
-		e.Op = plan.OpCall // That it fails is what is expected.
+		e.Op = plan.OpCall // A failure is expected here, so this does not count as an assertion.
 	case e.Op == plan.OpName, e.Op == plan.OpComprehension, e.Is("and"), e.Is("or"), e.Is("if"), e.Op == plan.OpCompare && len(e.Operands) > 2:
 		return e
 	}
 	for i := range e.Operands {
 		operand := &e.Operands[i]
 		if operand.Op == plan.OpSpread || i == 0 && e.IsCall() && operand.Op == plan.OpGet {
-			operand = &operand.Operands[0] // A method is called on its owner.
+			operand = &operand.Operands[0] // Hold the receiver, since a method must stay bound to it.
 		}
 		*operand = s.held(*operand)
 	}
 	return e
 }
 
-// held evaluates an expression now, unless that cannot raise.
+// held evaluates an expression in a step of its own and returns its variable. One that cannot raise is returned as it
+// is.
 func (s *script) held(e plan.Expr) plan.Expr {
 	isSuper := e.Op == plan.OpCall && e.Operands[0].Op == plan.OpHelper && e.Operands[0].Name() == "super"
 	if isSuper || slices.Contains([]plan.Op{plan.OpConst, plan.OpVar, plan.OpLibrary, plan.OpHelper, plan.OpName}, e.Op) {

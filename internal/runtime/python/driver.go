@@ -25,8 +25,7 @@ type driver struct {
 	interpreters map[interpreterKey]*interpreter
 }
 
-// interpreterKey has the folder because a version manager's shim, and a
-// relative PYTHONPATH, depend on it.
+// interpreterKey includes the folder, because a version manager's shim and a relative PYTHONPATH depend on it.
 type interpreterKey struct {
 	executable, dir string
 	confinement     *process.Confinement
@@ -85,8 +84,8 @@ type interpreter struct {
 	distributions   distributions
 }
 
-// start forks from a warm parent, but for the first worker: a run that needs
-// only one is quicker without the parent.
+// start starts a worker by forking a warm parent. The first worker is started directly, because a run that needs only
+// one is quicker without the parent.
 func (i *interpreter) start(ctx context.Context, files worker.Files) (*process.Group, error) {
 	direct := false
 	i.first.Do(func() { direct = true })

@@ -19,8 +19,8 @@ import (
 // forkTimeout includes the start of the interpreter.
 const forkTimeout = 10 * time.Second
 
-// forker talks to worker/zsdl_forker.py. Once that has failed, it declines
-// every request, and workers start the slow way, which also says what is wrong.
+// forker talks to worker/zsdl_forker.py. After any failure it declines every request, so workers start the slow way,
+// which also gives a better error.
 type forker struct {
 	mutex   sync.Mutex
 	failed  bool
@@ -67,10 +67,10 @@ func (f *forker) start(within *process.Confinement, cmd *exec.Cmd) error {
 		return err
 	}
 	f.socket = pair[0]
-	_ = syscall.SetNonblock(f.socket, true) // So that listening holds no thread.
+	_ = syscall.SetNonblock(f.socket, true) // Go's poller then waits on it without holding a thread.
 	ours, theirs := os.NewFile(uintptr(pair[0]), "forker"), os.NewFile(uintptr(pair[1]), "forker")
 	cmd.ExtraFiles = []*os.File{theirs}
-	// Python decides at its start how to treat its output, and a worker's is a pipe.
+	// Python sets up its output streams at start-up, so the parent's must be pipes, as a worker's are.
 	cmd.Stdout, cmd.Stderr = new(process.Tail), new(process.Tail)
 	f.parent, err = within.Start(cmd)
 	_ = theirs.Close()
@@ -114,7 +114,7 @@ func (f *forker) close() {
 	f.failed = true
 	f.parent.Kill()
 	for unclaimed := range f.started {
-		go unclaimed.Kill() // Kill waits for listen, which must not wait for us.
+		go unclaimed.Kill() // Kill waits for listen, which may be blocked sending to this loop.
 	}
 	_ = f.control.Close()
 }

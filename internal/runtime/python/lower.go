@@ -9,8 +9,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// This file and lower_expressions.go write a plan as Python. In that code, _z is the Run of
-// worker/zsdl_plan.py, or for steps the one of worker/zsdl_steps.py, and _k is the list of constants.
+// This file and lower_expressions.go translate a plan into Python. In that code, _z is the Run class of
+// worker/zsdl_plan.py, or of worker/zsdl_steps.py for steps, and _k is the list of constants.
 
 var reserved = strings.Fields(`False None True and as assert async await break class continue def del elif else except finally for from
 	global if import in is lambda nonlocal not or pass raise return try while with yield super _k __debug__ __builtins__`)
@@ -21,21 +21,23 @@ type lowerer struct {
 	plan.Program
 	plan *plan.Plan
 	setting
-	// waits says that the top level awaits, and namesLibrary that the code has a name of the library's.
+	// These record what the code uses, so that the worker prepares only that: an await at the top level, a name of the
+	// library, a `def` or `class`, and a Look step.
 	waits, namesLibrary, defines, looks bool
 }
 
-// setting is where in the code a step or an expression stands.
+// setting describes the code that surrounds the current step or expression.
 type setting struct {
 	indent int
-	// canAwait says that Python's own `await` can stand here, and repeats that the code may run more than once.
+	// canAwait is set where Python's own `await` is allowed, and repeats where the code may run more than once.
 	canAwait, repeats bool
 }
 
-// lower is worker.Session.Lower.
+// lower implements worker.Session.Lower.
 func lower(p *plan.Plan, request *value.Map) *plan.Program {
 	l := &lowerer{plan: p}
-	// Only `async for` and `async with` need the top level to be a coroutine. Other steps can call asyncio.run between their awaits.
+	// The top level is a coroutine only if it has `async for` or `async with`. Otherwise no event loop is running
+	// between awaits, so steps can call asyncio.run.
 	l.canAwait = p.View == plan.Steps && (needsCoroutine(p.Steps) || needsCoroutine(p.After))
 	for name, v := range p.Inputs.All() {
 		l.Line(-1, 0)
@@ -60,7 +62,7 @@ func lower(p *plan.Plan, request *value.Map) *plan.Program {
 		}
 	}
 	if p.Source != nil {
-		// The worker gives the code the line numbers of the spec, so its faults have those too.
+		// The worker renumbers the code to match the spec, so its faults carry the spec's line numbers.
 		request.Set("source", p.Source.Wire(&l.Program))
 		l.Steps = p.Source.StepsByLine()
 	}
@@ -91,7 +93,7 @@ func (l *lowerer) block(steps []plan.Step) {
 	}
 }
 
-// under writes the block of the line at hand, and comes back to that line's setting.
+// under writes the indented block of the current line, and then restores the setting.
 func (l *lowerer) under(write func()) {
 	outer := l.setting
 	l.Write(":")
@@ -136,7 +138,7 @@ func (l *lowerer) expecting(s *plan.Step) {
 		l.report(s, "returned")
 		e := s.Exprs[0]
 		if e.Op == plan.OpGet && l.plan.View == plan.Steps {
-			// Here alone, a missing attribute is the exception that is asked for.
+			// Read the attribute directly, because here an AttributeError may be the expected exception.
 			l.target(e)
 		} else {
 			l.expr(e)

@@ -32,7 +32,7 @@ func (l *lowerer) within(before string, exprs []plan.Expr, after string) {
 	l.Write(after)
 }
 
-// expr writes an expression that can stand as an operand of any other.
+// expr writes an expression, parenthesised as needed to be an operand of any other.
 func (l *lowerer) expr(e plan.Expr) {
 	switch e.Op {
 	case plan.None:
@@ -74,7 +74,7 @@ func (l *lowerer) expr(e plan.Expr) {
 	}
 }
 
-// scoped writes the expressions that depend on the function around them, or are one.
+// scoped writes await, yield, lambdas and comprehensions, which depend on or open a function scope.
 func (l *lowerer) scoped(e plan.Expr) {
 	outer := l.setting
 	switch {
@@ -101,7 +101,8 @@ func (l *lowerer) scoped(e plan.Expr) {
 	l.setting = outer
 }
 
-// literal copies a collection each time that the code comes by, since the library may change it.
+// literal writes a constant. In code that may repeat, a collection is copied each time, because the library may change
+// it.
 func (l *lowerer) literal(v value.Value) {
 	_, isMap := v.(*value.Map)
 	_, hasItems := value.Items(v)
@@ -114,11 +115,11 @@ func (l *lowerer) literal(v value.Value) {
 	l.Write(")")
 }
 
-// helper writes a name that the planner chose, never one from the spec.
+// helper writes a helper's name. The planner chose it, so it is safe to write as code.
 func (l *lowerer) helper(name string) {
 	switch name {
 	case "super":
-		l.Write(name) // Python finds the class only for this very word.
+		l.Write(name) // Python finds the enclosing class only if `super` is written literally.
 	case "import":
 		l.Write("_z.load")
 	default:
@@ -126,7 +127,7 @@ func (l *lowerer) helper(name string) {
 	}
 }
 
-// callee asks the wrong library of the plan, if it has one, for the function to call.
+// callee writes the function of a call. If the plan has a wrong library, that may substitute another.
 func (l *lowerer) callee(e plan.Expr) {
 	l.Write("_z.callee(")
 	l.function(e)
@@ -181,7 +182,7 @@ func (l *lowerer) call(e plan.Expr) {
 	}
 }
 
-// arguments passes each keyword in a dict of its own, since it may be a word that Python reserves.
+// arguments writes a call's arguments. Each keyword is passed as **{name: value}, because it may be a reserved word.
 func (l *lowerer) arguments(call plan.Expr) {
 	positional, keywords, named := call.Arguments()
 	l.within("(", positional, "")
@@ -199,7 +200,8 @@ func (l *lowerer) arguments(call plan.Expr) {
 	l.Write(")")
 }
 
-// test writes an expression of which only the truth matters. There, arrays are equal by their shape and items.
+// test writes an expression that is used only for its truth. In that position, arrays are equal if their shapes and
+// items are.
 func (l *lowerer) test(e plan.Expr) {
 	switch {
 	case e.Op == plan.OpCompare:
@@ -218,7 +220,8 @@ func (l *lowerer) test(e plan.Expr) {
 	}
 }
 
-// comparison has Python chain the links of `a < b < c`, so that it works out each operand once, and only if it is needed.
+// comparison writes a comparison. A chain such as `a < b < c` stays a Python chain, so that each operand is evaluated
+// at most once.
 func (l *lowerer) comparison(e plan.Expr, isTest string) {
 	operators := e.Names()
 	if len(operators) == 1 {
@@ -273,7 +276,7 @@ func (l *lowerer) operation(e plan.Expr) {
 	}
 }
 
-// infix leaves out the parentheses of `a + b + c`, since Python takes only so many inside each other.
+// infix writes an operator. It leaves out the inner parentheses of `a + b + c`, because Python limits their nesting.
 func (l *lowerer) infix(e plan.Expr) {
 	sign, isUnary := strings.CutPrefix(e.Name(), "unary ")
 	switch left := e.Operands[0]; {
@@ -310,7 +313,8 @@ func (l *lowerer) comprehension(e plan.Expr) {
 	l.Write(map[string]string{"(": ")", "[": "]", "{": "}"}[bracket])
 }
 
-// target reaches an attribute as an item, so that its name can go as data.
+// target writes the target of an assignment. An attribute is written as a subscript, so that its name can travel as
+// data.
 func (l *lowerer) target(e plan.Expr) {
 	switch e.Op {
 	case plan.OpGet:

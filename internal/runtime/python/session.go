@@ -16,7 +16,7 @@ import (
 type session struct {
 	worker.Session
 	python *interpreter
-	// loaded is the worker's account of the module and the interpreter.
+	// loaded is the worker's reply to `load`, which describes the module and the interpreter.
 	loaded *value.Map
 }
 
@@ -24,7 +24,7 @@ func open(ctx context.Context, python *interpreter, target backend.Target) (back
 	s := &session{Session: worker.Session{Codec: worker.Marshal, Lower: lower, Target: target}, python: python}
 	s.Program, s.Start, s.Greeted = python.executable, python.start, s.greeted
 	if target.Debugger != nil {
-		s.Start = python.startAfresh // A fork would have the streams of its parent.
+		s.Start = python.startAfresh // A fork would inherit its parent's streams, not the terminal.
 	}
 	library := target.Library
 	s.Hello = s.Load(value.MapOf("name", library.Name, "bases", value.Texts(target.Bases()),
@@ -69,7 +69,7 @@ func (s *session) notInstalled(what, missing string, isTarget bool) error {
 			topLevel(missing), executable),
 	}
 	switch {
-	case !isTarget && !strings.HasPrefix(missing, "_"): // A private module, such as _tkinter, is a part of the target.
+	case !isTarget && !strings.HasPrefix(missing, "_"): // A private module, such as _tkinter, counts as part of the target.
 		return fmt.Errorf("%s cannot start: it imports %q, which was not found. %s", what, missing, err.Advice)
 	case !isTarget:
 		err.What = fmt.Sprintf("Python module %q, which %s imports,", missing, s.Target.Library.Name)

@@ -25,7 +25,7 @@ type distributions struct {
 // distribution is the path of a .dist-info or .egg-info folder.
 type distribution string
 
-// version takes the worker's reply to `load`.
+// version returns the version of a module, given the worker's reply to `load`.
 func (d *distributions) version(module string, loaded *value.Map) string {
 	file := loaded.Text("file")
 	stdlib := filepath.Dir(filepath.Dir(loaded.Text("stdlib")))
@@ -53,7 +53,7 @@ func (d *distributions) owning(home, file, module string) string {
 		return ""
 	}
 	installed := d.in(home)
-	// The name is nearly always the module's or a parent's, which saves reading the other lists.
+	// The distribution is nearly always named after the module or a parent, so try those before reading every RECORD.
 	for _, name := range namesOf(module) {
 		for _, dist := range installed {
 			if dist.name() == name && (dist.records(relative) || dist.read("RECORD") == "") {
@@ -61,7 +61,7 @@ func (d *distributions) owning(home, file, module string) string {
 			}
 		}
 	}
-	// Where a packager has dropped the lists of files, the top-level name decides, unless it is a shared namespace.
+	// If a packager has removed the RECORD files, go by the top-level name, unless several distributions share it.
 	var claimants []distribution
 	for _, dist := range installed {
 		if dist.records(relative) {
@@ -86,7 +86,7 @@ func (d *distributions) editable(path []string, home, file, module string) (vers
 			if len(project) <= len(nearest) || folder == home || !strings.HasPrefix(file, project+string(filepath.Separator)) {
 				continue
 			}
-			// With no home, an import hook of the install's own has found the module.
+			// If home is "", the module was found by the install's own import hook.
 			if home == "" || dist.provides(module) || dist.adds(home) {
 				nearest, version = project, dist.version()
 			}
@@ -105,7 +105,8 @@ func namesOf(module string) []string {
 	return names
 }
 
-// named serves editable installs and namespace packages, which no list of files names.
+// named finds a version by the distribution's name alone. It is for editable installs and namespace packages, which no
+// RECORD lists.
 func (d *distributions) named(path []string, module string, isNamespace bool) string {
 	for _, folder := range path {
 		for _, dist := range d.in(folder) {

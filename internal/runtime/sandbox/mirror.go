@@ -9,23 +9,23 @@ import (
 	"strings"
 )
 
-// A part of a folder is copied only up to these sizes, since it is copied again for every trial.
+// An entry is copied only if it is within these limits, because it is copied again for every trial.
 const (
 	mostCopiedFiles = 1000
 	mostCopiedBytes = 32 << 20
 )
 
-// Mirror is a scratch folder in which the files of another can be read. Each of its
-// entries is a link to the original, or a copy where a target has tried to change that.
+// Mirror is a scratch folder that looks like another folder. Each entry is a link to the original, or a copy of it if a
+// target has tried to change it.
 type Mirror struct {
-	// Dir mirrors Original. Neither path has links.
+	// Dir mirrors Original. Neither path contains symbolic links.
 	Dir, Original string
 	copied        []string
 }
 
-// Reset undoes all that was done in the mirror.
+// Reset undoes every change made in the mirror.
 func (m *Mirror) Reset() error {
-	// What follows deletes, so it must never be led into another folder.
+	// The code below deletes files, so make sure that Dir has not been replaced with a link to another folder.
 	resolved, err := filepath.EvalSymlinks(m.Dir)
 	if err != nil || resolved != m.Dir {
 		return errors.New("the library has removed or replaced its working folder")
@@ -58,10 +58,11 @@ func (m *Mirror) Reset() error {
 	return err
 }
 
-// Holds reports whether a path with no links lies in the original.
+// Holds reports whether path, which must contain no symbolic links, is inside the original.
 func (m *Mirror) Holds(path string) bool { return m.entryOf(path) != "" }
 
-// Copy has later resets copy the entry that holds a path of the original. It reports whether that changes anything.
+// Copy makes later resets copy the top-level entry that contains path, instead of linking to it. It reports whether
+// that changed anything.
 func (m *Mirror) Copy(path string) bool {
 	name := m.entryOf(path)
 	if name == "" || slices.Contains(m.copied, name) || !isSmall(filepath.Join(m.Original, name)) {
@@ -80,7 +81,8 @@ func (m *Mirror) entryOf(path string) string {
 	return name
 }
 
-// isSmall is false for what does not exist, and for what holds a device, a socket or the like.
+// isSmall reports whether path is within the limits for copying. It is false if path does not exist, or contains a
+// device, a socket or the like.
 func isSmall(path string) bool {
 	var files, size int64
 	return filepath.Walk(path, func(_ string, info fs.FileInfo, err error) error {

@@ -31,7 +31,7 @@ func New(within *process.Confinement, setup value.List) (dir string, remove func
 	return dir, remove, nil
 }
 
-// Path returns where a path of the spec lies in the sandbox dir.
+// Path joins a spec's relative path to the sandbox dir, and refuses one that leads outside it.
 func Path(dir, relative string) (string, error) {
 	local := filepath.FromSlash(relative)
 	if !filepath.IsLocal(local) {
@@ -58,7 +58,7 @@ func create(dir string, entry *value.Map) error {
 	return os.WriteFile(path, content, 0o644)
 }
 
-// Finder returns Path for one folder, or nil for none.
+// Finder returns Path bound to one folder, or nil if folder is "".
 func Finder(folder string) func(name string) (string, error) {
 	if folder == "" {
 		return nil

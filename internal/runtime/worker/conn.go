@@ -14,14 +14,14 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
 )
 
-// Requests are sent ahead until either of these limits is reached.
+// Requests are pipelined until either of these limits is reached.
 const (
 	window      = 256
 	windowBytes = 4 << 20
 )
 
-// lastWords is how long a worker that has closed its replies may take to exit,
-// and one that has exited to close them.
+// lastWords is how long to wait for a worker to exit after it closes its reply pipe, or to close that pipe after it
+// exits.
 const lastWords = time.Second
 
 const itsProcess = "the target's process "
@@ -29,14 +29,14 @@ const itsProcess = "the target's process "
 // Files are a worker's ends of its pipes: descriptors 3, 4 and 5.
 type Files struct {
 	Requests, Replies, Output *os.File
-	// terminal, unless nil, has its standard streams.
+	// terminal, unless nil, is connected to the worker's standard streams.
 	terminal *backend.Terminal
 }
 
-// Starter starts a worker on the files, which its caller closes.
+// Starter starts a worker process with the given files. The caller closes them.
 type Starter func(ctx context.Context, files Files) (*process.Group, error)
 
-// conn is one process.
+// conn is the connection to one worker process.
 type conn struct {
 	group    *process.Group
 	drain    *process.Drain
@@ -49,15 +49,15 @@ type conn struct {
 	timer    *time.Timer
 	lines    bool
 	idOf     func([]byte) int64
-	// isDebugged says that no request times out.
+	// isDebugged turns timeouts off.
 	isDebugged bool
 
 	pending      []Request
 	pendingBytes int
 	unsent       []byte
-	// early has the replies that came before their turn, by ID.
+	// early holds the replies that arrived out of order, by request ID.
 	early map[int64]arrival
-	// answered counts Hello too.
+	// answered counts the replies received, including the one to Hello.
 	answered int
 	// since is when the worker could start on the first pending request.
 	since time.Time
@@ -101,7 +101,7 @@ func dial(ctx context.Context, w *Worker) (*conn, error) {
 
 func (c *conn) writeRequests() {
 	for frames := range c.outbox {
-		_, _ = c.requests.Write(frames) // A worker that reads no more sends no reply.
+		_, _ = c.requests.Write(frames) // If the worker has stopped reading, the missing reply will show it.
 	}
 }
 
@@ -128,7 +128,7 @@ func (c *conn) readReplies() {
 	}
 }
 
-// alive reports whether an idle worker is still there, and has said nothing unasked.
+// alive reports whether an idle worker is still running and has sent nothing unexpected.
 func (c *conn) alive() bool {
 	select {
 	case <-c.group.Done():
@@ -138,11 +138,11 @@ func (c *conn) alive() bool {
 	}
 }
 
-// wantsMore holds requests back until they are worth a write.
+// wantsMore reports whether the pipeline is half empty. Waiting until then lets one write carry many requests.
 func (c *conn) wantsMore() bool { return len(c.pending) <= window/2 }
 
-// hasRoom lets the first request after Hello travel alone, so that nothing else
-// has run when it is judged.
+// hasRoom reports whether another request may be sent. The first one after Hello is sent alone, so that it is judged
+// before anything else has run in the process.
 func (c *conn) hasRoom(oneAtATime bool) bool {
 	return len(c.pending) == 0 || !oneAtATime && c.answered > 1 && len(c.pending) < window && c.pendingBytes < windowBytes
 }
@@ -190,7 +190,8 @@ func (c *conn) receive(ctx context.Context) (Reply, error) {
 	return reply, nil
 }
 
-// awaitReplyTo sets aside the replies to later requests. Anything else that comes is the reply to this one.
+// awaitReplyTo waits for the reply to request. Replies to later requests are saved, and any other message is taken as
+// the reply.
 func (c *conn) awaitReplyTo(ctx context.Context, request Request) (arrival, *Crash) {
 	if got, hasCome := c.early[request.ID]; hasCome {
 		delete(c.early, request.ID)
@@ -221,7 +222,7 @@ func (c *conn) await(ctx context.Context, timeout time.Duration) (arrival, *Cras
 		case got := <-c.inbox:
 			return got, c.explain(got.err)
 		case <-ended:
-			// Its last replies may be unread, and its children may hold the pipe open.
+			// Replies may still be unread, so wait a little. Kill its children, which could keep the pipe open.
 			c.group.Kill()
 			c.timer.Reset(lastWords)
 			ended = nil

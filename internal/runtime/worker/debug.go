@@ -32,7 +32,7 @@ func (s *Session) debug(request *value.Map) {
 	}
 }
 
-// PostMortem opens pdb where the latest plan ended, under a heading, and returns when the user leaves it.
+// PostMortem prints a heading and opens pdb where the latest plan ended. It returns when the user leaves pdb.
 func (s *Session) PostMortem(ctx context.Context, heading string) {
 	if s.current == nil {
 		return // The process is gone, and its stack with it.

@@ -9,10 +9,11 @@ import (
 	"syscall"
 )
 
-// handlesVariable tells a worker of our own program where its requests and replies are.
+// handlesVariable passes the handles of the two pipes to a worker that is a copy of this program.
 const handlesVariable = "ZSDL_WORKER_HANDLES"
 
-// Attach keeps the protocol off the standard streams where it can: a C runtime takes those before any code of ours runs.
+// Attach gives a worker its files. A copy of this program gets inherited handles, because the C runtime claims the
+// standard streams before our code runs. An interpreter gets them as its standard streams.
 func (f Files) Attach(cmd *exec.Cmd) {
 	if !slices.ContainsFunc(cmd.Env, func(entry string) bool { return strings.HasPrefix(entry, roleVariable+"=") }) {
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = f.Requests, f.Replies, f.Output

@@ -29,7 +29,7 @@ func readFrame(r io.Reader, limit uint32) ([]byte, error) {
 	return payload, err
 }
 
-// readLine reads a line of at most limit bytes, less its ending.
+// readLine reads a line of at most limit bytes, and strips the line ending.
 func readLine(r *bufio.Reader, limit int) (line []byte, err error) {
 	for isPart := true; isPart && err == nil; {
 		var part []byte

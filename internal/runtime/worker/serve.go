@@ -13,18 +13,18 @@ import (
 
 const (
 	roleVariable = "ZSDL_WORKER"
-	// inMain follows the role if the program calls Main.
+	// inMain is appended to the role if the program calls Main.
 	inMain = " in main"
 )
 
 var (
-	// roleSuffix is inMain once this program has called Main, as it then will when it is started again.
+	// roleSuffix is set to inMain by Main. A worker is the same program, so it will call Main too.
 	roleSuffix string
 	// postponed is the handler that ServeIf left for Main.
 	postponed func(request []byte) (reply []byte)
 )
 
-// Command starts each worker from a new command.
+// Command returns a Starter that calls command to build each worker's command line.
 func Command(within *process.Confinement, command func() *exec.Cmd) Starter {
 	return func(_ context.Context, files Files) (*process.Group, error) {
 		cmd := command()
@@ -33,7 +33,7 @@ func Command(within *process.Confinement, command func() *exec.Cmd) Starter {
 	}
 }
 
-// Self returns a command that starts this program again to ServeIf in a role.
+// Self returns a command that starts a copy of this program as a worker in the given role; see ServeIf.
 func Self(within *process.Confinement, role string) *exec.Cmd {
 	cmd := process.Self("zsdl-" + role)
 	cmd.Env = within.Environ()
@@ -41,10 +41,11 @@ func Self(within *process.Confinement, role string) *exec.Cmd {
 	return cmd
 }
 
-// ServeIf returns at once unless Self started this process in that role. If it
-// did, ServeIf answers requests, Hello first, and exits. Call it from an init
-// function: that makes a worker of any program, a test binary included, and
-// keeps handle on the main thread. In a program that calls Main, ServeIf returns and Main answers.
+// ServeIf turns this process into a worker if Self started it in that role: it answers requests with handle, and then
+// exits. Otherwise it returns at once.
+//
+// Call it from an init function. That lets any program act as a worker, including a test binary, and keeps handle on
+// the main thread. If the program calls Main, ServeIf returns and leaves the serving to Main.
 func ServeIf(role string, handle func(request []byte) (reply []byte)) {
 	switch os.Getenv(roleVariable) {
 	case role:
@@ -55,8 +56,8 @@ func ServeIf(role string, handle func(request []byte) (reply []byte)) {
 	}
 }
 
-// Main lets workers serve after package initialisation. Until that ends, Go holds up every call from a thread that C started.
-// In a worker Main never returns, so it must be the first thing that the program does.
+// Main lets a worker serve after package initialisation, during which Go blocks every callback from a thread that C
+// started. It must be the first thing that the program does, because in a worker it never returns.
 func Main() {
 	if postponed != nil {
 		serve(postponed)

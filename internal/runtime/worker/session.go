@@ -14,21 +14,22 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/sandbox"
 )
 
-// Codec turns requests into bytes, and bytes into replies.
+// Codec encodes requests and decodes replies.
 type Codec struct {
 	Append func([]byte, value.Value) []byte
 	Decode func([]byte) (value.Value, error)
 }
 
-// Session is the part of a backend.Session that every worker shares. Its first
-// request is {load: {…}}, whose reply is the driver's own or {fault}; the rest are plans.
+// Session implements the part of backend.Session that all workers share. The first request is {load: {…}}, which is
+// answered with {fault} or with a reply specific to the driver. Every later request is a plan.
 type Session struct {
 	Worker
 	Codec Codec
-	// Lower adds a plan to its request as code of the worker's language. It is nil for a worker that is written in Go.
+	// Lower translates a plan into the worker's language and adds it to the request. It is nil for a worker written in
+	// Go.
 	Lower  func(p *plan.Plan, request *value.Map) *plan.Program
 	Target backend.Target
-	// files gathers the `files` that a worker adds to its replies once it is asked to follow them.
+	// files collects the loaded files that the worker reports if Target.Follow is set.
 	files []string
 }
 
@@ -51,16 +52,16 @@ func (s *Session) Load(options *value.Map) Request {
 	return Request{Payload: s.Codec.Append(nil, request), Timeout: s.Target.LoadTimeout()}
 }
 
-// Ready is the Worker's, with the files that were loaded before a failure.
+// Ready is like Worker.Ready, but an error also carries the files that had loaded.
 func (s *Session) Ready(ctx context.Context) error {
 	err := s.Worker.Ready(ctx)
 	return backend.WithFiles(err, s.files)
 }
 
-// Files is backend.Session's.
+// Files implements backend.Session.
 func (s *Session) Files() []string { return s.files }
 
-// Read returns what the worker said, which may be nil, and its fault or why it said nothing.
+// Read decodes a reply. It returns the reply's fields, which may be nil, and the fault or crash that it reports.
 func (s *Session) Read(reply Reply) (*value.Map, *plan.Fault) {
 	if crash := reply.Crash; crash != nil {
 		return nil, crash.Fault()
@@ -81,7 +82,8 @@ func (s *Session) Read(reply Reply) (*value.Map, *plan.Fault) {
 	return said, plan.ReadFault(said.Map("fault"))
 }
 
-// LoadError is the error for a library whose loading, which call shows, ended in a fault.
+// LoadError builds the error for a library that did not load. call is the code that loads it, such as an import
+// statement.
 func LoadError(what, call string, reply Reply, fault *plan.Fault) error {
 	if fault == nil {
 		fault = plan.Faultf(plan.Crashed, backend.Garbled)
@@ -91,9 +93,9 @@ func LoadError(what, call string, reply Reply, fault *plan.Fault) error {
 	return &backend.LoadError{What: what, Message: phrase.Shorten(fault.Message, 400), Evidence: evidence}
 }
 
-// Run is backend.Session's.
+// Run implements backend.Session.
 func (s *Session) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {
-	// Requests are sent ahead, so one that cannot be made goes with no steps and is reported in its turn.
+	// If a plan's sandbox cannot be made, an empty plan is sent in its place, so that the error is reported in order.
 	unmade, holds := map[int]error{}, make([]bool, count)
 	programs := make([]*plan.Program, count)
 	var payload []byte
@@ -157,7 +159,7 @@ func (s *Session) Evaluate(ctx context.Context, e plan.Expr, view plan.View) (v 
 	return v, errors.Join(runErr, err)
 }
 
-// Symbols asks the worker's helper, which gives a list of [name, kind, signature, doc].
+// Symbols implements backend.Session. The worker's helper answers with a list of [name, kind, signature, doc].
 func (s *Session) Symbols(ctx context.Context, path string) (symbols []backend.Symbol, err error) {
 	owner := plan.Library.Get(strings.FieldsFunc(path, func(r rune) bool { return r == '.' })...)
 	v, err := s.Evaluate(ctx, plan.Helper("symbols").Call(owner), plan.JSON)

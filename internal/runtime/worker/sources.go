@@ -6,9 +6,8 @@ import (
 	"strings"
 )
 
-// Sources returns an environment variable for each file in the folder `worker`:
-// prefix, then the file's stem in capitals. That hands a worker's program to its
-// interpreter with nothing on the disk or in process listings.
+// Sources returns one environment variable for each file in the folder `worker`, named prefix plus the file's stem in
+// capitals. Passing a worker's code this way writes nothing to disk and keeps it out of process listings.
 func Sources(prefix string, files embed.FS) []string {
 	entries, _ := files.ReadDir("worker")
 	variables := make([]string, len(entries))

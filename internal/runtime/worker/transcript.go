@@ -6,17 +6,17 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/base/process"
 )
 
-// outputMark ends the output of one request. Its first byte does not recur in it.
+// outputMark separates the output of one request from the next. Its first byte occurs only once in it, which keeps the
+// search for a partial mark simple.
 const outputMark = "\x1e\x00zsdl\x00\x1f"
 
-// transcript keeps the end of what a worker printed during each request that
-// may yet be reported.
+// transcript keeps the tail of what a worker printed during each recent request.
 type transcript struct {
 	// marks counts the requests whose output is complete.
 	marks    int
 	finished []passage
 	current  process.Tail
-	// held may be the start of a mark.
+	// held is the end of the last write, if that could be the start of a mark.
 	held []byte
 }
 
@@ -51,7 +51,7 @@ func (t *transcript) Write(data []byte) (int, error) {
 func (t *transcript) finish() {
 	text := t.current.String()
 	if text != "" {
-		if len(t.finished) > window { // The worker is never further ahead.
+		if len(t.finished) > window { // The worker is never more than window requests ahead.
 			t.finished = t.finished[1:]
 		}
 		t.finished = append(t.finished, passage{t.marks, text})

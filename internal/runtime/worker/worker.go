@@ -1,13 +1,12 @@
-// Package worker sends batches of requests to a process that may crash, hang or
-// leave at any of them, and starts another when it does.
+// Package worker sends batches of requests to a process that may crash, hang or exit at any point, and starts a new
+// process when it does.
 //
-// A worker reads requests from descriptor 3 and writes one reply for each to
-// descriptor 4. Both are frames: a length in four little-endian bytes, then that
-// many bytes. It first sends an empty frame, to say that it has started. Its
-// standard input is empty, and its standard output and error are captured.
-// Descriptor 5 leads to the same capture, and the worker writes outputMark there
-// before each reply, so that its output can be told apart by request.
-// On Windows an interpreter gets them as its three standard streams, and moves them.
+// A worker reads requests from descriptor 3 and writes one reply for each to descriptor 4. Both are frames: a four-byte
+// little-endian length, then that many bytes. It first sends an empty frame, to say that it has started.
+//
+// Its standard input is empty, and its standard output and error are captured. Descriptor 5 leads to the same capture.
+// The worker writes outputMark there before each reply, so that output can be matched to requests. On Windows an
+// interpreter gets the three pipes as its standard streams, and moves them itself.
 package worker
 
 import (
@@ -23,28 +22,30 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
 )
 
-// MaxReply bounds a reply. A worker that sends more has crashed.
+// MaxReply is the size of the largest reply. A larger one is treated as a crash.
 const MaxReply = 32 << 20
 
-// Worker is a succession of processes. One goroutine uses it at a time.
+// Worker manages one process at a time, and replaces it when it dies. One goroutine uses it at a time.
 type Worker struct {
 	Start Starter
-	// Program names what Start starts, for when that fails.
+	// Program names the executable in error messages.
 	Program string
-	// Hello is the first request to each process; it loads the library. If
-	// Greeted returns an error for the reply, the Worker cannot go on.
+	// Hello is the first request to each process, and loads the library. Greeted receives its reply; if it returns an
+	// error, the Worker cannot continue.
 	Hello   Request
 	Greeted func(Reply) error
-	// Lines is for a program that is not ours: each message is a line, and none says that it has started.
+	// Lines is for a user's own program. Each message is then a line instead of a frame, and there is no start-up
+	// message.
 	Lines bool
 	// IDOf, if set, lets replies come in any order. It returns the ID of the request that one answers, or 0.
 	IDOf func(reply []byte) int64
-	// OneAtATime sends no request ahead.
+	// OneAtATime turns pipelining off.
 	OneAtATime bool
 
 	current       *conn
 	deniedLoading []*process.Denial
-	// debugging, unless nil, takes the frame that a debugged process sends before it answers Hello. No request then times out.
+	// debugging, unless nil, receives the extra frame that a debugged process sends before it answers Hello. It also
+	// turns timeouts off.
 	debugging func(Reply) error
 	terminal  *backend.Terminal
 }
@@ -56,9 +57,9 @@ func (w *Worker) DeniedLoading() []*process.Denial { return w.deniedLoading }
 type Request struct {
 	// Payload is copied before the next request is asked for.
 	Payload []byte
-	// ID is for a Worker that has IDOf.
+	// ID is needed only if Worker.IDOf is set.
 	ID int64
-	// Timeout counts from the reply before this one.
+	// Timeout is measured from the previous reply.
 	Timeout time.Duration
 	// Release, if set, is called once the request is answered or abandoned.
 	Release func()
@@ -70,7 +71,7 @@ type Reply struct {
 	// Crash is set in place of Payload if the process died, hung or broke the protocol.
 	Crash    *Crash
 	Duration time.Duration
-	// Fresh says that the process had served only Hello before.
+	// Fresh is set if this was the process's first request after Hello.
 	Fresh bool
 
 	from  *conn
@@ -82,11 +83,11 @@ type Crash struct {
 	// Message is a clause such as "timed out after 2s".
 	Message string
 	Signal  string
-	// Denial, unless nil, is what a confined process was killed for.
+	// Denial, unless nil, is the forbidden action for which a confined process was killed.
 	Denial *process.Denial
 }
 
-// Fault returns the crash as the end of a plan.
+// Fault converts the crash into the fault that ends a plan.
 func (c *Crash) Fault() *plan.Fault {
 	if c.Denial != nil {
 		return backend.DeniedFault(c.Denial)
@@ -94,8 +95,8 @@ func (c *Crash) Fault() *plan.Fault {
 	return &plan.Fault{Cause: plan.Crashed, Step: -1, Message: c.Message, Signal: c.Signal}
 }
 
-// Output returns the end of what the target printed during the request. It is
-// valid only in the function that is given the Reply.
+// Output returns the tail of what the target printed during the request. Call it only inside the callback that received
+// the Reply.
 func (r Reply) Output() string { return r.from.output(r.index) }
 
 // Next says how a batch goes on after a reply.
@@ -106,9 +107,9 @@ const (
 	Continue Next = iota
 	// RetryFresh sends the same request again, to a new process.
 	RetryFresh
-	// Resume is Continue for a worker that waits for an empty frame before it goes on.
+	// Resume is like Continue, but first sends the empty frame that a paused worker waits for.
 	Resume
-	// Restart is Continue in a new process.
+	// Restart goes on to the next request in a new process.
 	Restart
 )
 
@@ -133,7 +134,8 @@ func (w *Worker) Ready(ctx context.Context) error {
 	return nil
 }
 
-// greet tells an interpreter that does not work from a library that does not load.
+// greet waits for the process to start, and then for the reply to Hello. The two are separate so that a broken
+// interpreter is not blamed on the library.
 func (w *Worker) greet(ctx context.Context, c *conn) error {
 	c.send(w.Hello)
 	c.flush()
@@ -159,9 +161,8 @@ func (w *Worker) greet(ctx context.Context, c *conn) error {
 	return w.Greeted(reply)
 }
 
-// Do sends count requests in order and reports each reply. It sends ahead, so
-// after a crash or a retry it asks again for the requests that were abandoned.
-// An error means that ctx ended or that no process could be made Ready.
+// Do sends count requests in order and reports each reply. Requests are pipelined, so after a crash or a retry, request
+// is called again for those that were abandoned. An error means that ctx ended or that no process could be started.
 func (w *Worker) Do(ctx context.Context, count int, request func(index int) Request, report func(index int, reply Reply) Next) error {
 	for next := 0; next < count; {
 		if w.current == nil || len(w.current.pending) == 0 {

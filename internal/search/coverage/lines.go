@@ -124,7 +124,8 @@ func WriteLCOV(to io.Writer, functions []reach.Function) error {
 	return w.Flush()
 }
 
-// writeSpots gives a line that several functions share once, with its highest count.
+// writeSpots writes the lines and branches of one file. A line that several functions share is written once, with its
+// highest count.
 func writeSpots(w io.Writer, spots []reach.Spot) {
 	slices.SortFunc(spots, func(a, b reach.Spot) int { return cmp.Or(a.Line-b.Line, a.Branch-b.Branch, b.Count-a.Count) })
 	spots = slices.CompactFunc(spots, func(a, b reach.Spot) bool { return a.Line == b.Line && a.Branch == b.Branch })

@@ -14,7 +14,7 @@ import (
 // Name is a public name of a library, or a method of one of its classes.
 type Name struct {
 	runtime.Symbol
-	// IsCovered says that an invariant calls it, or for what cannot be called, reads it.
+	// IsCovered is set if an invariant calls it, or reads it if it is not callable.
 	IsCovered bool
 }
 
@@ -67,7 +67,8 @@ func inScope(scope spec.Scope, names []Name) ([]Name, error) {
 	return slices.DeleteFunc(names, func(name Name) bool { return !scope.Has(name.Name) }), scope.Check(spelt)
 }
 
-// publicNames looks inside an ES module's default export too, where many keep their API.
+// publicNames lists the library's names, including those inside an ES module's default export, where many packages keep
+// their API.
 func publicNames(ctx context.Context, session *runtime.Session) ([]runtime.Symbol, error) {
 	symbols, err := session.Symbols(ctx, "")
 	if err != nil || !slices.ContainsFunc(symbols, func(s runtime.Symbol) bool { return s.Name == "default" && s.Kind == "value" }) {
@@ -79,7 +80,7 @@ func publicNames(ctx context.Context, session *runtime.Session) ([]runtime.Symbo
 	return slices.CompactFunc(symbols, func(a, b runtime.Symbol) bool { return a.Name == b.Name }), err
 }
 
-// mentionedNames returns the library's top-level names that the invariants spell.
+// mentionedNames returns the library's top-level names that appear in the invariants.
 func mentionedNames(s *spec.Spec) map[string]bool {
 	used := map[string]bool{}
 	for _, inv := range s.Invariants {

@@ -9,9 +9,11 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 )
 
-// codeShare is the code behind a public function. Code that is behind several is divided among them.
+// codeShare is the part of the library's code that implements one public function. Code that serves several is divided
+// among them.
 type codeShare struct {
-	// size weighs its lines and the branches that were not taken, and missed those of them that never ran.
+	// size is the weight of its lines and of the branches that were not taken. missed is the part of that weight that
+	// never ran.
 	size, missed float64
 	// lines and branches are the places that never ran.
 	lines, branches []reach.Place
@@ -22,17 +24,18 @@ type routine struct {
 	reach.Function
 	outer *routine
 	inner []*routine
-	// runners are the invariants that ran it.
+	// runners lists the invariants that ran it.
 	runners []*subject
-	// owners are the public functions that it is behind. With isPublic, it is their own body.
+	// owners lists the public functions that it serves. isPublic is set if it is the body of one.
 	owners   []*usage
 	isPublic bool
 }
 
-// codeGraph leads from a routine to those that it holds or names. Names are all that it has, so it may have too many edges.
+// codeGraph links each routine to those that it contains or mentions. It goes by names alone, so it may have spurious
+// edges.
 type codeGraph struct {
 	routines []*routine
-	// byName goes by the last part of a name.
+	// byName is keyed by the last part of a dotted name.
 	byName map[string][]*routine
 }
 
@@ -60,7 +63,7 @@ func newCodeGraph(code []reach.Function) *codeGraph {
 
 func (r *routine) isClass() bool { return len(r.Spots) == 0 }
 
-// bodiesOf returns the routines that are a public function itself.
+// bodiesOf returns the routines that are the body of a public function.
 func (g *codeGraph) bodiesOf(u *usage) []*routine {
 	if u.Code == "" {
 		return nil
@@ -72,11 +75,11 @@ func (g *codeGraph) bodiesOf(u *usage) []*routine {
 	if len(exact) > 0 {
 		found = exact
 	}
-	// A function that was called has run, so a routine that has not is only its namesake.
+	// If the function was called, a routine that never ran only shares its name.
 	return slices.DeleteFunc(found, func(r *routine) bool { return u.count > 0 && len(r.runners) == 0 && !r.isClass() })
 }
 
-// claim puts a routine behind a public function, and with it all that it leads to, as far as mayClaim allows.
+// claim makes a public function an owner of a routine, and of every routine reachable from it that mayClaim allows.
 func (g *codeGraph) claim(u *usage, r *routine, mayClaim func(*routine) bool) {
 	if slices.Contains(r.owners, u) {
 		return
@@ -97,7 +100,8 @@ func (g *codeGraph) claim(u *usage, r *routine, mayClaim func(*routine) bool) {
 	}
 }
 
-// findOwners leaves none to code that no public function leads to, since no spec could run it.
+// findOwners assigns routines to public functions. Code that no public function leads to gets no owner, since no spec
+// could run it.
 func (g *codeGraph) findOwners(uses map[string]*usage) {
 	names, bodies := slices.Sorted(maps.Keys(uses)), map[string][]*routine{}
 	for _, name := range names {
@@ -108,7 +112,7 @@ func (g *codeGraph) findOwners(uses map[string]*usage) {
 	}
 	isTaken := map[*routine]bool{}
 	isFree := func(r *routine) bool { return !isTaken[r] }
-	// Functions go first. A class then gets what its methods have left, such as its operators.
+	// Functions claim first. Each class then gets what its methods left, such as its operators.
 	for _, classes := range []bool{false, true} {
 		for _, name := range names {
 			for _, r := range bodies[name] {
@@ -121,7 +125,7 @@ func (g *codeGraph) findOwners(uses map[string]*usage) {
 			isTaken[r] = len(r.owners) > 0
 		}
 	}
-	// What ran though no name leads to it belongs to the functions that its first invariant called.
+	// A routine that ran although no name leads to it goes to the functions that its first invariant called.
 	for _, r := range g.routines {
 		if len(r.owners) == 0 && len(r.runners) > 0 {
 			for _, call := range r.runners[0].survey.Calls {
@@ -131,7 +135,7 @@ func (g *codeGraph) findOwners(uses map[string]*usage) {
 	}
 }
 
-// shareOut gives each public function the code behind it.
+// shareOut divides the library's code among its public functions.
 func (m *measurement) shareOut(code []reach.Function) {
 	g, counts := newCodeGraph(code), reach.Counts{}
 	byStart := map[reach.Place]*routine{}
@@ -164,7 +168,7 @@ func (m *measurement) shareOut(code []reach.Function) {
 	}
 }
 
-// share measures a routine. It leaves out what only the loading of the library runs.
+// share weighs a routine. It leaves out code that runs only while the library loads.
 func (r *routine) share(counts reach.Counts) (share codeShare) {
 	ranOnImport := slices.ContainsFunc(r.Spots, func(spot reach.Spot) bool { return spot.Count > 0 })
 	if ranOnImport && len(r.runners) == 0 && !r.isPublic {

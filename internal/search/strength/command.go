@@ -11,7 +11,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
-// divideCommand lists a command's subcommands and flags, and turns each run in the verdicts into calls of those.
+// divideCommand treats a command's subcommands and flags as its functions, and rewrites each run in the verdicts as
+// calls of those.
 func (m *measurement) divideCommand(ctx context.Context, verdicts []runtime.TrialVerdict) error {
 	help, err := m.session.Help(ctx)
 	if err != nil {
@@ -37,7 +38,7 @@ func (m *measurement) divideCommand(ctx context.Context, verdicts []runtime.Tria
 		for _, call := range v.Calls {
 			function, flags := m.command.Parse(value.Strings(call.Args))
 			call.Function = function
-			// The subcommand itself is no argument of the function.
+			// The subcommand's own name does not count as an argument.
 			call.TakesArguments = call.TakesArguments && (function == m.command.Name || len(call.Args) > 1)
 			verdicts[i].Calls = append(verdicts[i].Calls, call)
 			for _, flag := range flags {
@@ -63,8 +64,9 @@ func startsWith(word string) func(runtime.TrialVerdict) bool {
 	}
 }
 
-// guessSubcommands takes the first words of the runs that succeed for subcommands, since a help may list only the common ones.
-// For a command with no help, it does so only if every such run starts with a word or a flag, and some word comes with different arguments.
+// guessSubcommands treats the first word of each successful run as a subcommand, since a help text may list only the
+// common ones. If the command has no help, it does so only when every such run starts with a word or a flag, and some
+// word is used with different arguments.
 func (m *measurement) guessSubcommands(verdicts []runtime.TrialVerdict) {
 	isWord := regexp.MustCompile(`^[a-z][a-z-]+$`).MatchString
 	var words []string

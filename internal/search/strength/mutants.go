@@ -7,53 +7,53 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
 )
 
-// mostParts bounds the parts that are tried of one function's answers.
+// mostParts limits how many parts of one function's answers are made wrong.
 const mostParts = 24
 
 // mutant is one wrong library.
 type mutant struct {
 	wrong.Library
-	// first is the invariant that gets the first answer.
+	// first is the invariant that made the function's first successful call.
 	first   *subject
 	untried []*subject
 	caught  bool
-	// denial is from a trial that was stopped, or nil.
+	// denial is set if confinement stopped one of its trials.
 	denial *Denial
-	// changesEffect says that the function fails to do something, rather than to answer rightly.
+	// changesEffect is set if the mutant omits a side effect, as opposed to giving a wrong answer.
 	changesEffect bool
-	// wasMet says that some trial met it.
+	// wasMet is set if it behaved differently from the real function in some trial.
 	wasMet bool
-	// doubted are the invariants whose trials of it prove nothing, since a control failed.
+	// doubted lists the invariants whose trials of it prove nothing, because a control failed.
 	doubted []*subject
 }
 
-// usage is how the invariants that pass use one public function.
+// usage records how the passing invariants use one public function.
 type usage struct {
-	// Call has the function's first answer.
+	// Call holds the function's first answer.
 	wrong.Call
 	count   int
 	first   *subject
 	callers []*subject
-	// parts are those of its answers, and showing has the invariants that see each.
+	// parts lists the parts of its answers, and showing maps each to the invariants whose calls returned it.
 	parts      []string
 	showing    map[string][]*subject
 	parameters []*parameter
-	// answers says that some call gave more than nothing.
+	// answers is set if some call returned a value other than None, null or undefined.
 	answers bool
-	// isFlag marks a command's flag, and isCalledInVain a function of an invariant that is left out.
+	// isFlag is set for a command's flag. isCalledInVain is set if an invariant that is left out of the score calls it.
 	isFlag, isCalledInVain bool
 
 	mutants []*mutant
 	code    codeShare
 }
 
-// parameter is how the invariants use one parameter.
+// parameter records how the invariants use one parameter.
 type parameter struct {
 	name       string
 	isOptional bool
 	// first holds its first argument, if that is data.
 	first value.List
-	// giving are the invariants that pass an argument, and varying those that pass another than the first.
+	// giving lists the invariants that pass an argument for it, and varying those that pass one different from first.
 	giving, varying []*subject
 }
 
@@ -114,7 +114,7 @@ func (u *usage) addArgument(s *subject, given wrong.Parameter) {
 	}
 }
 
-// addFunction puts a function in the result, and makes its mutants.
+// addFunction adds a function to the result, and creates its mutants.
 func (m *measurement) addFunction(u *usage) {
 	m.result.Functions = append(m.result.Functions, &Function{
 		Name: u.Function, Calls: u.count, IsCalledInVain: u.count == 0 && u.isCalledInVain, isFlag: u.isFlag, neverAnswers: u.first == nil,
@@ -127,7 +127,7 @@ func (m *measurement) addFunction(u *usage) {
 	m.addMutant(u, wrong.Library{Way: wrong.Hollow}, u.callers)
 	hasConstant := u.TakesArguments && !u.IsHandle && (u.answers || u.first == nil)
 	switch {
-	case u.first == nil: // No check has seen an answer.
+	case u.first == nil: // No call has returned.
 		if hasConstant {
 			m.addMutant(u, wrong.Library{Way: wrong.Constant}, nil)
 		}
@@ -143,14 +143,15 @@ func (m *measurement) addFunction(u *usage) {
 		switch {
 		case p.isOptional:
 			m.addIgnoring(u, wrong.Library{Part: p.name}, p.giving)
-		case len(p.first) == 0: // An object of one trial cannot be kept for another.
-		case len(u.parameters) > 1 || !hasConstant: // To ignore an only parameter is to be constant.
+		case len(p.first) == 0: // Its first argument is an object, which cannot be carried from one trial to another.
+		case len(u.parameters) > 1 || !hasConstant: // Ignoring the only parameter would be the same mutant as Constant.
 			m.addIgnoring(u, wrong.Library{Part: p.name, First: p.first}, p.varying)
 		}
 	}
 }
 
-// addIgnoring leaves out a trial that could do harm, since it makes a call that the spec does not: one without its `dry_run`, say.
+// addIgnoring adds a mutant that ignores a parameter, unless that could do harm. Such a mutant makes a call that the
+// spec does not, for example one without its `dry_run`.
 func (m *measurement) addIgnoring(u *usage, library wrong.Library, callers []*subject) {
 	if len(callers) == 0 || m.session.IsHarmless() {
 		library.Way = wrong.Ignores
@@ -168,7 +169,7 @@ func (m *measurement) addMutant(u *usage, library wrong.Library, callers []*subj
 	m.mutants, u.mutants = append(m.mutants, made), append(u.mutants, made)
 }
 
-// isImpossible reports whether no spec could catch a mutant, since the real function is just like it.
+// isImpossible reports whether no spec could catch a mutant, because the real function behaves the same.
 func (u *usage) isImpossible(made *mutant) bool {
 	switch made.Way {
 	case wrong.Hollow:

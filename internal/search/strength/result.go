@@ -15,19 +15,19 @@ import (
 // Result is the strength of one spec.
 type Result struct {
 	Spec *spec.Spec
-	// Functions come weakest first.
+	// Functions is sorted with the weakest first.
 	Functions []*Function
-	// Idle are the ids of the invariants that catch nothing, and Failing of those that the real library fails.
+	// Idle lists the ids of the invariants that catch nothing, and Failing those that fail on the real library.
 	Idle, Failing []string
-	// NotRun counts those that are skipped or invalid.
+	// NotRun counts the invariants that are skipped or invalid.
 	NotRun int
-	// Denied are the invariants and wrong libraries that the score leaves out, since they were stopped.
+	// Denied lists the trials that confinement stopped. They are left out of the score.
 	Denied []Denial
 }
 
-// Denial is a trial that tried what a confined library may not.
+// Denial is a trial that confinement stopped.
 type Denial struct {
-	// Function is the one that was made wrong, or "" for the real library.
+	// Function is the function that was made wrong, or "" for the real library.
 	Invariant, Function, Reason string
 }
 
@@ -41,16 +41,17 @@ func (d Denial) String() string {
 // Function is one public function or method.
 type Function struct {
 	Name string
-	// Calls counts those of the invariants that pass.
+	// Calls counts its calls from passing invariants.
 	Calls int
-	// Ways are those in which it was made wrong, and Survivors those that no invariant caught.
+	// Ways lists the ways in which it was made wrong, and Survivors those that no invariant caught.
 	Ways, Survivors []wrong.Way
-	// IsCalledInVain says that only invariants that are left out call it.
+	// IsCalledInVain is set if it is called only by invariants that are left out of the score.
 	IsCalledInVain bool
 
-	// counts has the mutants of each way: one for each part of the answer, or for each parameter.
+	// counts tallies the mutants of each way. A way has one for each part of the answer, or for each parameter.
 	counts map[wrong.Way]Tally
-	// parts and ignored describe the parts of its answers and the parameters that no invariant notices.
+	// parts describes the parts of its answers that no invariant checks, and ignored the parameters whose effect none
+	// checks.
 	parts, ignored       []string
 	code                 codeShare
 	weight               float64
@@ -98,7 +99,7 @@ func (r *Result) Uncalled() []*Function {
 	return slices.DeleteFunc(slices.Clone(r.Functions), func(f *Function) bool { return f.Calls > 0 || f.IsCalledInVain })
 }
 
-// Called returns the other functions.
+// Called returns the functions that Uncalled does not.
 func (r *Result) Called() []*Function {
 	return slices.DeleteFunc(slices.Clone(r.Functions), func(f *Function) bool { return f.Calls == 0 && !f.IsCalledInVain })
 }
@@ -134,7 +135,7 @@ func (f *Function) Advice() (lines []string) {
 	return lines
 }
 
-// describe says where the code that never ran is. It names places, and shows no source text.
+// describe says where the code that never ran is, by file and line.
 func (c codeShare) describe() string {
 	if len(c.lines) == 0 {
 		return "on a branch that is never taken, at " + somePlaces(c.branches)
@@ -142,7 +143,7 @@ func (c codeShare) describe() string {
 	return "in " + phrase.Count(len(c.lines), "line") + " that no invariant runs, at " + somePlaces(c.lines)
 }
 
-// somePlaces names the first place of each stretch of lines.
+// somePlaces names the first line of each run of consecutive lines.
 func somePlaces(places []reach.Place) string {
 	var names []string
 	for i, place := range places {
@@ -153,7 +154,7 @@ func somePlaces(places []reach.Place) string {
 	return Some(names, 3)
 }
 
-// Notes are about the invariants that add nothing to the score.
+// Notes describes the invariants that add nothing to the score, naming at most most of each sort.
 func (r *Result) Notes(most int) (lines []string) {
 	if len(r.Idle) > 0 {
 		lines = append(lines, "catching nothing: "+Some(r.Idle, most))

@@ -7,24 +7,24 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
 )
 
-// The score estimates the share of one-place changes to the library's source that the spec would catch.
-// docs/strength.md says how these weights were chosen.
+// The score estimates the fraction of small mutations of the library's source that the spec would catch.
+// docs/strength.md explains how these weights were chosen.
 const (
-	// lineWeight is that of a line itself. Each test or calculation on it adds 1.
+	// lineWeight is the weight of a line. Each test or calculation on it adds 1.
 	lineWeight = 0.25
-	// branchWeight is that of a branch that was not taken.
+	// branchWeight is the weight of a branch that was not taken.
 	branchWeight = 2
 	// indirectCredit is what a function's code is worth if it ran only inside other functions.
 	indirectCredit = 0.75
 )
 
-// wayWeights divide the code of a function that has run among its wrong libraries.
+// wayWeights divides the weight of a called function among the ways in which it is made wrong.
 var wayWeights = map[wrong.Way]float64{wrong.Throws: 1, wrong.Hollow: 1, wrong.Constant: 1, wrong.Off: 2, wrong.Ignores: 3}
 
 // Tally counts wrong libraries, and weighs them.
 type Tally struct {
 	Caught, Total int
-	// lost is the part of the weight that is the survivors'.
+	// lost is the part of weight that belongs to survivors.
 	weight, lost float64
 }
 
@@ -83,7 +83,8 @@ func (f *Function) credit() float64 {
 	return ran * caught / total
 }
 
-// weigh gives each function the weight of its code, on a scale where the average is 1, as is that of one that shows no code.
+// weigh sets each function's weight in proportion to its code, scaled so that the average is 1. A function with no
+// visible code also weighs 1.
 func (r *Result) weigh() {
 	var size, count float64
 	for _, f := range r.Functions {

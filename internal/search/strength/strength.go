@@ -1,4 +1,5 @@
-// Package strength measures a spec by the wrong libraries that it catches.
+// Package strength measures a spec by mutation testing: it makes one function of the library wrong at a time, and
+// counts the wrong libraries that some invariant catches.
 package strength
 
 import (
@@ -19,31 +20,32 @@ import (
 type subject struct {
 	*spec.Invariant
 	survey runtime.TrialVerdict
-	// leavesState says that it does not pass again in the same process.
+	// leavesState is set if it fails when repeated in the same process.
 	leavesState bool
-	// hasMutants says that it calls a function that is made wrong.
+	// hasMutants is set if it calls a function that is made wrong.
 	hasMutants         bool
 	catches, wasDenied bool
-	// untried are the mutants that it could catch and has not met.
+	// untried lists the mutants that it could catch and has not yet been run against.
 	untried []*mutant
 }
 
 // isIdle reports whether the invariant adds nothing to the score.
 func (s *subject) isIdle() bool {
 	if len(s.survey.Calls) == 0 {
-		return len(s.survey.Reached) == 0 // It may run the library through an operator or a property.
+		return len(s.survey.Reached) == 0 // It may still reach the library through an operator or a property.
 	}
 	return s.hasMutants && !s.catches && !s.wasDenied
 }
 
 type measurement struct {
 	session *runtime.Session
-	// command is nil unless the library is one.
+	// command is set only if the library is a command.
 	command  *wrong.Command
 	subjects []*subject
 	uses     map[string]*usage
 	mutants  []*mutant
-	// isStateless says that every trial runs in a process of its own, and passes again there.
+	// isStateless is set if every trial runs in a new process, and every subject passes when repeated. Controls are
+	// then unnecessary.
 	isStateless bool
 	result      *Result
 }
@@ -102,7 +104,7 @@ func (m *measurement) listFunctions(ctx context.Context, verdicts []runtime.Tria
 	return err
 }
 
-// sortInvariants makes subjects of those that pass, and notes why each other one is left out.
+// sortInvariants makes a subject of each passing invariant, and records why each of the others is left out.
 func (m *measurement) sortInvariants(verdicts []runtime.TrialVerdict) {
 	r := m.result
 	for i, v := range verdicts {
@@ -128,7 +130,7 @@ func (m *measurement) sortInvariants(verdicts []runtime.TrialVerdict) {
 	}
 }
 
-// noteLeftOut marks the functions of an invariant that does not count, so that none is said to be never called.
+// noteLeftOut marks the functions of an invariant that is left out, so that they are not reported as never called.
 func (m *measurement) noteLeftOut(inv *spec.Invariant, v runtime.TrialVerdict) {
 	for _, call := range v.Calls {
 		if u := m.uses[call.Function]; u != nil {
@@ -138,7 +140,7 @@ func (m *measurement) noteLeftOut(inv *spec.Invariant, v runtime.TrialVerdict) {
 	if inv.Kind == nil || inv.Kind.Calls == nil || len(inv.Problems) > 0 {
 		return
 	}
-	// It may not have come as far as a call, or not have lived to report it.
+	// The invariant may have failed before a call, or crashed before reporting it, so also go by what it names.
 	for _, path := range inv.Kind.Calls(inv) {
 		name, _, _ := strings.Cut(path, "(")
 		if u := m.uses[name]; u != nil {
@@ -170,7 +172,7 @@ func (m *measurement) conclude() {
 		f.noteCode(u.code)
 	}
 	r.weigh()
-	// Of equally weak functions, one that is called is nearer to being mended.
+	// Among equally weak functions, put the called ones first, since they are easier to improve.
 	slices.SortStableFunc(r.Functions, func(a, b *Function) int {
 		return cmp.Or(cmp.Compare(a.Tally().Score(), b.Tally().Score()), cmp.Compare(b.Calls, a.Calls))
 	})

@@ -9,11 +9,12 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
-// A new process for every trial would cost a hundred times the spec's own run. So trials share one, each between
-// two controls that run its invariant on the real library, and count only if both pass. Where state may have
-// decided the outcome, the mutant is replayed: it runs the whole spec from a new process, as a wrong port would.
+// A new process for every trial would cost a hundred times as much as the spec's own run, so trials share a process.
+// Each trial runs between two controls, which run its invariant on the real library, and counts only if both pass. If
+// leftover state may have decided the outcome, the mutant is replayed: the whole spec runs against it in a new process,
+// as it would against a wrong port.
 
-// mostRestarts bounds the new processes that one wave gets, after trials that spoil their own.
+// mostRestarts limits how often one wave restarts its process after a trial has corrupted it.
 const mostRestarts = 4
 
 type pair struct {
@@ -25,7 +26,7 @@ func (m *measurement) tryAll(ctx context.Context) error {
 	if err := m.findState(ctx); err != nil {
 		return err
 	}
-	// Most mutants fall to the first invariant that meets them, so the waves start small.
+	// Most mutants are caught by the first invariant that meets them, so the waves start small.
 	for size := 1; ; size *= 4 {
 		pairs := m.nextWave(size)
 		if len(pairs) == 0 {
@@ -46,7 +47,7 @@ func (m *measurement) tryAll(ctx context.Context) error {
 	return nil
 }
 
-// controls runs every subject on the real library.
+// controls returns a trial of every subject on the real library.
 func (m *measurement) controls() []runtime.Trial {
 	trials := make([]runtime.Trial, len(m.subjects))
 	for i, s := range m.subjects {
@@ -70,7 +71,8 @@ func (m *measurement) findState(ctx context.Context) error {
 	return err
 }
 
-// nextWave gives some more partners to each invariant that has caught nothing, and each mutant that is not caught.
+// nextWave picks up to size untried partners for each invariant that has caught nothing, and for each mutant not yet
+// caught.
 func (m *measurement) nextWave(size int) (pairs []pair) {
 	bySubject := map[*subject][]pair{}
 	meet := func(s *subject, made *mutant) {
@@ -93,7 +95,7 @@ func (m *measurement) nextWave(size int) (pairs []pair) {
 			meet(made.untried[0], made)
 		}
 	}
-	// The trials of one invariant stand together, so that they share their controls.
+	// Group the trials by invariant, so that neighbours share their controls.
 	for _, s := range m.subjects {
 		pairs = append(pairs, bySubject[s]...)
 	}
@@ -133,7 +135,8 @@ func (m *measurement) tryWave(ctx context.Context, pairs []pair) error {
 		if err != nil || len(spoiled) == 0 {
 			return err
 		}
-		// The first may have spoiled the process for the others. The survey gives a new one the state of the old.
+		// The first of them may have corrupted the process for the rest. Retry those in a new process, after a survey
+		// has rebuilt the same state.
 		spoiled[0].doubt()
 		waiting = spoiled[1:]
 		if _, err := m.session.Try(ctx, surveyTrials(m.invariants()), true); err != nil {
@@ -177,7 +180,7 @@ func (m *measurement) needsReplay(made *mutant) bool {
 	if made.caught {
 		return slices.ContainsFunc(made.doubted, (*subject).isIdle)
 	}
-	// What the real function did in an earlier trial may have hidden that the wrong one did not do it.
+	// A side effect of the real function in an earlier trial may have hidden that the wrong one lacks it.
 	return len(made.doubted) > 0 || made.changesEffect && made.wasMet && !m.isStateless
 }
 
@@ -194,7 +197,7 @@ func (m *measurement) replay(ctx context.Context, made *mutant) error {
 	controls, err := m.session.Try(ctx, m.controls(), true)
 	wasMet := false
 	for i, control := range controls {
-		// An invariant may fail for what the wrong function did in an earlier one.
+		// An invariant may fail because of what the wrong function did in an earlier one.
 		wasMet = wasMet || verdicts[i].Met
 		verdicts[i].Met = wasMet
 		if control.Passed {
