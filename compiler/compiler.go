@@ -15,7 +15,8 @@ func OutputName(sourcePath string) string { return compiler.OutputName(sourcePat
 
 // Load reads compiled JSON, whatever the file is named, and checks it as its source would be checked.
 func Load(file *source.File, options checker.Options) *checker.Result {
-	return compiler.Load(file, options)
+	options.Compiled = true
+	return checker.Check(file, options)
 }
 
 // Compile writes the spec's JSON. It writes a spec with errors too, as far as that could be expanded.

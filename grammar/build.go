@@ -46,7 +46,8 @@ func (b *builder) value(v *value) *Node {
 		return b.tagged(v.Tagged)
 	}
 	at := b.find(v.Tokens[0])
-	switch token := &b.tokens[at]; token.Kind {
+	token := &b.tokens[at]
+	switch token.Kind {
 	case scan.Hole:
 		return b.node(BadNode, PlainStyle, token.Span.Start, token.Span.End)
 	case scan.Rows:

@@ -35,7 +35,8 @@ func (p *parser) explain(tokens []scan.Token, err error) *source.Diagnostic {
 	}
 	span.End = min(span.End, scan.LineEnd(p.text, span.Start))
 	problem := &source.Diagnostic{Span: span, Code: "syntax"}
-	switch opener := innermostFlow(tokens[:index]); {
+	opener := innermostFlow(tokens[:index])
+	switch {
 	case index == 0:
 		problem.Message = "expected a top-level key here, such as `spec:` or `invariant NAME:`"
 	case opener != nil:

@@ -18,7 +18,8 @@ const flatDepth = 3
 
 // flat returns the flat token that comes next and the index after it, or 0.
 func (l *blockLexer) flat() (kind lexer.TokenType, end int) {
-	switch first := l.tokens[l.next].Kind; {
+	first := l.tokens[l.next].Kind
+	switch {
 	case l.thorough || l.depth < 0:
 	case first == scan.Dash:
 		_, end = flatRun(l.tokens, l.next)
@@ -54,7 +55,8 @@ func flatRun(tokens []scan.Token, at int) (count, end int) {
 // flatEnd returns the index after the flat value that starts at an index, or 0.
 func flatEnd(tokens []scan.Token, at, depth int) int {
 	closer := scan.CloseBracket
-	switch kind := kindAt(tokens, at); {
+	kind := kindAt(tokens, at)
+	switch {
 	case kind == scan.Scalar:
 		return at + 1
 	case kind == scan.SequenceStart:

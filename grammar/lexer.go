@@ -131,7 +131,8 @@ func kindAt(tokens []scan.Token, at int) scan.Kind {
 
 func (l *blockLexer) keyType(name string) lexer.TokenType {
 	if l.depth == 0 {
-		switch kind, _ := splitHead(name); {
+		kind, _ := splitHead(name)
+		switch {
 		case kind == InvariantBlock:
 			return invariantKey
 		case kind == TableBlock:

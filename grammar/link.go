@@ -127,7 +127,8 @@ func (l *linker) anchor(n *Node) *anchored {
 }
 
 func (l *linker) alias(n *Node, depth int) weight {
-	switch anchor := l.anchors[n.Text]; {
+	anchor := l.anchors[n.Text]
+	switch {
 	case anchor == nil:
 		l.reportUnknown(n.Span, "undefined-alias", "no anchor `&"+n.Text+"` comes before this alias", "*", n.Text, l.anchorNames())
 	case anchor.weight.nodes == 0:
@@ -161,7 +162,8 @@ func (l *linker) tag(n *Node) {
 	if tag == "" || tag == "!" {
 		return
 	}
-	switch shape, known := tagShapes[tag]; {
+	shape, known := tagShapes[tag]
+	switch {
 	case !known:
 		l.reportUnknown(span, "bad-tag", "unknown tag `"+tag+"` (put text that starts with `!` in quotes)", "", tag, tagNames())
 	case shape != n.Kind:

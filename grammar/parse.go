@@ -97,7 +97,8 @@ func (p *parser) parse(file *source.File) *File {
 func (p *parser) document() {
 	for {
 		at, column := p.scanner.Next()
-		switch rest := p.text[at:]; {
+		rest := p.text[at:]
+		switch {
 		case rest == "":
 			return
 		case len(p.tree.Errors) >= maxErrors:

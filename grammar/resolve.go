@@ -83,7 +83,8 @@ func (n *Node) Fields() []Field {
 	}
 	var merged, own []Field
 	for _, pair := range pairs {
-		switch from := pair.Value.Resolved(); {
+		from := pair.Value.Resolved()
+		switch {
 		case !pair.IsMerge():
 			own = append(own, pair)
 		case from.Kind == SequenceNode:

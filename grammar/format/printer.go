@@ -161,7 +161,8 @@ func (p *printer) lines(gap string, end, commentIndent int) (blankLine bool) {
 	for more {
 		var line string
 		line, gap, more = cutLine(gap)
-		switch comment := strings.Trim(line, blanks); {
+		comment := strings.Trim(line, blanks)
+		switch {
 		case comment != "":
 			if blankLine {
 				p.newline()

@@ -69,7 +69,7 @@ func (c *checker) sourceSpec() {
 		c.block(b)
 	}
 	c.parameterTypes(blocks)
-	c.standInForLooseErrors()
+	c.addPlaceholdersBetweenBlocks()
 	if len(c.spec.Invariants) == 0 && !slices.ContainsFunc(blocks, func(b *block) bool { return b.Kind == grammar.TableBlock }) {
 		c.reportf(codes.NoInvariants, c.topOfFile(), "this spec checks nothing; add an `invariant NAME:` or a `table NAME:` block")
 	}
@@ -156,9 +156,9 @@ func (c *checker) block(b *block) {
 		d.Fix = renameFix(at, "invariant", "table")
 		c.report(d)
 	default:
-		c.noteIfQuiet(c.remember(b, nil), 0, func() { c.standalone(b, invariant) })
+		c.recordIfReusable(c.remember(b, nil), 0, func() { c.standalone(b, invariant) })
 	}
-	c.standIn(c.blockID(b), c.origin(b))
+	c.addPlaceholder(c.blockID(b), c.origin(b))
 	if b.overridden {
 		c.spec.Invariants = c.spec.Invariants[:before]
 	}
@@ -182,9 +182,9 @@ func (c *checker) origin(b *block) spec.Origin {
 	return spec.Origin{File: c.file, Span: b.Span, Head: head, Block: b.Block}
 }
 
-// standIn adds a placeholder invariant that carries the pending problems, so that a run cannot pass while part of its
+// addPlaceholder adds a placeholder invariant that carries the pending problems, so that a run cannot pass while part of its
 // spec is broken.
-func (c *checker) standIn(id string, origin spec.Origin) {
+func (c *checker) addPlaceholder(id string, origin spec.Origin) {
 	if len(c.problems) == 0 {
 		return
 	}
@@ -196,8 +196,8 @@ func (c *checker) standIn(id string, origin spec.Origin) {
 	})
 }
 
-// standInForLooseErrors adds a placeholder for each syntax error that lies between blocks.
-func (c *checker) standInForLooseErrors() {
+// addPlaceholdersBetweenBlocks adds a placeholder for each syntax error that lies between blocks.
+func (c *checker) addPlaceholdersBetweenBlocks() {
 	blocks := c.tree.Blocks
 	for _, problem := range c.tree.Errors {
 		for len(blocks) > 0 && blocks[0].Span.End < problem.Span.Start {
@@ -205,7 +205,7 @@ func (c *checker) standInForLooseErrors() {
 		}
 		if len(blocks) == 0 || problem.Span.Start < blocks[0].Span.Start {
 			c.problems = append(c.problems, problem)
-			c.standIn("", spec.Origin{File: c.file, Span: problem.Span, Head: problem.Span})
+			c.addPlaceholder("", spec.Origin{File: c.file, Span: problem.Span, Head: problem.Span})
 		}
 	}
 }

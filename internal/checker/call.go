@@ -64,7 +64,8 @@ func (c *checker) expandCall(d *draft) bool {
 		expanded = append(expanded, outcome)
 	}
 	for _, e := range d.fields {
-		switch clash := expanded.find(e.name) != nil || path != nil && slices.Contains(callFields, e.name); {
+		clash := expanded.find(e.name) != nil || path != nil && slices.Contains(callFields, e.name)
+		switch {
 		case kinds.Shorthand.Field(e.name) != nil, clash && e.value == nil, e.name == "kind" && e.value == kind:
 		case e.name == "kind":
 			c.reportf(codes.ConflictingFields, e.place(), "`call` with `%s` is the kind `%s`, not `%s`; remove `kind`",
@@ -131,7 +132,7 @@ func (c *checker) callOutcome(d *draft) (outcome entry, kind string, ok bool) {
 	eq, raises := d.fields.find("eq"), d.fields.given("raises")
 	switch {
 	case raises != nil && eq != nil && (eq.value != nil || d.table == nil):
-		c.reportf(codes.ConflictingFields, ownFirst(*raises, *eq).keyPlace(),
+		c.reportf(codes.ConflictingFields, preferUnshared(*raises, *eq).keyPlace(),
 			"a call either gives a value or raises: keep one of `eq` and `raises`")
 	case raises != nil:
 		outcome, kind = *raises, "python_call_raises"

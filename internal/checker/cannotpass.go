@@ -56,7 +56,7 @@ func (c *checker) chunks(fields entries) {
 	}
 	data, _ := value.DecodeBase64(whole.text())
 	if !bytes.Equal(joined, data) {
-		c.reportf(codes.CannotPass, ownFirst(*whole, *chunks).place(), "`chunks`, joined, are not the bytes of `full_data_b64`")
+		c.reportf(codes.CannotPass, preferUnshared(*whole, *chunks).place(), "`chunks`, joined, are not the bytes of `full_data_b64`")
 	}
 }
 

@@ -96,7 +96,8 @@ func (c *checker) capture(e *entry, chain *cChain, allowed ...captured) {
 	if e == nil || e.text() == "" {
 		return
 	}
-	switch what, defined := chain.captures[e.text()]; {
+	what, defined := chain.captures[e.text()]
+	switch {
 	case defined && !slices.Contains(allowed, what):
 		c.reportf(codes.WrongType, e.place(), "`%s` cannot name `%s`, which is %s", e.name, e.text(), what)
 	case !defined:

@@ -98,7 +98,7 @@ func (c *checker) run() *Result {
 	slices.SortStableFunc(c.diagnostics, func(a, b source.Diagnostic) int {
 		return cmp.Or(strings.Compare(c.fileRank(a.File), c.fileRank(b.File)), a.Span.Start-b.Span.Start)
 	})
-	return &Result{Syntax: c.syntax, Tree: c.tree, Spec: c.spec, Diagnostics: withoutEchoes(c.diagnostics),
+	return &Result{Syntax: c.syntax, Tree: c.tree, Spec: c.spec, Diagnostics: withoutRedundant(c.diagnostics),
 		Reads: c.reads, RowsLeftOut: c.rowsLeftOut, unreadable: c.unreadable}
 }
 

@@ -50,7 +50,8 @@ func (c *checker) compiledSpec() {
 }
 
 func (c *checker) schemaVersion(top entries, start place) (readable bool) {
-	switch version := top.find("schema_version"); {
+	version := top.find("schema_version")
+	switch {
 	case version == nil:
 		c.reportUnreadable(diagnostic(codes.NotASpec, start, "this JSON is not a compiled spec: it has no `schema_version`"))
 	case version.value != "0.1" && version.value != "0.2":
@@ -138,12 +139,12 @@ func (c *checker) compiledInvariant(node *grammar.Node) {
 	id := written.text("id")
 	if id == "" {
 		c.reportf(codes.MissingField, place{c.file, origin.Head}, "an invariant is an object with an `id`, a `kind` and a `spec`")
-		c.standIn("", origin)
+		c.addPlaceholder("", origin)
 		return
 	}
 	origin.Head = written.find("id").node.Span
 	if c.tooMany(max(len(written), written.mapping("spec").Len()), "field", place{c.file, origin.Head}) {
-		c.standIn(id, origin)
+		c.addPlaceholder(id, origin)
 		return
 	}
 
@@ -159,7 +160,7 @@ func (c *checker) compiledInvariant(node *grammar.Node) {
 			e.name = "rfc"
 		}
 		// The schema lets `arg_types` stand beside `spec` too.
-		if isOwn(e.name) || e.name == "arg_types" && d.fields.find(e.name) == nil {
+		if isCommonField(e.name) || e.name == "arg_types" && d.fields.find(e.name) == nil {
 			d.fields.set(e)
 		} else {
 			c.strayKey(e, kinds.Lookup(written.text("kind")))

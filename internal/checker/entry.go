@@ -7,6 +7,7 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
@@ -181,4 +182,13 @@ func (es *entries) take(name string) (entry, bool) {
 	e := (*es)[i]
 	*es = slices.Delete(*es, i, i+1)
 	return e, true
+}
+
+// inText maps a range of bytes in a scalar's value to its position in the file.
+func (e entry) inText(start, end int) place {
+	node := e.node.Resolved()
+	if node.Kind != grammar.ScalarNode || node.Text != e.text() || node.Text == "" {
+		return e.place()
+	}
+	return place{e.file, spec.InText(e.file, e.node.Resolved(), start, end)}
 }

@@ -119,7 +119,8 @@ func (c *checker) argumentIndex(e *entry, function string, parameters int) {
 	if e == nil {
 		return
 	}
-	switch index, isInteger := e.value.(int64); {
+	index, isInteger := e.value.(int64)
+	switch {
 	case !isInteger && e.name == "arg" || index < 0:
 		c.reportf(codes.BadBinding, e.place(), "`%s` must be the number of an argument, counted from 0", e.name)
 	case parameters > 0 && index >= int64(parameters):

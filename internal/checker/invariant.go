@@ -27,14 +27,14 @@ type draft struct {
 	lacksEq bool
 }
 
-// isOwn reports whether a field belongs to the invariant itself, not to its kind.
-func isOwn(name string) bool {
+// isCommonField reports whether a field belongs to the invariant itself, not to its kind.
+func isCommonField(name string) bool {
 	return name == "kind" || name == "description" || name == "category" || name == "rfc" || name == "skip_if"
 }
 
 func (c *checker) standalone(b *block, written *grammar.Invariant) {
 	c.problems = b.faults
-	if c.takeOverInvariant(b) {
+	if c.reuseInvariant(b) {
 		return
 	}
 	d := draft{id: b.ID, origin: c.origin(b), owner: place{c.file, b.IDSpan}, fields: make(entries, 0, len(written.Fields))}

@@ -62,12 +62,9 @@ func (c *checker) refuseFalse(fields entries) {
 }
 
 func (c *checker) implementationName(e entry) {
-	if slices.ContainsFunc(c.spec.Implementations, func(library spec.Library) bool { return library.Label == e.name }) {
+	labels := spec.Labels(c.spec)
+	if slices.Contains(labels, e.name) {
 		return
-	}
-	var labels []string
-	for _, library := range c.spec.Implementations {
-		labels = append(labels, library.Label)
 	}
 	c.reportUndeclared(diagnostic(codes.BadBinding, e.keyPlace(), "`implementations` has no `%s`", e.name), e.name, labels, "")
 }

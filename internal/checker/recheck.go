@@ -14,7 +14,7 @@ import (
 func Recheck(earlier *Result, file *source.File, options Options) *Result {
 	options.DiagnosticsOnly, options.Preview = false, false
 	c := newChecker(file, options)
-	c.memory = &memory{qualifiedIDs: options.QualifiedIDs, compat: options.Compat, blocks: map[int]*remembered{}}
+	c.memory = &memory{qualifiedIDs: options.QualifiedIDs, compat: options.Compat, blocks: map[int]*cachedBlock{}}
 	if earlier != nil && earlier.memory != nil && earlier.Syntax != nil {
 		c.earlier, c.change = earlier, change.Between(earlier.Spec.File.Text, file.Text)
 		c.ids = make(map[string]claim, len(earlier.Spec.Invariants))
@@ -38,16 +38,16 @@ type memory struct {
 	// described is an upper bound on the bytes that the file's `describe` templates produce.
 	described int
 	// blocks is keyed by each block's start offset.
-	blocks map[int]*remembered
+	blocks map[int]*cachedBlock
 }
 
-// remembered is a checked invariant or table.
-type remembered struct {
+// cachedBlock is a checked invariant or table.
+type cachedBlock struct {
 	*grammar.Block
 	rows []grammar.Row
-	// quiet holds the block's invariant, or one for each row. An element is nil if checking it had side effects, such
+	// reusable holds the block's invariant, or one for each row. An element is nil if checking it had side effects, such
 	// as a diagnostic, since it must then be checked again.
-	quiet []*spec.Invariant
+	reusable []*spec.Invariant
 }
 
 // forgetIfHeaderChanged drops the earlier version if the header, a doc section or an option changed, because every
@@ -92,7 +92,7 @@ func (c *checker) kept(span source.Span) (shift int, ok bool) {
 }
 
 // recall returns the earlier version of a block whose first line is unchanged, or nil.
-func (c *checker) recall(b *block) *remembered {
+func (c *checker) recall(b *block) *cachedBlock {
 	if c.earlier == nil {
 		return nil
 	}
@@ -105,7 +105,7 @@ func (c *checker) recall(b *block) *remembered {
 }
 
 // recallTable returns the earlier version of a table if only its rows have changed, or nil.
-func (c *checker) recallTable(t *table) *remembered {
+func (c *checker) recallTable(t *table) *cachedBlock {
 	was := c.recall(t.block)
 	if was == nil || len(was.rows) == 0 || len(t.rows) == 0 || t.columns.find(t.idColumn) == nil {
 		return nil
@@ -128,30 +128,30 @@ func (c *checker) remember(b *block, rows []grammar.Row) []*spec.Invariant {
 	if c.memory == nil {
 		return nil
 	}
-	known := &remembered{Block: b.Block, rows: rows, quiet: make([]*spec.Invariant, max(len(rows), 1))}
+	known := &cachedBlock{Block: b.Block, rows: rows, reusable: make([]*spec.Invariant, max(len(rows), 1))}
 	c.memory.blocks[b.Span.Start] = known
-	return known.quiet
+	return known.reusable
 }
 
-// noteIfQuiet runs check, which adds one invariant. If that had no side effects, it records the invariant in quiet for
+// recordIfReusable runs check, which adds one invariant. If that had no side effects, it records the invariant in quiet for
 // reuse.
-func (c *checker) noteIfQuiet(quiet []*spec.Invariant, index int, check func()) {
+func (c *checker) recordIfReusable(reusable []*spec.Invariant, index int, check func()) {
 	events, count := c.events, len(c.spec.Invariants)
 	check()
-	if quiet != nil && c.events == events && len(c.spec.Invariants) == count+1 && len(c.spec.Invariants[count].Problems) == 0 {
-		quiet[index] = c.spec.Invariants[count]
+	if reusable != nil && c.events == events && len(c.spec.Invariants) == count+1 && len(c.spec.Invariants[count].Problems) == 0 {
+		reusable[index] = c.spec.Invariants[count]
 	}
 }
 
-func (c *checker) takeOverInvariant(b *block) bool {
+func (c *checker) reuseInvariant(b *block) bool {
 	was := c.recall(b)
 	if was == nil {
 		return false
 	}
-	return c.takeOver(was.quiet[0], version{was.Block, was.Value}, version{b.Block, b.Value}, b.Span)
+	return c.reuse(was.reusable[0], version{was.Block, was.Value}, version{b.Block, b.Value}, b.Span)
 }
 
-func (c *checker) takeOverRow(t *table, index int) bool {
+func (c *checker) reuseRow(t *table, index int) bool {
 	was := t.earlier
 	if was == nil {
 		return false
@@ -159,7 +159,7 @@ func (c *checker) takeOverRow(t *table, index int) bool {
 	// A row before the edit keeps its index, and a row after it keeps its distance from the end.
 	row := t.rows[index]
 	for _, i := range []int{index, index + len(was.rows) - len(t.rows)} {
-		if 0 <= i && i < len(was.rows) && c.takeOver(was.quiet[i], version{was.Block, was.rows[i].Node}, version{t.Block, row.Node}, row.Span()) {
+		if 0 <= i && i < len(was.rows) && c.reuse(was.reusable[i], version{was.Block, was.rows[i].Node}, version{t.Block, row.Node}, row.Span()) {
 			return true
 		}
 	}
@@ -172,9 +172,9 @@ type version struct {
 	own   *grammar.Node
 }
 
-// takeOver reuses an invariant of the earlier version if nothing about it has changed, moving its positions to span. It
+// reuse reuses an invariant of the earlier version if nothing about it has changed, moving its positions to span. It
 // reports whether it did.
-func (c *checker) takeOver(earlier *spec.Invariant, was, is version, span source.Span) bool {
+func (c *checker) reuse(earlier *spec.Invariant, was, is version, span source.Span) bool {
 	if earlier == nil || len(c.problems) > 0 {
 		return false
 	}

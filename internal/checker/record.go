@@ -65,7 +65,8 @@ func (c *checker) record(record *kinds.Record, fields entries, h holder) {
 	}
 	var unknown entries
 	for _, e := range fields {
-		switch field := record.Field(e.name); {
+		field := record.Field(e.name)
+		switch {
 		case field != nil:
 			c.field(field, e)
 		case h.draft != nil && kinds.Common.Field(e.name) != nil:
@@ -124,7 +125,8 @@ func (c *checker) oneOf(record *kinds.Record, group []string, fields entries, h 
 	nullIsChosen := false
 	for _, name := range group {
 		field := record.Field(name)
-		switch e := spelling(fields, field); {
+		e := spelling(fields, field)
+		switch {
 		case e == nil:
 		case e.value == nil:
 			nullIsChosen = nullIsChosen || fits(field.Type, nil)
@@ -152,14 +154,14 @@ func (c *checker) exclusive(a, b *entry, why string) {
 	if earlier.name == later.name {
 		subject = "two `" + later.name + "` fields"
 	}
-	d := diagnostic(codes.ConflictingFields, ownFirst(later, earlier).keyPlace(), "%s %s", subject, why)
+	d := diagnostic(codes.ConflictingFields, preferUnshared(later, earlier).keyPlace(), "%s %s", subject, why)
 	d.Notes = []source.Note{earlier.keyPlace().note("`" + earlier.name + "` is given here")}
 	c.report(d)
 }
 
-// ownFirst chooses which of two entries to report at. It prefers a, unless a is shared by the table and b belongs to
+// preferUnshared chooses which of two entries to report at. It prefers a, unless a is shared by the table and b belongs to
 // the row.
-func ownFirst(a, b entry) entry {
+func preferUnshared(a, b entry) entry {
 	if a.shared && !b.shared {
 		return b
 	}

@@ -74,18 +74,18 @@ func (c *checker) reportUnreadable(d source.Diagnostic) {
 	c.problems = append(c.problems, d)
 }
 
-// withoutEchoes drops warnings that only repeat an error at the same place.
-func withoutEchoes(all []source.Diagnostic) []source.Diagnostic {
+// withoutRedundant drops warnings that only repeat an error at the same place.
+func withoutRedundant(all []source.Diagnostic) []source.Diagnostic {
 	hasError := map[place]bool{}
 	for _, d := range all {
-		if d.Severity == source.Error && !isEcho(d) {
+		if d.Severity == source.Error && !mayBeRedundant(d) {
 			hasError[place{d.File, d.Span}] = true
 		}
 	}
-	return slices.DeleteFunc(all, func(d source.Diagnostic) bool { return isEcho(d) && hasError[place{d.File, d.Span}] })
+	return slices.DeleteFunc(all, func(d source.Diagnostic) bool { return mayBeRedundant(d) && hasError[place{d.File, d.Span}] })
 }
 
-func isEcho(d source.Diagnostic) bool {
+func mayBeRedundant(d source.Diagnostic) bool {
 	return d.Code == codes.UnknownField.Name || d.Code == codes.SmartQuotes.Name
 }
 

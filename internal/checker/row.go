@@ -22,10 +22,10 @@ func (c *checker) row(t *table, row grammar.Row, index int) {
 		c.lint(c.file, row.Node)
 	}
 	if row.Node.Kind == grammar.BadNode {
-		c.standIn("", origin)
+		c.addPlaceholder("", origin)
 		return
 	}
-	if c.takeOverRow(t, index) {
+	if c.reuseRow(t, index) {
 		return
 	}
 	wellFormed := c.rowLength(t, row.Node, extra != nil)
@@ -47,7 +47,7 @@ func (c *checker) row(t *table, row grammar.Row, index int) {
 	if wellFormed {
 		c.invariant(d)
 	} else {
-		c.standIn(d.id, d.origin)
+		c.addPlaceholder(d.id, d.origin)
 	}
 }
 
@@ -95,7 +95,7 @@ func (c *checker) rowDraft(t *table, given entries, origin spec.Origin, fallback
 	t.drafted = slices.Grow(t.drafted[:0], len(t.fields)+len(given)+1)
 	d.fields = append(t.drafted, t.fields...)
 	for _, e := range given {
-		if e.name != "id" && (e.value != nil || !isOwn(e.name) && e.name != "kwargs") {
+		if e.name != "id" && (e.value != nil || !isCommonField(e.name) && e.name != "kwargs") {
 			d.fields.set(e)
 		}
 	}

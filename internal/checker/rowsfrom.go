@@ -38,18 +38,18 @@ func (c *checker) rowsFrom(t *table, from entry) {
 	default:
 		c.reportf(codes.BadCorpus, from.place(), "the corpus %s has no cases", from.text())
 	}
-	c.standIn("", spec.Origin{File: c.file, Span: from.place().span, Head: from.place().span, Block: t.Block})
+	c.addPlaceholder("", spec.Origin{File: c.file, Span: from.place().span, Head: from.place().span, Block: t.Block})
 }
 
 func (c *checker) corpusRow(t *table, corpus *source.File, line casefile.Line) {
 	origin := spec.Origin{File: corpus, Span: line.Span, Head: line.Span, Block: t.Block}
 	if line.Problem != nil {
 		c.reportUnreadable(*line.Problem)
-		c.standIn("", origin)
+		c.addPlaceholder("", origin)
 		return
 	}
 	if c.tooMany(len(line.Node.Pairs), "field", place{corpus, line.Span}) {
-		c.standIn("", origin)
+		c.addPlaceholder("", origin)
 		return
 	}
 	given := t.scratch[:0]
@@ -59,7 +59,7 @@ func (c *checker) corpusRow(t *table, corpus *source.File, line casefile.Line) {
 	t.scratch = given
 	if given.given(t.idColumn) == nil {
 		c.reportf(codes.MissingField, place{corpus, line.Span}, "this case has no `%s`", t.idColumn)
-		c.standIn("", origin)
+		c.addPlaceholder("", origin)
 		return
 	}
 

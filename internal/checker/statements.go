@@ -65,9 +65,10 @@ type statementCheck struct {
 func (s *statementCheck) add(f flaw) { s.flaws = append(s.flaws, f) }
 
 // needsHost refuses what only Python and Node can do.
-func (s *statementCheck) needsHost(span source.Span, deed string) {
-	if s.driver()&(kinds.Python|kinds.Node) == 0 {
-		s.add(flawAt(span, "only Python and Node can %s", deed))
+func (s *statementCheck) needsHost(span source.Span, action string) {
+	backend := s.spec.Library.Backend
+	if backend != nil && !backend.HostsSteps {
+		s.add(flawAt(span, "only Python and Node can %s", action))
 	}
 }
 

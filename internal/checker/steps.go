@@ -193,7 +193,8 @@ func (s *stepsCheck) unknownOnCommand(e entry, name *syntax.Expr) {
 // whole reports steps that assert nothing or never reach the library. Steps that import a module are assumed to reach
 // it, since only a run can tell.
 func (s *stepsCheck) whole(e entry, hasCheck bool) {
-	switch _, isText := e.value.(string); {
+	_, isText := e.value.(string)
+	switch {
 	case !isText:
 	case !hasCheck:
 		s.reportf(codes.BadSteps, e.keyPlace(), "these steps check nothing; add an `assert` or a `raises` about the library")

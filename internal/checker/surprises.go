@@ -144,16 +144,12 @@ func surprise(text string) string {
 		if err == nil && strings.Trim(digits, "0123456789.eE+-") == "" && !isDigits(digits) {
 			return "text, not a number; write `" + value.Source(number) + "` for the number, or put it in quotes"
 		}
-	case float64:
+	default:
 		if strings.Contains(text, ":") {
 			return "the base-60 number " + value.Source(meant) + "; put it in quotes for the text"
 		}
 		if looksLikeVersion(text) {
 			return "the number " + value.Source(meant) + "; put it in quotes if it is a version"
-		}
-	default:
-		if strings.Contains(text, ":") {
-			return "the base-60 number " + value.Source(meant) + "; put it in quotes for the text"
 		}
 		if digits[0] == '0' && isDigits(digits) && len(strings.TrimLeft(digits, "0")) > 0 {
 			return "the octal number " + value.Source(meant) + "; write `" + value.Source(meant) +

@@ -33,7 +33,7 @@ type table struct {
 	// scratch and drafted are buffers that each row reuses.
 	scratch, drafted entries
 	// earlier is the table in the file's earlier version, if only its rows have changed.
-	earlier *remembered
+	earlier *cachedBlock
 }
 
 func (c *checker) table(b *block, written *grammar.Table) {
@@ -52,9 +52,9 @@ func (c *checker) table(b *block, written *grammar.Table) {
 	}
 	c.spec.Invariants = slices.Grow(c.spec.Invariants, len(t.rows))
 	t.earlier = c.recallTable(t)
-	quiet := c.remember(b, t.rows)
+	reusable := c.remember(b, t.rows)
 	for i, row := range t.rows {
-		c.noteIfQuiet(quiet, i, func() { c.row(t, row, i) })
+		c.recordIfReusable(reusable, i, func() { c.row(t, row, i) })
 	}
 	from := t.own.given("rows_from")
 	if from != nil && from.text() != "" {
@@ -206,7 +206,8 @@ func (c *checker) columns(t *table) {
 		}
 		names[i] = column.name
 	}
-	switch from := t.own.given("id_from"); {
+	from := t.own.given("id_from")
+	switch {
 	case slices.Contains(names, t.idColumn):
 	case from != nil:
 		c.reportUndeclared(diagnostic(codes.UndefinedColumn, from.place(), "the table has no column `%s`", t.idColumn), t.idColumn, names, "")

@@ -101,7 +101,8 @@ func (c *checker) versionRange(e entry) {
 
 func (c *checker) regex(e entry) {
 	pattern, err := pyregex.Compile(e.text(), false)
-	switch problem, located := errors.AsType[*pyregex.Error](err); {
+	problem, located := errors.AsType[*pyregex.Error](err)
+	switch {
 	case located:
 		c.reportInExpression(codes.BadRegex, e, &syntax.Error{Span: problem.Span, Message: "invalid regular expression: " + problem.Message})
 	case err != nil:

@@ -97,7 +97,8 @@ func (c *checker) reportWrongType(t *kinds.Type, e entry) {
 	d := diagnostic(codes.WrongType, e.place(), "%s must be %s, not %s", subject, t, value.TypeName(e.value))
 	node := e.node.Resolved()
 	isPlain := node.Kind == grammar.ScalarNode && node.Style == grammar.PlainStyle && node.Tag() == "" && node.Text != ""
-	switch typeName, _, isTyped := value.AsTyped(e.value); {
+	typeName, _, isTyped := value.AsTyped(e.value)
+	switch {
 	case isPlain && e.value != nil && fits(t, node.Text):
 		d.Message = subject + " must be " + t.String() + ", but YAML reads `" + node.Text + "` as " + meaning(e.value) + "; put it in quotes"
 		d.Fix = quoteFix(e, true)

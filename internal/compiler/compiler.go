@@ -1,5 +1,5 @@
-// Package compiler writes a checked spec as schema 0.2 JSON, and reads 0.1 or
-// 0.2 JSON back. The same spec always gives the same bytes.
+// Package compiler writes a checked spec as schema 0.2 JSON. The same spec always gives the same bytes. The checker
+// reads that JSON back.
 package compiler
 
 import (
@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/jsonout"
 	"github.com/zsdl-lang/zsdl/internal/checker"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
@@ -25,13 +24,6 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 func OutputName(sourcePath string) string {
 	base := filepath.Base(sourcePath)
 	return strings.TrimSuffix(strings.TrimSuffix(base, filepath.Ext(base)), ".zspec") + ".zspec.json"
-}
-
-// Load reads compiled JSON, whatever the file is named, and checks it as its
-// source would be checked.
-func Load(file *source.File, options checker.Options) *checker.Result {
-	options.Compiled = true
-	return checker.Check(file, options)
 }
 
 // Compile writes the spec's JSON. It writes a spec with errors too, as far as

@@ -49,7 +49,7 @@ func TestCompileAndLoad(t *testing.T) {
 				t.Errorf("(-want +got):\n%s", diff)
 			}
 
-			loaded := compiler.Load(source.New("any name", []byte(got)), checker.Options{})
+			loaded := checker.Check(source.New("any name", []byte(got)), checker.Options{Compiled: true})
 			if diff := cmp.Diff(got, compile(t, loaded)); diff != "" {
 				t.Errorf("loading and compiling again changed it:\n%s", diff)
 			}

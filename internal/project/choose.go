@@ -60,7 +60,7 @@ func (v *Verification) loadOrRecall(path string) *Chosen {
 			v.Adjust(options)
 		}
 		if v.Brief && v.selectsAll() && v.Implementation != AllImplementations {
-			options.ReadFile, options.Preview = long.setAside, true
+			options.ReadFile, options.Preview = long.readStart, true
 		}
 	})
 	if err != nil {

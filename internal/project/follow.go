@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
@@ -34,11 +33,7 @@ var scripts = []string{".js", ".cjs", ".mjs", ".ts"}
 
 // Update records the files of a run, which must have had runtime.Options.Follow set.
 func (f *Followed) Update(job runtime.Job, ran runtime.SpecResult) {
-	library := job.Spec.Library
-	i := slices.Index(spec.Labels(job.Spec), job.Implementation)
-	if i >= 0 {
-		library = job.Spec.Implementations[i]
-	}
+	library, _ := spec.LibraryOf(job.Spec, job.Implementation)
 	// A failed or partial run may not load every file that matters, so keep the earlier files too.
 	failed := slices.ContainsFunc(ran.Results, func(r runtime.Result) bool { return r.Status == runtime.Fail })
 	if f.files == nil || !failed && !ran.LoadFailed && len(ran.Results) == len(job.Spec.Invariants) {
@@ -50,14 +45,15 @@ func (f *Followed) Update(job runtime.Job, ran runtime.SpecResult) {
 
 	f.search = nil
 	local := func() Stamps { return LocalFiles(job.Spec, library, job.Environment) }
-	switch _, isMissing := errors.AsType[*runtime.MissingError](ran.Err); {
+	_, isMissing := errors.AsType[*runtime.MissingError](ran.Err)
+	switch {
 	case isMissing:
 		f.add(local())
 	case ran.LoadFailed || slices.ContainsFunc(ran.Results, hasCrashed):
 		f.search = local
 	}
 	// Only our own workers report what they loaded. For any other program, guess.
-	if library.Backend != nil && (library.Backend.Driver == kinds.Command || library.Backend == kinds.JSONRPCProgram) {
+	if library.Backend != nil && library.Backend.HidesFiles {
 		beside := Stamps{}
 		for _, path := range ran.Files {
 			if _, isKnown := beside[path]; !isKnown {

@@ -16,10 +16,6 @@ import (
 // maxLocalFiles limits how many entries are visited under one folder.
 const maxLocalFiles = 1000
 
-var sourceExtensions = map[kinds.Family][]string{
-	kinds.Python: {".py", ".so", ".pyd"}, kinds.Node: {".js", ".cjs", ".mjs", ".node"},
-}
-
 // LocalFiles stamps the files of a library that is inside the project, and the paths at which it could appear. It does
 // not load the library, so it assumes that all the source files around a module belong to it.
 func LocalFiles(s *spec.Spec, library spec.Library, environment runtime.Environment) Stamps {
@@ -28,7 +24,7 @@ func LocalFiles(s *spec.Spec, library spec.Library, environment runtime.Environm
 		return stamps
 	}
 	if library.Backend == kinds.StarlarkModel {
-		stamps.noteModule(model.Path(s.File, library.Name), []string{".star"})
+		stamps.noteModule(model.Path(s.File, library.Name), library.Backend.Extensions)
 		return stamps
 	}
 	bases := []string{Absolute(environment.Dir), filepath.Dir(Absolute(s.File.Name))}
@@ -36,10 +32,7 @@ func LocalFiles(s *spec.Spec, library spec.Library, environment runtime.Environm
 	if folder != "" {
 		bases = []string{filepath.Join(cmp.Or(environment.Root, bases[0]), folder)}
 	}
-	names, extensions := strings.Fields(library.Name), sourceExtensions[library.Backend.Driver]
-	if library.Backend == kinds.GoPackage {
-		extensions = []string{".go"}
-	}
+	names, extensions := strings.Fields(library.Name), library.Backend.Extensions
 	switch library.Backend.Driver {
 	case kinds.Python:
 		top, _, _ := strings.Cut(library.Name, ".")
@@ -76,7 +69,8 @@ func (s Stamps) noteModule(path string, extensions []string) {
 		delete(s, path)
 	}
 	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-		switch seen++; {
+		seen++
+		switch {
 		case err != nil, seen > maxLocalFiles, extensions == nil:
 			return fs.SkipAll
 		case entry.IsDir() && path != folder && skips(entry.Name()):

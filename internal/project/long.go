@@ -27,8 +27,8 @@ type longSpec struct {
 	result *checker.Result
 }
 
-// setAside is the ReadFile for the first check. It keeps a long corpus for later, and returns only its first lines.
-func (l *longSpec) setAside(path string) (*source.File, error) {
+// readStart is the ReadFile for the first check. It keeps a long corpus for later, and returns only its first lines.
+func (l *longSpec) readStart(path string) (*source.File, error) {
 	if file := l.files[path]; file != nil {
 		return startOf(file), nil
 	}

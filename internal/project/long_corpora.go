@@ -21,7 +21,7 @@ type LongCorpora struct {
 func (c *Loader) LoadStart(path string) (*Loaded, *LongCorpora, error) {
 	long := &LongCorpora{}
 	var err error
-	long.loaded, err = c.Load(path, func(options *checker.Options) { options.ReadFile = long.setAside })
+	long.loaded, err = c.Load(path, func(options *checker.Options) { options.ReadFile = long.readStart })
 	return long.loaded, long, err
 }
 

@@ -143,7 +143,8 @@ func (c *Loader) nearest(folder string) lookup {
 	}
 	var found lookup
 	path := filepath.Join(folder, SettingsFile)
-	switch file, err := atomicfile.Read(path); {
+	file, err := atomicfile.Read(path)
+	switch {
 	case err == nil:
 		found.settings, found.err = ParseSettings(file)
 	case !isAbsent(path, err):

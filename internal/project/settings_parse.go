@@ -163,7 +163,8 @@ func (r *reader) reportSyntax(err error) {
 		span.End = span.Start
 	}
 	message := "this is not valid TOML: " + strings.TrimPrefix(err.Error(), "toml: ")
-	switch line := r.file.Slice(r.file.Line(r.file.LineAt(span.Start))); {
+	line := r.file.Slice(r.file.Line(r.file.LineAt(span.Start)))
+	switch {
 	case strings.HasPrefix(r.file.Text[span.Start:], "\r") && !strings.HasPrefix(r.file.Text[span.Start:], "\r\n"):
 		message += "; save the file with LF or CRLF line endings"
 	case strings.Contains(line, "\u00a0"):

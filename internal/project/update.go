@@ -23,7 +23,7 @@ func (v *Verification) Update(ctx context.Context, files []string, specs []*Chos
 	var stale []string
 	for _, s := range specs {
 		if slices.ContainsFunc(s.Invariants, func(inv *spec.Invariant) bool { return inv.Unanswered != "" }) {
-			s.Invariants, stale = withQuestions(s.Invariants), append(stale, s.Path)
+			s.Invariants, stale = withPlaceholders(s.Invariants), append(stale, s.Path)
 		}
 	}
 	// Steps stop at their first failure, so each round may reveal another.
@@ -64,8 +64,8 @@ type site struct {
 // guess is an arbitrary placeholder that is valid for every type of `expected`.
 const guess = int64(113)
 
-// withQuestions fills each missing expected value with guess, so that the invariant can run and reveal the actual one.
-func withQuestions(invariants []*spec.Invariant) []*spec.Invariant {
+// withPlaceholders fills each missing expected value with guess, so that the invariant can run and reveal the actual one.
+func withPlaceholders(invariants []*spec.Invariant) []*spec.Invariant {
 	invariants = slices.Clone(invariants)
 	for i, inv := range invariants {
 		if inv.Unanswered != "" {
@@ -84,7 +84,8 @@ func (u *updating) changes(s *Chosen) (changes []*update.Change) {
 	for _, result := range u.results[s.Path][0].Results {
 		inv := result.Invariant
 		change, at := update.Accepting(inv, result.Evidence), site{path: s.Path, id: inv.ID}
-		switch evidence := result.Evidence; {
+		evidence := result.Evidence
+		switch {
 		case result.Status == runtime.Pass && inv.Unanswered != "":
 			change = &update.Change{Field: "expected", Actual: value.PlainOf(guess)}
 		case result.Status != runtime.Fail:
@@ -116,7 +117,8 @@ func (u *updating) rewrite(ctx context.Context, s *Chosen) (written []string) {
 		}
 	}
 	for _, change := range changes {
-		switch at := change.Invariant.Origin; {
+		at := change.Invariant.Origin
+		switch {
 		case change.Refused != nil:
 			u.Logf("%s:%d: %s was not updated: %s", at.File.Name, at.File.LineAt(at.Head.Start), change.Invariant.ID, change.Refused)
 		case slices.Contains(written, at.File.Name):

@@ -40,7 +40,7 @@ func (v *Verification) Watch(ctx context.Context, paths []string, run func(chang
 	v.followed = map[string]map[string]*Followed{}
 	w := &watching{Verification: v, paths: paths, notices: newNotices(paths)}
 	defer w.notices.close()
-	w.seen = w.look()
+	w.seen = w.poll()
 	for changed := []string(nil); ctx.Err() == nil; v.Forget(changed) {
 		started := time.Now()
 		if !run(shortPaths(changed)) || ctx.Err() != nil {
@@ -68,7 +68,7 @@ func (v *Verification) follow(path string, job runtime.Job, ran runtime.SpecResu
 
 // afterRun updates seen to the files that the specs now depend on.
 func (w *watching) afterRun(started time.Time) {
-	now := w.look()
+	now := w.poll()
 	w.notices.cover(now)
 	w.seen.Adopt(now, started)
 	for path := range w.seen {
@@ -112,8 +112,8 @@ func (v *Verification) loads(path, file string) bool {
 	return false
 }
 
-// look polls the specs, their settings, the files that they read and their libraries' files.
-func (w *watching) look() Stamps {
+// poll polls the specs, their settings, the files that they read and their libraries' files.
+func (w *watching) poll() Stamps {
 	started, now := time.Now(), Stamps{}
 	files, _ := Find(w.paths, SourceExtension, CompiledExtension)
 	folders := map[string]bool{}
@@ -143,9 +143,9 @@ func (w *watching) wait(ctx context.Context) (changed []string) {
 	var noticed []string
 	var isQuiet <-chan time.Time
 	var previous Stamps
-	nextLook := time.After(w.pause)
+	nextPoll := time.After(w.pause)
 	if w.restless > 0 {
-		nextLook = time.After(0)
+		nextPoll = time.After(0)
 	}
 	for {
 		select {
@@ -161,13 +161,14 @@ func (w *watching) wait(ctx context.Context) (changed []string) {
 				return changed
 			}
 			noticed = nil
-		case <-nextLook:
-			now := w.look()
-			switch changed = w.seen.Differences(now); {
+		case <-nextPoll:
+			now := w.poll()
+			changed = w.seen.Differences(now)
+			switch {
 			case len(changed) == 0:
-				nextLook = time.After(w.pause)
+				nextPoll = time.After(w.pause)
 			case previous == nil || len(previous.Differences(now)) > 0:
-				nextLook = time.After(settling)
+				nextPoll = time.After(settling)
 			default:
 				w.seen = now
 				return changed

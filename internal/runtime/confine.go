@@ -40,19 +40,17 @@ type trialFolder struct {
 
 // open loads a library, under confinement if the target asks for it.
 func (s *Session) open(ctx context.Context, target backend.Target) (backend.Session, error) {
-	family := target.Library.Backend.Driver
-	if !target.Confine || family == kinds.Model { // A model can reach nothing outside itself.
+	if !target.Confine || target.Library.Backend.IsPure {
 		return s.drivers.open(ctx, target)
 	}
 	var err error
 	target.Confinement, err = s.drivers.confinement(process.Rules{
 		AllowWrite: target.AllowWrite, PassEnv: target.PassEnv, Off: target.Unconfined,
-		Elsewhere: target.Elsewhere, OwnLocales: target.Elsewhere && family == kinds.Node})
+		Elsewhere: target.Elsewhere, OwnLocales: target.Elsewhere && target.Library.Backend.Driver == kinds.Node})
 	if err != nil {
 		return nil, err
 	}
-	hasGuard := family == kinds.Python || family == kinds.Node
-	if target.Confinement.Level == process.Unenforced && !target.Unconfined && !hasGuard {
+	if target.Confinement.Level == process.Unenforced && !target.Unconfined && !target.Library.Backend.HasGuard {
 		return nil, fmt.Errorf("this system cannot confine %s, so nothing would keep its calls from doing harm; "+
 			"--unconfined, or `unconfined = true` in zsdl.toml, runs it all the same", target.Library)
 	}
@@ -164,11 +162,11 @@ func (c *confined) runSome(ctx context.Context, first, size int, plans backend.P
 		if done < size {
 			return false
 		}
-		c.recognise(seen)
+		c.reclassify(seen)
 		if seen.Fault == nil || seen.Fault.Cause != plan.Denied {
 			return report(first+i, seen)
 		}
-		if c.trials.active && !c.trials.madeUp && c.makeRoom(seen.Fault.DeniedPath) {
+		if c.trials.active && !c.trials.madeUp && c.allowInMirror(seen.Fault.DeniedPath) {
 			done = i
 			stop()
 			return false
@@ -185,9 +183,9 @@ func (c *confined) runSome(ctx context.Context, first, size int, plans backend.P
 	return done, c.loadIn(ctx, c.trials.mirror.Dir)
 }
 
-// makeRoom lets later trials write to a path of the working folder, by copying it into the mirror. It reports whether
+// allowInMirror lets later trials write to a path of the working folder, by copying it into the mirror. It reports whether
 // that changed anything, and so whether a retry could succeed.
-func (c *confined) makeRoom(path string) bool {
+func (c *confined) allowInMirror(path string) bool {
 	if c.trials.mirror != nil {
 		return c.trials.mirror.Copy(path)
 	}
@@ -204,8 +202,8 @@ var refusal = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)permission denied|operation not permitted|readonly database`)
 })
 
-// recognise reclassifies faults that confinement caused but that the system did not report as denials.
-func (c *confined) recognise(seen *plan.Observation) {
+// reclassify reclassifies faults that confinement caused but that the system did not report as denials.
+func (c *confined) reclassify(seen *plan.Observation) {
 	fault := seen.Fault
 	switch {
 	case fault == nil || fault.Cause == plan.Denied || c.target.Unconfined:

@@ -24,7 +24,7 @@ type confirmer struct {
 // confirm reruns a failed invariant alone in a new process. Unless that gives the same actual value, the value is no
 // longer offered for writing into the spec.
 func (c *confirmer) confirm(ctx context.Context, inv *spec.Invariant, result *Result) {
-	offer := offerOf(*result)
+	offer := writableMismatch(*result)
 	if offer == nil {
 		return
 	}
@@ -34,11 +34,12 @@ func (c *confirmer) confirm(ctx context.Context, inv *spec.Invariant, result *Re
 	}
 	c.left--
 	again := c.runAlone(ctx, inv)
-	switch other := offerOf(again); {
+	other := writableMismatch(again)
+	switch {
 	case again.Status == Pass:
 		offer.Field, offer.Unconfirmed = "", leftBehind
 		result.Message += "; " + leftBehind
-	case other == nil || !isSameOffer(offer, other):
+	case other == nil || !isSameActual(offer, other):
 		offer.Field, offer.Unconfirmed = "", "alone in a new process it ends otherwise: "+phrase.Shorten(again.Message, 200)
 	}
 }
@@ -61,8 +62,8 @@ func (c *confirmer) close() {
 	}
 }
 
-// offerOf returns the mismatch whose actual value could be written into the spec, or nil.
-func offerOf(result Result) *Mismatch {
+// writableMismatch returns the mismatch whose actual value could be written into the spec, or nil.
+func writableMismatch(result Result) *Mismatch {
 	if result.Status != Fail || result.Evidence == nil {
 		return nil
 	}
@@ -73,7 +74,7 @@ func offerOf(result Result) *Mismatch {
 	return offer
 }
 
-func isSameOffer(a, b *Mismatch) bool {
+func isSameActual(a, b *Mismatch) bool {
 	switch {
 	case a.Field != b.Field || a.Literal.Span != b.Literal.Span:
 		return false

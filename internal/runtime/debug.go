@@ -20,7 +20,7 @@ type (
 
 // CanDebug reports whether a library's backend supports a Debugger.
 func CanDebug(library spec.Library) bool {
-	return library.Backend != nil && library.Backend.Driver&(kinds.Python|kinds.Node) != 0
+	return library.Backend != nil && library.Backend.Debugs
 }
 
 func (s *Session) isDebugged() bool { return s.target.Debugger != nil }

@@ -46,7 +46,7 @@ func runJob(ctx context.Context, available *drivers, job Job, opts Options, onRe
 		result.Files, result.LoadFailed = slices.Sorted(maps.Keys(s.session.files)), s.broken != nil
 	}()
 	if opts.Confirm > 0 && opts.Debugger == nil {
-		s.confirmer, s.session.repeated = &confirmer{target: target, left: opts.Confirm}, mostRepeated
+		s.confirmer, s.session.repeated = &confirmer{target: target, left: opts.Confirm}, maxReruns
 		defer s.confirmer.close()
 	}
 	s.broken = s.session.load(ctx)

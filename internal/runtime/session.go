@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -137,12 +136,12 @@ func (s *Session) withOutput(result Result, seen *plan.Observation) Result {
 	return result
 }
 
-const mostRepeated = 8
+const maxReruns = 8
 
 // repeatFresh reruns a failure in a new process. If it passes there, the message gains a hint that an earlier invariant
 // left state behind. Reruns cost time, so only the first few quick failures get one.
 func (s *Session) repeatFresh(ctx context.Context, result *Result, seen *plan.Observation, passes func(*Session) bool) {
-	if result.Status != Fail || seen.Fresh || s.repeated == mostRepeated || seen.Duration > time.Second ||
+	if result.Status != Fail || seen.Fresh || s.repeated == maxReruns || seen.Duration > time.Second ||
 		s.target.Library.Backend.StartsOnce || s.isDebugged() {
 		return
 	}
@@ -198,13 +197,16 @@ func targetOf(job Job, opts Options) (backend.Target, error) {
 	if len(job.Spec.Problems) > 0 {
 		return target, fmt.Errorf("the header has an error: %s", job.Spec.Problems[0].Message)
 	}
-	var err error
-	if target.Library, err = libraryOf(job); err != nil {
-		return target, err
+	library, isKnown := spec.LibraryOf(job.Spec, job.Implementation)
+	if !isKnown {
+		labels := cmp.Or(strings.Join(spec.Labels(job.Spec), ", "), "none")
+		return target, fmt.Errorf("the spec has no implementation %q; it has %s", job.Implementation, labels)
 	}
+	target.Library = library
 	if opts.Debugger != nil && !CanDebug(target.Library) {
 		return target, fmt.Errorf("only Python and Node libraries can be debugged, and this is %s", target.Library)
 	}
+	var err error
 	if target.Dir, err = filepath.Abs(target.Dir); err == nil {
 		_, err = os.Stat(target.Dir)
 	}
@@ -213,17 +215,4 @@ func targetOf(job Job, opts Options) (backend.Target, error) {
 	}
 	target.Root, err = filepath.Abs(cmp.Or(target.Root, target.Dir))
 	return target, err
-}
-
-func libraryOf(job Job) (spec.Library, error) {
-	labels := spec.Labels(job.Spec)
-	i := slices.Index(labels, job.Implementation)
-	if i >= 0 {
-		return job.Spec.Implementations[i], nil
-	}
-	if job.Implementation == "" {
-		return job.Spec.Library, nil
-	}
-	has := cmp.Or(strings.Join(labels, ", "), "none")
-	return spec.Library{}, fmt.Errorf("the spec has no implementation %q; it has %s", job.Implementation, has)
 }

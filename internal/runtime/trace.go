@@ -11,6 +11,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
+	"github.com/zsdl-lang/zsdl/internal/runtime/node"
 )
 
 // tracingSlowdown bounds how many times longer Python takes over a call when each line is counted.
@@ -18,7 +20,7 @@ const tracingSlowdown = 50
 
 // Trace is like Try, but also reports the code that each trial reaches, if the backend supports coverage.
 func (s *Session) Trace(ctx context.Context, trials []Trial) ([]TrialVerdict, error) {
-	if !reach.CanFollow(s.target.Library.Backend) {
+	if !s.target.Library.Backend.ShowsCode {
 		return s.Try(ctx, trials, false)
 	}
 	traced := slices.Clone(trials)
@@ -52,20 +54,16 @@ func (s *Session) traceSlowly(ctx context.Context, trial Trial) (TrialVerdict, e
 
 // Listing returns the functions of the library, without those of its dependencies. Call it after Trace, with plan.List
 // or plan.Graph. It returns none if the backend does not support coverage.
-func (s *Session) Listing(ctx context.Context, form plan.Cover) (functions []reach.Function, err error) {
+func (s *Session) Listing(ctx context.Context, form plan.Cover) ([]reach.Function, error) {
 	library := s.target.Library
-	if !reach.CanFollow(library.Backend) {
+	if !library.Backend.ShowsCode {
 		return nil, nil
 	}
-	p := &plan.Plan{Cover: form, Timeout: s.target.LoadTimeout()}
-	runErr := s.library.Run(ctx, 1, func(int) *plan.Plan { return p }, func(_ int, seen *plan.Observation) bool {
-		functions = seen.Reached
-		if seen.Fault != nil {
-			err = seen.Fault
-		}
-		return false
-	})
-	return slices.DeleteFunc(functions, func(f reach.Function) bool { return isDependency(library, f.File) }), errors.Join(runErr, err)
+	seen, err := backend.RunOne(ctx, s.library.Run, &plan.Plan{Cover: form, Timeout: s.target.LoadTimeout()})
+	if seen.Fault != nil {
+		err = errors.Join(err, seen.Fault)
+	}
+	return slices.DeleteFunc(seen.Reached, func(f reach.Function) bool { return isDependency(library, f.File) }), err
 }
 
 // isDependency reports whether a file belongs to an npm package other than the library.
@@ -74,7 +72,6 @@ func isDependency(library spec.Library, file string) bool {
 	if library.Backend.Driver != kinds.Node || len(parts) == 1 {
 		return false
 	}
-	steps := strings.Split(parts[len(parts)-1], "/")
-	home := strings.Join(steps[:min(len(steps), 1+strings.Count(steps[0], "@"))], "/")
+	home := node.PackageOf(parts[len(parts)-1])
 	return !strings.Contains("/"+filepath.ToSlash(library.Name)+"/", "/"+home+"/")
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
-	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
@@ -68,15 +67,13 @@ func (s *Session) Help(ctx context.Context) (help string, err error) {
 		{Mode: plan.Do, Name: "run", Exprs: []plan.Expr{plan.Helper("run").Call(plan.Const("--help"))}},
 		{Mode: plan.Observe, ID: 1, Exprs: []plan.Expr{run.Get("stdout"), run.Get("stderr")}},
 	}}
-	err = s.library.Run(ctx, 1, func(int) *plan.Plan { return p }, func(_ int, seen *plan.Observation) bool {
-		for _, sighting := range seen.Sightings {
-			for _, stream := range sighting.Values {
-				printed, _ := stream.Value.(value.Bytes)
-				help += string(printed) + "\n"
-			}
+	seen, err := backend.RunOne(ctx, s.library.Run, p)
+	for _, sighting := range seen.Sightings {
+		for _, stream := range sighting.Values {
+			printed, _ := stream.Value.(value.Bytes)
+			help += string(printed) + "\n"
 		}
-		return false
-	})
+	}
 	return help, err
 }
 
@@ -100,7 +97,7 @@ func (s *Session) tryBatch(ctx context.Context, trials []Trial, verdicts []Trial
 		}
 	}
 	subject := *s
-	subject.library = &amended{library, func(i int, p *plan.Plan) {
+	subject.library = &amendingSession{library, func(i int, p *plan.Plan) {
 		trial := trials[attempts[i].trial]
 		p.Confirm = false
 		if trial.Timeout > 0 {
@@ -173,16 +170,15 @@ func (s *Session) trialInputs(inv *spec.Invariant) (inputs []generate.Args) {
 // them, it returns those that the spec declares.
 func (s *Session) Functions(ctx context.Context) (functions []wrong.Call, err error) {
 	library := s.target.Library
+	if library.Backend.ShowsCode {
+		p := &plan.Plan{Wrong: &wrong.Library{Way: wrong.List, Self: library.Name}, Timeout: s.target.LoadTimeout()}
+		seen, err := backend.RunOne(ctx, s.library.Run, p)
+		return seen.Wrong.Calls, err
+	}
 	add := func(name string) {
 		functions = append(functions, wrong.Call{Function: name, TakesArguments: true, IsGuess: true})
 	}
 	switch library.Backend.Driver {
-	case kinds.Python, kinds.Node:
-		p := &plan.Plan{Wrong: &wrong.Library{Way: wrong.List, Self: library.Name}, Timeout: s.target.LoadTimeout()}
-		err = s.library.Run(ctx, 1, func(int) *plan.Plan { return p }, func(_ int, seen *plan.Observation) bool {
-			functions = seen.Wrong.Calls
-			return false
-		})
 	case kinds.Command:
 		add(library.Name)
 	case kinds.C:
@@ -211,13 +207,13 @@ func (s *Session) Functions(ctx context.Context) (functions []wrong.Call, err er
 	return functions, err
 }
 
-// amended wraps a session, and lets amend change a copy of each plan before it is sent.
-type amended struct {
+// amendingSession wraps a session, and lets amend change a copy of each plan before it is sent.
+type amendingSession struct {
 	backend.Session
 	amend func(int, *plan.Plan)
 }
 
-func (a *amended) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {
+func (a *amendingSession) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {
 	return a.Session.Run(ctx, count, func(i int) *plan.Plan {
 		p := *plans(i)
 		a.amend(i, &p)
@@ -235,7 +231,7 @@ func Visit(ctx context.Context, jobs []Job, opts Options, visit func(job int, se
 	for i := 0; i < len(jobs) && ctx.Err() == nil; i++ {
 		visitors.Go(func() error {
 			target, err := targetOf(jobs[i], opts)
-			target.Traced = err == nil && reach.CanFollow(target.Library.Backend)
+			target.Traced = err == nil && target.Library.Backend.ShowsCode
 			s := newSession(target, available)
 			defer s.unload()
 			if err == nil {

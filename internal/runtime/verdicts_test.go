@@ -133,7 +133,7 @@ func TestCompiledSpecsEndAsTheirSourcesDo(t *testing.T) {
 		if err := compiler.Compile(&compiled, job.Spec); err != nil {
 			t.Fatal(err)
 		}
-		jobs[i].Spec = compiler.Load(&source.File{Name: "t.zspec.json", Text: compiled.String()}, checker.Options{}).Spec
+		jobs[i].Spec = checker.Check(&source.File{Name: "t.zspec.json", Text: compiled.String()}, checker.Options{Compiled: true}).Spec
 		if got, want := len(jobs[i].Spec.Invariants), len(job.Spec.Invariants); got != want {
 			t.Errorf("%d of %d invariants were compiled", got, want)
 		}

@@ -20,7 +20,7 @@ type app struct {
 	stdout, stderr *stream
 	loader         *project.Loader
 	status         int
-	// writing is read-locked by each write of a file, so that exit can wait for them.
+	// writing is read-locked during each write of a file, so that exiting can wait for all of them.
 	writing sync.RWMutex
 	// said holds the errors already printed, since many specs may share one.
 	said map[string]bool
@@ -33,10 +33,10 @@ func newApp(ctx context.Context, name string, stdin io.Reader, stdout, stderr io
 	}
 }
 
-// raise makes the exit status at least that.
+// raise sets the exit status, unless it is already higher.
 func (a *app) raise(status int) { a.status = max(a.status, status) }
 
-// fail says why a part of the job could not be done. It ignores nil.
+// fail reports an error that kept part of the job from being done, and raises the exit status. It ignores nil.
 func (a *app) fail(err error) {
 	if err == nil {
 		return

@@ -53,7 +53,8 @@ func (c *checkCmd) Run(a *app) error {
 	fixed, fixable, badSettings := 0, 0, map[*project.InvalidSettings]bool{}
 	for _, check := range checks {
 		all, fixed, fixable = append(all, check.diagnostics...), fixed+check.fixed, fixable+check.fixable
-		switch invalid, ok := errors.AsType[*project.InvalidSettings](check.err); {
+		invalid, ok := errors.AsType[*project.InvalidSettings](check.err)
+		switch {
 		case !ok:
 			a.fail(check.err)
 		case !badSettings[invalid]:

@@ -52,7 +52,7 @@ type globalFlags struct {
 	Version versionFlag `help:"Show the version."`
 }
 
-// The exit statuses. A higher one stands over a lower.
+// The exit statuses. If several apply, the highest is used.
 const (
 	exitOK = iota
 	// exitFinding is a failed invariant, an error in a spec or an unformatted file.
@@ -61,21 +61,21 @@ const (
 	exitTrouble
 )
 
-// Program is a command line: it returns the exit status.
+// Program is the entry point of a command-line tool. It returns the exit status.
 type Program func(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int
 
-// Zsdl is the Program zsdl.
+// Zsdl runs zsdl.
 func Zsdl(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return newApp(ctx, "zsdl", stdin, stdout, stderr).run(grammarFor(args), "Write down how a library behaves, and check that it does.", args)
 }
 
-// Zsdlc is the Program zsdlc.
+// Zsdlc runs zsdlc.
 func Zsdlc(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	return newApp(ctx, "zsdlc", stdin, stdout, stderr).run(&compilerCommands{}, "The ZSDL compiler.", args)
 }
 
-// grammarFor leaves out the commands that a line cannot mean, since building
-// them all takes kong longer than it takes us to check a spec.
+// grammarFor returns a grammar with only the command that args name, if they name one. Building every command takes
+// kong longer than checking a spec takes.
 func grammarFor(args []string) any {
 	if len(args) > 0 {
 		all := reflect.TypeFor[commands]()
@@ -97,12 +97,13 @@ func (a *app) run(grammar any, description string, args []string) int {
 	if args[0] == "help" || args[0] == "version" {
 		args = append(slices.Clone(args[1:]), "--"+args[0])
 	}
-	// After --help or --version, whatever else the line lacks is no mistake.
+	// After --help or --version, a missing argument is not an error.
 	answered := false
 	parser := kong.Must(grammar, kong.Name(a.name), kong.Description(description),
 		kong.Writers(a.stdout, a.stderr), kong.Exit(func(int) { answered = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, NoExpandSubcommands: true, WrapUpperBound: 110}))
-	switch parsed, err := parser.Parse(args); {
+	parsed, err := parser.Parse(args)
+	switch {
 	case answered:
 	case err != nil:
 		a.misuse(err)

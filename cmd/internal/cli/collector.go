@@ -8,11 +8,11 @@ import (
 )
 
 const (
-	// heapFloor is the garbage that may pile up before a collection. Many small
-	// specs keep almost nothing alive, and Go's 4 MB would collect all the time.
+	// heapFloor is how much garbage may build up before a collection. Small specs keep almost nothing alive, so with
+	// Go's 4 MB the collector would run constantly.
 	heapFloor   = 32 << 20
 	goHeapFloor = 4 << 20
-	// leastHeadroom, in percent, applies once a huge spec fills the heap. It is half of Go's.
+	// leastHeadroom is the GOGC percentage once a huge spec fills the heap. It is half of Go's default.
 	leastHeadroom = 50
 )
 
@@ -26,7 +26,7 @@ func tuneCollector() {
 
 func setHeadroom(live uint64) {
 	debug.SetGCPercent(max(int(100*heapFloor/max(live, goHeapFloor)), leastHeadroom))
-	// The next collection frees this marker, and so brings us back here.
+	// The next collection frees this object, and its cleanup adjusts the setting again.
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)

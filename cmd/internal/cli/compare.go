@@ -56,7 +56,7 @@ func (c *compareCmd) Run(a *app) error {
 	return nil
 }
 
-// loadWhole returns nil, and says why, for a spec of which a part is unknown.
+// loadWhole loads a spec. If any part of it could not be understood, it prints the errors and returns nil.
 func (a *app) loadWhole(path string) *project.Loaded {
 	l, err := a.loadOne(path)
 	if err != nil {

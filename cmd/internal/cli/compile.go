@@ -48,7 +48,7 @@ type compileJob struct {
 }
 
 type compilation struct {
-	// errors kept the file from being compiled.
+	// errors holds the errors that kept the file from being compiled.
 	errors   []source.Diagnostic
 	warnings int
 	json     *bytes.Buffer
@@ -92,8 +92,9 @@ func (c *compileCmd) Run(a *app) error {
 	return nil
 }
 
-// plan gives each source its output. Sources of one stem go by their specs' names. Those that would
-// still share an output are left out before anything is written, since either could be the one that was meant.
+// plan chooses the output file for each source. Sources with the same file name are named after their specs instead. If
+// outputs still clash, all those sources are left out before anything is written, since either could be the one that
+// was meant.
 func (c *compileCmd) plan(a *app, paths []string) []compileJob {
 	var jobs []compileJob
 	folders, sources := map[string]outputFolder{}, map[string][]string{}
@@ -147,7 +148,7 @@ func newOutputFolder(folder string) outputFolder {
 	return outputFolder{project.Absolute(folder), sync.OnceValue(func() error { return atomicfile.MakeFolder(folder) })}
 }
 
-// errRefused abandons the output of a long spec, whose later rows turn out to have errors.
+// errRefused abandons the output of a long spec when a later row turns out to have an error.
 var errRefused = errors.New("the spec has errors")
 
 func (c *compileCmd) compile(a *app, job compileJob) (result compilation) {
@@ -158,7 +159,7 @@ func (c *compileCmd) compile(a *app, job compileJob) (result compilation) {
 	if err != nil {
 		return compilation{err: err}
 	}
-	// The rows of a very long spec are checked as they are written, so that none is held.
+	// A very long spec's rows are checked as they are written, so that they need not be held in memory.
 	isLong := l.RowsLeftOut > 0
 	write := func(w io.Writer) error { return compiler.Compile(w, l.Spec) }
 	switch {
@@ -184,7 +185,7 @@ func (c *compileCmd) compile(a *app, job compileJob) (result compilation) {
 		result.json = new(bytes.Buffer)
 		err = write(result.json)
 	case !isLong && atomicfile.Holds(job.output, write) && os.Chtimes(job.output, time.Time{}, time.Now()) == nil:
-		// Replacing a file costs the system far more than this, and make sees no difference.
+		// The file already has this content. Touching it is far cheaper than replacing it, and looks the same to make.
 	default:
 		if err = job.makeFolder(); err == nil {
 			err = a.write(job.output, write)

@@ -29,10 +29,10 @@ func (c *completionCmd) Run(a *app) error {
 	return err
 }
 
-// completeCmd is what the scripts ask, so that they never go out of date. It
-// prints `files`, or `words` and then a line for each: the word, a tab, its help.
+// completeCmd answers the shell completion scripts, so that they never go out of date. It prints either `files`, or
+// `words` followed by one line for each choice: the word, a tab and its help.
 type completeCmd struct {
-	// Words follow `zsdl`; the last is the one being typed.
+	// Words are the words after `zsdl`. The last is the one being typed.
 	Words []string `arg:""`
 }
 
@@ -64,7 +64,7 @@ func (c *completeCmd) Run(a *app, parser *kong.Context) error {
 	return nil
 }
 
-// typedLine is what the finished words of a command line say.
+// typedLine is the parsed form of the words typed so far.
 type typedLine struct {
 	command   *kong.Node
 	arguments []string
@@ -76,7 +76,8 @@ func readLine(root *kong.Node, words []string) *typedLine {
 	line := &typedLine{command: root}
 	for _, word := range words {
 		child := slices.IndexFunc(line.command.Children, func(n *kong.Node) bool { return n.Name == word || slices.Contains(n.Aliases, word) })
-		switch flag := line.flag(word); {
+		flag := line.flag(word)
+		switch {
 		case line.awaiting != nil:
 			line.awaiting = nil
 		case flag != nil && !flag.IsBool():
@@ -102,7 +103,8 @@ func (l *typedLine) flag(word string) *kong.Flag {
 }
 
 func (l *typedLine) choices(a *app, current string) (choices []choice, files bool) {
-	switch positional := l.command.Positional; {
+	positional := l.command.Positional
+	switch {
 	case l.awaiting != nil:
 		return l.flagValues(a)
 	case strings.HasPrefix(current, "-"):
@@ -131,8 +133,8 @@ func (l *typedLine) choices(a *app, current string) (choices []choice, files boo
 	return choices, files
 }
 
-// flagValues takes ids, categories and implementations from the specs on the
-// line, which are read and never run.
+// flagValues returns the choices for a flag's value. Ids, categories and implementations come from the specs named on
+// the line, which are read but never run.
 func (l *typedLine) flagValues(a *app) (choices []choice, files bool) {
 	specs := func() (all []*spec.Spec) {
 		for _, loaded := range a.loadAll(l.arguments) {
@@ -140,7 +142,8 @@ func (l *typedLine) flagValues(a *app) (choices []choice, files bool) {
 		}
 		return all
 	}
-	switch flag := l.awaiting; {
+	flag := l.awaiting
+	switch {
 	case flag.Enum != "":
 		return plainChoices(flag.EnumSlice()), false
 	case flag.Name == "id":

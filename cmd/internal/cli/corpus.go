@@ -22,12 +22,13 @@ type corpusCmd struct {
 	Audit  corpusAuditCmd  `cmd:"" group:"Commands:" help:"Check that the oracle still gives the recorded answers."`
 }
 
-// suiteOf prints a spec's errors and returns false, unless each has a code that
-// the command can mend or report itself.
+// suiteOf prepares a spec for a corpus command. If the spec has an error whose code is not tolerated, it prints that
+// and returns false.
 func (a *app) suiteOf(l *project.Loaded, flags *targetFlags, tolerated ...*codes.Code) (corpus.Suite, bool) {
 	errs := l.Errors()
 	if slices.ContainsFunc(errs, func(d source.Diagnostic) bool { return d.Code == codes.Limit.Name }) {
-		// A flood of tolerated errors must neither hide another, nor count as one.
+		// The diagnostics were capped. Check again without the tolerated codes, so that they neither hide other errors
+		// nor hit the cap.
 		options := l.Options
 		options.Rules = map[string]source.Severity{}
 		maps.Copy(options.Rules, l.Options.Rules)
@@ -38,7 +39,7 @@ func (a *app) suiteOf(l *project.Loaded, flags *targetFlags, tolerated ...*codes
 	}
 	problems := slices.Concat(errs, l.Spec.Problems)
 	for _, inv := range l.Spec.Invariants {
-		problems = append(problems, inv.Problems...) // A silenced error is in no Diagnostics.
+		problems = append(problems, inv.Problems...) // A silenced error is not in Diagnostics, but still counts.
 	}
 	usable := true
 	for _, problem := range problems {
@@ -50,7 +51,7 @@ func (a *app) suiteOf(l *project.Loaded, flags *targetFlags, tolerated ...*codes
 	return corpus.Suite{Spec: l.Spec, Checked: l.Options, Environment: flags.environment(l.Settings), Timeout: flags.timeout()}, usable
 }
 
-// eachSuite runs a command on those of the specs that have cases.
+// eachSuite calls run for each spec that has cases.
 func (a *app) eachSuite(specs []*project.Loaded, flags *targetFlags, run func(corpus.Suite) error) {
 	found := false
 	for _, l := range specs {
@@ -79,7 +80,7 @@ func (a *app) showProgress(suite *corpus.Suite) (stop func()) {
 	return progress.Stop
 }
 
-// printFindings lists the first of them, each at its place.
+// printFindings prints the first findings, each with its position.
 func (a *app) printFindings(suite corpus.Suite, findings []corpus.Finding) {
 	const most = 100
 	for _, finding := range findings[:min(len(findings), most)] {

@@ -85,7 +85,7 @@ func showNames(a *app, out func(string, ...any), job runtime.Job, opts runtime.O
 	return nil
 }
 
-// showLines lists the functions of which something did not run.
+// showLines lists the functions in which some line or branch did not run.
 func showLines(out func(string, ...any), functions []reach.Function) {
 	file := ""
 	for _, f := range functions {

@@ -27,7 +27,7 @@ type doctorCmd struct {
 // probe is one thing that doctor looks for.
 type probe struct {
 	name string
-	// needed makes its absence an error.
+	// needed is set if its absence is an error.
 	needed bool
 	look   func(context.Context) (found string, err error)
 }
@@ -80,8 +80,8 @@ func (c *doctorCmd) Run(a *app) error {
 	return nil
 }
 
-// toolProbes looks for the interpreters, the solver, the type engines, and the C libraries that
-// some kind is about. An interpreter is needed only if it was asked for by name.
+// toolProbes returns probes for the interpreters, the solver, the type engines, and the C libraries that some kind is
+// written for. An interpreter is needed only if it was asked for by name.
 func (c *doctorCmd) toolProbes(settings *project.Settings) []probe {
 	env := c.environment(settings)
 	job := func(library spec.Library) runtime.Job {
@@ -107,7 +107,7 @@ func (c *doctorCmd) toolProbes(settings *project.Settings) []probe {
 	return probes
 }
 
-// specProbes looks once for each library that the specs name.
+// specProbes returns one probe for each library that the specs name.
 func (c *doctorCmd) specProbes(specs []*project.Loaded) []probe {
 	var probes []probe
 	seen := map[string]bool{}
@@ -128,8 +128,8 @@ func (c *doctorCmd) specProbes(specs []*project.Loaded) []probe {
 	return probes
 }
 
-// opener loads a library as a run would, and gives its version. An interpreter
-// is also asked where it is, by calling locator.
+// opener returns a probe that loads a library as a run would, and reports its version. For an interpreter, locator
+// names a function that returns its path.
 func (c *doctorCmd) opener(job runtime.Job, locator string) func(context.Context) (string, error) {
 	return func(ctx context.Context) (string, error) {
 		session, err := runtime.Open(ctx, job, runtime.Options{Timeout: c.timeout()})

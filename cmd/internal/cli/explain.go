@@ -18,7 +18,7 @@ type explainCmd struct {
 // topic is one entry of the manual.
 type topic struct {
 	name, summary string
-	// heading is that of the list that it is in; fields are in none.
+	// heading names the list that the topic appears in. It is "" for a field, which is not listed.
 	heading string
 	entry   func() string
 }
@@ -49,7 +49,7 @@ func (c *explainCmd) Run(a *app) error {
 		listTopics(a, all)
 		return nil
 	}
-	// As typed or pasted: `unknown_field`, `error[unknown-field]`, `ctypes(z)`.
+	// Accept the topic as typed or pasted: `unknown_field`, `error[unknown-field]` or `ctypes(z)`.
 	wanted, _, _ := strings.Cut(strings.TrimSuffix(c.Topic[strings.Index(c.Topic, "[")+1:], "]"), "(")
 	names := make([]string, len(all))
 	for i, t := range all {
@@ -117,7 +117,8 @@ func renderMarkdown(text string, to *stream) string {
 	inCode := false
 	for line := range strings.Lines(text) {
 		line = strings.TrimSuffix(line, "\n")
-		switch heading, isHeading := strings.CutPrefix(line, "### "); {
+		heading, isHeading := strings.CutPrefix(line, "### ")
+		switch {
 		case strings.HasPrefix(line, "```"):
 			inCode = !inCode
 		case inCode:

@@ -94,7 +94,8 @@ func (c *fmtCmd) show(a *app, result formatting) {
 	if result.changed && c.dryRun() {
 		a.raise(exitFinding)
 	}
-	switch d, isSyntax := errors.AsType[source.Diagnostic](result.err); {
+	d, isSyntax := errors.AsType[source.Diagnostic](result.err)
+	switch {
 	case isSyntax:
 		a.printDiagnostics([]source.Diagnostic{d})
 		a.logf("%s was not formatted, for the error above", result.name)

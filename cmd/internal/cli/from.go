@@ -19,14 +19,14 @@ type fromFlags struct {
 	From string `placeholder:"COMMAND" help:"Run this command once, such as the library's own tests, and start from the calls that it makes."`
 }
 
-// recorded is what --from gave. Without the flag, it is empty.
+// recorded is the result of --from. It is empty without that flag.
 type recorded struct {
 	seeds []engine.Seed
-	// command is fit to be saved.
+	// command is the command in a form that is safe to save in a spec.
 	command string
 }
 
-// record runs the command of --from, and says what came of it.
+// record runs the command of --from, and prints a summary of what was recorded.
 func (f *fromFlags) record(a *app, job runtime.Job) (recorded, error) {
 	if f.From == "" {
 		return recorded{}, nil

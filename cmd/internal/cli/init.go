@@ -115,7 +115,7 @@ func (c *initCmd) files(a *app, backend *kinds.Backend, library string) ([]newFi
 	return append(files, newFile{target, s.Implementation()}), nil
 }
 
-// adapter returns none where the backend needs none, or the user has named their own.
+// adapter returns the adapter to write. It is empty if the backend needs none, or the user has named their own.
 func (c *initCmd) adapter(backend *kinds.Backend, library string) (kinds.Adapter, error) {
 	adapters := backend.Starter.Adapters
 	adapter, isKnown := adapters[cmp.Or(strings.ToLower(c.Language), "go")]
@@ -139,7 +139,8 @@ func specName(from string) string {
 	return cmp.Or(strings.TrimLeft(strings.Join(words, "_"), "-"), "library")
 }
 
-// backendSource leaves `@` and `:` unquoted: after the backend's name they mean nothing to YAML.
+// backendSource formats the value of `backend:`. It leaves `@` and `:` unquoted, since after the backend's name they
+// mean nothing to YAML.
 func backendSource(text string) string {
 	bare := strings.NewReplacer("@", "", ":", "").Replace(text)
 	if value.Scalar(bare) == bare {

@@ -15,8 +15,8 @@ import (
 // stdinPath is the PATH that stands for standard input.
 const stdinPath = "-"
 
-// findSources returns the source files that PATH arguments name, and findSpecs
-// the compiled ones too. A path that cannot be read is reported and costs no other.
+// findSources returns the source files that PATH arguments name, and findSpecs includes compiled ones too. A path that
+// cannot be read is reported, and the others are still used.
 func (a *app) findSources(paths []string) []string { return a.found(project.FindSources(paths)) }
 func (a *app) findSpecs(paths []string) []string   { return a.found(project.FindSpecs(paths)) }
 
@@ -26,7 +26,7 @@ func (a *app) found(files []string, err error) []string {
 }
 
 func (a *app) readStdin() (*source.File, error) {
-	// Twice the limit of a file is enough for source.New to refuse it.
+	// Read twice the limit on a file's size, so that source.New sees and refuses one that is too large.
 	raw, err := io.ReadAll(io.LimitReader(a.stdin, 128<<20))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read standard input: %w", atomicfile.Cause(err))

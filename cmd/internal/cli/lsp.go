@@ -8,7 +8,7 @@ type lspCmd struct {
 	ClientProcessID int `name:"clientProcessId" hidden:""`
 }
 
-// Run exits with 1 on a session that ends badly, as the protocol asks.
+// Run serves one session. As the protocol asks, the status is 1 if the session ends badly.
 func (*lspCmd) Run(a *app) error {
 	if err := lsp.Serve(a.ctx, a.stdin, a.stdout, lsp.Options{Version: buildVersion()}); err != nil {
 		a.logf("%s: %s", a.name, err)

@@ -10,12 +10,12 @@ import (
 // Main runs a program as the whole process and returns its exit status. A first
 // Ctrl-C or SIGTERM cancels the program, and a second ends it at once.
 func Main(program Program) int {
-	// The language server lives long, and should stay small.
+	// The language server is long-lived, so it keeps Go's default and a smaller heap.
 	if len(os.Args) < 2 || os.Args[1] != "lsp" {
 		tuneCollector()
 	}
-	// With a listener, a closed pipe is an error that we can report. Ignoring
-	// the signal would do that too, but targets would inherit it.
+	// Listen for SIGPIPE, so that a closed pipe becomes an error that we can report. Ignoring the signal would also do
+	// that, but targets would inherit the setting.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	ctx, cancel := context.WithCancel(context.Background())

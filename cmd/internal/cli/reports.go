@@ -25,15 +25,16 @@ type reportFile struct {
 	write func(*report.Run, io.Writer) error
 }
 
-// prepareReports returns the reports that were asked for. It finds out before a
-// long run, not after it, that one has nowhere to go or would replace one of the inputs.
+// prepareReports returns the reports that were asked for. It checks that each can be written and would not replace an
+// input, so that a long run is not wasted.
 func prepareReports(reports []reportFile, inputs []string) ([]reportFile, error) {
 	reports = slices.DeleteFunc(reports, func(r reportFile) bool { return r.path == "" })
 	for i, r := range reports {
 		samePath := func(other string) bool {
 			return filepath.Base(other) == filepath.Base(r.path) && project.Absolute(other) == project.Absolute(r.path)
 		}
-		switch info, err := os.Stat(r.path); {
+		info, err := os.Stat(r.path)
+		switch {
 		case err == nil && info.Mode()&os.ModeDevice != 0:
 		case slices.ContainsFunc(reports[:i], func(other reportFile) bool { return samePath(other.path) }):
 			return nil, fmt.Errorf("two reports would be written to %s", r.path)
@@ -57,7 +58,7 @@ func isFile(info os.FileInfo, path string) bool {
 	return os.SameFile(info, other)
 }
 
-// inputsOf returns the files that a run of the specs reads, after those given.
+// inputsOf returns given, followed by the files that a run of the specs reads.
 func inputsOf(specs []*project.Chosen, given ...string) []string {
 	inputs := slices.Clone(given)
 	for _, s := range specs {

@@ -13,7 +13,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
-// runFlags are those that verify and verify-all share.
+// runFlags are the flags that verify and verify-all share.
 type runFlags struct {
 	Filter   string   `group:"What to run" placeholder:"TEXT" help:"Only ids that contain TEXT; if none does, the category of that name."`
 	ID       []string `group:"What to run" placeholder:"ID" sep:"none" help:"Only this invariant. Repeatable."`
@@ -58,7 +58,7 @@ func (f *runFlags) newRun() *report.Run {
 	return run
 }
 
-// raiseFor sets the exit status for all but failed invariants, which a baseline may excuse.
+// raiseFor sets the exit status for everything except failed invariants, which a baseline may excuse.
 func (a *app) raiseFor(run *report.Run, strict bool) {
 	counts := run.Counts()
 	if strict && counts.Passed+counts.Failed == 0 {

@@ -18,8 +18,8 @@ type stream struct {
 	mu  sync.Mutex
 	w   io.Writer
 	err error
-	// text is the stream for lines that people read, where exact bytes matter
-	// less than that no CI runner takes them for its commands.
+	// text writes the lines meant for people. In CI it escapes anything that the runner would take for a command, so it
+	// does not keep exact bytes.
 	text  io.Writer
 	style report.Style
 	// columns is the width of a terminal, and 0 for anything else.
@@ -44,7 +44,7 @@ func newStream(w io.Writer) *stream {
 
 func (s *stream) makeInert() { s.text = report.Inert(s) }
 
-// Write never fails: see err.
+// Write always succeeds. It keeps any error in s.err.
 func (s *stream) Write(p []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -58,7 +58,7 @@ func (s *stream) line(text string) { fmt.Fprintln(s.text, phrase.Visible(text)) 
 
 func onGitHub() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }
 
-// useFormat keeps text from passing for a workflow command wherever annotations are asked for.
+// useFormat escapes workflow commands in all output if the format is GitHub's annotations.
 func (a *app) useFormat(format string) {
 	if format == "github" {
 		a.stdout.makeInert()

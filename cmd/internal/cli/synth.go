@@ -78,7 +78,7 @@ func (c *synthCmd) Run(a *app) error {
 	if found == nil {
 		return err
 	}
-	// What the search found is kept after Ctrl-C, and if the proposer or a file lets us down.
+	// Save what the search found even after Ctrl-C, or after an error from the proposer or a file.
 	unwritten := subject.WriteCases(context.WithoutCancel(a.ctx), found, a.logf)
 	err = errors.Join(err, emitted(), unwritten, c.writeJSON(a, found))
 	c.print(a, found, opts)

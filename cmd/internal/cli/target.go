@@ -13,7 +13,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
-// targetFlags say what specs run against. They win over zsdl.toml.
+// targetFlags say what specs run against. They take precedence over zsdl.toml.
 type targetFlags struct {
 	Python  string   `placeholder:"EXE" help:"The Python to use; by default the active virtual environment's, then python3."`
 	Node    string   `placeholder:"EXE" help:"The Node to use."`
@@ -66,7 +66,7 @@ func (f *confineFlags) loosen(env runtime.Environment) runtime.Environment {
 	return overrides.Apply(env, ".")
 }
 
-// variableName is a flag's name of an environment variable.
+// variableName is the name of an environment variable, given as a flag.
 type variableName string
 
 // UnmarshalText is called by kong. Its message leaves out the value, which may be a secret.
@@ -79,7 +79,7 @@ func (n *variableName) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// seconds is a flag's time, written as a number or with a unit.
+// seconds is a duration given as a flag, either as a number of seconds or with a unit.
 type seconds time.Duration
 
 // Decode is called by kong.

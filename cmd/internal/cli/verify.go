@@ -129,8 +129,8 @@ func (a *app) saveAndShow(rewrite update.Rewrite) bool {
 	return err == nil
 }
 
-// human returns the stream for text, which gives way to a report on standard output.
-func (c *verifyCmd) human(a *app) *stream {
+// textStream returns the stream for text that people read. It is standard error if a report goes to standard output.
+func (c *verifyCmd) textStream(a *app) *stream {
 	if slices.ContainsFunc([]string{c.JSONOut, c.JUnit, c.HTML}, isStdout) {
 		return a.stderr
 	}
@@ -138,15 +138,15 @@ func (c *verifyCmd) human(a *app) *stream {
 }
 
 func (c *verifyCmd) terminal(a *app, run *report.Run) *report.Terminal {
-	out := c.human(a)
+	out := c.textStream(a)
 	return &report.Terminal{Run: run, Out: out.text, Style: out.style, Log: a.stderr.text, LogStyle: a.stderr.style, Verbose: c.Verbose}
 }
 
-// conclude prints what is about the whole run, and decides whether its failures count.
+// conclude prints the summary of the whole run, and sets the exit status if its failures count.
 func (c *verifyCmd) conclude(a *app, terminal *report.Terminal, before *baseline.Baseline) {
 	run := terminal.Run
 	if c.Format == "github" || c.Format == "auto" && onGitHub() {
-		run.GitHub(c.human(a))
+		run.GitHub(c.textStream(a))
 	}
 	if c.Impl == project.AllImplementations {
 		terminal.Matrices()

@@ -14,7 +14,7 @@ type verifyAllCmd struct {
 	Paths []string `arg:"" optional:"" name:"spec" help:"Specs, or folders of them; by default the folder that compile writes to."`
 	Out   string   `placeholder:"FILE" help:"Write the JSON there, not to standard output."`
 	runFlags
-	// Accepted so that a command line moves between verify and verify-all as it is.
+	// SkipMissing is always on. The flag is accepted so that the same command line works for verify and verify-all.
 	SkipMissing bool `hidden:""`
 }
 

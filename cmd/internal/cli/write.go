@@ -21,7 +21,7 @@ func (a *app) save(file *source.File, text string) error {
 	return a.beforeExit(func() error { return atomicfile.Replace(file, text) })
 }
 
-// beforeExit runs write to its end, or not at all.
+// beforeExit runs write, and keeps the program from exiting until it ends. After an interrupt it does not start.
 func (a *app) beforeExit(write func() error) error {
 	a.writing.RLock()
 	defer a.writing.RUnlock()

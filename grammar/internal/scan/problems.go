@@ -150,7 +150,8 @@ func (s *Scanner) failBacktick() {
 func (s *Scanner) failMissingColon(start int) {
 	span := source.Span{Start: start, End: min(LineEnd(s.text, start), s.last().Span.End)}
 	line := strings.TrimRight(s.text[span.Start:span.End], " \t")
-	switch keyword, id, _ := strings.Cut(line, " "); {
+	keyword, id, _ := strings.Cut(line, " ")
+	switch {
 	case strings.HasPrefix(line, "//"):
 		s.fail(span, "syntax", "a comment starts with `#`, not `//`")
 	case strings.HasPrefix(line, "[") && s.indents[len(s.indents)-1].opener == SequenceStart:
@@ -242,7 +243,8 @@ func meantText(line string, inFlow bool) (meant string, balanced bool) {
 	depth, quote, end := 0, byte(0), 0
 scan:
 	for ; end < len(line); end++ {
-		switch c := line[end]; {
+		c := line[end]
+		switch {
 		case quote != 0 && c == '\\':
 			end++
 		case quote != 0:

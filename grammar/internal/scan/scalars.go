@@ -42,7 +42,8 @@ func (s *Scanner) plain() {
 func (s *Scanner) plainLine() {
 	inFlow, text := len(s.flows) > 0, s.text
 	for i := s.at; i < len(text); i++ {
-		switch c := text[i]; c {
+		c := text[i]
+		switch c {
 		case ' ', '\t':
 			continue
 		case '\n', '\r':
@@ -209,7 +210,8 @@ func (s *Scanner) blockScalar() {
 // blockHeader reads the indicators; column is 0 unless they give the indentation.
 func (s *Scanner) blockHeader() (chomping byte, column int) {
 	for s.at++; ; s.at++ {
-		switch c := s.peek(0); {
+		c := s.peek(0)
+		switch {
 		case (c == '+' || c == '-') && chomping == 0:
 			chomping = c
 		case '1' <= c && c <= '9' && column == 0:

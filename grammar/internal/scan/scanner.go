@@ -164,7 +164,8 @@ func (s *Scanner) advance() bool {
 
 func (s *Scanner) token() {
 	inFlow := len(s.flows) > 0
-	switch c := s.peek(0); {
+	c := s.peek(0)
+	switch {
 	case c == '[':
 		s.openFlow(OpenBracket)
 	case c == '{':

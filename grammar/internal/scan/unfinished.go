@@ -19,7 +19,8 @@ func (s *Scanner) Unfinished(limit int) []Token {
 	s.begin(limit, indent{column: s.column(), opener: MappingStart})
 	for s.skipToToken(); s.at < len(s.text); s.skipToToken() {
 		firstOnLine := len(s.tokens) == 0 || s.lineStart >= s.last().Span.End
-		switch c := s.peek(0); {
+		c := s.peek(0)
+		switch {
 		case len(s.flows) > 0 && firstOnLine && s.column() <= s.indentColumn() && c != ']' && c != '}':
 			s.supplyCloser()
 		case len(s.flows) > 0:
@@ -62,7 +63,8 @@ func (s *Scanner) looseLine() {
 		s.indents = s.indents[:n-1]
 		s.emit(BlockEnd, 0)
 	}
-	switch top := &s.indents[len(s.indents)-1]; {
+	top := &s.indents[len(s.indents)-1]
+	switch {
 	case s.awaitsValue() && isUnder(*top, true):
 		s.looseValue(true)
 	case top.opener == SequenceStart && dash:
@@ -130,7 +132,8 @@ func (s *Scanner) takeColon() bool {
 func (s *Scanner) looseFlowToken() {
 	c, last := s.peek(0), s.last().Kind
 	startsMember := last == Comma || last == OpenBracket || last == OpenBrace
-	switch opener := s.text[s.flows[len(s.flows)-1].at]; {
+	opener := s.text[s.flows[len(s.flows)-1].at]
+	switch {
 	case c == ']' && opener == '[', c == '}' && opener == '{':
 		s.supplyCloser()
 		s.tokens[len(s.tokens)-1].Span = s.span(1)
@@ -244,7 +247,8 @@ func (s *Scanner) loosePlain(stops string) {
 func (s *Scanner) looseQuoted(mark byte, mayContinue bool) string {
 	s.at++
 	for from := s.at; ; {
-		switch c, next := s.peek(0), s.peek(1); {
+		c, next := s.peek(0), s.peek(1)
+		switch {
 		case mark == '\'' && c == mark && next == mark, mark == '"' && c == '\\' && (next == mark || next == c):
 			s.at += 2
 		case c == mark:

@@ -135,7 +135,8 @@ func Replace(file *source.File, text string) error {
 }
 
 func unchanged(file *source.File) error {
-	switch now, err := Read(file.Name); {
+	now, err := Read(file.Name)
+	switch {
 	case errors.Is(err, fs.ErrNotExist) && file.Text == "":
 		return nil
 	case errors.Is(err, errIrregular):

@@ -23,7 +23,8 @@ func VisibleExcept(text, keep string) string {
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
 		isBroken := size == 1 && r == utf8.RuneError
-		switch short := strings.IndexRune("\n\r\t", r); {
+		short := strings.IndexRune("\n\r\t", r)
+		switch {
 		case !isBroken && (!IsHidden(r) || strings.ContainsRune(keep, r)):
 			out.WriteString(text[:size])
 		case short >= 0:

@@ -59,8 +59,10 @@ func Count(n int, noun string) string {
 }
 
 // List joins a few names and counts the rest.
-func List(names []string) string {
-	const most = 12
+func List(names []string) string { return Some(names, 12) }
+
+// Some is like List, but names at most most.
+func Some(names []string, most int) string {
 	if len(names) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}

@@ -66,7 +66,8 @@ func (g Generator) table(out *strings.Builder, n int) {
 }
 
 func (g Generator) value(depth int) string {
-	switch choice := g.IntN(12); {
+	choice := g.IntN(12)
+	switch {
 	case choice == 0:
 		return g.oneOf("!b64 YQ==", "*one", "&x 2", "!tuple [1]", "1e3", "[k: v]", "{a, ? b}")
 	case choice > 3 || depth == 0:

@@ -12,7 +12,7 @@ import (
 
 func byZero() error { return raisef("ZeroDivisionError", "division by zero") }
 
-// number reads a boolean as the integer that it is in Python, and a null pointer as 0.
+// number converts a boolean to an integer, as Python does, and a null pointer to 0.
 func number(v any) any {
 	switch v := v.(type) {
 	case bool:
@@ -43,7 +43,7 @@ func unary(operator string, operand any) (any, error) {
 	return f, nil
 }
 
-// inPlace is `+=` and the like, which change a list, a dict or a set itself.
+// inPlace implements `+=` and the like, which mutate a list, a dict or a set.
 func (m *machine) inPlace(operator string, old, operand any) (any, error) {
 	l, isList := old.(*list)
 	if isList && operator == "+" {
@@ -75,25 +75,25 @@ func (m *machine) extend(l *list, more any) error {
 
 func (m *machine) binary(operator string, left, right any) (any, error) {
 	a, isInteger := value.BigInt(number(left))
-	b, byInteger := value.BigInt(number(right))
+	b, otherIsInteger := value.BigInt(number(right))
 	_, isNumber := value.Float(number(left))
-	_, byNumber := value.Float(number(right))
+	_, otherIsNumber := value.Float(number(right))
 	_, isBool := left.(bool)
-	_, byBool := right.(bool)
+	_, otherIsBool := right.(bool)
 	isBitwise := operator == "&" || operator == "|" || operator == "^"
 	switch {
 	case operator == "@":
-	case isInteger && byInteger && (operator != "**" || b.Sign() >= 0):
+	case isInteger && otherIsInteger && (operator != "**" || b.Sign() >= 0):
 		n, err := integerArithmetic(operator, a, b)
-		if isBool && byBool && isBitwise {
+		if isBool && otherIsBool && isBitwise {
 			return n == int64(1), err
 		}
 		return n, err
-	case isNumber && byNumber && !isBitwise && operator != "<<" && operator != ">>":
+	case isNumber && otherIsNumber && !isBitwise && operator != "<<" && operator != ">>":
 		return floatArithmetic(operator, number(left), number(right))
 	case operator == "*" && isInteger:
 		return repeat(right, left)
-	case operator == "*" && byInteger:
+	case operator == "*" && otherIsInteger:
 		return repeat(left, right)
 	case operator == "+":
 		return m.concatenate(left, right)
@@ -121,13 +121,13 @@ func (m *machine) combineCollections(operator string, left, right any) (any, err
 
 func (m *machine) concatenate(left, right any) (any, error) {
 	first, isText := textOf(left)
-	second, byText := textOf(right)
+	second, otherIsText := textOf(right)
 	items, others, areAlike := m.pairUp(left, right)
 	_, isList := left.(*list)
 	switch {
 	case len(first.content)+len(second.content) > maxBytes || len(items)+len(others) > maxItems:
 		return nil, errTooLarge
-	case isText && byText && first.goesWith(second):
+	case isText && otherIsText && first.isCompatible(second):
 		first.isMixed = first.isMixed || second.isMixed
 		return first.like(first.content + second.content), nil
 	case areAlike && isList:
@@ -162,7 +162,7 @@ func repeat(items, count any) (any, error) {
 	return nil, errTooLarge
 }
 
-// weight counts what comparing the items may have to look at, up to a little past maxItems.
+// weight counts the items at every depth, which is the cost of comparing them. It stops soon after maxItems.
 func weight(items []any, depth int) (total int) {
 	for i := 0; i < len(items) && total <= maxItems; i++ {
 		inner, _ := items[i].(value.Tuple)
@@ -272,7 +272,8 @@ func floatArithmetic(operator string, left, right any) (any, error) {
 	if remainder != 0 && remainder < 0 != (y < 0) {
 		remainder, quotient = remainder+y, quotient-1
 	}
-	switch floor := math.Floor(quotient); {
+	floor := math.Floor(quotient)
+	switch {
 	case operator == "%":
 		return math.Copysign(remainder, y), nil
 	case quotient == 0:

@@ -11,8 +11,9 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// A comparison is true, false, or cannot be told. The third is an error that no `raises` takes, so no `not` can turn it into a pass.
-func untold(a, b any) error {
+// incomparable is the error for a comparison that cannot be decided. It is not an exception, so `raises` does not catch it,
+// and it is not false, so `not` cannot turn it into a pass.
+func incomparable(a, b any) error {
 	if _, isFunction := a.(Func); isFunction {
 		return fmt.Errorf("a name of the library cannot be compared with %s; only a function can be reached, by calling it", typeName(b))
 	}
@@ -34,12 +35,12 @@ func (m *machine) compare(operator string, a, b any) (holds bool, err error) {
 	return m.ordered(operator, a, b, m.plan.Tolerance)
 }
 
-func isNothing(v any) bool { return v == nil || v == null{} }
+func isNull(v any) bool { return v == nil || v == null{} }
 
-// isHandle reports whether nothing but its identity is known of a value.
+// isHandle reports whether a value has no data to compare, only an identity.
 func isHandle(v any) bool {
 	switch v.(type) {
-	case Object, Func, Opaque, builtin, *iterator, *closure, *spy, *exception, exceptionClass, bounds:
+	case Object, Func, Opaque, builtin, *iterator, *closure, *spy, *exception, exceptionClass, sliceBounds:
 		return true
 	}
 	return false
@@ -48,7 +49,7 @@ func isHandle(v any) bool {
 // equalHandles compares two values of which at least the first is a handle.
 func equalHandles(a, b any) (bool, error) {
 	switch a.(type) {
-	case Func, builtin, Opaque, bounds:
+	case Func, builtin, Opaque, sliceBounds:
 	case *closure, *spy, *exception:
 		if className(a) == className(b) && !isHostFunction(b) {
 			return a == b, nil
@@ -61,7 +62,7 @@ func equalHandles(a, b any) (bool, error) {
 	if b == nil {
 		return false, nil
 	}
-	return false, untold(a, b)
+	return false, incomparable(a, b)
 }
 
 func isHostFunction(v any) bool {
@@ -69,7 +70,7 @@ func isHostFunction(v any) bool {
 	return isFunc
 }
 
-// isAddress reports whether a value is a pointer that is not null, of which only the address is known.
+// isAddress reports whether a value is a non-null untyped pointer.
 func isAddress(v any) bool {
 	object, isObject := v.(Object)
 	return isObject && object.See().Type == "c_void_p" && object.See().Value != nil
@@ -78,22 +79,22 @@ func isAddress(v any) bool {
 func (m *machine) equal(left, right any, tolerance float64) (bool, error) {
 	a, b := data(left), data(right)
 	_, isNumber := value.Float(number(a))
-	_, byNumber := value.Float(number(b))
+	_, otherIsNumber := value.Float(number(b))
 	first, isText := textOf(a)
-	second, byText := textOf(b)
+	second, otherIsText := textOf(b)
 	switch {
 	case isHandle(a):
 		return equalHandles(a, b)
 	case isHandle(b):
 		return equalHandles(b, a)
-	case isNothing(a) && isNothing(b):
+	case isNull(a) && isNull(b):
 		return true, nil
-	case isNumber && byNumber:
+	case isNumber && otherIsNumber:
 		return isClose(a, b, tolerance), nil
 	case isAddress(left) && b != nil, isAddress(right) && a != nil:
 		return false, fmt.Errorf("a pointer cannot be compared with data; give its function the `restype` c_char_p, or read it as a `struct`")
-	case isText && byText:
-		return first.goesWith(second) && first.content == second.content, nil
+	case isText && otherIsText:
+		return first.isCompatible(second) && first.content == second.content, nil
 	}
 	if err := m.tick(); err != nil {
 		return false, err
@@ -109,7 +110,7 @@ func (m *machine) equal(left, right any, tolerance float64) (bool, error) {
 // isClose lets two numbers differ by tolerance × max(1, |b|).
 func isClose(a, b any, tolerance float64) bool {
 	_, isBool := a.(bool)
-	if _, byBool := b.(bool); isBool || byBool {
+	if _, otherIsBool := b.(bool); isBool || otherIsBool {
 		tolerance = 0
 	}
 	return !isNaN(a) && value.Within(number(b), number(a), tolerance)
@@ -127,7 +128,7 @@ func (m *machine) pairUp(a, b any) (first, second []any, ok bool) {
 		case *list:
 			return v.items, 1
 		case value.Tuple:
-			return v, 2 - btoi(m.plan.IsPort) // JSON has no tuples for a port to give.
+			return v, 2 - btoi(m.plan.IsPort) // A port answers in JSON, which has no tuples, so they count as lists.
 		}
 		return nil, 0
 	}
@@ -144,9 +145,9 @@ func (m *machine) equalCollections(a, b any, tolerance float64) (bool, error) {
 		i, err := m.firstDifference(first, second, tolerance)
 		return i == len(first), err
 	}
-	if x, isRange := a.(numbers); isRange {
-		y, byRange := b.(numbers)
-		return byRange && x.count == y.count && (x.count == 0 || x.start == y.start && (x.count == 1 || x.step == y.step)), nil
+	if x, isRange := a.(intRange); isRange {
+		y, otherIsRange := b.(intRange)
+		return otherIsRange && x.count == y.count && (x.count == 0 || x.start == y.start && (x.count == 1 || x.step == y.step)), nil
 	}
 	x, y, err := m.sets(a, b)
 	if x == nil || y == nil {
@@ -169,7 +170,7 @@ func (m *machine) equalCollections(a, b any, tolerance float64) (bool, error) {
 	return true, nil
 }
 
-// sets returns both values as sets, or nil for one that is none.
+// sets converts both values with asSet.
 func (m *machine) sets(a, b any) (x, y *dict, err error) {
 	x, err = m.asSet(a)
 	if err == nil {
@@ -178,7 +179,7 @@ func (m *machine) sets(a, b any) (x, y *dict, err error) {
 	return x, y, err
 }
 
-// firstDifference returns the length of the shorter if there is none.
+// firstDifference returns the index at which two lists first differ, or the length of the shorter.
 func (m *machine) firstDifference(a, b []any, tolerance float64) (int, error) {
 	for i := range min(len(a), len(b)) {
 		isSame, err := m.equal(a[i], b[i], tolerance)
@@ -189,7 +190,7 @@ func (m *machine) firstDifference(a, b []any, tolerance float64) (int, error) {
 	return min(len(a), len(b)), nil
 }
 
-// identical is `is`. Scalars have no identity here, so those of one type and value are the same.
+// identical implements `is`. Scalars have no identity here, so two of the same type and value are identical.
 func (m *machine) identical(left, right any) (bool, error) {
 	switch a, b := data(left), data(right); a.(type) {
 	case *list, *dict:
@@ -207,7 +208,7 @@ func mismatch(operator string, a, b any) error {
 	return raisef("TypeError", "`%s` does not work between %s and %s", operator, typeName(a), typeName(b))
 }
 
-// ordered is `<`, `<=`, `>` or `>=`. Numbers that are close enough to be equal satisfy `<=` and `>=`.
+// ordered implements `<`, `<=`, `>` and `>=`. Numbers that are equal within the tolerance satisfy `<=` and `>=`.
 func (m *machine) ordered(operator string, a, b any, tolerance float64) (bool, error) {
 	a, b = data(a), data(b)
 	holds := func(sign int) bool { return strings.Contains(operator, "<=>"[sign+1:sign+2]) }
@@ -215,13 +216,13 @@ func (m *machine) ordered(operator string, a, b any, tolerance float64) (bool, e
 		tolerance = 0
 	}
 	_, isNumber := value.Float(number(a))
-	_, byNumber := value.Float(number(b))
-	if isNumber && byNumber {
+	_, otherIsNumber := value.Float(number(b))
+	if isNumber && otherIsNumber {
 		return !isNaN(a) && !isNaN(b) && (holds(exact(number(a)).Cmp(exact(number(b)))) || holds(0) && isClose(a, b, tolerance)), nil
 	}
 	first, isText := textOf(a)
-	second, byText := textOf(b)
-	if isText && byText && first.goesWith(second) {
+	second, otherIsText := textOf(b)
+	if isText && otherIsText && first.isCompatible(second) {
 		return holds(strings.Compare(first.content, second.content)), nil
 	}
 	if items, others, ok := m.pairUp(a, b); ok {
@@ -251,10 +252,10 @@ func exact(n any) *big.Float {
 
 func (m *machine) contains(whole, part any) (bool, error) {
 	if t, isText := textOf(whole); isText {
-		other, byText := textOf(data(part))
+		other, otherIsText := textOf(data(part))
 		n, isInteger := number(data(part)).(int64)
 		switch {
-		case byText && t.goesWith(other):
+		case otherIsText && t.isCompatible(other):
 			return strings.Contains(t.content, other.content), nil
 		case !t.isBytes || !isInteger:
 			return false, mismatch("in", data(part), whole)
@@ -268,7 +269,7 @@ func (m *machine) contains(whole, part any) (bool, error) {
 		return m.has(d, part)
 	}
 	n, isInteger := part.(int64)
-	if r, isRange := whole.(numbers); isRange && isInteger && m.plan.Tolerance == 0 {
+	if r, isRange := whole.(intRange); isRange && isInteger && m.plan.Tolerance == 0 {
 		return r.holds(n), nil
 	}
 	if _, isIterator := whole.(*iterator); isHandle(whole) && !isIterator {

@@ -9,24 +9,24 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// dict is a dict, or a set whose values are all nil. Both keep their keys in the order in which they came.
+// dict is a dict, or a set whose values are all nil. Both keep their keys in insertion order.
 type dict struct {
 	entries []entry
 	isSet   bool
-	// places has the indexes of the entries by hash. It is made when it is first needed.
+	// places maps a hash to the indexes of its entries. It is built on first use.
 	places map[string][]int
 }
 
 type entry struct{ key, value any }
 
-// textKeyed makes a dict of entries whose keys are different texts.
+// textKeyed makes a dict from entries whose keys are known to be distinct strings.
 func textKeyed(entries []entry) *dict { return &dict{entries: entries} }
 
-// hash is the same for keys that are equal.
+// hash returns a string that is the same for equal keys.
 func hash(key any) (string, error) {
 	switch key := number(data(key)).(type) {
 	case nil:
-		return "0", nil // It equals a null pointer, as 0 does.
+		return "0", nil // None and 0 both equal a null pointer, so all three must hash alike.
 	case int64, *big.Int:
 		return value.Repr(key), nil
 	case float64:
@@ -51,7 +51,7 @@ func hash(key any) (string, error) {
 			}
 		}
 		return joined.String(), nil
-	case *list, *dict, view, bounds:
+	case *list, *dict, dictView, sliceBounds:
 		return "", raisef("TypeError", "%s cannot be a key, or stand in a set", typeName(key))
 	}
 	return "", nil
@@ -62,7 +62,7 @@ func (m *machine) find(d *dict, key any) (index int, hashed string, err error) {
 	if d.places == nil {
 		d.places = make(map[string][]int, len(d.entries))
 		for i, e := range d.entries {
-			h, _ := hash(e.key) // It was hashed when it was stored.
+			h, _ := hash(e.key) // This cannot fail, since the key was hashed when it was stored.
 			d.places[h] = append(d.places[h], i)
 		}
 	}
@@ -162,14 +162,14 @@ func (d *dict) parts(part string) []any {
 	})
 }
 
-// asSet returns a set, or the set that the keys or the items of a dict are. It is nil for any other value.
+// asSet converts a set, or a dict's keys or items, to a set. It returns nil for any other value.
 func (m *machine) asSet(v any) (*dict, error) {
 	switch v := v.(type) {
 	case *dict:
 		if v.isSet {
 			return v, nil
 		}
-	case view:
+	case dictView:
 		if v.part != "values" {
 			return m.setOf(v.of.parts(v.part))
 		}

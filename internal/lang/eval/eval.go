@@ -1,6 +1,8 @@
-// Package eval is the one evaluator in Go. It carries out plans for the targets that Go itself calls, which are
-// C libraries, commands, models and JSON-RPC programs, and it works out `skip_if`, `requires` and `python_check`.
-// On data, every operation means what it means in Python. What it lacks is refused, never guessed.
+// Package eval is the interpreter for plans that do not run in Python or Node: those for C libraries, commands, models
+// and JSON-RPC programs. It also evaluates `skip_if`, `requires` and `python_check`.
+//
+// On data, every operation means what it means in Python. Anything that is not implemented is an error, never an
+// approximation.
 package eval
 
 import (
@@ -15,30 +17,33 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// Host is a target. Its functions take and give data, Funcs and Objects.
+// Host is the library that a plan runs against. Its functions take and return data, Funcs and Objects.
 type Host struct {
-	// Function finds a name of the library; "" is the library itself.
+	// Function looks up a name in the library. The name "" is the library itself.
 	Function func(name string) (Func, error)
-	// FindsAny says that Function cannot tell which names there are. A call of one that is missing faults with Unknown set.
+	// FindsAny is set if Function succeeds for every name, because the library cannot list them. Calling a missing one
+	// then gives a fault with Unknown set.
 	FindsAny bool
-	// Spelling, unless nil, returns the library's own spelling of a name. Such a library has names like "Bag.add".
+	// Spelling, unless nil, returns the library's own spelling of a name. If it is set, methods are named as in
+	// "Bag.add".
 	Spelling func(name string) string
 	Helpers  map[string]Func
-	// MixesText says that text from this target equals its UTF-8 bytes, as that of C and of commands does.
+	// MixesText makes text from this target compare equal to its UTF-8 bytes, as is needed for C and for commands.
 	MixesText bool
-	// Path finds a file of the sandbox, for the helpers. It is nil if there is none.
+	// Path resolves a file name in the sandbox, for the file helpers. It is nil if there is no sandbox.
 	Path func(name string) (string, error)
 	// Context, unless nil, ends a plan early.
 	Context context.Context
 }
 
-// Func is a function of a Host, or one of the steps as a Host is given it.
-// An error that is no *plan.Fault means that it could not be called.
+// Func is a function of a Host, or a function of the steps that is passed to a Host. An error other than a *plan.Fault
+// means that the call could not be made.
 type Func func(args []any, kwargs *value.Map) (any, error)
 
-// Object is a value of a Host that is more than data.
+// Object is a Host's value that is more than plain data, such as a buffer or a command's run.
 type Object interface {
-	// Get returns an attribute. An Object that is data too returns ErrNoAttribute to have the methods of that data.
+	// Get returns an attribute. If the Object is also data, it can return ErrNoAttribute to fall back on that data's
+	// methods.
 	Get(name string) (any, error)
 	See() plan.Seen
 }
@@ -48,10 +53,10 @@ type Settable interface {
 	Set(key value.Value, v any) error
 }
 
-// ErrNoAttribute is for Object.Get.
+// ErrNoAttribute is returned by Object.Get for an attribute that it does not have.
 var ErrNoAttribute = errors.New("there is no such attribute")
 
-// Opaque is a value that is not data, by its description.
+// Opaque is the description of a value that is not data.
 type Opaque string
 
 // Limits on what a plan may cost, since it may run in zsdl's own process.
@@ -62,7 +67,7 @@ const (
 	maxDepth = 1000
 )
 
-// exception is one that Python would raise, or that the steps have.
+// exception is one that the steps raised, or that Python would raise for an operation.
 type exception struct {
 	class, message string
 	args           value.Tuple
@@ -86,20 +91,20 @@ func (e *exception) is(class string) bool {
 var (
 	errTooLarge = errors.New("the result is too large")
 	errTooDeep  = fmt.Errorf("calls or values nest more than %d deep", maxDepth)
-	// errEnded unwinds a plan whose end has been noted.
+	// errEnded unwinds a plan after a failed check has been recorded.
 	errEnded = errors.New("a check failed")
 )
 
-// machine carries out one plan.
+// machine is the state of one running plan.
 type machine struct {
 	Host
 	plan *plan.Plan
 	seen *plan.Observation
-	// hasFailed keeps all but the first failure out of seen, since C goes on after a callback has failed.
+	// hasFailed keeps later failures out of seen. There can be some, because C continues after a callback has failed.
 	hasFailed, hasChecked, hasReached bool
-	// items has the latest of each loop.
+	// items holds the current item of each loop, by step ID.
 	items map[int]any
-	// blamed is the latest error, and step the innermost step that gave it.
+	// blamed is the latest error, and step is the ID of the innermost step that raised it.
 	blamed       error
 	step         int
 	depth, ticks int
@@ -128,14 +133,14 @@ func (h Host) Run(p *plan.Plan) *plan.Observation {
 	return m.seen
 }
 
-// Value works out one expression over some variables.
+// Value evaluates one expression with the given variables.
 func (h Host) Value(e plan.Expr, variables *value.Map) (value.Value, error) {
 	m := &machine{Host: h, plan: &plan.Plan{Inputs: variables}}
 	v, err := m.eval(e, m.start())
 	return See(v).Value, err
 }
 
-// Holds is Value for a condition.
+// Holds evaluates a condition, and reports whether it is true.
 func (h Host) Holds(e plan.Expr, variables *value.Map) (bool, error) {
 	isFalse, err := h.Value(plan.Operate("not", e), variables)
 	return err == nil && isFalse == false, err
@@ -144,12 +149,12 @@ func (h Host) Holds(e plan.Expr, variables *value.Map) (bool, error) {
 func (m *machine) start() *frame {
 	top := &frame{}
 	for name, v := range m.plan.Inputs.All() {
-		top.set(name, adopt(v, false))
+		top.set(name, fromData(v, false))
 	}
 	return top
 }
 
-// fault notes the error that ended the steps, if any did.
+// fault records the error that ended the steps, if there was one.
 func (m *machine) fault(err error) {
 	if err == nil || m.hasFailed {
 		return
@@ -172,8 +177,8 @@ func (m *machine) fail() {
 	}
 }
 
-// sight reports the values of a step. If it ends the plan, the error is errEnded.
-func (m *machine) sight(step *plan.Step, ends bool, values ...any) error {
+// addSighting records the values of a step. If ends is set, it returns errEnded.
+func (m *machine) addSighting(step *plan.Step, ends bool, values ...any) error {
 	if !m.hasFailed {
 		sighting := plan.Sighting{Step: step.ID, Values: make([]plan.Seen, len(values))}
 		for i, v := range values {
@@ -213,11 +218,11 @@ type frame struct {
 	parent    *frame
 	function  *plan.Function
 	variables map[string]any
-	// yield hands on an item of a generator.
+	// yield passes an item to the reader of a generator.
 	yield func(any) error
 }
 
-// owner returns the frame whose variable a name is. Temporary ones start with "#".
+// owner returns the frame that holds a variable. Temporaries, which start with "#", are always local.
 func (f *frame) owner(name string) *frame {
 	isGlobal := false
 	for ; f.parent != nil; f = f.parent {

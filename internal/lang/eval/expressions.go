@@ -13,7 +13,7 @@ import (
 func (m *machine) eval(e plan.Expr, f *frame) (any, error) {
 	switch e.Op {
 	case plan.OpConst, plan.None:
-		return adopt(e.Detail, false), nil
+		return fromData(e.Detail, false), nil
 	case plan.OpVar:
 		return f.get(e.Name())
 	case plan.OpLibrary:
@@ -46,10 +46,10 @@ func (m *machine) eval(e plan.Expr, f *frame) (any, error) {
 	case e.Op == plan.OpYield:
 		return nil, m.yield(operands[0], e.Detail == true, f)
 	}
-	return operands[0], nil // Nothing here is ever pending, so there is nothing to await.
+	return operands[0], nil // This is `await` or a spread. Nothing here is ever pending, so both give the operand.
 }
 
-// evalEach puts the items of an OpSpread in its place.
+// evalEach evaluates a list of expressions, and expands each OpSpread into its items.
 func (m *machine) evalEach(exprs []plan.Expr, f *frame) ([]any, error) {
 	values := make([]any, 0, len(exprs))
 	for _, e := range exprs {
@@ -78,7 +78,7 @@ func (m *machine) libraryName(name string) (any, error) {
 	return function, err
 }
 
-// nameOr finds a name of the library, or else what stands for it.
+// nameOr looks up a name in the library, and otherwise evaluates the expression's fallback.
 func (m *machine) nameOr(e plan.Expr, f *frame) (any, error) {
 	hadReached := m.hasReached
 	found, err := m.libraryName(e.Name())
@@ -91,7 +91,8 @@ func (m *machine) nameOr(e plan.Expr, f *frame) (any, error) {
 	if err != nil || !isHelper {
 		return other, otherErr
 	}
-	// Only a call can tell whether the library has the name, and not every value can be sent.
+	// Only a call can tell whether the library has the name. Use the helper if it does not, or if an argument cannot be
+	// sent.
 	return builtin(func(m *machine, args []any, kwargs *value.Map) (any, error) {
 		if slices.ContainsFunc(args, func(arg any) bool { return !canBeSent(arg) }) {
 			return helper(m, args, kwargs)
@@ -176,7 +177,7 @@ func (m *machine) operation(e plan.Expr, f *frame) (any, error) {
 	case "set":
 		return m.setOf(operands)
 	case "slice":
-		return bounds(operands), nil
+		return sliceBounds(operands), nil
 	case "join":
 		return joinText(operands)
 	case "format":
@@ -191,7 +192,7 @@ func (m *machine) operation(e plan.Expr, f *frame) (any, error) {
 	return m.binary(operator, data(operands[0]), data(operands[1]))
 }
 
-// choose works out only the operands that `and`, `or` and `if` need.
+// choose implements `and`, `or` and `if`, evaluating only the operands that are needed.
 func (m *machine) choose(operator string, operands []plan.Expr, f *frame) (any, error) {
 	tested := operands[0]
 	if operator == "if" {
@@ -244,7 +245,7 @@ func (m *machine) comprehension(e plan.Expr, outer *frame) (any, error) {
 		return nil, err
 	}
 	f := &frame{parent: outer, function: e.Detail.(*plan.Function)}
-	advance := m.advancing(clauses, next, f)
+	advance := m.clauseIterator(clauses, next, f)
 	items := iterator(func() (any, error) {
 		if _, err := advance(); err != nil {
 			return nil, err
@@ -268,13 +269,13 @@ func (m *machine) comprehension(e plan.Expr, outer *frame) (any, error) {
 	return made, m.storePairs(made, all)
 }
 
-// advancing returns what moves the variables of a comprehension on, to the next values that pass all its clauses.
-func (m *machine) advancing(clauses []plan.Expr, first iterator, f *frame) iterator {
+// clauseIterator returns an iterator that sets a comprehension's variables to the next values that pass all its clauses.
+func (m *machine) clauseIterator(clauses []plan.Expr, first iterator, f *frame) iterator {
 	loops := make([]iterator, len(clauses))
 	loops[0] = first
 	at := 0
 	return func() (any, error) {
-		// at is the clause to go on from. Going back, it passes over the conditions.
+		// at is the current clause. When backtracking to a loop, the conditions are skipped.
 		for isBack := true; at < len(clauses); {
 			if at < 0 {
 				return nil, errExhausted

@@ -12,7 +12,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// This file has f-strings, and Python's language of formats for text, integers and floats.
+// This file implements f-strings, and Python's format specifications for text, integers and floats.
 
 func joinText(parts []any) (any, error) {
 	var joined strings.Builder
@@ -92,7 +92,7 @@ func (l layout) write(v any) (written string, fits bool) {
 		written = strings.ToUpper(written)
 	}
 	if l.grouping != "" {
-		// Python groups the zeros of the padding too.
+		// Python also groups zero padding, which is not implemented, so refuse that.
 		written, fits = group(written, l.grouping, groupSize), fits && !l.isZeroed && l.fill != "0"
 	}
 	if l.isZeroed {
@@ -129,7 +129,7 @@ func (l layout) float(f float64) string {
 	return digits + exponent
 }
 
-// group puts a mark between the leading digits, counting from their end.
+// group inserts mark between groups of the leading digits, counting from the right.
 func group(digits, mark string, size int) string {
 	end := len(digits)
 	if size == 3 {

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -11,7 +10,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// builtin is a helper, or a method of data. Unlike a Func, it takes values as the evaluator holds them.
+// builtin is a helper, or a method of data. Unlike a Func, it takes values in the evaluator's own types.
 type builtin func(m *machine, args []any, kwargs *value.Map) (any, error)
 
 // closure is a function of the steps.
@@ -52,9 +51,9 @@ func (m *machine) evalCall(e plan.Expr, f *frame) (any, error) {
 	positional, keywords, named := e.Arguments()
 	function, isHosts := callee.(Func)
 	if isHosts && keywords == nil && !slices.ContainsFunc(positional, func(arg plan.Expr) bool { return arg.Op != plan.OpConst }) {
-		// Most calls have only literals, which need not be copied twice.
+		// Most calls have only literals, which can skip the conversion to the evaluator's types and back.
 		result, err := function(value.ListOf(positional, func(arg plan.Expr) any { return arg.Detail }), nil)
-		return adopt(result, m.MixesText), err
+		return fromData(result, m.MixesText), err
 	}
 	args, err := m.evalEach(positional, f)
 	if err != nil {
@@ -104,7 +103,7 @@ func (m *machine) call(callee any, args []any, kwargs *value.Map) (any, error) {
 	case *spy:
 		call := slices.Clone(args)
 		if kwargs.Len() > 0 {
-			call = append(call, adopt(kwargs, false))
+			call = append(call, fromData(kwargs, false))
 		}
 		callee.calls.items = append(callee.calls.items, &list{call})
 		return callee.result, nil
@@ -125,17 +124,18 @@ func (m *machine) callHost(function Func, args []any, kwargs *value.Map) (any, e
 	}
 	result, err := function(given, kwargs)
 	m.applyChanges(args, given)
-	return adopt(result, m.MixesText), err
+	return fromData(result, m.MixesText), err
 }
 
-// forHost leaves a Host its own values, and makes a Func of a function of the steps.
+// forHost converts a value that is not data for a Host. The Host's own values pass unchanged, and a function of the
+// steps becomes a Func.
 func (m *machine) forHost(v any) (any, error) {
 	switch v.(type) {
 	case Object, Func, Opaque:
 		return v, nil
 	case *closure, *spy, builtin:
 		return Func(func(args []any, kwargs *value.Map) (any, error) {
-			result, err := m.call(v, value.ListOf(args, func(arg any) any { return adopt(arg, m.MixesText) }), kwargs)
+			result, err := m.call(v, value.ListOf(args, func(arg any) any { return fromData(arg, m.MixesText) }), kwargs)
 			x := exporter{leaf: m.forHost}
 			result = x.export(result)
 			return result, cmp.Or(err, x.err)
@@ -263,15 +263,6 @@ func (m *machine) yield(v any, isFrom bool, f *frame) error {
 	if !isFrom {
 		return f.yield(v)
 	}
-	next, err := m.iterate(v)
-	for err == nil {
-		v, err = next()
-		if errors.Is(err, errExhausted) {
-			return nil
-		}
-		if err == nil {
-			err = f.yield(v)
-		}
-	}
+	_, err := m.search(v, func(item any) (bool, error) { return false, f.yield(item) })
 	return err
 }

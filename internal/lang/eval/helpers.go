@@ -13,9 +13,10 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// routine is a helper, or a method whose first argument is its owner.
+// routine is a helper, or a method whose first argument is its receiver.
 type routine struct {
-	// params has a word for each, with `?` after one that may be left out, and `=` after one that a keyword may give too.
+	// params lists the parameters. A `?` follows one that is optional, and a `=` one that is optional and may be a
+	// keyword.
 	params string
 	// apply is given a value for each parameter, and absent for those left out.
 	apply func(m *machine, args []any) (any, error)
@@ -26,7 +27,7 @@ type absent struct{}
 
 func isGiven(arg any) bool { return arg != nil && arg != absent{} }
 
-// bind refuses every argument and keyword that the routine does not have.
+// bind returns the routine as a builtin that checks its arguments against params.
 func (r routine) bind(name string, owner ...any) builtin {
 	return func(m *machine, args []any, kwargs *value.Map) (any, error) {
 		params, named := strings.Fields(r.params), 0
@@ -49,7 +50,7 @@ func (r routine) bind(name string, owner ...any) builtin {
 	}
 }
 
-// helper returns the Host's own, or else a common one.
+// helper returns the Host's helper of that name, or else the standard one.
 func (m *machine) helper(name string) (any, error) {
 	if own := m.Helpers[name]; own != nil {
 		m.hasReached = m.hasReached || name == "run" || name == "symbol"
@@ -67,10 +68,10 @@ func (m *machine) helper(name string) (any, error) {
 
 var helpers map[string]routine
 
-// The tables are filled here, since their functions lead back to them.
+// The tables are filled here to avoid an initialisation cycle.
 func init() {
 	helpers = map[string]routine{
-		"len": {"value", askingInstances("len", func(_ *machine, args []any) (any, error) {
+		"len": {"value", preferMethod("len", func(_ *machine, args []any) (any, error) {
 			count, err := length(data(args[0]))
 			return int64(count), err
 		})},
@@ -83,11 +84,11 @@ func init() {
 			sorted := &list{items}
 			return sorted, cmp.Or(err, sortList(m, sorted, args[1], args[2]))
 		}},
-		"str":       {"value", askingInstances("str", func(_ *machine, args []any) (any, error) { return shown(args[0], str) })},
+		"str":       {"value", preferMethod("str", func(_ *machine, args []any) (any, error) { return shown(args[0], str) })},
 		"repr":      {"value", func(_ *machine, args []any) (any, error) { return shown(args[0], repr) }},
 		"type":      {"value", func(_ *machine, args []any) (any, error) { return className(args[0]), nil }},
 		"matches":   {"text pattern", matches},
-		"regex":     {"pattern flags", flagged},
+		"regex":     {"pattern flags", withFlags},
 		"spy":       {"result?", newSpy},
 		"read":      {"path", onFile(readFile)},
 		"write":     {"path content", onFile(writeFile)},
@@ -108,15 +109,15 @@ func init() {
 			if err != nil {
 				return nil, err
 			}
-			return m.either(">=", number(args[0]), negated)
+			return m.pickBy(">=", number(args[0]), negated)
 		}},
-		"min": {"a b", func(m *machine, args []any) (any, error) { return m.either("<=", args[0], args[1]) }},
-		"max": {"a b", func(m *machine, args []any) (any, error) { return m.either(">=", args[0], args[1]) }},
+		"min": {"a b", func(m *machine, args []any) (any, error) { return m.pickBy("<=", args[0], args[1]) }},
+		"max": {"a b", func(m *machine, args []any) (any, error) { return m.pickBy(">=", args[0], args[1]) }},
 	}
 	methods = map[string]map[string]routine{"list": listMethods(), "tuple": sequenceMethods(), "dict": dictMethods(), "set": setMethods()}
 }
 
-// shown refuses to print what has no text of its own, since two such values would print alike.
+// shown formats a value with spell. It refuses a handle, because two different handles would print alike.
 func shown(v any, spell func(any) string) (any, error) {
 	if _, isException := v.(*exception); isHandle(data(v)) && !isException {
 		return nil, fmt.Errorf("%s cannot stand where data is needed", typeName(v))
@@ -124,7 +125,7 @@ func shown(v any, spell func(any) string) (any, error) {
 	return spell(v), nil
 }
 
-func (m *machine) either(operator string, a, b any) (any, error) {
+func (m *machine) pickBy(operator string, a, b any) (any, error) {
 	holds, err := m.ordered(operator, a, b, 0)
 	if holds {
 		return a, err
@@ -132,7 +133,7 @@ func (m *machine) either(operator string, a, b any) (any, error) {
 	return b, err
 }
 
-// search reports whether an item matches, and takes no item after that one.
+// search reports whether any item matches. It stops iterating at the first match or error.
 func (m *machine) search(items any, matches func(item any) (bool, error)) (found bool, err error) {
 	next, err := m.iterate(items)
 	for err == nil && !found {
@@ -189,7 +190,7 @@ func enumerate(m *machine, args []any) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return zip(m, []any{numbers{start, 1, 1 << 61}, args[0]}, nil)
+	return zip(m, []any{intRange{start, 1, 1 << 61}, args[0]}, nil)
 }
 
 func zip(m *machine, args []any, kwargs *value.Map) (any, error) {
@@ -217,7 +218,7 @@ func zip(m *machine, args []any, kwargs *value.Map) (any, error) {
 	return &next, nil
 }
 
-func flagged(_ *machine, args []any) (any, error) {
+func withFlags(_ *machine, args []any) (any, error) {
 	pattern := str(args[0])
 	for _, flag := range "ims" {
 		if strings.ContainsRune(str(args[1]), flag) {
@@ -229,9 +230,9 @@ func flagged(_ *machine, args []any) (any, error) {
 
 func matches(_ *machine, args []any) (any, error) {
 	t, isText := textOf(data(args[0]))
-	written, byText := textOf(data(args[1]))
+	written, otherIsText := textOf(data(args[1]))
 	pattern, err := pyregex.Compile(written.content, false)
-	if err != nil || !isText || !byText {
+	if err != nil || !isText || !otherIsText {
 		return nil, errors.Join(errors.New("`matches` takes a text and a regular expression"), err)
 	}
 	return pattern.Search(t.content)
@@ -252,7 +253,7 @@ func onFile(apply func(path string, rest []any) (any, error)) func(*machine, []a
 
 func readFile(path string, _ []any) (any, error) {
 	content, err := os.ReadFile(path)
-	return adopt(value.AsText(value.Bytes(content)), true), err
+	return fromData(value.AsText(value.Bytes(content)), true), err
 }
 
 func writeFile(path string, rest []any) (any, error) {

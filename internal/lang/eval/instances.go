@@ -14,11 +14,11 @@ type Instance interface {
 	TakesArguments(member string) bool
 }
 
-// Changed replaces an argument, in the slice that a Func was given, to say what the call left in that list or mapping.
+// Changed reports that a Func mutated a list or a mapping. The Func stores it in place of that argument.
 type Changed struct{ To value.Value }
 
-// member returns a method that is about to be called. A member that is only read is called at once,
-// since one language's attribute is another's getter.
+// member returns a method of an instance. If the steps only read the member, it is called at once, because one
+// language's attribute is another's getter.
 func (m *machine) member(owner Instance, name string, isCalled bool) (any, error) {
 	function, err := m.libraryName(owner.Class() + "." + name)
 	if err != nil {
@@ -33,8 +33,8 @@ func (m *machine) member(owner Instance, name string, isCalled bool) (any, error
 	return method(m, nil, nil)
 }
 
-// askingInstances has a helper such as `len` call the method of that name, where its argument is an Instance.
-func askingInstances(name string, helper func(*machine, []any) (any, error)) func(*machine, []any) (any, error) {
+// preferMethod wraps a helper such as `len`, so that for an Instance it calls the method of that name instead.
+func preferMethod(name string, helper func(*machine, []any) (any, error)) func(*machine, []any) (any, error) {
 	return func(m *machine, args []any) (any, error) {
 		if instance, isInstance := args[0].(Instance); isInstance {
 			return m.member(instance, name, false)
@@ -43,7 +43,7 @@ func askingInstances(name string, helper func(*machine, []any) (any, error)) fun
 	}
 }
 
-// canBeSent reports whether a value means anything outside the evaluator.
+// canBeSent reports whether a value can be passed to a program in another process.
 func canBeSent(v any) bool {
 	_, isInstance := v.(Instance)
 	return isInstance || !See(v).Opaque
@@ -56,7 +56,7 @@ func (m *machine) applyChanges(args, given []any) {
 		if !isChanged {
 			continue
 		}
-		switch now := adopt(changed.To, m.MixesText).(type) {
+		switch now := fromData(changed.To, m.MixesText).(type) {
 		case *list:
 			if old, isList := args[i].(*list); isList {
 				*old = *now

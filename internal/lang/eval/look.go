@@ -6,7 +6,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 )
 
-// look carries out plan.Look. An object of a Host shows only its class.
+// look implements plan.Look. For a Host's object it reports only the class.
 func (m *machine) look(s *plan.Step, f *frame) error {
 	sighting := plan.Sighting{Step: s.ID}
 	result, err := m.eval(s.Exprs[0], f)

@@ -10,7 +10,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 )
 
-// methods has those of the collections, by the name of their class.
+// methods holds the methods of the collections, by class name.
 var methods map[string]map[string]routine
 
 func methodsOf(class string) map[string]routine {
@@ -20,15 +20,15 @@ func methodsOf(class string) map[string]routine {
 	return methods[class]
 }
 
-// Methods returns the names of those that a class of data has here, such as "str" or "list".
+// Methods returns the names of the methods that are implemented for a class, such as "str" or "list".
 func Methods(class string) []string { return slices.Sorted(maps.Keys(methodsOf(class))) }
 
-// attribute gives a mapping's keys as attributes, and data the methods that Python's has.
+// attribute reads an attribute. A mapping's keys count as attributes, and data has Python's methods.
 func (m *machine) attribute(owner any, name string) (any, error) {
 	if object, isObject := owner.(Object); isObject {
 		v, err := object.Get(name)
 		if !errors.Is(err, ErrNoAttribute) {
-			return adopt(v, m.MixesText), err
+			return fromData(v, m.MixesText), err
 		}
 	}
 	owner = data(owner)
@@ -57,12 +57,12 @@ func (m *machine) attribute(owner any, name string) (any, error) {
 	return method.bind(name, owner), nil
 }
 
-// on gives a method its owner's type.
+// on makes a routine from a method whose receiver has type T.
 func on[T any](params string, apply func(m *machine, owner T, args []any) (any, error)) routine {
 	return routine{params, func(m *machine, args []any) (any, error) { return apply(m, args[0].(T), args[1:]) }}
 }
 
-// places returns the indexes of the items that equal one.
+// places returns the indexes of the items that equal item.
 func (m *machine) places(owner, item any) (found []int64, err error) {
 	next := int64(0)
 	_, err = m.search(owner, func(other any) (bool, error) {
@@ -111,7 +111,7 @@ func listMethods() map[string]routine {
 			if err != nil {
 				return nil, err
 			}
-			return nil, m.setSlice(l, bounds{at, at, nil}, &list{args[1:]})
+			return nil, m.setSlice(l, sliceBounds{at, at, nil}, &list{args[1:]})
 		}),
 		"pop": on("index?", func(m *machine, l *list, args []any) (any, error) {
 			if args[0] == (absent{}) {
@@ -130,9 +130,11 @@ func listMethods() map[string]routine {
 			}
 			return nil, m.deleteItem(l, at)
 		}),
-		"clear": on("", func(m *machine, l *list, _ []any) (any, error) { return nil, m.deleteItem(l, bounds{nil, nil, nil}) }),
-		"copy":  on("", func(_ *machine, l *list, _ []any) (any, error) { return &list{slices.Clone(l.items)}, nil }),
-		"sort":  on("key= reverse=", func(m *machine, l *list, args []any) (any, error) { return nil, sortList(m, l, args[0], args[1]) }),
+		"clear": on("", func(m *machine, l *list, _ []any) (any, error) {
+			return nil, m.deleteItem(l, sliceBounds{nil, nil, nil})
+		}),
+		"copy": on("", func(_ *machine, l *list, _ []any) (any, error) { return &list{slices.Clone(l.items)}, nil }),
+		"sort": on("key= reverse=", func(m *machine, l *list, args []any) (any, error) { return nil, sortList(m, l, args[0], args[1]) }),
 		"reverse": on("", func(_ *machine, l *list, _ []any) (any, error) {
 			slices.Reverse(l.items)
 			return nil, nil
@@ -192,7 +194,7 @@ func dictMethods() map[string]routine {
 		}),
 	}
 	for _, part := range []string{"keys", "values", "items"} {
-		all[part] = on("", func(_ *machine, d *dict, _ []any) (any, error) { return view{d, part}, nil })
+		all[part] = on("", func(_ *machine, d *dict, _ []any) (any, error) { return dictView{d, part}, nil })
 	}
 	maps.Copy(all, sharedMethods())
 	return all

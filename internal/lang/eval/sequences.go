@@ -10,12 +10,12 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// iterator gives its next item, or errExhausted. As a value it is held by a pointer.
+// iterator returns the next item, or errExhausted. As a value in steps it is an *iterator.
 type iterator func() (any, error)
 
 var errExhausted = errors.New("there are no more items")
 
-// characters returns those of text, or the single bytes of bytes.
+// characters splits text into characters, and bytes into single bytes.
 func (t text) characters() (all []string) {
 	for rest := t.content; rest != ""; {
 		size := 1
@@ -43,26 +43,26 @@ type sequence struct {
 	length int
 	at     func(i int) any
 	// of makes a value of the same type from the items at some indexes.
-	of func(indexes numbers) any
+	of func(indexes intRange) any
 }
 
 func sequenceOf(v any) (sequence, bool) {
 	switch v := v.(type) {
 	case *list:
-		return sequence{len(v.items), func(i int) any { return v.items[i] }, func(n numbers) any { return &list{pick(v.items, n)} }}, true
+		return sequence{len(v.items), func(i int) any { return v.items[i] }, func(n intRange) any { return &list{pick(v.items, n)} }}, true
 	case value.Tuple:
-		return sequence{len(v), func(i int) any { return v[i] }, func(n numbers) any { return value.Tuple(pick(v, n)) }}, true
-	case numbers:
+		return sequence{len(v), func(i int) any { return v[i] }, func(n intRange) any { return value.Tuple(pick(v, n)) }}, true
+	case intRange:
 		at := func(i int) any { return v.start + int64(i)*v.step }
-		return sequence{int(v.count), at, func(n numbers) any { return numbers{v.start + n.start*v.step, n.step * v.step, n.count} }}, true
+		return sequence{int(v.count), at, func(n intRange) any { return intRange{v.start + n.start*v.step, n.step * v.step, n.count} }}, true
 	}
 	t, isText := textOf(v)
 	if t.isBytes {
 		at := func(i int) any { return int64(t.content[i]) }
-		return sequence{len(t.content), at, func(n numbers) any { return t.like(string(pick([]byte(t.content), n))) }}, true
+		return sequence{len(t.content), at, func(n intRange) any { return t.like(string(pick([]byte(t.content), n))) }}, true
 	}
 	characters := t.characters()
-	return sequence{len(characters), func(i int) any { return t.like(characters[i]) }, func(n numbers) any {
+	return sequence{len(characters), func(i int) any { return t.like(characters[i]) }, func(n intRange) any {
 		var joined []byte
 		for _, character := range pick(characters, n) {
 			joined = append(joined, character...)
@@ -71,7 +71,7 @@ func sequenceOf(v any) (sequence, bool) {
 	}}, isText
 }
 
-func pick[T any](items []T, indexes numbers) []T {
+func pick[T any](items []T, indexes intRange) []T {
 	picked := make([]T, indexes.count)
 	for i := range indexes.count {
 		picked[i] = items[indexes.start+i*indexes.step]
@@ -86,7 +86,7 @@ func length(v any) (int, error) {
 	switch v := v.(type) {
 	case *dict:
 		return len(v.entries), nil
-	case view:
+	case dictView:
 		return len(v.of.entries), nil
 	}
 	s, isSequence := sequenceOf(v)
@@ -109,7 +109,7 @@ func (m *machine) iterate(v any) (iterator, error) {
 	case *dict:
 		s, isSequence = sequenceOf(value.Tuple(v.parts("keys")))
 		watched = v
-	case view:
+	case dictView:
 		s, isSequence = sequenceOf(value.Tuple(v.of.parts(v.part)))
 		watched = v.of
 	}
@@ -131,24 +131,20 @@ func (m *machine) iterate(v any) (iterator, error) {
 
 // drain returns a new slice of all the items.
 func (m *machine) drain(v any) (items []any, err error) {
-	next, err := m.iterate(v)
-	for err == nil {
-		var item any
-		item, err = next()
-		if err == nil && len(items) == maxItems {
-			err = fmt.Errorf("the iterator has more than %d items", maxItems)
+	_, err = m.search(v, func(item any) (bool, error) {
+		if len(items) == maxItems {
+			return false, fmt.Errorf("the iterator has more than %d items", maxItems)
 		}
-		if err == nil {
-			items = append(items, item)
-		}
+		items = append(items, item)
+		return false, nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	if errors.Is(err, errExhausted) {
-		return items, nil
-	}
-	return nil, err
+	return items, nil
 }
 
-// integer returns an index or a count. One that is out of all range stays so.
+// integer converts an index or a count. A huge one is clamped to a value that is still out of range.
 func integer(v any) (int64, error) {
 	switch n := number(data(v)).(type) {
 	case int64:
@@ -159,7 +155,7 @@ func integer(v any) (int64, error) {
 	return 0, raisef("TypeError", "an integer is needed here, not %s", typeName(v))
 }
 
-// index returns the place of an item, counting a negative key from the end.
+// index converts a key to a position, counting a negative one from the end.
 func index(owner any, length int, key any) (int, error) {
 	i, err := integer(key)
 	if err == nil && (i < -int64(length) || i >= int64(length)) {
@@ -171,8 +167,8 @@ func index(owner any, length int, key any) (int, error) {
 	return int(i), err
 }
 
-// indexes returns those that a slice takes from a sequence of that length.
-func (b bounds) indexes(length int) (numbers, error) {
+// indexes returns the positions that a slice selects from a sequence of that length.
+func (b sliceBounds) indexes(length int) (intRange, error) {
 	step, size := int64(1), int64(length)
 	var err error
 	if b[2] != nil {
@@ -197,17 +193,17 @@ func (b bounds) indexes(length int) (numbers, error) {
 		ends[i] = min(max(ends[i], lowest), highest)
 	}
 	if err != nil {
-		return numbers{}, err
+		return intRange{}, err
 	}
 	return between(ends[0], ends[1], step), nil
 }
 
-func between(start, stop, step int64) numbers {
+func between(start, stop, step int64) intRange {
 	distance := stop - start
 	if step < 0 {
 		distance = -distance
 	}
-	return numbers{start, step, max(0, (distance+max(step, -step)-1)/max(step, -step))}
+	return intRange{start, step, max(0, (distance+max(step, -step)-1)/max(step, -step))}
 }
 
 func (m *machine) item(owner, key any) (any, error) {
@@ -226,7 +222,7 @@ func (m *machine) item(owner, key any) (any, error) {
 	if !isSequence {
 		return nil, raisef("TypeError", "%s has no items to take by a key", typeName(owner))
 	}
-	if b, isSlice := key.(bounds); isSlice {
+	if b, isSlice := key.(sliceBounds); isSlice {
 		indexes, err := b.indexes(s.length)
 		return s.of(indexes), err
 	}
@@ -251,7 +247,7 @@ func (m *machine) setItem(owner, key, v any) error {
 			return m.store(owner, key, v)
 		}
 	case *list:
-		if b, isSlice := key.(bounds); isSlice {
+		if b, isSlice := key.(sliceBounds); isSlice {
 			return m.setSlice(owner, b, v)
 		}
 		i, err := index(owner, len(owner.items), key)
@@ -263,9 +259,9 @@ func (m *machine) setItem(owner, key, v any) error {
 	return raisef("TypeError", "item %s of %s cannot be assigned", repr(key), typeName(owner))
 }
 
-func (m *machine) setSlice(l *list, b bounds, v any) error {
+func (m *machine) setSlice(l *list, b sliceBounds, v any) error {
 	items, err := m.drain(v)
-	var indexes numbers
+	var indexes intRange
 	if err == nil {
 		indexes, err = b.indexes(len(l.items))
 	}
@@ -295,7 +291,7 @@ func (m *machine) deleteItem(owner, key any) error {
 	if !isList {
 		return raisef("TypeError", "item %s of %s cannot be deleted", repr(key), typeName(owner))
 	}
-	b, isSlice := key.(bounds)
+	b, isSlice := key.(sliceBounds)
 	if !isSlice {
 		i, err := index(owner, len(l.items), key)
 		if err == nil {
@@ -314,6 +310,6 @@ func (m *machine) deleteItem(owner, key any) error {
 	return err
 }
 
-func (n numbers) holds(x int64) bool {
+func (n intRange) holds(x int64) bool {
 	return n.count > 0 && (x-n.start)%n.step == 0 && 0 <= (x-n.start)/n.step && (x-n.start)/n.step < n.count
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// jump is how a block was left: by a Return with its value, a Break or a Continue. The zero jump is its end.
+// jump says how a block was left: by a Return with its value, a Break or a Continue. The zero jump means that it ran to
+// its end.
 type jump struct {
 	mode  plan.Mode
 	value any
@@ -75,7 +76,7 @@ func (m *machine) statement(s *plan.Step, f *frame) (jump, error) {
 	return jump{}, err
 }
 
-// report carries out the modes that tell of their values.
+// report runs the steps that report their values, such as Observe and Require.
 func (m *machine) report(s *plan.Step, first any, f *frame) error {
 	isTest := s.Mode == plan.Require || s.Mode == plan.Test || s.Mode == plan.Assume
 	if isTest && data(first) == true {
@@ -91,7 +92,7 @@ func (m *machine) report(s *plan.Step, first any, f *frame) error {
 			return nil
 		}
 	}
-	return m.sight(s, isTest && s.Mode != plan.Test, append([]any{first}, rest...)...)
+	return m.addSighting(s, isTest && s.Mode != plan.Test, append([]any{first}, rest...)...)
 }
 
 func (m *machine) assert(s *plan.Step, f *frame) error {
@@ -118,10 +119,10 @@ func (m *machine) assert(s *plan.Step, f *frame) error {
 		}
 		values = append(values, v)
 	}
-	return m.sight(s, true, values...)
+	return m.addSighting(s, true, values...)
 }
 
-// catch takes any rejection of the library's, since those have no class here.
+// catch implements plan.Catch. The library's rejections have no class here, so any of them matches.
 func (m *machine) catch(s *plan.Step, f *frame) (jump, error) {
 	var returned any
 	_, err := m.block(s.Body, f)
@@ -130,7 +131,7 @@ func (m *machine) catch(s *plan.Step, f *frame) (jump, error) {
 	}
 	m.hasChecked = true
 	if err == nil {
-		return jump{}, m.sight(s, true, returned)
+		return jump{}, m.addSighting(s, true, returned)
 	}
 	fault, _ := errors.AsType[*plan.Fault](err)
 	raised, isOwn := errors.AsType[*exception](err)
@@ -236,7 +237,7 @@ func (m *machine) assign(target plan.Expr, v any, f *frame) error {
 	return m.setItem(owner, key, v)
 }
 
-// place works out the owner and the key of an attribute or a subscript. A mapping's keys are its attributes.
+// place evaluates the object and the key of an attribute or a subscript.
 func (m *machine) place(target plan.Expr, f *frame) (owner, key any, err error) {
 	if target.Op != plan.OpGet && target.Op != plan.OpIndex {
 		return nil, nil, errors.New("a name of this library cannot be assigned")

@@ -17,7 +17,7 @@ import (
 
 // This file has the methods of text and of bytes.
 
-// reader takes the arguments of one such method, and keeps the first mistake.
+// reader holds the receiver and the arguments of one such call, and keeps the first error.
 type reader struct {
 	*machine
 	text
@@ -40,16 +40,16 @@ func (r *reader) refuse(err error) {
 	}
 }
 
-// read returns text of the owner's type.
+// read returns the content of an argument, which must have the receiver's type.
 func (r *reader) read(v any) string {
 	other, isText := textOf(data(v))
-	if !isText || !r.goesWith(other) {
+	if !isText || !r.isCompatible(other) {
 		r.refuse(raisef("TypeError", "%s is needed here, not %s", typeName(r.text), typeName(v)))
 	}
 	return other.content
 }
 
-// limit returns the count at an index, or -1 for none.
+// limit returns the count in argument i, or -1 if there is none.
 func (r *reader) limit(i int) int {
 	if r.args[i] == (absent{}) {
 		return -1
@@ -129,7 +129,7 @@ func isASCII(content string) bool {
 	return !strings.ContainsFunc(content, func(r rune) bool { return r > unicode.MaxASCII })
 }
 
-// split works from the right by splitting the reversed characters.
+// split implements split and rsplit. The latter reverses the text, splits it and reverses the parts.
 func (r *reader) split(fromRight bool) (parts []string) {
 	reversed := func(content string) string {
 		characters := text{content: content, isBytes: r.isBytes}.characters()
@@ -159,7 +159,8 @@ func (r *reader) split(fromRight bool) (parts []string) {
 func (r *reader) words(limit int) (words []string) {
 	at, start := 0, -1
 	for _, character := range append(r.characters(), " ") {
-		switch isSpace := r.isSpace(character); {
+		isSpace := r.isSpace(character)
+		switch {
 		case !isSpace && start < 0 && len(words) == limit:
 			return append(words, r.content[at:])
 		case !isSpace && start < 0:
@@ -191,7 +192,7 @@ func (r *reader) lines() any {
 	return &list{r.parts(lines)}
 }
 
-// partition puts the whole text at the index whole if the separator is not found.
+// partition implements partition and rpartition. If the separator is not found, the text goes at the index whole.
 func (r *reader) partition(find func(string, string) int, whole int) any {
 	separator, parts := r.separator(), make([]string, 3)
 	parts[whole] = r.content
@@ -257,7 +258,7 @@ func (r *reader) hasAffix(has func(string, string) bool) bool {
 	return slices.ContainsFunc(affixes, func(affix any) bool { return has(r.content, r.read(affix)) })
 }
 
-// position counts characters, where find counts bytes.
+// position returns the result of find in characters instead of bytes.
 func (r *reader) position(find func(string, string) int) int64 {
 	at := find(r.content, r.read(r.args[0]))
 	if at < 0 {

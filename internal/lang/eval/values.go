@@ -12,25 +12,26 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// The evaluator holds scalars, bytes and tuples as package value does. It has these types for the rest.
+// The evaluator represents scalars, bytes and tuples as package value does, and uses these types for the rest.
 type (
 	list struct{ items []any }
-	// text is any string or bytes. As a value, it is one from C or a command, which equals both.
+	// text is a common view of strings and bytes. It is stored as a value only if isMixed is set: such text came from C
+	// or a command, and compares equal to both.
 	text struct {
 		content          string
 		isBytes, isMixed bool
 	}
 	// null is a null pointer, which equals 0 and None.
 	null struct{}
-	// numbers is what `range` gives.
-	numbers struct{ start, step, count int64 }
-	// view is what `keys`, `values` and `items` give.
-	view struct {
+	// intRange is what `range` gives.
+	intRange struct{ start, step, count int64 }
+	// dictView is what `keys`, `values` and `items` give.
+	dictView struct {
 		of   *dict
 		part string
 	}
 	// bounds are the start, stop and step of a slice.
-	bounds []any
+	sliceBounds []any
 )
 
 func textOf(v any) (text, bool) {
@@ -45,7 +46,7 @@ func textOf(v any) (text, bool) {
 	return text{}, false
 }
 
-// like returns other content as a value of the same type.
+// like returns content as a value of the same type as t.
 func (t text) like(content string) any {
 	switch {
 	case t.isMixed:
@@ -56,14 +57,16 @@ func (t text) like(content string) any {
 	return content
 }
 
-// goesWith reports whether Python lets the two be compared or joined.
-func (t text) goesWith(other text) bool {
+// isCompatible reports whether Python lets the two be compared or joined.
+func (t text) isCompatible(other text) bool {
 	return t.isBytes == other.isBytes || t.isMixed || other.isMixed
 }
 
-// adopt copies data into the evaluator's types.
-func adopt(v any, mixes bool) any {
-	each := func(items []any) []any { return value.ListOf(items, func(item any) any { return adopt(item, mixes) }) }
+// fromData copies data into the evaluator's types. mixes makes its text equal to both strings and bytes.
+func fromData(v any, mixes bool) any {
+	each := func(items []any) []any {
+		return value.ListOf(items, func(item any) any { return fromData(item, mixes) })
+	}
 	switch v := v.(type) {
 	case string, value.Bytes:
 		t, _ := textOf(v)
@@ -78,32 +81,34 @@ func adopt(v any, mixes bool) any {
 	case *value.Map:
 		var entries []entry
 		for key, item := range v.All() {
-			entries = append(entries, entry{key, adopt(item, mixes)})
+			entries = append(entries, entry{key, fromData(item, mixes)})
 		}
 		return textKeyed(entries)
 	}
 	return v
 }
 
-// data returns what an Object is as data, if it is any. An Object stays one in variables and lists, so that its Host can be given it again.
+// data returns an Object's value as data, if it has one, and any other value unchanged. Variables and lists keep the
+// Object itself, so that it can be passed back to its Host.
 func data(v any) any {
 	object, isObject := v.(Object)
 	if !isObject {
 		return v
 	}
-	switch seen := object.See(); {
+	seen := object.See()
+	switch {
 	case seen.Opaque:
 		return v
 	case seen.Value == nil && seen.Type != "void":
 		return null{}
 	default:
-		return adopt(seen.Value, true)
+		return fromData(seen.Value, true)
 	}
 }
 
-// exporter undoes adopt.
+// exporter converts the evaluator's types back to data.
 type exporter struct {
-	// leaf is asked about all that is not data.
+	// leaf converts any value that is not data.
 	leaf         func(v any) (any, error)
 	depth, count int
 	err          error
@@ -144,7 +149,7 @@ func (x *exporter) export(v any) any {
 	return exported
 }
 
-// mapping makes text of the keys, which is all that data has.
+// mapping converts a dict. Its keys become strings, since data has no other keys.
 func (x *exporter) mapping(d *dict) any {
 	m := value.NewMap()
 	for _, e := range d.entries {
@@ -185,7 +190,7 @@ func See(v any) plan.Seen {
 
 var errNotData = fmt.Errorf("it is not data")
 
-// hasOtherKeys reports whether a value, which must not hold itself, has a dict with a key that is not text.
+// hasOtherKeys reports whether a value contains a dict with a key that is not a string. The value must not be cyclic.
 func hasOtherKeys(v any) bool {
 	switch v := v.(type) {
 	case *list:
@@ -221,7 +226,7 @@ func truth(v any) (bool, error) {
 		return false, nil
 	case text:
 		return v.content != "", nil
-	case *list, *dict, view, numbers:
+	case *list, *dict, dictView, intRange:
 		count, err := length(v)
 		return count > 0, err
 	case Func:
@@ -252,11 +257,11 @@ func className(v any) string {
 		return "tuple"
 	case *dict:
 		return map[bool]string{false: "dict", true: "set"}[v.isSet]
-	case view:
+	case dictView:
 		return "dict_" + v.part
-	case numbers:
+	case intRange:
 		return "range"
-	case bounds:
+	case sliceBounds:
 		return "slice"
 	case *iterator:
 		return "generator"
@@ -282,7 +287,7 @@ func typeName(v any) string {
 	return cmp.Or(typeNames[className(v)], "a "+className(v))
 }
 
-// str is Python's, but gives what C and commands wrote as text.
+// str is Python's str, except that bytes from C or a command are shown as text.
 func str(v any) string {
 	switch v := data(v).(type) {
 	case string:
@@ -303,7 +308,7 @@ func repr(v any) string {
 
 type printer struct {
 	strings.Builder
-	// inside has the collections that are being written, since one may hold itself.
+	// inside lists the collections being written, to detect a cycle.
 	inside []any
 }
 
@@ -323,9 +328,9 @@ func (p *printer) write(v any) {
 		p.write(v.key)
 		p.WriteString(": ")
 		p.write(v.value)
-	case view:
+	case dictView:
 		p.items(v, className(v)+"([", "])", v.of.parts(v.part))
-	case numbers:
+	case intRange:
 		fmt.Fprintf(p, "range(%d, %d%s)", v.start, v.start+v.count*v.step, strings.Repeat(fmt.Sprint(", ", v.step), btoi(v.step != 1)))
 	case *exception:
 		p.items(v, v.class+"(", ")", v.args)

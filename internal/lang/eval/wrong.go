@@ -13,8 +13,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
 )
 
-// impostor intercepts one plan's calls to a Host, to implement a wrong library.
-type impostor struct {
+// interceptor intercepts one plan's calls to a Host, to implement a wrong library.
+type interceptor struct {
 	wrong.Library
 	report wrong.Report
 	runs   []*forgedRun
@@ -66,21 +66,21 @@ func runShape() shape {
 
 // runWrong runs a plan whose Wrong is set.
 func (h Host) runWrong(p *plan.Plan) *plan.Observation {
-	m, honest, plain := &impostor{Library: *p.Wrong}, h, *p
+	m, original, plain := &interceptor{Library: *p.Wrong}, h, *p
 	h.Helpers, plain.Wrong = maps.Clone(h.Helpers), nil
-	if honest.Function != nil {
+	if original.Function != nil {
 		h.Function = func(name string) (Func, error) {
-			function, err := honest.Function(name)
-			if honest.Helpers["run"] != nil {
+			function, err := original.Function(name)
+			if original.Helpers["run"] != nil {
 				return m.wrap(m.Self, function, shape{answer: plainAnswer, nothing: value.Bytes{}, isCommand: true}), err
 			}
 			return m.wrap(cmp.Or(name, m.Self), function, shape{answer: plainAnswer}), err
 		}
 	}
-	if run := honest.Helpers["run"]; run != nil {
+	if run := original.Helpers["run"]; run != nil {
 		h.Helpers["run"] = m.wrap(m.Self, run, runShape())
 	}
-	if symbol := honest.Helpers["symbol"]; symbol != nil {
+	if symbol := original.Helpers["symbol"]; symbol != nil {
 		h.Helpers["symbol"] = func(args []any, kwargs *value.Map) (any, error) {
 			found, err := symbol(args, kwargs)
 			if err != nil {
@@ -109,7 +109,7 @@ func cShape(signature value.List) shape {
 	return shape{answer: plainAnswer, nothing: int64(0)}
 }
 
-func (m *impostor) wrap(name string, function Func, s shape) Func {
+func (m *interceptor) wrap(name string, function Func, s shape) Func {
 	return func(args []any, kwargs *value.Map) (any, error) {
 		call := func() (any, error) { return function(args, kwargs) }
 		switch {
@@ -131,7 +131,7 @@ func (m *impostor) wrap(name string, function Func, s shape) Func {
 	}
 }
 
-func (m *impostor) survey(name string, args []any, kwargs *value.Map, s shape, call func() (any, error)) (any, error) {
+func (m *interceptor) survey(name string, args []any, kwargs *value.Map, s shape, call func() (any, error)) (any, error) {
 	if m.Withholds {
 		m.report.Digests = append(m.report.Digests, digestOf(name, args, kwargs))
 	}
@@ -185,7 +185,7 @@ func dataOf(arg any) value.List {
 
 // ignore makes a call ignore the parameter m.Part: a keyword is dropped, and a positional argument is replaced with
 // m.First.
-func (m *impostor) ignore(args []any, kwargs *value.Map) ([]any, *value.Map) {
+func (m *interceptor) ignore(args []any, kwargs *value.Map) ([]any, *value.Map) {
 	if kwargs.Has(m.Part) {
 		others := value.NewMap()
 		for keyword, arg := range kwargs.All() {
@@ -209,7 +209,7 @@ func (m *impostor) ignore(args []any, kwargs *value.Map) ([]any, *value.Map) {
 }
 
 // runCommand runs a command, and makes the run wrong if it uses the mutant's subcommand or flag.
-func (m *impostor) runCommand(run Func, args []any, kwargs *value.Map, s shape) (any, error) {
+func (m *interceptor) runCommand(run Func, args []any, kwargs *value.Map, s shape) (any, error) {
 	call := func() (any, error) { return run(args, kwargs) }
 	function, flags := m.Command.Parse(wordsOf(args))
 	i := slices.IndexFunc(flags, func(flag wrong.FlagUse) bool { return flag.Function == m.Function })
@@ -223,7 +223,7 @@ func (m *impostor) runCommand(run Func, args []any, kwargs *value.Map, s shape) 
 	return call()
 }
 
-func (m *impostor) note(call wrong.Call, result any, s shape) {
+func (m *interceptor) note(call wrong.Call, result any, s shape) {
 	if call.Returned {
 		answer, isData := s.answer(result)
 		call.IsHandle = !isData
@@ -240,7 +240,7 @@ func (m *impostor) note(call wrong.Call, result any, s shape) {
 	m.report.Calls = append(m.report.Calls, call)
 }
 
-func (m *impostor) forge(s shape, call func() (any, error)) (any, error) {
+func (m *interceptor) forge(s shape, call func() (any, error)) (any, error) {
 	forged := s.nothing
 	switch {
 	case m.Way == wrong.Throws && s.refusal == nil:

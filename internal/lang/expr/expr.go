@@ -1,5 +1,6 @@
-// Package expr has the small languages inside a spec's fields: access paths, `skip_if`, `requires`
-// and `python_check`. Package syntax parses them, each admits its own subset, and package eval works them out.
+// Package expr implements the small languages inside a spec's fields: access paths, `skip_if`, `requires` and
+// `python_check`. Package syntax parses them and package eval evaluates them. This package restricts each to its own
+// subset of Python.
 package expr
 
 import (
@@ -14,7 +15,7 @@ import (
 var constantSpellings = map[string]string{"true": "True", "false": "False", "null": "None",
 	"none": "None", "nil": "None", "undefined": "None"}
 
-// unknownName offers the nearest of the known names, or else gives advice.
+// unknownName returns an error that suggests the closest known name, or else gives advice.
 func unknownName(span source.Span, name string, known []string, advice string) *syntax.Error {
 	meant, ok := constantSpellings[name]
 	if !ok {
@@ -26,14 +27,15 @@ func unknownName(span source.Span, name string, known []string, advice string) *
 	return syntax.Errorf(span, "unknown name `%s`; %s", name, advice)
 }
 
-// lower makes a helper of each function that a condition calls by its name.
+// lower translates a condition to a plan expression, in which each function called by name is a helper.
 func lower(condition *syntax.Expr) plan.Expr {
 	var lowering plan.Lowering
 	lowering = func(e *syntax.Expr) (plan.Expr, bool) {
 		if e.Kind != syntax.Call {
 			return plan.Expr{}, false
 		}
-		switch function := e.Operands[0]; {
+		function := e.Operands[0]
+		switch {
 		case function.Kind == syntax.Name:
 			return lowering.Call(plan.Helper(function.Text), e.Operands[1:]), true
 		case function.Operands[0].IsName("struct") && function.Text == "unpack":
@@ -44,7 +46,7 @@ func lower(condition *syntax.Expr) plan.Expr {
 	return lowering.Expr(condition)
 }
 
-// describe names a construct in a message that refuses it.
+// describe returns the position and the name of a construct, for an error that refuses it.
 func describe(n *syntax.Expr) (source.Span, string) {
 	switch n.Kind {
 	case syntax.Literal:

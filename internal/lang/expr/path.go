@@ -26,7 +26,7 @@ const (
 type Step struct {
 	Kind StepKind
 	Name string
-	// Args are rich values, in which a Dict may stand. An Index has one: the key.
+	// Args holds decoded values, which may contain a plan.Dict. For an Index it holds the key.
 	Args []value.Value
 	// Kwargs is nil if the call has no keywords.
 	Kwargs *value.Map
@@ -48,7 +48,7 @@ func ParsePath(text string) (Path, *syntax.Error) {
 	return pathOf(root)
 }
 
-// dottedPath spares the commonest paths the grammar. It returns nil for others.
+// dottedPath is a fast path for plain dotted names, which need no parser. It returns nil for anything else.
 func dottedPath(text string) Path {
 	const longest = 100
 	path := make(Path, 0, min(strings.Count(text, "."), longest)+1)
@@ -165,8 +165,8 @@ func collection(n *syntax.Expr) (value.Value, *syntax.Error) {
 	return dict, nil
 }
 
-// HasDict reports whether a Dict stands anywhere in the step's arguments. Such
-// a step has no JSON form, and stays part of a path.
+// HasDict reports whether the step's arguments contain a plan.Dict. Such arguments have no JSON form, so the step must
+// stay in the path's text.
 func (s Step) HasDict() bool { return hasDict(value.List(s.Args)) || hasDict(s.Kwargs) }
 
 func hasDict(v value.Value) bool {
@@ -206,7 +206,7 @@ func (p Path) String() string {
 	return text.String()
 }
 
-// write is value.Repr, but knows Dict and writes an infinity as a literal.
+// write is like value.Repr, but also handles plan.Dict, and writes an infinity as 1e999.
 func write(v value.Value) string {
 	switch v := v.(type) {
 	case float64:

@@ -31,7 +31,7 @@ func Platform() string {
 	return runtime.GOOS
 }
 
-// platformTest is a text that a skip_if holds `platform` up against.
+// platformTest is a string that a skip_if compares `platform` with.
 type platformTest struct {
 	literal *syntax.Expr
 	text    string
@@ -57,7 +57,8 @@ func (s *SkipIf) platformTests() (tests []platformTest) {
 		}
 		for i, operator := range n.Operators {
 			left, right := n.Operands[i], n.Operands[i+1]
-			switch isIn := strings.HasSuffix(operator, "in"); {
+			isIn := strings.HasSuffix(operator, "in")
+			switch {
 			case strings.ContainsAny(operator, "<>"):
 			case left.IsName(platformName) && isIn && right.Kind == syntax.Literal:
 				add(right, func(platform, text string) bool { return strings.Contains(text, platform) })
@@ -101,9 +102,8 @@ func meantPlatform(written string) (string, bool) {
 	return phrase.Closest(written, Platforms)
 }
 
-// AlwaysTrue reports whether the invariant is skipped on every platform, at
-// every version. A condition that is so only because of a name that
-// UnknownPlatforms reports does not count.
+// AlwaysTrue reports whether the invariant is skipped on every platform and at every version. It is false if
+// UnknownPlatforms reports anything, since that is the better diagnosis.
 func (s *SkipIf) AlwaysTrue() bool {
 	if len(s.UnknownPlatforms()) > 0 {
 		return false
@@ -111,7 +111,7 @@ func (s *SkipIf) AlwaysTrue() bool {
 	return !slices.ContainsFunc(Platforms, func(platform string) bool { return !s.isSurely(true, s.root, platform) })
 }
 
-// isSurely reports whether n has a truth value on a platform, whatever the version.
+// isSurely reports whether n evaluates to truth on a platform, whatever the version.
 func (s *SkipIf) isSurely(truth bool, n *syntax.Expr, platform string) bool {
 	switch {
 	case n.Kind == syntax.Unary && n.Text == "not":

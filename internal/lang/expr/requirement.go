@@ -16,7 +16,7 @@ type Requirement struct {
 	params    []string
 }
 
-// requirementFunctions has how many arguments each takes.
+// requirementFunctions maps each function that `requires` may call to its number of arguments.
 var requirementFunctions = map[string]int{"len": 1, "list": 1, "sorted": 1, "abs": 1, "min": 2, "max": 2}
 
 // ParseRequirement reads a `requires`.
@@ -66,7 +66,7 @@ func (r *Requirement) admit(n *syntax.Expr) *syntax.Error {
 	return nil
 }
 
-// Holds reports whether the condition is true of the arguments. It is not where Python would raise.
+// Holds reports whether the condition is true of the arguments. It is false where Python would raise.
 func (r *Requirement) Holds(args []value.Value) bool {
 	variables := value.NewMap()
 	for i, name := range r.params[:min(len(args), len(r.params))] {
@@ -79,5 +79,5 @@ func (r *Requirement) Holds(args []value.Value) bool {
 	return holds
 }
 
-// Over returns the same condition for arguments that have these names, in this order.
+// Over returns the same condition for a different list of parameter names.
 func (r *Requirement) Over(params []string) *Requirement { return &Requirement{r.condition, params} }

@@ -53,7 +53,7 @@ func ParseSkipIf(text string) (*SkipIf, *syntax.Error) {
 	return s, nil
 }
 
-// sample admits n, and returns a value of the type that n has.
+// sample checks that n is allowed in a skip_if, and returns an example value of its type.
 func (s *SkipIf) sample(n *syntax.Expr) (value.Value, *syntax.Error) {
 	switch {
 	case n.Kind == syntax.Literal:
@@ -182,7 +182,7 @@ func (s *SkipIf) admitSatisfies(n *syntax.Expr) *syntax.Error {
 	if !ok {
 		return nil
 	}
-	// The clause has a place of its own unless escapes hide it.
+	// Point at the bad clause, unless escapes keep the text from being found as written.
 	at := strings.Index(s.text[args[1].Span.Start:args[1].Span.End], text)
 	if at >= 0 {
 		at += args[1].Span.Start
@@ -209,8 +209,8 @@ func admitAffix(method string, owner value.Value, args []value.Value) error {
 	return nil
 }
 
-// Eval reports whether to skip. An unknown version is "". The note is set if
-// the answer rests on a version that is unknown or malformed.
+// Eval reports whether to skip. libVersion is "" if unknown. note is set if the answer depends on a version that is
+// unknown or malformed.
 func (s *SkipIf) Eval(platform, libVersion string) (skip bool, note string, err error) {
 	return s.eval(s.root, platform, libVersion)
 }

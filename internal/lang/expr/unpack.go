@@ -39,7 +39,7 @@ func parseLayout(format string) (*layout, error) {
 		r := run{count: 1}
 		digits := leadingRun(rest, "0123456789", len(rest))
 		if digits != "" {
-			r.count, _ = strconv.Atoi(digits) // Too large a count stays too large.
+			r.count, _ = strconv.Atoi(digits) // On overflow this is the largest int, which is refused below.
 			rest = rest[len(digits):]
 		}
 		i := strings.Index(structCodes, leadingRun(rest, structCodes, 1))
@@ -89,7 +89,8 @@ func (l *layout) decode(code rune, field []byte) value.Value {
 		slices.Reverse(field)
 	}
 	unsigned := new(big.Int).SetBytes(field)
-	switch bits, spare := unsigned.Uint64(), 64-8*len(field); code {
+	bits, spare := unsigned.Uint64(), 64-8*len(field)
+	switch code {
 	case '?':
 		return bits != 0
 	case 'f':

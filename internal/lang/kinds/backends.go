@@ -27,18 +27,15 @@ type Backend struct {
 	Argument string
 	// Aliases are what people also call it.
 	Aliases []string
-	// Driver is the family whose driver reaches the library; Runs has those whose kinds it can run.
+	// Driver is the family whose driver reaches the library. Runs is the set of families whose kinds it can run.
 	Driver, Runs Family
 	Doc          string
 	// NameKey is the key of the compiled `library` that holds the argument.
 	NameKey string
 	// BindingFields are the fields of a Binding that only this backend can use.
 	BindingFields []string
-	// Options says that keyword arguments go as one last object.
-	Options bool
-	// StartsOnce says that a start may take a build or a virtual machine, so none is made only to explain a failure.
-	StartsOnce bool
-	Starter    Starter
+	Abilities
+	Starter Starter
 	// Cleanroom is the folder, under the project root, that holds the
 	// implementations of a clean-room backend.
 	Cleanroom string
@@ -46,57 +43,100 @@ type Backend struct {
 	Addition bool
 }
 
+// Abilities says what a backend can do besides running its kinds. Code that offers a feature on some backends tests
+// one of these fields, and not the backend's name.
+type Abilities struct {
+	// HostsSteps is set if steps run as code in the library's own language, so that they can use `import`, `class`,
+	// `with` and `warns`. BaseError is then the class that every ordinary exception extends.
+	HostsSteps bool
+	BaseError  string
+	// HasSandbox is set if steps can have a `setup` and an `env`.
+	HasSandbox bool
+	// Keywords is set if the driver takes keyword arguments. Options is set if the library gets them as one final object.
+	Keywords, Options bool
+	// ShowsCode is set if the worker can report coverage and list the library's functions.
+	ShowsCode bool
+	// Debugs is set if a debugger can attach to the worker.
+	Debugs bool
+	// HasGuard is set if the worker can confine the library from inside, on a system that cannot.
+	HasGuard bool
+	// IsPure is set if the library can reach nothing outside itself, and so needs no confinement.
+	IsPure bool
+	// HidesFiles is set if the library is the user's own program, which cannot tell `--watch` what it has loaded.
+	HidesFiles bool
+	// StartsOnce is set if a start may involve a build or a virtual machine. No process is then started only to
+	// explain a failure.
+	StartsOnce bool
+	// Extensions lists the endings of the library's own files.
+	Extensions []string
+}
+
+var (
+	pythonAbilities = Abilities{
+		HostsSteps: true, BaseError: "Exception", HasSandbox: true, Keywords: true, ShowsCode: true, Debugs: true, HasGuard: true,
+		Extensions: []string{".py", ".so", ".pyd"},
+	}
+	nodeAbilities = Abilities{
+		HostsSteps: true, BaseError: "Error", HasSandbox: true, Options: true, ShowsCode: true, Debugs: true, HasGuard: true,
+		Extensions: []string{".js", ".cjs", ".mjs", ".node"},
+	}
+)
+
 // The backends.
 var (
 	PythonModule = &Backend{
 		Name: "python_module", Aliases: []string{"python", "py", "module"}, Argument: "module", NameKey: "module_name",
-		Driver: Python, Runs: Python, Starter: pythonStarter,
+		Driver: Python, Runs: Python, Abilities: pythonAbilities, Starter: pythonStarter,
 		Doc: "A Python module, imported by name.",
 	}
 	RustModule = &Backend{
 		Name: "rust_module", Aliases: []string{"rust"}, Argument: "module", NameKey: "module_name",
-		Driver: Python, Runs: Python, Starter: pythonStarter,
+		Driver: Python, Runs: Python, Abilities: pythonAbilities, Starter: pythonStarter,
 		Doc: "A Python extension module; it runs as `python_module` does.",
 	}
 	Ctypes = &Backend{
 		Name: "ctypes", Aliases: []string{"c", "ffi"}, Argument: "library", NameKey: "soname_patterns",
-		Driver: C, Runs: C, BindingFields: []string{"arg_types", "restype"}, Starter: cStarter,
+		Driver: C, Runs: C, Abilities: Abilities{HasSandbox: true},
+		BindingFields: []string{"arg_types", "restype"}, Starter: cStarter,
 		Doc: "A C shared library, named without `lib` or its extension: `z` for `libz.so`.",
 	}
 	CLI = &Backend{
 		Name: "cli", Aliases: []string{"command", "shell"}, Argument: "command", NameKey: "command",
-		Driver: Command, Runs: Command, BindingFields: []string{"stdin", "output", "setup", "env"}, Starter: commandStarter,
+		Driver: Command, Runs: Command, Abilities: Abilities{HasSandbox: true, HidesFiles: true},
+		BindingFields: []string{"stdin", "output", "setup", "env"}, Starter: commandStarter,
 		Doc: "A command, found on PATH and started with no shell.",
 	}
 	NodeModule = &Backend{
 		Name: "node", Aliases: []string{"npm", "js", "node_module"}, Argument: "package", NameKey: "module_name",
-		Driver: Node, Runs: Node | Command, Options: true, Starter: nodeStarter,
+		Driver: Node, Runs: Node | Command, Abilities: nodeAbilities, Starter: nodeStarter,
 		Doc: "An npm package or a Node built-in; add `esm: true` for an ES module.",
 	}
 	PythonCleanroom = &Backend{
 		Name: "python_cleanroom", Argument: "module", NameKey: "module_name", Cleanroom: "cleanroom/python",
-		Driver: Python, Runs: Python, Starter: pythonCleanroomStarter,
+		Driver: Python, Runs: Python, Abilities: pythonAbilities, Starter: pythonCleanroomStarter,
 		Doc: "A reimplementation in `cleanroom/python`, which may not import the package that `blocks` names.",
 	}
 	NodeCleanroomModule = &Backend{
 		Name: "node_cleanroom", Argument: "module", NameKey: "module_name", Cleanroom: "cleanroom/node",
-		Driver: Node, Runs: Node | NodeCleanroom, Options: true, Starter: nodeCleanroomStarter,
+		Driver: Node, Runs: Node | NodeCleanroom, Abilities: nodeAbilities, Starter: nodeCleanroomStarter,
 		Doc: "A reimplementation in `cleanroom/node`, which may not load the package that `blocks` names.",
 	}
 	StarlarkModel = &Backend{
 		Name: "model", Argument: "file", NameKey: "module_name", Addition: true,
-		Driver: Model, Runs: Model, Starter: modelStarter,
+		Driver: Model, Runs: Model, Abilities: Abilities{IsPure: true, Extensions: []string{".star"}}, Starter: modelStarter,
 		Doc: "An executable model in Starlark, in a file beside the spec.",
 	}
 	JSONRPCProgram = &Backend{
 		Name: "jsonrpc", Aliases: []string{"json_rpc", "rpc"}, Argument: "command", NameKey: "command", Addition: true,
-		Driver: JSONRPC, Runs: JSONRPC, Options: true, StartsOnce: true, Starter: jsonrpcStarter,
-		Doc: "A program in any language, started once with no shell, that answers JSON-RPC 2.0 on its standard streams.",
+		Driver: JSONRPC, Runs: JSONRPC, Starter: jsonrpcStarter,
+		Abilities: Abilities{Keywords: true, Options: true, HidesFiles: true, StartsOnce: true},
+		Doc:       "A program in any language, started once with no shell, that answers JSON-RPC 2.0 on its standard streams.",
 	}
 	GoPackage = &Backend{
 		Name: "go", Aliases: []string{"golang", "go_package"}, Argument: "package", NameKey: "module_name", Addition: true,
-		Driver: JSONRPC, Runs: JSONRPC, Options: true, StartsOnce: true, Starter: goStarter,
-		Doc: "A Go package, by its folder or its import path. zsdl builds the program that calls it.",
+		Driver: JSONRPC, Runs: JSONRPC, Starter: goStarter,
+		Abilities: Abilities{Keywords: true, Options: true, StartsOnce: true, Extensions: []string{".go"}},
+		Doc:       "A Go package, by its folder or its import path. zsdl builds the program that calls it.",
 	}
 )
 

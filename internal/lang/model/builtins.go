@@ -59,7 +59,8 @@ func divmod(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs
 func pow(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	var x starlark.Int
 	var n int32
-	switch err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 2, &x, &n); {
+	err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 2, &x, &n)
+	switch {
 	case err != nil:
 		return nil, err
 	case n < 0:

@@ -87,7 +87,8 @@ func (c *subsetChecker) visit(node syntax.Node) bool {
 }
 
 func (c *subsetChecker) checkName(name *syntax.Ident) {
-	switch scope := scopeOf(name); {
+	scope := scopeOf(name)
+	switch {
 	case scope == resolve.Universal && slices.Contains([]string{"getattr", "hasattr", "dir"}, name.Name):
 		c.refuse(name, "`%s` is outside the subset of Starlark that models use; call the method by its name", name.Name)
 	case scope == resolve.Predeclared && !c.called[name]:
@@ -113,7 +114,8 @@ func (c *subsetChecker) checkCall(call *syntax.CallExpr) {
 		return
 	}
 	byPosition := !slices.ContainsFunc(call.Args, func(arg syntax.Expr) bool { return !IsPositional(arg) })
-	switch def := c.Function(callee.Name); scopeOf(callee) {
+	def := c.Function(callee.Name)
+	switch scopeOf(callee) {
 	case resolve.Predeclared:
 		c.checkMarker(call, callee.Name)
 	case resolve.Global:

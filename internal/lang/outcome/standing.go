@@ -32,7 +32,8 @@ const (
 // Judge returns the standing of an implementation's answer to a case. An empty label means the oracle.
 func Judge(s *spec.Spec, inv *spec.Invariant, label string, observed Outcome) Standing {
 	tolerance, known := inv.Number("tolerance"), Known(inv, label)
-	switch agrees := Of(inv).Admits(observed, tolerance); {
+	agrees := Of(inv).Admits(observed, tolerance)
+	switch {
 	case agrees && known.Kind == "":
 		return Agrees
 	case agrees:

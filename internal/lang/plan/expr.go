@@ -19,34 +19,34 @@ type Op string
 
 // The kinds of expression. Each comment gives Detail, then after a semicolon the Operands.
 const (
-	None      Op = "" // an optional part that is absent
-	OpConst   Op = "const" // the value
-	OpVar     Op = "var" // the variable's name
-	OpField   Op = "field" // the name of a variable in a class body
+	None      Op = ""       // an optional part that is absent
+	OpConst   Op = "const"  // the value
+	OpVar     Op = "var"    // the variable's name
+	OpField   Op = "field"  // the name of a variable in a class body
 	OpLibrary Op = "lib"    //
 	OpHelper  Op = "helper" // the name of a function that the worker provides
-	OpName    Op = "name" // a name in the library; optionally a fallback for when the library lacks it
-	OpHost    Op = "host" // a name looked up in the library and then in Python or JavaScript, such as an exception class
-	OpGet     Op = "get" // the attribute names to follow; the object
-	OpIndex   Op = "index" // nothing; the object and the key
+	OpName    Op = "name"   // a name in the library; optionally a fallback for when the library lacks it
+	OpHost    Op = "host"   // a name looked up in the library and then in Python or JavaScript, such as an exception class
+	OpGet     Op = "get"    // the attribute names to follow; the object
+	OpIndex   Op = "index"  // nothing; the object and the key
 	// OpCall's Detail lists the keywords of its last arguments, where "**" stands for an unpacked mapping. Its Operands
 	// are the function and then the arguments.
 	OpCall  Op = "call"
-	OpNew   Op = "new" // JavaScript's `new`, laid out like OpCall
+	OpNew   Op = "new"   // JavaScript's `new`, laid out like OpCall
 	OpCheck Op = "check" // a call of an assertion function, laid out like OpCall
 	OpMaybe Op = "maybe" // a number to report if the callee is not callable; the callee and its arguments
 	// OpOperator's Detail is an operator as Python spells it, with a prefix for the unary ones ("unary -"), or one of
 	// "list", "tuple", "dict", "set" and "slice". Three more are special: "if" has its condition as the middle operand,
 	// "join" concatenates the parts of an f-string, and "format" takes a value, a conversion and a format.
 	OpOperator      Op = "op"
-	OpCompare       Op = "compare" // the operators of a comparison chain; its operands
-	OpSpread        Op = "spread" // nothing; an iterable to unpack into a call or a collection
-	OpAwait         Op = "await" // nothing; the awaitable
-	OpYield         Op = "yield" // true for `yield from`; the value
+	OpCompare       Op = "compare"       // the operators of a comparison chain; its operands
+	OpSpread        Op = "spread"        // nothing; an iterable to unpack into a call or a collection
+	OpAwait         Op = "await"         // nothing; the awaitable
+	OpYield         Op = "yield"         // true for `yield from`; the value
 	OpFunction      Op = "function"      // a *Function
 	OpComprehension Op = "comprehension" // a *Function; the clauses, then an item or a key and a value
-	OpFor           Op = "for" // true if async; the iterable and the target
-	OpIf            Op = "if" // nothing; the condition of a comprehension's `if` clause
+	OpFor           Op = "for"           // true if async; the iterable and the target
+	OpIf            Op = "if"            // nothing; the condition of a comprehension's `if` clause
 )
 
 // Library is the library under test.
@@ -84,6 +84,12 @@ func (e Expr) Names() []string {
 
 // Is reports whether the expression applies that operator.
 func (e Expr) Is(operator string) bool { return e.Op == OpOperator && e.Detail == operator }
+
+// IsHelper reports whether the expression refers to the named helper.
+func (e Expr) IsHelper(name string) bool { return e.Op == OpHelper && e.Detail == name }
+
+// CallsHelper reports whether the expression is a plain call of the named helper.
+func (e Expr) CallsHelper(name string) bool { return e.Op == OpCall && e.Operands[0].IsHelper(name) }
 
 // IsCall reports whether the expression is a call of any kind.
 func (e Expr) IsCall() bool {

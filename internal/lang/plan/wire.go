@@ -128,11 +128,11 @@ func (seen Seen) wire() *value.Map {
 	if seen.Opaque {
 		key = "opaque"
 	}
-	said := value.MapOf(key, seen.Value, "type", seen.Type)
+	fields := value.MapOf(key, seen.Value, "type", seen.Type)
 	if seen.Literal != "" {
-		said.Set("literal", seen.Literal)
+		fields.Set("literal", seen.Literal)
 	}
-	return said
+	return fields
 }
 
 // Reply encodes the observation, for a worker written in Go to send back.
@@ -181,10 +181,10 @@ func ReadReply(reply *value.Map) *Observation {
 		o.Items[int(id)] = readSeen(seen)
 	}
 	for _, item := range reply.List("sightings") {
-		said, _ := item.(*value.Map)
-		sighting := Sighting{Step: int(said.Int("step", -1)), Equal: said.Bool("equal"), Raised: ReadFault(said.Map("raised")),
-			Awaited: said.Bool("awaited"), Unsteady: said.Bool("unsteady"), Taken: int(said.Int("taken", 0))}
-		for _, item := range said.List("values") {
+		fields, _ := item.(*value.Map)
+		sighting := Sighting{Step: int(fields.Int("step", -1)), Equal: fields.Bool("equal"), Raised: ReadFault(fields.Map("raised")),
+			Awaited: fields.Bool("awaited"), Unsteady: fields.Bool("unsteady"), Taken: int(fields.Int("taken", 0))}
+		for _, item := range fields.List("values") {
 			seen, _ := item.(*value.Map)
 			sighting.Values = append(sighting.Values, readSeen(seen))
 		}
@@ -193,27 +193,27 @@ func ReadReply(reply *value.Map) *Observation {
 	return o
 }
 
-func readSeen(said *value.Map) Seen {
+func readSeen(fields *value.Map) Seen {
 	seen := Seen{
-		Value: said.Get("value"), Type: said.Text("type"), Shown: said.Text("shown"), Numeric: said.Get("numeric"),
-		Literal: said.Text("literal"), Imports: value.Strings(said.List("imports")), Inexact: said.Bool("inexact"), Warning: said.Text("warning"),
-		Form: said.Text("form"), Of: int(said.Int("of", 0)),
+		Value: fields.Get("value"), Type: fields.Text("type"), Shown: fields.Text("shown"), Numeric: fields.Get("numeric"),
+		Literal: fields.Text("literal"), Imports: value.Strings(fields.List("imports")), Inexact: fields.Bool("inexact"), Warning: fields.Text("warning"),
+		Form: fields.Text("form"), Of: int(fields.Int("of", 0)),
 	}
-	if said.Has("opaque") {
-		seen.Value, seen.Opaque = said.Text("opaque"), true
+	if fields.Has("opaque") {
+		seen.Value, seen.Opaque = fields.Text("opaque"), true
 	}
 	return seen
 }
 
 // ReadFault decodes a fault. It returns nil if said is nil.
-func ReadFault(said *value.Map) *Fault {
-	if said == nil {
+func ReadFault(fields *value.Map) *Fault {
+	if fields == nil {
 		return nil
 	}
 	return &Fault{
-		Cause: Cause(said.Text("cause")), Step: int(said.Int("step", -1)), Message: said.Text("message"), Trace: said.Text("trace"),
-		Classes: value.Strings(said.List("classes")), HasClass: said.Bool("has_class"), HasText: said.Bool("has_text"),
-		WrongArity: said.Bool("wrong_arity"), Unknown: said.Text("unknown"), Known: value.Strings(said.List("known")),
-		IsMeant: said.Bool("meant"), IsAccident: said.Bool("accident"),
+		Cause: Cause(fields.Text("cause")), Step: int(fields.Int("step", -1)), Message: fields.Text("message"), Trace: fields.Text("trace"),
+		Classes: value.Strings(fields.List("classes")), HasClass: fields.Bool("has_class"), HasText: fields.Bool("has_text"),
+		WrongArity: fields.Bool("wrong_arity"), Unknown: fields.Text("unknown"), Known: value.Strings(fields.List("known")),
+		IsMeant: fields.Bool("meant"), IsAccident: fields.Bool("accident"),
 	}
 }

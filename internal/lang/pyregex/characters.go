@@ -44,7 +44,8 @@ func (t *translator) members(letter string) string {
 
 // escape translates what follows a backslash outside a class.
 func (t *translator) escape(start int) piece {
-	switch letter := t.takeRun("AZzbBdswDSW", 1); letter {
+	letter := t.takeRun("AZzbBdswDSW", 1)
+	switch letter {
 	case "A":
 		return piece{`\A`, atStart, true}
 	case "Z", "z":

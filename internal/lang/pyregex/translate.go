@@ -168,7 +168,8 @@ func (t *translator) atom() piece {
 	if _, _, ok := t.quantifier(); ok {
 		return t.fail(start, "`%s` has nothing to repeat; write `\\%c` for the character", t.pattern[start:t.at], t.pattern[start])
 	}
-	switch r := t.next(); {
+	r := t.next()
+	switch {
 	case r == '(':
 		return t.group(start)
 	case r == '[':

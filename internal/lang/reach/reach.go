@@ -8,9 +8,7 @@ import (
 )
 
 // CanFollow reports whether a backend's calls can be traced.
-func CanFollow(backend *kinds.Backend) bool {
-	return backend.Driver == kinds.Python || backend.Driver == kinds.Node
-}
+func CanFollow(backend *kinds.Backend) bool { return backend.ShowsCode }
 
 // DeniedError says that a confined call reached for the world outside its process.
 type DeniedError struct {
@@ -70,9 +68,9 @@ func (c Counts) Add(functions []Function) {
 
 // Read decodes a worker's list of functions. Each is [file, name, line, [line, branch, count, …], words, last, uses,
 // operations], and the last three items may be absent.
-func Read(said value.List) (functions []Function) {
+func Read(rows value.List) (functions []Function) {
 	number := func(v value.Value) int { n, _ := v.(int64); return int(n) }
-	for _, row := range said {
+	for _, row := range rows {
 		cells, _ := value.Items(row)
 		if len(cells) < 5 {
 			continue

@@ -15,7 +15,8 @@ func Against(s *Spec, written, label string) (*Spec, error) {
 	name, rest, _ := strings.Cut(written, "(")
 	argument, isClosed := strings.CutSuffix(strings.TrimSpace(rest), ")")
 	backend := kinds.BackendCalled(strings.TrimSpace(name))
-	switch argument = strings.TrimSpace(argument); {
+	argument = strings.TrimSpace(argument)
+	switch {
 	case !isClosed || argument == "":
 		return nil, fmt.Errorf("give a backend as the header spells it, such as '%s', and not %q", s.Library, written)
 	case backend == nil:

@@ -84,7 +84,10 @@ func (s *Spec) OracleVersion() string {
 }
 
 // Standard returns the version of the standard that an implementation follows, or "" if it declares none.
-func (s *Spec) Standard(label string) string { return s.implementation(label).Standard }
+func (s *Spec) Standard(label string) string {
+	library, _ := LibraryOf(s, label)
+	return library.Standard
+}
 
 // CallsFromKey is the key of `provenance` that lists the commands that `--from` has recorded.
 const CallsFromKey = "calls_from"

@@ -67,14 +67,15 @@ func (l Library) String() string {
 	return l.Backend.Name + "(" + l.Name + ")"
 }
 
-// implementation returns the library with that label; "" is the header's.
-func (s *Spec) implementation(label string) Library {
+// LibraryOf returns the implementation with a label, or the header's library for "". For an unknown label it returns
+// the header's library and false.
+func LibraryOf(s *Spec, label string) (Library, bool) {
 	for _, library := range s.Implementations {
 		if library.Label == label {
-			return library
+			return library, true
 		}
 	}
-	return s.Library
+	return s.Library, label == ""
 }
 
 // Labels returns the names of the spec's other implementations.

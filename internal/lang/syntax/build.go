@@ -51,7 +51,7 @@ const (
 	atomLevel
 )
 
-// levelOf returns 0 for what is no binary operator.
+// levelOf returns the precedence of a binary operator, or 0 for any other word.
 func levelOf(operator string) int {
 	switch operator {
 	case "or":
@@ -81,7 +81,7 @@ func levelOf(operator string) int {
 // IsComparison reports whether an operator can stand in a Comparison.
 func IsComparison(operator string) bool { return levelOf(operator) == compareLevel }
 
-// expression returns nil for one that is not written.
+// expression builds an expression. It returns nil for nil.
 func (b *builder) expression(e *expression) *Expr {
 	switch {
 	case e == nil:
@@ -104,7 +104,7 @@ func (b *builder) expression(e *expression) *Expr {
 	return first
 }
 
-// chain works on a copy, since statements of one shape share what was captured.
+// chain builds a row of operators. It works on a copy, because statements of the same shape share one parse.
 func (b *builder) chain(c *chain) *Expr { return b.climb(new(*c), orLevel) }
 
 func (b *builder) operator(o *operator) token {
@@ -118,7 +118,7 @@ func (b *builder) operator(o *operator) token {
 	return operator
 }
 
-// climb consumes c from its front, for as long as operators bind at least as tightly as level.
+// climb parses by precedence climbing: it consumes c for as long as its operators bind at least as tightly as level.
 func (b *builder) climb(c *chain, level int) *Expr {
 	left := b.prefixed(c, level)
 	for inChain := false; len(c.Rest) > 0; {
@@ -167,13 +167,13 @@ func (b *builder) prefixed(c *chain, level int) *Expr {
 	case "await":
 		e.Kind = Await
 	case "new":
-		return constructing(inner, operator.span)
+		return applyNew(inner, operator.span)
 	}
 	return e
 }
 
-// constructing makes a New of the first call in a chain of trailers, or of the whole if it has none.
-func constructing(chain *Expr, keyword source.Span) *Expr {
+// applyNew applies `new` to the first call in a chain such as A.B(x).c(), or to the whole chain if it has no call.
+func applyNew(chain *Expr, keyword source.Span) *Expr {
 	var first *Expr
 	for e := chain; e.Kind == Call || e.Kind == Member || e.Kind == Subscript; e = e.Operands[0] {
 		if e.Kind == Call {
@@ -321,7 +321,7 @@ func (b *builder) lambda(l *lambda) *Expr {
 	return e
 }
 
-// arrow takes its parameters from what the grammar read as a name or a tuple.
+// arrow builds an arrow function. The grammar has parsed its parameters as a name or a tuple.
 func (b *builder) arrow(head, body *Expr) *Expr {
 	e := &Expr{Kind: Lambda, Span: Through(head.Span, body.Span), Mark: head.Span, Text: "=>", Operands: []*Expr{body}}
 	if head.Kind == Unary && head.Text == "async" {
@@ -342,7 +342,7 @@ func (b *builder) arrow(head, body *Expr) *Expr {
 	return e
 }
 
-// params holds parameters to Python's order.
+// params builds a parameter list, and checks that it is in an order that Python allows.
 func (b *builder) params(written []*parameter) (params []*Param) {
 	var hasDefault, hasStar, hasSlash, isClosed bool
 	for i, p := range written {

@@ -7,7 +7,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 )
 
-// This file builds what has items: displays, calls and subscripts.
+// This file builds the expressions that have brackets: collections, calls and subscripts.
 
 func (b *builder) spread(star lexer.Token, operand *Expr) *Expr {
 	if !isGiven(star) {
@@ -22,7 +22,7 @@ func (b *builder) spread(star lexer.Token, operand *Expr) *Expr {
 
 func (b *builder) starred(s *starred) *Expr { return b.spread(s.Star, b.expression(s.Value)) }
 
-// item is one of a list, a tuple or a set.
+// item checks one item of a list, a tuple or a set.
 func (b *builder) item(e *Expr) *Expr {
 	if e.Kind == Spread && e.Text == "**" {
 		b.fail(e.Mark, "`**` spreads a mapping in a dict or a call; write `*` for items")
@@ -134,7 +134,7 @@ func (b *builder) display(d *display) *Expr {
 		return b.comprehension(e, d.Open.Value, d.Items.Clauses)
 	case e.Kind == Tuple && len(items) == 1 && len(d.Items.More) == 0:
 		if b.mode&stepsMode != 0 {
-			e.Operands[0].Span = e.Span // So that its text can be cut out whole.
+			e.Operands[0].Span = e.Span // Include the parentheses, so that the span is a complete expression.
 		}
 		return b.alone(e.Operands[0])
 	}
@@ -165,7 +165,7 @@ func (b *builder) entry(dict, key *Expr, it *item, mayBeBare bool) []*Expr {
 	return []*Expr{key, b.expression(it.Value)}
 }
 
-// comprehension turns a display of one item into one.
+// comprehension turns a collection with one item into a comprehension.
 func (b *builder) comprehension(e *Expr, bracket string, clauses []*clause) *Expr {
 	b.alone(e.Operands[0])
 	e.Kind, e.Text, e.Mark = Comprehension, bracket, e.Span

@@ -9,7 +9,7 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 )
 
-// extent returns where the tokens from first to before end are written. Where head is a block, the span stops at its colon.
+// extent returns the position of tokens[first:end]. If head is not nil, the Span stops at its colon.
 func (b *builder) extent(first, end int, head *suite) Extent {
 	last := end - 1
 	for last > first && b.tokens[last].kind >= newlineToken && b.tokens[last].kind <= dedentToken {
@@ -176,7 +176,8 @@ func (b *builder) assignment(extent Extent, s *assignment) Stmt {
 		parts = append(parts, b.expressions(next))
 	}
 	isSeveral := parts[0].Kind == Tuple || parts[0].Kind == List
-	switch last := len(parts) - 1; {
+	last := len(parts) - 1
+	switch {
 	case isGiven(s.Operator):
 		if isSeveral {
 			b.fail(parts[0].Span, "`%s` changes one target", s.Operator.Value)

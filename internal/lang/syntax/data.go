@@ -65,7 +65,7 @@ func signed(sign string, number value.Value) (value.Value, bool) {
 	return -f, isNumber
 }
 
-// Learn brings the variables that hold data up to date after a statement.
+// Learn updates known, the variables whose values are known constants, with the effect of a statement.
 func Learn(known map[string]value.Value, s Stmt) {
 	var v value.Value
 	isData := false

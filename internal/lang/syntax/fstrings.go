@@ -2,7 +2,7 @@ package syntax
 
 import "strings"
 
-// scanFString gives the expressions inside an f-string as ordinary tokens, so that the grammar reads them.
+// scanFString emits the expressions inside an f-string as ordinary tokens, so that the grammar parses them.
 func (s *scanner) scanFString(q quoting, prefixLength int) *Error {
 	if s.mode&stepsMode == 0 {
 		return Errorf(s.ahead(prefixLength+1), "an f-string is code, not a literal; write the text out")

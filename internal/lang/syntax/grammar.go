@@ -2,7 +2,8 @@ package syntax
 
 import "github.com/alecthomas/participle/v2/lexer"
 
-// These are participle's productions. They hold nothing but the tokens' places, so statements of one shape share them.
+// These are participle's productions. They record only the indexes of tokens, so statements of the same shape can share
+// one parse.
 
 type statement struct {
 	Pos, EndPos lexer.Position
@@ -174,8 +175,8 @@ type yield struct {
 	Value   *expressions `parser:" | @@ )?"`
 }
 
-// chain leaves operators in a row, and builder.climb gives them precedence.
-// A production for each level would make every literal a dozen levels deep.
+// chain is a flat row of operators, to which builder.climb later applies precedence. With a production for each level,
+// every literal would be a dozen levels deep.
 type chain struct {
 	First *operand     `parser:"@@"`
 	Rest  []*operation `parser:"@@*"`

@@ -53,13 +53,14 @@ func (t token) endsOperand() bool {
 	return t.kind == nameToken || t.kind == constantToken || t.kind == stringToken || t.kind == formatEndToken || t.is(")", "]", "}")
 }
 
-// scanner is the lexer. Few words are reserved, since a library may have any name: it decides by their place which are keywords.
+// scanner is the lexer. A library may use any word as a name, so few are reserved, and the scanner decides from the
+// context which words are keywords.
 type scanner struct {
 	text string
 	at   int
 	mode Mode
-	// isLoose goes on past mistakes, and closes what unfinished text leaves open.
-	isLoose    bool
+	// recovers makes the scanner continue after a mistake, and close the brackets that unfinished text leaves open.
+	recovers   bool
 	tokens     []token
 	comments   []source.Span
 	open       []token
@@ -87,7 +88,7 @@ func (s *scanner) inside(bracket string) bool {
 // emit takes the next length bytes as a token.
 func (s *scanner) emit(kind tokenKind, length int, v value.Value) {
 	next, last := token{kind, s.ahead(length), s.rest()[:length], v}, s.last()
-	// What starts an item does not count, since a long list may have a sign or a bracket for each.
+	// The first token of an item is not counted, since a long list may have a sign or a bracket for every item.
 	startsItem := last.is(",", ":") && !next.is("lambda", "yield") && len(s.open) > 0
 	if (kind == keywordToken || kind == symbolToken) && !startsItem && !next.is(",", ":", "=", ")", "]", "}") && !last.is("(", "[", "{") {
 		s.operations++
@@ -105,14 +106,14 @@ func (s *scanner) scanLine() *Error {
 		switch {
 		case s.operations > maxOperations:
 			return Errorf(s.last().span, "an expression may have at most %d operators and steps", maxOperations)
-		case err != nil && !s.isLoose:
+		case err != nil && !s.recovers:
 			return err
 		case err != nil && s.at == from:
 			_, size := utf8.DecodeRuneInString(s.rest())
 			s.at += max(size, len(leadingWord(s.rest())))
 		}
 	}
-	if len(s.open) > 0 && !s.isLoose {
+	if len(s.open) > 0 && !s.recovers {
 		unclosed := s.open[len(s.open)-1]
 		return Errorf(unclosed.span, "this `%s` is never closed", unclosed.text)
 	}
@@ -131,8 +132,9 @@ func closerOf(bracket string) string { return map[string]string{"(": ")", "[": "
 
 func (s *scanner) skipSpace() {
 	for s.at < len(s.text) {
-		switch rest := s.rest(); {
-		case strings.IndexByte(" \t\r\f", rest[0]) >= 0, rest[0] == '\n' && s.lineGoesOn():
+		rest := s.rest()
+		switch {
+		case strings.IndexByte(" \t\r\f", rest[0]) >= 0, rest[0] == '\n' && s.lineContinues():
 			s.at++
 		case strings.HasPrefix(rest, "\\\n"):
 			s.at += 2
@@ -146,7 +148,7 @@ func (s *scanner) skipSpace() {
 	}
 }
 
-// isNameRune admits `$` for JavaScript's names, and the cursor of an editor's unfinished text.
+// isNameRune accepts `$` for JavaScript's names, and the cursor mark in an editor's unfinished text.
 func isNameRune(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r == '_' || r == '$' || 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' || r == rune(grammar.Cursor[0])
@@ -223,7 +225,8 @@ var operatorWords = []string{"not", "and", "or", "in"}
 
 func isPythonConstant(word string) bool { return word == "None" || word == "True" || word == "False" }
 
-// symbols has the longest first. Those with a second entry are other languages' spellings of it.
+// symbols lists the operators, longest first. One with a second entry is another language's spelling, and that entry is
+// the suggested fix.
 var symbols = [][2]string{
 	{"===", "=="}, {"!==", "!="}, {"&&", "and"}, {"||", "or"}, {"<>", "!="}, {"=>", ">="}, {"=<", "<="},
 	{"=="}, {"!="}, {"<="}, {">="}, {"<<"}, {">>"}, {"**"}, {"//"}, {"=", "=="}, {"!", "not "},
@@ -233,7 +236,7 @@ var symbols = [][2]string{
 func (s *scanner) scanSymbol() *Error {
 	r, size := utf8.DecodeRuneInString(s.rest())
 	switch {
-	case r == ',' && s.last().is(",") && !s.isLoose:
+	case r == ',' && s.last().is(",") && !s.recovers:
 		return Errorf(s.ahead(1), "`,` cannot stand here")
 	case r == ',' || r == ':' && !strings.HasPrefix(s.rest(), ":=") || r == '.' && !strings.HasPrefix(s.rest(), "..."):
 		s.emit(symbolToken, 1, nil)
@@ -278,7 +281,7 @@ func (s *scanner) scanOperator() *Error {
 	return Errorf(s.ahead(size), "%q cannot stand outside quotes", r)
 }
 
-// scanOpen gives the bracket a value, which says whether it follows an operand, as that of a call does.
+// scanOpen scans an opening bracket. Its token's value says whether it follows an operand, as in a call.
 func (s *scanner) scanOpen() *Error {
 	if len(s.open) == maxDepth {
 		return Errorf(s.ahead(1), "brackets may nest at most %d deep", maxDepth)
@@ -299,7 +302,7 @@ func (s *scanner) scanClose(closing string) *Error {
 	if closerOf(opening) != closing {
 		err := Errorf(s.ahead(1), "expected `%s` to close the `%s` before this `%s`", closerOf(opening), opening, closing)
 		isOuters := slices.ContainsFunc(s.open, func(outer token) bool { return closerOf(outer.text) == closing })
-		if !s.isLoose || !isOuters {
+		if !s.recovers || !isOuters {
 			return err
 		}
 		s.closeDownTo(len(s.open) - 1)

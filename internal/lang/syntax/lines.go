@@ -4,18 +4,18 @@ import "strings"
 
 // lines is the lexer's state between the lines of steps.
 type lines struct {
-	// blocks has those that are open, outermost first.
+	// blocks lists the open blocks, outermost first.
 	blocks []block
-	// column is where the line at hand starts, and first the index of its first token.
+	// column is the indentation of the current line, and first is the index of its first token.
 	column, first int
-	// hasDef says that a `def` came before, so that `yield` is a keyword.
+	// hasDef is set once a `def` has been seen, which makes `yield` a keyword.
 	hasDef bool
 }
 
-// block has the columns of a line that ends in a colon, and of the lines under it.
+// block holds the indentation of a line that ends in a colon, and of the lines under it.
 type block struct{ head, body int }
 
-// scanSteps takes the whole text, and makes its indentation explicit.
+// scanSteps scans the whole text, and emits tokens for its indentation.
 func (s *scanner) scanSteps() *Error {
 	opensBlock := false
 	for ; s.at < len(s.text); s.at++ {
@@ -25,7 +25,7 @@ func (s *scanner) scanSteps() *Error {
 			continue
 		}
 		err := s.indentTo(column, opensBlock)
-		if err != nil && !s.isLoose {
+		if err != nil && !s.recovers {
 			return err
 		}
 		s.column, s.first = column, len(s.tokens)
@@ -71,7 +71,8 @@ func (s *scanner) indentTo(column int, opensBlock bool) *Error {
 		return nil
 	}
 	for len(s.blocks) > 0 {
-		switch inner := s.blocks[len(s.blocks)-1]; {
+		inner := s.blocks[len(s.blocks)-1]
+		switch {
 		case column == inner.body:
 			return nil
 		case column > inner.head:
@@ -83,9 +84,9 @@ func (s *scanner) indentTo(column int, opensBlock bool) *Error {
 	return nil
 }
 
-// lineGoesOn reports whether the line break at hand is only white space.
-func (s *scanner) lineGoesOn() bool {
-	if s.mode&stepsMode == 0 || len(s.open) == 0 || !s.isLoose {
+// lineContinues reports whether the statement continues past the current line break.
+func (s *scanner) lineContinues() bool {
+	if s.mode&stepsMode == 0 || len(s.open) == 0 || !s.recovers {
 		return s.mode&stepsMode == 0 || len(s.open) > 0
 	}
 	// In unfinished text, a bracket ends before the first line that is not indented under it.

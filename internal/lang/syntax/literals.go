@@ -88,7 +88,7 @@ func (s *scanner) scanString(prefix string) *Error {
 		return s.scanFString(q, len(prefix))
 	}
 	content, end, err := s.readText(opening+len(q.quote), q, "")
-	if err != nil && !s.isLoose {
+	if err != nil && !s.recovers {
 		return err
 	}
 	if strings.HasPrefix(s.text[end:], q.quote) {

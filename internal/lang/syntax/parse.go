@@ -22,7 +22,7 @@ type Mode uint8
 const (
 	// BareKeys reads `{a: 1}` as JavaScript does, with the text "a" for a key.
 	BareKeys Mode = 1 << iota
-	// Recover reads on past mistakes, and puts holes where unfinished text lacks something.
+	// Recover continues after a mistake, and inserts a Hole where unfinished text lacks an expression.
 	Recover
 	// Path makes the first word a name, even if Python reserves it.
 	Path
@@ -36,15 +36,15 @@ func Parse(text string, mode Mode) (*Steps, *Error) {
 		return steps, Errorf(source.Span{End: len(text)}, "steps may be at most %d MiB long", maxLength>>20)
 	}
 	s := &scanner{text: text, mode: mode | stepsMode, tokens: make([]token, 0, 8+len(text)/3)}
-	inTokens := s.scanSteps()
-	if inTokens != nil && mode&Recover != 0 {
-		s = &scanner{text: text, mode: s.mode, isLoose: true}
-		_ = s.scanSteps() // Only a limit stops a loose scan, and the first mistake is known.
+	scanErr := s.scanSteps()
+	if scanErr != nil && mode&Recover != 0 {
+		s = &scanner{text: text, mode: s.mode, recovers: true}
+		_ = s.scanSteps() // Only a limit can stop this scan, and the first mistake is already known.
 	}
 	var first *Error
 	for rest := s.tokens; len(rest) > 0 && (first == nil || mode&Recover != 0); {
 		length, isWhole := statementLength(rest)
-		if !isWhole && inTokens != nil {
+		if !isWhole && scanErr != nil {
 			break
 		}
 		parsed, err := parseStatement(text, rest[:length], s.mode)
@@ -53,14 +53,14 @@ func Parse(text string, mode Mode) (*Steps, *Error) {
 		}
 		first, rest = cmp.Or(first, err), rest[length:]
 	}
-	if inTokens != nil && (first == nil || s.isLoose) {
-		first = inTokens
+	if scanErr != nil && (first == nil || s.recovers) {
+		first = scanErr
 	}
 	if mode&Recover != 0 {
 		steps.Words = s.words()
 	}
-	inScopes := Resolve(steps)
-	return steps, cmp.Or(first, inScopes)
+	resolveErr := Resolve(steps)
+	return steps, cmp.Or(first, resolveErr)
 }
 
 // statementLength finds the end of the first statement. Participle cannot recover from an error, so each is parsed alone.
@@ -178,12 +178,13 @@ func EBNF() string { return statements.parser().String() }
 // production is a place where the grammar can start.
 type production[T any] struct {
 	parser func() *participle.Parser[T]
-	// shapes has what the grammar made of short texts, by what it sees of their tokens. Most of a project's have one of a few shapes.
+	// shapes caches the parse of short statements, keyed by their tokens with names and literals left out. Most
+	// statements in a project have one of a few shapes.
 	shapes sync.Map
 	count  atomic.Int32
 }
 
-// parse returns nil and the index of the token at which the grammar stopped, if it did.
+// parse parses tokens. If that fails, it returns nil and the index of the token at which it stopped.
 func (p *production[T]) parse(tokens []token) (parsed *T, stop int) {
 	const longest, most = 64, 4096
 	shape := make([]byte, 0, 2*longest)
@@ -235,7 +236,8 @@ func (vocabulary) Lex(string, io.Reader) (lexer.Lexer, error) {
 	return nil, errors.New("steps are tokenized first, and parsed through ParseFromLexer")
 }
 
-// tokenStream gives each token its index as its offset, by which the builder finds its span and value again.
+// tokenStream feeds tokens to participle. Each token's offset is its index, by which the builder finds its span and
+// value.
 type tokenStream struct {
 	tokens []token
 	next   int

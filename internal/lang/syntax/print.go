@@ -10,7 +10,7 @@ import (
 
 // Printer writes a tree as text that Parse reads back as the same tree, less its comments and layout.
 type Printer struct {
-	// JavaScript spells `true`, `false`, `null` and `NaN` so.
+	// JavaScript writes `true`, `false`, `null` and `NaN` instead of Python's spellings.
 	JavaScript bool
 }
 
@@ -247,7 +247,8 @@ func (p Printer) lambda(e *Expr) string {
 	return async(e.IsAsync) + "(" + p.params(e.Params) + ") => " + body
 }
 
-// owner writes what a trailer follows. A number would take a dot for its own.
+// owner writes the expression before a dot, a call or a subscript. A number needs parentheses, or the dot would be read
+// as part of it.
 func (p Printer) owner(e *Expr) string {
 	if _, isNumber := value.Float(e.Value); isNumber {
 		return "(" + p.Expr(e) + ")"
@@ -308,7 +309,8 @@ func tuple(items []string) string {
 func (p Printer) entries(operands []*Expr, hasBareKeys bool) string {
 	var entries []string
 	for pair := range slices.Chunk(operands, 2) {
-		switch key := p.at(conditionalLevel, pair[0]); {
+		key := p.at(conditionalLevel, pair[0])
+		switch {
 		case pair[0].Kind == Spread:
 			entries = append(entries, key)
 		case pair[0].Kind == Name && hasBareKeys:

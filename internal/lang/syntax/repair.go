@@ -6,8 +6,9 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 )
 
-// supplies are what unfinished text most often lacks, in the order in which they are tried. An empty name is a hole.
-var supplies = [][]token{
+// insertions lists the tokens that unfinished text most often lacks, in the order in which they are tried. An empty name
+// becomes a Hole.
+var insertions = [][]token{
 	{{kind: nameToken}},
 	{{kind: symbolToken, text: ","}},
 	{{kind: symbolToken, text: ":"}, {kind: nameToken}},
@@ -20,10 +21,11 @@ var supplies = [][]token{
 	{{kind: nameToken}, {kind: newlineToken}},
 }
 
-// repair adds or drops tokens where the grammar stops, until it takes the statement. It returns nil if that takes too long.
+// repair inserts or deletes tokens where parsing stops, until the statement parses. It returns nil if that takes too
+// long.
 func repair(tokens []token, stop int) (*statement, []token) {
 	const mostTokens = 200_000
-	// A supply at the end of a line can open a block that needs the same supply again, without end.
+	// An insertion at the end of a line can open a block that needs the same insertion again, for ever.
 	const mostIdleRepairs = 8
 	for budget, idle := mostTokens, 0; budget > 0 && idle < mostIdleRepairs; {
 		// The best repair is the one that leaves the fewest of the text's own tokens unread.
@@ -36,7 +38,7 @@ func repair(tokens []token, stop int) (*statement, []token) {
 				return parsed, candidate
 			}
 			isNearer := len(candidate)-next < unread
-			// What is supplied at the end of a line may need a further repair there.
+			// An insertion at the end of a line counts even with no progress, since a second one may finish the job.
 			isStep := best == nil && len(candidate) > len(tokens) && len(candidate)-next == unread &&
 				tokens[min(stop, len(tokens)-1)].kind == newlineToken
 			if isNearer || isStep {
@@ -60,12 +62,12 @@ func candidates(tokens []token, stop int) (all [][]token) {
 		at = tokens[0].span.Start
 	}
 	isEnd := stop == len(tokens) || tokens[stop].kind == newlineToken
-	for _, supply := range supplies {
-		if isEnd && supply[0].is(",") {
+	for _, insertion := range insertions {
+		if isEnd && insertion[0].is(",") {
 			continue
 		}
-		candidate := slices.Concat(tokens[:stop], supply, tokens[stop:])
-		for i := range supply {
+		candidate := slices.Concat(tokens[:stop], insertion, tokens[stop:])
+		for i := range insertion {
 			candidate[stop+i].span = source.Span{Start: at, End: at}
 		}
 		all = append(all, candidate)

@@ -20,15 +20,16 @@ import (
 type Scope struct {
 	Parent  *Scope
 	IsClass bool
-	// Locals has the place where each of its variables is first bound, parameters first.
+	// Locals holds the first binding of each of its variables, parameters first.
 	Locals []*Expr
-	// Globals and Nonlocals are the outer variables that it assigns: of the top level, and of other functions.
+	// Globals and Nonlocals list the outer variables that it assigns: those of the top level, and those of enclosing
+	// functions.
 	Globals, Nonlocals []string
-	// IsGenerator says that it yields, and Awaits that it awaits.
+	// IsGenerator is set if it contains `yield`, and Awaits if it contains `await`.
 	IsGenerator, Awaits bool
 
 	kind scopeKind
-	// owners says whose each name is that the scope binds or declares; nil stands for the top level.
+	// owners maps each name that the scope binds or declares to the scope that owns it, or to nil for the top level.
 	owners map[string]*Scope
 }
 
@@ -50,10 +51,10 @@ func (s *Scope) Binding(name string) *Expr {
 	return s.Locals[i]
 }
 
-// Read is a use of a name that the steps have not surely bound by then.
+// Read is a use of a name that the steps may not have bound yet.
 type Read struct {
 	Name *Expr
-	// IsEarly says that they surely have not.
+	// IsEarly is set if they certainly have not.
 	IsEarly bool
 }
 
@@ -61,7 +62,8 @@ type Read struct {
 type resolver struct {
 	steps *Steps
 	frame
-	// sure has the variables of the top level that are bound whichever way the steps go, and read those in steps.Reads.
+	// sure holds the top-level variables that are bound on every path so far, and read the names already in
+	// steps.Reads.
 	sure, read map[string]bool
 	err        *Error
 }
@@ -69,12 +71,13 @@ type resolver struct {
 // frame is the resolver's state inside one scope.
 type frame struct {
 	scope *Scope
-	// bound has the scope's variables that an earlier statement may have bound.
+	// bound holds the scope's variables that an earlier statement may have bound.
 	bound           map[string]bool
 	loops, branches int
 }
 
-// Resolve sets the Scope of each name, fills Binds and Reads, and returns the first mistake. Parse has done so already.
+// Resolve sets the Scope of each name, fills in Binds and Reads, and returns the first mistake. Parse calls it, so it
+// is needed only for a tree that was built or changed by hand.
 func Resolve(steps *Steps) *Error {
 	steps.Binds, steps.Reads = map[string]*Expr{}, nil
 	r := &resolver{steps: steps, frame: frame{bound: map[string]bool{}}, sure: map[string]bool{}, read: map[string]bool{}}
@@ -163,7 +166,7 @@ func markHost(exprs ...*Expr) {
 	}
 }
 
-// markCallees marks `X` and `X(…)`, and leaves the arguments alone.
+// markCallees sets IsHost on the X of `X` or `X(…)`, but not on the arguments.
 func markCallees(exprs ...*Expr) {
 	for _, e := range exprs {
 		if e != nil && (e.Kind == Call || e.Kind == New) {
@@ -218,7 +221,7 @@ func (r *resolver) def(s *Def) {
 	s.Scope = r.enter(kind, names, s.Body, func() { r.block(s.Body) })
 }
 
-// params resolves what is worked out when a function is made, and returns the parameters' names.
+// params resolves the defaults and annotations of parameters, and returns their names.
 func (r *resolver) params(params []*Param) (names []*Expr) {
 	seen := map[string]bool{}
 	for _, param := range params {
@@ -235,7 +238,7 @@ func (r *resolver) params(params []*Param) (names []*Expr) {
 	return names
 }
 
-// enter resolves the inside of a new scope, which binds the names and whatever the body does.
+// enter resolves a new scope by calling inside. Its variables are names and whatever body binds.
 func (r *resolver) enter(kind scopeKind, names []*Expr, body []Stmt, inside func()) *Scope {
 	scope, outer := &Scope{Parent: r.scope, IsClass: kind == classScope, kind: kind, owners: map[string]*Scope{}}, r.frame
 	r.frame = frame{scope: scope, bound: map[string]bool{}}
@@ -259,7 +262,7 @@ func (r *resolver) declare(target *Expr) {
 	})
 }
 
-// declareAll finds the variables of a function, which are its own even before the line that binds them.
+// declareAll declares the variables that a function's body binds. They are local even before the line that binds them.
 func (r *resolver) declareAll(body []Stmt) {
 	for _, s := range body {
 		if declared, ok := s.(*Declare); ok {
@@ -297,7 +300,7 @@ func (r *resolver) declareOuter(s *Declare) {
 	}
 }
 
-// Targets returns what a statement binds or assigns to, less what its blocks do. Some may be nil.
+// Targets returns the expressions that a statement binds or assigns to, not counting its blocks. Some may be nil.
 func Targets(s Stmt) []*Expr {
 	switch s := s.(type) {
 	case *Assign:
@@ -336,7 +339,7 @@ func eachName(target *Expr, visit func(*Expr)) {
 	}
 }
 
-// owner returns the scope whose variable a name is, or nil.
+// owner returns the scope that owns a name, or nil if it is not a local variable.
 func (r *resolver) owner(name string) *Scope {
 	for scope := r.scope; scope != nil; scope = scope.Parent {
 		owner, isKnown := scope.owners[name]
@@ -425,7 +428,7 @@ func (r *resolver) comprehension(e *Expr) {
 			targets = append(targets, clause.Operands[0])
 		}
 	}
-	r.expr(clauses[0].Operands[1]) // The first iterable is outside.
+	r.expr(clauses[0].Operands[1]) // As in Python, the first iterable is evaluated in the enclosing scope.
 	e.Scope = r.enter(comprehensionScope, targets, nil, func() {
 		for i, clause := range clauses {
 			r.awaitIf(clause.IsAsync, clause.Span)

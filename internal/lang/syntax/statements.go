@@ -10,15 +10,15 @@ import (
 type Steps struct {
 	Text string
 	Body []Stmt
-	// Binds has the place where each variable of the top level is first bound.
+	// Binds holds the first binding of each top-level variable.
 	Binds map[string]*Expr
-	// Reads has the first read of each name that may come from outside these steps.
+	// Reads holds the first use of each name that may come from outside these steps.
 	Reads []Read
-	// Words has the keywords, literals and comments, for an editor to colour. Only Recover fills it.
+	// Words lists the keywords, literals and comments, for an editor to colour. It is set only in Recover mode.
 	Words []Word
 }
 
-// Word is a token that is no name and no punctuation.
+// Word is a token other than a name or punctuation.
 type Word struct {
 	Kind WordKind
 	Span source.Span
@@ -46,7 +46,7 @@ type Extent struct {
 	End int
 }
 
-// Place makes a Stmt of every type that embeds an Extent.
+// Place implements Stmt for every type that embeds an Extent.
 func (e Extent) Place() Extent { return e }
 
 type (
@@ -95,7 +95,7 @@ type (
 		Extent
 		Module     string
 		ModuleSpan source.Span
-		// Target is nil with `from`. IsTop says that it takes the top package, as in `import os.path`.
+		// Target is nil with `from`. IsTop is set if Target is bound to the top-level package, as in `import os.path`.
 		Target *Expr
 		IsTop  bool
 		Names  []Alias
@@ -159,7 +159,7 @@ type (
 		IsGlobal bool
 		Names    []*Expr
 	}
-	// Bad is text that Recover could make no statement of, with the parts that it could read.
+	// Bad is text that could not be parsed even in Recover mode, with the parts of it that could.
 	Bad struct {
 		Extent
 		Exprs []*Expr
@@ -174,7 +174,7 @@ type Alias struct {
 	Target *Expr
 }
 
-// Parts returns the expressions that a statement holds itself, some of which may be nil, and its blocks.
+// Parts returns a statement's own expressions, some of which may be nil, and its blocks.
 func Parts(s Stmt) (exprs []*Expr, blocks [][]Stmt) {
 	switch s := s.(type) {
 	case *Do:

@@ -1,6 +1,6 @@
-// Package syntax reads and prints the code inside a spec: `steps`, `call:`, access paths,
-// `skip_if`, `requires` and `python_check`. One lexer and one participle grammar make one
-// tree for all of them, and one resolver says which name is which. Nothing here runs code.
+// Package syntax parses and prints the code inside a spec: `steps`, `call:`, access paths, `skip_if`, `requires` and
+// `python_check`. They all share one lexer, one participle grammar, one tree, and one resolver that matches names to
+// variables. Nothing here runs code.
 package syntax
 
 import (
@@ -17,7 +17,7 @@ type Error struct {
 	Message string
 	// Replacement is what was likely meant for Span, if anything is.
 	Replacement string
-	// IsSure says that nothing but Replacement can have been meant.
+	// IsSure is set if Replacement is the only thing that can have been meant.
 	IsSure bool
 }
 
@@ -49,23 +49,24 @@ type Expr struct {
 	Operands   []*Expr
 	// Operators stand between the operands of a Comparison.
 	Operators []string
-	// Params are those of a Lambda.
+	// Params is set for a Lambda.
 	Params []*Param
-	// Scope is the one that binds a Name, or nil for a name of the top level or of the library.
-	// For a Lambda or a Comprehension it is their own.
+	// For a Name, Scope is the scope that owns it, or nil if it belongs to the top level or the library. For a Lambda
+	// or a Comprehension, it is the scope that they open.
 	Scope *Scope
-	// Stops has the offsets of a call's commas and of its closing bracket. Only Recover fills it.
+	// Stops lists the offsets of a call's commas and closing bracket. It is set only in Recover mode.
 	Stops []int
 	// IsAsync marks an `async` arrow, or an `async for` clause.
 	IsAsync bool
-	// IsHost marks a Name that may be the host language's: `super`, or one in an annotation, a base, a decorator or a `raise`.
+	// IsHost is set on a Name that may refer to a built-in of Python or JavaScript: `super`, or a name in an
+	// annotation, a base class, a decorator or a `raise`.
 	IsHost bool
 }
 
 // Kind is a kind of expression.
 type Kind uint8
 
-// The kinds of expression.
+// The kinds of expression. Each comment lists the Operands, and any other field that is used.
 const (
 	Literal       Kind = iota // Value; Text tells `undefined`, `?`, `...`, `1n` and `1j` apart
 	Name                      // Text
@@ -109,7 +110,7 @@ type Param struct {
 // Blank is the Text of the literal that `--update` fills.
 const Blank = "?"
 
-// Find returns the first expression, in source order, that matches. A nil expression holds none.
+// Find returns the first subexpression, in source order, that matches, or nil. e may be nil.
 func (e *Expr) Find(matches func(*Expr) bool) *Expr {
 	if e == nil || matches(e) {
 		return e
@@ -127,7 +128,7 @@ func (e *Expr) Find(matches func(*Expr) bool) *Expr {
 	return nil
 }
 
-// Walk visits the expression and all that it holds.
+// Walk visits the expression and every subexpression.
 func (e *Expr) Walk(visit func(*Expr)) {
 	e.Find(func(e *Expr) bool {
 		visit(e)
@@ -138,12 +139,12 @@ func (e *Expr) Walk(visit func(*Expr)) {
 // IsName reports whether the expression is that name.
 func (e *Expr) IsName(name string) bool { return e.Kind == Name && e.Text == name }
 
-// Uses reports whether the expression holds that name.
+// Uses reports whether the expression mentions that name.
 func (e *Expr) Uses(name string) bool {
 	return e.Find(func(e *Expr) bool { return e.IsName(name) }) != nil
 }
 
-// IsLiteral reports whether an expression is written out in full, with nothing to look up or work out.
+// IsLiteral reports whether an expression is a constant, or a collection of constants.
 func (e *Expr) IsLiteral() bool {
 	return e.Find(func(e *Expr) bool {
 		isSigned := e.Kind == Unary && e.Text == "-" && e.Operands[0].Kind == Literal

@@ -9,7 +9,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// This file has the tokens that only steps have, and advice on what they lack.
+// This file scans the tokens that only steps have, and gives advice on syntax from other languages.
 
 // The words of steps, for an editor to offer.
 var (
@@ -29,7 +29,7 @@ const (
 	arrowAdvice = "an arrow holds one expression; " + defAdvice
 )
 
-// foreignStatements are other languages', which are refused where a name or a bracket follows.
+// foreignStatements maps other languages' keywords to advice. They are refused only if a name or a bracket follows.
 var foreignStatements = map[string]string{
 	"while": "steps have no `while`; write `for _ in range(…):`, and `break` to leave early", "function": defAdvice,
 	"try": noHandlers, "except": noHandlers, "finally": noHandlers, "throw": "write `raise`", "delete": "write `del`",
@@ -55,7 +55,7 @@ var (
 
 func startsWithKey(text string) bool { return firstKey().MatchString(text) }
 
-// scanStepsWord is given what follows the word on its line, less white space.
+// scanStepsWord scans a word in steps. after is the text that follows it, without leading white space.
 func (s *scanner) scanStepsWord(word, after string) *Error {
 	span, next := s.ahead(len(word)), leadingWord(after)
 	constant, isConstant := javaScriptConstants[word]
@@ -88,7 +88,8 @@ func (s *scanner) startsStatement() bool {
 	return len(s.open) == 0 && (len(s.tokens) == s.first || s.last().is(":", "async"))
 }
 
-// isKeyword keeps `raise(15)`, `from(items)` and a column named `class` free for libraries and tables.
+// isKeyword decides from the context whether a word is a keyword. That leaves `raise(15)`, `from(items)` and a column
+// named `class` usable as names.
 func (s *scanner) isKeyword(word, after string, isSpaced bool) bool {
 	next := leadingWord(after)
 	switch word {

@@ -64,7 +64,8 @@ func (r *reader) unknown(p Problem, what, name string, known []string) {
 	if p.Meant == "" {
 		p.Meant, _ = phrase.Closest(name, known)
 	}
-	switch p.Message = fmt.Sprintf("`%s` is no %s", name, what); {
+	p.Message = fmt.Sprintf("`%s` is no %s", name, what)
+	switch {
 	case p.Meant != "":
 		p.Message += "; did you mean `" + p.Meant + "`?"
 	case len(known) > 0:
@@ -130,7 +131,8 @@ func (r *reader) kindOf(record *value.Map, at path) (_ *Type, item value.Value) 
 	written := record.Get("type")
 	name, isName := written.(string)
 	items, _ := written.(value.List)
-	switch rest, isList := strings.CutPrefix(name, "list"); {
+	rest, isList := strings.CutPrefix(name, "list")
+	switch {
 	case record.Has("enum"):
 		return Of(Enum), nil
 	case record.Has("one_of"):
@@ -214,7 +216,8 @@ func (r *reader) bounds(t *Type, record *value.Map, at path) {
 	bound := func(key string) value.Value {
 		v := record.Get(key)
 		_, isInteger := value.BigInt(v)
-		switch f, isNumber := value.Float(v); {
+		f, isNumber := value.Float(v)
+		switch {
 		case v == nil, isInteger && t.Kind == Int:
 			return v
 		case t.Kind == Int:

@@ -88,7 +88,8 @@ func (s *speller) follow(state int, at uint32, seen []bool) {
 		return
 	}
 	seen[at] = true
-	switch inst := &s.program.Inst[at]; inst.Op {
+	inst := &s.program.Inst[at]
+	switch inst.Op {
 	case syntax.InstFail:
 	case syntax.InstMatch:
 		s.cost[state] = 0

@@ -83,7 +83,8 @@ func From(x any) (_ Value, err error) {
 		converted := MapChildren(x, child)
 		return converted, err
 	}
-	switch r := reflect.ValueOf(x); {
+	r := reflect.ValueOf(x)
+	switch {
 	case r.CanInt():
 		return r.Int(), nil
 	case r.CanUint():

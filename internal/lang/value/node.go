@@ -79,7 +79,8 @@ func Key(node *grammar.Node) string {
 func Merged(node *grammar.Node) []grammar.Pair { return node.Fields() }
 
 func fromScalar(node *grammar.Node) Value {
-	switch tag := node.Tag(); {
+	tag := node.Tag()
+	switch {
 	case tag != "" && tag != "!":
 		v, _ := scalar.ResolveAs(tag, node.Text)
 		return v

@@ -14,7 +14,8 @@ import (
 
 // FormatFloat prints f as Python's repr does.
 func FormatFloat(f float64) string {
-	switch size := math.Abs(f); {
+	size := math.Abs(f)
+	switch {
 	case math.IsNaN(f):
 		return "nan"
 	case math.IsInf(f, 1):
@@ -73,7 +74,8 @@ func Source(v Value) string {
 	if ok && v.(*Map).entries[0].Key == "type" {
 		text, isText := content.(string)
 		items, isList := content.(List)
-		switch tag, isBytes := strings.CutPrefix(name, "bytes_"); {
+		tag, isBytes := strings.CutPrefix(name, "bytes_")
+		switch {
 		case isBytes && isText:
 			return "!" + tag + " " + Source(text)
 		case name == "tuple" && isList:
@@ -156,7 +158,8 @@ func quote(text string, mark rune, isBytes bool) string {
 			r, size = jsonout.DecodeRune(text)
 		}
 		text = text[size:]
-		switch i := strings.IndexRune("\n\r\t\\", r); {
+		i := strings.IndexRune("\n\r\t\\", r)
+		switch {
 		case i >= 0:
 			out = append(out, '\\', `nrt\`[i])
 		case r == mark:

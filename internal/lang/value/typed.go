@@ -244,3 +244,12 @@ func toFloat(v Value) (float64, bool) {
 	}
 	return Float(v)
 }
+
+// DataOrJSON is like DecodeData, but returns the JSON as it is if that fails. It lets two spellings of the same bytes
+// compare equal.
+func (p Plain) DataOrJSON() Value {
+	if v, err := p.DecodeData(); err == nil {
+		return v
+	}
+	return p.JSON
+}

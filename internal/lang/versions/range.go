@@ -187,7 +187,8 @@ func explain(operator, operand string) *Error {
 	stem := strings.TrimRight(operand, ".xX*")
 	_, hasWildcard := parseRelease(stem)
 	hasWildcard = hasWildcard && strings.Trim(operand[len(stem):], ".") != ""
-	switch meant := misspeltOperators[operator]; {
+	meant := misspeltOperators[operator]
+	switch {
 	case operand == "":
 		return &Error{Message: fmt.Sprintf("`%s` needs a version after it, as in `>=1.2`", operator)}
 	case meant != "" && comparison(meant, operand) != nil:

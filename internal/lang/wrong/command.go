@@ -46,7 +46,8 @@ func ReadHelp(name, help string) *Command {
 	for line := range strings.Lines(help) {
 		line = strings.TrimRight(line, "\r\n")
 		listsCommands = listsCommands || commandsTitle().MatchString(line)
-		switch found := subcommandLine().FindStringSubmatch(line); {
+		found := subcommandLine().FindStringSubmatch(line)
+		switch {
 		case !listsCommands:
 		case subcommandGrid().MatchString(line):
 			c.AddSubcommands(strings.Fields(line)...)
@@ -138,7 +139,8 @@ func (c *Command) Parse(args []string) (function string, flags []FlagUse) {
 			flags = append(flags, FlagUse{name, slices.Concat(args[:i], rest, args[end:])})
 			return takesValue
 		}
-		switch short := c.flag(word[:2]); {
+		short := c.flag(word[:2])
+		switch {
 		case word[1] == '-' || short == nil || c.flag(word) != nil:
 			if use(word) {
 				i++

@@ -10,7 +10,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// The Python and Node workers have the same rules, for their own values.
+// The Python and Node workers apply the same rules and limits themselves. They have to, because they change live
+// objects, such as a named tuple or an iterator, that never reach Go as data.
 const (
 	mostParts = 12
 	mostKeys  = 6

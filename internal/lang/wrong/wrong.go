@@ -116,13 +116,13 @@ func (l *Library) Wire() *value.Map {
 }
 
 // ReadLibrary decodes what Wire encoded. It returns nil if said is nil.
-func ReadLibrary(said *value.Map) *Library {
-	if said == nil {
+func ReadLibrary(encoded *value.Map) *Library {
+	if encoded == nil {
 		return nil
 	}
 	return &Library{
-		Way: Way(said.Text("way")), Function: said.Text("function"), Part: said.Text("part"), First: said.List("first"),
-		IsFirst: said.Bool("is_first"), Withholds: said.Bool("withholds"), Allowed: value.Strings(said.List("allowed")), Self: said.Text("self"),
+		Way: Way(encoded.Text("way")), Function: encoded.Text("function"), Part: encoded.Text("part"), First: encoded.List("first"),
+		IsFirst: encoded.Bool("is_first"), Withholds: encoded.Bool("withholds"), Allowed: value.Strings(encoded.List("allowed")), Self: encoded.Text("self"),
 	}
 }
 
@@ -139,9 +139,9 @@ func (r Report) Wire() *value.Map {
 }
 
 // ReadReport decodes a worker's report, which may be nil.
-func ReadReport(said *value.Map) Report {
-	report := Report{Met: said.Bool("met"), Withheld: said.Bool("withheld"), Digests: value.Strings(said.List("digests"))}
-	for _, item := range said.List("calls") {
+func ReadReport(encoded *value.Map) Report {
+	report := Report{Met: encoded.Bool("met"), Withheld: encoded.Bool("withheld"), Digests: value.Strings(encoded.List("digests"))}
+	for _, item := range encoded.List("calls") {
 		c, _ := item.(*value.Map)
 		report.Calls = append(report.Calls, Call{
 			Function: c.Text("function"), TakesArguments: c.Bool("takes_arguments"), Returned: c.Bool("returned"), Answer: c.List("answer"),
@@ -153,8 +153,8 @@ func ReadReport(said *value.Map) Report {
 	return report
 }
 
-func readParameters(said value.List) (parameters []Parameter) {
-	for _, item := range said {
+func readParameters(encoded value.List) (parameters []Parameter) {
+	for _, item := range encoded {
 		p, _ := item.(*value.Map)
 		parameters = append(parameters, Parameter{p.Text("name"), p.Bool("is_optional"), p.Bool("is_given"), p.List("value")})
 	}

@@ -126,7 +126,8 @@ func (b *Baseline) Compare(run []runtime.SpecResult) Comparison {
 	}
 	notRun := map[key]bool{}
 	for _, k := range b.order {
-		switch whole := (key{spec: k.spec, path: k.path, implementation: k.implementation}); {
+		whole := (key{spec: k.spec, path: k.path, implementation: k.implementation})
+		switch {
 		case !ran[whole]:
 			notRun[whole] = true
 		case !present[k]:

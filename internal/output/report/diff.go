@@ -17,12 +17,12 @@ const (
 	excerptContext = 20
 )
 
-// Differences lists where two plain values differ, as visible lines that start
-// with `-` for the first value, `+` for the second, `@` for a place or a space
-// for context. It is empty if they differ as wholes, with no place to point at.
+// Differences lists where two plain values differ. Each line is escaped for display, and starts with `-` for the first
+// value, `+` for the second, `@` for a position or a space for context. The list is empty if the values have no inner
+// structure to point at.
 func Differences(first, second value.Value, tolerance float64) []string {
 	d := &differ{tolerance: tolerance}
-	d.compare("", decoded(first), decoded(second))
+	d.compare("", value.PlainOf(first).DataOrJSON(), value.PlainOf(second).DataOrJSON())
 	if d.omitted > 0 {
 		d.lines = append(d.lines, "@ and "+phrase.Count(d.omitted, "more line"))
 	}
@@ -33,13 +33,6 @@ func Differences(first, second value.Value, tolerance float64) []string {
 func Patch(name, before, after string) string {
 	_, patch, _ := strings.Cut(string(diff.Diff(name, []byte(before), name, []byte(after))), "\n")
 	return patch
-}
-
-func decoded(plain value.Value) value.Value {
-	if rich, err := value.PlainOf(plain).DecodeData(); err == nil {
-		return rich
-	}
-	return plain
 }
 
 type differ struct {
@@ -95,12 +88,13 @@ func (d *differ) maps(path string, a, b *value.Map) {
 	}
 }
 
-// lists sets aside the common ends first, so that one inserted item is one line.
+// lists skips the common prefix and suffix first, so that one inserted item gives one line.
 func (d *differ) lists(path string, a, b []value.Value) {
 	head, tail := commonEnds(a, b, d.same)
 	endA, endB := len(a)-tail, len(b)-tail
 	for i := head; i < max(endA, endB); i++ {
-		switch at := fmt.Sprintf("%s[%d]", path, i); {
+		at := fmt.Sprintf("%s[%d]", path, i)
+		switch {
 		case i >= endB:
 			d.value("-", at, a[i])
 		case i >= endA:

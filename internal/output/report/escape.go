@@ -1,6 +1,7 @@
-// Package report writes diagnostics and runs for people and for programs. One
-// value feeds every format, and in each of them what came from a spec or a
-// target stays text.
+// Package report formats diagnostics and runs, for people and for programs. Every format is made from the same Run.
+//
+// Text from a spec or a target must never act as markup or as a terminal command, so each format escapes it. In this
+// package, "visible" text has been through phrase.Visible, which escapes control characters.
 package report
 
 import (
@@ -9,7 +10,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 )
 
-// visibleLines splits text that is meant to have lines, such as a traceback.
+// visibleLines splits multi-line text, such as a traceback, and escapes each line.
 func visibleLines(text string) []string {
 	text = strings.TrimRight(text, "\r\n")
 	if text == "" {

@@ -31,7 +31,7 @@ const (
 	rerunLabel    = "rerun"
 )
 
-// role is the label of a line, or for a line of a diff, that of its side.
+// role returns the label by which a line is coloured. For a line of a diff, that is the label of its side.
 func role(label, line string) string {
 	switch {
 	case label == diffLabel && line[0] == '-':
@@ -42,7 +42,7 @@ func role(label, line string) string {
 	return label
 }
 
-// explain says all that is known of a failure, for every format that people read.
+// explain returns the details of a failure. Every format that people read uses it.
 func (r *Run) explain(s *Spec, result runtime.Result) []detail {
 	var details []detail
 	add := func(label string, lines ...string) {
@@ -79,7 +79,7 @@ func (r *Run) explain(s *Spec, result runtime.Result) []detail {
 	return details
 }
 
-// claim returns an invariant's description, unless it is the one made up for it.
+// claim returns an invariant's description, or "" if it has only the default one.
 func claim(result runtime.Result) string {
 	inv := result.Invariant
 	if inv.Description == inv.KindName+": "+inv.ID {
@@ -93,7 +93,8 @@ func restatesMismatch(message string) bool {
 	return strings.HasPrefix(message, "expected ") && strings.Contains(message, ", got ")
 }
 
-// block keeps both ends of a long text: Python puts the cause last, Node first.
+// block splits a long text into lines and cuts out the middle. Both ends are kept, because Python puts the cause last
+// and Node puts it first.
 func block(text string) []string {
 	lines := visibleLines(text)
 	over := len(lines) - mostBlockLines
@@ -156,7 +157,7 @@ func (s Style) details(details []detail, indent string) string {
 	return out.String()
 }
 
-// warnings returns why a pass is weak, or a skip unsure, as one visible line; or "".
+// warnings returns one visible line that says why a pass is weak or a skip unsure, or "".
 func warnings(result runtime.Result) string {
 	if len(result.Warnings) == 0 {
 		return ""

@@ -44,7 +44,7 @@ func (r *Run) GitHub(w io.Writer) {
 	}
 }
 
-// annotate takes a message that is visible but for its line breaks.
+// annotate writes one annotation. The message must already be escaped, apart from its line breaks.
 func annotate(w io.Writer, level, where, title, message string) {
 	fmt.Fprintf(w, "::%s %s,title=%s::%s\n", level, where, annotationProperty(title), annotationData(message))
 }

@@ -25,7 +25,7 @@ var (
 	pageScript string
 )
 
-// mostOpenResults is the size of run up to which passing specs start unfolded.
+// mostOpenResults is the largest run in which passing specs start unfolded.
 const mostOpenResults = 200
 
 type page struct {
@@ -136,7 +136,7 @@ func (r *Run) pageResult(s *Spec, result runtime.Result) pageResult {
 	return shown
 }
 
-// about lists where a spec comes from.
+// about lists a spec's versions, standards and provenance.
 func about(s *Spec) []detail {
 	identity := s.Spec.Document.Map("identity")
 	var details []detail

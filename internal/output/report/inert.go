@@ -6,12 +6,12 @@ import (
 	"sync"
 )
 
-// GitHub's runner takes a line that starts with `::`, or holds `##[` anywhere, for a command of its own.
+// GitHub's runner treats a line that starts with `::`, or contains `##[`, as a command. The writers here escape both.
 
-// Inert returns a writer of whole lines that holds no such command.
+// Inert returns a writer that escapes workflow commands. Each write must consist of whole lines.
 func Inert(w io.Writer) io.Writer { return inertLines{&inertBrackets{w: w, escape: `\x5b`}} }
 
-// InertJSON returns a writer of JSON that holds no such command, and means the same.
+// InertJSON returns a writer that escapes workflow commands in JSON without changing its meaning.
 func InertJSON(w io.Writer) io.Writer { return &inertBrackets{w: w, escape: `\u005b`} }
 
 // inertMarkup is the same for XML and HTML.
@@ -31,7 +31,7 @@ func (i inertLines) Write(p []byte) (int, error) {
 	return len(p), err
 }
 
-// inertBrackets escapes each `[` that follows `##`, also where a write ends between them.
+// inertBrackets escapes each `[` that follows `##`, even if they come in separate writes.
 type inertBrackets struct {
 	w      io.Writer
 	escape string

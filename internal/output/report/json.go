@@ -10,8 +10,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// A JSON document is made of objects, lists, ints and spec values. A list
-// is a sequence, so that a report of a million results is never held in memory.
+// These types make up a JSON document, along with ints and spec values. A list is an iterator, so that a report of a
+// million results is never held in memory.
 type (
 	object []member
 	member struct {
@@ -40,7 +40,7 @@ func nullIfEmpty(text string) any {
 	return text
 }
 
-// writeJSON also escapes what JSON allows but a terminal would act on.
+// writeJSON writes a document. It also escapes the characters that JSON allows but a terminal would act on.
 func writeJSON(sink io.Writer, document any) error {
 	w := jsonout.Writer{Layout: jsonout.Indented, Escape: phrase.IsHidden, Sink: InertJSON(sink)}
 	writePart(&w, document)

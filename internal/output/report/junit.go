@@ -49,8 +49,8 @@ type junitNote struct {
 	Text    string `xml:",chardata"`
 }
 
-// JUnit writes a suite for each spec and a case for each invariant. A spec that
-// did not run is one case, so that no reader takes it for a success.
+// JUnit writes a suite for each spec and a case for each invariant. A spec that did not run gets one failed or skipped
+// case, so that it is not mistaken for a success.
 func (r *Run) JUnit(w io.Writer) error {
 	document := struct {
 		XMLName xml.Name `xml:"testsuites"`

@@ -13,7 +13,7 @@ func PageStyle() (style template.CSS, policy string) {
 	return template.CSS(pageStyle), "default-src 'none'; style-src " + policyHash(pageStyle)
 }
 
-// Assets are what a page with a filter needs. Its script looks for the markup of page/page.html.
+// Assets holds what a page with a filter box needs. The script expects the markup of page/page.html.
 type Assets struct {
 	Style  template.CSS
 	Script template.JS
@@ -22,12 +22,12 @@ type Assets struct {
 
 // PageAssets returns the style sheet and the filter of zsdl's pages.
 func PageAssets() Assets {
-	// Should escaping ever fail, the browser still runs only our script.
+	// If escaping ever fails, this policy still lets the browser run only our script.
 	policy := "default-src 'none'; style-src " + policyHash(pageStyle) + "; script-src " + policyHash(pageScript)
 	return Assets{template.CSS(pageStyle), template.JS(pageScript), policy}
 }
 
-// WritePage fills in a page. A template escapes markup, but lets control characters through; here they become escapes too.
+// WritePage executes a page's template. Templates escape markup but not control characters, so this escapes those too.
 func WritePage(w io.Writer, layout *template.Template, data any) error {
 	out := bufio.NewWriterSize(inertMarkup(w), 64<<10)
 	if err := layout.Execute(visibleWriter{out}, data); err != nil {
@@ -36,7 +36,7 @@ func WritePage(w io.Writer, layout *template.Template, data any) error {
 	return out.Flush()
 }
 
-// visibleWriter takes whole characters, as a template writes them.
+// visibleWriter escapes control characters. Each write must consist of whole characters, as a template's do.
 type visibleWriter struct{ w io.Writer }
 
 func (v visibleWriter) Write(p []byte) (int, error) {

@@ -5,10 +5,11 @@ import (
 	"path/filepath"
 )
 
-// repository is the folder from which GitHub and readers of SARIF resolve a path, or "" if there is none.
+// repository is the folder against which GitHub and SARIF readers resolve paths, or "" if there is none.
 type repository string
 
-// findRepository looks from the working directory up. A checkout in GitHub's workspace wins over its submodules.
+// findRepository searches upwards from the working directory. A checkout at GitHub's workspace takes precedence over a
+// submodule in it.
 func findRepository() (found repository) {
 	workspace, _ := os.Stat(os.Getenv("GITHUB_WORKSPACE"))
 	folder, err := os.Getwd()
@@ -26,7 +27,7 @@ func findRepository() (found repository) {
 	return found
 }
 
-// path returns a file's path from the root, or as it is if it lies outside.
+// path returns a file's path relative to the repository, or unchanged if it is outside.
 func (r repository) path(file string) string {
 	absolute, err := filepath.Abs(file)
 	if err == nil && r != "" {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/output/baseline"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
@@ -16,22 +17,21 @@ type Run struct {
 	Specs    []*Spec
 	Started  time.Time
 	Duration time.Duration
-	// Version is that of zsdl.
+	// Version is zsdl's version.
 	Version string
-	// RerunFlags are the flags without which an invariant would run differently.
+	// RerunFlags lists the flags needed to rerun an invariant in the same way.
 	RerunFlags []string
 }
 
-// Spec is how one spec ended on one implementation. For a file that could not
-// be read, the embedded Spec is empty but for its name.
+// Spec is the result of one spec on one implementation. If the file could not be read, the embedded Spec has only a
+// name.
 type Spec struct {
 	runtime.SpecResult
 	Path string
-	// Skipped marks a spec whose missing library the run was told to allow.
+	// Skipped is set if the library is missing and the run allows that.
 	Skipped bool
 	// Problems are the errors that belong to no invariant.
-	Problems []source.Diagnostic
-	// CheckerWarnings are the checker's warnings.
+	Problems        []source.Diagnostic
 	CheckerWarnings []source.Diagnostic
 	// Before is nil if the run has no baseline.
 	Before *baseline.Match
@@ -49,12 +49,7 @@ func (s *Spec) qualify(name string) string {
 
 // library returns what the spec ran against, such as "ctypes(z) 1.3".
 func (s *Spec) library() string {
-	library := s.Spec.Library
-	for _, other := range s.Spec.Implementations {
-		if other.Label == s.Implementation {
-			library = other
-		}
-	}
+	library, _ := spec.LibraryOf(s.Spec, s.Implementation)
 	return strings.TrimSpace(library.String() + " " + s.LibVersion)
 }
 
@@ -79,7 +74,7 @@ func (s *Spec) knownToFail(result runtime.Result) bool {
 // Counts tallies results. Errors count as failed.
 type Counts struct {
 	Passed, Failed, Skipped int
-	// Weak counts the passes with warnings, and Unsure the skips that rest on an unknown version.
+	// Weak counts the passes with warnings, and Unsure the skips that depend on an unknown version.
 	Weak, Unsure int
 }
 

@@ -13,7 +13,7 @@ type RunProgress struct {
 	total, notRun int
 }
 
-// NewRunProgress takes a line that may be nil.
+// NewRunProgress returns a counter for total results. line may be nil.
 func NewRunProgress(line *Progress, total int) *RunProgress {
 	p := &RunProgress{Progress: line, total: total}
 	p.show()

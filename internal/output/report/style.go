@@ -10,7 +10,7 @@ type Style struct {
 // Color is the parameters of an ANSI graphics sequence.
 type Color string
 
-// The colours in use. They are of the sixteen that a terminal's theme sets.
+// The colours in use. All are among the sixteen that a terminal's theme defines.
 const (
 	Bold   Color = "1"
 	Dim    Color = "2"
@@ -23,7 +23,7 @@ const (
 
 func (c Color) bold() Color { return Bold + ";" + c }
 
-// Paint colours text that is already visible.
+// Paint colours text, which must already be escaped.
 func (s Style) Paint(color Color, text string) string {
 	if !s.Color || text == "" || color == "" {
 		return text

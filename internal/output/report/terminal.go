@@ -13,7 +13,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
-// What a spec may print without --verbose; the rest is counted or listed briefly.
+// The limits on what one spec prints without --verbose. The rest is counted or listed briefly.
 const (
 	mostExplained = 20
 	mostWarnings  = 5
@@ -123,8 +123,8 @@ func (t *Terminal) brief(s *Spec, result runtime.Result) string {
 	return line + "\n"
 }
 
-// failure explains a result. shown keeps a mistake in a table's shared field
-// from being drawn again for each row.
+// failure explains a result. shown records the errors already drawn, so that one in a table's shared field is not
+// repeated for each row.
 func (t *Terminal) failure(s *Spec, result runtime.Result, shown map[source.Span]bool) string {
 	text := fmt.Sprintf("%s %s  %s\n", t.status(result.Status), t.Style.Paint(Bold, phrase.Visible(s.qualify(result.ID))), origin(result))
 	problems := result.Invariant.Problems
@@ -255,7 +255,8 @@ func (t *Terminal) Summary() {
 // reasons counts specs that did not run by their cause, commonest first.
 func reasons(specs []*Spec) string {
 	causes, groups := grouped(specs, func(s *Spec) string {
-		switch missing := s.Missing(); {
+		missing := s.Missing()
+		switch {
 		case missing != nil:
 			return "with a missing " + cmp.Or(missing.Family, "library")
 		case len(s.Problems) > 0:

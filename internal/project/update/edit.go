@@ -205,7 +205,8 @@ func (e editor) add(name string, actual value.Value) (source.Edit, error) {
 	if err := e.refuseAliased(append(path, node)...); err != nil {
 		return source.Edit{}, err
 	}
-	switch last := lastChild(node); {
+	last := lastChild(node)
+	switch {
 	case node.Style == grammar.BlockStyle:
 		return insertion(e.endOfLastLine(node), e.newline(e.column(node))+pair), nil
 	case !strings.ContainsAny(e.file.Slice(node.Span)[:1], "[{"):

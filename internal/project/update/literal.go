@@ -84,7 +84,8 @@ func (s *spelling) learnFrom(t *syntax.Expr, text string) {
 	}
 	written := text[t.Span.Start:t.Span.End]
 	_, isText := t.Value.(string)
-	switch at := strings.IndexAny(written, `"'`); {
+	at := strings.IndexAny(written, `"'`)
+	switch {
 	case at >= 0 && strings.HasSuffix(strings.TrimRight(written, ") \n"), written[at:at+1]):
 		s.quote = cmp.Or(s.quote, rune(written[at]))
 	case isText && t.Mark == t.Span:

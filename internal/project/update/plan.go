@@ -57,7 +57,7 @@ func (c *Change) isMade(now *spec.Invariant) bool {
 		// Steps that become a block scalar gain a final line break.
 		return strings.TrimRight(now.Text(c.Field), "\n") == strings.TrimRight(value.Str(c.Actual.JSON), "\n")
 	}
-	return now.Has(c.Field) && value.Within(decoded(now.Plain(c.Field)), decoded(c.Actual), c.tolerance)
+	return now.Has(c.Field) && value.Within(now.Plain(c.Field).DataOrJSON(), c.Actual.DataOrJSON(), c.tolerance)
 }
 
 // Rewrite is a file's new text.
@@ -175,12 +175,4 @@ func confirm(before, after *spec.Spec, wanted map[*spec.Invariant]*Change) error
 		}
 	}
 	return nil
-}
-
-// decoded decodes a value if it can, so that two spellings of the same bytes compare equal.
-func decoded(plain value.Plain) value.Value {
-	if v, err := plain.DecodeData(); err == nil {
-		return v
-	}
-	return plain.JSON
 }

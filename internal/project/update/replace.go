@@ -82,7 +82,8 @@ func (e editor) whole(node *grammar.Node, v value.Value) (source.Edit, error) {
 	edit.Text = e.inlineForm(node, v)
 	before := strings.TrimRight(e.file.Text[:edit.Span.Start], " \t\r\n")
 	isFresh := node.Style == grammar.BlockStyle || edit.Span.Start == edit.Span.End
-	switch keyLine := e.file.LineAt(len(before)); {
+	keyLine := e.file.LineAt(len(before))
+	switch {
 	case !isFresh:
 	case strings.HasSuffix(before, ":") && !strings.Contains(before[e.file.Line(keyLine).Start:], "#"):
 		edit.Span.Start, edit.Text = len(before), " "+edit.Text
@@ -98,7 +99,8 @@ func (e editor) refuseLoss(node *grammar.Node) error {
 	var err error
 	comments := strings.Count(e.file.Slice(node.Extent()), "#")
 	node.Walk(func(n *grammar.Node) bool {
-		switch p := n.Properties; {
+		p := n.Properties
+		switch {
 		case n.Kind == grammar.AliasNode:
 			err = errors.New("the value holds the alias *" + n.Text + ", which would be lost")
 		case p != nil && p.Anchor != "":

@@ -225,3 +225,13 @@ type MissingError struct {
 func (e *MissingError) Error() string {
 	return e.What + " was not found; looked in " + e.Where + ". " + e.Advice
 }
+
+// RunOne runs a single plan with a Session's Run method. The observation is never nil, even with an error.
+func RunOne(ctx context.Context, run func(context.Context, int, Plans, Report) error, p *plan.Plan) (*plan.Observation, error) {
+	result := new(plan.Observation)
+	err := run(ctx, 1, func(int) *plan.Plan { return p }, func(_ int, seen *plan.Observation) bool {
+		result = seen
+		return false
+	})
+	return result, err
+}

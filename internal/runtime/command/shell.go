@@ -38,7 +38,8 @@ func printfFormat(text string) string {
 	var format strings.Builder
 	for at, size := 0, 0; at < len(text); at += size {
 		var r rune
-		switch r, size = utf8.DecodeRuneInString(text[at:]); {
+		r, size = utf8.DecodeRuneInString(text[at:])
+		switch {
 		case r == '%' || r == '\\':
 			format.WriteString(strings.Repeat(string(r), 2))
 		case r == '\n':

@@ -27,13 +27,7 @@ type listedPackage struct {
 // that does not compile is listed too. If the go command fails, the list is empty.
 func Sources(ctx context.Context, goCommand, dir string, args []string) (files []string) {
 	const fields = "Dir,Standard,Module,GoFiles,CgoFiles,CFiles,HFiles,SFiles,EmbedFiles,InvalidGoFiles"
-	// The go command takes -C only as its first flag.
-	first := 0
-	if len(args) > 1 && args[0] == "-C" {
-		first = 2
-	} else if len(args) > 0 && strings.HasPrefix(args[0], "-C=") {
-		first = 1
-	}
+	first := AfterChdir(args)
 	own := []string{"list", "-e", "-deps", "-json=" + fields}
 	cmd := exec.CommandContext(ctx, goCommand, slices.Concat(args[:first], own, args[first:])...)
 	cmd.Dir = dir
@@ -63,4 +57,16 @@ func (p listedPackage) sources() (files []string) {
 		files = append(files, filepath.Join(p.Dir, name))
 	}
 	return files
+}
+
+// AfterChdir returns the index in args at which another flag may be inserted. The go command accepts -C only as its
+// first flag.
+func AfterChdir(args []string) int {
+	switch {
+	case len(args) > 1 && args[0] == "-C":
+		return 2
+	case len(args) > 0 && strings.HasPrefix(args[0], "-C="):
+		return 1
+	}
+	return 0
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/internal/base/process"
 	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
+	"github.com/zsdl-lang/zsdl/internal/runtime/golist"
 )
 
 // command is how the program is started.
@@ -74,12 +75,7 @@ func withRunner(tool string, args []string, script string) []string {
 	if tool == "cargo" {
 		return slices.Insert(slices.Clone(args), at, "--config", fmt.Sprintf(`target.'cfg(all())'.runner=["/bin/sh", %q]`, script))
 	}
-	// Go wants -C before any other flag.
-	if at+1 < len(args) && args[at] == "-C" {
-		at += 2
-	} else if at < len(args) && strings.HasPrefix(args[at], "-C=") {
-		at++
-	}
+	at += golist.AfterChdir(args[at:])
 	return slices.Insert(slices.Clone(args), at, "-exec", `/bin/sh "`+script+`"`)
 }
 

@@ -65,16 +65,16 @@ func prepareCommand(ctx context.Context, target backend.Target) (*session, error
 	if err != nil {
 		return nil, err
 	}
-	args, patience := words[1:], target.LoadTimeout()
+	args, startTimeout := words[1:], target.LoadTimeout()
 	if len(args) > 0 && args[0] == "run" {
-		patience = max(patience, buildTimeout)
+		startTimeout = max(startTimeout, buildTimeout)
 	}
 	for i, arg := range args {
 		args[i] = resolve(target, arg)
 	}
 	args = inOwnModule(target.Dir, program, args)
 
-	s := newSession(fmt.Sprintf("command %q", target.Library.Name), target.LoadTimeout(), patience)
+	s := newSession(fmt.Sprintf("command %q", target.Library.Name), target.LoadTimeout(), startTimeout)
 	run := command{program: program, args: args, dir: target.WorkingDir(), env: target.Confinement.Environ()}
 	if target.Confine && !target.Unconfined {
 		if err := run.buildFirst(ctx, target); err != nil {

@@ -62,9 +62,9 @@ func (s *session) spell(arg any) (spelt value.Value, err error) {
 		}
 		return arg.spelt, nil
 	case eval.Func:
-		return nil, misfit("a function cannot be passed to this library")
+		return nil, argumentFault("a function cannot be passed to this library")
 	case eval.Object, eval.Opaque:
-		return nil, misfit(fmt.Sprintf("%s cannot be passed to this library", eval.See(arg).Value))
+		return nil, argumentFault(fmt.Sprintf("%s cannot be passed to this library", eval.See(arg).Value))
 	}
 	name, _, isTyped := value.AsTyped(arg)
 	if isTyped || name == "bytes" || isHandle(arg) {
@@ -82,7 +82,7 @@ func (s *session) spell(arg any) (spelt value.Value, err error) {
 	return spelt, err
 }
 
-// misfit returns the fault for a call with arguments that the function cannot take.
-func misfit(message string) *plan.Fault {
+// argumentFault returns the fault for a call with arguments that the function cannot take.
+func argumentFault(message string) *plan.Fault {
 	return &plan.Fault{Cause: plan.Unbound, Step: -1, WrongArity: true, Message: message}
 }

@@ -61,7 +61,7 @@ func (s *session) params(function string, args []any, kwargs *value.Map) (value.
 			params, keywords = append(params, kwargs.Get(keywords[i])), slices.Delete(keywords, i, i+1)
 		}
 		if len(keywords) > 0 && len(rest) == 0 {
-			return nil, misfit(fmt.Sprintf("%s has no parameter left for the keyword `%s`", listed.Name, keywords[0]))
+			return nil, argumentFault(fmt.Sprintf("%s has no parameter left for the keyword `%s`", listed.Name, keywords[0]))
 		}
 	}
 	if len(keywords) > 0 {

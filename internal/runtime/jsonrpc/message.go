@@ -71,30 +71,31 @@ func (s *session) read(reply worker.Reply, id int64) (*value.Map, *plan.Fault) {
 	if err == nil {
 		decoded, err = value.PlainOf(s.withHandles(parsed.JSON)).Decode()
 	}
-	said, _ := decoded.(*value.Map)
+	response, _ := decoded.(*value.Map)
 	var flaw string
-	switch _, hasCode := said.Map("error").Get("code").(int64); {
+	_, hasCode := response.Map("error").Get("code").(int64)
+	switch {
 	case err != nil:
 		flaw = err.Error() + "; anything else belongs on standard error"
-	case said.Get("id") != id && said.Get("id") != float64(id):
+	case response.Get("id") != id && response.Get("id") != float64(id):
 		flaw = "its `id` is not that of an open request, such as " + strconv.FormatInt(id, 10)
-	case said.Get("error") == nil && !said.Has("result"):
+	case response.Get("error") == nil && !response.Has("result"):
 		flaw = "it has neither `result` nor `error`"
-	case said.Get("error") != nil && said.Get("result") != nil:
+	case response.Get("error") != nil && response.Get("result") != nil:
 		flaw = "it has both `result` and `error`"
-	case said.Get("error") != nil && !hasCode:
+	case response.Get("error") != nil && !hasCode:
 		flaw = "its `error` has no integer `code`"
 	default:
-		return said, nil
+		return response, nil
 	}
 	return nil, plan.Faultf(plan.Crashed, "the target's process printed a line that is no reply, %s: %s", phrase.Brief(value.Repr(line)), flaw)
 }
 
 func (s *session) answerOf(reply worker.Reply, id int64, method string) answer {
-	said, fault := s.read(reply, id)
-	failure := said.Map("error")
+	response, fault := s.read(reply, id)
+	failure := response.Map("error")
 	if failure == nil {
-		return answer{result: said.Get("result"), changed: said.Map("changed"), fault: fault, isLost: fault != nil}
+		return answer{result: response.Get("result"), changed: response.Map("changed"), fault: fault, isLost: fault != nil}
 	}
 	code, _ := failure.Get("code").(int64)
 	message := failure.Text("message")
@@ -102,13 +103,14 @@ func (s *session) answerOf(reply worker.Reply, id int64, method string) answer {
 		message = "error " + strconv.FormatInt(code, 10) + ": " + message
 	}
 	fault = plan.Faultf(plan.Raised, "%s", message)
-	switch listed := s.names.find(method); {
+	listed := s.names.find(method)
+	switch {
 	case code == methodNotFound && listed != nil && listed.Uncallable != "":
 		fault.Cause = plan.Unbound
 	case code == methodNotFound:
 		fault = s.unknown(method, message)
 	case code == invalidParams:
-		fault = misfit(message)
+		fault = argumentFault(message)
 	case code == parseError, code == invalidRequest, code == internalError:
 		fault.Cause = plan.Crashed
 	default:

@@ -43,11 +43,11 @@ type names struct {
 }
 
 func parseNames(reply []byte) names {
-	var said struct{ Result []name }
-	if err := json.Unmarshal(reply, &said); err != nil {
+	var response struct{ Result []name }
+	if err := json.Unmarshal(reply, &response); err != nil {
 		return names{wasAsked: true, flaw: fmt.Errorf("the answer to zsdl.names is no list of names: %w", err)}
 	}
-	n := names{listed: said.Result, exact: map[string]*name{}, folded: map[string]*name{}, wasAsked: true}
+	n := names{listed: response.Result, exact: map[string]*name{}, folded: map[string]*name{}, wasAsked: true}
 	classes := map[string]bool{}
 	for i, listed := range n.listed {
 		class, _ := split(listed.Name)
@@ -104,6 +104,6 @@ func (s *session) askNames(ctx context.Context) error {
 		if got.fault == nil {
 			s.names = parseNames(reply.Payload)
 		}
-		return after(reply, got.fault, &plan.Observation{})
+		return nextAfter(reply, got.fault, &plan.Observation{})
 	})
 }

@@ -31,10 +31,10 @@ type session struct {
 }
 
 // newSession returns a session whose Start the caller must set. patience is how long the first reply may take.
-func newSession(what string, loadTimeout, patience time.Duration) *session {
+func newSession(what string, loadTimeout, startTimeout time.Duration) *session {
 	s := &session{what: what, loadTimeout: loadTimeout, called: map[string]bool{}, handles: map[string]*handle{}}
 	s.Lines, s.IDOf, s.Greeted = true, idOf, s.greeted
-	s.Hello = s.request(call{method: "zsdl.version"}, patience)
+	s.Hello = s.request(call{method: "zsdl.version"}, startTimeout)
 	return s
 }
 
@@ -42,11 +42,11 @@ func newSession(what string, loadTimeout, patience time.Duration) *session {
 func (s *session) greeted(reply worker.Reply) error {
 	s.process++
 	clear(s.handles)
-	said, fault := s.read(reply, s.Hello.ID)
+	response, fault := s.read(reply, s.Hello.ID)
 	if fault != nil {
 		return worker.LoadError(s.what, "zsdl.version()", reply, fault)
 	}
-	s.version = said.Text("result")
+	s.version = response.Text("result")
 	return nil
 }
 
@@ -73,7 +73,7 @@ func (s *session) Run(ctx context.Context, count int, plans backend.Plans, repor
 			calls = append(calls, c)
 		}
 		if calls == nil {
-			seen, err := s.converse(ctx, plans(next))
+			seen, err := s.runSequentially(ctx, plans(next))
 			if err != nil {
 				return err
 			}
@@ -102,8 +102,8 @@ func (s *session) sendAhead(ctx context.Context, first int, calls []call, plans 
 		got := s.answerOf(reply, requests[i].ID, calls[i].method)
 		seen := s.host(func(call) answer { return got }).Run(plans(first + i))
 		seen.Duration, seen.Fresh = reply.Duration, reply.Fresh
-		then := after(reply, got.fault, seen)
-		if got.isLost && s.blamesLater(ctx, requests[i:sent]) {
+		then := nextAfter(reply, got.fault, seen)
+		if got.isLost && s.isLaterRequestAtFault(ctx, requests[i:sent]) {
 			s.OneAtATime = true
 			return worker.RetryFresh
 		}
@@ -114,9 +114,9 @@ func (s *session) sendAhead(ctx context.Context, first int, calls []call, plans 
 	})
 }
 
-// blamesLater reports whether the first reply was lost because of a later request, as can happen if the program serves
+// isLaterRequestAtFault reports whether the first reply was lost because of a later request, as can happen if the program serves
 // several at once. It finds out by sending them one by one to a new process.
-func (s *session) blamesLater(ctx context.Context, inFlight []worker.Request) bool {
+func (s *session) isLaterRequestAtFault(ctx context.Context, inFlight []worker.Request) bool {
 	if s.isGo || len(inFlight) < 2 {
 		return false
 	}
@@ -131,8 +131,8 @@ func (s *session) blamesLater(ctx context.Context, inFlight []worker.Request) bo
 	return culprit > 0
 }
 
-// converse runs a plan whose calls may depend on each other, waiting for each reply in turn.
-func (s *session) converse(ctx context.Context, p *plan.Plan) (_ *plan.Observation, err error) {
+// runSequentially runs a plan whose calls may depend on each other, waiting for each reply in turn.
+func (s *session) runSequentially(ctx context.Context, p *plan.Plan) (_ *plan.Observation, err error) {
 	defer s.endHandles()
 	start, isFirst := time.Now(), true
 	noted := plan.Observation{Fresh: true}
@@ -143,7 +143,7 @@ func (s *session) converse(ctx context.Context, p *plan.Plan) (_ *plan.Observati
 			noted.Duration += reply.Duration
 			noted.Fresh, isFirst = noted.Fresh && (reply.Fresh || !isFirst), false
 			got = s.answerOf(reply, s.lastID, c.method)
-			then := after(reply, got.fault, &noted)
+			then := nextAfter(reply, got.fault, &noted)
 			if then == worker.Restart {
 				s.process++
 			}
@@ -169,9 +169,9 @@ func (s *session) converse(ctx context.Context, p *plan.Plan) (_ *plan.Observati
 	return seen, err
 }
 
-// after decides how to continue after a reply: a process that crashed is restarted. Only then is standard error kept in
+// nextAfter decides how to continue after a reply: a process that crashed is restarted. Only then is standard error kept in
 // seen, because it cannot be matched to single calls.
-func after(reply worker.Reply, fault *plan.Fault, seen *plan.Observation) worker.Next {
+func nextAfter(reply worker.Reply, fault *plan.Fault, seen *plan.Observation) worker.Next {
 	if fault == nil || fault.Cause != plan.Crashed && fault.Cause != plan.Denied {
 		return worker.Continue
 	}

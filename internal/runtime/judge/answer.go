@@ -35,7 +35,8 @@ func (c *Check) Answer(seen *plan.Observation) backend.Answer {
 	if c.likely != nil {
 		values++ // A Compare step reports the likely value too.
 	}
-	switch fault := seen.Fault; {
+	fault := seen.Fault
+	switch {
 	case c.Err != nil:
 		answer.Ending, answer.Message = backend.Unbound, c.Err.Error()
 	case len(seen.Warnings) > 0 && (fault == nil || fault.Cause == plan.Raised):

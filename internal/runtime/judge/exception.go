@@ -99,7 +99,8 @@ func (c *Check) isRejection(fault *plan.Fault) bool {
 	hasClass := func(name string) bool {
 		return slices.Contains(fault.Classes, name[strings.LastIndexByte(name, '.')+1:])
 	}
-	switch status, isStatus := fault.Status.(int64); {
+	status, isStatus := fault.Status.(int64)
+	switch {
 	case c.RejectsWith != nil:
 		return slices.Contains(c.RejectsWith, fault.Status) || slices.ContainsFunc(value.Strings(c.RejectsWith), hasClass)
 	case isStatus:
@@ -110,10 +111,11 @@ func (c *Check) isRejection(fault *plan.Fault) bool {
 	return !isExit && !slices.ContainsFunc(brokenClasses, hasClass)
 }
 
-// doubtOf returns a warning if a command's run looks like a crash, or "". Without it, a crash would satisfy `status !=
+// crashWarning returns a warning if a command's run looks like a crash, or "". Without it, a crash would satisfy `status !=
 // 0`.
-func (c *Check) doubtOf(exit *plan.Fault) string {
-	switch status := exit.Status.(int64); {
+func (c *Check) crashWarning(exit *plan.Fault) string {
+	status := exit.Status.(int64)
+	switch {
 	case brokenOutput().Match(exit.Stderr):
 		return exit.Message + " as it crashed; if it should, check its `stderr`"
 	case isBrokenRun(status, nil) && !slices.Contains(c.Numbers, status):

@@ -152,7 +152,7 @@ func (c *Check) Judge(seen *plan.Observation) Verdict {
 	verdict.warn(seen.Warnings...)
 	verdict.warn(c.Doubts...)
 	for _, exit := range seen.Exits {
-		verdict.warn(c.doubtOf(exit))
+		verdict.warn(c.crashWarning(exit))
 	}
 	for _, number := range seen.Uncalled {
 		if n, ok := number.(int64); ok {

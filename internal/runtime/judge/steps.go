@@ -154,7 +154,8 @@ func (c *Check) Assert(a Assertion, sides ...plan.Expr) {
 
 // judge explains an assertion that did not hold.
 func (a Assertion) judge(values []plan.Seen, field string, tolerance float64) Verdict {
-	switch result := values[0]; {
+	result := values[0]
+	switch {
 	case result.Opaque || result.Value != false:
 		return Fail("it is %s, and only `true` passes; compare it with what it should be", phrase.Brief(shown(result)))
 	case a.Operator == "":

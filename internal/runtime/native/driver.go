@@ -61,9 +61,9 @@ func workerCommand(target backend.Target, libDirs []string) *exec.Cmd {
 }
 
 func (s *session) loaded(reply worker.Reply, search soname.Search) error {
-	said, fault := s.Read(reply)
+	fields, fault := s.Read(reply)
 	name := s.Target.Library.Name
-	s.path, s.loadedExports = said.Text("path"), said.Map("exports")
+	s.path, s.loadedExports = fields.Text("path"), fields.Map("exports")
 	switch {
 	case s.path != "":
 		return nil
@@ -72,7 +72,7 @@ func (s *session) loaded(reply worker.Reply, search soname.Search) error {
 	case search.Path == "":
 		return missing(name, search)
 	}
-	return fmt.Errorf("cannot load %s: %s", search.Path, strings.TrimPrefix(said.Text("reason"), search.Path+": "))
+	return fmt.Errorf("cannot load %s: %s", search.Path, strings.TrimPrefix(fields.Text("reason"), search.Path+": "))
 }
 
 func what(name string) string { return fmt.Sprintf("C library %q", name) }

@@ -56,8 +56,8 @@ func (h *host) plans() eval.Host {
 	}
 }
 
-// remark adds the warnings that no step can report. A buffer overrun replaces any other fault.
-func (h *host) remark(seen *plan.Observation) {
+// addWarnings adds the warnings that no step can report. A buffer overrun replaces any other fault.
+func (h *host) addWarnings(seen *plan.Observation) {
 	if h.foreign != "" && !h.usedOwn {
 		seen.Warnings = append(seen.Warnings, h.foreign)
 	}
@@ -143,7 +143,8 @@ func (h *host) arguments(function string, args []any, types []cfunc.Type) (conve
 
 func (h *host) argument(as cfunc.Type, arg any) (cfunc.Argument, error) {
 	whole, isStruct := arg.(*structure)
-	switch function, _ := arg.(eval.Func); {
+	function, _ := arg.(eval.Func)
+	switch {
 	case as.Scalar == nil && as.Fields == nil:
 		return nil, fmt.Errorf("%s is no C argument type", as.Name)
 	case as.Scalar == nil && (!isStruct || whole.Type.Name != as.Name):

@@ -40,7 +40,7 @@ func (s *server) handle(payload []byte) []byte {
 		defer enter(h.sandbox, p.Env)()
 	}
 	seen := h.plans().Run(p)
-	h.remark(seen)
+	h.addWarnings(seen)
 	for _, sighting := range seen.Sightings {
 		for i, v := range sighting.Values {
 			data, _ := value.Data(v.Value)

@@ -63,8 +63,8 @@ func (d *driver) knowsMissing(ctx context.Context, key probeKey, s *session) (mi
 	if probe := d.probes[key]; probe != nil {
 		// If the probe fails, the session finds out for itself.
 		_ = probe.Call(ctx, s.openRequest(false), func(reply worker.Reply) {
-			said, _ := s.Read(reply)
-			missing = said.Bool("missing")
+			fields, _ := s.Read(reply)
+			missing = fields.Bool("missing")
 		})
 	}
 	return missing

@@ -23,7 +23,7 @@ func identifier(name string) string { return plan.Identifier(name, "$", reserved
 type lowerer struct {
 	plan.Program
 	plan *plan.Plan
-	setting
+	surroundings
 	// variables lists every variable that the code names, in order. A function's locals are declared again inside it.
 	variables    []string
 	isNamed      map[string]bool
@@ -31,8 +31,8 @@ type lowerer struct {
 	namesLibrary bool
 }
 
-// setting describes the code that surrounds the current step or expression.
-type setting struct {
+// surroundings describes the code that surrounds the current step or expression.
+type surroundings struct {
 	// scope belongs to the current function.
 	scope *scope
 	// self is the first parameter of the current method, and loop is the label that `break` leaves.
@@ -84,7 +84,7 @@ func lower(p *plan.Plan, request *value.Map) *plan.Program {
 
 // body writes a function's body, declaring its locals other than the parameters.
 func (l *lowerer) body(locals []string, write func()) {
-	outer := l.setting
+	outer := l.surroundings
 	l.scope = &scope{}
 	l.Write("{ let $at = ", strconv.Itoa(len(l.Steps)), ";")
 	for _, name := range locals {
@@ -97,7 +97,7 @@ func (l *lowerer) body(locals []string, write func()) {
 		l.Write(" var ", name, ";")
 	}
 	l.Write(" }")
-	l.setting = outer
+	l.surroundings = outer
 }
 
 func (l *lowerer) temporary() string {
@@ -249,7 +249,8 @@ func (l *lowerer) assert(s *plan.Step) {
 }
 
 func (l *lowerer) assignment(s *plan.Step) {
-	switch first := s.Exprs[0]; {
+	first := s.Exprs[0]
+	switch {
 	case s.Mode == plan.Delete:
 		for _, target := range s.Exprs {
 			l.delete(target)
@@ -343,13 +344,13 @@ func awaitIf(isAsync bool) string {
 }
 
 func (l *lowerer) loopOver(s *plan.Step) {
-	outer, id := l.setting, strconv.Itoa(s.ID)
+	outer, id := l.surroundings, strconv.Itoa(s.ID)
 	here := "$at = " + strconv.Itoa(len(l.Steps))
 	l.within("$l"+id+": { for "+awaitIf(s.Text == plan.Async)+"(const $i of $.loop("+id+", ", s.Exprs[:1], ")) { $.items.set("+id+", $i); ")
 	l.assign(s.Exprs[1], func() { l.Write("$i") })
 	l.loop, l.repeats = "$l"+id, true
 	l.block(s.Body)
-	l.setting = outer
+	l.surroundings = outer
 	l.Write(" ", here, "; }")
 	l.block(s.Else)
 	l.Write(" }")

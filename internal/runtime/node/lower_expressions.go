@@ -8,6 +8,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/runtime/planner"
 )
 
 // absence selects what happens when a missing property is read. worker/access.js uses the same numbers.
@@ -26,7 +27,7 @@ const (
 
 // absenceIn returns the absence for the operands of a comparison or an assertion.
 func absenceIn(exprs []plan.Expr) absence {
-	isUndefined := func(e plan.Expr) bool { return e.Op == plan.OpHelper && e.Name() == "undefined" }
+	isUndefined := func(e plan.Expr) bool { return e.IsHelper("undefined") }
 	if slices.ContainsFunc(exprs, func(e plan.Expr) bool { return e.Holds(isUndefined) }) {
 		return expected
 	}
@@ -44,7 +45,7 @@ func (l *lowerer) constant(v value.Value) {
 func exactly(v value.Value) value.Value {
 	f, _ := value.Float(v)
 	if isUnsafeInteger(v) && !value.Equal(v, f) {
-		return value.MapOf(tagKey, value.List{"int", value.Str(v)})
+		return planner.BigInt(v)
 	}
 	return value.MapChildren(v, exactly)
 }
@@ -198,21 +199,17 @@ func (l *lowerer) callee(e plan.Expr) {
 	l.Write(")")
 }
 
-func isSuper(e plan.Expr) bool {
-	return e.Op == plan.OpCall && e.Operands[0].Op == plan.OpHelper && e.Operands[0].Name() == "super"
-}
-
 func isSuperInit(e plan.Expr) bool {
 	return e.Op == plan.OpCall && e.Operands[0].Op == plan.OpGet && e.Operands[0].Names()[0] == "__init__" &&
-		isSuper(e.Operands[0].Operands[0])
+		e.Operands[0].Operands[0].CallsHelper("super")
 }
 
 func (l *lowerer) call(e plan.Expr) {
 	switch {
-	case (isSuper(e) || isSuperInit(e)) && l.self == "":
+	case (e.CallsHelper("super") || isSuperInit(e)) && l.self == "":
 		l.Write("$.parent()")
 		return
-	case isSuper(e):
+	case e.CallsHelper("super"):
 		l.Write("$.parent($c, ", l.self, ")")
 		return
 	case isSuperInit(e):
@@ -285,7 +282,8 @@ func (l *lowerer) comparison(e plan.Expr) {
 }
 
 func (l *lowerer) operation(e plan.Expr) {
-	switch operator, operands := e.Name(), e.Operands; operator {
+	operator, operands := e.Name(), e.Operands
+	switch operator {
 	case "list", "tuple":
 		l.within("[", operands, "]")
 	case "set", "slice", "join", "format":

@@ -58,9 +58,9 @@ func (s *session) openRequest(load bool) worker.Request {
 }
 
 func (s *session) greeted(reply worker.Reply) error {
-	said, fault := s.Read(reply)
-	s.missing, s.version = said.Bool("missing"), said.Text("version")
-	if s.missing || said.Bool("found") {
+	fields, fault := s.Read(reply)
+	s.missing, s.version = fields.Bool("missing"), fields.Text("version")
+	if s.missing || fields.Bool("found") {
 		return nil
 	}
 	name := s.Target.Library.Name
@@ -79,10 +79,15 @@ func (s *session) notInstalled() error {
 		return &backend.MissingError{What: fmt.Sprintf("Node module %q", name), Family: "Node module",
 			Where: "Node's built-in modules", Advice: "Choose a later Node with --node."}
 	}
-	parts := strings.Split(name, "/")
-	pkg := strings.Join(parts[:min(len(parts), 1+strings.Count(parts[0], "@"))], "/")
+	pkg := PackageOf(name)
 	return &backend.MissingError{What: fmt.Sprintf("npm package %q", pkg), Family: "npm package", Where: "node_modules at and above " + bases,
 		Advice: fmt.Sprintf("Install it with `npm install %s`.", pkg)}
 }
 
 func (s *session) Version(context.Context) string { return s.version }
+
+// PackageOf returns the npm package that a path inside node_modules starts with, such as "@scope/name".
+func PackageOf(path string) string {
+	parts := strings.Split(path, "/")
+	return strings.Join(parts[:min(len(parts), 1+strings.Count(parts[0], "@"))], "/")
+}

@@ -83,7 +83,8 @@ func (c chain) argument(arg value.Value) plan.Expr {
 	}
 	label := showReference(reference)
 	var made named
-	switch earlier, isKnown := c.names[cmp.Or(reference.Text("capture"), reference.Text("address_of"))]; {
+	earlier, isKnown := c.names[cmp.Or(reference.Text("capture"), reference.Text("address_of"))]
+	switch {
 	case isKnown && reference.Get("capture") != nil:
 		return plan.Helper("capture").Call(earlier.content(), plan.Const(label))
 	case isKnown && earlier.isCell:
@@ -127,7 +128,8 @@ func (c chain) compare(subject string, compared named) {
 	if earlier, isName := c.names[c.inv.Text("compare_length")]; isName {
 		length = earlier.content()
 	}
-	switch _, wantsText := c.inv.Get("expected").(string); {
+	_, wantsText := c.inv.Get("expected").(string)
+	switch {
 	case !c.inv.Given("compare_length") && compared.isBuffer && wantsText:
 		c.Observe(expect.Reading(upToZero), compared.content())
 	case !c.inv.Given("compare_length"):

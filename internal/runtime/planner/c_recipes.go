@@ -124,7 +124,8 @@ func holds(assertion *value.Map, output value.Bytes, checksum uint32) error {
 	if problem != nil {
 		return fmt.Errorf("%s: %s", text, problem.Message)
 	}
-	switch isTrue, err := check.Eval(data, checksum); {
+	isTrue, err := check.Eval(data, checksum)
+	switch {
 	case err != nil:
 		return fmt.Errorf("%s, where data is %s: %w", text, judge.Quote(data), err)
 	case !isTrue:

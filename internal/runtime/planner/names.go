@@ -61,7 +61,7 @@ func (s *script) data(e *syntax.Expr) (plan.Expr, bool) {
 	if !isData || e.Find(func(part *syntax.Expr) bool { return part.Text == "undefined" || part.IsBigInt() }) != nil {
 		return plan.Expr{}, false
 	}
-	return plan.Const(s.noted(v)), true
+	return plan.Const(s.recordNumbers(v)), true
 }
 
 func (s *script) literal(e *syntax.Expr) plan.Expr {
@@ -76,21 +76,21 @@ func (s *script) literal(e *syntax.Expr) plan.Expr {
 	case s.driver == kinds.Node && e.Text == "undefined":
 		return plan.Helper("undefined")
 	case s.driver == kinds.Node && e.IsBigInt():
-		return plan.Const(bigInt(e.Value))
+		return plan.Const(BigInt(e.Value))
 	}
-	return plan.Const(s.noted(e.Value))
+	return plan.Const(s.recordNumbers(e.Value))
 }
 
-// noted records the integers in v if the steps run on a command. The judge accepts a crash-like exit status only if the
+// recordNumbers records the integers in v if the steps run on a command. The judge accepts a crash-like exit status only if the
 // steps mention that number.
-func (s *script) noted(v value.Value) value.Value {
+func (s *script) recordNumbers(v value.Value) value.Value {
 	if s.driver != kinds.Command {
 		return v
 	}
 	if number, isNumber := v.(int64); isNumber {
 		s.Numbers = append(s.Numbers, number)
 	}
-	return value.MapChildren(v, s.noted)
+	return value.MapChildren(v, s.recordNumbers)
 }
 
 // name resolves a name that is not a variable. It tries, in order: a helper, the library, a constant of the spec, and a
@@ -102,7 +102,8 @@ func (s *script) name(e *syntax.Expr, isCalled bool) plan.Expr {
 	_, isBound := s.Target.Library.Bindings[name]
 	isBound = isBound && !s.isVia
 	var others []plan.Expr
-	switch constant, isConstant := s.Target.Spec.Constant(name); {
+	constant, isConstant := s.Target.Spec.Constant(name)
+	switch {
 	case e.IsHost && name == "super":
 		return plan.Helper(name)
 	case e.IsHost && !isBound && (helper == nil || helper.Signature != ""):
@@ -113,7 +114,7 @@ func (s *script) name(e *syntax.Expr, isCalled bool) plan.Expr {
 		return s.helper(helper)
 	case isConstant && !isCalled:
 		v, _ := value.PlainOf(constant).Decode()
-		others = plan.Consts(s.noted(v))
+		others = plan.Consts(s.recordNumbers(v))
 	case helper != nil && helper.On&s.driver != 0:
 		others = []plan.Expr{plan.Helper(name)}
 	}

@@ -145,7 +145,7 @@ func (b builder) expectedOnNode(v value.Value) value.Value {
 		f, _ := value.Float(v)
 		if _, isFloat := v.(float64); !isFloat && !value.Equal(v, f) && strconv.FormatFloat(f, 'f', -1, 64) != value.Str(v) {
 			b.View = plan.TaggedJSON
-			return bigInt(v)
+			return BigInt(v)
 		}
 		if math.IsNaN(f) || math.IsInf(f, 0) {
 			b.View = plan.TaggedJSON
@@ -242,5 +242,5 @@ func showOnNode(v value.Value) string {
 	return value.JSON(v)
 }
 
-// bigInt encodes an integer so that the Node worker reads it as a BigInt.
-func bigInt(n value.Value) value.Value { return value.MapOf("\x00", value.List{"int", value.Str(n)}) }
+// BigInt encodes an integer so that the Node worker reads it as a BigInt.
+func BigInt(n value.Value) value.Value { return value.MapOf("\x00", value.List{"int", value.Str(n)}) }

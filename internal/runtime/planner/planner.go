@@ -88,20 +88,20 @@ func (p *Planner) Call(call Call) *judge.Check {
 	b := builder{Planner: p, Check: &judge.Check{Plan: plan.Plan{Timeout: cmp.Or(call.Timeout, p.Target.Timeout), View: plan.Data}}}
 	b.RejectsWith = call.RejectsWith
 	b.Setup, b.Env = call.Setup, call.Env
-	driver := p.Target.Library.Backend.Driver
+	library := p.Target.Library
 	switch {
-	case call.Kwargs == nil, driver == kinds.Python, driver == kinds.JSONRPC:
-	case p.Target.Library.Backend.Options:
+	case call.Kwargs == nil, library.Backend.Keywords:
+	case library.Backend.Options:
 		call.Args, call.Kwargs = append(slices.Clip(call.Args), call.Kwargs), nil
 	default:
-		b.Refuse("%s takes no keyword arguments", p.Target.Library)
+		b.Refuse("%s takes no keyword arguments", library)
 	}
 	if call.Via != nil {
 		b.View = plan.Steps // The workers support lambdas and names only under this view.
 		b.Observe(nil, b.via(call.Via).CallWith(plan.Consts(call.Args...), call.Kwargs))
 		return b.finish()
 	}
-	switch driver {
+	switch library.Backend.Driver {
 	case kinds.Python:
 		b.ObserveUnless(call.Likely, b.pythonCall(call))
 	case kinds.Node:

@@ -35,7 +35,7 @@ func (p *Planner) Script(inv *spec.Invariant) *judge.Check {
 		Tolerance: inv.Number("tolerance"), Inputs: value.NewMap(),
 	}}
 	s := p.newScript(check, inv, inv.Script)
-	if s.driver&(kinds.Python|kinds.Node|kinds.C|kinds.Command) == 0 && (check.Setup != nil || check.Env.Len() > 0) {
+	if !s.Target.Library.Backend.HasSandbox && (check.Setup != nil || check.Env.Len() > 0) {
 		s.Refuse("%s takes only steps that need no `setup` and no `env`", s.Target.Library)
 	}
 	if check.Env.Len() > 0 {
@@ -51,7 +51,7 @@ func (p *Planner) Script(inv *spec.Invariant) *judge.Check {
 		if p.Target.Spec.Library.Backend.Driver == kinds.Node {
 			v, _ = inv.Plain(name).DecodeData()
 		}
-		check.Inputs.Set(name, s.noted(v))
+		check.Inputs.Set(name, s.recordNumbers(v))
 	}
 	var parts [3][]plan.Step
 	for i, part := range inv.Script.Parts {
@@ -74,7 +74,7 @@ func (p *Planner) Given(property *judge.Check, names []string, input []value.Val
 	check.Inputs, check.Numbers = check.Inputs.Clone(), slices.Clip(check.Numbers)
 	s := script{builder: builder{Check: &check}, driver: p.Target.Library.Backend.Driver}
 	for i, v := range input {
-		check.Inputs.Set(names[i], s.noted(v))
+		check.Inputs.Set(names[i], s.recordNumbers(v))
 	}
 	return &check
 }
@@ -97,7 +97,7 @@ func (s *script) add(mode plan.Mode, text string, exprs ...plan.Expr) {
 
 // needsHost refuses a statement that works only where steps run as Python or JavaScript.
 func (s *script) needsHost(statement string) {
-	if s.driver&(kinds.Python|kinds.Node) == 0 {
+	if !s.Target.Library.Backend.HostsSteps {
 		s.Refuse("%s has no `%s`", s.Target.Library, statement)
 	}
 }
@@ -165,7 +165,7 @@ func (s *script) do(e *syntax.Expr) {
 	switch {
 	case e.Kind != syntax.Call:
 		s.add(plan.Do, "", lowered)
-	case lowered.Operands[0].Op == plan.OpHelper && lowered.Operands[0].Name() == "run":
+	case lowered.Operands[0].IsHelper("run"):
 		run := s.Do(lowered)
 		s.Require(run.Get("status").Binary("==", number(0)), func(shown []plan.Seen) string {
 			return "the command exited with status " + value.Str(shown[0].Value) + "; if it should, bind the run and assert its `status`"
@@ -278,7 +278,7 @@ func (s *script) expect(statement *syntax.Expect, resume func()) {
 	if s.IsPort && statement.IsWarning {
 		step.Class = "Warning"
 	} else if s.IsPort {
-		step.Class = cmp.Or(map[kinds.Family]string{kinds.Python: "Exception", kinds.Node: "Error"}[s.driver], class)
+		step.Class = cmp.Or(s.Target.Library.Backend.BaseError, class)
 	}
 	if statement.IsWarning {
 		s.needsHost("warns")
@@ -313,9 +313,10 @@ func (s *script) raising(statement syntax.Stmt, resume func()) (plan.Expr, []pla
 		return plan.Expr{}, body
 	}
 	for i, e := range body[0].Exprs {
-		switch mode := body[0].Mode; {
+		mode := body[0].Mode
+		switch {
 		case mode == plan.Assign && i == 0, mode == plan.Update && i == 1:
-			body[0].Exprs[i] = s.held(e)
+			body[0].Exprs[i] = s.evaluateFirst(e)
 		case (mode == plan.Assign || mode == plan.Update || mode == plan.Delete) && (e.Op == plan.OpGet || e.Op == plan.OpIndex):
 			body[0].Exprs[i] = s.outermost(e)
 		}
@@ -338,16 +339,15 @@ func (s *script) outermost(e plan.Expr) plan.Expr {
 		if operand.Op == plan.OpSpread || i == 0 && e.IsCall() && operand.Op == plan.OpGet {
 			operand = &operand.Operands[0] // Hold the receiver, since a method must stay bound to it.
 		}
-		*operand = s.held(*operand)
+		*operand = s.evaluateFirst(*operand)
 	}
 	return e
 }
 
-// held evaluates an expression in a step of its own and returns its variable. One that cannot raise is returned as it
+// evaluateFirst evaluates an expression in a step of its own and returns its variable. One that cannot raise is returned as it
 // is.
-func (s *script) held(e plan.Expr) plan.Expr {
-	isSuper := e.Op == plan.OpCall && e.Operands[0].Op == plan.OpHelper && e.Operands[0].Name() == "super"
-	if isSuper || slices.Contains([]plan.Op{plan.OpConst, plan.OpVar, plan.OpLibrary, plan.OpHelper, plan.OpName}, e.Op) {
+func (s *script) evaluateFirst(e plan.Expr) plan.Expr {
+	if e.CallsHelper("super") || slices.Contains([]plan.Op{plan.OpConst, plan.OpVar, plan.OpLibrary, plan.OpHelper, plan.OpName}, e.Op) {
 		return e
 	}
 	return s.Do(e)

@@ -20,14 +20,14 @@ func identifier(name string) string { return plan.Identifier(name, "_z", reserve
 type lowerer struct {
 	plan.Program
 	plan *plan.Plan
-	setting
+	surroundings
 	// These record what the code uses, so that the worker prepares only that: an await at the top level, a name of the
 	// library, a `def` or `class`, and a Look step.
 	waits, namesLibrary, defines, looks bool
 }
 
-// setting describes the code that surrounds the current step or expression.
-type setting struct {
+// surroundings describes the code that surrounds the current step or expression.
+type surroundings struct {
 	indent int
 	// canAwait is set where Python's own `await` is allowed, and repeats where the code may run more than once.
 	canAwait, repeats bool
@@ -93,13 +93,13 @@ func (l *lowerer) block(steps []plan.Step) {
 	}
 }
 
-// under writes the indented block of the current line, and then restores the setting.
-func (l *lowerer) under(write func()) {
-	outer := l.setting
+// indented writes the indented block of the current line, and then restores the surroundings.
+func (l *lowerer) indented(write func()) {
+	outer := l.surroundings
 	l.Write(":")
 	l.indent++
 	write()
-	l.setting = outer
+	l.surroundings = outer
 }
 
 // report starts a call of one of the Run's methods, whose first argument is the step's ID.
@@ -113,7 +113,7 @@ func (l *lowerer) step(s *plan.Step) {
 		l.expecting(s)
 	case s.Class != "":
 		l.guard(s, "raises_early")
-		l.under(func() { l.statement(s) })
+		l.indented(func() { l.statement(s) })
 	default:
 		l.statement(s)
 	}
@@ -130,7 +130,7 @@ func (l *lowerer) guard(s *plan.Step, method string) {
 
 func (l *lowerer) expecting(s *plan.Step) {
 	l.guard(s, map[plan.Mode]string{plan.Catch: "raises", plan.Warns: "warns"}[s.Mode])
-	l.under(func() {
+	l.indented(func() {
 		l.block(s.Body)
 		if s.Mode == plan.Warns {
 			return
@@ -239,7 +239,7 @@ func (l *lowerer) assignment(s *plan.Step) {
 func (l *lowerer) branch(s *plan.Step, keyword string) {
 	l.line(s, keyword)
 	l.test(s.Exprs[0])
-	l.under(func() { l.block(s.Body) })
+	l.indented(func() { l.block(s.Body) })
 	if len(s.Else) == 1 && s.Else[0].Mode == plan.If {
 		l.branch(&s.Else[0], "elif ")
 	} else {
@@ -250,7 +250,7 @@ func (l *lowerer) branch(s *plan.Step, keyword string) {
 func (l *lowerer) otherwise(s *plan.Step) {
 	if len(s.Else) > 0 {
 		l.line(s, "else")
-		l.under(func() { l.block(s.Else) })
+		l.indented(func() { l.block(s.Else) })
 	}
 }
 
@@ -262,14 +262,14 @@ func (l *lowerer) managed(s *plan.Step) {
 			l.Write(" as ")
 			l.target(s.Exprs[1])
 		}
-		l.under(func() { l.block(s.Body) })
+		l.indented(func() { l.block(s.Body) })
 		return
 	}
 	l.target(s.Exprs[1])
 	l.Write(" in _z.loop(", strconv.Itoa(s.ID), ", ")
 	l.expr(s.Exprs[0])
 	l.Write(")")
-	l.under(func() {
+	l.indented(func() {
 		l.repeats = true
 		l.block(s.Body)
 	})
@@ -287,7 +287,7 @@ func (l *lowerer) definition(s *plan.Step) {
 	if s.Mode == plan.Class {
 		l.line(s, "class ", name)
 		l.arguments(s.Exprs[1])
-		l.under(func() {
+		l.indented(func() {
 			if s.Text != "" {
 				l.line(s, "__doc__ = ")
 				l.constant(s.Text)
@@ -302,11 +302,11 @@ func (l *lowerer) definition(s *plan.Step) {
 		l.constant(f.Doc)
 		l.Write(")")
 	}
-	l.line(s, strings.Repeat("async ", btoi(f.IsAsync)), "def ", name, "(")
+	l.line(s, codeIf(f.IsAsync, "async "), "def ", name, "(")
 	l.params(f)
 	l.Write(")")
 	l.optional(" -> ", f.Returns)
-	l.under(func() {
+	l.indented(func() {
 		l.canAwait, l.repeats = f.IsAsync, true
 		for _, global := range f.Globals {
 			l.line(s, "global ", identifier(global))
@@ -318,9 +318,10 @@ func (l *lowerer) definition(s *plan.Step) {
 	})
 }
 
-func btoi(b bool) int {
-	if b {
-		return 1
+// codeIf returns code if the condition holds, and otherwise "".
+func codeIf(condition bool, code string) string {
+	if condition {
+		return code
 	}
-	return 0
+	return ""
 }

@@ -76,7 +76,7 @@ func (l *lowerer) expr(e plan.Expr) {
 
 // scoped writes await, yield, lambdas and comprehensions, which depend on or open a function scope.
 func (l *lowerer) scoped(e plan.Expr) {
-	outer := l.setting
+	outer := l.surroundings
 	switch {
 	case e.Op == plan.OpAwait && !l.canAwait:
 		l.waits = true
@@ -98,7 +98,7 @@ func (l *lowerer) scoped(e plan.Expr) {
 		l.comprehension(e)
 	}
 	l.Write(")")
-	l.setting = outer
+	l.surroundings = outer
 }
 
 // literal writes a constant. In code that may repeat, a collection is copied each time, because the library may change
@@ -150,7 +150,8 @@ func (l *lowerer) function(e plan.Expr) {
 }
 
 func (l *lowerer) call(e plan.Expr) {
-	switch function := e.Operands[0]; {
+	function := e.Operands[0]
+	switch {
 	case e.Op == plan.OpMaybe:
 		l.Write("_z.maybe(")
 		l.constant(e.Detail)
@@ -230,7 +231,7 @@ func (l *lowerer) comparison(e plan.Expr, isTest string) {
 	}
 	l.Write("(")
 	for i, operator := range append([]string{""}, operators...) {
-		l.Write(strings.Repeat(" == ", btoi(i > 0)))
+		l.Write(codeIf(i > 0, " == "))
 		l.optional(`_z.link("`+operator+`", `, e.Operands[i])
 		l.Write(")")
 	}
@@ -238,7 +239,8 @@ func (l *lowerer) comparison(e plan.Expr, isTest string) {
 }
 
 func (l *lowerer) operation(e plan.Expr) {
-	switch operator, operands := e.Name(), e.Operands; operator {
+	operator, operands := e.Name(), e.Operands
+	switch operator {
 	case "list":
 		l.within("[", operands, "]")
 	case "tuple":
@@ -279,7 +281,8 @@ func (l *lowerer) operation(e plan.Expr) {
 // infix writes an operator. It leaves out the inner parentheses of `a + b + c`, because Python limits their nesting.
 func (l *lowerer) infix(e plan.Expr) {
 	sign, isUnary := strings.CutPrefix(e.Name(), "unary ")
-	switch left := e.Operands[0]; {
+	left := e.Operands[0]
+	switch {
 	case isUnary:
 		l.optional(sign, left)
 		return
@@ -306,7 +309,7 @@ func (l *lowerer) comprehension(e plan.Expr) {
 			l.test(clause.Operands[0])
 			continue
 		}
-		l.Write(strings.Repeat(" async", btoi(clause.Detail == true)), " for ")
+		l.Write(codeIf(clause.Detail == true, " async"), " for ")
 		l.target(clause.Operands[1])
 		l.optional(" in ", clause.Operands[0])
 	}

@@ -20,9 +20,9 @@ const (
 	windowBytes = 4 << 20
 )
 
-// lastWords is how long to wait for a worker to exit after it closes its reply pipe, or to close that pipe after it
+// exitGrace is how long to wait for a worker to exit after it closes its reply pipe, or to close that pipe after it
 // exits.
-const lastWords = time.Second
+const exitGrace = time.Second
 
 const itsProcess = "the target's process "
 
@@ -224,11 +224,11 @@ func (c *conn) await(ctx context.Context, timeout time.Duration) (arrival, *Cras
 		case <-ended:
 			// Replies may still be unread, so wait a little. Kill its children, which could keep the pipe open.
 			c.group.Kill()
-			c.timer.Reset(lastWords)
+			c.timer.Reset(exitGrace)
 			ended = nil
 		case <-c.timer.C:
 			if len(c.inbox) > 0 {
-				c.timer.Reset(lastWords)
+				c.timer.Reset(exitGrace)
 			} else if ended == nil {
 				return arrival{}, c.death()
 			} else {
@@ -250,7 +250,7 @@ func (c *conn) explain(readError error) *Crash {
 	select {
 	case <-c.group.Done():
 		return c.death()
-	case <-time.After(lastWords):
+	case <-time.After(exitGrace):
 		return &Crash{Message: itsProcess + "closed the descriptor that it replies on"}
 	}
 }

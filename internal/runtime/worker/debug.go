@@ -19,14 +19,14 @@ func (s *Session) debug(request *value.Map) {
 	request.Set("debug", value.MapOf("host", loopback, "terminal", debugger.Terminal != nil, "debugpy", debugger.DebugpyPath))
 	s.terminal = debugger.Terminal
 	s.debugging = func(reply Reply) error {
-		said, fault := s.Read(reply)
+		fields, fault := s.Read(reply)
 		switch {
 		case fault != nil:
 			return errors.New("the debugger did not start: " + fault.Message)
-		case said.Has("error"):
-			return errors.New(said.Text("error"))
-		case said.Has("port"):
-			debugger.OnListen(backend.Endpoint{Host: loopback, Port: int(said.Int("port", 0)), WebSocket: said.Text("url")})
+		case fields.Has("error"):
+			return errors.New(fields.Text("error"))
+		case fields.Has("port"):
+			debugger.OnListen(backend.Endpoint{Host: loopback, Port: int(fields.Int("port", 0)), WebSocket: fields.Text("url")})
 		}
 		return nil
 	}

@@ -130,7 +130,8 @@ func (r *reader) number(size int) uint64 {
 func (r *reader) size() int { return int(int32(r.number(4))) }
 
 func (r *reader) value(depth int) value.Value {
-	switch code := r.number(1); {
+	code := r.number(1)
+	switch {
 	case depth > maxDepth:
 	case code == 'N':
 		return nil

@@ -67,19 +67,19 @@ func (s *Session) Read(reply Reply) (*value.Map, *plan.Fault) {
 		return nil, crash.Fault()
 	}
 	v, err := s.Codec.Decode(reply.Payload)
-	said, isMap := v.(*value.Map)
+	fields, isMap := v.(*value.Map)
 	if err != nil || v != nil && !isMap {
 		return nil, plan.Faultf(plan.Crashed, backend.Garbled)
 	}
-	s.files = append(s.files, value.Strings(said.List("files"))...)
-	if denied := said.Map("denied"); denied != nil {
+	s.files = append(s.files, value.Strings(fields.List("files"))...)
+	if denied := fields.Map("denied"); denied != nil {
 		denial := &process.Denial{Deed: process.Deed(denied.Text("deed")), Path: denied.Text("path"), Update: denied.Bool("update")}
 		if s.current != nil {
-			return said, backend.DeniedFault(denial)
+			return fields, backend.DeniedFault(denial)
 		}
 		s.deniedLoading = append(s.deniedLoading, denial)
 	}
-	return said, plan.ReadFault(said.Map("fault"))
+	return fields, plan.ReadFault(fields.Map("fault"))
 }
 
 // LoadError builds the error for a library that did not load. call is the code that loads it, such as an import
@@ -96,49 +96,49 @@ func LoadError(what, call string, reply Reply, fault *plan.Fault) error {
 // Run implements backend.Session.
 func (s *Session) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {
 	// If a plan's sandbox cannot be made, an empty plan is sent in its place, so that the error is reported in order.
-	unmade, holds := map[int]error{}, make([]bool, count)
+	setupErrors, holds := map[int]error{}, make([]bool, count)
 	programs := make([]*plan.Program, count)
 	var payload []byte
 	return s.Do(ctx, count, func(i int) Request {
 		p := plans(i)
 		request, folder := Request{Timeout: p.Timeout}, ""
 		if p.Setup != nil {
-			folder, request.Release, unmade[i] = sandbox.New(s.Target.Confinement, p.Setup)
-			if unmade[i] != nil {
+			folder, request.Release, setupErrors[i] = sandbox.New(s.Target.Confinement, p.Setup)
+			if setupErrors[i] != nil {
 				p = &plan.Plan{}
 			}
 		}
-		said := p.Request(folder)
+		fields := p.Request(folder)
 		if s.Lower == nil {
-			p.AddSteps(said)
+			p.AddSteps(fields)
 		} else {
-			programs[i] = s.Lower(p, said)
+			programs[i] = s.Lower(p, fields)
 		}
-		payload = s.Codec.Append(payload[:0], said)
+		payload = s.Codec.Append(payload[:0], fields)
 		request.Payload, holds[i] = payload, p.Confirm
 		return request
 	}, func(i int, reply Reply) Next {
-		said, fault := s.Read(reply)
-		if said.Bool("restart") && !reply.Fresh {
+		fields, fault := s.Read(reply)
+		if fields.Bool("restart") && !reply.Fresh {
 			return RetryFresh
 		}
-		seen := plan.ReadReply(said)
+		seen := plan.ReadReply(fields)
 		if fault != nil && programs[i] != nil {
-			programs[i].Locate(fault, int(said.Map("fault").Int("line", 0)))
+			programs[i].Locate(fault, int(fields.Map("fault").Int("line", 0)))
 		}
 		programs[i] = nil
 		seen.Fault = fault
-		if unmade[i] != nil {
-			seen.Fault = plan.Faultf(plan.Unbound, "%v", unmade[i])
+		if setupErrors[i] != nil {
+			seen.Fault = plan.Faultf(plan.Unbound, "%v", setupErrors[i])
 		}
 		seen.Duration, seen.Fresh = reply.Duration, reply.Fresh
-		if said != nil || fault != nil || s.Target.KeepOutput {
+		if fields != nil || fault != nil || s.Target.KeepOutput {
 			seen.Output = reply.Output()
 		}
 		switch {
 		case report(i, seen):
 			return RetryFresh
-		case holds[i] && said != nil:
+		case holds[i] && fields != nil:
 			return Resume
 		}
 		return Continue
@@ -148,15 +148,13 @@ func (s *Session) Run(ctx context.Context, count int, plans backend.Plans, repor
 // Evaluate returns the value of one expression.
 func (s *Session) Evaluate(ctx context.Context, e plan.Expr, view plan.View) (v value.Value, err error) {
 	p := &plan.Plan{Steps: []plan.Step{{Mode: plan.Observe, Exprs: []plan.Expr{e}}}, View: view, Timeout: s.Target.LoadTimeout()}
-	runErr := s.Run(ctx, 1, func(int) *plan.Plan { return p }, func(_ int, seen *plan.Observation) bool {
-		if seen.Fault != nil {
-			err = errors.New(judge.Explain(seen.Fault))
-		} else if len(seen.Sightings) == 1 && len(seen.Sightings[0].Values) == 1 && !seen.Sightings[0].Values[0].Opaque {
-			v = seen.Sightings[0].Values[0].Value
-		}
-		return false
-	})
-	return v, errors.Join(runErr, err)
+	seen, err := backend.RunOne(ctx, s.Run, p)
+	if seen.Fault != nil {
+		err = errors.Join(err, errors.New(judge.Explain(seen.Fault)))
+	} else if len(seen.Sightings) == 1 && len(seen.Sightings[0].Values) == 1 && !seen.Sightings[0].Values[0].Opaque {
+		v = seen.Sightings[0].Values[0].Value
+	}
+	return v, err
 }
 
 // Symbols implements backend.Session. The worker's helper answers with a list of [name, kind, signature, doc].

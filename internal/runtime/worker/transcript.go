@@ -14,13 +14,13 @@ const outputMark = "\x1e\x00zsdl\x00\x1f"
 type transcript struct {
 	// marks counts the requests whose output is complete.
 	marks    int
-	finished []passage
+	finished []requestOutput
 	current  process.Tail
 	// held is the end of the last write, if that could be the start of a mark.
 	held []byte
 }
 
-type passage struct {
+type requestOutput struct {
 	index int
 	text  string
 }
@@ -54,7 +54,7 @@ func (t *transcript) finish() {
 		if len(t.finished) > window { // The worker is never more than window requests ahead.
 			t.finished = t.finished[1:]
 		}
-		t.finished = append(t.finished, passage{t.marks, text})
+		t.finished = append(t.finished, requestOutput{t.marks, text})
 		t.current = process.Tail{}
 	}
 	t.marks++

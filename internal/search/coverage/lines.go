@@ -17,7 +17,7 @@ import (
 // Lines runs a spec, and returns the library's functions by file and line, with how often each spot ran.
 func Lines(ctx context.Context, job runtime.Job, opts runtime.Options) ([]reach.Function, error) {
 	library := job.Spec.Library
-	if !reach.CanFollow(library.Backend) {
+	if !library.Backend.ShowsCode {
 		return nil, fmt.Errorf("%s has no lines to count: only Python and Node show their code", library)
 	}
 	session, err := runtime.Open(ctx, job, opts)

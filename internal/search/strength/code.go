@@ -135,8 +135,8 @@ func (g *codeGraph) findOwners(uses map[string]*usage) {
 	}
 }
 
-// shareOut divides the library's code among its public functions.
-func (m *measurement) shareOut(code []reach.Function) {
+// divideCode divides the library's code among its public functions.
+func (m *measurement) divideCode(code []reach.Function) {
 	g, counts := newCodeGraph(code), reach.Counts{}
 	byStart := map[reach.Place]*routine{}
 	for _, r := range g.routines {
@@ -179,7 +179,8 @@ func (r *routine) share(counts reach.Counts) (share codeShare) {
 		if i < len(r.Operations) {
 			size += float64(r.Operations[i])
 		}
-		switch hasRun := counts[place] > 0; {
+		hasRun := counts[place] > 0
+		switch {
 		case hasRun && spot.Branch == 0:
 			share.size += size
 		case hasRun || spot.Count > 0 && !r.isPublic:

@@ -7,8 +7,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
 )
 
-// mostParts limits how many parts of one function's answers are made wrong.
-const mostParts = 24
+// maxParts limits how many parts of one function's answers are made wrong.
+const maxParts = 24
 
 // mutant is one wrong library.
 type mutant struct {
@@ -87,7 +87,7 @@ func (u *usage) add(s *subject, call wrong.Call) {
 		u.first, u.Answer, u.IsHandle = s, call.Answer, call.IsHandle
 	}
 	for _, part := range call.Parts {
-		if u.showing[part] == nil && len(u.parts) < mostParts {
+		if u.showing[part] == nil && len(u.parts) < maxParts {
 			u.parts = append(u.parts, part)
 		}
 		u.showing[part] = appendOnce(u.showing[part], s)

@@ -55,7 +55,8 @@ func WriteHTML(w io.Writer, results []*Result) error {
 }
 
 func (t Tally) color() report.Color {
-	switch score := t.Score(); {
+	score := t.Score()
+	switch {
 	case score < 50:
 		return report.Red
 	case score < 90:
@@ -83,7 +84,7 @@ func WriteText(w io.Writer, style report.Style, results []*Result, brief bool) {
 			for i, f := range uncalled {
 				names[i] = f.Name
 			}
-			fmt.Fprintf(w, "  %s never called: %s\n", tallyOf(uncalled).percent(style), phrase.Visible(Some(names, mostNames)))
+			fmt.Fprintf(w, "  %s never called: %s\n", tallyOf(uncalled).percent(style), phrase.Visible(phrase.Some(names, mostNames)))
 		}
 		for _, f := range r.Called() {
 			if len(f.Survivors) > 0 {

@@ -123,11 +123,11 @@ func (f *Function) Advice() (lines []string) {
 		case way == wrong.Off && f.neverAnswers:
 			lines = append(lines, "it could give any answer, since every call is expected to fail; check one that returns")
 		case way == wrong.Off:
-			lines = append(lines, "it could be wrong in "+Some(f.parts, 3)+"; compare the whole answer")
+			lines = append(lines, "it could be wrong in "+phrase.Some(f.parts, 3)+"; compare the whole answer")
 		case way == wrong.Ignores && f.isFlag:
 			lines = append(lines, "it could be ignored; check a run in which it makes a difference")
 		case way == wrong.Ignores:
-			lines = append(lines, "it could ignore "+Some(f.ignored, 4)+"; check a call in which another value makes a difference")
+			lines = append(lines, "it could ignore "+phrase.Some(f.ignored, 4)+"; check a call in which another value makes a difference")
 		case way == wrong.Unreached:
 			lines = append(lines, "it could do anything "+f.code.describe()+"; check a call that goes there")
 		}
@@ -151,16 +151,16 @@ func somePlaces(places []reach.Place) string {
 			names = append(names, fmt.Sprintf("%s:%d", filepath.Base(place.File), place.Line))
 		}
 	}
-	return Some(names, 3)
+	return phrase.Some(names, 3)
 }
 
 // Notes describes the invariants that add nothing to the score, naming at most most of each sort.
 func (r *Result) Notes(most int) (lines []string) {
 	if len(r.Idle) > 0 {
-		lines = append(lines, "catching nothing: "+Some(r.Idle, most))
+		lines = append(lines, "catching nothing: "+phrase.Some(r.Idle, most))
 	}
 	if len(r.Failing) > 0 {
-		lines = append(lines, "left out, since the real library fails them: "+Some(r.Failing, most))
+		lines = append(lines, "left out, since the real library fails them: "+phrase.Some(r.Failing, most))
 	}
 	for _, denial := range r.Denied[:min(len(r.Denied), most)] {
 		lines = append(lines, denial.String())
@@ -172,12 +172,4 @@ func (r *Result) Notes(most int) (lines []string) {
 		lines = append(lines, "left out as skipped or invalid: "+phrase.Count(r.NotRun, "invariant"))
 	}
 	return lines
-}
-
-// Some lists the first few names, and counts the rest.
-func Some(names []string, most int) string {
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }

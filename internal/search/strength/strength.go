@@ -75,7 +75,7 @@ func Measure(ctx context.Context, session *runtime.Session, s *spec.Spec) (*Resu
 	if err := m.tryAll(ctx); err != nil {
 		return nil, err
 	}
-	m.shareOut(code)
+	m.divideCode(code)
 	m.conclude()
 	return m.result, nil
 }

@@ -14,8 +14,8 @@ import (
 // leftover state may have decided the outcome, the mutant is replayed: the whole spec runs against it in a new process,
 // as it would against a wrong port.
 
-// mostRestarts limits how often one wave restarts its process after a trial has corrupted it.
-const mostRestarts = 4
+// maxRestarts limits how often one wave restarts its process after a trial has corrupted it.
+const maxRestarts = 4
 
 type pair struct {
 	subject *subject
@@ -130,7 +130,7 @@ func (m *measurement) tryWave(ctx context.Context, pairs []pair) error {
 			waiting = append(waiting, p)
 		}
 	}
-	for restarts := 0; len(waiting) > 0 && restarts < mostRestarts; restarts++ {
+	for restarts := 0; len(waiting) > 0 && restarts < maxRestarts; restarts++ {
 		spoiled, err := m.tryBetweenControls(ctx, waiting)
 		if err != nil || len(spoiled) == 0 {
 			return err

@@ -48,7 +48,8 @@ func (s *server) handle(v reflect.Value, class string) any {
 // objectClass returns the class of a type whose values are sent as handles, or "" for data.
 func (c *catalogue) objectClass(t reflect.Type) string {
 	k := c.byType[t]
-	switch kind := t.Kind(); {
+	kind := t.Kind()
+	switch {
 	case t == bigIntType, isRecord(t) && (k == nil || k.constructor == ""):
 		return ""
 	case k != nil && (k.constructor != "" || kind == reflect.Struct || kind == reflect.Interface):
@@ -77,7 +78,8 @@ func (s *server) encode(v reflect.Value, depth int) any {
 	if k != nil && t.Kind() == reflect.Pointer && hasMethods(k.t) {
 		return s.handle(v, k.name)
 	}
-	switch kind := t.Kind(); {
+	kind := t.Kind()
+	switch {
 	case depth > maxDepth:
 		panic(fmt.Sprintf("the result holds itself, or nests more than %d deep", maxDepth))
 	case t == errorType:

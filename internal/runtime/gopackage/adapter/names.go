@@ -25,7 +25,8 @@ func (c *catalogue) names() []name {
 	names := []name{}
 	for _, e := range c.Exports {
 		isConstructor := slices.ContainsFunc(c.classes, func(k *class) bool { return k.constructor == e.Name })
-		switch k := c.class(e.Name); {
+		k := c.class(e.Name)
+		switch {
 		case e.Generic != "":
 			generic := c.named(e.Name, map[string]string{"function": "function", "type": "class"}[e.Generic])
 			generic.Uncallable = whyGeneric(e)

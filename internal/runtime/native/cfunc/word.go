@@ -88,7 +88,8 @@ func (w Word) Int() int64 {
 // Value returns a number, the address in a `void *`, or a copy of the string
 // behind a `char *`. A null pointer and a void result are nil.
 func (w Word) Value() value.Value {
-	switch class := w.Type.Class; {
+	class := w.Type.Class
+	switch {
 	case class == kinds.CVoid, w.Type.IsPointer() && w.IsZero():
 		return nil
 	case w.Type == boolean:
@@ -126,7 +127,8 @@ var (
 
 // goType returns the Go type that travels as t does.
 func goType(t *kinds.CType) reflect.Type {
-	switch size := t.Width() / 8; t.Class {
+	size := t.Width() / 8
+	switch t.Class {
 	case kinds.CSigned:
 		return signedTypes[size]
 	case kinds.CFloat:
