@@ -34,7 +34,7 @@ func Stream(path string, write func(io.Writer) error) error {
 	return stream(path, write, func() error { return nil })
 }
 
-// stream asks mayReplace at the last moment, when the new content is ready.
+// stream is like Stream, but calls mayReplace just before the rename, and stops if that returns an error.
 func stream(path string, write func(io.Writer) error, mayReplace func() error) error {
 	if err := replace(path, write, mayReplace); err != nil {
 		// The cause alone is clearer than one that names the temporary file.
@@ -62,7 +62,7 @@ func replace(path string, write func(io.Writer) error, mayReplace func() error) 
 	}
 
 	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".zsdl-%016x.tmp", rand.Uint64()))
-	// O_NONBLOCK means nothing to a regular file, and spares package os four system calls.
+	// O_NONBLOCK has no effect on a regular file, and saves package os four system calls.
 	err = fill(temporary, os.O_CREATE|os.O_EXCL|syscall.O_NONBLOCK, write)
 	if err == nil {
 		err = mayReplace()
@@ -76,13 +76,13 @@ func replace(path string, write func(io.Writer) error, mayReplace func() error) 
 	return err
 }
 
-// install moves a finished file to path, where old is or is nil.
+// install moves a finished file to path. old describes the file that is there, or is nil.
 func install(finished, path string, old fs.FileInfo) error {
 	if old == nil {
 		return os.Rename(finished, path)
 	}
 	if giveOwner(finished, old) != nil {
-		// Writing it in place would keep the owner, but a crash or a full disk would then leave a part.
+		// Writing in place would keep the owner, but a crash or a full disk could then leave half a file.
 		return errors.New("it belongs to another user or group, so it cannot be replaced whole; put a copy of your own in its place")
 	}
 	if err := os.Chmod(finished, old.Mode()); err != nil {
@@ -103,9 +103,9 @@ func fill(path string, flags int, write func(io.Writer) error) error {
 	return file.Close()
 }
 
-// Replace puts text in the place of a file that was read, in that file's encoding. An empty file
-// stands for one that does not exist. It refuses if the file has appeared or changed since, so that nobody's
-// edit is lost, and if the result could not be read again.
+// Replace replaces the content of a file that was read earlier, keeping its encoding. An empty file stands for one that
+// does not exist. It refuses if the file has appeared or changed since, so that nobody's edit is lost, or if the result
+// could not be read back.
 func Replace(file *source.File, text string) error {
 	if text == file.Text {
 		return nil
@@ -126,7 +126,7 @@ func Replace(file *source.File, text string) error {
 	if refusal != nil {
 		return refusal
 	}
-	// An editor does not heed the lock, so look once more when only the rename is left.
+	// Editors ignore the lock, so check again just before the rename.
 	err = stream(file.Name, writing(data), func() error {
 		refusal = unchanged(file)
 		return refusal
@@ -177,7 +177,7 @@ func Cause(err error) error {
 	return err
 }
 
-// Holds reports whether a file has just what write produces.
+// Holds reports whether a file's content is exactly what write produces.
 func Holds(path string, write func(io.Writer) error) bool {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
@@ -192,7 +192,7 @@ func Holds(path string, write func(io.Writer) error) bool {
 	return write(old) == nil && old.matched == info.Size()
 }
 
-// comparer is a writer that fails where it is given other bytes than r has.
+// comparer is a writer that fails as soon as its input differs from r.
 type comparer struct {
 	r       io.Reader
 	matched int64

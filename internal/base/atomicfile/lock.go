@@ -10,7 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/lockedfile"
 )
 
-// lock keeps other writers from path. The lock is on a file beside it, since path itself is about to be another file.
+// lock keeps other writers away from path. It locks a file beside it, because path itself is about to be replaced.
 func lock(path string) (unlock func(), err error) {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target

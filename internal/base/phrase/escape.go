@@ -39,8 +39,8 @@ func VisibleExcept(text, keep string) string {
 	return out.String()
 }
 
-// IsHidden reports whether a character would act, or pass for a space or for
-// nothing. Joiners are not among them, since scripts and emoji need those.
+// IsHidden reports whether a character is a control, or would look like a space or like nothing. Joiners do not count,
+// since scripts and emoji need them.
 func IsHidden(r rune) bool {
 	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) ||
 		strings.ContainsRune("\u00a0\u200b\u2028\u2029\u2060\ufeff\ufffe\uffff", r)

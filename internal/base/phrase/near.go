@@ -8,9 +8,8 @@ import (
 // longest bounds the quadratic comparison; no real name comes near it.
 const longest = 100
 
-// Closest returns the candidate nearest to name, if one is near enough to be
-// what was meant. Case is ignored. Of equals the first wins, unless
-// another has just the same letters.
+// Closest returns the candidate nearest to name, if one is near enough to be what was meant. Case is ignored. In a tie
+// the first wins, unless another has exactly the same letters.
 func Closest(name string, candidates []string) (string, bool) {
 	written := []rune(strings.ToLower(name))
 	if len(written) == 0 || len(written) > longest {
@@ -40,8 +39,8 @@ func IsTypo(written, meant string) bool {
 	return len(a) <= longest && distance(a, b) <= min(len(b)/4, 2)
 }
 
-// IsSureTypo reports whether a tool may correct written unasked. Another
-// number, or another short word as in call_ne for call_eq, is no slip of the fingers.
+// IsSureTypo reports whether written can safely be corrected to meant without asking. A different number, or a
+// different short word as in call_ne for call_eq, is probably deliberate.
 func IsSureTypo(written, meant string) bool {
 	if !IsTypo(written, meant) {
 		return false

@@ -22,8 +22,8 @@ const BriefLength = 120
 // Brief cuts text down to what fits in a message.
 func Brief(text string) string { return Shorten(text, BriefLength) }
 
-// Contrast is Shorten for two texts that are shown side by side. Where that would
-// hide the first place at which they differ, both lose the middle of what they share.
+// Contrast is like Shorten, for two texts that are shown side by side. If shortening would hide their first difference,
+// it cuts the middle of their common prefix instead.
 func Contrast(a, b string, limit int) (string, string) {
 	shared := 0
 	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
@@ -61,7 +61,7 @@ func Count(n int, noun string) string {
 // List joins a few names and counts the rest.
 func List(names []string) string { return Some(names, 12) }
 
-// Some is like List, but names at most most.
+// Some is like List, with a limit of the caller's own.
 func Some(names []string, most int) string {
 	if len(names) > most {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)

@@ -13,12 +13,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// The functions that return a call take the positions of its arguments.
+// Each function below that returns a call takes the positions of that system call's arguments.
 
 func opens(folder, name, flags int) call {
 	return call{when: &condition{uint32(flags), writeFlags}, check: func(r *request) *Denial {
 		path := r.path(folder, name)
-		// These names mean another file in each process, so only Landlock can judge them.
+		// These paths name a different file in each process, so leave them to Landlock.
 		for _, prefix := range []string{"/dev/std", "/dev/fd/", "/proc/self/", "/proc/thread-self/"} {
 			if strings.HasPrefix(path, prefix) {
 				return nil
@@ -37,7 +37,8 @@ func opens(folder, name, flags int) call {
 	}}
 }
 
-// creates lets the kernel say that the name exists, which is how programs make sure of a folder.
+// creates checks a call that creates a name. If the name exists the call is allowed to fail with EEXIST, which is how
+// programs make sure that a folder is there.
 func creates(folder, name int) call {
 	return call{check: func(r *request) *Denial {
 		path := entryOf(r.path(folder, name))
@@ -48,7 +49,7 @@ func creates(folder, name int) call {
 	}}
 }
 
-// changesEntry is for a call that acts on a link itself, and changesFile for one that follows it.
+// changesEntry checks a call that acts on a symbolic link itself, and changesFile one that follows it.
 func changesEntry(folder, name int) call {
 	return call{check: func(r *request) *Denial { return r.change(entryOf(r.path(folder, name))) }}
 }
@@ -80,7 +81,7 @@ func both(first, second call) call {
 	}}
 }
 
-// makesSocket allows netlink, through which the C library lists the network interfaces.
+// makesSocket allows Unix sockets, and netlink, through which the C library lists the network interfaces.
 func makesSocket(r *request) *Denial {
 	family := int32(r.arguments[0])
 	if family == unix.AF_UNIX || family == unix.AF_NETLINK {
@@ -89,7 +90,7 @@ func makesSocket(r *request) *Denial {
 	return &Denial{Deed: UseNetwork}
 }
 
-// addresses allows the Unix sockets that lie in a writable folder.
+// addresses checks a call that takes a socket address. It allows Unix sockets in a writable folder.
 func addresses(pointer, size int) call {
 	return call{check: func(r *request) *Denial {
 		address := r.memory(pointer, int(min(r.arguments[size], unix.SizeofSockaddrUnix)))
@@ -101,7 +102,7 @@ func addresses(pointer, size int) call {
 			return &Denial{Deed: UseNetwork} // The socket is an abstract one.
 		}
 		path := followLinks(r.absolute(cwd, string(name)))
-		// The C library asks these services about users, and reads /etc/passwd if Landlock says no.
+		// The C library asks these services about users. If Landlock refuses, it falls back on /etc/passwd.
 		isLookup := strings.Contains(path, "/run/nscd/") || strings.HasPrefix(path, "/run/systemd/userdb/")
 		if isLookup || r.change(path) == nil {
 			return nil
@@ -110,7 +111,7 @@ func addresses(pointer, size int) call {
 	}}
 }
 
-// signals allows the signal 0, which only asks whether a process exists.
+// signals checks a call that sends a signal. Signal 0 is allowed, since it only asks whether a process exists.
 func signals(r *request) *Denial {
 	target, signal := int(int32(r.arguments[0])), r.arguments[1]
 	isGone := errors.Is(unix.Kill(target, 0), unix.ESRCH)
@@ -124,7 +125,8 @@ func signals(r *request) *Denial {
 	return &Denial{Deed: SignalProcess}
 }
 
-// change judges a change to a path with no links. What is not a path, such as a pipe's name, is left to the kernel.
+// change checks a write to a path whose links are resolved. Anything that is not a path, such as a pipe's name, is left
+// to the kernel.
 func (r *request) change(path string) *Denial {
 	isWritable := slices.ContainsFunc(r.confinement.Writable, func(allowed string) bool {
 		return path == allowed || strings.HasPrefix(path, strings.TrimSuffix(allowed, "/")+"/")
@@ -156,7 +158,8 @@ func (r *request) text(argument int) string {
 // path returns the absolute path that two arguments name, or "" if they name none.
 func (r *request) path(folder, name int) string { return r.absolute(folder, r.text(name)) }
 
-// absolute does not clean the path, since ".." after a link leads to the parent of the link's target.
+// absolute resolves name against the folder in an argument. It does not clean the path, because ".." after a link leads
+// to the parent of the link's target.
 func (r *request) absolute(folder int, name string) string {
 	if name == "" || filepath.IsAbs(name) {
 		return name
@@ -178,7 +181,7 @@ func (r *request) fileOf(argument int) string {
 	return path
 }
 
-// followLinks follows them as far as the path exists.
+// followLinks resolves the symbolic links in a path, as far as the path exists.
 func followLinks(path string) string {
 	const mostLinks = 40
 	for range mostLinks {

@@ -18,14 +18,14 @@ type Level uint8
 const (
 	// Unenforced means that the system stops nothing.
 	Unenforced Level = iota
-	// Enforced means that a forbidden system call fails, and only the process that made it knows.
+	// Enforced means that a forbidden system call fails, but we are not told of it.
 	Enforced
 	// Supervised means that each forbidden system call is also reported, as a Denial.
 	Supervised
 )
 
-// These are the caps on the memory of one confined process. Loading gets more, since
-// some libraries reserve a buffer for every CPU. What they hold by then is not counted afterwards.
+// The memory limits of one confined process. Loading gets more, because some libraries reserve a buffer for every CPU.
+// Memory taken while loading does not count against MaxMemory.
 const (
 	MaxMemory        = 2 << 30
 	maxLoadingMemory = 8 << 30
@@ -38,13 +38,14 @@ var devices = []string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/d
 type Rules struct {
 	// AllowWrite lists folders and files that may be changed, besides the scratch folder.
 	AllowWrite []string
-	// PassEnv names the environment variables to pass on, besides the fixed ones. They are the same elsewhere.
+	// PassEnv names environment variables to pass on, in addition to passedOn. Elsewhere does not change them.
 	PassEnv []string
 	// Elsewhere gives the processes another time zone, locale and home folder.
 	Elsewhere bool
-	// OwnLocales says that the processes bring their own locales, as Node does, and need none of the system's.
+	// OwnLocales is set if the processes bring their own locales, as Node does, so that the system's need not be
+	// installed.
 	OwnLocales bool
-	// Off keeps the scratch folder and the short environment, and forbids nothing.
+	// Off forbids nothing, but still sets up the scratch folder and the reduced environment.
 	Off bool
 }
 
@@ -56,7 +57,7 @@ type Rules struct {
 type Confinement struct {
 	// Scratch is a folder that the processes share. It holds their TMPDIR.
 	Scratch string
-	// Writable lists all that they may change, with links followed.
+	// Writable lists every path that they may change, with links resolved.
 	Writable []string
 	Level    Level
 
@@ -70,7 +71,7 @@ type Confinement struct {
 	groups map[int]*Group
 }
 
-// Deed is a kind of thing that a confined process may not do. It completes "tried to".
+// Deed is a kind of forbidden action. Its text completes the phrase "tried to".
 type Deed string
 
 // The deeds.
@@ -85,8 +86,8 @@ type Denial struct {
 	Deed Deed
 	// Path is the file, with links followed, or "".
 	Path string
-	// Update says that it tried to open an existing file for both reading and writing.
-	// A database that is denied this goes on, read-only, and gives other answers.
+	// Update is set if it tried to open an existing file for both reading and writing. A database that is denied this
+	// often continues read-only, and gives different answers.
 	Update bool
 }
 
@@ -154,11 +155,11 @@ func (c *Confinement) Folder() (dir string, remove func(), err error) {
 	return dir, func() { removeFolder(dir) }, err
 }
 
-// Start is the function Start, for a process that has a library to load. Until the
-// group's Loaded is called, a forbidden system call only fails. After that, it kills the group.
+// Start is like the package's Start, for a confined process that has a library to load. Until Group.Loaded is called, a
+// forbidden system call only fails. After that, it kills the group.
 func (c *Confinement) Start(cmd *exec.Cmd) (*Group, error) { return c.start(cmd, true) }
 
-// Run is the function Run. A forbidden system call kills the command, and the Exit names it.
+// Run is like the package's Run, but confined. A forbidden system call kills the command, and Exit.Denial describes it.
 func (c *Confinement) Run(ctx context.Context, cmd *exec.Cmd, timeout time.Duration) (Exit, error) {
 	return run(ctx, cmd, timeout, func() (*Group, error) { return c.start(cmd, false) })
 }
@@ -180,7 +181,7 @@ func (c *Confinement) start(cmd *exec.Cmd, loading bool) (group *Group, err erro
 	return group, err
 }
 
-// enrol lets denials find their group. The caller holds the mutex.
+// enrol registers a group, so that denials can be attributed to it. The caller holds the mutex.
 func (c *Confinement) enrol(group *Group, loading bool) {
 	group.confined, group.loading = true, loading
 	c.groups[group.pid] = group
@@ -194,7 +195,7 @@ func (c *Confinement) enrol(group *Group, loading bool) {
 	}()
 }
 
-// Loaded ends the loading of a confined group, and returns what it was denied meanwhile.
+// Loaded marks the end of a confined group's loading, and returns what it was denied until then.
 func (g *Group) Loaded() []*Denial {
 	if !g.confined {
 		return nil

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// system is a thread that has confined itself, and starts the processes. Landlock,
-// seccomp and capabilities hold for one thread and what it starts, so the rest of this program is free.
+// system is a thread that has confined itself, and that starts the processes. Landlock, seccomp and capabilities apply
+// to one thread and its children, so the rest of this program is unaffected.
 type system struct{ tasks chan func() }
 
 func (s system) close() {
@@ -28,12 +28,12 @@ func (s system) do(task func() error) error {
 	return <-result
 }
 
-// serve never unlocks its thread, so that Go ends the thread in place of using it again.
-// It closes ready once it has a thread.
+// serve runs tasks on its own thread, and closes ready once it has one. It never unlocks the thread, so that Go ends it
+// instead of reusing it.
 func (s system) serve(ready chan struct{}) {
 	runtime.LockOSThread()
 	if unix.Gettid() == os.Getpid() {
-		// The main thread cannot end. While this goroutine holds it, the next gets another.
+		// The main thread cannot end. Hold it while a new goroutine takes another thread.
 		go s.serve(ready)
 		<-ready
 		runtime.UnlockOSThread()
@@ -77,11 +77,11 @@ const (
 		ll.AccessFSMakeSock | ll.AccessFSMakeFifo | ll.AccessFSMakeSym
 )
 
-// ruleset restricts every right that the kernel's version of Landlock knows, but for reading and executing.
+// ruleset builds a Landlock ruleset that restricts every right known to that version, except reading and executing.
 func (c *Confinement) ruleset(version int) (int, error) {
 	inFolders := landlock.AccessFSSet(folderRights)
 	if version >= 2 {
-		// Asked for this right on version 1, the library would confine nothing at all.
+		// If this right were requested on version 1, the library would confine nothing at all.
 		inFolders |= ll.AccessFSRefer
 	}
 	rules := []landlock.Rule{landlock.PathAccess(fileRights, devices...).IgnoreIfMissing()}
@@ -110,7 +110,7 @@ func (c *Confinement) confineThread(ruleset int) error {
 		return fmt.Errorf("landlock: %w", err)
 	}
 	c.Level = Enforced
-	// A thread can have only one supervisor, and some containers have taken that place.
+	// A thread can have only one seccomp listener, and some containers have already installed one.
 	listener, err := installFilter()
 	if err == nil {
 		c.Level = Supervised
@@ -119,7 +119,8 @@ func (c *Confinement) confineThread(ruleset int) error {
 	return nil
 }
 
-// dropCapabilities leaves root its access to files, and takes the rest, such as setting the clock or the host's name.
+// dropCapabilities drops root's capabilities, such as setting the clock or the host name, except those for accessing
+// files.
 func dropCapabilities() error {
 	const kept = 1<<unix.CAP_DAC_OVERRIDE | 1<<unix.CAP_DAC_READ_SEARCH | 1<<unix.CAP_FOWNER | 1<<unix.CAP_CHOWN
 	header := unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}

@@ -20,8 +20,8 @@ var passedOn = strings.Fields(`PATH HOME TZ LANG LC_ALL LC_CTYPE
 	VIRTUAL_ENV CONDA_PREFIX PYENV_ROOT PYENV_VERSION NODE_PATH NODE_OPTIONS JAVA_HOME
 	SYSTEMROOT WINDIR COMSPEC PATHEXT USERPROFILE APPDATA LOCALAPPDATA`)
 
-// toolsAtHome are the places in a home folder where interpreters and packages are
-// installed. Another home links to them, so that the same library loads.
+// toolsAtHome lists the places in a home folder where interpreters and packages are installed. A substitute home links
+// to them, so that the same library loads.
 var toolsAtHome = strings.Fields(`.asdf .config/mise .local/lib .local/share/mise .local/state/mise .node_modules .nodenv
 	.nvm .pyenv .rbenv .rustup .tool-versions .volta Library/Python`)
 
@@ -59,10 +59,10 @@ func inherit(variables map[string]string, names []string) {
 	}
 }
 
-// moveElsewhere changes what differs between machines. Python needs no
-// variable for its hash seed, since without one each interpreter draws its own.
+// moveElsewhere changes the variables that differ between machines. Python's hash seed needs none, since each
+// interpreter picks its own by default.
 func moveElsewhere(variables map[string]string, home string, ownLocales bool) error {
-	// West of Greenwich, a small timestamp falls on another day too.
+	// West of Greenwich, a timestamp near zero also falls on a different day.
 	variables["TZ"] = "America/St_Johns"
 	_, offset := time.Now().Zone()
 	if offset < 0 {
@@ -79,8 +79,8 @@ func moveElsewhere(variables map[string]string, home string, ownLocales bool) er
 	return makeHome(home)
 }
 
-// otherLocale prefers Turkish, which has its own rules for case, as well as for numbers and
-// dates. It takes an installed one, since a library that asks for a missing locale does not load.
+// otherLocale picks a locale other than usual. It prefers Turkish, which has its own rules for case as well as for
+// numbers and dates. The locale must be installed, because a library that asks for a missing one may not load.
 func otherLocale(usual string, ownLocales bool) string {
 	candidates := []string{"tr_TR.UTF-8", "sv_SE.UTF-8"}
 	if !ownLocales {

@@ -7,19 +7,19 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Landlock tells nobody what it has denied, and leaves out modes, owners and times. Older
-// versions also leave out truncation, sockets and signals. So a seccomp filter
-// holds each system call of those kinds until the supervisor has looked at it.
+// Landlock does not report what it denies, and does not cover modes, owners or times. Older versions also miss
+// truncation, sockets and signals. So a seccomp filter suspends each such system call until the supervisor has checked
+// it.
 
 // call describes a system call that the supervisor looks at.
 type call struct {
-	// when, if set, lets the kernel pass the harmless uses by itself.
+	// when, if set, limits the check to calls that meet it, and the kernel lets the others through.
 	when *condition
 	// check returns what is forbidden about one use, or nil.
 	check func(*request) *Denial
 }
 
-// condition holds if an argument has any of some bits.
+// condition is met if an argument has any of the bits set.
 type condition struct{ argument, bits uint32 }
 
 const writeFlags = unix.O_WRONLY | unix.O_RDWR | unix.O_CREAT | unix.O_TRUNC
@@ -61,7 +61,8 @@ func commonCalls() map[int32]call {
 	}
 }
 
-// absent are the calls that would get past the supervisor. They fail as on an older kernel, and programs fall back.
+// absent lists the calls that would bypass the supervisor. They fail as they would on an older kernel, so programs fall
+// back on others.
 var absent = []uint32{unix.SYS_OPENAT2, unix.SYS_IO_URING_SETUP, unix.SYS_SETXATTRAT, unix.SYS_REMOVEXATTRAT}
 
 func filterProgram(calls map[int32]call) []unix.SockFilter {
@@ -89,12 +90,13 @@ func filterProgram(calls map[int32]call) []unix.SockFilter {
 	for _, n := range absent {
 		body = append(body, skipUnless(unix.BPF_JEQ, n, 1), answer(unix.SECCOMP_RET_ERRNO|uint32(unix.ENOSYS)))
 	}
-	// A 32-bit program has other numbers, and is left to Landlock.
+	// A 32-bit program has different call numbers, and is left to Landlock.
 	isNative := unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: nativeArchitecture, Jt: 1}
 	return append(append([]unix.SockFilter{load(architecture), isNative, allow, load(number)}, body...), allow)
 }
 
-// installFilter filters the calling thread, and returns the descriptor on which its calls arrive.
+// installFilter installs the filter on the calling thread, and returns the descriptor on which its notifications
+// arrive.
 func installFilter() (listener int, err error) {
 	calls := nativeCalls()
 	if calls == nil {

@@ -1,6 +1,6 @@
-// Package process starts programs that cannot be trusted to stop, or to stop
-// printing. Each leads a group of its own that is killed whole, and a janitor
-// cleans up if this process is itself killed. A Confinement also keeps them from doing harm.
+// Package process runs programs that cannot be trusted to stop, or to stop printing. Each runs in its own process
+// group, which is killed as a whole, and a janitor process cleans up if this one is itself killed. A Confinement also
+// keeps them from doing harm.
 package process
 
 import (
@@ -19,11 +19,11 @@ type Exit struct {
 	Code int
 	// Signal names the signal that killed it, such as "SIGSEGV".
 	Signal string
-	// Denial, unless nil, is what the process was killed for.
+	// Denial, unless nil, is the forbidden action for which the process was killed.
 	Denial *Denial
 }
 
-// String completes a sentence about the process.
+// String describes the exit as a verb phrase whose subject is the process.
 func (e Exit) String() string {
 	if e.Denial != nil {
 		return e.Denial.String()
@@ -53,7 +53,7 @@ type Group struct {
 // caller must Kill the group, even if the leader has ended.
 func Start(cmd *exec.Cmd) (*Group, error) { return start(cmd, 0, cmd.Start) }
 
-// start has launch start cmd, and caps its memory unless memory is 0.
+// start calls launch to start cmd, and limits its memory unless memory is 0.
 func start(cmd *exec.Cmd, memory uint64, launch func() error) (*Group, error) {
 	j := acquire()
 	cmd.Env = append(cmd.Environ(), j.token.variable())
@@ -106,9 +106,9 @@ const lingering = 250 * time.Millisecond
 // ErrTimeout is Run's error for a command that was killed for taking too long.
 var ErrTimeout = errors.New("timed out")
 
-// Run runs cmd to its end and then kills what it left behind. Its Stdout and
-// Stderr should be bounded, as Head and Tail are. The error is ErrTimeout,
-// ctx's, or why cmd could not start; an exit status is no error.
+// Run runs cmd to its end, and then kills any processes that it left behind. Its Stdout and Stderr should be bounded,
+// as Head and Tail are. The error is ErrTimeout, ctx's error, or the reason why cmd could not start. A non-zero exit
+// status is not an error.
 func Run(ctx context.Context, cmd *exec.Cmd, timeout time.Duration) (Exit, error) {
 	return run(ctx, cmd, timeout, func() (*Group, error) { return Start(cmd) })
 }

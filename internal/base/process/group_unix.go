@@ -55,7 +55,7 @@ func startGroup(cmd *exec.Cmd, t token, memory uint64, launch func() error) (kil
 	return func() { killGroup(pid) }, nil
 }
 
-// killGroup fails only where the group is already empty.
+// killGroup kills a process group. That can fail only if the group is already empty.
 func killGroup(pid int) { _ = syscall.Kill(-pid, syscall.SIGKILL) }
 
 func detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }

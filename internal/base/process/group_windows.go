@@ -43,7 +43,7 @@ func startGroup(cmd *exec.Cmd, _ token, memory uint64, launch func() error) (kil
 	}, nil
 }
 
-// killGroup leaves the janitor nothing to do: job objects die with their owner.
+// killGroup does nothing here, because job objects die with their owner.
 func killGroup(int) {}
 
 func detach(cmd *exec.Cmd) {

@@ -15,9 +15,8 @@ import (
 	"time"
 )
 
-// The janitor is this program started again. It reads a list of chores from a
-// pipe, and does those that are still open if the pipe closes, which means that
-// its parent was killed. It lives only while something holds it.
+// janitor is a second copy of this program that cleans up if we are killed. It reads a list of chores from a pipe, and
+// does the unfinished ones if the pipe closes. It runs only while something holds it.
 type janitor struct {
 	token   token
 	since   epoch
@@ -26,8 +25,8 @@ type janitor struct {
 	started chan *exec.Cmd
 }
 
-// token marks every process that is started while one janitor lives, so that
-// those which leave their groups can be found.
+// token marks every process that is started during one janitor's life, so that those which leave their groups can still
+// be found.
 type token uint64
 
 func (t token) variable() string { return "ZSDL_RUN_" + strconv.FormatUint(uint64(t), 36) + "=1" }
@@ -51,8 +50,7 @@ func init() {
 	}
 }
 
-// Hold keeps one janitor through a run of many processes. The last release
-// kills whatever escaped its group.
+// Hold keeps one janitor running across many processes. The last release kills any that escaped their group.
 func Hold() (release func()) { return sync.OnceFunc(acquire().release) }
 
 // Scratch makes a temporary folder that is removed even if this process is killed.
@@ -73,7 +71,7 @@ func Scratch() (dir string, remove func(), err error) {
 // Self returns a command that starts this program again, under the given name
 // in process listings.
 func Self(name string) *exec.Cmd {
-	path := "/proc/self/exe" // Still this program after an upgrade has replaced its file.
+	path := "/proc/self/exe" // This stays valid even if an upgrade replaces the program's file.
 	_, err := os.Lstat(path)
 	if runtime.GOOS != "linux" || err != nil {
 		if path, err = os.Executable(); err != nil {
@@ -94,8 +92,8 @@ func acquire() *janitor {
 	return current.janitor
 }
 
-// start does not wait for the janitor, whose chores keep in the pipe. If it
-// cannot start, the run goes on without that safeguard.
+// start starts the janitor without waiting for it, since the pipe buffers its chores. If it cannot start, the run
+// continues without it.
 func (j *janitor) start() {
 	inbox, chores, err := os.Pipe()
 	if err != nil {
@@ -121,9 +119,8 @@ func (j *janitor) start() {
 	}()
 }
 
-// sleeper returns a shell that turns into the janitor after a moment, or at once
-// if this process dies. That spares the shortest runs a second start of this
-// program, which would be a good part of their time. The caller closes the file.
+// sleeper returns a shell that becomes the janitor after a moment, or at once if this process dies. The shortest runs
+// thus avoid starting this program twice, which would take much of their time. The caller closes the file.
 func sleeper(inbox *os.File) (*exec.Cmd, *os.File) {
 	program, err := os.Executable()
 	if err != nil {

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// capMemory limits the writable memory of a process and of what it starts
-// from now on. A limit that the user has set with `ulimit -d` stands in its place.
+// capMemory limits the writable memory of a process and of the children that it starts from now on. A limit that the
+// user has set with `ulimit -d` takes precedence.
 func capMemory(pid int, bytes uint64) {
 	var own unix.Rlimit
 	err := unix.Getrlimit(unix.RLIMIT_DATA, &own)
@@ -20,7 +20,7 @@ func capMemory(pid int, bytes uint64) {
 	}
 }
 
-// capGrowth lets a process, and each of its descendants, take that much more than it has now.
+// capGrowth limits a process and each of its descendants to that many bytes more than it has now.
 func capGrowth(pid int, bytes uint64) {
 	folder := "/proc/" + strconv.Itoa(pid)
 	sizes, _ := os.ReadFile(folder + "/statm")

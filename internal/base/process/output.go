@@ -12,7 +12,7 @@ import (
 type Head struct {
 	Limit int
 	Bytes []byte
-	// Overflowed says that there was more.
+	// Overflowed is set if more was written.
 	Overflowed bool
 }
 
@@ -30,7 +30,7 @@ type Tail struct{ kept []byte }
 const tailSize = 4 << 10
 
 func (t *Tail) Write(data []byte) (int, error) {
-	// One byte more than is shown tells String that something was cut.
+	// Keep one extra byte, so that String can tell that something was cut.
 	t.kept = append(t.kept, data[max(0, len(data)-tailSize-1):]...)
 	if len(t.kept) > 2*tailSize {
 		t.kept = append(t.kept[:0], t.kept[len(t.kept)-tailSize-1:]...)
@@ -49,7 +49,7 @@ func (t *Tail) String() string {
 
 // Drain copies from a pipe to a writer, so that no process blocks on it.
 type Drain struct {
-	// Input is the end to give to a process, and to close once that has started.
+	// Input is the pipe's write end. Give it to a process, and close it once that has started.
 	Input *os.File
 
 	pipe  *os.File
@@ -60,7 +60,7 @@ type Drain struct {
 	buffer []byte
 }
 
-// NewDrain returns a drain into sink, which must take all that it is given.
+// NewDrain returns a drain into sink, whose writes must never fail.
 func NewDrain(sink io.Writer) (*Drain, error) {
 	pipe, input, err := os.Pipe()
 	if err != nil {

@@ -31,8 +31,8 @@ func (d *Drain) copyPending() {
 	}
 }
 
-// copyOnce never blocks. It reads under the lock so that Sync sees every byte
-// that has left the pipe.
+// copyOnce copies what it can without blocking. It reads under the lock, so that Sync sees every byte that has left the
+// pipe.
 func (d *Drain) copyOnce(fd uintptr) (int, error) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()

@@ -14,8 +14,7 @@ func (d *Drain) copyAll() {
 	}
 }
 
-// copyPending can only give copyAll a moment: these pipes have no read that
-// does not block.
+// copyPending can only wait briefly for copyAll, because these pipes have no non-blocking read.
 func (d *Drain) copyPending() {
 	select {
 	case <-d.ended:

@@ -9,9 +9,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// brand marks a process and its descendants in a way that outlasts a cleared or
-// overwritten environment: Linux hands RLIMIT_LOCKS down and enforces it nowhere.
-// The token's variable covers what the process starts before it is branded.
+// brand marks a process and its descendants in a way that survives a cleared environment: it stores the token in
+// RLIMIT_LOCKS, which Linux inherits and never enforces. Children started before that are found by the token's
+// environment variable.
 func (t token) brand(pid int) {
 	_ = unix.Prlimit(pid, unix.RLIMIT_LOCKS, &unix.Rlimit{Cur: uint64(t), Max: unix.RLIM_INFINITY}, nil)
 }
@@ -28,8 +28,7 @@ func (t token) marks(pid int) bool {
 	return bytes.Contains(environment, []byte(t.variable()))
 }
 
-// killStrays kills the marked processes. It looks again after each find, since
-// a stray may have forked meanwhile.
+// killStrays kills the marked processes. It repeats until it finds none, since one may fork in the meantime.
 func (t token) killStrays(since epoch) {
 	killed := map[int]bool{}
 	for before := -1; len(killed) > before; {
@@ -43,7 +42,7 @@ func (t token) killStrays(since epoch) {
 	}
 }
 
-// epoch is a moment in the life of the machine. The zero epoch is its start.
+// epoch is a point in time, with the newest process ID at that point. The zero epoch is when the machine started.
 type epoch struct {
 	time      time.Time
 	newestPID int
@@ -55,9 +54,8 @@ func now() epoch {
 	return epoch{time.Now(), pid}
 }
 
-// processes lists at least those that started after the epoch. That spares a
-// short run most of the machine's: ids rise until they wrap around, and do not
-// go all the way round in a second.
+// processes lists at least the processes that started after the epoch. After a short run it can skip most of the
+// machine's, because IDs rise until they wrap around, and cannot go all the way round in a second.
 func (e epoch) processes() []int {
 	if time.Since(e.time) > time.Second || now().newestPID <= e.newestPID {
 		e.newestPID = 0

@@ -39,8 +39,8 @@ type request struct {
 	confinement *Confinement
 }
 
-// supervise answers the filter's notifications until no process has the filter. A call that
-// it lets through still meets Landlock, so a process gains no write by changing a path after the check.
+// supervise answers the filter's notifications until no process has the filter. Landlock still checks each call that it
+// allows, so a process gains nothing by changing a path after the check.
 func (c *Confinement) supervise(listener int) {
 	defer func() { _ = unix.Close(listener) }()
 	var answering sync.WaitGroup
@@ -51,7 +51,8 @@ func (c *Confinement) supervise(listener int) {
 		if ioctl(listener, unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(&r.notification)) != nil {
 			continue // The caller has died, or was interrupted.
 		}
-		// An answer may wait for a process to start, and that start for another answer.
+		// Answer concurrently, because one answer may wait for a process to start, and that start may need another
+		// answer.
 		answering.Go(func() {
 			reply := response{id: r.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
 			if denial := calls[r.number].check(r); denial != nil {
@@ -81,11 +82,11 @@ func ioctl(descriptor int, operation uintptr, argument unsafe.Pointer) error {
 	return nil
 }
 
-// report kills a group that has loaded, while the caller still waits. So the first
-// request that it has not answered is the one to blame, and no library can hide the error.
+// report records a denial. If the group has finished loading, it is killed while the system call is still suspended.
+// The first unanswered request is then the one at fault, and the library cannot hide the error.
 func (c *Confinement) report(thread int, denial *Denial) {
 	group := c.groupOf(thread)
-	// Python tries to cache what it imports, and does as well without.
+	// Python tries to cache what it imports, and works just as well when it cannot.
 	if group == nil || slices.Contains(strings.Split(denial.Path, "/"), "__pycache__") {
 		return
 	}

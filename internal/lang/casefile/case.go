@@ -13,13 +13,12 @@ import (
 // Case is a new line for a table of the `outcome` kind. Empty fields are left out.
 type Case struct {
 	ID string
-	// Function is needed only where the table names none, or another.
+	// Function is needed only if the table names no function, or a different one.
 	Function string
-	// Args are in the rich form.
+	// Args holds decoded values.
 	Args   []value.Value
 	Kwargs *value.Map
-	// Params are the function's parameter names, by which the line gives Args
-	// where it can.
+	// Params lists the function's parameter names. Where it can, the line gives each argument under its name.
 	Params []string
 	// Printed is what a function's printer made of Args, or nil.
 	Printed   value.Value
@@ -34,7 +33,7 @@ type Case struct {
 	Note     string
 }
 
-// Difference is the known other answer of one implementation.
+// Difference is the known different answer of one implementation.
 type Difference struct {
 	Implementation string
 	Outcome        outcome.Outcome
@@ -53,7 +52,7 @@ func StableID(prefix string, args []value.Value) string {
 	return prefix + "-" + hex.EncodeToString(sum[:4])
 }
 
-// Fields returns the line's fields in order, in the rich form.
+// Fields returns the line's fields in order, as decoded values.
 func (c Case) Fields() *value.Map {
 	fields := value.NewMap()
 	setText := func(key, text string) {

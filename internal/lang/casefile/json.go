@@ -57,8 +57,8 @@ func Unescape(text string) ([]byte, error) {
 	}
 }
 
-// JSON writes a rich value as a corpus has it: on one line, with a space after
-// each comma and colon, and with no character that a reviewer cannot see.
+// JSON writes a decoded value as a corpus has it: on one line, with a space after each comma and colon, and with
+// invisible characters escaped.
 func JSON(v value.Value) string {
 	w := jsonout.Writer{Layout: jsonout.Spaced, Escape: func(r rune) bool { return !unicode.IsPrint(r) }}
 	value.WriteJSON(&w, plain(v))

@@ -28,8 +28,8 @@ type Line struct {
 // Get returns the value of one of the line's keys, or nil.
 func (l Line) Get(key string) *grammar.Node { return valueOf(l.Node, key) }
 
-// Parse reads each line by itself, so that a bad one costs no other. A file
-// that is not text is one Line with that problem.
+// Parse parses each line separately, so that a bad one does not affect the others. A file that is not text gives one
+// Line with that problem.
 func Parse(file *source.File) []Line { return slices.Collect(Lines(file)) }
 
 // Lines is Parse for a caller that need not hold all lines at once.

@@ -83,8 +83,8 @@ func (f *File) LineAt(offset int) int {
 	return index
 }
 
-// Set gives a key of a line a rich value. It takes the place of that key or of
-// any of replaces; a new key goes before `source` and `note`.
+// Set sets a key of a line to a decoded value, in place of that key or of any of replaces. A new key goes before
+// `source` and `note`.
 func (f *File) Set(line int, key string, v value.Value, replaces ...string) {
 	isReplaced := func(old field) bool { return old.key == key || slices.Contains(replaces, old.key) }
 	fields := f.fields(line)
@@ -174,7 +174,7 @@ func (f *File) edit(node *grammar.Node, fields []field) source.Edit {
 	return source.Edit{Span: span, Text: strings.Join(parts, comma)}
 }
 
-// Save writes the corpus, if it changed. The File is then spent.
+// Save writes the corpus if it has changed. The File must not be used afterwards.
 func (f *File) Save() error {
 	text, err := f.Text()
 	if err != nil {

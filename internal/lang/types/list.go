@@ -8,8 +8,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// List returns up to limit different values of the type, and whether those are all that it has.
-// Its work is bounded, so for an intricate type it may return fewer although there are more.
+// List returns up to limit distinct values of the type, and whether the type has no others. Its work is bounded, so for
+// a complex type it may stop short of limit.
 func (t *Type) List(limit int) (values []value.Value, isWhole bool) {
 	// One more than the limit shows whether there are more.
 	l := &lister{limit: limit + 1, work: 1<<18 + 8*limit*min(t.Least(), LargestValue/(limit+1)+1)}
@@ -19,11 +19,11 @@ func (t *Type) List(limit int) (values []value.Value, isWhole bool) {
 
 type lister struct {
 	limit, work int
-	// isCut is set once anything has been left out for another reason than the limit.
+	// isCut is set once anything has been left out for a reason other than the limit.
 	isCut bool
 }
 
-// spend reports whether there is work left to do so much.
+// spend uses up that much of the budget, and reports whether there was enough.
 func (l *lister) spend(work int) bool {
 	l.work -= work
 	l.isCut = l.isCut || l.work < 0
@@ -84,7 +84,7 @@ func isNew(seen map[string]bool, v value.Value) bool {
 	return !was
 }
 
-// numbers goes up from the number nearest 0, and then down.
+// numbers lists numbers upwards from the one nearest 0, and then downwards.
 func (l *lister) numbers(t *Type, add func(value.Value) bool) {
 	first := t.Clamp(int64(0))
 	if t.Kind == Float {
@@ -109,7 +109,7 @@ func (l *lister) numbers(t *Type, add func(value.Value) bool) {
 	}
 }
 
-// texts allows one byte more at a time, so that short texts come first.
+// texts lists texts in order of length.
 func (l *lister) texts(t *Type, add func(value.Value) bool) {
 	s := newSpeller(t)
 	if s == nil || !l.spend(len(s.cost)/8) {
@@ -170,7 +170,7 @@ func (l *lister) product(columns [][]value.Value, isUnique bool, each func([]val
 	return fill(0)
 }
 
-// atLeast lists a type whose values must differ within a collection, which may need more than the limit.
+// atLeast lists the values for a collection whose count items must all differ, which may take more than the limit.
 func (l *lister) atLeast(count int, t *Type, around []*Type) []value.Value {
 	limit := l.limit
 	l.limit += count

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// Pattern is a regular expression that a whole text must match. It has no
-// look-around or back-reference, so that texts can be made from its Syntax.
+// Pattern is a regular expression that a whole text must match. It has no look-around or back-references, so that
+// matching texts can be generated from its Syntax.
 type Pattern struct {
 	Syntax *syntax.Regexp
 	whole  *regexp.Regexp

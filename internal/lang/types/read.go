@@ -14,7 +14,7 @@ import (
 // Names are the words that may follow `type:`.
 var Names = []string{"int", "float", "bool", "str", "bytes", "json", "list", "tuple", "record", "map", "dict", "any"}
 
-// Keys are those that each kind takes besides `type`.
+// Keys lists the keys that each kind takes besides `type`.
 var Keys = map[Kind][]string{
 	Int: {"min", "max"}, Float: {"min", "max"},
 	Str: {"min_len", "max_len", "alphabet", "pattern"}, Bytes: {"min_len", "max_len", "alphabet", "pattern"},
@@ -23,13 +23,13 @@ var Keys = map[Kind][]string{
 }
 
 var (
-	// notes are keys that any declaration may have for its reader.
+	// notes lists the keys that any declaration may have as documentation.
 	notes = []string{"type", "name", "optional", "description", "doc", "note", "notes", "default", "example", "examples",
 		"required", "nullable", "ownership", "direction", "constraints", "unit"}
 	itemKeys = []string{"items", "item", "of", "element", "elements"}
-	// inherited are the bounds that a list lends to items that lack them.
+	// inherited lists the bounds that a list passes on to items that have none.
 	inherited = []string{"min", "max", "max_len", "alphabet"}
-	// foreignNames are other languages' words for ours.
+	// foreignNames maps other languages' names for types to ours.
 	foreignNames = map[string]string{"string": "str", "text": "str", "integer": "int", "number": "float", "double": "float",
 		"boolean": "bool", "array": "list", "object": "dict", "buffer": "bytes"}
 	foreignKeys = map[string]string{"minimum": "min", "maximum": "max", "min_length": "min_len", "max_length": "max_len",
@@ -50,7 +50,7 @@ func (p path) String() string {
 type reader struct {
 	declared *value.Map
 	named    []*Type
-	// all has every type but the names, each after its parts.
+	// all holds every type except the named ones, each after its parts.
 	all      []placed
 	problems Problems
 }
@@ -87,7 +87,7 @@ func asRecord(declaration value.Value) *value.Map {
 	return value.MapOf("type", declaration)
 }
 
-// read takes the keys that the declaration's place allows besides those of its kind.
+// read reads one declaration. alsoKeys lists the keys that are allowed there in addition to those of its kind.
 func (r *reader) read(declaration value.Value, at path, alsoKeys ...string) *Type {
 	record := asRecord(declaration)
 	t, item := r.kindOf(record, at)
@@ -196,7 +196,7 @@ func (r *reader) count(record *value.Map, key string, least, fallback int, at pa
 	return fallback
 }
 
-// longestRequired keeps the least value of a type small enough to make.
+// longestRequired limits `min_len`, so that the smallest value of a type can be generated.
 const longestRequired = 1 << 20
 
 func (r *reader) lengths(t *Type, record *value.Map, at path) {
@@ -282,7 +282,7 @@ func (r *reader) members(t *Type, record *value.Map, at path) {
 	}
 }
 
-// list returns the other keys that it has used.
+// list reads the keys of a list type, and returns the extra keys that it used.
 func (r *reader) list(t *Type, record *value.Map, item value.Value, at path) (used []string) {
 	r.lengths(t, record, at)
 	t.Unique = r.flag(record, "unique", at)
@@ -329,7 +329,8 @@ func (r *reader) mapping(t *Type, record *value.Map, at path) {
 	t.Items = r.read(record.Get("values"), at.to("values"))
 }
 
-// isText keeps each name's answer in known, which is false while the name is being looked at.
+// isText reports whether a type's values are all strings. known caches the answer for each named type, and holds false
+// while that type is being visited.
 func isText(t *Type, known map[*Type]bool) bool {
 	switch t.Kind {
 	case Named:

@@ -2,7 +2,7 @@ package types
 
 import "slices"
 
-// checkRecursion refuses the named types over which a walk would never end.
+// checkRecursion refuses the named types whose recursion never ends.
 func (r *reader) checkRecursion() {
 	for _, t := range r.named {
 		if standsFor(t.Body, t, map[*Type]bool{}) {
@@ -32,7 +32,8 @@ func (r *reader) checkRecursion() {
 	}
 }
 
-// mostChoices bounds the types that a value is tried against. Names that each hold the last one twice soon pass it.
+// mostChoices limits the alternatives that a value is tested against. A chain of names that each use the previous one
+// twice grows exponentially.
 const mostChoices = 1 << 12
 
 func countChoices(t *Type, counts map[*Type]int) int {
@@ -50,7 +51,7 @@ func countChoices(t *Type, counts map[*Type]int) int {
 	return counts[t]
 }
 
-// standsFor reports whether names and choices alone lead from t to named.
+// standsFor reports whether t leads to named through names and choices alone.
 func standsFor(t, named *Type, seen map[*Type]bool) bool {
 	if t == named || seen[t] {
 		return t == named

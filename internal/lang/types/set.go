@@ -9,7 +9,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// Set holds values that differ as the items of a unique list must.
+// Set is a set of values, under the equality that a unique list uses.
 type Set map[uint64][]value.Value
 
 // Add puts v in the set, and reports whether it was new.

@@ -6,7 +6,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 )
 
-// LargestValue is the most values and characters that the smallest value of a type may hold.
+// LargestValue limits the size of a type's smallest value, counted in values and characters.
 const LargestValue = 1 << 21
 
 // Least returns how many values and characters the smallest value of the type holds.
@@ -22,7 +22,7 @@ type placed struct {
 func (r *reader) checkValues() {
 	r.measure()
 	for _, d := range r.all {
-		// Only the innermost type is to blame, and it is read first.
+		// Report only the innermost type that is too large.
 		isTooLarge := d.t.least > LargestValue && !slices.ContainsFunc(d.t.parts(), func(part *Type) bool { return part.least > LargestValue })
 		if isTooLarge {
 			r.report(d.at, "the smallest value of this type is too large to make: it holds more than %d values and characters; lower a `min_len`",
@@ -48,7 +48,8 @@ func (t *Type) parts() []*Type {
 	return slices.DeleteFunc(parts, func(part *Type) bool { return part == nil })
 }
 
-// measure sets each type's least size. Types may hold each other, so it starts high and lowers the sizes until none changes.
+// measure computes each type's least size. Types may be recursive, so it starts high and lowers the sizes until none
+// changes.
 func (r *reader) measure() {
 	all := slices.Clone(r.named)
 	for _, d := range r.all {

@@ -17,9 +17,8 @@ type Space struct {
 	Requires *expr.Requirement
 }
 
-// ReadSpace reads parameters, as a mapping from names to types or as the
-// compiled list. requires may be nil; named is the spec's `types`. With
-// problems, the space has Any for what could not be read.
+// ReadSpace reads parameters, given as a mapping from names to types or as the compiled list. requires may be nil, and
+// named is the spec's `types`. A type that cannot be read becomes Any.
 func ReadSpace(params, requires value.Value, named *value.Map) (Space, Problems) {
 	r := reader{declared: named}
 	var s Space
@@ -68,7 +67,8 @@ func (s Space) Names() []string {
 	return names
 }
 
-// Arities returns the numbers of arguments that a call may have, from the fewest. It may leave out optional parameters at the end.
+// Arities returns the numbers of arguments that a call may have, fewest first. A call may leave out optional parameters
+// at the end.
 func (s Space) Arities() []int {
 	counts := []int{len(s.Params)}
 	for count := len(s.Params); count > 0 && s.Params[count-1].Optional; count-- {
@@ -110,7 +110,7 @@ func (s Space) WithKeywords(positional int, keywords []string) Space {
 	return with
 }
 
-// IsDeclared reports whether inputs can be made with no case to take their shape from.
+// IsDeclared reports whether the types are complete enough to generate inputs without an example case.
 func (s Space) IsDeclared() bool {
 	return len(s.Params) > 0 && !slices.ContainsFunc(s.Params, func(p Field) bool {
 		t := p.Type.Resolved()
@@ -131,18 +131,18 @@ func (s Space) Contains(args []value.Value) bool {
 
 // Problem is a mistake in a declaration.
 type Problem struct {
-	// Path leads to it by keys and indexes, from `params`, `requires` or `types`.
+	// Path locates it by keys and indexes, starting with `params`, `requires` or `types`.
 	Path []string
-	// IsKey puts it on the last key of Path, and not on that key's value.
+	// IsKey is set if the mistake is in the last key of Path, and not in its value.
 	IsKey   bool
 	Message string
 	// Meant is what was likely meant for the name Written, if anything is.
 	Written, Meant string
-	// InText places it within an expression.
+	// InText locates it within an expression.
 	InText *syntax.Error
 }
 
-// Problems are those of one reading.
+// Problems lists the mistakes in some declarations.
 type Problems []Problem
 
 // Err returns the problems as one error, or nil.

@@ -12,8 +12,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// speller builds texts that meet a type's pattern, alphabet and lengths all at once, by walking the pattern's automaton.
-// It takes anchors and word boundaries for granted, so its texts still have to be tested against the type.
+// speller generates texts that satisfy a type's pattern, alphabet and lengths together, by walking the pattern's
+// automaton. It ignores anchors and word boundaries, so its texts must still be tested against the type.
 type speller struct {
 	t       *Type
 	program *syntax.Prog
@@ -21,7 +21,7 @@ type speller struct {
 	alphabet []rune
 	// steps has, for each state, the instructions that can read the next character.
 	steps [][]*syntax.Inst
-	// cost has the fewest bytes that lead from a state to a match through at least n more characters, at n*len(steps)+state.
+	// cost[n*len(steps)+state] is the fewest bytes that lead from state to a match through at least n more characters.
 	cost []int32
 }
 
@@ -82,7 +82,7 @@ func newSpeller(t *Type) *speller {
 	return s
 }
 
-// follow notes where a state leads with no character read.
+// follow records the instructions that a state reaches without reading a character.
 func (s *speller) follow(state int, at uint32, seen []bool) {
 	if seen[at] {
 		return
@@ -169,7 +169,7 @@ func (s *speller) rest(characters, state int) int {
 	return int(s.cost[max(s.t.MinLen-characters, 0)*len(s.steps)+state])
 }
 
-// longer yields each character, with the state after it, that leaves a way to complete p within most bytes.
+// longer yields each next character, with the state after it, from which p can still be completed within most bytes.
 func (s *speller) longer(p prefix, most int) iter.Seq2[rune, int] {
 	return func(yield func(rune, int) bool) {
 		for _, step := range s.steps[p.state] {
@@ -186,7 +186,7 @@ func (s *speller) longer(p prefix, most int) iter.Seq2[rune, int] {
 	}
 }
 
-// with shares p's bytes, so only the latest prefix that was made from p is valid.
+// with extends p by one character. It reuses p's bytes, so only the latest extension of p is valid.
 func (s *speller) with(p prefix, r rune, state int) prefix {
 	if s.t.Kind == Bytes {
 		return prefix{append(p.data, byte(r)), p.characters + 1, state}
@@ -201,7 +201,8 @@ func (s *speller) text(p prefix) value.Value {
 	return string(p.data)
 }
 
-// Spell builds a short text of a Str or Bytes type at random. It serves the types whose texts chance alone seldom hits.
+// Spell generates a short random text of a Str or Bytes type. It is for types that a purely random text would seldom
+// satisfy.
 func (t *Type) Spell(random *rand.Rand) (value.Value, bool) {
 	const slack, choices = 16, 128
 	s := newSpeller(t)

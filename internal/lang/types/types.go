@@ -17,7 +17,7 @@ type Kind string
 
 // The kinds.
 const (
-	// Any contains every value. A search takes its shape from the cases.
+	// Any contains every value. A search infers its shape from the cases.
 	Any    Kind = "any"
 	Int    Kind = "int"
 	Float  Kind = "float"
@@ -46,10 +46,10 @@ type Type struct {
 	// MinLen and MaxLen bound text, bytes, a List or a Map. Text has at least
 	// MinLen characters and at most MaxLen bytes, so it fits however a library counts.
 	MinLen, MaxLen int
-	// Alphabet, unless empty, has every character of a Str or byte of a Bytes.
+	// Alphabet, unless empty, lists the allowed characters of a Str or bytes of a Bytes.
 	Alphabet []rune
 	Pattern  *Pattern
-	// Values are those of an Enum.
+	// Values lists the members of an Enum.
 	Values []value.Value
 	// Items is the type of a List's items or of a Map's values.
 	Items  *Type
@@ -57,7 +57,7 @@ type Type struct {
 	Unique bool
 	// Fields are the members of a Record or a Tuple, or the choices of a OneOf.
 	Fields []Field
-	// Name stands for Body, and may nest in itself MaxDepth deep.
+	// A Named type has a Name that stands for Body, and may nest inside itself MaxDepth deep.
 	Name     string
 	Body     *Type
 	MaxDepth int
@@ -118,7 +118,7 @@ func (t *Type) For(v value.Value) *Type {
 // other, and an integer for a float.
 func (t *Type) Contains(v value.Value) bool { return t.contains(v, nil) }
 
-// Depth counts how often a named type is among those around a value.
+// Depth counts how many times a named type occurs among the enclosing types.
 func (t *Type) Depth(around []*Type) (depth int) {
 	for _, outer := range around {
 		if outer == t {
@@ -214,7 +214,7 @@ func (t *Type) containsText(v value.Value) bool {
 // Allows reports whether a character is in the alphabet.
 func (t *Type) Allows(r rune) bool { return t.Alphabet == nil || slices.Contains(t.Alphabet, r) }
 
-// Characters returns the characters of text, or each of some bytes as the character of its number.
+// Characters returns the runes of a string, or each byte of some bytes as a rune.
 func Characters(v value.Value) (characters []rune) {
 	switch v := v.(type) {
 	case string:

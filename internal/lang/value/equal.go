@@ -7,9 +7,8 @@ import (
 	"slices"
 )
 
-// Equal compares two rich values as data, whatever language made them: key
-// order does not matter, 1.0 equals 1, a tuple equals a list, NaN equals NaN,
-// and true is not 1.
+// Equal compares two decoded values as data, whatever language made them: key order does not matter, 1.0 equals 1, a
+// tuple equals a list, NaN equals NaN, and true is not 1.
 func Equal(expected, actual Value) bool { return Within(expected, actual, 0) }
 
 // Within is Equal, except that numbers at any depth may differ by

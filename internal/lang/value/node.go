@@ -39,7 +39,8 @@ func fromNode(node *grammar.Node) Value {
 	return nil
 }
 
-// DataOf returns what a node of other people's JSON holds: no mapping is a typed value, and NaN is a number.
+// DataOf returns the value of a node in JSON that is not ours, in which no mapping is a typed value and NaN is a
+// number.
 func DataOf(node *grammar.Node) Value {
 	switch node.Kind {
 	case grammar.SequenceNode:
@@ -69,7 +70,7 @@ func Key(node *grammar.Node) string {
 		return text
 	}
 	if node.Kind != grammar.ScalarNode {
-		// The grammar refuses such a key. Whole, its escapes would double with each key that it is inside.
+		// The grammar refuses such a key. It is shortened because its escapes would double with each level of nesting.
 		return phrase.Brief(JSON(v))
 	}
 	return JSON(v)

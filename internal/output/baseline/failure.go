@@ -16,7 +16,8 @@ import (
 type result struct {
 	status  runtime.Status
 	crashed bool
-	// gave is a failure's actual value or else its message, or "" if the baseline's writer words messages otherwise.
+	// gave is a failure's actual value, or else its message. It is "" if the baseline came from a tool whose messages
+	// differ from ours.
 	gave string
 	// step is the statement that failed, and stepNumber its place from 1, or 0 if none is known.
 	step       string
@@ -24,7 +25,8 @@ type result struct {
 }
 
 var (
-	// crashWords tell a crash in a baseline that has no `crashed`, as those with no `path` do not.
+	// crashWords recognises a crash by its message, in a baseline saved before results had the `crashed` and `path`
+	// keys.
 	crashWords = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)timed out|was killed by|crashes|the target's process|the model failed|\.star:\d`)
 	})
@@ -64,8 +66,8 @@ func (m *Match) Worsening(now runtime.Result) string {
 	return ""
 }
 
-// placeIn returns the number that the failed statement has in steps that may have been edited
-// since. Of several with its text it is the nearest, and with none it keeps its number.
+// placeIn returns the number of the failed statement in steps that may have been edited since. It picks the nearest
+// statement with the same text, or keeps the old number if there is none.
 func (r result) placeIn(steps []string) int {
 	place, nearest := r.stepNumber, math.MaxInt
 	for i, step := range steps {

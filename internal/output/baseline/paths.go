@@ -8,7 +8,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 )
 
-// Expect tells of a spec that the run has, so that no other of that name takes its results.
+// Expect registers a spec that the run contains, so that another spec of the same name does not take its results.
 func (b *Baseline) Expect(s *spec.Spec) {
 	if b != nil {
 		b.expected[s.Name] = append(b.expected[s.Name], fileOf(s))
@@ -23,8 +23,9 @@ func fileOf(s *spec.Spec) string {
 	return absolute
 }
 
-// pathOf returns the path under which the baseline has a spec: of those with its name, the one that ends most
-// like its own, since either run may have been in another folder. It is "" if there is none, or no telling.
+// pathOf returns the path under which the baseline has a spec. Among specs of that name it picks the one whose path
+// ends most like the spec's own, since the two runs may have been in different folders. It returns "" if there is none,
+// or if that is ambiguous.
 func (b *Baseline) pathOf(s *spec.Spec) (found string) {
 	file, best := fileOf(s), -1
 	for _, path := range b.paths[s.Name] {
@@ -40,8 +41,8 @@ func (b *Baseline) pathOf(s *spec.Spec) (found string) {
 	return found
 }
 
-// commonEnding measures how alike two paths end. A source counts as its compiled file, and
-// a path that ends the other wholly wins over a longer one.
+// commonEnding scores how much two paths have in common at their ends. A source matches its compiled file, and a path
+// that is wholly a suffix of the other scores higher.
 func commonEnding(path, file string) (likeness int) {
 	a, b := partsOf(path), partsOf(file)
 	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {

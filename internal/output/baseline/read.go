@@ -86,8 +86,7 @@ func (r reader) results(list *grammar.Node, specName, path string) error {
 	return nil
 }
 
-// add lets a failure stand where an id repeats, so that no run regresses
-// against its own results.
+// add records a result. If an id repeats, a failure wins, so that a run never regresses against its own results.
 func (b *Baseline) add(k key, r result) {
 	earlier, repeats := b.results[k]
 	if !repeats {

@@ -108,7 +108,7 @@ func isRecord(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && !hasMethods(t) && isOpen(t)
 }
 
-// isOpen reports whether a struct keeps no field to itself.
+// isOpen reports whether all of a struct's fields are exported.
 func isOpen(t reflect.Type) bool {
 	return !slices.ContainsFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return !f.IsExported() && !f.Anonymous })
 }
@@ -190,7 +190,7 @@ func parametersOf(function reflect.Type, skip int, names []string) []parameter {
 	return params
 }
 
-// fieldParameters are those of a class with no constructor: the fields of a struct that hides none.
+// fieldParameters returns the parameters of a class with no constructor: its fields, if they are all exported.
 func fieldParameters(t reflect.Type) []parameter {
 	params := []parameter{}
 	if t.Kind() == reflect.Struct && isOpen(t) {

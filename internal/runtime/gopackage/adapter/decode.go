@@ -41,7 +41,7 @@ func (s *server) parse(params json.RawMessage) ([]any, error) {
 	return s.decode(args, true).([]any), nil
 }
 
-// decode works in place. readsTyped is false inside {"type": "json"}.
+// decode decodes typed values in place. readsTyped is false inside {"type": "json"}.
 func (s *server) decode(v any, readsTyped bool) any {
 	switch v := v.(type) {
 	case json.Number:
@@ -209,7 +209,7 @@ func setInteger(v reflect.Value, n *big.Int) bool {
 	return true
 }
 
-// setText takes one character for a rune.
+// setText stores a string. A one-character string is also accepted for a rune.
 func setText(v reflect.Value, text string) bool {
 	switch {
 	case v.Kind() == reflect.String:

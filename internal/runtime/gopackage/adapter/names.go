@@ -20,7 +20,7 @@ type name struct {
 	Uncallable string   `json:"uncallable,omitempty"`
 }
 
-// names lists a constructor as its class.
+// names lists the package's names. A constructor is listed as its class.
 func (c *catalogue) names() []name {
 	names := []name{}
 	for _, e := range c.Exports {

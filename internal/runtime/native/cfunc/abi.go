@@ -11,9 +11,9 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 )
 
-// purego places numbers and pointers rightly, but not every struct: it ignores padding, and it may split one between
+// purego passes numbers and pointers correctly, but not every struct: it ignores padding, and may split one between
 // registers and the stack. So this file turns a call with structs into one with plain words that fill the same
-// registers and stack slots. The rules are those of System V for amd64, AAPCS64 and Windows x64.
+// registers and stack slots. It follows System V for amd64, AAPCS64 and Windows x64.
 
 const (
 	slotSize       = 8
@@ -146,7 +146,7 @@ func filled(registers []Word, slot *kinds.CType, count int) []Word {
 	return append(registers, slices.Repeat([]Word{{Type: slot}}, count-len(registers))...)
 }
 
-// lower returns words that C cannot tell from args. result is where a returned struct goes, or nil.
+// lower returns plain words that C cannot tell from args. result is where a returned struct goes, or nil.
 func lower(args []Argument, result *Struct, memory *Memory) ([]Word, error) {
 	words := make([]Word, 0, len(args))
 	for _, arg := range args {
@@ -180,7 +180,7 @@ func lower(args []Argument, result *Struct, memory *Memory) ([]Word, error) {
 	case len(f.stack) == 0:
 		return slices.Concat(f.floats, f.integers), nil
 	case isAppleArm64:
-		// Apple packs the stack by rules of its own, which no test here can hold to a compiler.
+		// Apple packs the stack by its own rules, which we cannot test against its compiler.
 		return nil, errors.New("on Apple silicon, the arguments of a call with a struct must all fit in registers")
 	case len(f.stack) > room:
 		return nil, fmt.Errorf("its arguments take %d bytes of the stack, and at most %d can be passed", len(f.stack)*slotSize, room*slotSize)
@@ -188,7 +188,7 @@ func lower(args []Argument, result *Struct, memory *Memory) ([]Word, error) {
 	return slices.Concat(f.floats, filled(f.integers, integerSlot, integerRegisters()), f.stack), nil
 }
 
-// resultType returns a Go type that purego reads from where C leaves a t.
+// resultType returns a Go type that purego reads from the registers in which C returns a t.
 func (t Type) resultType() reflect.Type {
 	if t.Scalar != nil {
 		return goType(t.Scalar)

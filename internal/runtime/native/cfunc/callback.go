@@ -10,11 +10,11 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 )
 
-// Turn is held by whichever thread runs the spec's steps, and is free only while a call is inside C.
-// A library may call back from several threads at once, and each callback waits for its turn.
+// Turn is held by whichever thread is running the spec's steps, and is released only while a call is inside C. A
+// library may call back from several threads at once, and each callback waits for it.
 var Turn sync.Mutex
 
-// trampoline is an address that C can call. A process has few and cannot free them, so each is used again.
+// trampoline is an address that C can call. A process can make only a few and cannot free them, so they are reused.
 type trampoline struct {
 	address uintptr
 	target  func([]Word) Word
@@ -28,10 +28,10 @@ func (m *Memory) Callback(t Type, target func(args []Word) Word) (_ Word, err er
 	for i := range in {
 		in[i] = t.Parts[i+1].goType()
 	}
-	// Windows wants a result of a pointer's size, and any integer travels in that.
+	// Windows requires a pointer-sized result, which can carry any integer.
 	signature := reflect.FuncOf(in, []reflect.Type{reflect.TypeFor[uintptr]()}, false)
 	defer func() {
-		// That is how purego refuses a signature, such as one with a float on Windows, or one callback too many.
+		// purego panics to refuse a signature, such as one with a float on Windows, or one callback too many.
 		refusal := recover()
 		if refusal != nil {
 			err = fmt.Errorf("the callback `%s` cannot be made: %v", t.Name, refusal)

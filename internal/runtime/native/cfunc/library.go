@@ -45,14 +45,14 @@ const NoSymbol = "the library has no symbol "
 // Has reports whether the library, or one that it links to, exports name.
 func (l *Library) Has(name string) bool { return l.address(name) != 0 }
 
-// OtherHome names the file that holds a symbol, if that is a library that this one merely links to.
+// OtherHome returns the file that defines a symbol if that is a dependency of this library, and otherwise "".
 func (l *Library) OtherHome(name string) string {
 	home, known := l.homes[name]
 	if !known {
 		home = fileHolding(l.address(name))
 		found, err := os.Stat(home)
 		own, _ := os.Stat(l.path)
-		// A file that is not on the disk is the system's doing: Linux's vDSO, or macOS's shared cache.
+		// A file that is not on disk is Linux's vDSO or macOS's shared cache, and does not count as another library.
 		if err != nil || own != nil && os.SameFile(found, own) {
 			home = ""
 		}
@@ -119,7 +119,7 @@ func (l *Library) function(s symbol) (_ reflect.Value, err error) {
 		return reflect.Value{}, errors.New(NoSymbol + s.name)
 	}
 	defer func() {
-		// That is how purego refuses a signature.
+		// purego panics to refuse a signature.
 		if refusal := recover(); refusal != nil {
 			err = fmt.Errorf("%s cannot be called on this platform: %v", s.name, refusal)
 		}

@@ -13,7 +13,7 @@ import (
 // fileOf keeps the name: what macOS finds by a guess is no file.
 func fileOf(_ uintptr, name string) string { return name }
 
-// LoadedExports reads the library's exports from memory, with those that it passes on, as libSystem does all of its own.
+// LoadedExports reads the library's exports from memory. It includes re-exports, which are all that libSystem has.
 func (l *Library) LoadedExports() (exports []soname.Export) {
 	const noLoad = 0x10 // RTLD_NOLOAD
 	handleOf := func(path string) uintptr {

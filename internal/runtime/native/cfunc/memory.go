@@ -11,8 +11,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// guard follows every block. Its first byte ends a string; the rest shows, and
-// absorbs, a write past the end.
+// guard is placed after every block. Its first byte terminates a string, and the rest detects and absorbs a write past
+// the end.
 var guard = append([]byte{0}, bytes.Repeat([]byte{0xa5}, 511)...)
 
 // Memory owns the blocks that one invariant lends to C.
@@ -21,7 +21,7 @@ type Memory struct {
 	trampolines []*trampoline
 }
 
-// Release ends the loan of every block and callback.
+// Release frees every block and callback. C must not use them afterwards.
 func (m *Memory) Release() {
 	m.pinner.Unpin()
 	for _, lent := range m.trampolines {

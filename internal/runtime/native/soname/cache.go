@@ -33,7 +33,7 @@ func parseLoaderCache(data []byte) []string {
 	for i := range count {
 		entry := data[headerSize+i*entrySize:]
 		offset := int(binary.NativeEndian.Uint32(entry[pathField:]))
-		// An entry with hardware capabilities may not run on this processor.
+		// An entry that needs hardware capabilities may not run on this processor.
 		if offset < len(text) && binary.NativeEndian.Uint64(entry[hwcapField:]) == 0 {
 			path, _, _ := strings.Cut(text[offset:], "\x00")
 			paths = append(paths, path)

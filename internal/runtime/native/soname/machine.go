@@ -18,8 +18,8 @@ var (
 	machoCPUs   = map[string]macho.Cpu{"amd64": macho.CpuAmd64, "arm64": macho.CpuArm64}
 )
 
-// isCandidate passes over what a loader passes over: linker scripts such as libm.so, and libraries for another
-// system or processor. A damaged file stays a candidate, so that it is reported and no other copy is tested in its place.
+// isCandidate rejects what a loader would skip: linker scripts such as libm.so, and libraries for another system or
+// processor. A damaged file is accepted, so that it is reported and no other copy is tested in its place.
 func isCandidate(path string) bool {
 	const headerSize, machineOffset = 20, 18
 	file, err := os.Open(path)

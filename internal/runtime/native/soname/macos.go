@@ -8,12 +8,12 @@ import (
 	"strings"
 )
 
-// Since macOS 11 the system's libraries are no files. They lie in a cache that only the loader can open.
+// Since macOS 11 the system's libraries are not files. They are in a cache that only the loader can open.
 
 // cachedNames are the best-known libraries in that cache, which no folder lists.
 var cachedNames = []string{"c", "m", "z", "bz2", "curl", "expat", "iconv", "sqlite3", "xml2"}
 
-// abortsOnLoad lists the names that Apple keeps only to end any process that loads them.
+// abortsOnLoad lists Apple's stub libraries, which abort any process that loads them.
 var abortsOnLoad = []string{"/usr/lib/libcrypto.dylib", "/usr/lib/libssl.dylib"}
 
 // mayBeCached reports whether the loader should be asked for a path although there is no such file.
@@ -47,8 +47,8 @@ func packageFolders(stems []string) []string {
 // Memory returns size bytes of a process's memory.
 type Memory func(address uint64, size int) []byte
 
-// ImageExports lists the exports of the Mach-O library that is loaded at an address, and the paths of the libraries whose
-// exports it passes on as its own.
+// ImageExports lists the exports of the Mach-O library that is loaded at an address, and the paths of the libraries
+// that it re-exports.
 func ImageExports(memory Memory, address uint64) (exports []Export, reexported []string) {
 	const (
 		headerSize, symbolSize = 32, 16
@@ -112,7 +112,8 @@ func isMachoExport(symbolType uint8) bool {
 	return symbolType == inSection || symbolType == alias
 }
 
-// machoExport takes an alias, which has no section, for a function, as strlen and memcpy are in the system's C library.
+// machoExport describes one symbol. An alias has no section, and is assumed to be a function, as strlen and memcpy are
+// in the system's C library.
 func machoExport(name string, section uint8, sections []string) Export {
 	return Export{strings.TrimPrefix(name, "_"), section == 0 || int(section) <= len(sections) && sections[section-1] == "__text"}
 }

@@ -79,8 +79,7 @@ func findPath(name string, bases []string) Search {
 	return search
 }
 
-// stemsOf adds the names that a library's file may really have: `zlib` is libz,
-// and `libpng` is no liblibpng.
+// stemsOf adds the other names that a library's file may have: `zlib` is libz, and `libpng` is not liblibpng.
 func stemsOf(names []string) []string {
 	stems := slices.Clone(names)
 	for _, name := range names {
