@@ -1,9 +1,12 @@
 package runtime_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"testing"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 
 	"github.com/zsdl-lang/zsdl/internal/dev/spectest"
 	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
@@ -37,23 +40,26 @@ func TestExplorerGivesLinesAndBranchesByFunction(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer e.Close()
-		var got []string
-		var words value.List
-		e.Watch(2, func(last int, reached []reach.Function) {
-			ran, _ := lines(reached, "f", 1)
-			got, words = append(got, fmt.Sprint(last, ran)), append(words, reached[0].Words...)
-		})
-		ask := func(n int) runtime.Question { return runtime.Question{Function: "f", Args: []any{n}} }
-		if _, err := e.Ask(t.Context(), []runtime.Question{ask(1), ask(2), ask(50)}); err != nil {
+		ask := func(n int64) runtime.Question { return runtime.Question{Function: "f", Args: []any{n}} }
+		_, _, gatherErr := e.AskTraced(t.Context(), []runtime.Question{ask(1), ask(2)}, plan.Gather)
+		together, reportErr := e.Gathered(t.Context())
+		_, alone, err := e.AskTraced(t.Context(), []runtime.Question{ask(50)}, plan.Report)
+		if err := errors.Join(gatherErr, reportErr, err); err != nil {
 			t.Fatal(err)
 		}
-		if want := []string{"1 [2 4]", "2 [2 3]"}; !slices.Equal(got, want) {
+		var got []string
+		var words value.List
+		for _, reached := range [][]reach.Function{together, alone[0]} {
+			ran, _ := lines(reached, "f", 1)
+			got, words = append(got, fmt.Sprint(ran)), append(words, reached[0].Words...)
+		}
+		if want := []string{"[2 4]", "[2 3]"}; !slices.Equal(got, want) {
 			t.Errorf("%s ran %q, want %q", backend, got, want)
 		}
 		if !slices.Contains(words, "big") || !slices.Contains(words, value.Value(int64(41))) {
 			t.Errorf("%s has the words %v", backend, words)
 		}
-		code, err := e.Code(t.Context())
+		code, err := e.Listing(t.Context(), plan.List)
 		all, branches := lines(code, "f", 0)
 		idle, _ := lines(code, "idle", 0)
 		if err != nil || fmt.Sprint(all, branches, idle) != "[2 3 4] 2 [6]" {

@@ -1,8 +1,12 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"time"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/reach"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
@@ -13,8 +17,10 @@ import (
 // LookOptions say how made-up steps are run.
 type LookOptions struct {
 	Timeout time.Duration
-	// Traced asks which code they reach, and Vets whether they ask the clock or chance.
-	Traced, Vets bool
+	// Cover is plan.Report to learn which code each of them reaches, plan.Gather to learn that of all together, or "".
+	Cover plan.Cover
+	// Vets asks whether they read the clock or a random source.
+	Vets bool
 	// MostCrashes, unless 0, ends the batch after that many scripts have crashed, hung or been denied. The rest are not observed.
 	MostCrashes int
 }
@@ -30,10 +36,8 @@ func (e *Explorer) Look(ctx context.Context, scripts [][]planner.Question, opts 
 		}
 		checks[i] = e.planner.Look(scripts[i], opts.Timeout)
 		checks[i].Vets = opts.Vets
-		if e.watched.canWatch && opts.Traced {
-			checks[i].Cover = plan.Report
-		} else if e.watched.canWatch {
-			checks[i].Cover = plan.Pause
+		if e.watched.canWatch {
+			checks[i].Cover = cmp.Or(opts.Cover, plan.Pause)
 		}
 		return &checks[i].Plan
 	}, func(i int, seen *plan.Observation) bool {
@@ -49,6 +53,29 @@ func (e *Explorer) Look(ctx context.Context, scripts [][]planner.Question, opts 
 		observations[i] = seen
 		return false
 	})
+}
+
+// AskTraced is Ask, and also returns the code that each call reached if cover is plan.Report.
+func (e *Explorer) AskTraced(ctx context.Context, questions []Question, cover plan.Cover) ([]Answer, [][]reach.Function, error) {
+	e.watched.cover = cover
+	defer func() { e.watched.cover = "" }()
+	answers, reached := make([]Answer, len(questions)), make([][]reach.Function, len(questions))
+	err := e.ask(ctx, len(questions), func(i int) (Question, value.Value) { return questions[i], nil },
+		func(i int, answer Answer, seen *plan.Observation) { answers[i], reached[i] = answer, seen.Reached })
+	return answers, reached, err
+}
+
+// Gathered returns the code that the latest calls with plan.Gather have reached.
+func (e *Explorer) Gathered(ctx context.Context) (reached []reach.Function, err error) {
+	if !e.watched.canWatch {
+		return nil, nil
+	}
+	report := &plan.Plan{Cover: plan.Report, Timeout: e.target.LoadTimeout()}
+	err = e.watched.Run(ctx, 1, func(int) *plan.Plan { return report }, func(_ int, seen *plan.Observation) bool {
+		reached = seen.Reached
+		return false
+	})
+	return reached, err
 }
 
 // Restart goes on in a process that has run nothing.

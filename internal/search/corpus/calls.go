@@ -1,139 +1,142 @@
 package corpus
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
+
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/search/engine"
 )
 
-var (
-	// callKinds make one call, or one chain of calls, and need no files.
-	callKinds = []string{"python_call_eq", "python_call_raises", "node_module_call_eq", "node_constructor_call_eq",
-		"node_factory_call_eq", "node_chain_eq", "node_property_eq"}
-	// routeFields say what those call, and the fields that end in "args" with what.
-	routeFields = append([]string{"entry", "function", "class", "factory", "then_call", "property", "chain", "await"}, kinds.Hops...)
-)
+// call is one that a case could make too: of a function of the library, with data for arguments.
+type call struct {
+	function string
+	args     value.List
+	kwargs   *value.Map
+}
 
-// addCalls seeds the functions with the spec's ordinary calls, and adds those
-// that only such calls name. It also counts the invariants that it cannot use.
-func addCalls(s *spec.Spec, functions []*function) ([]*function, int) {
+func callOf(inv *spec.Invariant) call {
+	return call{inv.Text("function"), outcome.Args(inv), inv.Map("kwargs")}
+}
+
+// addCalls gives the functions the spec's ordinary calls as examples, and adds those that only such calls name.
+// It also counts the invariants that have no calls which a search can read.
+func addCalls(s *spec.Spec, functions []*function) (_ []*function, unused int) {
 	byShape := map[string]*function{}
 	for _, f := range functions {
 		if f.keywords == nil {
 			byShape[f.name] = f
 		} else {
-			byShape[shapeOf(f.cases[0])] = f
+			byShape[callOf(f.cases[0]).shape()] = f
 		}
 	}
-	calls, unused := ordinaryCalls(s)
-	for _, inv := range calls {
-		c := chainOf(inv)
-		made, args, shape := &function{name: c.name(), chain: c}, c.args(), c.shape()
-		if c.isPlain() {
-			made.chain, args, shape = nil, inputOf(inv), shapeOf(inv)
-			made.takeKeywords(inv)
+	for _, inv := range s.Invariants {
+		if inv.Placeholder || inv.KindName == outcome.KindName {
+			continue
 		}
-		if byShape[shape] == nil {
-			byShape[shape], functions = made, append(functions, made)
+		statements := engine.StatementsOf(inv)
+		if statements == nil {
+			unused++
 		}
-		f := byShape[shape]
-		if f.calls == nil && f.cases == nil {
-			f.tolerance = inv.Number("tolerance")
+		for _, c := range callsIn(statements, inv, s.Library.Backend) {
+			f := byShape[c.shape()]
+			if f == nil {
+				f = &function{name: c.function}
+				f.takeKeywords(c)
+				byShape[c.shape()], functions = f, append(functions, f)
+			}
+			if f.calls == nil && f.cases == nil {
+				f.tolerance = inv.Number("tolerance")
+			}
+			f.calls, f.tolerance = append(f.calls, c.input()), min(f.tolerance, inv.Number("tolerance"))
 		}
-		f.calls, f.tolerance = append(f.calls, args), min(f.tolerance, inv.Number("tolerance"))
 	}
 	return functions, unused
 }
 
-func ordinaryCalls(s *spec.Spec) (calls []*spec.Invariant, unused int) {
-	for _, inv := range s.Invariants {
-		before := len(calls)
-		switch {
-		case inv.Placeholder || inv.KindName == outcome.KindName:
-			continue
-		case inv.Script != nil && len(inv.Problems) == 0:
-			calls = append(calls, callsInSteps(s.Library.Backend, inv)...)
-		case slices.Contains(callKinds, inv.KindName) && !inv.Given("module"):
-			calls = append(calls, inv)
+// callsIn follows the variables that hold data, so that a call may take those too.
+func callsIn(statements []syntax.Stmt, inv *spec.Invariant, backend *kinds.Backend) (calls []call) {
+	known := map[string]value.Value{}
+	syntax.Walk(statements, func(statement syntax.Stmt) {
+		exprs, _ := syntax.Parts(statement)
+		for _, root := range exprs {
+			root.Walk(func(e *syntax.Expr) {
+				if e.Kind != syntax.Call || len(e.Operands) == 1 {
+					return
+				}
+				c, isPlain := readCall(e, known, backend)
+				c.function = functionName(e.Operands[0], inv, backend)
+				if isPlain && c.function != "" {
+					calls = append(calls, c)
+				}
+			})
 		}
-		if len(calls) == before {
-			unused++
-		}
-	}
-	return calls, unused
-}
-
-// chain is an invariant whose arguments, wherever it has them, can be replaced.
-type chain struct{ spec.Invariant }
-
-func chainOf(inv *spec.Invariant) *chain {
-	c := &chain{*inv}
-	// `__eq__` only stands for a comparison, and the result itself tells more.
-	isComparison := inv.Text("method") == "__eq__" && !slices.ContainsFunc(kinds.Hops[1:], inv.Given)
-	c.Fields = slices.DeleteFunc(slices.Clone(inv.Fields), func(f spec.Field) bool {
-		return f.Plain.JSON == nil || isComparison && strings.HasPrefix(f.Name, "method") ||
-			!slices.Contains(routeFields, strings.TrimSuffix(f.Name, "_tap")) && !strings.HasSuffix(f.Name, "args")
+		syntax.Learn(known, statement)
 	})
-	return c
+	return calls
 }
 
-func (c *chain) name() string {
-	parts := append([]string{cmp.Or(c.Text("function"), c.Text("class"), c.Text("factory"))}, c.Steps("chain", "method")...)
-	for _, field := range append(slices.Clip(kinds.Hops), "property") {
-		parts = append(parts, c.Text(field))
-	}
-	return cmp.Or(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "."), "default")
-}
-
-// isPlain reports whether an `outcome` case could make the same call. With no arguments, Python's kinds may only read a value.
-func (c *chain) isPlain() bool {
-	return c.Text("function") != "" && len(c.args()) > 0 && !slices.ContainsFunc(c.Fields, func(f spec.Field) bool {
-		return !slices.Contains([]string{"function", "args", "kwargs", "await"}, f.Name)
-	})
-}
-
-// mapArgs returns the invariant with each argument converted, in the order written.
-func (c *chain) mapArgs(convert func(value.Value) value.Value) *spec.Invariant {
-	inv := c.Invariant
-	inv.Fields = slices.Clone(c.Fields)
-	for i, f := range inv.Fields {
+func readCall(e *syntax.Expr, known map[string]value.Value, backend *kinds.Backend) (c call, isPlain bool) {
+	c.kwargs = value.NewMap()
+	for _, arg := range e.Operands[1:] {
+		v, isData := arg.Data(known)
 		switch {
-		case strings.HasSuffix(f.Name, "args"):
-			inv.Fields[i].Plain = value.Encode(value.MapChildren(c.Get(f.Name), convert))
-		case f.Name == "chain":
-			inv.Fields[i].Plain = value.Encode(value.MapChildren(c.Get(f.Name), func(step value.Value) value.Value {
-				return value.MapChildren(step, func(part value.Value) value.Value { return value.MapChildren(part, convert) })
-			}))
+		case !isData:
+			return c, false
+		case arg.Kind == syntax.Keyword:
+			c.kwargs.Set(arg.Text, v)
+		default:
+			c.args = append(c.args, v)
 		}
 	}
-	return &inv
+	if c.kwargs.Len() > 0 && backend.Options {
+		c.args, c.kwargs = append(c.args, c.kwargs), nil
+	}
+	return c, true
 }
 
-func (c *chain) args() generate.Args {
-	args := generate.Args{}
-	c.mapArgs(func(v value.Value) value.Value { args = append(args, v); return v })
+// functionName returns the path from the library to a callee, or "" if that is a variable, a helper or the library itself.
+func functionName(callee *syntax.Expr, inv *spec.Invariant, backend *kinds.Backend) string {
+	path := callee.Path()
+	switch {
+	case path == nil || inv.Script != nil && inv.Script.IsVariable(callee.Root()):
+		return ""
+	case path[0] == "lib":
+		return strings.Join(path[1:], ".")
+	case inv.Script == nil || kinds.LookupHelper(path[0], backend.Driver) != nil:
+		return ""
+	}
+	return strings.Join(path, ".")
+}
+
+func (c call) keywords() (keywords []string) {
+	for keyword := range c.kwargs.All() {
+		keywords = append(keywords, keyword)
+	}
+	slices.Sort(keywords)
+	return keywords
+}
+
+// shape is the same for the calls of one function with the same keywords.
+func (c call) shape() string {
+	if c.kwargs.Len() == 0 {
+		return c.function
+	}
+	return fmt.Sprint(c.function, len(c.args), c.keywords())
+}
+
+// input returns the arguments, and then the values of the keywords.
+func (c call) input() generate.Args {
+	args := slices.Clip(c.args)
+	for _, keyword := range c.keywords() {
+		args = append(args, c.kwargs.Get(keyword))
+	}
 	return args
-}
-
-// shape is the same for chains that differ in their arguments alone.
-func (c *chain) shape() string {
-	fields := value.MapOf("kind", strings.Replace(c.KindName, "_raises", "_eq", 1))
-	for _, f := range c.mapArgs(func(value.Value) value.Value { return nil }).Fields {
-		fields.Set(f.Name, f.Plain.JSON)
-	}
-	return value.JSON(fields)
-}
-
-func (c *chain) withEach(batch []generate.Args) []*spec.Invariant {
-	invariants := make([]*spec.Invariant, len(batch))
-	for i, args := range batch {
-		invariants[i] = c.mapArgs(func(value.Value) (v value.Value) { v, args = args[0], args[1:]; return v })
-	}
-	return invariants
 }

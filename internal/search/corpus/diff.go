@@ -1,11 +1,16 @@
 package corpus
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/zsdl-lang/zsdl/internal/search/engine"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
@@ -57,6 +62,14 @@ type Diff struct {
 	// Notes say what the search could not cover, and Problems which functions it failed on.
 	Notes    []string
 	Problems []error
+
+	// leftOut says why a function could not be compared.
+	leftOut map[string]string
+}
+
+// leaveOut keeps the first reason that it is given.
+func (d *Diff) leaveOut(function, reason string) {
+	d.leftOut[function] = cmp.Or(d.leftOut[function], reason)
 }
 
 // Absorber is a case that records a difference.
@@ -103,51 +116,73 @@ func (s Suite) Diff(ctx context.Context, options DiffOptions) (_ *Diff, err erro
 			return nil, fmt.Errorf("--against: %w", err)
 		}
 	}
-	d := &Diff{}
+	d := &Diff{leftOut: map[string]string{}}
 	functions, err := s.chosenFunctions(options, d)
 	if err != nil {
 		return nil, err
 	}
-	libraries, err := s.openAll(ctx, options, d)
+	oracle := runtime.Job{Spec: s.Spec, Environment: s.Environment}
+	e, err := engine.Open(ctx, engine.Options{Job: oracle, Run: runtime.Options{Timeout: s.Timeout}, Scope: engine.NoNames, Seed: options.Seed})
+	if err != nil {
+		return nil, fmt.Errorf("the oracle: %w", err)
+	}
+	defer e.Close()
+	libraries, err := s.addImplementations(ctx, e, options, d)
+	if err != nil {
+		return nil, err
+	}
 	defer func() {
 		for _, l := range libraries {
-			l.Close()
 			if l.elsewhere != nil {
 				l.elsewhere.Close()
 			}
 		}
 	}()
-	if err != nil {
-		return nil, err
-	}
 
 	if options.Inputs == 0 {
 		options.Inputs = s.usualInputs(libraries)
 	}
-	end, searched := time.Now().Add(options.Time), 0
+	end := time.Now().Add(options.Time)
+	var compared []string
 	for i, f := range functions {
-		err := newSearch(s, f, libraries, options, d).run(ctx, time.Until(end)/time.Duration(len(functions)-i))
+		err := newSearch(s, f, libraries, options, d).run(ctx, e, time.Until(end)/time.Duration(len(functions)-i))
 		_, isDenied := errors.AsType[*reach.DeniedError](err)
+		isOnlyCalled := f.cases == nil && f.calls != nil
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case err == nil:
-			searched++
-		case isDenied || errors.Is(err, errNoData) || errors.Is(err, errOracleFails) && f.cases == nil && f.calls != nil:
-			d.Notes = append(d.Notes, fmt.Sprintf("%s was left out: %v", f.name, err))
+			compared = append(compared, f.name)
+		case isDenied, errors.Is(err, errNoData), errors.Is(err, errUnsteady), errors.Is(err, errOracleFails) && isOnlyCalled:
+			d.leaveOut(f.name, err.Error())
 		default:
 			d.Problems = append(d.Problems, err)
 		}
 	}
-	if searched == 0 && d.Problems == nil {
-		d.Problems = append(d.Problems, errors.New("nothing was compared: every function was left out"))
+	ofSteps, err := s.compareSteps(ctx, compared, libraries, options, d)
+	for _, name := range slices.Sorted(maps.Keys(d.leftOut)) {
+		if !slices.Contains(ofSteps, name) {
+			d.Notes = append(d.Notes, fmt.Sprintf("%s was left out: %s", name, d.leftOut[name]))
+		}
 	}
-	if searched > 0 {
-		err = s.beyondCases(ctx, functions, libraries, options, d)
+	for _, name := range options.Functions {
+		isOfName := func(other string) bool { return other == name || strings.HasPrefix(other, name+".") }
+		isKnown := slices.ContainsFunc(functions, func(f *function) bool { return f.name == name })
+		if !isKnown && !slices.ContainsFunc(ofSteps, isOfName) && d.leftOut[name] == "" {
+			d.Problems = append(d.Problems, fmt.Errorf("cannot make inputs for %s: the library has no such public name", name))
+		}
+	}
+	if len(compared)+len(ofSteps) == 0 && d.Problems == nil {
+		d.Problems = append(d.Problems, errors.New("nothing was compared: every function was left out"))
 	}
 	d.New = dropEchoes(d.New)
 	slices.SortStableFunc(d.New, func(a, b *Disagreement) int { return generate.SizeOf(a.Args).Compare(generate.SizeOf(b.Args)) })
 	return d, err
+}
+
+// takesCalls reports whether the spec's ordinary calls are searched too. A spec with no case to start from has only those.
+func (s Suite) takesCalls(options DiffOptions) bool {
+	return options.Against != "" || len(s.Spec.Implementations) > 0 && !slices.ContainsFunc(functionsOf(s.Spec), (*function).hasExamples)
 }
 
 // usualInputs is fewer for a command, which takes a process for each.
@@ -161,8 +196,7 @@ func (s Suite) usualInputs(libraries []*library) int {
 // chosenFunctions returns those that can be searched, and notes why the others cannot.
 func (s Suite) chosenFunctions(options DiffOptions, d *Diff) ([]*function, error) {
 	all, mistakes := functionsOf(s.Spec), outcome.TypeProblems(s.Spec, nil)
-	// A spec with no case to start from has only its ordinary calls.
-	takesCalls := options.Against != "" || len(s.Spec.Implementations) > 0 && !slices.ContainsFunc(all, (*function).hasExamples)
+	takesCalls := s.takesCalls(options)
 	if takesCalls {
 		all = s.withCalls(all, d)
 	}
@@ -189,14 +223,15 @@ func (s Suite) chosenFunctions(options DiffOptions, d *Diff) ([]*function, error
 		}
 	}
 	for _, name := range options.Functions {
-		if !slices.Contains(names, name) {
+		// The search of steps knows more names.
+		if !slices.Contains(names, name) && !s.searchesSteps(options) {
 			failures = append(failures, fmt.Errorf("cannot make inputs for %s: %w", name, phrase.Unknown("function", name, names)))
 		}
 	}
 	for _, reason := range reasons {
 		d.Notes = append(d.Notes, fmt.Sprintf("not searched: %s; %s", phrase.List(skipped[reason]), reason))
 	}
-	if chosen == nil && failures == nil {
+	if chosen == nil && failures == nil && !s.searchesSteps(options) {
 		failures = []error{errors.New("nothing to make inputs from: the spec has neither `outcome` cases nor typed `params` under `functions`")}
 		for _, note := range d.Notes {
 			failures = append(failures, errors.New(note))
@@ -213,64 +248,47 @@ func (s Suite) withCalls(functions []*function, d *Diff) []*function {
 		return slices.DeleteFunc(functions, func(f *function) bool { return f.cases == nil })
 	}
 	functions, unused := addCalls(s.Spec, functions)
-	if oracle.Driver != other.Driver {
-		functions = slices.DeleteFunc(functions, func(f *function) bool {
-			if f.chain != nil {
-				unused += len(f.calls)
-			}
-			return f.chain != nil
-		})
-	}
 	if unused > 0 {
 		d.Notes = append(d.Notes, phrase.Count(unused, "invariant")+" had no call that inputs can be made from")
 	}
 	return functions
 }
 
-// openAll returns the oracle, then the implementations. The caller closes them,
-// even after an error.
-func (s Suite) openAll(ctx context.Context, options DiffOptions, d *Diff) ([]*library, error) {
+// addImplementations loads them beside the oracle, and returns the oracle and then those.
+func (s Suite) addImplementations(ctx context.Context, e *engine.Engine, options DiffOptions, d *Diff) ([]*library, error) {
+	oracle := &library{Session: e.Runners[0].Session, job: e.Job, version: e.Runners[0].Version(ctx)}
+	libraries := []*library{oracle}
+	d.Oracle = s.credit(oracle)
+	if other := s.otherVersion(oracle); other != "" {
+		d.Notes = append(d.Notes, other)
+	}
 	labels := options.Implementations
 	if len(labels) == 0 || slices.Contains(labels, "all") {
 		labels = spec.Labels(s.Spec)
 	}
-	var libraries []*library
-	for i, label := range append([]string{""}, labels...) {
+	for _, label := range labels {
 		if slices.Contains(d.Compared, label) {
 			continue
 		}
-		switch l, err := s.explore(ctx, label, options); {
-		case i > 0 && options.SkipMissing && isMissing(err):
-			d.Notes = append(d.Notes, "skipped "+err.Error())
-		case err != nil:
-			return libraries, err
-		case i > 0:
-			if libraries, d.Compared = append(libraries, l), append(d.Compared, label); options.Against != "" {
-				d.Against = s.credit(l)
-			}
-		default:
-			libraries, d.Oracle = append(libraries, l), s.credit(l)
-			if other := s.otherVersion(l); other != "" {
-				d.Notes = append(d.Notes, other)
-			}
+		l := &library{label: label, job: e.Job}
+		l.job.Implementation, l.job.Environment.Python = label, cmp.Or(options.AgainstPython, s.Environment.Python)
+		runner, err := e.AddPort(ctx, l.job)
+		if options.SkipMissing && isMissing(err) {
+			d.Notes = append(d.Notes, fmt.Sprintf("skipped %s: %v", l, err))
+			continue
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", l, err)
+		}
+		l.Session, l.version = runner.Session, runner.Version(ctx)
+		libraries, d.Compared = append(libraries, l), append(d.Compared, label)
+		if options.Against != "" {
+			d.Against = s.credit(l)
 		}
 	}
 	if len(d.Compared) == 0 {
-		return libraries, errors.New("nothing to compare with the oracle: the spec has no `implementations` that are installed; " +
+		return nil, errors.New("nothing to compare with the oracle: the spec has no `implementations` that are installed; " +
 			"--against names another library")
 	}
 	return libraries, nil
-}
-
-func (s Suite) explore(ctx context.Context, label string, options DiffOptions) (_ *library, err error) {
-	job, l := runtime.Job{Spec: s.Spec, Implementation: label, Environment: s.Environment}, &library{label: label}
-	if label != "" && options.AgainstPython != "" {
-		job.Environment.Python = options.AgainstPython
-	}
-	if l.explorer, err = runtime.Explore(ctx, job, runtime.Options{Timeout: s.Timeout, Confine: true}); err != nil {
-		return nil, fmt.Errorf("%s: %w", l, err)
-	}
-	l.job = job
-	l.Session, l.version = l.explorer.Session, l.explorer.Version(ctx)
-	return l, nil
 }

@@ -36,7 +36,7 @@ func (s *search) askElsewhere(ctx context.Context, args generate.Args) ([][]runt
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", l, err)
 			}
-			l.elsewhere = &library{Session: explorer.Session, explorer: explorer, label: l.label, version: l.version}
+			l.elsewhere = &library{Session: explorer.Session, label: l.label, version: l.version}
 		}
 		libraries = append(libraries, l.elsewhere)
 	}

@@ -3,7 +3,6 @@ package corpus
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -29,9 +28,8 @@ type function struct {
 	keywords []string
 	// tolerance is the least that any of its cases allows.
 	tolerance float64
-	// calls are the arguments of ordinary invariants. chain is set if those are no plain calls.
+	// calls are the inputs that ordinary invariants give it.
 	calls []generate.Args
-	chain *chain
 }
 
 // functionsOf returns the functions that have cases, then the others that the spec declares.
@@ -39,11 +37,11 @@ func functionsOf(s *spec.Spec) []*function {
 	var all []*function
 	byShape, hasCases := map[string]*function{}, map[string]bool{}
 	for _, inv := range Cases(s) {
-		name, shape := inv.Text("function"), shapeOf(inv)
+		name, shape := inv.Text("function"), callOf(inv).shape()
 		f := byShape[shape]
 		if f == nil {
 			f = newFunction(s, name)
-			f.takeKeywords(inv)
+			f.takeKeywords(callOf(inv))
 			f.tolerance = inv.Number("tolerance")
 			all, byShape[shape], hasCases[name] = append(all, f), f, true
 		}
@@ -65,38 +63,14 @@ func newFunction(s *spec.Spec, name string) *function {
 	return &function{name: name}
 }
 
-func (f *function) takeKeywords(inv *spec.Invariant) {
-	if f.keywords = keywordsOf(inv); f.keywords != nil {
-		f.space = f.space.WithKeywords(len(outcome.Args(inv)), f.keywords)
+func (f *function) takeKeywords(c call) {
+	f.keywords = c.keywords()
+	if f.keywords != nil {
+		f.space = f.space.WithKeywords(len(c.args), f.keywords)
 	}
 }
 
-// shapeOf is the same for the calls of one function.
-func shapeOf(inv *spec.Invariant) string {
-	if keywords := keywordsOf(inv); keywords != nil {
-		return fmt.Sprint(inv.Text("function"), len(outcome.Args(inv)), keywords)
-	}
-	return inv.Text("function")
-}
-
-func keywordsOf(inv *spec.Invariant) (keywords []string) {
-	for keyword := range inv.Map("kwargs").All() {
-		keywords = append(keywords, keyword)
-	}
-	slices.Sort(keywords)
-	return keywords
-}
-
-// inputOf returns a case's arguments, and then the values of its keywords.
-func inputOf(inv *spec.Invariant) generate.Args {
-	args := slices.Clip(outcome.Args(inv))
-	for _, keyword := range keywordsOf(inv) {
-		args = append(args, inv.Map("kwargs").Get(keyword))
-	}
-	return args
-}
-
-// split undoes inputOf.
+// split undoes call.input.
 func (f *function) split(input generate.Args) (args generate.Args, kwargs *value.Map) {
 	if f.keywords == nil {
 		return input, nil
@@ -130,9 +104,9 @@ func (f *function) examples() ([]generate.Args, error) {
 		switch {
 		case outcome.SkipReason(inv, "") != "":
 		case isFound(inv):
-			found = append(found, inputOf(inv))
+			found = append(found, callOf(inv).input())
 		default:
-			examples = append(examples, inputOf(inv))
+			examples = append(examples, callOf(inv).input())
 		}
 	}
 	if f.space.IsDeclared() {
@@ -153,26 +127,26 @@ func (f *function) examples() ([]generate.Args, error) {
 	return nil, errors.New("it has neither `outcome` cases nor typed `params` under `functions`")
 }
 
+func (f *function) question(input generate.Args) runtime.Question {
+	args, kwargs := f.split(input)
+	q := runtime.Question{Function: f.name, Args: args}
+	if kwargs != nil {
+		q.Kwargs = kwargs
+	}
+	return q
+}
+
 // ask puts inputs to a library.
 func (f *function) ask(ctx context.Context, l *library, batch []generate.Args) ([]runtime.Answer, error) {
-	if f.chain != nil {
-		return l.explorer.Observe(ctx, f.chain.withEach(batch))
-	}
 	questions := make([]runtime.Question, len(batch))
 	for i, input := range batch {
-		args, kwargs := f.split(input)
-		if questions[i] = (runtime.Question{Function: f.name, Args: args}); kwargs != nil {
-			questions[i].Kwargs = kwargs
-		}
+		questions[i] = f.question(input)
 	}
 	return l.Ask(ctx, questions)
 }
 
-// show writes the call that an answer is to.
-func (f *function) show(input generate.Args, answer runtime.Answer) string {
-	if f.chain != nil && answer.Evidence != nil && answer.Evidence.Call != "" {
-		return answer.Evidence.Call
-	}
+// show writes the call with an input.
+func (f *function) show(input generate.Args) string {
 	args, kwargs := f.split(input)
 	shown := value.Strings(value.ListOf(args, outcome.Brief))
 	for keyword, v := range kwargs.All() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -62,8 +63,8 @@ func newGrouping(s *search) *grouping {
 	return &grouping{search: s, endOf: map[question]*end{}, verdicts: map[question]verdict{}, shrunk: map[question]generate.Args{}}
 }
 
-func (g *grouping) run(ctx context.Context, deadline time.Time) error {
-	if err := g.dropUnsteady(ctx); err != nil {
+func (g *grouping) run(ctx context.Context, deadline time.Time, tried int) error {
+	if err := g.dropUnsteady(ctx, tried); err != nil {
 		return err
 	}
 	limited, stop := context.WithDeadline(ctx, deadline)
@@ -78,7 +79,7 @@ func (g *grouping) run(ctx context.Context, deadline time.Time) error {
 }
 
 // dropUnsteady sets aside the inputs on which the oracle disagrees with itself, as with a clock or chance.
-func (g *grouping) dropUnsteady(ctx context.Context) error {
+func (g *grouping) dropUnsteady(ctx context.Context, tried int) error {
 	const sample = 200
 	// A sample clears nearly every function, and spares a slow oracle the rest.
 	for _, count := range []int{min(sample, len(g.witnesses)), len(g.witnesses)} {
@@ -106,8 +107,11 @@ func (g *grouping) dropUnsteady(ctx context.Context) error {
 			if unsteady.count > len(steady) {
 				steady = nil // Those were equal by chance.
 			}
+			if steady == nil && count >= tried {
+				return fmt.Errorf("%w, as to %s", errUnsteady, g.show(unsteady.args))
+			}
 			g.note("%s could not be compared, since the oracle's own answers change, as to %s",
-				phrase.Count(count-len(steady), "input"), g.show(unsteady.args, unsteady.answer))
+				phrase.Count(count-len(steady), "input"), g.show(unsteady.args))
 			g.witnesses = steady
 			break
 		}
@@ -262,7 +266,7 @@ func (g *grouping) confirm(ctx context.Context) error {
 	heads, asked, counted := map[look]*Disagreement{}, map[string]*Disagreement{}, map[*Disagreement]map[*library]int{}
 	for _, e := range g.ends {
 		if e.isKnown {
-			g.report.Known = append(g.report.Known, Absorber{g.show(e.args, runtime.Answer{}), e.subject.label, e.count - e.own})
+			g.report.Known = append(g.report.Known, Absorber{g.show(e.args), e.subject.label, e.count - e.own})
 			continue
 		}
 		key, head := generate.Key(e.args), heads[e.look()]
@@ -298,16 +302,14 @@ func (g *grouping) disagreement(ctx context.Context, e *end) (*Disagreement, err
 	answers, doubt := g.confirmElsewhere(ctx, e.args, answers)
 	oracle := answers[0][0]
 	if doubt != "" && g.wayOf(oracle, e.subject, answers[slices.Index(g.libraries, e.subject)][0]) == agrees {
-		g.note("%s was left out, since the answers agree under %s", g.show(e.args, runtime.Answer{}), otherMachine)
+		g.note("%s was left out, since the answers agree under %s", g.show(e.args), otherMachine)
 		return nil, ctx.Err()
 	}
-	d := &Disagreement{Function: g.name, Call: g.show(e.args, oracle), Oracle: oracle,
+	d := &Disagreement{Function: g.name, Call: g.show(e.args), Oracle: oracle,
 		Required: g.compared(oracle), tolerance: g.tolerance}
 	d.Args, d.Kwargs = g.split(e.args)
 	if inv := g.caseOf[generate.Key(e.args)]; inv != nil {
 		d.NoCase = "This is the case " + inv.ID + ", which does not allow the difference."
-	} else if g.chain != nil {
-		d.NoCase = "An `outcome` case cannot make this call."
 	}
 	for i, l := range g.libraries[1:] {
 		reply := Reply{Implementation: l.label, Answer: answers[i+1][0]}

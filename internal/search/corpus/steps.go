@@ -1,89 +1,81 @@
 package corpus
 
 import (
-	"strings"
+	"context"
+	"fmt"
+	"slices"
+	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
-	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
+	"github.com/zsdl-lang/zsdl/internal/search/parity"
 )
 
-// stepReader finds in steps the calls of the library's functions whose arguments are data.
-type stepReader struct {
-	backend *kinds.Backend
-	steps   *spec.Steps
-	// known has the variables that hold data.
-	known map[string]value.Value
-	calls []*spec.Invariant
+// StepsDisagreement is one that only steps can state. A case holds the result of one call, and no object or changed argument.
+type StepsDisagreement struct {
+	Implementation string
+	parity.Example
 }
 
-// callsInSteps returns each such call as an invariant of its own.
-func callsInSteps(backend *kinds.Backend, inv *spec.Invariant) []*spec.Invariant {
-	r := &stepReader{backend: backend, steps: inv.Script, known: map[string]value.Value{}}
-	for _, name := range inv.Script.Variables {
-		r.known[name] = inv.Get(name)
-	}
-	syntax.Walk(inv.Script.Body(), func(statement syntax.Stmt) {
-		exprs, _ := syntax.Parts(statement)
-		for _, root := range exprs {
-			root.Walk(func(e *syntax.Expr) {
-				if e.Kind == syntax.Call {
-					r.add(e)
-				}
-			})
+// sharesLanguage reports whether steps mean the same to a library as to the oracle, objects included.
+func (s Suite) sharesLanguage(l spec.Library) bool {
+	return reach.CanFollow(l.Backend) && l.Backend.Driver == s.Spec.Library.Backend.Driver
+}
+
+// searchesSteps reports whether all that the spec's ordinary invariants use is searched, and not only its functions of data.
+func (s Suite) searchesSteps(options DiffOptions) bool {
+	return s.takesCalls(options) && !options.AcceptsOnly && slices.ContainsFunc(s.Spec.Implementations, s.sharesLanguage)
+}
+
+// compareSteps has parity look for what the search of the cases cannot see, and returns the names that it compared.
+func (s Suite) compareSteps(ctx context.Context, compared []string, libraries []*library, options DiffOptions, d *Diff) ([]string, error) {
+	const timeForCases = 4 * time.Second
+	var names []string
+	for _, l := range libraries[1:] {
+		own := s.declared(l)
+		search := parity.Options{
+			Original: libraries[0].job, Port: l.job, Run: runtime.Options{Timeout: s.Timeout}, Seed: options.Seed,
+			Functions: options.Functions, Time: options.Time / 4, Beside: &parity.Corpus{Compared: compared},
 		}
-		syntax.Learn(r.known, statement)
-	})
-	return r.calls
+		if !s.searchesSteps(options) {
+			// Steps would go around a binding.
+			search.Functions = slices.DeleteFunc(slices.Clone(compared), func(name string) bool { return isBound(own, name) || isBound(s.Spec.Library, name) })
+			search.Time = min(search.Time, timeForCases)
+		}
+		if !s.sharesLanguage(own) || options.AcceptsOnly || len(search.Functions) == 0 && !s.searchesSteps(options) {
+			continue
+		}
+		found, err := parity.Run(ctx, search)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, d.addVerdicts(found, l, compared)...)
+	}
+	return names, nil
 }
 
-func (r *stepReader) add(call *syntax.Expr) {
-	path, isLibrarys := r.path(call.Operands[0])
-	if !isLibrarys || len(call.Operands) == 1 {
-		return
-	}
-	args, kwargs := value.List{}, value.NewMap()
-	for _, arg := range call.Operands[1:] {
-		switch v, isData := arg.Data(r.known); {
-		case !isData:
-			return
-		case arg.Kind == syntax.Keyword:
-			kwargs.Set(arg.Text, v)
-		default:
-			args = append(args, v)
+// addVerdicts returns the names that were compared.
+func (d *Diff) addVerdicts(found *parity.Report, l *library, compared []string) (names []string) {
+	for _, verdict := range found.Names {
+		if verdict.Status != parity.NotCompared {
+			names = append(names, verdict.Name)
+		} else if !slices.Contains(compared, verdict.Name) {
+			d.leaveOut(verdict.Name, verdict.Reason)
+		}
+		for _, example := range verdict.Examples {
+			// Independent libraries each have their own exceptions, so that is no finding.
+			if example.IsOfClass {
+				d.Notes = append(d.Notes, fmt.Sprintf("%s: where the oracle %s, %s %s", verdict.Name, example.Original, l, example.Port))
+			} else if verdict.Status == parity.Differs || !slices.Contains(compared, verdict.Name) {
+				d.OfSteps = append(d.OfSteps, StepsDisagreement{l.label, example})
+			}
 		}
 	}
-	fields, kind := value.NewMap(), "python_call_eq"
-	if r.backend.Driver == kinds.Node {
-		kind = "node_module_call_eq"
-	}
-	if len(path) > 0 {
-		fields.Set("function", strings.Join(path, "."))
-	}
-	if kwargs.Len() > 0 && r.backend.Options {
-		args = append(args, kwargs)
-	} else if kwargs.Len() > 0 {
-		fields.Set("kwargs", kwargs)
-	}
-	fields.Set("args", args)
-	inv := &spec.Invariant{Kind: kinds.Lookup(kind), KindName: kind}
-	for name, v := range fields.All() {
-		inv.Fields = append(inv.Fields, spec.Field{Name: name, Plain: value.Encode(v)})
-	}
-	r.calls = append(r.calls, inv)
+	return names
 }
 
-// path returns the names that lead from the library to a callee.
-func (r *stepReader) path(t *syntax.Expr) (names []string, isLibrarys bool) {
-	switch {
-	case t.Kind == syntax.Member:
-		names, isLibrarys = r.path(t.Operands[0])
-		return append(names, t.Text), isLibrarys
-	case t.Kind != syntax.Name || r.steps.IsVariable(t):
-		return nil, false
-	case t.Text == "lib":
-		return nil, true
-	}
-	return []string{t.Text}, kinds.LookupHelper(t.Text, r.backend.Driver) == nil
+func isBound(l spec.Library, function string) bool {
+	_, has := l.Bindings[function]
+	return has
 }

@@ -57,9 +57,8 @@ func (s Suite) progress(activity string, done, total int) {
 // library is the oracle or an implementation, loaded.
 type library struct {
 	*runtime.Session
-	// explorer is the same session, in a search.
-	explorer *runtime.Explorer
-	job      runtime.Job
+	// job is set in a search.
+	job runtime.Job
 	// elsewhere confirms the answers of a search. It is opened when one needs that.
 	elsewhere *library
 	// label is "" for the oracle.

@@ -66,3 +66,19 @@ func holds(whole, part generate.Args) bool {
 		return len(inner) == 0
 	})
 }
+
+// dropEchoes leaves out each disagreement that another shows without some of its keywords.
+func dropEchoes(all []*Disagreement) []*Disagreement {
+	endsAlike := func(a, b Reply) bool { return a.Other.Kind == b.Other.Kind }
+	isEcho := func(d *Disagreement) bool {
+		return slices.ContainsFunc(all, func(plain *Disagreement) bool {
+			isAlike := plain.Function == d.Function && plain.Kwargs.Len() < d.Kwargs.Len() && traitsOf(plain.Args) == traitsOf(d.Args) &&
+				plain.Required.Admits(d.Required, 0) && slices.EqualFunc(plain.Replies, d.Replies, endsAlike)
+			for keyword := range plain.Kwargs.All() {
+				isAlike = isAlike && d.Kwargs.Has(keyword)
+			}
+			return isAlike
+		})
+	}
+	return slices.DeleteFunc(slices.Clone(all), isEcho)
+}

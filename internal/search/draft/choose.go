@@ -15,7 +15,7 @@ import (
 // The last time, each name's rows cover it by themselves.
 const passes = 3
 
-var weights = [...]int{engine.Line: 8, engine.Count: 1, engine.Ending: 3, engine.Edge: 2}
+var weights = [...]int{engine.Line: 8, engine.Count: 1, engine.Many: 0, engine.Ending: 3, engine.Edge: 2}
 
 // choose returns at most that many rows, and whether more were worth having.
 func (d *drafter) choose(rows []*row, most int) (chosen []*row, isCut bool) {
@@ -139,7 +139,7 @@ func (d *drafter) trim(ctx context.Context, r *row) (*engine.Trial, error) {
 	}
 	needed := slices.DeleteFunc(slices.Clone(r.Features), func(f engine.Feature) bool { return f.Kind() != engine.Line })
 	_, err := engine.Trim(r.Script, func(scripts []engine.Script) (int, error) {
-		trials, err := d.engine.Runners[0].Run(ctx, scripts, runtime.LookOptions{Timeout: engine.CallTimeout, Traced: true})
+		trials, err := d.engine.Runners[0].Run(ctx, scripts, runtime.LookOptions{Timeout: engine.CallTimeout, Cover: plan.Report})
 		for i, t := range trials {
 			lacks := slices.ContainsFunc(needed, func(f engine.Feature) bool { return !slices.Contains(t.Features, f) })
 			if !lacks && t.Script.Changes() == r.Script.Changes() && isSound(t) && t.Returned() == r.Returned() &&

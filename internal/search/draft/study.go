@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
@@ -63,7 +62,7 @@ func study(ctx context.Context, opts Options) (*knowledge, error) {
 			sound = append(sound, runtime.Trial{Invariant: inv})
 		}
 	}
-	return k, k.follow(ctx, opts, sound)
+	return k, k.follow(ctx, session, sound)
 }
 
 func (k *knowledge) noteRecorded(inv *spec.Invariant, calls []wrong.Call) {
@@ -78,22 +77,17 @@ func (k *knowledge) noteRecorded(inv *spec.Invariant, calls []wrong.Call) {
 	}
 }
 
-func (k *knowledge) follow(ctx context.Context, opts Options, trials []runtime.Trial) error {
+// follow notes the code that some invariants reach.
+func (k *knowledge) follow(ctx context.Context, session *runtime.Session, trials []runtime.Trial) error {
 	if len(trials) == 0 {
 		return nil
 	}
-	explorer, err := runtime.Explore(ctx, opts.Job, opts.Run)
-	if err != nil {
-		return err
-	}
-	defer explorer.Close()
-	explorer.Watch(1, func(_ int, reached []reach.Function) {
-		features, _ := engine.CodeFeatures(reached)
+	verdicts, err := session.Trace(ctx, trials)
+	for _, verdict := range verdicts {
+		features, _ := engine.CodeFeatures(verdict.Reached)
 		for _, f := range features {
 			k.reached[f] = true
 		}
-	})
-	// Node tells a branch apart only once some call has, so the first run may credit too few.
-	_, err = explorer.Try(ctx, slices.Repeat(trials, 2), false)
+	}
 	return err
 }

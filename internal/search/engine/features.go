@@ -3,6 +3,11 @@ package engine
 import (
 	"fmt"
 	"math/bits"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
@@ -19,15 +24,22 @@ const (
 	Line Feature = iota
 	// Count is how often one ran, roughly.
 	Count
+	// Skip is a block of JavaScript that a call went past.
+	Skip
+	// Many is a finer detail that only steers the search: that a line ran very often, a message, or the size of an answer.
+	Many
 	// Ending is a kind of answer of one target, such as an empty list or a class of exception.
 	Ending
 	// Edge is an argument at which code often goes wrong, such as 0 or a constant of that code.
 	Edge
-	kindsOfFeature
+	// kindsOfFeature is a power of two, so that the kind survives an overflow.
+	kindsOfFeature Feature = 8
 )
 
-// Kind returns Line, Count, Ending or Edge.
+// Kind returns one of the constants above.
 func (f Feature) Kind() Feature { return f % kindsOfFeature }
+
+func isBranch(f Feature) bool { return f.Kind() == Line || f.Kind() == Skip }
 
 func feature(kind Feature, hash uint64) Feature { return Feature(hash)*kindsOfFeature + kind }
 
@@ -40,13 +52,17 @@ func CodeFeatures(reached []reach.Function) (features []Feature, events int) {
 	for _, function := range reached {
 		file := hashOf(function.File)
 		for _, spot := range function.Spots {
-			if spot.Count == 0 {
-				continue
-			}
-			line := lineFeature(file, spot)
-			features = append(features, line)
-			if spot.Count > 1 {
-				features = append(features, line+feature(Count, uint64(min(bits.Len(uint(spot.Count-1)), 3))))
+			line, magnitude := lineFeature(file, spot), uint64(bits.Len(uint(spot.Count-1)))
+			switch {
+			case spot.Count == 0 && spot.Branch != 0:
+				features = append(features, line+Skip)
+			case spot.Count == 1:
+				features = append(features, line)
+			case spot.Count > 16:
+				features = append(features, line+feature(Many, min(magnitude, 7)))
+				fallthrough
+			case spot.Count > 1:
+				features = append(features, line, line+feature(Count, min(magnitude, 3)))
 			}
 			events += spot.Count
 		}
@@ -62,6 +78,14 @@ func (e *Engine) describe(t *Trial) {
 	step, answer := t.Script.Last(), t.Last()
 	add := func(kind Feature, parts ...any) {
 		t.Features = append(t.Features, feature(kind, hashOf(step.Target.Name.Name+fmt.Sprint(parts...))))
+	}
+	step.Target.hasCode = step.Target.hasCode || t.events > 0
+	// Without lines to go by, messages and sizes are all that tells the paths through the code apart.
+	isBlind := (!step.Target.hasCode || step.Target.function != nil) && len(step.Target.Pool) < mostBlind
+	if isBlind && answer.Raised != nil {
+		add(Many, gist(answer.Raised.Message))
+	} else if isBlind && !answer.Unsteady && !step.Target.isUnsteady {
+		add(Many, bits.Len(uint(generate.SizeOf(generate.Args{t.Result()}).Parts)))
 	}
 	if answer.Raised != nil {
 		add(Ending, answer.Raised.Classes)
@@ -87,6 +111,20 @@ func (e *Engine) describe(t *Trial) {
 			add(Edge, p.Name, edge)
 		}
 	}
+}
+
+// mostBlind bounds the pool that messages may fill, since one can repeat its input.
+const mostBlind = 256
+
+// gist returns the first letters of a message, without the quotes, digits and details that mostly repeat the input.
+func gist(message string) string {
+	const mostLetters = 40
+	message = message[:strings.IndexAny(message+"'", "'\"`")]
+	if parts := strings.SplitN(message, ": ", 3); len(parts) == 3 {
+		message = parts[0] + parts[1]
+	}
+	letters := slices.DeleteFunc([]rune(message), func(r rune) bool { return !unicode.IsLetter(r) })
+	return string(letters[:min(len(letters), mostLetters)])
 }
 
 // shapeOf tells apart a value's type, its sign, and whether it has no item, one or more.

@@ -3,6 +3,8 @@ package engine
 import (
 	"slices"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/reach"
+
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
@@ -20,8 +22,15 @@ const (
 func (e *Engine) learn(t *Trial) (discoveries int) {
 	target := t.Target()
 	e.describe(t)
-	e.learnWords(t)
+	e.learnWords(t, t.reached)
 	t.reached = nil
+	features := t.Features
+	for _, reply := range t.Replies {
+		if reply != nil {
+			e.learnWords(t, reply.reached)
+			features, reply.reached = slices.Concat(features, reply.Features), nil
+		}
+	}
 	if len(t.Answers) < len(t.Script) {
 		return 0
 	}
@@ -41,34 +50,57 @@ func (e *Engine) learn(t *Trial) (discoveries int) {
 	} else if t.Script.Misfits() > 0 {
 		standing = 1 << 61
 	}
-	for _, f := range t.Features {
+	isPioneer := false
+	for _, f := range features {
 		if standing != 0 && (target.met[f] || f.Kind() != Line) {
 			continue
 		}
-		isNew, target.met[f^standing] = isNew || !target.met[f^standing], true
+		if !target.met[f^standing] {
+			isNew, isPioneer, target.met[f^standing] = true, isPioneer || isBranch(f) && standing == 0, true
+		}
 		if f.Kind() == Line && !e.met[f] {
 			discoveries, e.met[f] = discoveries+1, true
 		}
 	}
-	if isNew || t.Returned() && len(target.Pool) < 3 {
+	if isNew || t.isExample || t.Returned() && len(target.Pool) < 3 {
 		target.Pool, target.stale = append(target.Pool, t), 0
 		e.learnValues(t)
 		e.retryMisfits(t)
 	}
+	if t.Source != nil && t.IsWhole() {
+		target.examples = append(target.examples, t.Script)
+	}
+	// The examples of a Function have their turns already.
+	if isPioneer && !t.isExample {
+		target.pioneers, target.neighbours.waiting = append(target.pioneers, t.Script), append(target.neighbours.waiting, t.Script)
+	}
 	return discoveries
 }
 
-func (e *Engine) learnWords(t *Trial) {
-	target := t.Target()
-	for _, function := range t.reached {
-		file := hashOf(function.File)
-		key := feature(Count, file+uint64(function.Line)<<12+15)
+// functionKey identifies a function among the features.
+func functionKey(function reach.Function) Feature {
+	return feature(Count, hashOf(function.File)+uint64(function.Line)<<12+15)
+}
+
+// noteWords keeps the constants of the code that ran, since a process gives them only once.
+func (e *Engine) noteWords(reached []reach.Function) {
+	for _, function := range reached {
+		key, file := functionKey(function), hashOf(function.File)
 		for _, spot := range function.Spots {
 			e.functionOf[lineFeature(file, spot)] = key
 		}
 		if len(function.Words) > 0 {
-			e.words[key] = function.Words // A process gives them only once.
+			e.words[key] = function.Words
 		}
+	}
+}
+
+// learnWords has a trial's target use the constants of the code that the trial reached.
+func (e *Engine) learnWords(t *Trial, reached []reach.Function) {
+	target := t.Target()
+	e.noteWords(reached)
+	for _, function := range reached {
+		key := functionKey(function)
 		if target.met[key] || e.words[key] == nil {
 			continue
 		}
@@ -137,7 +169,7 @@ func keep[T any](e *Engine, list []T, item T) []T {
 
 // learnValues keeps the arguments, the answers and the objects of a call that returned, for other calls to take.
 func (e *Engine) learnValues(t *Trial) {
-	if !t.Returned() {
+	if !t.Returned() || t.Target().function != nil {
 		return
 	}
 	step := t.Script.Last()

@@ -33,19 +33,42 @@ func (e *Engine) next(t *Target) Script {
 	switch {
 	case t.NeedsObject() && t.batches > 0 && (e.oneIn(4) || e.changers[t.Class] != nil && e.oneIn(4)):
 		return e.sequence(t)
-	case len(t.Pool) == 0 || e.oneIn(5):
+	case !t.neighbours.isEmpty() && (t.function != nil && e.oneIn(3) || t.function == nil && e.oneIn(6)):
+		return t.neighbours.next(t.generator)
+	case t.function != nil && t.space.IsDeclared() && e.oneIn(8), t.function == nil && (len(t.Pool) == 0 || e.oneIn(5)):
 		return e.start(t)
 	}
-	// A later trial has usually gone deeper, and one that returned has arguments of the right types.
-	base := t.Pool[max(e.random.IntN(len(t.Pool)), e.random.IntN(len(t.Pool)))]
-	for tries := 0; tries < 2 && (!base.Returned() || base.Script.Misfits() > 0); tries++ {
-		base = choose(e, t.Pool)
-	}
-	s := e.edit(base.Script)
-	for s != nil && e.oneIn(3) {
+	s := e.edit(e.base(t))
+	for edits := e.random.IntN(1 + e.random.IntN(5)); edits > 0 && s != nil; edits-- {
 		s = e.edit(s)
 	}
 	return s
+}
+
+// base returns a script to edit. It favours what people wrote, what reached new code, and what has worked.
+func (e *Engine) base(t *Target) Script {
+	choice := e.random.IntN(4)
+	if t.function != nil {
+		choice = e.random.IntN(3)
+	}
+	if len(t.examples) > 0 && (choice == 0 || len(t.Pool) == 0) {
+		return choose(e, t.examples)
+	}
+	if len(t.pioneers) > 0 && choice == 1 {
+		return choose(e, t.pioneers)
+	}
+	// A later trial has usually gone deeper.
+	base := t.Pool[max(e.random.IntN(len(t.Pool)), e.random.IntN(len(t.Pool)))]
+	if t.function != nil {
+		// An edit of a large input seldom meets the part that matters.
+		return slices.MinFunc([]Script{choose(e, t.Pool).Script, base.Script}, func(a, b Script) int {
+			return generate.SizeOf(a.Last().leaves()).Parts - generate.SizeOf(b.Last().leaves()).Parts
+		})
+	}
+	for tries := 0; tries < 2 && (!base.Returned() || base.Script.Misfits() > 0); tries++ {
+		base = choose(e, t.Pool)
+	}
+	return base.Script
 }
 
 // start returns a new use of the target, on an object that some trial has made.
@@ -264,19 +287,33 @@ func (e *Engine) mutate(step Step) Step {
 	if len(step.Target.Pool) > 0 {
 		other = choose(e, step.Target.Pool).Script.Last().leaves()
 	}
-	edited := step.Target.generator.Mutate(old, other)
-	if len(edited) != len(old) {
-		return step
+	if examples := step.Target.examples; len(examples) > 0 && (other == nil || e.oneIn(3)) {
+		other = choose(e, examples).Last().leaves()
 	}
-	return step.withLeaves(func(v value.Value) value.Value {
-		changed := edited[0]
-		edited = edited[1:]
+	edited, _ := step.withInput(step.Target.generator.Mutate(old, other))
+	return edited
+}
+
+// withInput gives a step other data. A value of another sort is not taken, unless the spec says what the target takes.
+func (s Step) withInput(input generate.Args) (_ Step, keepsSorts bool) {
+	if s.Target.function != nil {
+		return s.Target.callWith(input).Last(), true
+	}
+	if len(input) != len(s.leaves()) {
+		return s, false
+	}
+	keepsSorts = true
+	edited := s.withLeaves(func(v value.Value) value.Value {
+		changed := input[0]
+		input = input[1:]
 		before, after := sortOfData(v), sortOfData(changed)
-		if before.admits(after) || after.admits(before) || step.Target.space.IsDeclared() {
+		if before.admits(after) || after.admits(before) || s.Target.isTyped() {
 			return changed
 		}
+		keepsSorts = false
 		return v
 	})
+	return edited, keepsSorts
 }
 
 // edit makes one change to a script.
@@ -296,7 +333,13 @@ func (e *Engine) edit(s Script) Script {
 	case index < len(s)-1 && e.oneIn(10):
 		return s.without(index)
 	}
+	// The constants that matter to a method often come from an earlier call's arguments.
+	words := s[index].Target.generator.Words
+	if e.oneIn(2) {
+		s[index].Target.generator.Words = last.Target.generator.Words
+	}
 	head := e.editLast(s[:index+1])
+	s[index].Target.generator.Words = words
 	added := len(head) - index - 1
 	for _, step := range s[index+1:] {
 		head = head.then(step.renumbered(func(i int) int {
@@ -311,7 +354,7 @@ func (e *Engine) edit(s Script) Script {
 
 func (e *Engine) editLast(s Script) Script {
 	step := s.Last()
-	if step.Target.space.IsDeclared() || step.IsAssignment() {
+	if step.Target.isTyped() || step.IsAssignment() {
 		return s.with(len(s)-1, e.mutate(step))
 	}
 	if len(step.Args) == 0 || e.oneIn(6) {
@@ -360,6 +403,9 @@ func (e *Engine) withWord(base Script, word value.Value) (scripts []Script) {
 
 // isFit reports whether a script is worth running: safe, one that a file can hold, and with no number that would be taken for a huge size.
 func (s Script) isFit() bool {
+	if target := s.Last().Target; target.function != nil {
+		return target.space.Contains(s.Last().leaves())
+	}
 	fit := s.IsCallable()
 	for _, step := range s {
 		leaves := step.leaves()

@@ -27,7 +27,13 @@ type Target struct {
 	// Refusal is what a call with arguments of the wrong type last gave.
 	Refusal string
 
+	// Inputs counts the scripts that have been made for it.
+	Inputs int
+
 	params []*param
+	// function is set for one of the spec's own, and isExhausted once no new input can be made for that.
+	function    *Function
+	isExhausted bool
 	// space has the types that the spec declares.
 	space     types.Space
 	generator *generate.Generator
@@ -39,9 +45,15 @@ type Target struct {
 	// isUnsteady says that it asks the clock or chance. Its answers must not steer the search, or a seed would not repeat it.
 	isUnsteady bool
 
-	met map[Feature]bool
-	// waiting are scripts to try before any that are made up.
-	waiting []Script
+	// met has the features of its trials, and gathered those of its batches that were traced as a whole.
+	met, gathered map[Feature]bool
+	// hasCode says that some trial has shown lines, and isInSpec that the spec calls it.
+	hasCode, isInSpec bool
+	// examples are the scripts that people wrote, and pioneers those that reached new code.
+	examples, pioneers []Script
+	neighbours         neighbours
+	// unasked are examples to run first. waiting are made-up scripts that get half of each batch.
+	unasked, waiting []Script
 	// largest bounds the integers that it is given.
 	largest float64
 	// due orders the targets: the one with the least goes next.
@@ -179,12 +191,19 @@ func isUsable(n outline.Name, all []outline.Name) bool {
 	return isKnown && (n.Member != "__hash__" || slices.ContainsFunc(all, isNumber))
 }
 
+func newTarget(n outline.Name) *Target {
+	return &Target{Name: n, met: map[Feature]bool{}, gathered: map[Feature]bool{}, largest: usualLargest}
+}
+
+// isTyped reports whether the spec says what it takes, by types or by cases. The search then guesses no sorts.
+func (t *Target) isTyped() bool { return t.space.IsDeclared() || t.function != nil }
+
 // add makes a name a target.
 func (e *Engine) add(n outline.Name) *Target {
 	if n.Kind == outline.Operator {
 		n.Parameters = operators[n.Member].params
 	}
-	t := &Target{Name: n, met: map[Feature]bool{}, largest: usualLargest}
+	t := newTarget(n)
 	t.isNew, t.isChained = t.IsConstructor() && e.isNode, t.NeedsObject() && e.isNode
 	t.IsWanted = len(e.Functions) == 0 || slices.Contains(e.Functions, n.Name) || slices.Contains(e.Functions, n.Class)
 	space, problems := types.OfFunction(e.Job.Spec.Document, n.Name)

@@ -22,10 +22,16 @@ type Trial struct {
 	Fault *plan.Fault
 	// Features are what the last step showed.
 	Features []Feature
+	// Replies has each port's trial of the script, or nil for one that was cut off. It is empty if the ports were not asked.
+	Replies []*Trial
+	// Outcome is the answer in full, for a Function.
+	Outcome *runtime.Answer
 	// Source is nil unless a person wrote the calls.
 	Source *Seed
 
-	reached []reach.Function
+	// isExample marks one of the examples of a Function.
+	isExample bool
+	reached   []reach.Function
 	// events counts the lines that ran.
 	events int
 }
@@ -120,6 +126,8 @@ func (t *Trial) Result() value.Value {
 type Runner struct {
 	*runtime.Explorer
 	Spelling Spelling
+	// Ports are the runners of the other libraries in the same lane.
+	Ports []*Runner
 }
 
 // CallTimeout is short, so that a call which hangs costs little.
@@ -128,6 +136,9 @@ const CallTimeout = 750 * time.Millisecond
 // Run returns a trial for each script, or nil for one that runtime.LookOptions.MostCrashes has cut off.
 // A script that may have changed the library's state is followed by a new process.
 func (r *Runner) Run(ctx context.Context, scripts []Script, opts runtime.LookOptions) ([]*Trial, error) {
+	if len(scripts) > 0 && len(scripts[0]) > 0 && scripts[0].Last().Target.function != nil {
+		return r.ask(ctx, scripts, opts.Cover)
+	}
 	var trials []*Trial
 	for len(scripts) > 0 {
 		count := len(scripts)

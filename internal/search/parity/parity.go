@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,12 +34,17 @@ type Options struct {
 	Seeds     []engine.Seed
 	Progress  func(done, total int, name string)
 	Time      time.Duration
-	// BeyondCases is for a brief search beside that of a corpus. It keeps only the differences that a case cannot
-	// state, and passes over Functions that are not public.
-	BeyondCases bool
+	// Beside, unless nil, makes this a search that complements that of a corpus.
+	Beside *Corpus
 }
 
-// comparison is one run. While the search goes on, only the port's goroutine touches tallies.
+// Corpus describes a search of a spec's cases. Parity then looks only for the differences that it leaves.
+type Corpus struct {
+	// Compared are the functions whose results it has compared.
+	Compared []string
+}
+
+// comparison is one run.
 type comparison struct {
 	Options
 	engine *engine.Engine
@@ -72,63 +78,38 @@ func Run(ctx context.Context, opts Options) (*Report, error) {
 	c := &comparison{Options: opts, missing: map[*engine.Target]bool{}, foreign: map[*engine.Target]string{},
 		tallies: map[*engine.Target]*tally{}}
 	c.judge = newJudge(opts.Original.Spec, opts.Port.Implementation)
-	// The search runs ahead of the port by a few batches.
-	batches := make(chan []*engine.Trial, 8)
-	searching, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	rest := patience
-	if opts.BeyondCases {
-		rest /= 8
+	search := engine.Options{
+		Job: opts.Original, Run: opts.Run, Functions: opts.Functions, Seed: opts.Seed, Seeds: opts.Seeds, Progress: opts.Progress,
+		Patience: patience, IsPositional: c.judge.isAcross, IsForPorts: c.isWorthAsking,
+		Visit: func(trials []*engine.Trial) error { return c.compare(ctx, trials) },
+	}
+	if opts.Beside != nil {
+		search.Scope, search.Patience = engine.NamesInSpec, patience/2
+	}
+	if opts.Beside != nil && slices.Equal(opts.Functions, opts.Beside.Compared) {
+		search.Patience = patience / 8
 	}
 	var err error
-	c.engine, err = engine.Open(ctx, engine.Options{
-		Job: opts.Original, Run: opts.Run, Functions: opts.Functions, Seed: opts.Seed, Seeds: opts.Seeds, Progress: opts.Progress,
-		Patience: rest, IsLenient: opts.BeyondCases,
-		IsPositional: c.judge.isAcross,
-		Visit: func(trials []*engine.Trial) error {
-			select {
-			case batches <- c.worthAsking(trials):
-			case <-searching.Done():
-			}
-			return context.Cause(searching)
-		},
-	})
+	c.engine, err = engine.Open(ctx, search)
 	if err != nil {
 		return nil, fmt.Errorf("the original: %w", err)
 	}
 	defer c.engine.Close()
-	port, err := c.engine.Runners[0].Beside(ctx, opts.Port, opts.Run)
+	c.port, err = c.engine.AddPort(ctx, opts.Port)
 	if err != nil {
 		return nil, fmt.Errorf("the port: %w", err)
 	}
-	defer port.Close()
 	second, err := runtime.Explore(ctx, opts.Original, opts.Run)
 	if err != nil {
 		return nil, err
 	}
 	defer second.Close()
-	c.port, c.second = &engine.Runner{Explorer: port}, &engine.Runner{Explorer: second}
+	c.second = &engine.Runner{Explorer: second}
 	err = c.matchNames(ctx)
 	if err != nil {
 		return nil, err
 	}
-
-	asked := make(chan error)
-	go func() {
-		var err error
-		for trials := range batches {
-			if err == nil {
-				err = c.ask(ctx, trials)
-			}
-			if err != nil {
-				stop(err)
-			}
-		}
-		asked <- err
-	}()
-	isFinished, err := c.engine.Search(searching, start.Add(allowed*4/5))
-	close(batches)
-	err = cmp.Or(<-asked, err)
+	isFinished, err := c.engine.Search(ctx, start.Add(allowed*4/5))
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +135,6 @@ func (c *comparison) matchNames(ctx context.Context) error {
 		has[n.Name] = n
 	}
 	root, _ := c.port.Outline(ctx, nil)
-	c.port.Spelling = engine.Spelling{}
 	for _, t := range c.engine.Targets {
 		own, isThere := has[t.Name.Name]
 		if !isThere {
@@ -190,21 +170,16 @@ func (c *comparison) hasHidden(ctx context.Context, class, member string) bool {
 	return object != nil && object.Has(member)
 }
 
-// worthAsking keeps the trials whose answers a port must give too. It runs on the search's goroutine.
-func (c *comparison) worthAsking(trials []*engine.Trial) (kept []*engine.Trial) {
-	for _, t := range trials {
-		isWorth := t.IsWhole() && t.Target().IsWanted && (t.Script.Misfits() == 0 || t.Target().IsUndecided())
-		for _, step := range t.Script {
-			if c.missing[step.Target] || c.foreign[step.Target] != "" {
-				isWorth = false
-				step.Target.Stop()
-			}
-		}
-		if isWorth {
-			kept = append(kept, t)
+// isWorthAsking reports whether a port must give a trial's answers too.
+func (c *comparison) isWorthAsking(t *engine.Trial) bool {
+	isWorth := t.IsWhole() && t.Target().IsWanted && (t.Script.Misfits() == 0 || t.Target().IsUndecided())
+	for _, step := range t.Script {
+		if c.missing[step.Target] || c.foreign[step.Target] != "" {
+			isWorth = false
+			step.Target.Stop()
 		}
 	}
-	return kept
+	return isWorth
 }
 
 func (c *comparison) tally(t *engine.Target) *tally {
@@ -214,42 +189,31 @@ func (c *comparison) tally(t *engine.Target) *tally {
 	return c.tallies[t]
 }
 
-func scriptsOf(trials []*engine.Trial) []engine.Script {
-	scripts := make([]engine.Script, len(trials))
-	for i, t := range trials {
-		scripts[i] = t.Script
-	}
-	return scripts
-}
-
-// ask runs a batch on the port, and keeps the differences that the original repeats.
-func (c *comparison) ask(ctx context.Context, trials []*engine.Trial) error {
-	replies, err := c.port.Run(ctx, scriptsOf(trials), runtime.LookOptions{Timeout: engine.CallTimeout, MostCrashes: 1})
-	if err != nil {
-		return fmt.Errorf("the port: %w", err)
-	}
+// compare judges the port's replies to a batch, and keeps the differences that the original repeats.
+func (c *comparison) compare(ctx context.Context, trials []*engine.Trial) error {
 	var suspects []*witness
-	for i, reply := range replies {
-		if reply == nil {
+	for _, t := range trials {
+		if len(t.Replies) == 0 || t.Replies[0] == nil {
 			continue
 		}
-		found := c.judge.compare(trials[i], reply)
-		own := c.tally(trials[i].Script[found.step].Target)
+		reply := t.Replies[0]
+		found := c.judge.compare(t, reply)
+		own := c.tally(t.Script[found.step].Target)
 		switch {
 		case found.isMissing:
 			own.isMissing = true
-			trials[i].Script[found.step].Target.Stop()
+			t.Script[found.step].Target.Stop()
 		case found.obstacle != "":
 			own.skipped, own.reason = own.skipped+1, found.obstacle
 		case found.differences == nil:
-			own.count(trials[i].Answers[found.step])
+			own.count(t.Answers[found.step])
 		}
 		for _, d := range found.differences {
-			w := &witness{difference: d, original: trials[i], port: reply}
-			if own.wants(w) && (!c.BeyondCases || w.isBeyondCases()) {
+			w := &witness{difference: d, original: t, port: reply}
+			if own.wants(w) && !c.Beside.hasSeen(w) {
 				suspects = append(suspects, w)
 			} else if d == found.differences[0] {
-				own.count(trials[i].Answers[d.step])
+				own.count(t.Answers[d.step])
 			}
 		}
 	}
@@ -272,7 +236,7 @@ func (c *comparison) sift(ctx context.Context, suspects []*witness) error {
 			places[w.original], trials = len(trials), append(trials, w.original)
 		}
 	}
-	repeats, err := c.second.Run(ctx, scriptsOf(trials), runtime.LookOptions{Timeout: engine.CallTimeout, MostCrashes: 2})
+	repeats, err := c.second.Run(ctx, engine.ScriptsOf(trials), runtime.LookOptions{Timeout: engine.CallTimeout, MostCrashes: 2})
 	if err != nil {
 		return err
 	}

@@ -68,7 +68,7 @@ func (r *Report) With(status Status) []*Verdict {
 func (c *comparison) report(ctx context.Context, findings []*witness, isFinished bool) *Report {
 	r := &Report{Original: describe(ctx, c.engine.Runners[0]), Port: describe(ctx, c.port), Seed: c.Seed, Calls: c.engine.Calls}
 	r.OutOfTime, r.Names = !isFinished, []*Verdict{}
-	code, _ := c.engine.Runners[0].Code(ctx) // Not every backend can show its code.
+	code, _ := c.engine.Runners[0].Listing(ctx, plan.List) // Not every backend can show its code.
 	r.Branches = c.share(code)
 	missing := map[string]bool{}
 	for _, t := range c.engine.Targets {

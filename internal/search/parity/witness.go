@@ -36,8 +36,10 @@ func (w *witness) script() engine.Script { return w.original.Script[:w.step+1] }
 
 func (w *witness) isOfResult() bool { return w.key == "" || w.way == plan.WholeForm }
 
-func (w *witness) isBeyondCases() bool {
-	return w.way == otherCall || w.way == otherClass || strings.HasPrefix(string(w.way), "argument ")
+// hasSeen reports whether the search of the corpus finds such differences itself.
+func (c *Corpus) hasSeen(w *witness) bool {
+	isBeyondCases := w.way == otherCall || w.way == otherClass || strings.HasPrefix(string(w.way), "argument ")
+	return c != nil && slices.Contains(c.Compared, w.target().Name.Name) && !isBeyondCases
 }
 
 // isRepeatedBy reports whether another trial of the original says what this one did.
@@ -173,7 +175,7 @@ func (c *comparison) firstThatDiffers(
 		return -1, nil, err
 	}
 	whole := slices.DeleteFunc(slices.Clone(trials), func(t *engine.Trial) bool { return t == nil || !t.IsWhole() })
-	replies, err := c.port.Run(ctx, scriptsOf(whole), options)
+	replies, err := c.port.Run(ctx, engine.ScriptsOf(whole), options)
 	for i, reply := range replies {
 		if reply == nil {
 			continue

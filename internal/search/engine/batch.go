@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/reach"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
+)
+
+// batch is the scripts that go to one lane together.
+type batch struct {
+	// target is nil for the steps of seeds.
+	target  *Target
+	scripts []Script
+	cover   plan.Cover
+	// isVetted asks whether the calls read the clock or a random source.
+	isVetted bool
+	// areExamples says that the scripts are those of Target.unasked.
+	areExamples bool
+	trials      []*Trial
+	// gathered is the code that all the trials reached together, under plan.Gather.
+	gathered []reach.Function
+}
+
+// run spreads the batches over the lanes.
+func (e *Engine) run(ctx context.Context, batches []*batch) error {
+	errs := make([]error, len(e.Runners))
+	var running sync.WaitGroup
+	for lane, r := range e.Runners {
+		running.Go(func() {
+			for i := lane; i < len(batches) && errs[lane] == nil; i += len(e.Runners) {
+				errs[lane] = e.runBatch(ctx, r, batches[i])
+			}
+		})
+	}
+	running.Wait()
+	return errors.Join(errs...)
+}
+
+// runBatch runs a batch on the original, and then on each port.
+func (e *Engine) runBatch(ctx context.Context, r *Runner, b *batch) error {
+	options := runtime.LookOptions{Timeout: CallTimeout, Cover: b.cover, Vets: b.isVetted, MostCrashes: 1}
+	trials, err := b.runOn(ctx, r, b.scripts, options)
+	options.Vets = false
+	b.trials = slices.DeleteFunc(trials, func(t *Trial) bool { return t == nil })
+	asked := slices.DeleteFunc(slices.Clone(b.trials), func(t *Trial) bool { return e.IsForPorts != nil && !e.IsForPorts(t) })
+	for i := 0; i < len(r.Ports) && err == nil; i++ {
+		var replies []*Trial
+		replies, err = b.runOn(ctx, r.Ports[i], ScriptsOf(asked), options)
+		for j, reply := range replies {
+			asked[j].Replies = append(asked[j].Replies, reply)
+		}
+	}
+	// A function that turns out to be a setter may have spoilt these processes for the next batch.
+	if err == nil && slices.ContainsFunc(b.trials, mayBeFirstSetting) {
+		err = r.Restart(ctx)
+		for _, port := range r.Ports {
+			err = errors.Join(err, port.Restart(ctx))
+		}
+	}
+	return err
+}
+
+// runOn runs scripts on one library. If they reach new code together, it runs them again to learn which of them does.
+func (b *batch) runOn(ctx context.Context, r *Runner, scripts []Script, options runtime.LookOptions) ([]*Trial, error) {
+	trials, err := r.Run(ctx, scripts, options)
+	if b.cover != plan.Gather || len(scripts) == 0 || err != nil {
+		return trials, err
+	}
+	reached, err := r.Gathered(ctx)
+	b.gathered = append(b.gathered, reached...)
+	features, _ := CodeFeatures(reached)
+	isNew := func(f Feature) bool { return isBranch(f) && !b.target.met[f] && !b.target.gathered[f] }
+	if err != nil || !slices.ContainsFunc(features, isNew) {
+		return trials, err
+	}
+	options.Cover = plan.Report
+	return r.Run(ctx, scripts, options)
+}
+
+// noteGathered keeps code that no single trial is credited with, such as what a library does only once, from staying new.
+func (e *Engine) noteGathered(b *batch) {
+	e.noteWords(b.gathered)
+	features, _ := CodeFeatures(b.gathered)
+	for _, f := range features {
+		b.target.gathered[f] = true
+	}
+}
+
+func mayBeFirstSetting(t *Trial) bool {
+	target := t.Target()
+	return t.Script.Last().sort == noneSort && target.Class == "" && target.IsCalled() && !target.hasAnswered && !target.IsSetter()
+}
+
+// ScriptsOf returns the script of each trial.
+func ScriptsOf(trials []*Trial) []Script {
+	scripts := make([]Script, len(trials))
+	for i, t := range trials {
+		scripts[i] = t.Script
+	}
+	return scripts
+}

@@ -1,0 +1,230 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
+)
+
+const (
+	batchSize = 48
+	// roundSize is how many batches are made before any is run. It does not depend on the machine, so that a seed gives the same trials.
+	roundSize   = 4
+	mostCrashes = 6
+)
+
+// Search goes on until no name shows anything new, which it reports, or until the deadline.
+func (e *Engine) Search(ctx context.Context, deadline time.Time) (isFinished bool, err error) {
+	start := time.Now()
+	if e.Scope != NoNames {
+		err = e.sow(ctx, start.Add(deadline.Sub(start)*3/4))
+	}
+	for err == nil && time.Now().Before(deadline) {
+		targets := e.due()
+		if len(targets) == 0 {
+			return true, nil
+		}
+		if e.Progress != nil {
+			e.Progress(int(time.Since(start).Milliseconds()), int(deadline.Sub(start).Milliseconds()), targets[0].Name.Name)
+		}
+		err = e.round(ctx, targets)
+	}
+	return false, err
+}
+
+// due returns the targets whose turn it is. Where few are left, they get several batches, so that every core has work.
+func (e *Engine) due() []*Target {
+	helps := map[string]bool{}
+	for _, t := range e.Targets {
+		helps[t.Class] = helps[t.Class] || t.IsWanted && t.NeedsObject()
+	}
+	active := slices.DeleteFunc(slices.Clone(e.Targets), func(t *Target) bool {
+		// A method needs objects of its class, and those need the other methods.
+		isHelpful := (helps[t.Name.Name] || t.Class != "" && helps[t.Class]) && t.batches < 4
+		lacksObject := t.NeedsObject() && e.objects[t.Class] == nil
+		return !t.IsWanted && !isHelpful || t.Trouble != "" || t.isStopped.Load() || e.IsAtRest(t) || lacksObject
+	})
+	slices.SortStableFunc(active, func(a, b *Target) int { return cmp.Compare(a.due, b.due) })
+	// A target that is still to be vetted, or that crashes, gets one batch at a time.
+	seasoned := slices.DeleteFunc(slices.Clone(active), func(t *Target) bool { return t.batches == 0 || t.crashes > 0 })
+	for i := 0; len(active) < roundSize && len(seasoned) > 0; i++ {
+		active = append(active, seasoned[i%len(seasoned)])
+	}
+	return active[:min(len(active), roundSize)]
+}
+
+// IsAtRest reports whether a target has shown nothing new for long enough. An object's state may hide more than its code shows.
+func (e *Engine) IsAtRest(t *Target) bool {
+	if t.function != nil {
+		return t.isExhausted
+	}
+	share := min(max(len(t.met), 25), 100)
+	if t.NeedsObject() && t.IsCalled() && e.changers[t.Class] != nil {
+		share = max(share, 50)
+	}
+	return t.stale >= e.Patience*share/100
+}
+
+// round gives each target a batch, and works out when its next one is due.
+func (e *Engine) round(ctx context.Context, targets []*Target) error {
+	batches := make([]*batch, len(targets))
+	for i, t := range targets {
+		batches[i] = &batch{target: t, cover: e.coverFor(t), isVetted: t.batches < 2}
+		batches[i].areExamples = len(t.unasked) > 0
+		batches[i].scripts = e.propose(t)
+		t.batches++
+		e.now = t.due
+	}
+	err := e.run(ctx, batches)
+	for i := 0; i < len(targets) && err == nil; i++ {
+		t, before := targets[i], targets[i].crashes
+		t.stale++
+		if len(batches[i].scripts) == 0 {
+			t.stale, t.isExhausted = t.stale+e.Patience/4, true
+		}
+		var discoveries int
+		discoveries, err = e.takeIn(ctx, batches[i])
+		cost := 8 + 400*(t.crashes-before)
+		for _, trial := range batches[i].trials {
+			cost += len(trial.Script) + trial.events/400
+		}
+		if t.IsSetter() {
+			cost += 200
+		}
+		// Much code deserves many inputs, and new code more.
+		t.due += float64(cost) * (1 + float64(t.stale)/8) / math.Sqrt(float64(4+len(t.met))) / float64(1+min(discoveries, 4))
+		for _, p := range t.params {
+			p.decide(e.functionOf)
+		}
+	}
+	return err
+}
+
+// coverFor says how a target's next batch is traced. Tracing slows Python several times over, so there it is seldom
+// done once nothing new turns up. On Node only reading the counters is slow, so they are read once for the batch.
+func (e *Engine) coverFor(t *Target) plan.Cover {
+	switch {
+	case e.TracesAll, t.batches < 3, t.stale < 2 && t.function == nil:
+		return plan.Report
+	case e.isNode, t.function != nil:
+		return plan.Gather
+	case t.batches%4 == 0:
+		return plan.Report
+	}
+	return plan.Pause
+}
+
+// propose returns a batch of scripts that have not been tried.
+func (e *Engine) propose(t *Target) (scripts []Script) {
+	size, tries := batchSize, 2*batchSize
+	switch {
+	case t.function != nil:
+		// The batches start small, in case the library is slow. The many tries find the last inputs of a small space.
+		size, tries = min(4+t.Inputs/8, 4*batchSize, t.function.Inputs-t.Inputs), 1000
+	case t.batches == 0 || t.crashes > 0:
+		size, tries = size/2, tries/2
+	}
+	offer := func(s Script) {
+		if s == nil || len(s) > 2*longestScript {
+			return
+		}
+		if len(s) > 1 {
+			s = s.pruned()
+		}
+		text := s.String()
+		key := hashOf(text)
+		if !e.tried[key] && (len(text) <= longestText || t.function != nil) && s.isFit() {
+			e.tried[key], scripts = true, append(scripts, s)
+		}
+	}
+	for ; len(t.unasked) > 0 && len(scripts) < size; t.unasked = t.unasked[1:] {
+		offer(t.unasked[0])
+	}
+	if scripts != nil {
+		size = 0
+	}
+	for ; len(t.waiting) > 0 && len(scripts) < size/2; t.waiting = t.waiting[1:] {
+		offer(t.waiting[0])
+	}
+	for ; tries > 0 && len(scripts) < size; tries-- {
+		offer(e.next(t))
+	}
+	for i := 0; t.IsSetter() && i < 4; i++ {
+		offer(e.afterSetter(t))
+	}
+	t.Inputs += len(scripts)
+	return scripts
+}
+
+// afterSetter calls a function that may change the library's state, and then others that may show it.
+func (e *Engine) afterSetter(t *Target) Script {
+	functions := slices.DeleteFunc(slices.Clone(e.Targets), func(f *Target) bool { return f.Class != "" || !f.IsCalled() || len(f.Pool) == 0 })
+	if len(t.Pool) == 0 {
+		return nil
+	}
+	s := choose(e, t.Pool).Script
+	for count := e.random.IntN(3); count > 0; count-- {
+		s = e.withCall(s, t, none)
+	}
+	for count := 1 + e.random.IntN(4); count > 0; count-- {
+		other := choose(e, functions)
+		if e.oneIn(2) {
+			s = e.withCall(s, other, none)
+		} else {
+			s, _ = s.joined(choose(e, other.Pool).Script)
+		}
+	}
+	return s
+}
+
+// takeIn learns from the trials of a batch, and hands them on.
+func (e *Engine) takeIn(ctx context.Context, b *batch) (discoveries int, err error) {
+	e.noteGathered(b)
+	for _, t := range b.trials {
+		e.Calls, t.isExample = e.Calls+len(t.Script), b.areExamples
+		noteSetter(t)
+		switch target := t.Target(); {
+		case t.Fault != nil && target.function != nil:
+			// The caller reports it. A spec's own function is not given up for a few crashes.
+		case t.Fault != nil && t.Fault.Cause == plan.Denied:
+			err = cmp.Or(err, e.blame(ctx, t))
+		case t.Fault != nil && t.Fault.Cause == plan.Crashed:
+			target.crashes++
+			for _, step := range t.Script {
+				step.Target.largest = safeLargest
+			}
+			if target.crashes >= mostCrashes {
+				target.Trouble = "its calls crash or take too long"
+			}
+		case t.Fault != nil && len(t.Answers) == len(t.Script)-1:
+			target.Refusal = t.Fault.Message
+		default:
+			discoveries += e.learn(t)
+		}
+	}
+	if e.Visit != nil && err == nil {
+		err = e.Visit(b.trials)
+	}
+	return discoveries, err
+}
+
+// blame runs ever more of a script, to find the call that is denied. That name is not called again.
+func (e *Engine) blame(ctx context.Context, denied *Trial) error {
+	for count := 1; count < len(denied.Script); count++ {
+		trials, err := e.Runners[0].Run(ctx, []Script{denied.Script[:count]}, runtime.LookOptions{Timeout: CallTimeout})
+		if err != nil {
+			return err
+		}
+		if fault := trials[0].Fault; fault != nil && fault.Cause == plan.Denied {
+			denied = trials[0]
+			break
+		}
+	}
+	denied.Target().Trouble = denied.Fault.Message
+	return nil
+}
