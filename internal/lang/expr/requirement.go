@@ -81,3 +81,13 @@ func (r *Requirement) Holds(args []value.Value) bool {
 
 // Over returns the same condition for a different list of parameter names.
 func (r *Requirement) Over(params []string) *Requirement { return &Requirement{r.condition, params} }
+
+// Constant returns the value of an expression that `requires` would allow and that names nothing, such as "a b".split().
+func Constant(e *syntax.Expr) (v value.Value, isConstant bool) {
+	isRefused := e.Find(func(part *syntax.Expr) bool { return part.Kind == syntax.Binary && part.Text == "**" }) != nil
+	if isRefused || (&Requirement{}).admit(e) != nil {
+		return nil, false
+	}
+	v, err := eval.Host{}.Value(lower(e), value.NewMap())
+	return v, err == nil
+}

@@ -29,6 +29,8 @@ type Generator struct {
 	room int
 	// made counts the values and characters made for this input, the discarded ones too.
 	made int
+	// isTame keeps the text for a pattern short and plain.
+	isTame bool
 }
 
 // New returns a generator that draws on random.

@@ -83,6 +83,8 @@ func (g *Generator) piece(t *types.Type, isBytes bool) []rune {
 		return chars[start:min(start+1+g.smallNumber(6), len(chars))]
 	case choice < 8 && len(words.texts) > 0:
 		return pick(g, words.texts)
+	case choice >= 13 && words.HasPatterns() && !isBytes:
+		return []rune(g.Sample(false))
 	case choice == 8 && t.Alphabet == nil:
 		return []rune(pick(g, pick(g, [][]string{specialNames, specialWords, specialWords, specialWords})))
 	case choice == 9 && isBytes:
@@ -224,6 +226,8 @@ func (g *Generator) matching(chars []rune, pattern *syntax.Regexp, t *types.Type
 	}
 	switch {
 	case isPlain:
+	case g.isTame && (most < 0 || most > least+3):
+		least += pick(g, []int{0, 0, 1, 1, 2})
 	case most < 0:
 		least += g.smallNumber(8 + 2*t.MinLen)
 	default:
@@ -251,6 +255,11 @@ func (g *Generator) inClass(ranges []rune, t *types.Type, isPlain bool) rune {
 	}
 	if i := strings.IndexFunc(plainest, has); isPlain && i >= 0 {
 		return rune(plainest[i])
+	}
+	for try := 0; g.isTame && try < attempts; try++ {
+		if r := pick(g, []rune("aaaaabbc012359  ")); has(r) {
+			return r
+		}
 	}
 	for range attempts {
 		if r := g.character(t, t.Kind == types.Bytes, false); has(r) {

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"regexp/syntax"
 	"unicode"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/types"
@@ -10,10 +11,11 @@ import (
 // Words are the texts and numbers that a function is likely to care about:
 // those of its cases, and the constants in its code. The zero value has none.
 type Words struct {
-	texts   [][]rune
-	tokens  [][]rune
-	numbers []value.Value
-	known   map[string]bool
+	texts    [][]rune
+	tokens   [][]rune
+	numbers  []value.Value
+	patterns []*syntax.Regexp
+	known    map[string]bool
 }
 
 // Add takes in every text, key and number in the values.

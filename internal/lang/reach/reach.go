@@ -24,7 +24,7 @@ type Function struct {
 	// Line is where it starts, from 1.
 	Line  int
 	Spots []Spot
-	// Words lists the short strings and the numbers in its code. Each process sends them only once.
+	// Words are the short texts and the numbers in it, and its regular expressions as {"pattern": TEXT}. A process gives them once.
 	Words value.List
 	// Last is the line where it ends, and Uses lists the names that it mentions. Only plan.Graph sets them.
 	Last int

@@ -375,6 +375,8 @@ func (p Printer) Value(v value.Value) string {
 		}
 	case string:
 		return value.Source(v)
+	case value.Bytes:
+		return value.Quoted(v, '"')
 	case float64:
 		names := []string{"inf", "1e999", "nan", "1e999 * 0"}
 		if p.JavaScript {

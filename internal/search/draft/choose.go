@@ -2,163 +2,210 @@ package draft
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/generate"
+
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
-	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/internal/search/engine"
 )
 
-// A wrong sum or comparison is often right for one input, so the code is covered several times, by rows with other answers.
-// The last time, each name's rows cover it by themselves.
-const passes = 3
+// A wrong sum or comparison is often right for one input, so a line is covered several times, by rows with other answers.
+// The more tests and calculations it has, the more often.
+const (
+	leastPasses, mostPasses = 2, 7
+	// A row that is longer than this is chosen only for the code that it reaches.
+	longRow = 400
+)
 
-var weights = [...]int{engine.Line: 8, engine.Count: 1, engine.Many: 0, engine.Ending: 3, engine.Edge: 2}
+var weights = [...]int{engine.Line: 8, engine.Count: 1, engine.Skip: 2, engine.Many: 0, engine.Ending: 3, engine.Edge: 2}
+
+// chooser picks rows greedily, in passes.
+type chooser struct {
+	*drafter
+	rows, chosen []*row
+	most         int
+	// answered has the answers that the chosen rows check.
+	answered map[string]bool
+}
 
 // choose returns at most that many rows, and whether more were worth having.
-func (d *drafter) choose(rows []*row, most int) (chosen []*row, isCut bool) {
-	answered, own := map[string]bool{}, map[*engine.Target]map[engine.Feature]bool{}
-	for _, t := range d.engine.Targets {
-		own[t] = map[engine.Feature]bool{}
+func (d *drafter) choose(ctx context.Context, rows []*row, most int) (chosen []*row, isCut bool) {
+	c := &chooser{drafter: d, rows: rows, most: most, answered: map[string]bool{}}
+	for _, r := range rows {
+		r.appeal = appealOf(r)
 	}
-	for pass := range passes {
-		covered := map[engine.Feature]bool{}
-		coveredFor := func(r *row) map[engine.Feature]bool {
-			if pass == passes-1 {
-				return own[r.target]
-			}
-			return covered
+	everywhere := func(*row) string { return "" }
+	isCut = !c.pass(everywhere, func(r *row, f engine.Feature) int {
+		if f.Kind() != engine.Line && len(r.text) > longRow {
+			return 0
 		}
-		worth := func(r *row) float64 {
-			gain, taken := 0, coveredFor(r)
-			if pass > 0 && answered[r.answer()] {
+		return weights[f.Kind()]
+	})
+	c.coverNames()
+	operations := d.operations(ctx)
+	for pass := 1; pass < mostPasses; pass++ {
+		c.pass(everywhere, func(r *row, f engine.Feature) int {
+			isDue := f.Kind() == engine.Line && (pass < leastPasses || operations[f] > 0 && pass < leastPasses+1+operations[f])
+			// Code in C shows no lines, so there the sizes of the answers must do.
+			isDue = isDue || pass == 1 && f.Kind() == engine.Many && !slices.ContainsFunc(r.Features, isLine)
+			if !isDue || c.answered[r.answer()] {
 				return 0
 			}
-			for _, f := range r.Features {
-				if !taken[f] && (pass == 0 || f.Kind() == engine.Line) && !d.known.covers(r, f) {
-					gain += weights[f.Kind()]
-				}
-			}
-			return float64(gain) * r.appeal()
-		}
-		// A row's worth only falls, so one is worked out again only when it seems to be the best.
-		bounds := make([]float64, len(rows))
-		for i, r := range rows {
-			bounds[i] = worth(r)
-		}
-		for len(rows) > 0 && slices.Max(bounds) > 0 {
-			best := slices.Index(bounds, slices.Max(bounds))
-			r := rows[best]
-			if now := worth(r); now < bounds[best] {
-				bounds[best] = now
-				continue
-			}
-			if len(chosen) >= most {
-				return chosen, pass == 0
-			}
-			for _, f := range r.Features {
-				covered[f], own[r.target][f] = true, true
-			}
-			chosen, answered[r.answer()] = append(chosen, r), true
-			rows, bounds = slices.Delete(rows, best, best+1), slices.Delete(bounds, best, best+1)
+			return 1
+		})
+		if pass == 1 {
+			c.coverFamilies()
 		}
 	}
-	// What people tested is worth keeping even where it runs no new code.
-	d.random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
-	for _, r := range rows {
-		if r.isFromPeople() && len(chosen) < most && !d.known.recorded[r.target.Name.Name] {
-			chosen = append(chosen, r)
+	c.addFromPeople()
+	return c.chosen, isCut
+}
+
+func isLine(f engine.Feature) bool { return f.Kind() == engine.Line }
+
+// operations says how many tests and calculations the line of each feature has.
+func (d *drafter) operations(ctx context.Context) map[engine.Feature]int {
+	counts := map[engine.Feature]int{}
+	for _, runner := range d.engine.Runners {
+		code, _ := runner.Listing(ctx, plan.Graph) // Without it, each line has the least passes.
+		for _, function := range code {
+			byLine := map[int]int{}
+			for i, count := range function.Operations {
+				byLine[function.Spots[i].Line] += count
+			}
+			for _, spot := range function.Spots {
+				counts[engine.LineFeature(function.File, spot)] = byLine[spot.Line]
+			}
 		}
 	}
-	return chosen, false
+	return counts
+}
+
+// pass chooses rows until each feature that has a weight is shown once in each group. It reports whether there was room for all.
+func (c *chooser) pass(groupOf func(*row) string, weigh func(*row, engine.Feature) int) bool {
+	type key struct {
+		group   string
+		feature engine.Feature
+	}
+	covered := map[key]bool{}
+	cover := func(r *row) {
+		for _, f := range r.Features {
+			covered[key{groupOf(r), f}] = true
+		}
+	}
+	for _, r := range c.chosen {
+		if groupOf(r) != "" {
+			cover(r)
+		}
+	}
+	worth := func(r *row) float64 {
+		gain, group := 0, groupOf(r)
+		for _, f := range r.Features {
+			if !covered[key{group, f}] && !c.known.covers(r, f) {
+				gain += weigh(r, f)
+			}
+		}
+		return float64(gain) * r.appeal
+	}
+	// A row's worth only falls, so one is worked out again only when it seems to be the best.
+	bounds := make([]float64, len(c.rows))
+	for i, r := range c.rows {
+		bounds[i] = worth(r)
+	}
+	for len(c.rows) > 0 && slices.Max(bounds) > 0 {
+		best := slices.Index(bounds, slices.Max(bounds))
+		r := c.rows[best]
+		now := worth(r)
+		if now < bounds[best] {
+			bounds[best] = now
+			continue
+		}
+		if len(c.chosen) >= c.most {
+			return false
+		}
+		cover(r)
+		c.chosen, c.answered[r.answer()] = append(c.chosen, r), true
+		c.rows, bounds = slices.Delete(c.rows, best, best+1), slices.Delete(bounds, best, best+1)
+	}
+	return true
+}
+
+// coverNames gives a row to each name that has none, such as an inherited method.
+func (c *chooser) coverNames() {
+	c.pass(func(r *row) string { return r.target.Name.Name }, func(r *row, f engine.Feature) int {
+		if f == engine.Returns(r.target) {
+			return 1
+		}
+		return 0
+	})
+}
+
+// coverFamilies has each name's rows cover its code by themselves, since a port need not share code as the library does.
+func (c *chooser) coverFamilies() {
+	c.pass(func(r *row) string { return r.target.Family }, func(r *row, f engine.Feature) int {
+		if isLine(f) && len(r.text) <= longRow && !c.answered[r.answer()] {
+			return 1
+		}
+		return 0
+	})
+}
+
+// addFromPeople keeps what people tested, even where it runs no new code.
+func (c *chooser) addFromPeople() {
+	c.random.Shuffle(len(c.rows), func(i, j int) { c.rows[i], c.rows[j] = c.rows[j], c.rows[i] })
+	for _, r := range c.rows {
+		if r.isFromPeople() && len(c.chosen) < c.most && !c.known.recorded[r.target.Name.Name] {
+			c.chosen = append(c.chosen, r)
+		}
+	}
 }
 
 func (r *row) isFromPeople() bool { return r.Source != nil && r.Source.Invariant == nil }
 
-// appeal prefers short rows, those that people wrote, those that have an answer, and plain text to what edits have made of it.
-func (r *row) appeal() float64 {
-	appeal := 1 / float64(400+len(r.text)+20*(strings.Count(r.text, `\x`)+strings.Count(r.text, `\u`)))
+// appealOf prefers short rows, those that people wrote, those that have an answer, and telling data to what is trivial or garbled.
+func appealOf(r *row) float64 {
+	cost := 200 + len(r.text) + 30*len(r.Script)
 	if r.isFromPeople() {
-		return 2 * appeal
+		return 3 / float64(cost)
 	}
-	if !value.Truthy(r.Result()) {
-		return appeal * 0.8
+	data := r.Script.Data()
+	generate.Walk(data, func(v value.Value) { cost += oddness(v) })
+	if len(data) == 0 || !value.Truthy(r.Result()) {
+		cost += 60
 	}
-	return appeal
+	return 1 / float64(cost)
 }
 
-// answer is the same for rows of one name that check the same answer.
+var oddWord = regexp.MustCompile(`__proto__|hasOwnProperty|constructor|toString|valueOf|[^\t\n -~]|[a-z][A-Z]{2}|[a-z]\d[a-z]`)
+
+// oddness is how much a value in an argument lessens a row's appeal.
+func oddness(v value.Value) int {
+	number, isNumber := value.Float(v)
+	text, _ := v.(string)
+	switch {
+	case v == true || v == false || v == nil:
+		return 0
+	case !value.Truthy(v), number == 1:
+		return 40 // A wrong sum or product is often right for these.
+	case isNumber && number < 0:
+		return 40 + 20*max(len(value.Repr(v))-4, 0)
+	case isNumber:
+		return 20 * max(len(value.Repr(v))-4, 0)
+	}
+	return 40 * len(oddWord.FindAllString(text, -1))
+}
+
+// answer is the same for rows of one family that check the same answer. Many inputs give true or false, so those go by their steps.
 func (r *row) answer() string {
 	if r.Last().Raised != nil {
-		return r.target.Name.Name + " raises"
+		return r.target.Family + " raises"
 	}
-	return r.target.Name.Name + r.text[strings.LastIndex(r.text, " == ")+1:]
-}
-
-// polish drops from made-up rows the steps and arguments that they can do without, and then the rows that others hold.
-// It leaves the data alone, since a wrong sum or product is often right for 0 and 1.
-func (d *drafter) polish(ctx context.Context, rows []*row) ([]*row, error) {
-	var trimmed []*row
-	for i, r := range rows {
-		if r.isFollowed {
-			continue
-		}
-		shorter, err := d.trim(ctx, r)
-		if err != nil {
-			return nil, err
-		}
-		if shorter != r.Trial {
-			shorter.Features = r.Features
-			rows[i], trimmed = nil, append(trimmed, &row{Trial: shorter, target: r.target})
-		}
+	if _, isFlag := r.Result().(bool); isFlag {
+		return r.text
 	}
-	trimmed, err := d.vet(ctx, trimmed)
-	rows = append(slices.DeleteFunc(rows, func(r *row) bool { return r == nil }), trimmed...)
-	asserted := map[string]bool{}
-	for _, r := range rows {
-		d.state(r, asserted)
-	}
-	var kept []*row
-	slices.SortStableFunc(rows, func(a, b *row) int { return len(b.text) - len(a.text) })
-	for _, r := range rows {
-		isHeld := func(longer *row) bool { return strings.HasPrefix(longer.text+"\n", r.text+"\n") }
-		if !d.known.written[r.text] && !slices.ContainsFunc(kept, isHeld) {
-			kept = append(kept, r)
-		}
-	}
-	return kept, err
-}
-
-// trim keeps the code that the last step runs, and what it returns.
-func (d *drafter) trim(ctx context.Context, r *row) (*engine.Trial, error) {
-	best := r.Trial
-	if r.Source != nil {
-		return best, nil
-	}
-	needed := slices.DeleteFunc(slices.Clone(r.Features), func(f engine.Feature) bool { return f.Kind() != engine.Line })
-	_, err := engine.Trim(r.Script, func(scripts []engine.Script) (int, error) {
-		trials, err := d.engine.Runners[0].Run(ctx, scripts, runtime.LookOptions{Timeout: engine.CallTimeout, Cover: plan.Report})
-		for i, t := range trials {
-			lacks := slices.ContainsFunc(needed, func(f engine.Feature) bool { return !slices.Contains(t.Features, f) })
-			if !lacks && t.Script.Changes() == r.Script.Changes() && isSound(t) && t.Returned() == r.Returned() &&
-				slices.Equal(results(t), results(r.Trial)) {
-				best = t
-				return i, nil
-			}
-		}
-		return -1, err
-	})
-	return best, err
-}
-
-// results returns the facts of the last step's result and of the arguments that it changed, as text.
-func results(t *engine.Trial) (all []string) {
-	for _, f := range t.Last().Facts {
-		if f.IsResult && f.Form != plan.MethodsForm || f.IsArgument && !f.IsIdle {
-			all = append(all, f.Form+f.Literal+value.Repr(f.Value))
-		}
-	}
-	return all
+	return r.target.Family + r.text[strings.LastIndex(r.text, " == ")+1:]
 }

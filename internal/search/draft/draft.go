@@ -28,7 +28,7 @@ const (
 	leastRows, mostRows, rowsForName = 150, 1500, 12
 	patience                         = 20
 	// mostSpares is how many trials of each name are kept beside its pool, to check the same code with other inputs.
-	mostSpares = 32
+	mostSpares = 48
 )
 
 // Options say what to draft. Only Job is required.
@@ -115,7 +115,7 @@ func Run(ctx context.Context, opts Options) (*Draft, error) {
 	}
 	made := &Draft{OutOfTime: !isFinished, LeftOut: d.omissions(rows), Calls: d.engine.Calls}
 	usual := min(max(rowsForName*len(d.engine.Targets), leastRows)+len(opts.Seeds), mostRows)
-	rows, made.OutOfRows = d.choose(rows, cmp.Or(opts.Rows, usual)-d.known.recordedRows)
+	rows, made.OutOfRows = d.choose(ctx, rows, cmp.Or(opts.Rows, usual)-d.known.recordedRows)
 	rows, err = d.polish(ctx, rows)
 	if err != nil {
 		return nil, err

@@ -1,7 +1,7 @@
 package draft
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -14,7 +14,7 @@ import (
 
 const (
 	// longestAnswer is the longest that a person is asked to review.
-	longestAnswer = 1500
+	longestAnswer = 2000
 	// mostFacts are asserted of one object, besides those that no earlier row has.
 	mostFacts = 4
 )
@@ -45,7 +45,8 @@ func (d *drafter) state(r *row, asserted map[string]bool) {
 		if step == last {
 			return chosen[f.Key()]
 		}
-		return f.IsResult && f.Form == plan.WholeForm && f.Value != nil && d.isShort(f)
+		// An object that a later step uses is checked by that step.
+		return f.IsResult && f.Form == plan.WholeForm && f.Value != nil && d.isShort(f) && !r.Script.IsUsed(step)
 	})
 	r.text = strings.TrimSuffix(d.engine.Printer().Steps(r.steps), "\n")
 }
@@ -83,14 +84,9 @@ func (d *drafter) isTelling(r *row, f engine.Fact) bool {
 	return !hasText || r.Target().IsConstructor() || f.Form == "str(_)" || f.Form == plan.PrintedForm
 }
 
-var digits = regexp.MustCompile(`[0-9]+`)
-
-// serial matches a number that is part of a name, as generated ids have.
-var serial = regexp.MustCompile(`\w*(?:[A-Za-z_]\d|\d[A-Za-z_])\w*|\n\s*`)
-
-// excerpts stands in for the fact of a long text: its length if that is steady, and the stretches that set it apart from the name's first.
-func (d *drafter) excerpts(t *engine.Target, whole engine.Fact, again string) (facts []engine.Fact) {
-	const most, longest = 8, 240
+// excerpts stands in for the fact of a long text: its length, and a few lines that set it apart from the name's first answer.
+func (d *drafter) excerpts(t *engine.Target, whole engine.Fact) (facts []engine.Fact) {
+	const most, longest = 4, 300
 	text := value.Str(whole.Value)
 	if whole.Form == plan.PrintedForm {
 		return nil
@@ -102,21 +98,17 @@ func (d *drafter) excerpts(t *engine.Target, whole engine.Fact, again string) (f
 			facts = append(facts, f)
 		}
 	}
-	if text == again {
-		add("len("+whole.Form+")", int64(utf8.RuneCountInString(text)))
-	} else if rest := digits.ReplaceAllString(text, ""); rest == digits.ReplaceAllString(again, "") {
-		add(`len([c for c in `+whole.Form+` if c not in "0123456789"])`, int64(utf8.RuneCountInString(rest)))
-	}
-	for _, stretch := range serial.Split(text, -1) {
-		if len(stretch) > longest {
-			stretch = stretch[:phrase.CharacterStart(stretch, longest)]
+	add("len("+whole.Form+")", int64(utf8.RuneCountInString(text)))
+	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.Contains(d.boilerplate[t], line) })
+	for i := 0; i < len(lines); i += 1 + len(lines)/most {
+		line := strings.TrimSpace(lines[i])
+		if len(line) > longest {
+			line = line[:phrase.CharacterStart(line, longest)]
 		}
-		if len(facts) < most && !strings.Contains(d.boilerplate[t], stretch) && strings.Contains(again, stretch) && utf8.ValidString(stretch) {
-			add(value.Source(stretch)+" in "+whole.Form, true)
+		if line != "" && utf8.ValidString(line) {
+			add(value.Source(line)+" in "+whole.Form, true)
 		}
 	}
-	if d.boilerplate[t] == "" {
-		d.boilerplate[t] = text
-	}
+	d.boilerplate[t] = cmp.Or(d.boilerplate[t], text)
 	return facts
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/internal/search/engine"
 )
@@ -25,6 +24,8 @@ type row struct {
 	before engine.Answer
 	steps  []syntax.Stmt
 	text   string
+	// appeal is how well it reads.
+	appeal float64
 }
 
 // isSound reports whether a trial is one that a port should have to honour.
@@ -74,7 +75,7 @@ func (d *drafter) withEffects(ctx context.Context, rows []*row) (followed []*row
 	})
 	for i := 0; i < len(changes); i += 1 + len(changes)/most {
 		r := changes[i]
-		shown, err := d.trim(ctx, r)
+		shown, err := d.trim(ctx, r, false)
 		if err == nil {
 			shown, err = d.engine.Effect(ctx, shown, isSound)
 		}
@@ -145,8 +146,8 @@ func (d *drafter) steady(r *row, repeat *engine.Trial) *engine.Trial {
 			other, isThere := again.Find(fact.Key())
 			text, _ := fact.Value.(string)
 			switch {
-			case len(text) > longestAnswer && fact.Literal == "":
-				t.Answers[i].Facts = append(t.Answers[i].Facts, d.excerpts(r.target, fact, value.Str(other.Value))...)
+			case isThere && fact.Same(other) && len(text) > longestAnswer && fact.Literal == "":
+				t.Answers[i].Facts = append(t.Answers[i].Facts, d.excerpts(r.target, fact)...)
 			case isThere && fact.Same(other):
 				t.Answers[i].Facts = append(t.Answers[i].Facts, fact)
 			case fact.IsResult && fact.Form == plan.WholeForm:

@@ -22,6 +22,8 @@ type batch struct {
 	// areExamples says that the scripts are those of Target.unasked.
 	areExamples bool
 	trials      []*Trial
+	// repeats has a second trial for a few of a vetted batch.
+	repeats map[*Trial]*Trial
 	// gathered is the code that all the trials reached together, under plan.Gather.
 	gathered []reach.Function
 }
@@ -47,6 +49,9 @@ func (e *Engine) runBatch(ctx context.Context, r *Runner, b *batch) error {
 	trials, err := b.runOn(ctx, r, b.scripts, options)
 	options.Vets = false
 	b.trials = slices.DeleteFunc(trials, func(t *Trial) bool { return t == nil })
+	if b.isVetted && b.target.function == nil && err == nil {
+		err = b.repeatSome(ctx, r)
+	}
 	asked := slices.DeleteFunc(slices.Clone(b.trials), func(t *Trial) bool { return e.IsForPorts != nil && !e.IsForPorts(t) })
 	for i := 0; i < len(r.Ports) && err == nil; i++ {
 		var replies []*Trial
@@ -80,6 +85,17 @@ func (b *batch) runOn(ctx context.Context, r *Runner, scripts []Script, options 
 	}
 	options.Cover = plan.Report
 	return r.Run(ctx, scripts, options)
+}
+
+func (b *batch) repeatSome(ctx context.Context, r *Runner) error {
+	const most = 4
+	some := slices.DeleteFunc(slices.Clone(b.trials), func(t *Trial) bool { return !mayHaveSerial(t) })
+	some, b.repeats = some[:min(len(some), most)], map[*Trial]*Trial{}
+	repeats, err := r.Run(ctx, ScriptsOf(some), runtime.LookOptions{Timeout: CallTimeout})
+	for i, again := range repeats {
+		b.repeats[some[i]] = again
+	}
+	return err
 }
 
 // noteGathered keeps code that no single trial is credited with, such as what a library does only once, from staying new.

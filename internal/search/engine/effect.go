@@ -70,3 +70,13 @@ func (s Script) Changes() int {
 	}
 	return min(len(calls), 2)
 }
+
+// Unchanged returns the script without the calls before the last that may change an object, or nil if the last needs their results.
+func (s Script) Unchanged() Script {
+	for i := len(s) - 2; i >= 0 && s != nil; i-- {
+		if s[i].mayChangeObject() {
+			s = s.without(i)
+		}
+	}
+	return s
+}

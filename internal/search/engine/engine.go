@@ -74,11 +74,14 @@ type Engine struct {
 	answers map[sort][]*syntax.Expr
 	words   map[Feature]value.List
 	met     map[Feature]bool
-	// functionOf says which function each Line is in.
+	// functionOf says which function each Line is in, and linesOf is the reverse.
 	functionOf map[Feature]Feature
+	linesOf    map[Feature][]Feature
 	tried      map[uint64]bool
 	// drawsFew keeps the script at hand to three values of each sort, so that its calls meet.
 	drawsFew bool
+	// guess, unless "", is the sort for every parameter of the script at hand of which nothing is known.
+	guess sort
 	// now is when the latest target to be searched was due.
 	now float64
 }
@@ -96,7 +99,7 @@ func Open(ctx context.Context, opts Options) (*Engine, error) {
 		random: newRandom(opts.Seed), byName: map[string]*Target{}, classes: map[string]*outline.Name{},
 		members: map[string][]*Target{}, changers: map[string][]*Target{}, shared: map[string][]*param{}, objects: map[string][]object{},
 		byParam: map[string][]*syntax.Expr{}, answers: map[sort][]*syntax.Expr{}, words: map[Feature]value.List{},
-		met: map[Feature]bool{}, functionOf: map[Feature]Feature{}, tried: map[uint64]bool{},
+		met: map[Feature]bool{}, functionOf: map[Feature]Feature{}, linesOf: map[Feature][]Feature{}, tried: map[uint64]bool{},
 	}
 	if opts.Scope != NoNames {
 		err = e.list(ctx)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"math"
 	"math/bits"
 	"slices"
 	"strings"
@@ -47,6 +48,12 @@ func lineFeature(file uint64, spot reach.Spot) Feature {
 	return feature(Line, file+uint64(spot.Line)<<32+uint64(spot.Branch+1)<<4)
 }
 
+// LineFeature returns that of a line or a branch.
+func LineFeature(file string, spot reach.Spot) Feature { return lineFeature(hashOf(file), spot) }
+
+// Returns is the feature of every call of a target that returns.
+func Returns(t *Target) Feature { return feature(Ending, hashOf(t.Name.Name)) }
+
 // CodeFeatures returns those of the code that ran, and how many lines that was.
 func CodeFeatures(reached []reach.Function) (features []Feature, events int) {
 	for _, function := range reached {
@@ -77,7 +84,7 @@ func (e *Engine) describe(t *Trial) {
 	}
 	step, answer := t.Script.Last(), t.Last()
 	add := func(kind Feature, parts ...any) {
-		t.Features = append(t.Features, feature(kind, hashOf(step.Target.Name.Name+fmt.Sprint(parts...))))
+		t.Features = append(t.Features, feature(kind, hashOf(step.Target.Family+fmt.Sprint(parts...))))
 	}
 	step.Target.hasCode = step.Target.hasCode || t.events > 0
 	// Without lines to go by, messages and sizes are all that tells the paths through the code apart.
@@ -91,7 +98,7 @@ func (e *Engine) describe(t *Trial) {
 		add(Ending, answer.Raised.Classes)
 		return
 	}
-	add(Ending, "returns")
+	t.Features = append(t.Features, Returns(step.Target))
 	if step.sort != noneSort {
 		add(Ending, "after changes: ", t.Script.Changes())
 	}
@@ -148,8 +155,9 @@ func (e *Engine) edgeOf(arg *syntax.Expr, t *Target) string {
 	}
 	n, isInteger := arg.Value.(int64)
 	items, isSequence := value.Items(arg.Value)
+	number, _ := arg.Value.(float64)
 	switch {
-	case isInteger && (-1 <= n && n <= 1 || t.met[wordFeature(n)]), arg.Value == "", arg.Value == true, arg.Value == false:
+	case math.IsNaN(number), math.IsInf(number, 0), isInteger && (-1 <= n && n <= 1 || t.met[wordFeature(n)]), arg.Value == "", arg.Value == true, arg.Value == false:
 		return value.Repr(arg.Value)
 	case isSequence && len(items) <= 1:
 		return fmt.Sprint(len(items), " items")

@@ -67,6 +67,10 @@ func (e *Engine) learn(t *Trial) (discoveries int) {
 		e.learnValues(t)
 		e.retryMisfits(t)
 	}
+	learnStored(t, discoveries)
+	if !isNew && standing == 0 && e.oneIn(6) {
+		e.learnObjects(t)
+	}
 	if t.Source != nil && t.IsWhole() {
 		target.examples = append(target.examples, t.Script)
 	}
@@ -87,7 +91,10 @@ func (e *Engine) noteWords(reached []reach.Function) {
 	for _, function := range reached {
 		key, file := functionKey(function), hashOf(function.File)
 		for _, spot := range function.Spots {
-			e.functionOf[lineFeature(file, spot)] = key
+			line := lineFeature(file, spot)
+			if e.functionOf[line] == 0 {
+				e.functionOf[line], e.linesOf[key] = key, append(e.linesOf[key], line)
+			}
 		}
 		if len(function.Words) > 0 {
 			e.words[key] = function.Words
@@ -101,18 +108,44 @@ func (e *Engine) learnWords(t *Trial, reached []reach.Function) {
 	e.noteWords(reached)
 	for _, function := range reached {
 		key := functionKey(function)
-		if target.met[key] || e.words[key] == nil {
+		if target.met[key] {
 			continue
 		}
-		target.met[key] = true
-		target.generator.Words.Add(e.words[key]...)
+		target.met[key], target.functions = true, append(target.functions, key)
 		for i, word := range e.words[key] {
-			if !target.met[wordFeature(word)] && i < mostWords && len(target.waiting) < batchSize*4 {
-				target.waiting = append(target.waiting, e.withWord(t.Script, word)...)
-			}
-			target.met[wordFeature(word)] = true
+			e.learnWord(t, word, i < mostWords && len(target.waiting) < batchSize*4)
 		}
 	}
+}
+
+// learnWord takes in a constant or a pattern. With isUrgent, the trial's call is tried with it at once.
+func (e *Engine) learnWord(t *Trial, word value.Value, isUrgent bool) {
+	target := t.Target()
+	if pattern, isPattern := word.(*value.Map); isPattern {
+		if target.generator.Words.AddPattern(pattern.Text("pattern")) && isUrgent {
+			for range 6 {
+				target.waiting = append(target.waiting, e.withSample(t.Script, true))
+			}
+		}
+		return
+	}
+	target.generator.Words.Add(word)
+	if !target.met[wordFeature(word)] && isUrgent {
+		target.waiting = append(target.waiting, e.withWord(t.Script, word)...)
+	}
+	target.met[wordFeature(word)] = true
+}
+
+// frontier counts the lines that no trial has reached, in the functions that a target's trials have entered.
+func (e *Engine) frontier(t *Target) (count int) {
+	for _, function := range t.functions {
+		for _, line := range e.linesOf[function] {
+			if !e.met[line] {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 func (e *Engine) learnSorts(t *Trial) {
@@ -124,6 +157,9 @@ func (e *Engine) learnSorts(t *Trial) {
 		}
 		u := p.usage(given)
 		u.tries++
+		if t.Last().refusesType() && isSuspect(t, i) {
+			u.mishaps++
+		}
 		if !t.Returned() {
 			continue
 		}
@@ -137,6 +173,36 @@ func (e *Engine) learnSorts(t *Trial) {
 			}
 		}
 		u.traced += min(t.events, 1)
+	}
+}
+
+// refusesType reports whether the call failed for the type of an argument, whether or not the library chose to.
+func (a Answer) refusesType() bool {
+	return a.IsAccident() || a.Raised != nil && a.Raised.IsMeant && slices.Contains(a.Raised.Classes, "TypeError") && !slices.Contains(a.Raised.Classes, "Error")
+}
+
+// isSuspect reports whether an argument of the last step may be why that failed. One that does not fit is blamed before those that do.
+func isSuspect(t *Trial, arg int) bool {
+	misfits, p := t.Script.misfits(), t.Script.Last().param(arg)
+	return len(misfits) == 0 || slices.ContainsFunc(misfits, func(m misfit) bool { return m.param == p })
+}
+
+// learnStored judges an argument that an object only stores, by what becomes of a later call.
+func learnStored(t *Trial, discoveries int) {
+	misfits := t.Script.misfits()
+	if len(misfits) == 1 && misfits[0].param != nil && misfits[0].step < len(t.Script)-1 && discoveries >= 4 && t.Returned() {
+		u := misfits[0].param.usage(misfits[0].sort)
+		u.isProven = !misfits[0].param.hasDefault && !misfits[0].param.isDeclared && u.returns > 0
+	}
+	if len(misfits) > 0 || !t.Last().IsAccident() || t.Script.Last().Receiver == none {
+		return
+	}
+	maker := t.Script[t.Script.Last().Receiver]
+	for i, arg := range maker.Args {
+		if p := maker.param(i); p != nil && p.IsOptional {
+			u := p.usage(t.Script.sortOf(bare(arg)))
+			u.tries, u.mishaps = u.tries+1, u.mishaps+1
+		}
 	}
 }
 
@@ -193,9 +259,16 @@ func (e *Engine) learnValues(t *Trial) {
 			}
 		}
 	}
-	if len(t.Script) > longestScript/2 && t.Source == nil || t.Script.HasSetter() {
+	e.learnObjects(t)
+}
+
+// learnObjects keeps the object that a call has made or changed.
+func (e *Engine) learnObjects(t *Trial) {
+	if !t.Returned() || len(t.Script) > longestScript/2 && t.Source == nil || t.Script.HasSetter() {
 		return
 	}
+	step := t.Script.Last()
+	class, isObject := step.sort.after(objectOf)
 	// A method that gives another object of its class is a poor way to one: each would make the next script longer.
 	if isObject && e.members[class] != nil && (class != step.Target.Class || len(t.Script) == 1 || e.oneIn(8)) {
 		e.keepObject(class, object{t.Script, len(t.Script) - 1})

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"unicode/utf8"
 
@@ -197,11 +198,18 @@ func (e *Engine) widen(s Script) Script {
 // sortFor keeps to the sorts that fit, once some are known to. Until then it tries each, and most often those that have done well.
 func (e *Engine) sortFor(p *param) sort {
 	fitting := slices.DeleteFunc(slices.Clone(p.sorts), func(u *usage) bool { return !u.fits })
-	if len(fitting) > 0 && (p.isDeclared || !e.oneIn(4) || p.hasDefault && !e.oneIn(3)) {
+	if e.guess != "" && len(fitting) == 0 {
+		return e.guess
+	}
+	// Another sort is tried ever more seldom, as the evidence for the fitting ones grows.
+	if len(fitting) > 0 && (p.isDeclared || e.guess != "" || !e.oneIn(min(4+fitting[0].returns/40, 16)) || p.hasDefault && !e.oneIn(3)) {
 		return fitting[min(e.random.IntN(len(fitting)), e.random.IntN(len(fitting)))].sort
 	}
 	if len(e.objects) > 0 && e.oneIn(6) {
 		return objectOf + sort(choose(e, e.objectClasses))
+	}
+	if likely := choose(e, p.sorts[:min(len(p.sorts), 4)]); likely.isLikely && e.oneIn(2) {
+		return likely.sort
 	}
 	best, bestScore := textSort, 0.0
 	for i, u := range p.sorts {
@@ -248,6 +256,15 @@ func (e *Engine) valueOf(wanted sort, s Script, p *param) *syntax.Expr {
 		}
 		return file
 	}
+	if wanted == bufferSort {
+		return call(member(name("builtins"), "memoryview"), e.valueOf(bytesSort, s, nil))
+	}
+	if met := e.meeting(wanted, s, p); met != nil {
+		return met
+	}
+	if wanted == textSort && t.generator.Words.HasPatterns() && e.oneIn(6) {
+		return data(t.generator.Sample(false))
+	}
 	if few := palette[wanted]; e.drawsFew && len(few) > 0 {
 		return choose(e, few[:min(3, len(few))])
 	}
@@ -278,6 +295,52 @@ func (e *Engine) valueOf(wanted sort, s Script, p *param) *syntax.Expr {
 		return e.mutate(Step{Target: t, Args: []*syntax.Expr{found}}).Args[0]
 	}
 	return found
+}
+
+var word = regexp.MustCompile(`\w+`)
+
+// meeting often returns a value that an earlier step has used, so that one call finds what another has stored.
+// That is the argument of a parameter with the same name, or else a key, an item or a word from within any argument.
+func (e *Engine) meeting(wanted sort, s Script, p *param) *syntax.Expr {
+	if p == nil || len(s) == 1 || e.oneIn(3) {
+		return nil
+	}
+	var named, within []*syntax.Expr
+	for _, step := range s[:len(s)-1] {
+		for i, arg := range step.Args {
+			if step.ParamName(i) == p.Name && isData(bare(arg)) && s.sortOf(bare(arg)) == wanted {
+				named = append(named, bare(arg))
+			}
+		}
+		generate.Walk(step.leaves(), func(v value.Value) {
+			text, _ := v.(string)
+			for _, part := range word.FindAllString(text, 12) {
+				within = append(within, data(part))
+			}
+		})
+	}
+	if len(named) > 0 && !e.oneIn(6) {
+		return choose(e, named)
+	}
+	if len(within) > 0 && wanted == textSort && e.oneIn(2) {
+		return choose(e, within)
+	}
+	return nil
+}
+
+// withSample puts text that one of the library's patterns matches into some text of a script, or returns nil if it has none.
+func (e *Engine) withSample(s Script, isLatest bool) Script {
+	input, sample := s.input(), s.Last().Target.generator.Sample(isLatest)
+	for _, i := range e.random.Perm(len(input)) {
+		text, isText := input[i].(string)
+		if !isText {
+			continue
+		}
+		input[i] = choose(e, []string{sample, sample, sample, text + sample, sample + text, text + "\n" + sample})
+		edited, _ := s.withInput(input)
+		return edited
+	}
+	return nil
 }
 
 // mutate edits the data in a step's arguments. It seldom lets a value change its sort.
@@ -323,6 +386,8 @@ func (e *Engine) edit(s Script) Script {
 		index = e.random.IntN(len(s) - 1)
 	}
 	switch {
+	case last.Target.generator.Words.HasPatterns() && e.oneIn(8):
+		return e.withSample(s, false)
 	case last.Receiver != none && e.oneIn(8) && len(last.uses()) == 1:
 		made, exists := e.object(last.Target.Class)
 		if last.Receiver = made.index; exists {

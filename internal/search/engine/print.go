@@ -226,6 +226,9 @@ func (w *writer) assert(f Fact, output *syntax.Expr) {
 	if f.Form == plan.PrintedForm {
 		subject, form = output, "_.getvalue()"
 	}
+	if f.serials != "" && subject != nil {
+		subject = w.withoutSerials(subject, f.serials)
+	}
 	tree := syntax.ParseValue(form, 0)
 	if tree == nil || subject == nil {
 		return

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/expr"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 )
@@ -193,6 +196,9 @@ func (r *reader) operation(e *syntax.Expr, operands []*syntax.Expr) *syntax.Expr
 	}
 	made := *e
 	made.Operands = operands
+	if v, isConstant := constantOf(&made); isConstant {
+		return data(v)
+	}
 	if v, isPlain := made.Data(nil); isPlain && e.Kind != syntax.Keyword {
 		return data(v)
 	}
@@ -203,6 +209,19 @@ func (r *reader) operation(e *syntax.Expr, operands []*syntax.Expr) *syntax.Expr
 		return r.method(receiver, outline.Operator, special, args...)
 	}
 	return &made
+}
+
+// constantOf works out a method of a text, as in "a b".split(), so that the search has a list to edit.
+func constantOf(e *syntax.Expr) (value.Value, bool) {
+	if e.Kind != syntax.Call || e.Operands[0].Kind != syntax.Member || !isData(e.Operands[0].Operands[0]) {
+		return nil, false
+	}
+	positional := *e
+	positional.Operands = slices.Clone(e.Operands)
+	if e.Operands[0].Text == "splitlines" && len(e.Operands) == 2 {
+		positional.Operands[1] = bare(e.Operands[1])
+	}
+	return expr.Constant(&positional)
 }
 
 // operatorOf returns the special method that an expression calls on an earlier result, or "".

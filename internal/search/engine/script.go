@@ -181,7 +181,8 @@ func (s Script) joined(other Script) (Script, int) {
 	return s, offset
 }
 
-func (s Script) isUsed(index int) bool {
+// IsUsed reports whether a later step takes the result of one.
+func (s Script) IsUsed(index int) bool {
 	return slices.ContainsFunc(s[index+1:], func(step Step) bool { return slices.Contains(step.uses(), index) })
 }
 
@@ -293,7 +294,7 @@ func (s Script) questions(spelling Spelling) (questions []planner.Question, step
 		shared = append(shared, watched...)
 		if i == len(s)-1 {
 			watched = shared
-		} else if s.isUsed(i) {
+		} else if s.IsUsed(i) {
 			shared = append(shared, variable(i).Text)
 		}
 		e := step.Target.expr(step.receiver(), args, spelling)
@@ -316,4 +317,12 @@ func canChange(e *syntax.Expr) bool {
 		return true
 	}
 	return e.Kind == syntax.Set || e.Kind == syntax.Call && (e.Operands[0].IsName("spy") || e.Operands[0].Root().IsName("io"))
+}
+
+// Data returns the data in the arguments of all the steps.
+func (s Script) Data() (values []value.Value) {
+	for _, step := range s {
+		values = append(values, step.leaves()...)
+	}
+	return values
 }

@@ -63,7 +63,7 @@ func (e *Engine) IsAtRest(t *Target) bool {
 	if t.function != nil {
 		return t.isExhausted
 	}
-	share := min(max(len(t.met), 25), 100)
+	share := min(max(len(t.met), 25), 100) + min(10*t.frontier, 200)
 	if t.NeedsObject() && t.IsCalled() && e.changers[t.Class] != nil {
 		share = max(share, 50)
 	}
@@ -97,7 +97,8 @@ func (e *Engine) round(ctx context.Context, targets []*Target) error {
 			cost += 200
 		}
 		// Much code deserves many inputs, and new code more.
-		t.due += float64(cost) * (1 + float64(t.stale)/8) / math.Sqrt(float64(4+len(t.met))) / float64(1+min(discoveries, 4))
+		t.frontier = e.frontier(t)
+		t.due += float64(cost) * (1 + float64(t.stale)/8) / math.Sqrt(float64(4+len(t.met)+16*t.frontier)) / float64(1+min(discoveries, 4))
 		for _, p := range t.params {
 			p.decide(e.functionOf)
 		}
@@ -151,6 +152,12 @@ func (e *Engine) propose(t *Target) (scripts []Script) {
 	for ; len(t.waiting) > 0 && len(scripts) < size/2; t.waiting = t.waiting[1:] {
 		offer(t.waiting[0])
 	}
+	// The likeliest sorts come first, since chance seldom gets several parameters right at once.
+	for i := 0; t.Inputs == 0 && t.function == nil && i < size/2; i++ {
+		e.guess = usualSorts[i/2%6]
+		offer(e.start(t))
+		e.guess = ""
+	}
 	for ; tries > 0 && len(scripts) < size; tries-- {
 		offer(e.next(t))
 	}
@@ -185,6 +192,7 @@ func (e *Engine) afterSetter(t *Target) Script {
 // takeIn learns from the trials of a batch, and hands them on.
 func (e *Engine) takeIn(ctx context.Context, b *batch) (discoveries int, err error) {
 	e.noteGathered(b)
+	b.learnSerials()
 	for _, t := range b.trials {
 		e.Calls, t.isExample = e.Calls+len(t.Script), b.areExamples
 		noteSetter(t)

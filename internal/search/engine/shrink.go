@@ -34,7 +34,7 @@ func (s Script) trimmed() (candidates []Script) {
 	for i, step := range s {
 		// An object that another step's could stand for needs no steps of its own.
 		earlier := slices.IndexFunc(s[:i], func(other Step) bool { return other.sort == step.sort })
-		if earlier >= 0 && s.isUsed(i) {
+		if earlier >= 0 && s.IsUsed(i) {
 			candidates = append(candidates, s.redirected(i, earlier).without(i))
 		}
 		for j := range step.Args {

@@ -90,7 +90,7 @@ func (e *Engine) grow(ctx context.Context, sprouts []*sprout, outcomes map[uint6
 	for i, s := range sprouts {
 		t := outcomes[keys[i]]
 		// A step that only gave data is kept if a later one takes that, or if it may have changed an object.
-		if t != nil && t.Returned() && (t.Target().IsCalled() || s.whole.isUsed(len(s.moved)-1)) {
+		if t != nil && t.Returned() && (t.Target().IsCalled() || s.whole.IsUsed(len(s.moved)-1)) {
 			s.done, s.moved[len(s.moved)-1] = t.Script, len(t.Script)-1
 		}
 	}

@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -27,6 +29,8 @@ type Target struct {
 	// Refusal is what a call with arguments of the wrong type last gave.
 	Refusal string
 
+	// Family is the same for a method and those that inherit it.
+	Family string
 	// Inputs counts the scripts that have been made for it.
 	Inputs int
 
@@ -47,6 +51,11 @@ type Target struct {
 
 	// met has the features of its trials, and gathered those of its batches that were traced as a whole.
 	met, gathered map[Feature]bool
+	// functions are those that its trials have entered, and frontier counts their lines that no trial has reached.
+	functions []Feature
+	frontier  int
+	// serials matches the numbers in its answers that change from call to call, or is nil.
+	serials *regexp.Regexp
 	// hasCode says that some trial has shown lines, and isInSpec that the spec calls it.
 	hasCode, isInSpec bool
 	// examples are the scripts that people wrote, and pioneers those that reached new code.
@@ -192,7 +201,7 @@ func isUsable(n outline.Name, all []outline.Name) bool {
 }
 
 func newTarget(n outline.Name) *Target {
-	return &Target{Name: n, met: map[Feature]bool{}, gathered: map[Feature]bool{}, largest: usualLargest}
+	return &Target{Name: n, Family: n.Name, met: map[Feature]bool{}, gathered: map[Feature]bool{}, largest: usualLargest}
 }
 
 // isTyped reports whether the spec says what it takes, by types or by cases. The search then guesses no sorts.
@@ -222,6 +231,7 @@ func (e *Engine) add(n outline.Name) *Target {
 // paramsOf gives inherited methods the same parameters, so that what is learnt of one serves all.
 func (e *Engine) paramsOf(t *Target) []*param {
 	if !t.IsCalled() {
+		t.Family = cmp.Or(t.Member, t.Family)
 		return nil
 	}
 	symbol := t.Symbol
@@ -231,6 +241,10 @@ func (e *Engine) paramsOf(t *Target) []*param {
 	key := strings.Join(symbol.Parameters, ",") + " of " + t.Member
 	if t.Kind == outline.Operator || t.Class == "" || t.IsFound {
 		key += t.Class + t.Name.Name
+	}
+	t.Family = key
+	if t.Kind == outline.Operator {
+		t.Family = t.Member
 	}
 	if e.shared[key] != nil {
 		return e.shared[key]

@@ -55,6 +55,8 @@ type Fact struct {
 	IsResult, IsArgument bool
 	// IsIdle says that an argument is as it was given.
 	IsIdle bool
+	// serials is the pattern of the numbers that have been left out of a text, or "".
+	serials string
 }
 
 // Key tells the facts of one answer apart.
@@ -210,6 +212,7 @@ func readTrial(s Script, questions []planner.Question, steps []int, seen *plan.O
 		}
 		t.Answers, t.Script[index].sort = append(t.Answers, answer), answer.sort(s[index])
 	}
+	t.dropSerials()
 	return t
 }
 

@@ -106,9 +106,8 @@ func (c *comparison) share(code []reach.Function) *int {
 	total, reached := 0, 0
 	for _, f := range code {
 		for _, spot := range f.Spots {
-			spot.Count = 1
-			features, _ := engine.CodeFeatures([]reach.Function{{File: f.File, Spots: []reach.Spot{spot}}})
-			if total++; c.engine.Reached(features[0]) {
+			total++
+			if c.engine.Reached(engine.LineFeature(f.File, spot)) {
 				reached++
 			}
 		}

@@ -33,6 +33,8 @@ const OPERATION = /[=!]==?|(?<!=)[<>]+=?|&&|\|\||\?(?!\.)|[-+*/%&|^]+/g;
 const session = new Session();
 /** @type {Map<string, Script | null>} */
 const scripts = new Map();
+/** The regular expressions that a search has seen run since the last report. @type {Set<string>} */
+const patterns = new Set();
 
 /** @param {string} method @param {object} [params] @returns {any} */
 function post(method, params) {
@@ -156,6 +158,9 @@ function take(isWhole) {
     script.isMet = known.isMet = true;
     rows.push(row(script, known, ranges, words, (isWhole ? blocksWithHistory : blocksOf)(known, ranges)));
   }
+  // A pattern may be built at run time and belong to no function, so each is a row of its own.
+  for (const pattern of patterns) rows.push([pattern, "", 0, [], [{ pattern }]]);
+  patterns.clear();
   return rows;
 }
 
@@ -198,4 +203,4 @@ function listCode(isGraph) {
   });
 }
 
-module.exports = { start, take, drop, listCode };
+module.exports = { patterns, start, take, drop, listCode };

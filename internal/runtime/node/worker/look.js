@@ -108,6 +108,16 @@ function watchUnsteady(noticed) {
   return () => undo.reverse().forEach((restore) => restore());
 }
 
+/** Adds the source of each regular expression that is run, until the result is called. @param {Set<string>} patterns */
+function watchPatterns(patterns) {
+  const { exec } = RegExp.prototype;
+  RegExp.prototype.exec = function (text) {
+    patterns.add(this.source);
+    return exec.call(this, text);
+  };
+  return () => (RegExp.prototype.exec = exec);
+}
+
 /** An error in a callback, such as the guard's, ends the wait and not the process. @param {Promise<any>} promise */
 function settled(promise) {
   return new Promise((resolve, reject) => {
@@ -133,9 +143,14 @@ async function look({ reply, request }, step, work, variables, isLast, vets) {
   /** @type {Record<string, any>} */
   const sighting = { step };
   const stop = vets ? watchUnsteady(() => (sighting.unsteady = true)) : () => {};
+  const stopPatterns = isLast && request.cover === "report" ? watchPatterns(require("./coverage").patterns) : () => {};
   let result;
   try {
-    result = work();
+    try {
+      result = work();
+    } finally {
+      stopPatterns();
+    }
     sighting.awaited = types.isPromise(result);
     if (sighting.awaited) result = await settled(result);
     if (typeof result?.next === "function" && /Iterator|Generator/.test(result[Symbol.toStringTag]) && result[Symbol.iterator]) {

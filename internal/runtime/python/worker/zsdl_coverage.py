@@ -19,6 +19,7 @@ HEADROOM = 10
 MAX_EVENTS = 20000
 MAX_WORDS = 200
 MAX_WORD = 24
+VERBOSE = 64  # re.VERBOSE
 
 
 def words_in(values: Any, depth: int = 0) -> Iterator[Any]:
@@ -34,7 +35,23 @@ def words_in(values: Any, depth: int = 0) -> Iterator[Any]:
         elif kind in (set, frozenset) and depth < 2:
             yield from sorted(words_in(list(value), depth + 1), key=repr)
         elif kind.__name__ == "Pattern" and type(getattr(value, "pattern", None)) is str:
-            yield from words_in("".join(c if c.isalnum() else " " for c in value.pattern).split())
+            yield {"pattern": "(?x)" * bool(value.flags & VERBOSE) + value.pattern}
+        elif kind is type(len) and type(value.__self__).__name__ == "Pattern":
+            yield from words_in([value.__self__])
+
+
+def words_of(frame: FrameType) -> list[Any]:
+    """Returns the constants of a function, and those that it names in its module or on its object."""
+    code = frame.f_code
+    owner = frame.f_locals.get(code.co_varnames[0]) if code.co_argcount else None
+    holders = [frame.f_globals, *map(vars, type(owner).__mro__[:-1])]
+    named = [holder[name] for name in code.co_names for holder in holders if name in holder]
+    if type(owner).__dictoffset__ and type(owner).__getattribute__ is object.__getattribute__:
+        own = vars(owner)
+        named += [own[name] for name in code.co_names if type(own.get(name)).__name__ == "Pattern"]
+    texts = [text for text in code.co_consts[1:] if type(text) is str and "re" in code.co_names]
+    patterns = [{"pattern": text} for text in texts if set(text) & set("[(|+*")]
+    return [*patterns, *words_in([*code.co_consts, *named])][:MAX_WORDS]
 
 
 def descend(depth: int) -> None:
@@ -93,8 +110,8 @@ class Tracer:
         key = (file, code)
         if key not in self.met and not self.is_loading:
             self.met.add(key)
-            named = [frame.f_globals[name] for name in code.co_names if name in frame.f_globals]
-            self.words[key] = [] if self.is_whole else list(words_in([*code.co_consts, *named]))[:MAX_WORDS]
+            if not self.is_whole:
+                self.words[key] = words_of(frame)
         batch, arcs = self.arcs, self.arcs.setdefault(key, {})
         last = 0
 
@@ -142,7 +159,14 @@ class Tracer:
         return found
 
     def take(self) -> list[Any]:
-        return [row(*key, spots, self.words.pop(key, [])) for key, spots in self.take_spots().items()]
+        """The first time that a search meets a function, it is also told the lines that did not run."""
+        from zsdl_bytecode import lines_of
+
+        rows = []
+        for key, spots in self.take_spots().items():
+            unrun = {(line, 0): 0 for line in lines_of(key[1])} if key in self.words else {}
+            rows.append(row(*key, {**unrun, **spots}, self.words.pop(key, [])))
+        return rows
 
 
 def row(file: str, code: CodeType, spots: dict[tuple[int, int], int], words: list[Any]) -> list[Any]:
