@@ -24,7 +24,8 @@ type Function struct {
 	// Line is where it starts, from 1.
 	Line  int
 	Spots []Spot
-	// Words are the short texts and the numbers in it, and its regular expressions as {"pattern": TEXT}. A process gives them once.
+	// Words are the short texts and the numbers in it, its regular expressions as {"pattern": TEXT},
+	// and the options that it reads as {"option": NAME}. A process gives them once.
 	Words value.List
 	// Last is the line where it ends, and Uses lists the names that it mentions. Only plan.Graph sets them.
 	Last int

@@ -126,7 +126,7 @@ func Run(ctx context.Context, opts Options) (*Draft, error) {
 func (d *drafter) keepSpares(trials []*engine.Trial) error {
 	for _, t := range trials {
 		target := t.Target()
-		if !t.Returned() || t.Features == nil || t.Script.Misfits() > 0 {
+		if !t.Returned() || !t.IsTraced() || t.Script.Misfits() > 0 {
 			continue
 		}
 		d.offered[target]++

@@ -14,7 +14,9 @@ import (
 // batch is the scripts that go to one lane together.
 type batch struct {
 	// target is nil for the steps of seeds.
-	target  *Target
+	target *Target
+	// number counts the target's earlier batches.
+	number  int
 	scripts []Script
 	cover   plan.Cover
 	// isVetted asks whether the calls read the clock or a random source.
@@ -24,8 +26,9 @@ type batch struct {
 	trials      []*Trial
 	// repeats has a second trial for a few of a vetted batch.
 	repeats map[*Trial]*Trial
-	// gathered is the code that all the trials reached together, under plan.Gather.
+	// gathered is the code that the trials reached together under plan.Gather, and isSeen has its features.
 	gathered []reach.Function
+	isSeen   map[Feature]bool
 }
 
 // run spreads the batches over the lanes.
@@ -48,6 +51,10 @@ func (e *Engine) runBatch(ctx context.Context, r *Runner, b *batch) error {
 	options := runtime.LookOptions{Timeout: CallTimeout, Cover: b.cover, Vets: b.isVetted, MostCrashes: 1}
 	trials, err := b.runOn(ctx, r, b.scripts, options)
 	options.Vets = false
+	// Tracing is slow, and a port's code is mostly reached by what reaches the original's.
+	if b.target != nil && b.target.function == nil && b.number%4 != 3 {
+		options.Cover = plan.Pause
+	}
 	b.trials = slices.DeleteFunc(trials, func(t *Trial) bool { return t == nil })
 	if b.isVetted && b.target.function == nil && err == nil {
 		err = b.repeatSome(ctx, r)
@@ -70,21 +77,32 @@ func (e *Engine) runBatch(ctx context.Context, r *Runner, b *batch) error {
 	return err
 }
 
-// runOn runs scripts on one library. If they reach new code together, it runs them again to learn which of them does.
+// runOn runs scripts on one library. If they reach new code together, it runs them again in parts, to learn which of them does.
 func (b *batch) runOn(ctx context.Context, r *Runner, scripts []Script, options runtime.LookOptions) ([]*Trial, error) {
+	const parts, fewest = 4, 6
 	trials, err := r.Run(ctx, scripts, options)
-	if b.cover != plan.Gather || len(scripts) == 0 || err != nil {
+	if options.Cover != plan.Gather || len(scripts) == 0 || err != nil || slices.Contains(trials, nil) {
 		return trials, err
 	}
 	reached, err := r.Gathered(ctx)
-	b.gathered = append(b.gathered, reached...)
 	features, _ := CodeFeatures(reached)
-	isNew := func(f Feature) bool { return isBranch(f) && !b.target.met[f] && !b.target.gathered[f] }
-	if err != nil || !slices.ContainsFunc(features, isNew) {
-		return trials, err
+	isNew := func(f Feature) bool { return isBranch(f) && !b.target.met[f] && !b.target.gathered[f] && !b.isSeen[f] }
+	if slices.ContainsFunc(features, isNew) {
+		trials = nil
+		size := (len(scripts) + parts - 1) / parts
+		if len(scripts) <= fewest {
+			options.Cover, size = plan.Report, len(scripts)
+		}
+		for part := range slices.Chunk(scripts, size) {
+			again, partErr := b.runOn(ctx, r, part, options)
+			trials, err = append(trials, again...), errors.Join(err, partErr)
+		}
 	}
-	options.Cover = plan.Report
-	return r.Run(ctx, scripts, options)
+	b.gathered = append(b.gathered, reached...)
+	for _, f := range features {
+		b.isSeen[f] = true
+	}
+	return trials, err
 }
 
 func (b *batch) repeatSome(ctx context.Context, r *Runner) error {
@@ -101,8 +119,7 @@ func (b *batch) repeatSome(ctx context.Context, r *Runner) error {
 // noteGathered keeps code that no single trial is credited with, such as what a library does only once, from staying new.
 func (e *Engine) noteGathered(b *batch) {
 	e.noteWords(b.gathered)
-	features, _ := CodeFeatures(b.gathered)
-	for _, f := range features {
+	for f := range b.isSeen {
 		b.target.gathered[f] = true
 	}
 }

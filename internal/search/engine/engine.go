@@ -72,12 +72,16 @@ type Engine struct {
 	// byParam has the values that have worked, by the parameter's name and the sort. answers has those that calls gave.
 	byParam map[string][]*syntax.Expr
 	answers map[sort][]*syntax.Expr
-	words   map[Feature]value.List
-	met     map[Feature]bool
+	// accepted has the values that got past a parameter which refuses most, such as well-formed versions.
+	accepted map[sort][]*syntax.Expr
+	words    map[Feature]value.List
+	met      map[Feature]bool
 	// functionOf says which function each Line is in, and linesOf is the reverse.
 	functionOf map[Feature]Feature
 	linesOf    map[Feature][]Feature
-	tried      map[uint64]bool
+	// work is how many lines a call of each family runs, on average.
+	work  map[string]int
+	tried map[uint64]bool
 	// drawsFew keeps the script at hand to three values of each sort, so that its calls meet.
 	drawsFew bool
 	// guess, unless "", is the sort for every parameter of the script at hand of which nothing is known.
@@ -100,6 +104,7 @@ func Open(ctx context.Context, opts Options) (*Engine, error) {
 		members: map[string][]*Target{}, changers: map[string][]*Target{}, shared: map[string][]*param{}, objects: map[string][]object{},
 		byParam: map[string][]*syntax.Expr{}, answers: map[sort][]*syntax.Expr{}, words: map[Feature]value.List{},
 		met: map[Feature]bool{}, functionOf: map[Feature]Feature{}, linesOf: map[Feature][]Feature{}, tried: map[uint64]bool{},
+		accepted: map[sort][]*syntax.Expr{}, work: map[string]int{},
 	}
 	if opts.Scope != NoNames {
 		err = e.list(ctx)

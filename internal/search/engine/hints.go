@@ -17,18 +17,26 @@ type hint struct {
 
 func hintFor(pattern string, sorts ...sort) hint { return hint{regexp.MustCompile(pattern), sorts} }
 
+func firstHint(hints []hint, text string) []sort {
+	i := slices.IndexFunc(hints, func(h hint) bool { return h.pattern.MatchString(text) })
+	if i < 0 {
+		return nil
+	}
+	return hints[i].sorts
+}
+
 // nameHints go by a parameter's name in lower case. The first that matches counts.
 var nameHints = []hint{
 	hintFor(`^(f|d?fn|d?func\w*|callback|cb|predicate|iteratee|\w*(junk|factory|hook|handler))$`, functionSort, textFile),
 	hintFor(`^(fp|fh|out|output|\w*(fileobj\w*|stream))$`, textFile, binaryFile),
 	hintFor(`^(input|\w*file)$`, textSort, textFile, binaryFile),
-	hintFor(`^([c-ei-nw-z]\d?|(num|max|min)_?\w+|\w*(count|index|size|width|height|len|length|num|number|year|month|day|hour|minute|second`+
+	hintFor(`^([c-ei-nw-z]\d?|(num|max|min)\w*|\w*(count|index|size|width|height|len|length|num|number|year|month|day|hour|minute|second`+
 		`|column|limit|offset|depth|pos|digits|places|precision|lineno)\d?|\w?(lo|low|hi|high)|start|stop|end)$`, integerSort),
 	hintFor(`^\w*(lines|words|names|keys|strings|paths|versions|possibilities|command|argv)$`, listOf+textSort),
 	hintFor(`^(\w*(items|values|list|array|iterable|seq|sequence|heap)\d?|arr|collection|data)$`, listOf+integerSort, listOf+floatSort),
 	hintFor(`^(s|\w*(text|str|string|name|line|word|key|path|prefix|suffix|sep|pattern|section|option|msg|message|title|desc|url|uri|token`+
 		`|version|range|format|fmt|encoding|source|char|expr|html)\d?)$`, textSort),
-	hintFor(`^(opt(ion)?s|config|mapping|defaults|vars|\w*dict\w*|obj|object)$`, mappingSort),
+	hintFor(`^(opt(ion)?s\w*|settings|config|mapping|defaults|vars|\w*dict\w*|obj|object)$`, mappingSort),
 }
 
 // proseHints go by the words that describe a parameter in its function's documentation.
@@ -72,6 +80,8 @@ func (e *Engine) likelySorts(p outline.Parameter, t *Target) (sorts []sort) {
 	switch {
 	case t.NeedsObject() && name == "other":
 		return []sort{objectOf + sort(t.Class), integerSort, floatSort}
+	case t.Kind == outline.Operator && name == "key":
+		return []sort{textSort, integerSort}
 	case strings.HasPrefix(p.Default, "<function"):
 		return []sort{functionSort}
 	case strings.HasPrefix(p.Default, "{"):
@@ -82,14 +92,7 @@ func (e *Engine) likelySorts(p outline.Parameter, t *Target) (sorts []sort) {
 			sorts = append(sorts, objectOf+sort(class))
 		}
 	}
-	first := func(hints []hint, text string) []sort {
-		i := slices.IndexFunc(hints, func(h hint) bool { return h.pattern.MatchString(text) })
-		if i < 0 {
-			return nil
-		}
-		return hints[i].sorts
-	}
-	return slices.Concat(first(proseHints, descriptionOf(p.Name, t.Doc)), first(nameHints, name), sorts)
+	return slices.Concat(firstHint(proseHints, descriptionOf(p.Name, t.Doc)), firstHint(nameHints, name), sorts)
 }
 
 // descriptionOf returns the few words that follow a parameter's name where a doc says what it is.

@@ -118,15 +118,22 @@ func (e *Engine) learnWords(t *Trial, reached []reach.Function) {
 	}
 }
 
-// learnWord takes in a constant or a pattern. With isUrgent, the trial's call is tried with it at once.
+// learnWord takes in a constant, a pattern or an option. With isUrgent, the trial's call is tried with it at once.
 func (e *Engine) learnWord(t *Trial, word value.Value, isUrgent bool) {
 	target := t.Target()
-	if pattern, isPattern := word.(*value.Map); isPattern {
-		if target.generator.Words.AddPattern(pattern.Text("pattern")) && isUrgent {
-			for range 6 {
-				target.waiting = append(target.waiting, e.withSample(t.Script, true))
-			}
+	special, _ := word.(*value.Map)
+	if option := special.Text("option"); option != "" && !slices.Contains(target.options, option) {
+		target.options = append(target.options, option)
+		for range 3 {
+			target.waiting = append(target.waiting, e.withOption(t.Script, option))
 		}
+	}
+	if pattern := special.Text("pattern"); pattern != "" && target.generator.Words.AddPattern(pattern) && isUrgent {
+		for range 6 {
+			target.waiting = append(target.waiting, e.withSample(t.Script, true))
+		}
+	}
+	if special != nil {
 		return
 	}
 	target.generator.Words.Add(word)
@@ -245,6 +252,9 @@ func (e *Engine) learnValues(t *Trial) {
 			u := p.usage(given)
 			u.values = keep(e, u.values, bare(arg))
 			e.byParam[p.Name+string(given)] = keep(e, e.byParam[p.Name+string(given)], bare(arg))
+			if u.rate() < 0.5 {
+				e.accepted[given] = keep(e, e.accepted[given], bare(arg))
+			}
 		}
 	}
 	class, isObject := step.sort.after(objectOf)

@@ -92,7 +92,12 @@ func (e *Engine) newParam(declared outline.Parameter, t *Target) *param {
 // functionOf says which function each line is in.
 func (p *param) decide(functionOf map[Feature]Feature) {
 	main := p.main()
-	if p.isDeclared || main == nil {
+	if p.isDeclared {
+		return
+	}
+	if main == nil {
+		// A guess that the library keeps refusing is given up.
+		p.sorts[0].fits = p.sorts[0].fits && p.sorts[0].harm() < 0.8
 		return
 	}
 	fitting, functions := []*usage{main}, map[Feature]bool{}
@@ -147,6 +152,11 @@ func (p *param) main() *usage {
 		return rivals[list]
 	}
 	return rivals[0]
+}
+
+// takes reports whether a sort fits, or is at least suggested by the name.
+func (p *param) takes(s sort) bool {
+	return slices.ContainsFunc(p.sorts, func(u *usage) bool { return u.sort == s && (u.fits || u.isLikely) })
 }
 
 // refusesSome reports whether the library has objected to most of the sorts that it was given.

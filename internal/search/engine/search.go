@@ -12,7 +12,9 @@ import (
 )
 
 const (
-	batchSize = 48
+	batchSize, firstBatchSize = 48, 24
+	// usualWork is how many lines a call may run before its target gets smaller batches.
+	usualWork = 400
 	// roundSize is how many batches are made before any is run. It does not depend on the machine, so that a seed gives the same trials.
 	roundSize   = 4
 	mostCrashes = 6
@@ -74,7 +76,7 @@ func (e *Engine) IsAtRest(t *Target) bool {
 func (e *Engine) round(ctx context.Context, targets []*Target) error {
 	batches := make([]*batch, len(targets))
 	for i, t := range targets {
-		batches[i] = &batch{target: t, cover: e.coverFor(t), isVetted: t.batches < 2}
+		batches[i] = &batch{target: t, number: t.batches, isSeen: map[Feature]bool{}, cover: e.coverFor(t), isVetted: t.batches < 2}
 		batches[i].areExamples = len(t.unasked) > 0
 		batches[i].scripts = e.propose(t)
 		t.batches++
@@ -91,7 +93,10 @@ func (e *Engine) round(ctx context.Context, targets []*Target) error {
 		discoveries, err = e.takeIn(ctx, batches[i])
 		cost := 8 + 400*(t.crashes-before)
 		for _, trial := range batches[i].trials {
-			cost += len(trial.Script) + trial.events/400
+			cost += len(trial.Script) + e.work[t.Family]/100
+		}
+		if batches[i].cover == plan.Report && len(batches[i].trials) > 0 {
+			e.work[t.Family] = meanEvents(batches[i].trials)
 		}
 		if t.IsSetter() {
 			cost += 200
@@ -102,19 +107,57 @@ func (e *Engine) round(ctx context.Context, targets []*Target) error {
 		for _, p := range t.params {
 			p.decide(e.functionOf)
 		}
+		e.tryPalette(t)
 	}
 	return err
+}
+
+func meanEvents(trials []*Trial) (events int) {
+	for _, t := range trials {
+		events += t.events
+	}
+	return events / len(trials)
+}
+
+// tryPalette has a target that is stuck try every value of the palette, and every class of object, in each place of one call.
+func (e *Engine) tryPalette(t *Target) {
+	returns := slices.ContainsFunc(t.Pool, (*Trial).Returned)
+	if t.isTyped() || t.hasTriedPalette || returns && (t.frontier == 0 || t.batches < 2) {
+		return
+	}
+	t.hasTriedPalette, e.guess = true, textSort
+	defer func() { e.guess = "" }()
+	base := e.start(t)
+	for i := 0; base != nil && i < min(len(base.Last().Args), 3); i++ {
+		step := base.Last()
+		// A signature that was read from a docstring may have too many parameters.
+		if !returns {
+			fewer := step
+			fewer.Args = step.Args[:i]
+			t.waiting = append(t.waiting, base.with(len(base)-1, fewer))
+		}
+		for j := 0; !returns && j < min(len(e.objectClasses), 12); j++ {
+			t.waiting = append(t.waiting, e.replace(base, i, objectOf+sort(e.objectClasses[j])))
+		}
+		for _, v := range palette[base.sortOf(bare(step.Args[i]))] {
+			t.waiting = append(t.waiting, base.with(len(base)-1, step.withArg(i, v)))
+			// Two arguments may both have to be well formed.
+			if i == 0 && !returns && len(step.Args) > 1 && base.sortOf(bare(step.Args[1])) == base.sortOf(v) {
+				t.waiting = append(t.waiting, base.with(len(base)-1, step.withArg(0, v).withArg(1, v)))
+			}
+		}
+	}
 }
 
 // coverFor says how a target's next batch is traced. Tracing slows Python several times over, so there it is seldom
 // done once nothing new turns up. On Node only reading the counters is slow, so they are read once for the batch.
 func (e *Engine) coverFor(t *Target) plan.Cover {
 	switch {
-	case e.TracesAll, t.batches < 3, t.stale < 2 && t.function == nil:
+	case t.batches == 0, t.function != nil && t.Inputs < 100, e.isNode && e.TracesAll && t.batches%3 == 0:
 		return plan.Report
 	case e.isNode, t.function != nil:
 		return plan.Gather
-	case t.batches%4 == 0:
+	case e.TracesAll, t.batches < 3, t.stale < 2, t.batches%4 == 3:
 		return plan.Report
 	}
 	return plan.Pause
@@ -127,8 +170,13 @@ func (e *Engine) propose(t *Target) (scripts []Script) {
 	case t.function != nil:
 		// The batches start small, in case the library is slow. The many tries find the last inputs of a small space.
 		size, tries = min(4+t.Inputs/8, 4*batchSize, t.function.Inputs-t.Inputs), 1000
-	case t.batches == 0 || t.crashes > 0:
-		size, tries = size/2, tries/2
+	case t.batches == 0:
+		size = firstBatchSize
+	case t.crashes > 0:
+		size /= 2
+	}
+	if work := e.work[t.Family]; t.function == nil && work > usualWork {
+		size = max(size*usualWork/work, 4)
 	}
 	offer := func(s Script) {
 		if s == nil || len(s) > 2*longestScript {
@@ -154,7 +202,7 @@ func (e *Engine) propose(t *Target) (scripts []Script) {
 	}
 	// The likeliest sorts come first, since chance seldom gets several parameters right at once.
 	for i := 0; t.Inputs == 0 && t.function == nil && i < size/2; i++ {
-		e.guess = usualSorts[i/2%6]
+		e.guess = usualSorts[i%6]
 		offer(e.start(t))
 		e.guess = ""
 	}

@@ -54,10 +54,13 @@ type Target struct {
 	// functions are those that its trials have entered, and frontier counts their lines that no trial has reached.
 	functions []Feature
 	frontier  int
+	// options are the keys that its code reads from a mapping of options.
+	options []string
 	// serials matches the numbers in its answers that change from call to call, or is nil.
 	serials *regexp.Regexp
 	// hasCode says that some trial has shown lines, and isInSpec that the spec calls it.
 	hasCode, isInSpec bool
+	hasTriedPalette   bool
 	// examples are the scripts that people wrote, and pioneers those that reached new code.
 	examples, pioneers []Script
 	neighbours         neighbours

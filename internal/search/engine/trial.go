@@ -109,6 +109,9 @@ func (a Answer) IsAccident() bool {
 	return a.Raised != nil && (a.Raised.IsAccident || a.Raised.WrongArity)
 }
 
+// IsTraced reports whether its features are all there, those of its code too.
+func (t *Trial) IsTraced() bool { return t.Features != nil && (t.events > 0 || !t.Target().hasCode) }
+
 // Last returns the answer of the last step that ran. There must be one.
 func (t *Trial) Last() Answer { return t.Answers[len(t.Answers)-1] }
 

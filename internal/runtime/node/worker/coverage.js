@@ -22,6 +22,9 @@ const TOKEN = new RegExp(
 // An operator that tests or calculates.
 const OPERATION = /[=!]==?|(?<!=)[<>]+=?|&&|\|\||\?(?!\.)|[-+*/%&|^]+/g;
 
+// The options that a function reads: a property of a parameter that is named so, or the names in braces that it is taken apart into.
+const OPTION = /\b(?:opt\w*|config|settings)\??\.(\w+)|\{([\s\w,=:.'"!-]*)\}\s*(?:=\s*(?:opt|config|settings|\{\})|\)\s*(?:\{|=>))/gi;
+
 /**
  * @typedef {import("node:inspector").Profiler.FunctionCoverage} Counts
  * @typedef {import("node:inspector").Profiler.ScriptCoverage} ScriptCounts
@@ -109,7 +112,8 @@ const countAt = (ranges, at) => ranges.reduce((n, r) => (r.startOffset <= at && 
 
 /** @param {Script} script @param {Known} known @param {Counts["ranges"]} ranges @param {unknown[]} words @param {[number, number][]} blocks each one's start and count */
 function row(script, known, ranges, words, blocks) {
-  const spots = (known.lines ??= linesOf(script, known)).flatMap((at) => [lineAt(script, at), 0, countAt(ranges, at)]);
+  const spots = [];
+  for (const at of (known.lines ??= linesOf(script, known))) spots.push(lineAt(script, at), 0, countAt(ranges, at));
   for (const [at, count] of blocks) {
     const line = lineAt(script, at);
     spots.push(line, at - script.lines[line - 1] + 1, count);
@@ -143,6 +147,13 @@ function wordsIn(text) {
 }
 
 /** @param {string} text */
+function optionsIn(text) {
+  const matches = [...text.slice(0, 1 << 16).matchAll(OPTION)];
+  const names = matches.flatMap(([, property, braced]) => property ?? braced.split(",").map((part) => part.match(/\w+/)?.[0] ?? ""));
+  return [...new Set(names)].filter(Boolean).map((option) => ({ option }));
+}
+
+/** @param {string} text */
 const unescaped = (text) =>
   text.replace(/\\(?:u\{([\da-f]{1,5})\}|u([\da-f]{4})|x([\da-f]{2})|(.))/gi, (_, a, b, c, other) =>
     other ? ("\n\r\t\v\f\0"["nrtvf0".indexOf(other)] ?? other) : String.fromCodePoint(parseInt(a ?? b ?? c, 16)),
@@ -153,7 +164,8 @@ function take(isWhole) {
   const rows = [];
   for (const { script, known, ranges } of takeCounts()) {
     if (!ranges.some((range) => range.count > 0)) continue;
-    const words = known.isMet ? [] : wordsIn(script.text.slice(known.start, known.end));
+    const text = known.isMet ? "" : script.text.slice(known.start, known.end);
+    const words = text ? [...optionsIn(text), ...wordsIn(text)] : [];
     if (!script.isMet) words.push(...wordsIn(topLevel(script)));
     script.isMet = known.isMet = true;
     rows.push(row(script, known, ranges, words, (isWhole ? blocksWithHistory : blocksOf)(known, ranges)));

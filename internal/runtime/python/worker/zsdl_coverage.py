@@ -92,7 +92,7 @@ class Tracer:
 
     def enter(self, frame: FrameType, _event: str, _argument: Any) -> Any:
         try:
-            descend(HEADROOM)
+            descend(HEADROOM if self.is_whole else 0)
         except RecursionError:
             # The stack would soon overflow inside this function, with no room left to restart it.
             frame.f_trace = Restart(self.enter)  # type: ignore[assignment]

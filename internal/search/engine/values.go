@@ -1,0 +1,101 @@
+package engine
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/generate"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+// valueOf draws on the script's own values, so that calls meet, and on what has worked, what calls have returned, and the palette.
+func (e *Engine) valueOf(wanted sort, s Script, p *param) *syntax.Expr {
+	t := s.Last().Target
+	if class, isMember := wanted.after(memberOf); isMember {
+		members := slices.DeleteFunc(slices.Clone(e.Targets), func(m *Target) bool { return m.Class != class || m.IsCalled() })
+		if len(members) > 0 {
+			return choose(e, members).expr(nil, nil, nil)
+		}
+	}
+	if content, isFile := map[sort]sort{textFile: textSort, binaryFile: bytesSort}[wanted]; isFile {
+		file := call(member(moduleName("io"), string(wanted[len("io."):])))
+		if !e.oneIn(3) {
+			file.Operands = append(file.Operands, e.valueOf(content, s, nil))
+		}
+		return file
+	}
+	if wanted == bufferSort {
+		return call(member(name("builtins"), "memoryview"), e.valueOf(bytesSort, s, nil))
+	}
+	if met := e.meeting(wanted, s, p); met != nil {
+		return met
+	}
+	if wanted == textSort && t.generator.Words.HasPatterns() && e.oneIn(6) {
+		return data(t.generator.Sample(false))
+	}
+	if few := palette[wanted]; e.drawsFew && len(few) > 0 {
+		return choose(e, few[:min(3, len(few))])
+	}
+	var own, worked, alike []*syntax.Expr
+	for _, step := range s {
+		for _, v := range step.leaves() {
+			if v != nil && sortOfData(v) == wanted {
+				own = append(own, data(v))
+			}
+		}
+	}
+	if p != nil {
+		worked, alike = p.usage(wanted).values, e.byParam[p.Name+string(wanted)]
+	}
+	sources := [][]*syntax.Expr{worked, worked, alike, e.answers[wanted], palette[wanted], palette[wanted][:min(3, len(palette[wanted]))]}
+	source := choose(e, sources)
+	if accepted := e.accepted[wanted]; len(accepted) > 0 && (e.oneIn(6) || len(worked) == 0 && e.oneIn(2)) {
+		source = accepted
+	}
+	if len(own) > 0 && (len(s) > 1 && e.oneIn(2) || e.oneIn(4)) {
+		source = own
+	}
+	for i := 0; len(source) == 0 && i < len(sources); i++ {
+		source = sources[len(sources)-1-i]
+	}
+	if len(source) == 0 {
+		return data(nil)
+	}
+	found := choose(e, source)
+	if e.oneIn(4) {
+		return e.mutate(Step{Target: t, Args: []*syntax.Expr{found}}).Args[0]
+	}
+	return found
+}
+
+var word = regexp.MustCompile(`\w+`)
+
+// meeting often returns a value that an earlier step has used, so that one call finds what another has stored.
+// That is the argument of a parameter with the same name, or else a key, an item or a word from within any argument.
+func (e *Engine) meeting(wanted sort, s Script, p *param) *syntax.Expr {
+	if p == nil || len(s) == 1 || e.oneIn(3) {
+		return nil
+	}
+	var named, within []*syntax.Expr
+	for _, step := range s[:len(s)-1] {
+		for i, arg := range step.Args {
+			if step.ParamName(i) == p.Name && isData(bare(arg)) && s.sortOf(bare(arg)) == wanted {
+				named = append(named, bare(arg))
+			}
+		}
+		generate.Walk(step.leaves(), func(v value.Value) {
+			text, _ := v.(string)
+			for _, part := range word.FindAllString(text, 12) {
+				within = append(within, data(part))
+			}
+		})
+	}
+	if len(named) > 0 && !e.oneIn(6) {
+		return choose(e, named)
+	}
+	if len(within) > 0 && wanted == textSort && e.oneIn(2) {
+		return choose(e, within)
+	}
+	return nil
+}

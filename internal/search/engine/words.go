@@ -1,0 +1,75 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+// withWord returns calls that have a constant of the library's as an argument, which edits would hit only by luck.
+func (e *Engine) withWord(base Script, word value.Value) (scripts []Script) {
+	words := value.List{word}
+	if n, isInteger := word.(int64); isInteger {
+		words = append(words, n-1, n+1)
+	}
+	step := base.Last()
+	for i := range step.Args {
+		p := step.param(i)
+		for _, v := range words {
+			takes := func(u *usage) bool { return u.sort == sortOfData(v) && (u.fits || !p.isDeclared && !p.hasDefault) }
+			if p != nil && slices.ContainsFunc(p.sorts, takes) {
+				scripts = append(scripts, base.with(len(base)-1, step.withArg(i, data(v))))
+			}
+		}
+	}
+	return scripts
+}
+
+// withSample puts text that one of the library's patterns matches into some text of a script, or returns nil if it has none.
+func (e *Engine) withSample(s Script, isLatest bool) Script {
+	input, sample := s.input(), s.Last().Target.generator.Sample(isLatest)
+	for _, i := range e.random.Perm(len(input)) {
+		text, isText := input[i].(string)
+		if !isText {
+			continue
+		}
+		input[i] = choose(e, []string{sample, sample, sample, text + sample, sample + text, text + "\n" + sample})
+		edited, _ := s.withInput(input)
+		return edited
+	}
+	return nil
+}
+
+// withOption sets an option in the mapping that the last step takes, or else in the one that its object was made with.
+// It returns nil if neither takes a mapping.
+func (e *Engine) withOption(s Script, option string) Script {
+	wanted := choose(e, []sort{boolSort, boolSort, integerSort, textSort})
+	if hinted := firstHint(nameHints, strings.ToLower(option)); hinted != nil && palette[hinted[0]] != nil && !e.oneIn(3) {
+		wanted = hinted[0]
+	}
+	setting := choose(e, palette[wanted][:min(len(palette[wanted]), 7)])
+	for _, index := range []int{len(s) - 1, s.Last().Receiver} {
+		if index == none || !isData(setting) {
+			continue
+		}
+		step := s[index]
+		at := slices.IndexFunc(step.Target.params, func(p *param) bool { return p.takes(mappingSort) })
+		if at < 0 || at > len(step.Args) {
+			continue
+		}
+		options := value.NewMap()
+		if at == len(step.Args) {
+			step.Args = append(slices.Clip(step.Args), data(nil))
+		}
+		old, _ := step.Args[at].Value.(*value.Map)
+		for key, item := range old.All() {
+			if slices.Contains(s.Last().Target.options, key) || slices.Contains(step.Target.options, key) {
+				options.Set(key, item)
+			}
+		}
+		options.Set(option, setting.Value)
+		return s.with(index, step.withArg(at, data(options)))
+	}
+	return nil
+}
