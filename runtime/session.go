@@ -1,7 +1,13 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
@@ -16,9 +22,16 @@ type (
 	Answer = runtime.Answer
 	// Ending is how a call ended.
 	Ending = runtime.Ending
-	// Symbol is one public name of a library.
-	Symbol = runtime.Symbol
 )
+
+// Symbol is one public name of a library.
+type Symbol struct {
+	Name string
+	// Kind is "function", "class", "module" or "value".
+	Kind      string
+	Signature string
+	Doc       string
+}
 
 // The values of Answer.Ending.
 const (
@@ -54,7 +67,24 @@ func (s *Session) Version(ctx context.Context) string { return s.inner.Version(c
 
 // Symbols lists the public names under a dotted path; "" is the library itself.
 func (s *Session) Symbols(ctx context.Context, path string) ([]Symbol, error) {
-	return s.inner.Symbols(ctx, path)
+	route := outline.Route(strings.FieldsFunc(path, func(r rune) bool { return r == '.' }))
+	found, err := s.inner.Outline(ctx, route)
+	if found != nil && found.Kind == outline.Class {
+		found, err = s.inner.Outline(ctx, route.Then(outline.Result))
+	}
+	if found == nil {
+		return nil, cmp.Or(err, fmt.Errorf("the library lists no names under %q", path))
+	}
+	kinds := map[string]string{outline.Exception: outline.Class, outline.Property: outline.Value}
+	symbols := make([]Symbol, len(found.Members))
+	for i, member := range found.Members {
+		symbols[i] = Symbol{member.Name, cmp.Or(kinds[member.Kind], member.Kind), member.Signature(), member.Doc}
+		if symbols[i].Kind == outline.Value {
+			symbols[i].Doc = ""
+		}
+	}
+	slices.SortFunc(symbols, func(a, b Symbol) int { return strings.Compare(a.Name, b.Name) })
+	return symbols, err
 }
 
 // Close ends every process of the session.

@@ -12,7 +12,6 @@ import (
 
 	"github.com/zsdl-lang/zsdl/internal/base/process"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
-	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
 	"github.com/zsdl-lang/zsdl/internal/runtime/sandbox"
@@ -122,11 +121,6 @@ func explainWithheld(err error, given []string) error {
 		}
 	}
 	return err
-}
-
-// Outline calls nothing in the library, so it works even when Run refuses because of a denial during loading.
-func (c *confined) Outline(ctx context.Context, route outline.Route) (*outline.Outline, error) {
-	return (&Session{library: c.Session}).Outline(ctx, route)
 }
 
 func (c *confined) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
@@ -56,11 +55,6 @@ type watched struct {
 	canWatch bool
 	// cover is for the plans that ask for none of their own.
 	cover plan.Cover
-}
-
-// Outline passes the question on, since an embedded interface would hide the library's own method.
-func (w *watched) Outline(ctx context.Context, route outline.Route) (*outline.Outline, error) {
-	return (&Session{library: w.Session}).Outline(ctx, route)
 }
 
 func (w *watched) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {

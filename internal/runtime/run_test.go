@@ -160,30 +160,26 @@ class Box:
 				t.Fatal(err)
 			}
 			defer session.Close()
-			checkSymbols(t, session, doc)
+			checkNames(t, session, doc)
 			checkAnswers(t, session)
 		})
 	}
 }
 
-func checkSymbols(t *testing.T, session *runtime.Session, doc string) {
-	symbols, err := session.Symbols(t.Context(), "")
-	for i := range symbols {
-		symbols[i].Signature = strings.Replace(symbols[i].Signature, "...", "*", 1)
+func checkNames(t *testing.T, session *runtime.Session, doc string) {
+	names, err := session.Names(t.Context(), true)
+	var got []string
+	for _, n := range names {
+		if n.Name == "echo" && n.Doc != doc {
+			t.Errorf("echo has the doc %q", n.Doc)
+		}
+		if n.Class == "" || n.Kind == "function" {
+			got = append(got, n.Kind+" "+n.Name+strings.Replace(n.Signature(), "...", "*", 1))
+		}
 	}
-	want := []runtime.Symbol{
-		{Name: "Box", Kind: "class", Signature: "(size)"}, {Name: "LIMIT", Kind: "value"},
-		{Name: "echo", Kind: "function", Signature: "(x, *rest)", Doc: doc},
-		{Name: "opaque", Kind: "function", Signature: "()"}, {Name: "refuse", Kind: "function", Signature: "()"},
-	}
-	if diff := cmp.Diff(want, symbols); diff != "" || err != nil {
-		t.Errorf("error %v, symbols (-want +got):\n%s", err, diff)
-	}
-	if methods, err := session.Symbols(t.Context(), "Box"); len(methods) != 1 || methods[0].Name != "open" {
-		t.Errorf("Box has %v; error %v", methods, err)
-	}
-	if _, err := session.Symbols(t.Context(), "absent"); err == nil {
-		t.Error("a name that is not there has symbols")
+	want := []string{"class Box(size)", "function Box.open()", "value LIMIT", "function echo(x, *rest)", "function opaque()", "function refuse()"}
+	if diff := cmp.Diff(want, got); diff != "" || err != nil {
+		t.Errorf("error %v, names (-want +got):\n%s", err, diff)
 	}
 }
 

@@ -43,9 +43,6 @@ func newSession(target backend.Target, available *drivers) *Session {
 	return &Session{target: target, drivers: available, planner: planner.Planner{Target: target}, files: map[string]bool{}}
 }
 
-// Symbol is one public name of a library.
-type Symbol = backend.Symbol
-
 // Open loads the library of a job, which runs that library's code. The error is
 // a *MissingError if it is not installed. The caller must Close the session.
 func Open(ctx context.Context, job Job, opts Options) (*Session, error) {
@@ -61,11 +58,6 @@ func Open(ctx context.Context, job Job, opts Options) (*Session, error) {
 
 // Version returns the library's version, or "" if it is unknown.
 func (s *Session) Version(ctx context.Context) string { return s.library.Version(ctx) }
-
-// Symbols lists the public names under a dotted path; "" is the library itself.
-func (s *Session) Symbols(ctx context.Context, path string) ([]Symbol, error) {
-	return s.library.Symbols(ctx, path)
-}
 
 // Close ends every process of the session.
 func (s *Session) Close() {

@@ -7,12 +7,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
-	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
-	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
-	"github.com/zsdl-lang/zsdl/internal/lang/wrong"
 	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
 	"github.com/zsdl-lang/zsdl/internal/runtime/judge"
 )
@@ -164,47 +161,6 @@ func (s *Session) trialInputs(inv *spec.Invariant) (inputs []generate.Args) {
 		}
 	}
 	return inputs
-}
-
-// Functions lists the library's public functions and methods, under the names that Try uses. If the library cannot list
-// them, it returns those that the spec declares.
-func (s *Session) Functions(ctx context.Context) (functions []wrong.Call, err error) {
-	library := s.target.Library
-	if library.Backend.ShowsCode {
-		p := &plan.Plan{Wrong: &wrong.Library{Way: wrong.List, Self: library.Name}, Timeout: s.target.LoadTimeout()}
-		seen, err := backend.RunOne(ctx, s.library.Run, p)
-		return seen.Wrong.Calls, err
-	}
-	add := func(name string) {
-		functions = append(functions, wrong.Call{Function: name, TakesArguments: true, IsGuess: true})
-	}
-	switch library.Backend.Driver {
-	case kinds.Command:
-		add(library.Name)
-	case kinds.C:
-		var symbols []Symbol
-		symbols, err = s.Symbols(ctx, "")
-		for _, symbol := range symbols {
-			if symbol.Kind == "function" {
-				add(symbol.Name)
-			}
-		}
-	default:
-		var names []outline.Name
-		names, err = s.Names(ctx)
-		for _, name := range names {
-			if name.Kind != outline.Property {
-				add(name.Name)
-			}
-		}
-		if names != nil {
-			break
-		}
-		for name := range s.target.Spec.Document.Map("functions").All() {
-			add(name)
-		}
-	}
-	return functions, err
 }
 
 // amendingSession wraps a session, and lets amend change a copy of each plan before it is sent.

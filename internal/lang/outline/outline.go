@@ -2,7 +2,10 @@
 // and the editor and `check --load` use it.
 package outline
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Route leads from a library to a value. Each step is a name or one of the constants.
 type Route []string
@@ -45,6 +48,18 @@ type Symbol struct {
 	IsStatic bool
 	// IsBorrowed marks a name that the library only imports, or inherits from the language's own classes.
 	IsBorrowed bool
+	// Homes names the classes that have a member, from the one that defines it down to its owner.
+	Homes []string
+	// Code is the name under which coverage lists a function, or "" if it is native.
+	Code string
+}
+
+// Signature returns the parameters in brackets, or "" if they are unknown.
+func (s Symbol) Signature() string {
+	if s.Parameters == nil {
+		return ""
+	}
+	return "(" + strings.Join(s.Parameters, ", ") + ")"
 }
 
 // Certainty says how far a list of names can be trusted to be whole.

@@ -13,21 +13,37 @@ type Name struct {
 	Class, Member string
 	// IsEnum marks a class whose members are its only objects.
 	IsEnum bool
+	// Origin is the name of a member in the public class from which it is inherited. For any other it is the name itself.
+	Origin string
+}
+
+// IsOwnFunction reports whether it is a function, class or method, and not one that another name stands for by inheritance.
+func (n Name) IsOwnFunction() bool {
+	return (n.Kind == Function || n.Kind == Class) && n.Origin == n.Name
 }
 
 // Public lists every public name, with the members and operators of each class after that class. The function
 // ask gives the outline at a route, or nil. A library that can itself be called goes by the name self.
-func Public(ask func(Route) *Outline, self string) []Name {
-	l := lister{ask: ask, self: self, seen: map[string]bool{}}
+// Whole docs take a question for each function, so without withDocs there are only summaries.
+func Public(ask func(Route) *Outline, self string, withDocs bool) []Name {
+	l := lister{ask: ask, self: self, withDocs: withDocs, seen: map[string]bool{}}
 	l.list(nil)
+	for i, name := range l.names {
+		l.names[i].Origin = name.Name
+		home := slices.IndexFunc(name.Homes, func(class string) bool { return l.seen[class+"."+name.Member] })
+		if home >= 0 && name.Class != "" {
+			l.names[i].Origin = name.Homes[home] + "." + name.Member
+		}
+	}
 	return l.names
 }
 
 type lister struct {
-	ask   func(Route) *Outline
-	self  string
-	seen  map[string]bool
-	names []Name
+	ask      func(Route) *Outline
+	self     string
+	withDocs bool
+	seen     map[string]bool
+	names    []Name
 }
 
 func (l *lister) list(route Route) {
@@ -61,7 +77,7 @@ func (l *lister) add(name Name, route Route) {
 	}
 	l.seen[name.Name] = true
 	var whole *Outline
-	if name.Kind != Value && name.Kind != Property {
+	if name.Kind == Class || l.withDocs && name.Kind != Value && name.Kind != Property {
 		whole = l.ask(route)
 	}
 	if whole != nil {

@@ -24,9 +24,8 @@ const (
 	// target.
 	Unreached Way = "unreached"
 
-	// Survey reports the calls that a plan makes, and List every public function.
+	// Survey reports the calls that a plan makes.
 	Survey Way = "survey"
-	List   Way = "list"
 )
 
 // Library tells a target how to be wrong for one plan.

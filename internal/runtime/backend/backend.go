@@ -6,6 +6,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
+
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/process"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
@@ -79,8 +81,8 @@ type Session interface {
 	// Run carries out count plans in order, and reports what was seen of each. It may ask for a plan
 	// more than once. If report returns true, that plan is tried again in a new process.
 	Run(ctx context.Context, count int, plans Plans, report Report) error
-	// Symbols lists the public names under a dotted path; "" is the library.
-	Symbols(ctx context.Context, path string) ([]Symbol, error)
+	// Outline describes what a route leads to, and calls nothing on the way. It returns nil where that cannot be told.
+	Outline(ctx context.Context, route outline.Route) (*outline.Outline, error)
 	// Files returns the absolute paths of the files that the target has loaded so far, possibly with duplicates. It may
 	// return none unless Target.Follow is set.
 	Files() []string
@@ -200,15 +202,6 @@ type Answer struct {
 	Standard string
 	Duration time.Duration
 	Evidence *Evidence
-}
-
-// Symbol is one public name of a library.
-type Symbol struct {
-	Name string
-	// Kind is "function", "class", "module" or "value".
-	Kind      string
-	Signature string
-	Doc       string
 }
 
 // MissingError says that a library or its interpreter is not installed.

@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
+
 	"github.com/zsdl-lang/zsdl/internal/lang/eval"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
@@ -46,9 +48,8 @@ type session struct {
 
 func (*session) Close() {}
 
-func (*session) Symbols(context.Context, string) ([]backend.Symbol, error) {
-	return nil, errors.New("a command has no list of public names")
-}
+// Outline has nothing to tell of a command.
+func (*session) Outline(context.Context, outline.Route) (*outline.Outline, error) { return nil, nil }
 
 var wholeNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\d+\b`) })
 

@@ -3,12 +3,9 @@ package jsonrpc
 import (
 	"cmp"
 	"context"
-	"errors"
-	"slices"
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
-	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
 )
 
 // Outline describes a value from the program's list of names. It returns nil if there is no list.
@@ -75,31 +72,4 @@ func (n *name) symbol() outline.Symbol {
 		doc = strings.TrimSpace("zsdl cannot call this: " + n.Uncallable + ".\n\n" + doc)
 	}
 	return outline.Symbol{Name: member, Kind: n.Kind, Parameters: n.Params, Returns: n.Returns, Doc: doc}
-}
-
-func (s *session) Symbols(ctx context.Context, path string) ([]backend.Symbol, error) {
-	var route outline.Route
-	if path != "" {
-		route = outline.Route{path, outline.Result}
-	}
-	found, err := s.Outline(ctx, route)
-	switch {
-	case err != nil:
-		return nil, err
-	case found == nil && path != "":
-		return nil, errors.New(s.what + " lists no class " + path)
-	case found == nil:
-		return nil, errors.New(s.what + " does not list its names; have it answer `zsdl.names`")
-	}
-	symbols := make([]backend.Symbol, len(found.Members))
-	for i, member := range found.Members {
-		symbols[i] = backend.Symbol{Name: member.Name, Kind: member.Kind, Doc: member.Doc}
-		if member.Kind == outline.Property {
-			symbols[i].Kind = outline.Value
-		} else if member.Parameters != nil {
-			symbols[i].Signature = "(" + strings.Join(member.Parameters, ", ") + ")"
-		}
-	}
-	slices.SortFunc(symbols, func(a, b backend.Symbol) int { return strings.Compare(a.Name, b.Name) })
-	return symbols, nil
 }

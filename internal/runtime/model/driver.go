@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"strings"
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/eval"
 
@@ -43,12 +45,14 @@ func (driver) Open(ctx context.Context, target backend.Target) (backend.Session,
 	if err != nil {
 		return nil, err
 	}
-	return &session{program, path}, nil
+	return &session{target.Spec.Document.Map("functions"), program, path}, nil
 }
 
 type session struct {
-	program *model.Program
-	path    string
+	// declared is the spec's `functions`.
+	declared *value.Map
+	program  *model.Program
+	path     string
 }
 
 func (*session) Close() {}
@@ -60,13 +64,13 @@ func (s *session) Files() []string {
 
 func (*session) Version(context.Context) string { return "" }
 
-func (s *session) Symbols(_ context.Context, path string) (symbols []backend.Symbol, err error) {
-	for _, def := range s.program.Functions {
-		if path == "" && !strings.HasPrefix(def.Name.Name, "_") {
-			symbols = append(symbols, backend.Symbol{Name: def.Name.Name, Kind: "function", Signature: s.program.Signature(def)})
-		}
+// Outline leaves out the model's helpers, if the spec says which its functions are.
+func (s *session) Outline(_ context.Context, route outline.Route) (*outline.Outline, error) {
+	found := s.program.Outline(route)
+	if found != nil && s.declared.Len() > 0 {
+		found.Members = slices.DeleteFunc(found.Members, func(member outline.Symbol) bool { return !s.declared.Has(member.Name) })
 	}
-	return symbols, nil
+	return found, nil
 }
 
 func (s *session) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {

@@ -3,7 +3,6 @@ package native_test
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/zsdl-lang/zsdl/internal/dev/spectest"
@@ -25,8 +24,8 @@ func TestSymbolsOfALibraryThatOnlyTheLoaderFinds(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer session.Close()
-	symbols, err := session.Symbols(t.Context(), "")
-	if !slices.Contains(symbols, runtime.Symbol{Name: "halve", Kind: "function"}) {
-		t.Errorf("got %v, %v", symbols, err)
+	found, err := session.Outline(t.Context(), nil)
+	if err != nil || !found.Has("halve") {
+		t.Errorf("got %v, %v", found, err)
 	}
 }

@@ -3,6 +3,7 @@ package native
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
@@ -20,9 +21,15 @@ func (s *session) Outline(ctx context.Context, route outline.Route) (*outline.Ou
 		}
 		return found, nil
 	case len(route) == 0:
-		symbols, err := s.Symbols(ctx, "")
-		for _, symbol := range symbols {
-			found.Members = append(found.Members, outline.Symbol{Name: symbol.Name, Kind: symbol.Kind})
+		exports, err := s.exports()
+		for _, export := range exports {
+			symbol := outline.Symbol{Name: export.Name, Kind: outline.Value}
+			if export.IsFunction {
+				symbol.Kind = outline.Function
+			}
+			if !strings.HasPrefix(export.Name, "_") {
+				found.Members = append(found.Members, symbol)
+			}
 		}
 		found.Certainty = outline.Closed
 		return found, err

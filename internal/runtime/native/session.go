@@ -2,7 +2,6 @@ package native
 
 import (
 	"context"
-	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
@@ -59,22 +58,4 @@ func (s *session) exports() (exports []soname.Export, err error) {
 		exports = append(exports, soname.Export{Name: name, IsFunction: isFunction == true})
 	}
 	return exports, nil
-}
-
-func (s *session) Symbols(_ context.Context, path string) ([]backend.Symbol, error) {
-	if path != "" {
-		return nil, nil // C has no namespaces.
-	}
-	exports, err := s.exports()
-	var symbols []backend.Symbol
-	for _, export := range exports {
-		symbol := backend.Symbol{Name: export.Name, Kind: "value"}
-		if export.IsFunction {
-			symbol.Kind = "function"
-		}
-		if !strings.HasPrefix(export.Name, "_") {
-			symbols = append(symbols, symbol)
-		}
-	}
-	return symbols, err
 }

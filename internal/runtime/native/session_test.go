@@ -3,7 +3,6 @@ package native_test
 import (
 	"errors"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -45,12 +44,11 @@ func TestVersionAndSymbolsOfALibraryGivenByPath(t *testing.T) {
 	if got := session.Version(t.Context()); got != "4.5.6" {
 		t.Errorf("version %q", got)
 	}
-	symbols, err := session.Symbols(t.Context(), "")
-	for symbol, want := range map[runtime.Symbol]bool{
-		{Name: "halve", Kind: "function"}: true, {Name: "fixture_counter", Kind: "value"}: true, {Name: "memcpy", Kind: "function"}: false,
-	} {
-		if err != nil || slices.Contains(symbols, symbol) != want {
-			t.Errorf("%v is listed: %v, want %v (%v)", symbol, !want, want, err)
-		}
+	found, err := session.Outline(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if found.Member("halve").Kind != "function" || found.Member("fixture_counter").Kind != "value" || found.Has("memcpy") {
+		t.Errorf("the library lists %v", found.Members)
 	}
 }

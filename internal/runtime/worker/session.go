@@ -3,7 +3,6 @@ package worker
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/base/process"
@@ -155,19 +154,4 @@ func (s *Session) Evaluate(ctx context.Context, e plan.Expr, view plan.View) (v 
 		v = seen.Sightings[0].Values[0].Value
 	}
 	return v, err
-}
-
-// Symbols implements backend.Session. The worker's helper answers with a list of [name, kind, signature, doc].
-func (s *Session) Symbols(ctx context.Context, path string) (symbols []backend.Symbol, err error) {
-	owner := plan.Library.Get(strings.FieldsFunc(path, func(r rune) bool { return r == '.' })...)
-	v, err := s.Evaluate(ctx, plan.Helper("symbols").Call(owner), plan.JSON)
-	rows, _ := value.Items(v)
-	for _, row := range rows {
-		items, _ := value.Items(row)
-		cells := value.Strings(items)
-		if len(cells) == 4 {
-			symbols = append(symbols, backend.Symbol{Name: cells[0], Kind: cells[1], Signature: cells[2], Doc: cells[3]})
-		}
-	}
-	return symbols, err
 }

@@ -3,8 +3,11 @@ package coverage
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
@@ -13,20 +16,19 @@ import (
 
 // Name is a public name of a library, or a method of one of its classes.
 type Name struct {
-	runtime.Symbol
+	Name, Kind, Signature string
 	// IsCovered is set if an invariant calls it, or reads it if it is not callable.
 	IsCovered bool
 }
 
 // Names runs the spec, and says which public names it uses.
 func Names(ctx context.Context, session *runtime.Session, s *spec.Spec) (names []Name, err error) {
-	symbols, err := publicNames(ctx, session)
+	public, err := session.Names(ctx, false)
 	if err != nil {
 		return nil, err
 	}
-	functions, err := session.Functions(ctx)
-	if err != nil {
-		return nil, err
+	if public == nil && !s.Library.Backend.ShowsCode {
+		return nil, errors.New("it does not list its names; have it answer `zsdl.names`")
 	}
 	surveys, err := strength.Survey(ctx, session, s.Invariants)
 	if err != nil {
@@ -39,21 +41,20 @@ func Names(ctx context.Context, session *runtime.Session, s *spec.Spec) (names [
 			called[call.Function], called[owner] = true, true
 		}
 	}
-	unlisted := map[string]bool{}
-	for _, f := range functions {
-		unlisted[f.Function] = true
-	}
-	for _, symbol := range symbols {
-		isCallable := unlisted[symbol.Name] || symbol.Kind == "function"
-		names = append(names, Name{symbol, called[symbol.Name] || !isCallable && mentioned[symbol.Name]})
-		delete(unlisted, symbol.Name)
-	}
-	for name := range unlisted {
-		kind := "function"
-		if name != s.Library.Name && strings.Contains(name, ".") {
-			kind = "method"
+	for _, n := range public {
+		name := Name{n.Name, n.Kind, n.Signature(), called[n.Name]}
+		switch {
+		case n.Class != "" && !n.IsOwnFunction():
+			continue
+		case n.Class != "":
+			name.Kind, name.Signature = "method", ""
+		case n.Kind == outline.Exception:
+			name.Kind = outline.Class
+		case n.Kind == outline.Property:
+			name.Kind = outline.Value
 		}
-		names = append(names, Name{runtime.Symbol{Name: name, Kind: kind}, called[name]})
+		name.IsCovered = name.IsCovered || !n.IsOwnFunction() && mentioned[n.Name]
+		names = append(names, name)
 	}
 	slices.SortStableFunc(names, func(a, b Name) int { return strings.Compare(a.Name, b.Name) })
 	return inScope(spec.ScopeOf(s), names)
@@ -65,19 +66,6 @@ func inScope(scope spec.Scope, names []Name) ([]Name, error) {
 		spelt[i] = name.Name
 	}
 	return slices.DeleteFunc(names, func(name Name) bool { return !scope.Has(name.Name) }), scope.Check(spelt)
-}
-
-// publicNames lists the library's names, including those inside an ES module's default export, where many packages keep
-// their API.
-func publicNames(ctx context.Context, session *runtime.Session) ([]runtime.Symbol, error) {
-	symbols, err := session.Symbols(ctx, "")
-	if err != nil || !slices.ContainsFunc(symbols, func(s runtime.Symbol) bool { return s.Name == "default" && s.Kind == "value" }) {
-		return symbols, err
-	}
-	inner, err := session.Symbols(ctx, "default")
-	symbols = slices.DeleteFunc(append(symbols, inner...), func(s runtime.Symbol) bool { return s.Name == "default" })
-	slices.SortStableFunc(symbols, func(a, b runtime.Symbol) int { return strings.Compare(a.Name, b.Name) })
-	return slices.CompactFunc(symbols, func(a, b runtime.Symbol) bool { return a.Name == b.Name }), err
 }
 
 // mentionedNames returns the library's top-level names that appear in the invariants.

@@ -140,7 +140,7 @@ func closeAll(runners []*Runner) {
 func (e *Engine) Reached(f Feature) bool { return e.met[f] }
 
 func (e *Engine) list(ctx context.Context) error {
-	names, err := e.Runners[0].Names(ctx)
+	names, err := e.Runners[0].Names(ctx, true)
 	if err != nil {
 		return err
 	}

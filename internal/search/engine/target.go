@@ -204,7 +204,7 @@ func isUsable(n outline.Name, all []outline.Name) bool {
 }
 
 func newTarget(n outline.Name) *Target {
-	return &Target{Name: n, Family: n.Name, met: map[Feature]bool{}, gathered: map[Feature]bool{}, largest: usualLargest}
+	return &Target{Name: n, Family: cmp.Or(n.Origin, n.Name), met: map[Feature]bool{}, gathered: map[Feature]bool{}, largest: usualLargest}
 }
 
 // isTyped reports whether the spec says what it takes, by types or by cases. The search then guesses no sorts.
@@ -231,10 +231,9 @@ func (e *Engine) add(n outline.Name) *Target {
 	return t
 }
 
-// paramsOf gives inherited methods the same parameters, so that what is learnt of one serves all.
+// paramsOf gives methods with one name and signature the same parameters, so that what is learnt of one serves all.
 func (e *Engine) paramsOf(t *Target) []*param {
 	if !t.IsCalled() {
-		t.Family = cmp.Or(t.Member, t.Family)
 		return nil
 	}
 	symbol := t.Symbol
@@ -244,10 +243,6 @@ func (e *Engine) paramsOf(t *Target) []*param {
 	key := strings.Join(symbol.Parameters, ",") + " of " + t.Member
 	if t.Kind == outline.Operator || t.Class == "" || t.IsFound {
 		key += t.Class + t.Name.Name
-	}
-	t.Family = key
-	if t.Kind == outline.Operator {
-		t.Family = t.Member
 	}
 	if e.shared[key] != nil {
 		return e.shared[key]

@@ -122,7 +122,7 @@ func Run(ctx context.Context, opts Options) (*Report, error) {
 
 // matchNames finds what the port calls each name, and which it lacks. A port with no outline shows that only when it is called.
 func (c *comparison) matchNames(ctx context.Context) error {
-	names, err := c.port.Names(ctx)
+	names, err := c.port.Names(ctx, false)
 	fold := func(name string) string { return name }
 	if c.judge.isAcross {
 		fold = outline.Fold

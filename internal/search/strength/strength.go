@@ -97,9 +97,19 @@ func (m *measurement) listFunctions(ctx context.Context, verdicts []runtime.Tria
 	if m.result.Spec.Library.Backend.Driver == kinds.Command {
 		return m.divideCommand(ctx, verdicts)
 	}
-	public, err := m.session.Functions(ctx)
-	for _, call := range public {
-		m.uses[call.Function] = &usage{Call: call}
+	names, err := m.session.Names(ctx, false)
+	for _, name := range names {
+		if name.IsOwnFunction() {
+			// Only a call shows whether a function with no known signature takes arguments.
+			isGuess := len(name.Parameters) == 0 && (name.Parameters == nil || name.Code == "")
+			takes := isGuess || len(name.Parameters) > 0
+			m.uses[name.Name] = &usage{Call: wrong.Call{Function: name.Name, TakesArguments: takes, IsGuess: isGuess, Code: name.Code}}
+		}
+	}
+	if names == nil {
+		for name := range m.result.Spec.Document.Map("functions").All() {
+			m.uses[name] = &usage{Call: wrong.Call{Function: name, TakesArguments: true, IsGuess: true}}
+		}
 	}
 	return err
 }

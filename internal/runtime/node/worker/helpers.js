@@ -87,7 +87,6 @@ const exists = (name) => lstatSync(sandboxPath(name), { throwIfNoEntry: false })
 /** @type {Record<string, any>} */
 const helpers = {
   settle,
-  symbols: (/** @type {any} */ owner) => require("./symbols").publicNames(owner),
   outline: (/** @type {any[]} */ ...args) => require("./outline").outline(args[0], args[1], args[2]),
   import: loadOther,
   regex: RegExp,

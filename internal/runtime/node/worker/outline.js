@@ -49,7 +49,15 @@ function summarise(name, value) {
   if (["boolean", "number", "string"].includes(typeof value)) return { name, kind: "value", doc: `= ${inspect(value).slice(0, 400)}` };
   if (typeof value !== "function") return { name, kind: value === ACCESSOR ? "property" : "value" };
   const kind = isError(value) ? "exception" : isClass(name, value) ? "class" : "function";
-  return { name, kind, parameters: parametersOf(value) };
+  const parameters = parametersOf(value);
+  if (parameters.length === 0 && /\barguments\b|\[native code\]/.test(sourceOf(value))) parameters.push("...args");
+  return { name, kind, parameters, code: (typeof value.name === "string" && value.name) || name };
+}
+
+/** Names the classes that have a method, from the one that defines it down. @param {any} kind @param {string} name @returns {string[]} */
+function homesOf(kind, name) {
+  if (typeof kind !== "function" || !(name in Object(kind.prototype))) return [];
+  return Object.hasOwn(kind.prototype, name) ? [kind.name] : [...homesOf(Object.getPrototypeOf(kind.prototype)?.constructor, name), kind.name];
 }
 
 /** Returns the properties that a class's source gives its objects. @param {any} kind @returns {string[]} */
@@ -68,7 +76,9 @@ function members(value, builtin) {
   const names = [...new Set(own)].sort();
   const inherited = [Object.prototype, Function.prototype].flatMap((prototype) => Object.getOwnPropertyNames(prototype));
   return {
-    members: names.filter((name) => !unlisted.test(name)).map((name) => summarise(name, member(value, name, builtin))),
+    members: names
+      .filter((name) => !unlisted.test(name))
+      .map((name) => ({ ...summarise(name, member(value, name, builtin)), homes: isInstance ? homesOf(value.kind, name) : [] })),
     hidden: [...names.filter((name) => unlisted.test(name)), ...inherited],
     certainty: isInstance ? value.certainty : "closed",
   };

@@ -1,4 +1,4 @@
-// Names the public functions and methods of a module.
+// Gives a function that is called its public name, which is the one that internal/lang/outline lists.
 "use strict";
 
 const { types } = require("node:util");

@@ -1,7 +1,6 @@
-// Describes one name of a module, and lists the public ones.
+// Describes one name of a module.
 "use strict";
 
-const { Failure } = require("./errors");
 const { namesOf } = require("./names");
 
 const sourceOf = (/** @type {Function} */ value) => Function.prototype.toString.call(value);
@@ -25,23 +24,4 @@ function parametersOf(value) {
   return parameters.map((text) => text.replace(/\s+/g, " ").trim().slice(0, 200)).filter(Boolean);
 }
 
-/** Returns a property's kind and signature. @param {any} owner @param {string} name */
-function describe(owner, name) {
-  try {
-    const value = name in Object(owner) ? owner[name] : owner.prototype[name];
-    return typeof value === "function" ? [isClass(name, value) ? "class" : "function", `(${parametersOf(value).join(", ")})`] : ["value", ""];
-  } catch {
-    return ["value", ""];
-  }
-}
-
-/** Returns the name, kind, signature and documentation of each. @param {any} owner */
-function publicNames(owner) {
-  if (owner == null) throw new Failure("the module has no such name");
-  const isFunction = typeof owner === "function";
-  const names = new Set([...namesOf(owner), ...(isFunction ? namesOf(owner.prototype) : [])]);
-  const hidden = isFunction ? /^(_|(constructor|prototype|length|name|arguments|caller)$)/ : /^(_|constructor$|module\.exports$)/;
-  return [...names].filter((name) => !hidden.test(name)).sort().map((name) => [name, ...describe(owner, name), ""]);
-}
-
-module.exports = { isClass, parametersOf, publicNames, sourceOf };
+module.exports = { isClass, parametersOf, sourceOf };

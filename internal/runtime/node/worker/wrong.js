@@ -161,12 +161,6 @@ class Impostor {
 async function carryOut(order, library, run) {
   names ??= new Public(library, order.self);
   const impostor = new Impostor(order);
-  if (order.way === "list") {
-    for (const [name, found] of names.functions) {
-      const takesNone = /^[^(]*\(\s*\)(?![^]*\barguments\b|[^]*\[native code\])/.test(sourceOf(found));
-      impostor.report.calls.push({ function: name, takes_arguments: found.length > 0 || !takesNone, code: codeName(name, found) });
-    }
-  }
   return { ...(await run(impostor.watch.bind(impostor))), wrong: impostor.report };
 }
 

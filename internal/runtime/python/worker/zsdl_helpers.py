@@ -54,12 +54,6 @@ def in_order(items: Any, **options: Any) -> list[Any]:
     return sorted(drain(items), **options)
 
 
-def symbols(owner: Any) -> Any:
-    from zsdl_symbols import public_names
-
-    return public_names(owner)
-
-
 def outline(library: Any, route: list[str], _name: str) -> Any:
     import zsdl_outline
 
@@ -114,7 +108,6 @@ HELPERS: dict[str, Any] = {
     "list_class": list,
     "new_hash": new_hash,
     "list": drain,
-    "symbols": symbols,
     "outline": outline,
     "bytes_io": bytes_io,
     "settle": settle,

@@ -156,8 +156,8 @@ def is_borrowed_base(base: type, kind: type) -> bool:
     return base is object or (base.__module__ == "builtins" and kind.__module__ != "builtins")
 
 
-def origin(name: str, found: Any, owner: Any, is_exported: bool) -> dict[str, bool]:
-    """Says whether a member is static, and whether it is another module's."""
+def origin(name: str, found: Any, owner: Any, is_exported: bool) -> dict[str, Any]:
+    """Says whether a member is static, whether it is another module's, and which classes have it."""
     if issubclass(type(owner), Module):
         is_defined = kind_of(found) != "value" or type(found).__module__ in ("typing", "__future__")
         return {"isBorrowed": not is_exported and is_defined and not is_own(found, owner.__name__.partition(".")[0])}
@@ -166,6 +166,7 @@ def origin(name: str, found: Any, owner: Any, is_exported: bool) -> dict[str, bo
     return {
         "isStatic": type(found).__name__ in ("classmethod", "staticmethod", "classmethod_descriptor"),
         "isBorrowed": home is not None and is_borrowed_base(home, kind),
+        "homes": [base.__name__ for base in reversed(kind.__mro__) if home in base.__mro__] if home else [],
     }
 
 

@@ -1,4 +1,4 @@
-"""Names the public functions and methods of a library."""
+"""Gives a function that is called its public name, which is the one that internal/lang/outline lists."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ if TYPE_CHECKING:
 
 Module = type(sys)
 DATA = (type(None), bool, int, float, str, bytes, list, tuple, dict, set, frozenset)
-VARIADIC = 0x0C  # CO_VARARGS and CO_VARKEYWORDS
 
 
 class Public:
@@ -55,34 +54,8 @@ class Public:
             return ".".join(path)
         return self.names.get(id(callee))
 
-    def everything(self) -> dict[str, tuple[Any, bool]]:
-        """Returns each function and method, and whether it takes arguments."""
-        found = {name: (value, takes_arguments(value, 0)) for name, value in self.functions.items()}
-        for kind in self.classes:
-            for base in kind.__mro__:
-                for name, member in list(vars(base).items()):
-                    is_bound = isinstance(member, (classmethod, staticmethod))
-                    function = getattr(member, "__func__", member) if is_bound else member
-                    label = self.method(kind, name) if callable(function) and not isinstance(function, type) else None
-                    if label:
-                        receivers = int(not isinstance(member, staticmethod))
-                        found.setdefault(label, (function, takes_arguments(function, receivers)))
-        return found
-
 
 def is_own(value: Any, top: str) -> bool:
     """Is false of what the package of that name only imports from another public module."""
     home = str(getattr(value, "__module__", None) or top).partition(".")[0]
     return home == top or (home[:1] == "_" and home != "__future__") or home not in sys.modules
-
-
-def takes_arguments(function: Any, receivers: int) -> bool:
-    if isinstance(function, type):
-        makers = [getattr(function, name) for name in ("__init__", "__new__")]
-        return any(takes_arguments(maker, 1) for maker in makers if maker not in (object.__init__, object.__new__))
-    code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
-    if code is None:
-        signature = getattr(function, "__text_signature__", None) or "(?)"
-        return any(part.strip()[:1] not in "$/" for part in signature.strip("()").split(","))
-    receivers += hasattr(function, "__self__")
-    return bool(code.co_argcount + code.co_kwonlyargcount > receivers or code.co_flags & VARIADIC)

@@ -1,9 +1,10 @@
-"""Describes one name of a library, and lists the public ones."""
+"""Describes one name of a library."""
 
 from __future__ import annotations
 
 import sys
 
+from zsdl_parameters import code_name
 from zsdl_stdlib import borrow
 from zsdl_values import show
 
@@ -26,37 +27,6 @@ def own_inspect() -> Any:
     if not borrowed:
         borrowed.append(borrow("inspect"))
     return borrowed[0]
-
-
-def public_names(owner: Any) -> list[tuple[str, str, str, str]]:
-    """Returns the name, kind, signature and documentation of each."""
-    inspect = own_inspect()
-    exported = getattr(owner, "__all__", None) if inspect.ismodule(owner) else None
-    symbols = []
-    for name in sorted(set(exported or (name for name in dir(owner) if not name.startswith("_")))):
-        try:
-            value = getattr(owner, name)
-        except Exception:
-            continue
-        if exported or not is_imported(inspect, owner, value):
-            symbols.append((str(name), *describe(inspect, value)))
-    return symbols
-
-
-def is_imported(inspect: Any, owner: Any, value: Any) -> bool:
-    """Tells a module that the owner merely uses from its own submodules."""
-    return bool(
-        inspect.ismodule(value) and inspect.ismodule(owner) and not value.__name__.startswith(owner.__name__ + ".")
-    )
-
-
-def describe(inspect: Any, value: Any) -> tuple[str, str, str]:
-    kind = kind_of(value)
-    if kind == "value":
-        return kind, "", ""
-    signature = signature_of(value)
-    kind = {"exception": "class", "property": "value"}.get(kind, kind)
-    return kind, "" if signature is None else show(signature, str), show(inspect.getdoc(value) or "", str)
 
 
 def kind_of(value: Any) -> str:
@@ -142,6 +112,7 @@ def summarise(name: str, value: Any, owner: Any, limit: int = MAX_SUMMARY) -> di
     if kind in ("function", "class"):
         parameters, symbol["returns"] = parameters_of(value, owner)
         symbol["parameters"] = documented(name, doc) if parameters is None else spelt(parameters)
+        symbol["code"] = code_name(unwrapped(value))
     return symbol
 
 
@@ -151,6 +122,8 @@ def spelt(parameters: list[Any]) -> list[str]:
     forms = [parameter.kind.name for parameter in parameters]
     if "KEYWORD_ONLY" in forms and "VAR_POSITIONAL" not in forms:
         texts.insert(forms.index("KEYWORD_ONLY"), "*")
+    if any(p.kind == p.POSITIONAL_ONLY and p.default is not p.empty for p in parameters):
+        texts.insert(forms.count("POSITIONAL_ONLY"), "/")
     return texts
 
 

@@ -25,9 +25,6 @@ def carry_out(library: Any, order: dict[str, Any], run: Callable[..., Any]) -> d
     if not public:
         public.append(Public(library))
     impostor = Impostor(order)
-    if impostor.way == "list":
-        for name, (function, takes) in public[0].everything().items():
-            impostor.calls.append({"function": name, "takes_arguments": takes, "code": code_name(function)})
     reply = run(impostor.watch) or {}
     originals.clear()
     report = {"calls": impostor.calls, "digests": list(impostor.digests)}
