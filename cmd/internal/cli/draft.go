@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
@@ -93,21 +96,17 @@ func (c *draftCmd) Run(a *app) error {
 
 // load returns the spec to add to. For a backend whose file does not exist yet, that is a header alone.
 func (c *draftCmd) load(a *app) (l *project.Loaded, isNew bool, err error) {
-	backendName, library, hasLibrary := strings.Cut(strings.TrimSuffix(c.Spec, ")"), "(")
-	backend, path := kinds.BackendCalled(backendName), c.Spec
+	backend, library, parseErr := spec.ParseBackend(c.Spec)
+	path := c.Spec
 	_, statErr := os.Stat(c.Spec)
-	if c.File != "" || hasLibrary && statErr != nil {
-		switch library = strings.TrimSpace(library); {
-		case backend == nil && statErr == nil:
+	if c.File != "" || strings.Contains(c.Spec, "(") && statErr != nil {
+		if parseErr != nil && statErr == nil {
 			return nil, false, errors.New("draft takes one spec at a time")
-		case backend == nil:
-			return nil, false, phrase.Unknown("backend", backendName, kinds.BackendNames())
-		case library == "":
-			return nil, false, fmt.Errorf("name the library too, as in '%s(%s)'", backend.Name, backend.Starter.Library)
 		}
-		if path = c.File; path == "" {
-			path = specName(library) + project.SourceExtension
+		if parseErr != nil {
+			return nil, false, parseErr
 		}
+		path = cmp.Or(c.File, specName(library)+project.SourceExtension)
 		if _, err := os.Lstat(path); errors.Is(err, os.ErrNotExist) {
 			l, err := newSpec(a, path, backend, library, "draft")
 			return l, true, err

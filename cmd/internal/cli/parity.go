@@ -10,9 +10,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/zsdl-lang/zsdl/internal/project/update"
+
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
-	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/rewrite"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/output/report"
@@ -107,6 +108,12 @@ func (c *parityCmd) load(a *app) (l *project.Loaded, label string, err error) {
 	case !strings.Contains(c.Port, "(") && len(l.Spec.Implementations) > 0:
 		return nil, "", phrase.Unknown("implementation", c.Port, spec.Labels(l.Spec))
 	}
+	// A port that the spec has already keeps its bindings and its accepted differences.
+	backend, library, _ := spec.ParseBackend(c.Port)
+	known := slices.IndexFunc(l.Spec.Implementations, func(i spec.Library) bool { return i.Backend == backend && i.Name == library })
+	if known >= 0 {
+		return l, l.Spec.Implementations[known].Label, nil
+	}
 	with := *l
 	with.Spec, err = spec.Against(l.Spec, c.Port, portLabel)
 	if err != nil {
@@ -116,20 +123,19 @@ func (c *parityCmd) load(a *app) (l *project.Loaded, label string, err error) {
 }
 
 func (c *parityCmd) specOfBackend(a *app, path string) (*project.Loaded, error) {
-	backendName, library, _ := strings.Cut(strings.TrimSuffix(c.Original, ")"), "(")
-	backend := kinds.BackendCalled(backendName)
-	if backend == nil {
-		return nil, phrase.Unknown("backend", backendName, kinds.BackendNames())
+	backend, library, err := spec.ParseBackend(c.Original)
+	if err != nil {
+		return nil, err
 	}
-	return newSpec(a, path, backend, strings.TrimSpace(library), "parity")
+	return newSpec(a, path, backend, library, "parity")
 }
 
 // specToWrite is where --write adds its steps.
 type specToWrite struct {
 	*project.Loaded
 	onDisk *source.File
-	// lacks is the block that it needs before them, or "".
-	lacks string
+	// file is its text with the port among the implementations.
+	file *source.File
 }
 
 // destination finds out before the search whether the findings can be written.
@@ -139,11 +145,17 @@ func (c *parityCmd) destination(a *app, compared *project.Loaded, label string) 
 	}
 	original := compared.Spec.Library
 	port := compared.Spec.Implementations[slices.Index(spec.Labels(compared.Spec), label)]
-	block := fmt.Sprintf("implementations:\n  %s:\n    backend: %s\n\n", label, backendSource(port.Backend.Name+"("+port.Name+")"))
+	withPort := func(l *project.Loaded, onDisk *source.File) (*specToWrite, error) {
+		file, err := update.AddImplementation(l.Spec, port, backendSource(port.Backend.Name+"("+port.Name+")"))
+		return &specToWrite{l, onDisk, file}, err
+	}
 	_, err := os.Lstat(c.Write)
 	if errors.Is(err, os.ErrNotExist) {
 		l, err := newSpec(a, c.Write, original.Backend, original.Name, "parity")
-		return &specToWrite{l, source.New(c.Write, nil), block}, err
+		if err != nil {
+			return nil, err
+		}
+		return withPort(l, source.New(c.Write, nil))
 	}
 	if strings.HasSuffix(c.Write, project.CompiledExtension) {
 		return nil, fmt.Errorf("%s is compiled; --write adds to a spec's source", c.Write)
@@ -154,10 +166,8 @@ func (c *parityCmd) destination(a *app, compared *project.Loaded, label string) 
 		return nil, fmt.Errorf("--write cannot add to %s", c.Write)
 	case l.Spec.Library.Backend != original.Backend || l.Spec.Library.Name != original.Name:
 		return nil, fmt.Errorf("%s exists already, and is about %s", c.Write, l.Spec.Library)
-	case len(l.Spec.Implementations) > 0:
-		block = ""
 	}
-	return &specToWrite{l, l.Spec.File, block}, nil
+	return withPort(l, l.Spec.File)
 }
 
 func (c *parityCmd) write(a *app, to *specToWrite, found *parity.Report, from recorded) error {
@@ -169,7 +179,7 @@ func (c *parityCmd) write(a *app, to *specToWrite, found *parity.Report, from re
 		a.logf("there is nothing to add to %s", c.Write)
 		return nil
 	}
-	file, _, err := rewrite.Append(to.Spec.File, to.lacks+text)
+	file, _, err := rewrite.Append(to.file, text)
 	if err == nil {
 		file, err = from.credit(to.Spec, file)
 	}

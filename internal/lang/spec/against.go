@@ -12,15 +12,9 @@ import (
 // Against returns a copy of the spec whose only implementation is the backend in written, under label. A backend in the
 // oracle's own language is assumed to be another version of the oracle, and inherits its bindings.
 func Against(s *Spec, written, label string) (*Spec, error) {
-	name, rest, _ := strings.Cut(written, "(")
-	argument, isClosed := strings.CutSuffix(strings.TrimSpace(rest), ")")
-	backend := kinds.BackendCalled(strings.TrimSpace(name))
-	argument = strings.TrimSpace(argument)
-	switch {
-	case !isClosed || argument == "":
-		return nil, fmt.Errorf("give a backend as the header spells it, such as '%s', and not %q", s.Library, written)
-	case backend == nil:
-		return nil, phrase.Unknown("backend", name, kinds.BackendNames())
+	backend, argument, err := ParseBackend(written)
+	if err != nil {
+		return nil, err
 	}
 	var other Library
 	if backend.Driver == s.Library.Backend.Driver {
@@ -39,4 +33,20 @@ func Against(s *Spec, written, label string) (*Spec, error) {
 		}
 	}
 	return &with, nil
+}
+
+// ParseBackend reads a backend and its library from a command line, where they are spelt as in a header.
+func ParseBackend(written string) (backend *kinds.Backend, library string, err error) {
+	name, rest, _ := strings.Cut(written, "(")
+	library, isClosed := strings.CutSuffix(strings.TrimSpace(rest), ")")
+	backend, library = kinds.BackendCalled(strings.TrimSpace(name)), strings.TrimSpace(library)
+	switch {
+	case backend != nil && library == "":
+		return nil, "", fmt.Errorf("name the library too, as in '%s(%s)'", backend.Name, backend.Starter.Library)
+	case !isClosed:
+		return nil, "", fmt.Errorf("give a backend as the header spells it, such as 'python_module(shlex)', and not %q", written)
+	case backend == nil:
+		return nil, "", phrase.Unknown("backend", name, kinds.BackendNames())
+	}
+	return backend, library, nil
 }

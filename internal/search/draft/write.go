@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 
 	"github.com/zsdl-lang/zsdl/grammar/format"
 	"github.com/zsdl-lang/zsdl/grammar/source"
@@ -24,27 +25,14 @@ const notice = `# Drafted by "zsdl draft". These answers record what the library
 # Review each one, and delete or correct those that are wrong or that no other implementation need give.
 `
 
-var unfitForID = regexp.MustCompile(`[^\w.]+`)
-
-func idPrefix(name string) string {
-	return Category + "." + cmp.Or(strings.Trim(unfitForID.ReplaceAllString(name, "_"), "._"), "lib")
-}
+func idPrefix(name string) string { return spec.IDPrefix(Category, name) }
 
 // writer gives rows ids that the spec has not used.
 type writer struct {
 	text strings.Builder
-	used map[string]bool
+	used spec.IDs
 	// rows are by the id that each was given.
 	rows map[string]*row
-}
-
-func (w *writer) unused(prefix string) (id string, number int) {
-	for id == "" || w.used[id] {
-		number++
-		id = fmt.Sprintf("%s.%d", prefix, number)
-	}
-	w.used[id] = true
-	return id, number
 }
 
 // table is rows of one line each. With steps, they differ only in their cells.
@@ -58,10 +46,7 @@ type table struct {
 // write returns the blocks that go after a spec's own text: tables for each name, and an invariant for each longer script.
 func (d *drafter) write(chosen []*row) (string, map[string]*row) {
 	s := d.Job.Spec
-	w := &writer{used: map[string]bool{}, rows: map[string]*row{}}
-	for _, inv := range s.Invariants {
-		w.used[inv.ID], w.used[strings.TrimPrefix(inv.ID, s.Name+".")] = true, true
-	}
+	w := &writer{used: spec.IDsOf(s), rows: map[string]*row{}}
 	for _, t := range d.engine.Targets {
 		own := slices.DeleteFunc(slices.Clone(chosen), func(r *row) bool { return r.target != t })
 		// What returns comes before what raises, and the short before the long.
@@ -91,9 +76,9 @@ func (w *writer) invariant(r *row) {
 	if r.Source != nil && r.Source.Test != "" {
 		name = r.Source.Test
 	}
-	id, _ := w.unused(idPrefix(name))
+	id, _ := w.used.Next(idPrefix(name))
 	w.rows[id] = r
-	fmt.Fprintf(&w.text, "\ninvariant %s:\n  category: %s\n  steps: |\n    %s\n", id, Category, strings.ReplaceAll(r.text, "\n", "\n    "))
+	fmt.Fprintf(&w.text, "\ninvariant %s:\n  category: %s\n%s", id, Category, spec.StepsField(r.text))
 }
 
 // tables returns one with columns for each shape that several rows share, and last one for the other rows of one line.
@@ -182,7 +167,7 @@ func quoted(steps string) string { return "'" + strings.ReplaceAll(steps, "'", "
 
 func (w *writer) table(prefix string, t *table) {
 	for i, r := range t.rows {
-		id, number := w.unused(prefix)
+		id, number := w.used.Next(prefix)
 		w.rows[id] = r
 		if i == 0 {
 			name := prefix

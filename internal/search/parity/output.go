@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -88,37 +87,26 @@ func (r *Report) WriteText(w io.Writer, style report.Style) {
 }
 
 func namesOf(verdicts []*Verdict, most int) string {
-	var names []string
-	for _, v := range verdicts[:min(len(verdicts), most)] {
-		names = append(names, v.Name)
+	names := make([]string, len(verdicts))
+	for i, v := range verdicts {
+		names[i] = v.Name
 	}
-	if len(verdicts) > most {
-		names = append(names, fmt.Sprintf("and %d more", len(verdicts)-most))
-	}
-	return strings.Join(names, ", ")
+	return phrase.Some(names, most)
 }
-
-var unfitForID = regexp.MustCompile(`[^\w.]+`)
 
 // Invariants returns the examples that a spec lacks, as blocks to append to it, and how many they are.
 func (r *Report) Invariants(s *spec.Spec) (text string, count int) {
-	taken := map[string]bool{}
+	ids, written := spec.IDsOf(s), map[string]bool{}
 	for _, inv := range s.Invariants {
-		taken[strings.TrimPrefix(inv.ID, s.Name+".")], taken[strings.TrimSpace(inv.Text("steps"))] = true, true
+		written[strings.TrimSpace(inv.Text("steps"))] = true
 	}
 	var blocks []string
 	for _, v := range r.Names {
-		prefix := "parity." + strings.Trim(unfitForID.ReplaceAllString(v.Name, "_"), "._")
 		for _, example := range v.Examples {
-			if taken[example.Steps] {
-				continue
+			if !written[example.Steps] {
+				id, _ := ids.Next(spec.IDPrefix("parity", v.Name))
+				blocks = append(blocks, "invariant "+id+":\n"+spec.StepsField(example.Steps))
 			}
-			id := prefix
-			for n := 2; taken[id]; n++ {
-				id = fmt.Sprintf("%s.%d", prefix, n)
-			}
-			taken[id] = true
-			blocks = append(blocks, fmt.Sprintf("invariant %s:\n  steps: |\n    %s\n", id, strings.ReplaceAll(example.Steps, "\n", "\n    ")))
 		}
 	}
 	return strings.Join(blocks, "\n"), len(blocks)
