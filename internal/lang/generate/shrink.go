@@ -40,6 +40,7 @@ func (s Shrinker) Shrink(args Args, firstThatHolds func([]Args) (int, error)) (A
 		if run.everyPart(func(p part) iter.Seq[value.Value] { return shorter(p.v, run.shortest(p), !s.Quick) }); s.Quick {
 			break
 		}
+		run.everyPart(withoutRecords)
 		run.everyPart(plainer)
 		for _, pass := range []func(Args) iter.Seq[Args]{substitutions, renumberings, cutTogether} {
 			run.repeat(func() iter.Seq[Args] { return pass(run.args) })

@@ -227,3 +227,22 @@ func rewritten(p part) iter.Seq[value.Value] {
 	}
 	return slices.Values(out)
 }
+
+// withoutRecords yields a long text without a stretch that halving would miss: a few characters from any place,
+// or all from where some characters stand to where they come again, since the records of a format start alike.
+func withoutRecords(p part) iter.Seq[value.Value] {
+	const few, alike = 8, 3
+	return func(yield func(value.Value) bool) {
+		t, _ := textOf(p.v)
+		for start := 0; len(t.chars) > short && len(t.chars) <= longest/2 && start < len(t.chars); start++ {
+			for end := len(t.chars); end > start+1; end-- {
+				startsAlike := end+alike <= len(t.chars) && slices.Equal(t.chars[start:start+alike], t.chars[end:end+alike])
+				// The same cut was made one character earlier.
+				isTried := start > 0 && t.chars[start-1] == t.chars[end-1]
+				if (end-start <= few || startsAlike) && !isTried && !yield(t.with(t.chars[:start], t.chars[end:])) {
+					return
+				}
+			}
+		}
+	}
+}

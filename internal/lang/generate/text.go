@@ -144,7 +144,11 @@ func (g *Generator) editText(old text, t *types.Type, other []rune) value.Value 
 	before, middle, after := old.chars[:start], old.chars[start:end], old.chars[end:]
 	piece := g.piece(t, old.isBytes)
 	from, to := g.span(other)
-	switch choice := g.random.IntN(28); {
+	switch choice := g.random.IntN(32); {
+	case choice >= 30:
+		return old.with(g.swapWord(old.chars))
+	case choice >= 28:
+		return old.with(g.crossOver(old.chars, other))
 	case choice < 3:
 		return old.with(before, after)
 	case choice < 7:
@@ -175,6 +179,43 @@ func (g *Generator) editText(old text, t *types.Type, other []rune) value.Value 
 		return old.with(piece, old.chars)
 	}
 	return old.with(before, piece, middle, after)
+}
+
+// crossOver ends a text as another does, from some characters on that both have, which are often the start of a record.
+func (g *Generator) crossOver(chars, other []rune) []rune {
+	const tries, longestShared = 8, 4
+	for range min(tries, len(other)) {
+		tail := other[g.random.IntN(len(other)):]
+		at := indexFrom(chars, tail[:min(len(tail), 1+g.random.IntN(longestShared))], g.random.IntN(len(chars)+1))
+		if at >= 0 {
+			return slices.Concat(chars[:at], tail)
+		}
+	}
+	return slices.Concat(chars, other)
+}
+
+// swapWord replaces one of the words, where the text has it, with another.
+func (g *Generator) swapWord(chars []rune) []rune {
+	const tries = 40
+	start := g.random.IntN(len(chars) + 1)
+	for range min(tries, 4*len(g.Words.texts)) {
+		word := pick(g, g.Words.texts)
+		at := indexFrom(chars, word, start)
+		if at >= 0 {
+			return slices.Concat(chars[:at], pick(g, g.Words.texts), chars[at+len(word):])
+		}
+		start = g.random.IntN(start + 1)
+	}
+	return slices.Concat(chars, chars[start:])
+}
+
+func indexFrom(chars, part []rune, start int) int {
+	for at := start; at+len(part) <= len(chars); at++ {
+		if slices.Equal(chars[at:at+len(part)], part) {
+			return at
+		}
+	}
+	return -1
 }
 
 // neighbour finds the ends of a range of characters, and the flags in a byte.
