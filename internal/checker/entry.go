@@ -87,7 +87,7 @@ func (e entry) members() entries {
 	for name, v := range m.All() {
 		members = append(members, entry{name: name, value: v, file: e.file, node: e.node})
 	}
-	pairs := value.Merged(e.node)
+	pairs := e.node.Fields()
 	if len(pairs) == len(members) {
 		for i, pair := range pairs {
 			members[i].key, members[i].node = pair.Key, pair.Value

@@ -86,9 +86,9 @@ func improves(before, after *Result) bool {
 	}
 	if before.Tree != nil && len(after.Tree.Errors) < len(before.Tree.Errors) {
 		// Mending one syntax error can uncover other mistakes in its block.
-return true
-}
-// Otherwise, no code may have more diagnostics than before.
+		return true
+	}
+	// Otherwise, no code may have more diagnostics than before.
 	tally := map[string]int{}
 	for _, d := range before.Diagnostics {
 		tally[d.Code]++

@@ -196,7 +196,8 @@ func ReadReply(reply *value.Map) *Observation {
 func readSeen(fields *value.Map) Seen {
 	seen := Seen{
 		Value: fields.Get("value"), Type: fields.Text("type"), Shown: fields.Text("shown"), Numeric: fields.Get("numeric"),
-		Literal: fields.Text("literal"), Imports: value.Strings(fields.List("imports")), Inexact: fields.Bool("inexact"), Warning: fields.Text("warning"),
+		Literal: fields.Text("literal"), Imports: value.Strings(fields.List("imports")),
+		Inexact: fields.Bool("inexact"), Warning: fields.Text("warning"),
 		Form: fields.Text("form"), Of: int(fields.Int("of", 0)),
 	}
 	if fields.Has("opaque") {

@@ -29,7 +29,7 @@ func fromNode(node *grammar.Node) Value {
 		}
 		return items
 	case grammar.MappingNode:
-		pairs := Merged(node)
+		pairs := node.Fields()
 		m := &Map{entries: make([]Entry, 0, len(pairs))}
 		for _, pair := range pairs {
 			m.Set(Key(pair.Key), fromNode(pair.Value))
@@ -76,7 +76,7 @@ func Key(node *grammar.Node) string {
 	return JSON(v)
 }
 
-// Merged is node.Fields.
+// Merged returns node.Fields().
 func Merged(node *grammar.Node) []grammar.Pair { return node.Fields() }
 
 func fromScalar(node *grammar.Node) Value {

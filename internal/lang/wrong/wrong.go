@@ -122,7 +122,8 @@ func ReadLibrary(encoded *value.Map) *Library {
 	}
 	return &Library{
 		Way: Way(encoded.Text("way")), Function: encoded.Text("function"), Part: encoded.Text("part"), First: encoded.List("first"),
-		IsFirst: encoded.Bool("is_first"), Withholds: encoded.Bool("withholds"), Allowed: value.Strings(encoded.List("allowed")), Self: encoded.Text("self"),
+		IsFirst: encoded.Bool("is_first"), Withholds: encoded.Bool("withholds"),
+		Allowed: value.Strings(encoded.List("allowed")), Self: encoded.Text("self"),
 	}
 }
 

@@ -232,7 +232,7 @@ func (e editor) endOfLastLine(node *grammar.Node) int {
 }
 
 func columnCount(table *grammar.Block) int {
-	for _, pair := range value.Merged(table.Value) {
+	for _, pair := range table.Value.Fields() {
 		if pair.Key.Text == "columns" {
 			return len(pair.Value.Resolved().Items)
 		}

@@ -9,10 +9,10 @@ const { Reference, namesOf } = require("./names");
 const { isArray } = Array;
 const { hasOwn } = Object;
 
-// What the reading of a property that does not exist gives; see `absence` in internal/runtime/node/lower_expressions.go.
+// What reading a missing property gives; see `absence` in internal/runtime/node/lower_expressions.go.
 const [REFUSED, KEPT, EXPECTED] = [1, 2, 3];
 
-/** What a variable holds in place of a property that does not exist. */
+/** The marker that a variable holds after it was assigned a missing property. */
 class Missing {
   /** @param {any} owner @param {any} key */
   constructor(owner, key) {
@@ -30,7 +30,7 @@ class Absence extends Failure {
     super(`there is no property ${String(key)}; to say so, compare it with \`undefined\``, { unknown: String(key), known: namesOf(owner) });
   }
 
-  /** Returns Python's exception for it, if a `raises` names that. @param {string} name */
+  /** Returns the exception that Python would raise here, if a `raises` expects that class. @param {string} name */
   asked(name) {
     return ["KeyError", "LookupError"].includes(name) ? new DataError("KeyError", this.message) : this;
   }
@@ -119,7 +119,7 @@ const operations = {
     if (typeof owner === "string") throw new DataError("TypeError", "an item of a text cannot be assigned");
     if (key instanceof Slice && isArray(owner)) setSlice(owner, key, drain(value));
     else if (types.isMap(owner)) owner.set(key, value);
-    // As in JavaScript, and unlike in Python, the first place past the end can be assigned.
+    // As in JavaScript, and unlike in Python, the index just past the end can be assigned.
     else if (sequenceOf(owner) && isNumber(key) && key !== owner.length) owner[position(owner, owner.length, key)] = value;
     else owner[asKey(key)] = value;
   },

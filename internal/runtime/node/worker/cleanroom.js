@@ -1,4 +1,4 @@
-// Keeps the original package from a reimplementation.
+// Stops a reimplementation from loading the original package.
 "use strict";
 
 const Module = require("node:module");

@@ -1,5 +1,5 @@
 // The comparisons of steps. On data they are Python's, and == also looks inside other objects.
-// One is true, false, or cannot be told. The third is a Failure, so that no `not` can turn it into a pass.
+// A comparison that cannot be decided throws a Failure, so that no `not` can turn it into a pass.
 "use strict";
 
 const { inspect, isDeepStrictEqual, types } = require("node:util");
@@ -18,21 +18,21 @@ const printed = (/** @type {any} */ value) => inspect(value, { depth: null, maxA
 
 /** @param {any} a @param {any} b @param {number} tolerance */
 function isClose(a, b, tolerance) {
-  // A BigInt that a number could hold was meant to be one.
+  // A BigInt small enough for a number was written as a BigInt on purpose.
   if (typeof a !== typeof b && (isSmallBigInt(a) || isSmallBigInt(b))) return false;
   if (a == b || is(a, b)) return true;
   const [x, y] = [Number(a), Number(b)];
   return typeof a !== "boolean" && typeof b !== "boolean" && tolerance > 0 && Number.isFinite(y) && Math.abs(x - y) <= tolerance * Math.max(1, Math.abs(y));
 }
 
-/** Returns the prototypes of an instance, less Object's. @param {any} value */
+/** Returns the prototypes of an instance, except Object's. @param {any} value */
 function classesOf(value) {
   const all = [];
   for (let at = getPrototypeOf(value); at && getPrototypeOf(at); at = getPrototypeOf(at)) all.push(at);
   return all;
 }
 
-/** One use of ==. Where a part cannot be told it counts as equal, and leaves a doubt, since a difference elsewhere still decides. */
+/** One use of ==. An undecidable part counts as equal for now and is remembered, since a difference elsewhere would still decide. */
 class Equality {
   /** @type {string | undefined} */
   doubt;
@@ -152,7 +152,7 @@ function contains(item, whole, tolerance) {
   return false;
 }
 
-/** Makes a Set whose members differ as Python's do. @param {any[]} items */
+/** Makes a Set whose members are distinct by Python's rules. @param {any[]} items */
 function setOf(items) {
   const made = new Set();
   const mayRepeat = items.some((item) => isObject(item) || typeof item === "boolean");

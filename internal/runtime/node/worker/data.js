@@ -34,7 +34,7 @@ class Slice {
     this.bounds = bounds;
   }
 
-  /** Returns the indexes that it takes from a sequence. @param {number} length */
+  /** Returns the indexes that the slice selects from a sequence. @param {number} length */
   indexes(length) {
     const [start, stop, step = 1] = this.bounds.map((bound) => (bound == null ? undefined : integer(bound)));
     if (step === 0) throw new DataError("ValueError", "a slice cannot have a step of zero");
@@ -56,7 +56,7 @@ const isNumber = (value) => typeof value === "number" || typeof value === "bigin
 /** @param {any} value */
 const isData = (value) => Object(value) !== value || isArray(value) || isPlain(value) || types.isUint8Array(value) || types.isSet(value);
 
-/** Returns an index or a count. @param {any} value */
+/** Converts a value to an index or a count. @param {any} value */
 function integer(value) {
   if (!isNumber(value) || !Number.isInteger(Number(value))) throw new DataError("TypeError", `an integer is needed here, not ${show(value, 0)}`);
   return Number(value);

@@ -14,7 +14,7 @@ class Failure extends Error {
   }
 }
 
-/** Unwinds a plan whose failure has been noted. */
+/** Unwinds a plan after its failure has been recorded. */
 class Ended extends Failure {
   constructor() {
     super("a check of the steps has failed");
@@ -24,7 +24,7 @@ class Ended extends Failure {
 /** @type {Record<string, string>} */
 const PYTHON_BASES = { IndexError: "LookupError", KeyError: "LookupError", ZeroDivisionError: "ArithmeticError", OverflowError: "ArithmeticError" };
 
-/** An exception that Python would raise for an operation of the steps on data. Only its own name expects it. */
+/** An exception that Python would raise for an operation on data. A `raises` must name its exact class. */
 class DataError extends Error {
   /** @param {string} name @param {string} message */
   constructor(name, message) {
@@ -65,7 +65,7 @@ function trace(error) {
   return lines.some((line) => /^ +at /.test(line)) || error instanceof SyntaxError ? lines.join("\n") : "";
 }
 
-/** Names an error's classes, after a name for three kinds of broken code that have no class. @param {any} error */
+/** Lists an error's classes. Three kinds of broken code have no class, and get a name of ours first. @param {any} error */
 function classesOf(error) {
   const names = [];
   try {
@@ -75,12 +75,12 @@ function classesOf(error) {
     for (let at = Object.getPrototypeOf(error); at; at = Object.getPrototypeOf(at)) names.push(`${at.constructor?.name}`);
     names.push(`${error.name}`);
   } catch {
-    // What was thrown is null, or will not be looked at.
+    // The thrown value is null, or throws when it is inspected.
   }
   return names;
 }
 
-/** Returns the fault that an exception is. @param {any} error @returns {Reply} */
+/** Converts an exception to a fault. @param {any} error @returns {Reply} */
 function describe(error) {
   if (error instanceof DataError) return { cause: "unbound", message: error.message };
   if (error instanceof Failure) return { cause: "unbound", message: error.message, ...error.details };

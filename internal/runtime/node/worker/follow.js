@@ -15,7 +15,7 @@ Module.prototype.load = function (/** @type {string} */ file) {
   return load.call(this, file);
 };
 
-/** Only the debugger tells of ES modules. @param {{params: {url: string, isModule?: boolean}}} event */
+/** Only the debugger reports ES modules. @param {{params: {url: string, isModule?: boolean}}} event */
 function noteModule({ params: { url, isModule } }) {
   if (isModule && url.startsWith("file:")) files.push(fileURLToPath(url));
 }

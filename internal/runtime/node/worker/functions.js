@@ -1,4 +1,4 @@
-// Makes JavaScript's functions and classes of those that steps define.
+// Turns the functions and classes that steps define into JavaScript ones.
 "use strict";
 
 const { DataError, Failure, show } = require("./errors");
@@ -8,7 +8,7 @@ const { defineProperty, getPrototypeOf } = Object;
 
 /** @typedef {[name: string, mark: string, hasDefault: boolean]} Param */
 
-/** The last argument of a call that steps make of their own function, with its keywords. A library's calls have none. */
+/** Carries the keywords when steps call their own function, as an extra last argument. A library's calls never have one. */
 class Named {
   /** @param {[string, any][]} entries */
   constructor(entries) {
@@ -16,9 +16,9 @@ class Named {
   }
 }
 
-/** Those that take a Named. `callsParent` says that it calls super().__init__. @type {WeakMap<object, {name: string, callsParent?: boolean}>} */
+/** The functions that accept a Named. `callsParent` is set if one calls super().__init__. @type {WeakMap<object, {name: string, callsParent?: boolean}>} */
 const own = new WeakMap();
-/** Those that can be called with no `new`. @type {WeakSet<object>} */
+/** The classes that can be called without `new`. @type {WeakSet<object>} */
 const classes = new WeakSet();
 
 const isOwn = (/** @type {any} */ callee) => own.has(callee);
@@ -142,7 +142,7 @@ function defineClass(name, bases, keywords, fill) {
   return Made;
 }
 
-/** Is super().__init__(…), which makes the object. What was set on `self` before is set again. @param {any} self @param {any[]} args @param {[string, any][]} [keywords] */
+/** Implements super().__init__(…), which creates the object. Anything already set on `self` is copied to it. @param {any} self @param {any[]} args @param {[string, any][]} [keywords] */
 function initParent(self, args, keywords) {
   if (!self?.[BUILD]) throw new Failure("on Node, `super().__init__(…)` stands only once, in `__init__`");
   const { [BUILD]: [base, build], ...early } = self;
@@ -150,7 +150,7 @@ function initParent(self, args, keywords) {
   return Object.assign(build([...args, ...last]), early);
 }
 
-/** Is super(). @param {{home: any} | undefined} body @param {any} self */
+/** Implements super(). @param {{home: any} | undefined} body @param {any} self */
 function parent(body, self) {
   if (!body) throw new Failure("`super()` stands only in a method");
   const base = getPrototypeOf(typeof self === "function" ? body.home.constructor : body.home);
@@ -191,7 +191,7 @@ function manage(manager, isAsync) {
   let thrown = [];
   const then = (/** @type {any} */ result, /** @type {(value: any) => any} */ next) => (isAsync ? Promise.resolve(result).then(next) : next(result));
   return {
-    // The value is in a list, since awaiting it would call its `then`.
+    // The value is wrapped in a list, since awaiting it would call its `then`.
     enter: () => (enter ? then(enter.call(manager), (value) => [value]) : [manager]),
     fail: (/** @type {any} */ error) => (thrown = [error]),
     exit() {

@@ -18,7 +18,7 @@ const realpath = fs.realpathSync.native;
 const host = /** @type {any} */ (process);
 
 const CHANGE = "change a file";
-// Whatever else a release of Node adds to its file binding is taken to change the path in its first argument.
+// Any other function that a release of Node adds to its file binding is assumed to change the path in its first argument.
 const HARMLESS =
   /^([A-Z]|read(?!FileUtf8)|get|internalModule|legacyMain|[fl]?stat|access|close|exists|realpath|ftruncate|f(data)?sync|write(Buffers?|String)$)/;
 const OPENS = ["open", "openFileHandle", "readFileUtf8"];
@@ -77,7 +77,7 @@ function watchNetwork() {
   watch(globalThis, ["fetch"], check);
 }
 
-/** These lead out of the guard's sight, so they are denied where nothing else would hold them. */
+/** These escape the guard, so they are denied unless the system confines them. */
 function watchProcesses() {
   const check = () => ({ deed: "start or signal a process" });
   watch(host.binding("process_wrap").Process.prototype, ["spawn"], check);
@@ -97,10 +97,10 @@ function writtenFiles() {
   });
 }
 
-/** Takes away a file that an addon opened for writing while the library loaded. @param {number} descriptor */
+/** Revokes a file that an addon opened for writing while the library loaded. @param {number} descriptor */
 function cutOff(descriptor) {
   closeSync(descriptor);
-  // Its number must not go to another file.
+  // Keep the descriptor in use, so that its number does not go to another file.
   while (openSync(devNull, "r") < descriptor);
   attempts.push({ deed: CHANGE, update: true });
 }

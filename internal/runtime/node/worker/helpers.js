@@ -43,7 +43,7 @@ function zip(...collections) {
   })();
 }
 
-/** Whether some item has that truth. @param {any} items @param {boolean} wanted */
+/** Whether any item has the given truth value. @param {any} items @param {boolean} wanted */
 function holds(items, wanted) {
   for (const item of iterable(items)) if (truth(item) === wanted) return true;
   return false;

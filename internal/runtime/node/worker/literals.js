@@ -30,7 +30,7 @@ function literal(value) {
   throw new TypeError();
 }
 
-/** Returns a value as data only if nothing of it is lost, and says how it prints. @param {any} value */
+/** Returns a value as data if that loses nothing, along with how it prints. @param {any} value */
 function see(value) {
   const shown = show(value, 6, 1000);
   /** @type {Record<string, any>} */
@@ -40,7 +40,7 @@ function see(value) {
     const isWhole = json.length <= MAX_JSON && (isDeepStrictEqual(fromJSON(json), value) || require("./compare").equal(fromJSON(json), value, 0));
     if (isWhole) seen = { json, shown, inexact: json.includes('\\u0000":["int"') };
   } catch {
-    // It holds itself.
+    // The value contains itself.
   }
   try {
     const written = seen.json && !seen.inexact ? "" : literal(value);

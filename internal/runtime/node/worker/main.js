@@ -58,7 +58,7 @@ function unbufferOutput() {
   }
 }
 
-/** Returns what undoes it. @param {Record<string, string | null | undefined>} variables */
+/** Returns a function that undoes the change. @param {Record<string, string | null | undefined>} variables */
 function setEnvironment(variables) {
   /** @type {typeof variables} */
   const before = {};

@@ -95,7 +95,7 @@ async function open(options) {
   return { found: true, version: place.version };
 }
 
-/** Returns a plan's module, in a box, and enters its sandbox; or nothing, if that needs a new process. @param {{module?: string, sandbox?: string}} request */
+/** Returns a plan's module in a wrapper, and enters its sandbox. Returns nothing if that needs a new process. @param {{module?: string, sandbox?: string}} request */
 async function prepare({ module: name = library.name, sandbox }) {
   // Work that was left unfinished in a sandbox must never resume in the
   // project's folder.
@@ -107,7 +107,7 @@ async function prepare({ module: name = library.name, sandbox }) {
   return box;
 }
 
-/** Loads a module that steps import, of either sort. @param {string} name */
+/** Loads a CommonJS or ES module that steps import. @param {string} name */
 const loadOther = (name) => load({ ...library, name, esm: false }).catch(() => load({ ...library, name, esm: true }));
 
 /** Whether a script is a part of the library. @param {string} url */

@@ -23,7 +23,7 @@ function isConstructor(value) {
   }
 }
 
-/** A value, with the way to it. */
+/** A value, with its owner and the names that led to it. */
 class Reference {
   /** @param {any} start @param {string[]} path */
   constructor(start, path) {
@@ -54,7 +54,7 @@ class Reference {
   }
 }
 
-/** Finds a name that the library has, and not merely inherits from JavaScript. @param {any} library @param {string} name @param {boolean} mayLack */
+/** Finds a name of the library's own, as opposed to one that it inherits from JavaScript. @param {any} library @param {string} name @param {boolean} mayLack */
 function libraryName(library, name, mayLack) {
   const owners = types.isModuleNamespaceObject(library) ? [library, /** @type {any} */ (library).default] : [library];
   const has = (/** @type {any} */ owner) => name in Object(owner) && (!(name in Function.prototype) || namesOf(owner).includes(name));

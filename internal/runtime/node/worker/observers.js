@@ -1,4 +1,4 @@
-// Watches what steps cause beside their values: warnings, and runs of the library's code.
+// Watches the side effects of steps: warnings, and whether the library's code ran.
 "use strict";
 
 const { format } = require("node:util");
@@ -18,7 +18,7 @@ function listen() {
   return { warnings, stop: () => Object.assign(process, { emitWarning }) && Object.assign(console, { warn }) };
 }
 
-/** Starts to count calls, and returns what stops that and says whether one was of the library's code. */
+/** Starts counting calls. Returns a function that stops, and says whether any call was to the library's code. */
 function watchLibrary() {
   const session = new (require("node:inspector").Session)();
   session.connect();

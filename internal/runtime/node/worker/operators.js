@@ -11,7 +11,7 @@ const { isSafeInteger } = Number;
 
 const MAX_BITS = 1n << 16n;
 
-/** An integer that a number may not hold, between two operators of one expression. */
+/** An intermediate integer result, which may be too large for a number. */
 class Exact {
   /** @param {bigint} integer */
   constructor(integer) {
@@ -117,7 +117,7 @@ function onNumbers(operator, isFloat, operands) {
   if (!areIntegers || (operator === "**" && b < 0n)) {
     const [x, y] = operands.map((operand) => Number(number(operand)));
     const areWhole = !isFloat && operands.every((operand) => Number.isInteger(Number(number(operand))));
-    // A number past 2^53 counts as a float, but only an integer has bits.
+    // A number past 2^53 counts as a float, but bitwise operators need an integer.
     if (!onFloats[operator] && areWhole && onIntegers[operator]) return new Exact(onIntegers[operator](...(/** @type {[bigint, bigint]} */ (operands.map((operand) => BigInt(number(operand)))))));
     return onFloats[operator]?.(x, y);
   }
@@ -166,7 +166,7 @@ function operate(operator, isFloat, ...operands) {
   return result;
 }
 
-/** Is `+=` and the like, which change a list, a dict or a set itself. @param {string} operator @param {any} old @param {any} operand @param {boolean} isFloat */
+/** Implements `+=` and the like, which mutate a list, a dict or a set. @param {string} operator @param {any} old @param {any} operand @param {boolean} isFloat */
 function update(operator, old, operand, isFloat) {
   if (isArray(old) && operator === "+") {
     for (const item of drain(operand)) old.push(item);

@@ -29,7 +29,7 @@ function compile(code) {
   return made;
 }
 
-/** What the code of one plan calls as $. */
+/** The object that one plan's code calls $. */
 class Run {
   /** @param {any} request @param {any} library @param {any} watch the hook by which a wrong library answers; see wrong.js */
   constructor(request, library, watch) {
@@ -67,13 +67,13 @@ class Run {
 
   conclude() {}
 
-  /** Is told of each exception as it leaves a function of the plan. @param {any} error @param {number} line */
+  /** Records each exception as it leaves a function of the plan. @param {any} error @param {number} line */
   blame(error, line) {
     if (!this.blamed || this.blamed[0] !== error) this.blamed = [error, line];
     return error;
   }
 
-  /** Notes the exception that ended the plan, unless something else already has. @param {any} error @param {Reply} details */
+  /** Records the exception that ended the plan, unless something else has ended it already. @param {any} error @param {Reply} details */
   fault(error, details) {
     if (!this.hasFailed) this.fail({ fault: { ...describe(error), ...details } });
   }
@@ -125,7 +125,7 @@ class Run {
     return { has_class, has_text: has_class && `${error.message}`.includes(expected[1]) };
   }
 
-  /** Returns the exception that a step expects, and ends the plan at any other. @param {number} step @param {any} error @param {Expected} expected @param {any} given */
+  /** Returns the exception if the step expects it, and otherwise ends the plan. @param {number} step @param {any} error @param {Expected} expected @param {any} given */
   caught(step, error, expected, given) {
     if (!this.matches(error, expected, given).has_text) this.caughtEarly(step, error, expected, given);
     this.blamed = undefined;

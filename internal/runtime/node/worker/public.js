@@ -8,7 +8,7 @@ const { getOwnPropertyDescriptor, getOwnPropertyNames, getPrototypeOf } = Object
 const isObject = (/** @type {any} */ value) => Object(value) === value;
 const isHidden = (/** @type {string} */ name) => /^(_|(constructor|prototype|length|name|arguments|caller|module\.exports)$)/.test(name);
 
-/** Is true of the language's own prototypes, such as those of arrays and iterators. @param {any} holder */
+/** Whether a prototype is one of the language's own, such as that of arrays or iterators. @param {any} holder */
 function isBuiltIn(holder) {
   const maker = getOwnPropertyDescriptor(holder, "constructor")?.value;
   if (typeof maker !== "function") return /Iterator|Generator/.test(getOwnPropertyDescriptor(holder, Symbol.toStringTag)?.value ?? "");

@@ -1,4 +1,4 @@
-// Finds the promises that a plan left rejected, with no turn of the event loop, in which a target's timers would run.
+// Finds the promises that a plan left rejected, without turning the event loop, which would run the target's timers.
 "use strict";
 
 const { Failure, summary } = require("./errors");
@@ -17,7 +17,7 @@ let finish = () => {};
 function conclude() {
   const reasons = [...lost.values()].slice(0, 1);
   lost.clear();
-  // One that rejects later is no fault of a later plan.
+  // A promise that rejects later must not fail a later plan.
   for (const promise of returned.splice(0)) Reflect.apply(then, promise, [undefined, () => {}]);
   finish(reasons.map((reason) => `a promise was left rejected with ${summary(reason)}; await it, or catch it`));
 }

@@ -28,7 +28,7 @@ const defining = () => (functions ??= require("./functions"));
 class Steps extends Run {
   hasChecked = false;
   hasReached = false;
-  /** The item that each loop has come to. @type {Map<number, any>} */
+  /** The current item of each loop. @type {Map<number, any>} */
   items = new Map();
   /** Ends the wait for the part at hand. */
   abandon = () => {};
@@ -53,7 +53,7 @@ class Steps extends Run {
     this.hasFailed = true; // A callback that outlives the plan can no longer fail it.
   }
 
-  /** Notes a mistake of the spec's at once, since the library may catch it. @param {any} error @param {number} line */
+  /** Records a mistake in the spec at once, since the library may catch the exception. @param {any} error @param {number} line */
   blame(error, line) {
     if (error instanceof Failure) this.fault(error, { line });
     return super.blame(error, line);
@@ -82,7 +82,7 @@ class Steps extends Run {
     if (values[0] !== true) this.stop(step, () => values.map((value) => this.see(value)));
   }
 
-  /** Makes a check of a call such as assert.equal(…), whose exception the library cannot then swallow. @param {Reference} reference @param {any[]} args @param {Keywords} keywords */
+  /** Treats a call such as assert.equal(…) as a check, so that the library cannot swallow its exception. @param {Reference} reference @param {any[]} args @param {Keywords} keywords */
   checking(reference, args, keywords) {
     this.hasChecked = true;
     try {

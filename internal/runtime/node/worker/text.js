@@ -116,7 +116,7 @@ const ofText = {
   encode: ["encoding=", (text, encoding = "utf-8") => recode(Buffer.from(text), !/\p{Cs}/u.test(text), encoding, "UnicodeEncodeError")],
 };
 
-/** Makes text of bytes, and something that no method takes of text. @param {any} value @returns {any} */
+/** Converts bytes to text, and text to a value that no method accepts. @param {any} value @returns {any} */
 const asLatin = (value) => (types.isUint8Array(value) ? Buffer.from(value).toString("latin1") : isArray(value) ? value.map(asLatin) : typeof value === "string" ? { text: value } : value);
 /** @param {any} value @returns {any} */
 const asBytes = (value) => (typeof value === "string" ? Buffer.from(value, "latin1") : isArray(value) ? value.map(asBytes) : value);
@@ -165,7 +165,7 @@ function repr(value, inside = []) {
   return typeof value === "bigint" ? String(value) : inspect(value, { depth: 20, breakLength: Infinity });
 }
 
-/** Is Python's on data, but gives bytes as their text. @param {any} value */
+/** Like Python's str on data, except that bytes are shown as their text. @param {any} value */
 function str(value) {
   const isListed = isArray(value) || types.isSet(value) || (isPlain(value) && !Object.hasOwn(value, "toString"));
   return isListed || isNumber(value) || value === null ? repr(value) : String(value);
@@ -199,7 +199,7 @@ const FORMAT = /^(?:([^])?([<>=^]))?([-+ ])?(#)?(0)?(\d{0,6})([,_])?(?:\.(\d{1,4
 /** @type {Record<string, number>} */
 const BASES = { d: 10, b: 2, o: 8, x: 16, X: 16 };
 
-/** Is one field of an f-string. @param {any} given @param {string} conversion @param {string} spec */
+/** Formats one field of an f-string. @param {any} given @param {string} conversion @param {string} spec */
 function format(given, conversion, spec) {
   const value = conversion === "r" ? repr(given) : conversion === "s" ? str(given) : given;
   if (!spec && conversion !== "a") return str(value);

@@ -15,7 +15,7 @@ const { from: bufferFrom } = Buffer;
 const MAX_JSON = 8 << 20;
 const MAX_ITEMS = 1_000_000;
 
-/** The one key of an object that stands for bytes, a BigInt or a number that JSON lacks. */
+/** The only key of an object that encodes bytes, a BigInt or a number that JSON lacks. */
 const TAG = "\x00";
 
 /** @param {string} _ @param {any} value */
@@ -28,7 +28,7 @@ function untag(_, value) {
 /** @param {string} json */
 const fromJSON = (json) => (json.includes("\\u0000") ? parse(json, untag) : parse(json));
 
-/** Returns what stands for bytes, a BigInt or a number that JSON lacks. @param {any} original @param {any} value */
+/** Encodes bytes, a BigInt or a number that JSON lacks. @param {any} original @param {any} value */
 function tagged(original, value) {
   if (types.isUint8Array(original)) return { [TAG]: ["bytes", bufferFrom(original).toString("hex")] };
   if (typeof value === "bigint") return { [TAG]: ["int", `${value}`] };
@@ -46,7 +46,7 @@ function order(a, b) {
   return rank(a) - rank(b) || (x < y ? -1 : Number(x > y));
 }
 
-/** Gives sets, maps, iterators and -0 the form that they have in every language. @param {any} value */
+/** Converts sets, maps, iterators and -0 to the form that they have in every language. @param {any} value */
 function asData(value) {
   if (is(value, -0)) return { [TAG]: ["float", "-0.0"] };
   if (types.isSet(value)) return [...value].sort(order);
@@ -58,14 +58,14 @@ function asData(value) {
   return isIterator(value) ? drain(value) : value;
 }
 
-/** Finds a symbol key, or a name in an array. No other language has these, so an `outcome` minds only where they are all. @param {any} value @param {string} view */
+/** Finds a symbol key, or a named property of an array. No other language has these, so an `outcome` ignores them unless there is nothing else. @param {any} value @param {string} view */
 function droppedKey(value, view) {
   if (view === "data" && (isArray(value) ? value : keys(value)).length > 0) return undefined;
   const name = isArray(value) ? keys(value).at(-1) : undefined;
   return name && !/^\d+$/.test(name) ? name : getOwnPropertySymbols(value).find((key) => getOwnPropertyDescriptor(value, key)?.enumerable);
 }
 
-/** Says what JSON makes of one part of a result, if it cannot hold that. @param {any} value @param {string} view */
+/** Describes what JSON turns one part of a result into, if JSON cannot hold it. @param {any} value @param {string} view */
 function lossOf(value, view) {
   if (types.isPromise(value)) return "a promise, which JSON turns into {}; add await: true to compare its value";
   const advice = "; compare it in `steps`, or read a part of it";
@@ -141,7 +141,7 @@ const bounded = (seen, value) => (seen.json && seen.json.length > MAX_JSON ? { o
 /** @param {any} value @param {string} view */
 const see = (value, view) => bounded(viewOf(value, view), value);
 
-/** Describes what came in place of an exception. @param {any} value @param {string} view */
+/** Describes the value that was returned when an exception was expected. @param {any} value @param {string} view */
 function seeReturned(value, view) {
   const advice = view === "steps" ? "write `await` before it" : "add await: true";
   const warning = types.isPromise(value) ? `the result is a promise; ${advice} to see whether it rejects` : undefined;

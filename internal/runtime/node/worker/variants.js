@@ -7,12 +7,12 @@ const MOST_PARTS = 12;
 const MOST_KEYS = 6;
 const MAX_DEPTH = 3;
 
-/** The object that each stand-in is for. Calls are given that one, so that no changed property is acted on. @type {WeakMap<object, any>} */
+/** The original of each stand-in. Calls receive the original, so that they never act on a changed property. @type {WeakMap<object, any>} */
 const originals = new WeakMap();
 
 const isPlain = (/** @type {any} */ value) => [null, Object.prototype].includes(Object.getPrototypeOf(value));
 
-/** Changes the first and the last character that is no white space, which checks often trim. @param {string} text @returns {[string, string][]} */
+/** Changes the first and the last character that is not white space, since checks often trim that. @param {string} text @returns {[string, string][]} */
 function textChanges(text) {
   const [start, end] = [text.length - text.trimStart().length, text.trimEnd().length];
   const at = (/** @type {number} */ i) => text.slice(0, i) + (text[i] === "1" ? "2" : "1") + text.slice(i + 1);
@@ -71,7 +71,7 @@ function* changes(value, depth, isNew) {
   }
 }
 
-/** With isNew, the answer is what a class has just made, whose properties may be only its workings. @param {any} answer @param {boolean} isNew */
+/** If isNew is set, the answer is a newly constructed object, whose properties may be only internal state. @param {any} answer @param {boolean} isNew */
 function variants(answer, isNew) {
   /** @type {Map<string, any>} */
   const found = new Map();

@@ -1,4 +1,4 @@
-// Stands between a plan and the library's functions, to count their calls or to make one wrong; see internal/lang/wrong.
+// Intercepts a plan's calls to the library, to record them or to make a function wrong; see internal/lang/wrong.
 "use strict";
 
 const { createHash } = require("node:crypto");
@@ -23,10 +23,10 @@ const MOST_BYTES = 1 << 16;
 
 /** @type {Public} */
 let names;
-/** The first result of each function in this process, since only data can be sent. @type {Map<string, any>} */
+/** The first result of each function in this process. It is kept here, since only data can be sent to zsdl. @type {Map<string, any>} */
 const firsts = new Map();
 
-/** Returns a list of a copy of the value, or an empty one if it is not small, plain data. @param {any} value */
+/** Returns a one-item list with a copy of the value, or an empty list if it is not small, plain data. @param {any} value */
 function data(value) {
   try {
     const json = !isObject(value) || Array.isArray(value) || isPlain(value) ? stringify(value) : "";
@@ -36,7 +36,7 @@ function data(value) {
   }
 }
 
-/** Returns what is the same of an argument in every run. @param {any} value @param {number} depth @returns {any} */
+/** Returns the part of an argument that is the same in every run. @param {any} value @param {number} depth @returns {any} */
 function sketch(value, depth) {
   if (!isObject(value) || Buffer.isBuffer(value)) return String(value);
   const isOpen = depth < 4 && (Array.isArray(value) || isPlain(value));
@@ -79,7 +79,7 @@ class Impostor {
     this.report = { calls: /** @type {Reply[]} */ ([]), digests: /** @type {string[]} */ ([]), met: false, withheld: false };
   }
 
-  /** Is asked for the function of each call. @param {Reference} reference @param {string[] | null} path the way from the library */
+  /** Returns the function to use for a call. @param {Reference} reference @param {string[] | null} path the way from the library */
   watch(reference, path) {
     let callee = reference.callee();
     if (typeof callee !== "function") return reference;

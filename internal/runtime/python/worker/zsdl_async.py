@@ -1,4 +1,4 @@
-"""Awaits for plans, whose code is no coroutine."""
+"""Implements `await` for plans whose code is not a coroutine."""
 
 from __future__ import annotations
 

@@ -9,11 +9,11 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
 
-# Parts of the names of the instructions that test or calculate.
+# Substrings of the names of the instructions that test or calculate.
 OPERATIONS = ("COMPARE_OP", "CONTAINS_OP", "BINARY_", "INPLACE_", "_IF_")
 
 borrowed: list[Any] = []
-# Has 1 at the number of each such instruction.
+# Holds 1 at the opcode of each such instruction.
 is_operation = bytearray()
 
 
@@ -29,12 +29,12 @@ class Instruction:
 
 
 def body_start(code: CodeType) -> int:
-    """Returns the offset after RESUME. What comes up to there is on the line of `def`, and is never traced."""
+    """Returns the offset after RESUME. Earlier instructions belong to the `def` line, and are never traced."""
     resume = disassembler().opmap.get("RESUME")
     if resume is None:
         return 0
     opcodes = code.co_code[::2]
-    # From Python 3.15, an entry of cache follows it, whose opcode is 0.
+    # From Python 3.15, RESUME is followed by a cache entry, whose opcode is 0.
     body = opcodes[opcodes.find(resume) + 1 :].lstrip(b"\0")
     return 2 * (len(opcodes) - len(body))
 

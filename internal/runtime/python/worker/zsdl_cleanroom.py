@@ -1,4 +1,4 @@
-"""Loads a reimplementation, and keeps the original package from it."""
+"""Loads a reimplementation, and stops it from importing the original package."""
 
 from __future__ import annotations
 

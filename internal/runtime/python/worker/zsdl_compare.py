@@ -1,4 +1,4 @@
-"""Comparisons, which are Python's own, but for a tolerance, for arrays, and for those that cannot be told."""
+"""Python's comparisons, extended with a tolerance and with arrays. A comparison that proves nothing is refused."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ ORDERS: dict[str, Callable[[Any, Any], Any]] = {
 
 
 def told(value: Any) -> Any:
-    """Refuses a coroutine, and takes NumPy's boolean for Python's."""
+    """Refuses a coroutine, and converts NumPy's boolean to Python's."""
     name = type(value).__name__
     if name == "coroutine":
         value.close()
@@ -28,7 +28,7 @@ def told(value: Any) -> Any:
 
 
 def relate(operator: str, left: Any, right: Any, tolerance: float, is_test: bool) -> Any:
-    """With is_test only the truth of the answer matters, and so arrays are compared by their shape and items."""
+    """If is_test is set, only the truth of the result matters, so arrays are compared by their shape and items."""
     if left is not right or operator not in ("is", "is not"):
         told(left), told(right)
     if operator in ("==", "!="):
@@ -56,7 +56,7 @@ def equality(is_wanted: bool, left: Any, right: Any, tolerance: float, is_test: 
 
 
 def pairs(left: Any, right: Any, depth: int = 0) -> Iterator[tuple[Any, Any]]:
-    """Yields two values, and the parts that stand in the same places of both."""
+    """Yields the two values, and then each pair of parts at the same position in both."""
     yield left, right
     if depth == MAX_DEPTH or left is right:
         return
@@ -113,7 +113,7 @@ def is_number(value: Any) -> bool:
 
 
 def is_near(left: Any, right: Any, tolerance: float, in_array: bool = False) -> bool:
-    """Is ==, but numbers at any depth may differ by tolerance × max(1, |right|)."""
+    """Like ==, but numbers at any depth may differ by tolerance × max(1, |right|)."""
     if is_array(left) or is_array(right):
         if is_array(left) and is_array(right) and left.shape != right.shape:
             return False

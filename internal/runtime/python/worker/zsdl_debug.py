@@ -29,7 +29,7 @@ def is_workers(frame: FrameType) -> bool:
 
 
 class Debugger:
-    """Has the code of steps pass for the lines of their spec, and keeps the exceptions of the latest plan."""
+    """Maps the code of steps to the lines of their spec, and keeps the exceptions of the latest plan."""
 
     def __init__(self, host: str, terminal: bool, debugpy: str) -> None:
         self.host, self.has_terminal, self.debugpy_folder = host, terminal, debugpy
@@ -37,7 +37,7 @@ class Debugger:
         self.ast = import_tool("ast")
 
     def start(self) -> dict[str, Any]:
-        """Returns what zsdl is told before the library loads."""
+        """Returns the message that zsdl gets before the library loads."""
         if not self.has_terminal:
             return self.listen()
         if os.name == "nt":  # The standard streams carried the protocol there.

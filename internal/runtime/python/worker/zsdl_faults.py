@@ -31,7 +31,7 @@ class UnknownNameError(Failure):
 
 
 def submodule(owner: Any, name: str, missing: AttributeError) -> Any:
-    """Imports what a package lacks as an attribute."""
+    """Imports a submodule that is not yet an attribute of its package."""
     if isinstance(owner, type(sys)) and hasattr(owner, "__path__"):
         full_name = f"{owner.__name__}.{name}"
         try:
@@ -50,7 +50,7 @@ def not_loaded(error: BaseException) -> dict[str, Any]:
 
 
 def describe(error: BaseException) -> dict[str, Any]:
-    """Returns the fault that an exception is."""
+    """Converts an exception to a fault."""
     if not isinstance(error, Failure):
         return {
             "cause": "raised",
@@ -73,7 +73,7 @@ def seen(error: BaseException) -> dict[str, str]:
 
 
 def has_wrong_arity(error: BaseException) -> bool:
-    """Tells a call whose arguments do not fit the signature from a function that refused its input."""
+    """Tells whether a call's arguments did not fit the signature, as opposed to the function refusing its input."""
     if type(error) is not TypeError:
         return False
     message = show(error, str)
@@ -101,7 +101,7 @@ def last_call(error: BaseException) -> tuple[Any, list[str]]:
 
 
 def as_expected(error: BaseException, name: str, line: int) -> BaseException:
-    """Takes back a missing attribute in a function of the steps, if the `raises` on another line asks for just that."""
+    """Withdraws the failure for a missing attribute in a function of the steps, if a `raises` expects exactly that."""
     if name != "AttributeError" or not isinstance(error, UnknownNameError):
         return error
     if error.line == line or error not in mistakes:
@@ -120,7 +120,7 @@ def test(error: BaseException, name: str, text: str, module: Any, given: Any) ->
     known = len(mistakes)
     is_given = isinstance(given, (type, tuple)) and isinstance(error, given)
     has_class = not isinstance(error, Failure) and (is_given or is_named(error, name, module))
-    del mistakes[known:]  # A class that was not found is no mistake.
+    del mistakes[known:]  # Failing to find the class is not the plan's mistake.
     try:
         return {"has_class": has_class, "has_text": not text or text in str(error)}
     except Exception:

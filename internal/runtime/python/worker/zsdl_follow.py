@@ -15,7 +15,7 @@ EVENTS = frozenset(("compile", "ctypes.dlopen", "exec", "import", "open", "os.re
 
 
 class Follower:
-    """Listens to audit events. Unlike sys.modules, they also tell of a module that failed to load."""
+    """Listens to audit events, which unlike sys.modules also report a module that failed to load."""
 
     def __init__(self, bases: list[str]) -> None:
         self.bases = tuple(join(base, "") for base in bases)

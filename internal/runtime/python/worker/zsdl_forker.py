@@ -14,7 +14,7 @@ CONTROL = 3
 
 
 def fork_workers() -> None:
-    """Returns only in a worker."""
+    """Serves requests to fork. It returns only in a forked worker."""
     signal, socket, select = borrow("_signal"), borrow("_socket"), borrow("select")
     control = socket.socket(fileno=CONTROL)
     wakeup, alarm = os.pipe()
@@ -45,7 +45,7 @@ def fork_workers() -> None:
 
 
 def has_threads() -> bool:
-    """A thread that sitecustomize started would be dead in a fork. zsdl then starts each worker afresh."""
+    """A thread that sitecustomize started would not survive a fork, so zsdl must then start each worker afresh."""
     if os.path.isdir("/proc/self/task"):
         return len(os.listdir("/proc/self/task")) > 1
     return bool(borrow("_thread")._count())

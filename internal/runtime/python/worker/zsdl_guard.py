@@ -41,7 +41,7 @@ ALWAYS = {
     "use the network": """socket.bind socket.connect socket.sendmsg socket.sendto socket.sethostname
         socket.getaddrinfo socket.gethostbyaddr socket.gethostbyname socket.getnameinfo""",
 }
-# These lead out of the guard's sight, so they are denied where nothing else would hold them.
+# These escape the guard, so they are denied unless the system confines them.
 WHEN_ALONE = {
     "start or signal a process": """os.exec os.fork os.forkpty os.kill os.killpg os.posix_spawn os.spawn os.startfile
         os.system subprocess.Popen pty.spawn webbrowser.open _winapi.CreateProcess""",
@@ -70,7 +70,7 @@ def open_files() -> set[int]:
 
 
 class Guard:
-    """Lasts from before the library loads until the process ends."""
+    """The guard is active from before the library loads until the process ends."""
 
     def __init__(self, writable: list[str], alone: bool) -> None:
         self.writable = [os.path.normcase(os.path.join(path, "")) for path in writable]
@@ -124,7 +124,7 @@ class Guard:
         return reply
 
     def cut_off(self, descriptor: int) -> None:
-        """Takes away a file that C code opened for writing while the library loaded."""
+        """Revokes a file that C code opened for writing while the library loaded."""
         path = path_of(descriptor)
         if self.may_change(path):
             return
@@ -149,7 +149,7 @@ def is_harmless(event: str, args: Any) -> bool:
 
 
 def resolve(name: Any, folder: int | None) -> str:
-    """Returns the path with links followed, or "" if it cannot be told."""
+    """Returns the path with links resolved, or "" if it is unknown."""
     if type(name) is int:
         return path_of(name)
     path = os.fsdecode(name)

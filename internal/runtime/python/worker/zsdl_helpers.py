@@ -105,7 +105,7 @@ async def drain_async(iterable: Any) -> list[Any]:
 
 
 def new_hash(new: Any, *args: Any) -> Any:
-    """Lets a FIPS build make an MD5. Python 3.8 does not know the keyword."""
+    """Lets a FIPS build compute MD5. Python 3.8 lacks the keyword for that."""
     return invoke(new, args, {"usedforsecurity": False} if sys.hexversion >= 0x03090000 else {})
 
 

@@ -1,4 +1,4 @@
-"""How the worker reaches into the interpreter. Every other part may import this one."""
+"""The worker's access to the interpreter. Every other module of the worker may import this one."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 # The file of a plan's code, in tracebacks.
 CODE_FILE = "<steps>"
-# Under a debugger, the code passes for its spec.
+# Under a debugger, the code has its spec's file name.
 step_files = {CODE_FILE}
 
 # Calls are made from a frame in __main__, which is what eval(), vars() and warnings see.
@@ -36,14 +36,14 @@ class Failure(Exception):
 
 
 def is_same(actual: Any, expected: Any) -> bool:
-    """Is true only of built-in data that is alike in type and value throughout."""
+    """Tells whether two values are built-in data with the same types and values throughout."""
     kind = type(expected)
     if type(actual) is not kind:
         return False
     if kind is str or kind is int:
         return actual == expected  # type: ignore[no-any-return]
     if actual is expected and kind in (list, tuple, dict):
-        return True  # It may hold itself.
+        return True  # The value may contain itself.
     if kind is list or kind is tuple:
         return len(actual) == len(expected) and all(map(is_same, actual, expected))
     if kind is dict:

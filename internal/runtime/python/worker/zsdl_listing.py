@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Code = type((lambda: None).__code__)
 Function = type(lambda: None)
 COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
-# A line with one of these has a branch that only a failure of the library itself may take, or that repeats another.
+# A branch on a line with one of these is taken only if the library itself fails, or repeats another branch.
 NO_CHOICE = {
     "WITH_EXCEPT_START",
     "WITH_CLEANUP_START",
@@ -31,7 +31,7 @@ NO_CHOICE = {
 
 
 def list_code(tracer: Tracer, imported: dict[Any, Any], is_graph: bool) -> list[Any]:
-    """Returns each function in the library's loaded files. imported has the counts of what ran while they loaded."""
+    """Returns each function in the library's loaded files. imported holds the counts of what ran while they loaded."""
     rows = []
     counts = {row_key(*key): spots for key, spots in imported.items()}
     ran = {row_key(*key) for key in tracer.met}
@@ -42,7 +42,7 @@ def list_code(tracer: Tracer, imported: dict[Any, Any], is_graph: bool) -> list[
                 continue
             lines = lines_of(code) if is_function else {}
             spots = {(line, 0) for line in lines}
-            # Finding branches is slow, and those of a function that never ran tell nothing that its lines do not.
+            # Finding branches is slow, and they add nothing for a function that never ran.
             if is_function and (not is_graph or key in ran):
                 spots |= branches_in(code, only_choices=is_graph)
             listed = row(code.co_filename, code, {spot: counts.get(key, {}).get(spot, 0) for spot in spots}, [])
@@ -73,7 +73,7 @@ def modules_of(tracer: Tracer) -> Iterator[tuple[CodeType, dict[str, Any]]]:
 
 
 def scopes_in(outer: CodeType) -> Iterator[CodeType]:
-    """Yields the functions and classes at any depth, but no scope that the compiler makes for annotations or types."""
+    """Yields the functions and classes at any depth, without the scopes that the compiler makes for annotations."""
     for code in outer.co_consts:
         if type(code) is not Code or code.co_name == "__annotate__" or code.co_varnames[:1] == (".format",):
             continue
@@ -98,7 +98,7 @@ def uses_of(code: CodeType, names: dict[str, Any]) -> list[str]:
 
 
 def branches_in(code: CodeType, only_choices: bool) -> set[tuple[int, int]]:
-    """Returns each way out of a line that has several."""
+    """Returns the branches: each successor of a line that has several."""
     instructions = instructions_of(code)
     line_at = {instruction.offset: instruction.line for instruction in instructions}
     exits: dict[int, set[int]] = {}

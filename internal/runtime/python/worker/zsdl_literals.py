@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 MAX_LENGTH = 1 << 16
-# These come before the library's names in steps.
+# In steps, these names take precedence over the library's.
 HELPERS = "lib builtins len list sorted str repr type matches spy read write exists".split()
 DATES = {
     "date": ("year", "month", "day"),
@@ -27,7 +27,7 @@ class Writer:
         self.budget = MAX_LENGTH
 
     def name(self, kind: type) -> str:
-        """Returns the shortest way from steps to a class."""
+        """Returns the shortest expression by which steps can name a class."""
         first, *rest = kind.__qualname__.split(".")
 
         def is_at(owner: Any) -> bool:

@@ -19,7 +19,7 @@ stdlib_file = sys.modules["encodings"].__file__
 
 
 def load(name: str, bases: list[str], cleanroom: str, blocks: str, folder: str = "") -> tuple[Any, dict[str, Any]]:
-    """Returns the module, and an account of it and of the interpreter."""
+    """Returns the module, and a description of it and of the interpreter."""
     if sys.path[:1] == [""]:
         sys.path[0] = getcwd()
     sys.path += [base for base in bases if base not in sys.path]

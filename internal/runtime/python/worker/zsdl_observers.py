@@ -1,4 +1,4 @@
-"""Watches what steps cause beside their values: warnings, and runs of the library's code."""
+"""Watches the side effects of steps: warnings, and whether the library's code ran."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Warned:
-    """Fails a block that gives no warning of a class, with a text."""
+    """Fails a block unless it issues a warning of the given class and text."""
 
     def __init__(self, run: Any, step: int, name: str, text: str, given: Any) -> None:
         self.run, self.step, self.wanted = run, step, (name, text, run.library, given)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 Function = type(lambda: None)
 Method = type((lambda: None).__get__(0))
-# Of a function with no known parameters, only this many positions are tried.
+# If a function's parameters are unknown, only this many positions are tried.
 MOST_POSITIONS = 4
 ABSENT = object()
 
@@ -73,7 +73,7 @@ class Signature:
         self.body = body_of(instructions)
 
     def arguments(self, args: list[Any], kwargs: dict[str, Any]) -> list[tuple[str, bool, Any]]:
-        """Returns each parameter's name, whether it is optional, and its argument. One at its default is ABSENT."""
+        """Returns each parameter's name, whether it is optional, and its argument, or ABSENT for the default."""
         given = {**dict(zip(self.positional, args)), **kwargs}
         if self.used is None:
             return [(name, name in kwargs, value) for name, value in given.items()]
@@ -83,7 +83,7 @@ class Signature:
         return [(name, name in self.defaults, given.get(name, ABSENT)) for name in self.used]
 
     def replace(self, args: list[Any], kwargs: dict[str, Any], name: str, value: Any) -> None:
-        """Gives a parameter another argument, or for ABSENT its default."""
+        """Replaces a parameter's argument. ABSENT selects its default."""
         if name not in kwargs:
             position = self.positional.index(name)
             args[position] = self.defaults.get(name, args[position]) if value is ABSENT else value

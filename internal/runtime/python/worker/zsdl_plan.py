@@ -21,7 +21,7 @@ helpers: dict[str, Any] = {}
 
 
 class Ended(BaseException):
-    """Unwinds a plan whose failure has been noted."""
+    """Unwinds a plan after its failure has been recorded."""
 
 
 def attribute(owner: Any, name: str) -> Any:
@@ -34,7 +34,7 @@ def attribute(owner: Any, name: str) -> Any:
 
 
 class Run:
-    """What the code of one plan calls as _z."""
+    """The object that one plan's code calls _z."""
 
     # The hook by which a wrong library answers in place of the real one; see zsdl_wrong.
     watch: Any = None
@@ -72,10 +72,10 @@ class Run:
         return compiled[source]
 
     def finish(self, coroutine: Any) -> None:
-        """Is given what the code gave, which only steps make a coroutine."""
+        """Receives the result of the plan's code, which is a coroutine only for steps."""
 
     def blame(self, error: BaseException, **details: Any) -> None:
-        """Notes the exception that ended the plan, unless something else already has."""
+        """Records the exception that ended the plan, unless something else has ended it already."""
         if self.debugger:
             self.debugger.errors.append(error)
         if self.has_failed:
@@ -157,7 +157,7 @@ class Run:
 
 
 class Expectation:
-    """Catches the exception that a step expects. With ends, even that one ends the plan, and the judge decides."""
+    """Catches the exception that a step expects. If ends is set, even that one ends the plan."""
 
     def __init__(self, run: Any, step: int, name: str, text: str, given: Any, ends: bool) -> None:
         self.run, self.step, self.name, self.text, self.given, self.ends = run, step, name, text, given, ends

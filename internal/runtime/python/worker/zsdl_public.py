@@ -33,7 +33,7 @@ class Public:
         self.names = {id(value): name for name, value in self.functions.items()}
 
     def method(self, kind: type, name: str) -> str | None:
-        """Goes by the last public class that has the method, so that an inherited one counts once."""
+        """Names a method after the last public class that has it, so that an inherited one counts once."""
         home = next((base for base in kind.__mro__ if name in vars(base)), kind)
         if name[:1] == "_" or (home.__module__ == "builtins" and home not in self.classes):
             return None
@@ -44,7 +44,7 @@ class Public:
         return f"{kind.__name__}.{name}" if is_own else None
 
     def name(self, callee: Any, owner: Any, attribute: str, path: list[str] | None) -> str | None:
-        """Takes the path from the library to the callee, if the plan spells one out."""
+        """Uses the path from the library to the callee, if the plan has one."""
         if path and len(path) == 1:
             return path[0] if path[0][:1] != "_" else None
         if attribute and not isinstance(owner, Module):
@@ -71,7 +71,7 @@ class Public:
 
 
 def is_own(value: Any, top: str) -> bool:
-    """Is false of what the package of that name only imports from another public module."""
+    """Returns false for a name that the package only imports from another public module."""
     home = str(getattr(value, "__module__", None) or top).partition(".")[0]
     return home == top or (home[:1] == "_" and home != "__future__") or home not in sys.modules
 

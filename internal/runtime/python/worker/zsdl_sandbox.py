@@ -1,4 +1,4 @@
-"""Gives a plan its working folder and environment, and has the helpers for its files."""
+"""Sets up a plan's working folder and environment, and provides the helpers for its files."""
 
 from __future__ import annotations
 

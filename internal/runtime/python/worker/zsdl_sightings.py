@@ -1,4 +1,4 @@
-"""Says what a step saw."""
+"""Reports the values of a step."""
 
 from __future__ import annotations
 
@@ -32,14 +32,14 @@ def sighting(mode: str, values: Any, run: Any) -> dict[str, Any]:
 
 
 def equal(expected: Any, actual: Any) -> bool:
-    """Is ==, except that a tuple equals a list of the same items, inside sequences too."""
+    """Like ==, except that a tuple equals a list of the same items, at any depth of sequences."""
     if type(expected) in (list, tuple) and isinstance(actual, (list, tuple)):
         return bool(actual == expected) or (len(actual) == len(expected) and all(map(equal, expected, actual)))
     return bool(actual == expected)
 
 
 def with_doubts(actual: Any) -> dict[str, Any]:
-    """Exports a value, with what a tolerance or an update needs to know of it."""
+    """Exports a value, with the details that a tolerance or `--update` needs."""
     copier = Copier()
     seen = export(actual, copier)
     if "opaque" in seen:
@@ -51,7 +51,7 @@ def with_doubts(actual: Any) -> dict[str, Any]:
 
 
 def as_shown(value: Any) -> dict[str, Any]:
-    """Adds how Python prints data, which tells an OrderedDict from a dict."""
+    """Adds how Python prints the data, which distinguishes an OrderedDict from a dict."""
     if value is UNBOUND:
         return {"opaque": ""}
     seen = with_doubts(value)

@@ -18,7 +18,7 @@ class Steps(Run):
     has_checked = has_reached = False
 
     def carry_out(self) -> dict[str, Any] | None:
-        # The item that each loop has come to.
+        # The current item of each loop.
         self.items: dict[int, Any] = {}
         names = {"__name__": "__main__"}
         if "defines" in self.request:
@@ -75,7 +75,7 @@ class Steps(Run):
         self.stop(step, holds, *((left, right) if operator else ()), *shown)
 
     def checking(self, function: Any) -> Any:
-        """Makes a check of a call such as assert_allclose(…), whose exception the library cannot then swallow."""
+        """Treats a call such as assert_allclose(…) as a check, so that the library cannot swallow its exception."""
 
         def call(*args: Any, **kwargs: Any) -> Any:
             self.has_checked = True
@@ -181,7 +181,7 @@ class Loop:
 
 
 class Attributes:
-    """An object's attributes as items."""
+    """Exposes an object's attributes as items."""
 
     def __init__(self, owner: Any) -> None:
         self.owner = owner

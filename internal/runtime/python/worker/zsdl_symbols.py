@@ -16,7 +16,7 @@ borrowed: list[Any] = []
 
 
 class Instance:
-    """Stands for an object of a class that is never called."""
+    """Stands for an instance of a class, without calling the class."""
 
     def __init__(self, kind: type, certainty: str) -> None:
         self.kind, self.certainty = kind, certainty
@@ -44,7 +44,7 @@ def public_names(owner: Any) -> list[tuple[str, str, str, str]]:
 
 
 def is_imported(inspect: Any, owner: Any, value: Any) -> bool:
-    """Tells a module that the owner merely uses from its own submodules."""
+    """Tells whether a module is one that the owner merely imports, as opposed to its own submodule."""
     return bool(
         inspect.ismodule(value) and inspect.ismodule(owner) and not value.__name__.startswith(owner.__name__ + ".")
     )
@@ -60,7 +60,7 @@ def describe(inspect: Any, value: Any) -> tuple[str, str, str]:
 
 
 def kind_of(value: Any) -> str:
-    """Goes by the real type, since a proxy's `__class__` would run its code."""
+    """Uses the real type, since reading a proxy's `__class__` would run its code."""
     kind = type(value)
     if issubclass(kind, type):
         return "exception" if issubclass(value, BaseException) else "class"
@@ -99,7 +99,7 @@ def leniently(read: Any, format_keyword: str, value: Any, **options: bool) -> An
 
 
 class Spelling:
-    """Stands for an annotation in a signature, which would put one that is text in quotes."""
+    """Wraps an annotation that is text, so that a signature prints it without quotes."""
 
     def __init__(self, annotation: Any) -> None:
         text = annotation if isinstance(annotation, str) else show(annotation, own_inspect().formatannotation)
@@ -113,7 +113,7 @@ class Spelling:
 
 
 def parameters_of(value: Any, owner: Any) -> tuple[list[Any] | None, str]:
-    """Returns those that a call gives, which leaves out `self` and `cls`, and the return annotation."""
+    """Returns the parameters that a caller passes, without `self` and `cls`, and the return annotation."""
     signature = signature_of(unwrapped(value))
     if signature is None:
         return None, ""

@@ -1,4 +1,4 @@
-"""Turns what a target made into something small and safe to send."""
+"""Converts a target's values into data that is small and safe to send."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class Copier:
     """Copies data into the exact built-in types, within a budget of bytes."""
 
     def __init__(self, as_floats: bool = False, as_data: bool = False) -> None:
-        """With as_floats, an object that float() takes counts as that number. With as_data, see `convert`."""
+        """If as_floats is set, an object that float() accepts counts as that number. For as_data, see `convert`."""
         self.as_data = as_data
         self.budget, self.as_floats, self.met_nan = MAX_BYTES, as_floats, False
 
@@ -65,7 +65,7 @@ class Copier:
         raise NotDataError
 
     def convert(self, value: Any, depth: int) -> Any:
-        """Gives sets, other dicts, dates, decimals and dataclasses the form that they have in every language."""
+        """Converts sets, other dicts, dates, decimals and dataclasses to the form that they have in every language."""
         names = {f"{kind.__module__}.{kind.__name__}" for kind in type(value).__mro__}
         if isinstance(value, (set, frozenset)):
             return sorted((self.copy(item, depth) for item in value), key=order)
@@ -86,7 +86,7 @@ class Copier:
 
 
 def key_text(key: Any) -> str:
-    """Is what a spec makes of a key that is not text."""
+    """Returns the text that a spec uses for a key that is not a string."""
     if key is None or isinstance(key, bool):
         return {None: "null", True: "true", False: "false"}[key]
     if not isinstance(key, (str, int, float)):

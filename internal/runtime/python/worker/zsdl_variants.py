@@ -12,7 +12,7 @@ MAX_DEPTH = 3
 
 
 def variants(answer: Any, is_new: bool) -> dict[str, Any]:
-    """With is_new, the answer is what a class has just made, whose attributes may be only its workings."""
+    """If is_new is set, the answer is a newly constructed object, whose attributes may be only internal state."""
     found: dict[str, Any] = {}
     try:
         for part, changed in changes(answer, 0, is_new):
@@ -62,7 +62,7 @@ def changes(value: Any, depth: int, is_new: bool = False) -> Iterator[tuple[str,
 
 
 def text_changes(text: Any) -> Iterator[tuple[str, Any]]:
-    """Changes the first and the last character that is no white space, which checks often trim."""
+    """Changes the first and the last character that is not white space, since checks often trim that."""
     one, two = ("1", "2") if isinstance(text, str) else (b"1", b"2")
     start, end = len(text) - len(text.lstrip()), len(text.rstrip())
     for part, at in ((":start", start), (":end", end - 1)) if end else ((":end", len(text)),):
@@ -89,7 +89,7 @@ def has_fields(value: Any, is_new: bool) -> bool:
     return is_plain and (not is_new or hasattr(kind, "__dataclass_fields__"))
 
 
-# The object that each clone stands for. Calls are given that one, so that no changed attribute is acted on.
+# The original of each clone. Calls receive the original, so that they never act on a changed attribute.
 originals: dict[int, tuple[Any, Any]] = {}
 
 

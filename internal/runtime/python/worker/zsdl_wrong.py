@@ -1,4 +1,4 @@
-"""Stands between a plan and the library, to count its calls or to make a function wrong; see internal/lang/wrong."""
+"""Intercepts a plan's calls to the library, to record them or to make a function wrong; see internal/lang/wrong."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ MOST_CALLS = 200
 MOST_BYTES = 1 << 16
 
 public: list[Public] = []
-# The first answer of each function in this process, since only data can be sent.
+# The first answer of each function in this process. It is kept here, since only data can be sent to zsdl.
 firsts: dict[str, Any] = {}
 
 
@@ -35,7 +35,7 @@ def carry_out(library: Any, order: dict[str, Any], run: Callable[..., Any]) -> d
 
 
 def data(value: Any) -> list[Any]:
-    """Returns a list of a copy of the value, or an empty one if it is not small, plain data."""
+    """Returns a one-item list with a copy of the value, or an empty list if it is not small, plain data."""
     if type(value) not in DATA:
         return []
     copier = Copier()
@@ -62,7 +62,7 @@ def describe(name: str, callee: Any, args: list[Any], kwargs: dict[str, Any]) ->
 
 
 def sketch(value: Any, depth: int = 0) -> Any:
-    """Returns what is the same of an argument in every run."""
+    """Returns the part of an argument that is the same in every run."""
     if isinstance(value, dict) and depth < 4:
         return [sketch(item, depth + 1) for item in value.items()]
     if isinstance(value, (list, tuple)) and depth < 4:
@@ -79,7 +79,7 @@ class Impostor:
         self.met = self.withheld = False
 
     def watch(self, callee: Any, context: tuple[list[str], list[str] | None]) -> Any:
-        """Gives the function of a call. The context has the names to follow, and the whole way from the library."""
+        """Returns the function to call. The context holds the names to follow, and the whole path from the library."""
         (names, path), owner = context, None
         for step in names:
             owner, callee = callee, attribute(callee, step)
@@ -116,7 +116,7 @@ class Impostor:
         return self.forge(real, callee)
 
     def ignore(self, callee: Any, args: list[Any], kwargs: dict[str, Any]) -> None:
-        """Puts the order's value, or else the default, in place of one argument."""
+        """Replaces one argument with the requested value, or else with its default."""
         signature, fixed = signature_of(callee), self.order["first"]
         for name, _, given in signature.arguments(args, kwargs):
             if name == self.order["part"] and given is not ABSENT and not (fixed and is_same(given, fixed[0])):
