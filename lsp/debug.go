@@ -1,11 +1,6 @@
 package lsp
 
-import (
-	"go.lsp.dev/protocol"
-
-	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/runtime"
-)
+import "github.com/zsdl-lang/zsdl/internal/runtime"
 
 const debugCommand = "zsdl.debug"
 
@@ -18,7 +13,7 @@ type attachParams struct {
 	Configuration map[string]any `json:"configuration"`
 }
 
-// debugger has the client attach to each process of a run.
+// debugger returns a Debugger that asks the client to attach to each process of a run.
 func (r *request) debugger(token string) *runtime.Debugger {
 	return &runtime.Debugger{DebugpyPath: r.settings.DebugpyPath, OnListen: func(at runtime.Endpoint) {
 		params := attachParams{Token: token, Adapter: "debugpy", Host: at.Host, Port: at.Port, Configuration: debugpyConfiguration()}
@@ -29,7 +24,8 @@ func (r *request) debugger(token string) *runtime.Debugger {
 	}}
 }
 
-// debugpyConfiguration steps into installed packages, since the library is often one, and over the worker.
+// debugpyConfiguration makes debugpy step into installed packages, since the library is often one, and skip the worker's own
+// code.
 func debugpyConfiguration() map[string]any {
 	return map[string]any{
 		"request": "attach", "justMyCode": false, "redirectOutput": true,
@@ -37,19 +33,13 @@ func debugpyConfiguration() map[string]any {
 	}
 }
 
-// jsDebugConfiguration waits for the source map of the steps, which is in no file, so that their breakpoints hold.
+// jsDebugConfiguration makes js-debug pause until it has read the inline source map of the steps. Otherwise it would miss
+// their breakpoints.
 func jsDebugConfiguration(at runtime.Endpoint) map[string]any {
 	return map[string]any{
 		"request": "attach", "address": at.Host, "port": at.Port, "websocketAddress": at.WebSocket,
 		"continueOnAttach": false, "autoAttachChildProcesses": false, "attachExistingChildren": false,
 		"pauseForSourceMap": true, "resolveSourceMapLocations": []string{"**"}, "outFiles": []string{}, "smartStep": true,
 		"skipFiles": []string{"<node_internals>/**", "**/zsdl-worker/**"},
-	}
-}
-
-// addDebug puts a second lens beside the one that runs a single invariant.
-func (l *lenses) addDebug(span source.Span, chosen selection) {
-	if l.settings.Debugging && len(chosen.IDs) == 1 && runtime.CanDebug(l.spec.Spec.Library) {
-		l.found = append(l.found, protocol.CodeLens{Range: l.mapper.Range(span), Command: command("Debug", debugCommand, chosen)})
 	}
 }

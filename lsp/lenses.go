@@ -10,6 +10,7 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/lsp/internal/position"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
@@ -18,7 +19,7 @@ import (
 // one for having failed. A code action runs any of the others.
 const maxRowLenses = 100
 
-// lenses collects those of one spec in one file.
+// lenses collects one spec's code lenses in one file.
 type lenses struct {
 	*snapshot
 	spec     *analysis
@@ -111,15 +112,21 @@ func (l *lenses) add(span source.Span, action string, invariants []*spec.Invaria
 		return
 	}
 	chosen.URI = l.uriOf(l.spec.file.Name)
-	lens := protocol.CodeLens{Range: l.mapper.Range(span), Command: command(l.title(action, invariants), runCommand, chosen)}
 	if l.running(invariants) {
-		lens.Command = command("■ running… · Stop", cancelCommand, uriParams{chosen.URI})
+		l.put(span, command("■ running… · Stop", cancelCommand, uriParams{chosen.URI}))
+		return
 	}
-	l.found = append(l.found, lens)
-	l.addDebug(span, chosen)
+	l.put(span, command(l.title(action, invariants), runCommand, chosen))
+	if l.settings.Debugging && len(chosen.IDs) == 1 && runtime.CanDebug(l.spec.Spec.Library) {
+		l.put(span, command("Debug", debugCommand, chosen))
+	}
 }
 
-// running reports whether one run has all the invariants.
+func (l *lenses) put(span source.Span, click protocol.Command) {
+	l.found = append(l.found, protocol.CodeLens{Range: l.mapper.Range(span), Command: click})
+}
+
+// running reports whether a single run in progress includes all the invariants.
 func (l *lenses) running(invariants []*spec.Invariant) bool {
 	return slices.ContainsFunc(l.runs, func(active *run) bool {
 		ids := active.ids[l.spec.file.Name]
@@ -163,15 +170,17 @@ func (l *lenses) title(action string, invariants []*spec.Invariant) string {
 	return mark + " " + strings.Join(parts, ", ") + " · " + action
 }
 
-// refreshLenses is for changes that the client cannot know to affect lenses.
+// refreshLenses asks the client to fetch the lenses again, after a change that the client cannot see, such as the end of a
+// run.
 func (s *server) refreshLenses() {
-	if now := s.snapshot(); now.client.Workspace.CodeLens.RefreshSupport && now.settings.Trusted {
+	now := s.snapshot()
+	if now.client.Workspace.CodeLens.RefreshSupport && now.settings.Trusted {
 		s.spawn(func() { _, _ = s.conn.Call(s.ctx, protocol.MethodWorkspaceCodeLensRefresh, nil, nil) })
 	}
 }
 
-// refreshLensesAcross follows a change to one document: a spec and its files of
-// rows each have lenses that depend on the other.
+// refreshLensesAcross refreshes the lenses after a document has changed, if a spec and a file of rows are both open. The
+// lenses of each depend on the other.
 func (s *server) refreshLensesAcross(changed string) {
 	for name := range s.snapshot().documents {
 		if namesSpec(name) != namesSpec(changed) {

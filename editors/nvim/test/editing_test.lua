@@ -23,12 +23,7 @@ tests["completes the library's own names, once that is turned on"] = function(ed
   editor:lua('vim.lsp.config("zsdl", { settings = { zsdl = { introspection = true } } })')
   editor:open('witness.zspec.zsdl')
   editor:type('Go<CR>invariant new:<CR>call: ans')
-  editor:wait('the completion', function()
-    editor:type('<C-x><C-o>')
-    return vim.wait(5000, function()
-      return editor:text():find('new:\n  call: answer') ~= nil
-    end, 50)
-  end)
+  editor:complete('new:\n  call: answer')
 end
 
 tests['describes a kind on hover'] = function(editor)

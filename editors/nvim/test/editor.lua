@@ -22,6 +22,15 @@ function Editor.start()
   }, { rpc = true, cwd = folder, env = { XDG_STATE_HOME = home } })
   local editor = setmetatable({ channel = channel, folder = folder }, Editor)
   editor:lua('_G.notified = {}; vim.notify = function(message) table.insert(_G.notified, message) end')
+  editor:lua([[
+    _G.answers = 0
+    vim.api.nvim_create_autocmd('LspRequest', { callback = function(event)
+      local request = event.data.request
+      if request.type == 'complete' and request.method == _G.awaited then
+        _G.answers = _G.answers + 1
+      end
+    end })
+  ]])
   return editor
 end
 
@@ -107,6 +116,27 @@ function Editor:wait(what, condition)
   if not vim.wait(DEADLINE_MS, condition, 50) then
     error(('gave up waiting for %s. The screen:\n%s\n%s'):format(what, self:screen(), self:notifications()), 2)
   end
+end
+
+--- Types keys that send a request, until the condition holds after its answer. One try may not be enough,
+--- since the server answers without a library that is still loading.
+function Editor:ask(keys, method, condition)
+  local deadline = vim.uv.now() + DEADLINE_MS
+  repeat
+    assert(vim.uv.now() < deadline, ('%s never gave what was wanted. The screen:\n%s'):format(method, self:screen()))
+    self:lua('_G.awaited, _G.answers = ..., 0', method)
+    self:type(keys)
+    self:wait('an answer to ' .. method, function()
+      return self:lua('return _G.answers > 0')
+    end)
+  until condition()
+end
+
+--- Asks for completions until the first one leaves the text matching a Lua pattern.
+function Editor:complete(pattern)
+  self:ask('<C-x><C-o>', 'textDocument/completion', function()
+    return self:text():find(pattern) ~= nil
+  end)
 end
 
 --- Waits until what a method such as "screen" returns matches a Lua pattern.

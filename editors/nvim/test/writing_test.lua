@@ -3,12 +3,7 @@ local tests = {}
 --- Types, and accepts the completion that leaves the text matching a pattern.
 local function complete(editor, typed, pattern)
   editor:type(typed)
-  editor:wait('the completion of ' .. typed, function()
-    editor:type('<C-x><C-o>')
-    return vim.wait(5000, function()
-      return editor:text():find(pattern) ~= nil
-    end, 50)
-  end)
+  editor:complete(pattern)
   editor:type('<C-y>')
 end
 
@@ -26,8 +21,8 @@ tests['types a spec with steps from an empty file'] = function(editor)
   complete(editor, ')<CR><CR>invariant rotate:<CR>steps: |<CR>d = deq', 'd = deque')
   complete(editor, '([1, 2])<CR>d.rot', 'd%.rotate')
   editor:expect('text', 'rotate%(%)')
-  editor:type('1<Esc>oassert Counter(d).most_common(<C-s>')
-  editor:wait('signature help', function()
+  editor:type('1<Esc>oassert Counter(d).most_common(')
+  editor:ask('<C-s>', 'textDocument/signatureHelp', function()
     return editor:lua([[
       local window = vim.b.lsp_floating_preview
       local lines = window and vim.fn.getbufline(vim.fn.winbufnr(window), 1, '$') or {}

@@ -42,6 +42,14 @@ function stoppedAt(text) {
   });
 }
 
+/** Lets the run go on to its end. The session is over before the spec is opened, since its last stop could still take the focus. */
+async function continueToPass(spec, invariant) {
+  await page.keyboard.press("F5");
+  await page.locator(".debug-toolbar").waitFor({ state: "hidden" });
+  await code.open(spec);
+  await code.lensAbove(invariant, /passed/);
+}
+
 function variable(name, value) {
   return page.locator(".debug-variables .monaco-list-row", { hasText: new RegExp(`^\\s*${name}\\s*[=:]\\s*${value}`) }).waitFor();
 }
@@ -57,11 +65,7 @@ async function evaluate(expression, value) {
 test("debugs Python from the lens, in the steps and in the library", async () => {
   await breakAt("tally.py", "return divide");
   await breakAt("tally.zspec.zsdl", "each = share");
-  // A click is lost if the lenses are drawn anew under it.
-  await code.retry("the run to start", async (timeout) => {
-    await code.clickLensAbove("invariant evenly:", /^Debug$/);
-    await page.locator(".codelens-decoration a", { hasText: "running" }).first().waitFor({ timeout: 3 * timeout });
-  });
+  await code.clickLensAbove("invariant evenly:", /^Debug$/);
   await stoppedAt("each = share");
   await variable("bill", "21");
 
@@ -76,10 +80,7 @@ test("debugs Python from the lens, in the steps and in the library", async () =>
     await page.screenshot({ path: process.env.SCREENSHOT });
   }
 
-  await page.keyboard.press("F5");
-  await code.open("tally.zspec.zsdl");
-  await code.lensAbove("invariant evenly:", /passed/);
-  await page.locator(".debug-toolbar").waitFor({ state: "hidden" });
+  await continueToPass("tally.zspec.zsdl", "invariant evenly:");
 });
 
 test("debugs Node from the Testing view, in the steps and in the library", async () => {
@@ -98,10 +99,7 @@ test("debugs Node from the Testing view, in the steps and in the library", async
   await stoppedAt("return `HELLO");
   await variable("loud", "'ADA'");
 
-  await page.keyboard.press("F5");
-  await code.open("greet.zspec.zsdl");
-  await code.lensAbove("invariant loudly:", /passed/);
-  await page.locator(".debug-toolbar").waitFor({ state: "hidden" });
+  await continueToPass("greet.zspec.zsdl", "invariant loudly:");
 });
 
 test("debugs from the gutter, and runs on after Disconnect", async () => {

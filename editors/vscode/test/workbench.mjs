@@ -5,7 +5,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, write
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "playwright-core";
+import { chromium, errors } from "playwright-core";
 
 const deadlineMs = 120_000;
 const testdata = path.join(import.meta.dirname, "../../testdata");
@@ -13,6 +13,8 @@ const testdata = path.join(import.meta.dirname, "../../testdata");
 const quietSettings = {
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
+  // Otherwise a word of the file could stand in for a completion that the server has not given.
+  "editor.wordBasedSuggestions": "off",
   "extensions.ignoreRecommendations": true,
   "files.autoSave": "off",
   "files.hotExit": "off",
@@ -39,14 +41,14 @@ function findChromium() {
 }
 
 /** Waits until `condition` gives something truthy, and returns that. */
-export async function until(what, condition) {
-  for (const deadline = Date.now() + deadlineMs; Date.now() < deadline; await sleep(100)) {
+export async function until(what, condition, timeout = deadlineMs) {
+  for (const deadline = Date.now() + timeout; Date.now() < deadline; await sleep(100)) {
     const result = await condition();
     if (result) {
       return result;
     }
   }
-  throw new Error(`gave up waiting for ${what}`);
+  throw new errors.TimeoutError(`gave up waiting for ${what}`);
 }
 
 export class Workbench {
@@ -68,7 +70,9 @@ export class Workbench {
     this.page = await this.browser.newPage({ viewport, reducedMotion: "reduce" });
     this.page.setDefaultTimeout(deadlineMs);
     await this.page.goto(`${address}?folder=${encodeURIComponent(this.folder)}`);
-    await this.page.getByRole("treeitem", { name: "math.zspec.zsdl" }).waitFor();
+    // The files are listed before the extensions are read. Until then every file is plain text, where F9 and Enter do less.
+    // A spec's icon takes its language's name once that is known.
+    await this.page.getByRole("treeitem", { name: "math.zspec.zsdl" }).locator(".zsdl-lang-file-icon").waitFor();
   }
 
   async #startServer(flags) {
@@ -156,9 +160,12 @@ export class Workbench {
     return this.#pick(`>${title}`, title);
   }
 
+  /** Opens a file and focuses it. It tries again if another view takes the focus meanwhile. */
   async open(name) {
-    await this.#pick(name, name);
-    await this.page.locator(`.editor-instance .monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
+    await this.retry(`the focus in ${name}`, async (timeout) => {
+      await this.#pick(name, name);
+      await this.page.locator(`.editor-instance .monaco-editor.focused[data-uri$="/${name}"]`).waitFor({ timeout });
+    });
   }
 
   /** The line of the open editors that holds the text. */
@@ -189,8 +196,8 @@ export class Workbench {
   }
 
   /** The lens that stands directly above the line with the text. */
-  async lensAbove(text, title) {
-    return until(`a lens ${title} above "${text}"`, async () => {
+  async lensAbove(text, title, timeout) {
+    const find = async () => {
       const line = await this.line(text).boundingBox();
       for (const lens of await this.page.locator(".codelens-decoration a", { hasText: title }).elementHandles()) {
         const box = await lens.boundingBox();
@@ -198,14 +205,22 @@ export class Workbench {
           return lens;
         }
       }
-    });
+    };
+    return until(`a lens ${title} above "${text}"`, find, timeout);
   }
 
+  /**
+   * Clicks the lens of an invariant that has not run yet, and waits until the run has started. Lenses are redrawn at any
+   * time, and a click on one that is being replaced does nothing, so only the new title shows that the click worked.
+   */
   async clickLensAbove(text, title = /Run/) {
-    // Lenses are drawn anew at any time, which detaches the one that was found.
-    await until(`a click on the lens above "${text}"`, async () => {
-      const lens = await this.lensAbove(text, title);
-      return lens.click({ timeout: 5000 }).then(() => true, () => false);
+    const started = /running|passed|failed/;
+    await this.retry(`a run of "${text}"`, async (timeout) => {
+      const lens = await this.lensAbove(text, new RegExp(`${title.source}|${started.source}`));
+      if (!started.test(await lens.textContent())) {
+        await lens.click({ timeout }).catch(() => {}); // It may have been replaced, before or after the click.
+      }
+      await this.lensAbove(text, started, timeout);
     });
   }
 

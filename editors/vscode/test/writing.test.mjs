@@ -56,7 +56,15 @@ test("types a spec with steps from an empty file", async () => {
   await page.keyboard.type("1");
   await page.keyboard.press("End");
   await page.keyboard.type("\nassert Counter(d).most_common(");
-  await page.locator(".parameter-hints-widget.visible .parameter.active", { hasText: /^n\b/ }).waitFor();
+  // The server answers with nothing if the library and the engine are both slow.
+  let isFirstTry = true;
+  await code.retry("signature help", async (timeout) => {
+    if (!isFirstTry) {
+      await page.keyboard.press("Control+Shift+Space");
+    }
+    isFirstTry = false;
+    await page.locator(".parameter-hints-widget.visible .parameter.active", { hasText: /^n\b/ }).waitFor({ timeout });
+  });
   await page.keyboard.type("1) == [(2, 1)]\n");
   await page.keyboard.insertText("assert d.poplfet() == 2");
 
@@ -76,11 +84,14 @@ test("types a spec with steps from an empty file", async () => {
 
 test("indents the blocks of steps", async () => {
   await code.open("blocks.zspec.zsdl");
-  await page.keyboard.insertText("invariant a:");
-  // VS Code keeps the indentation as it is while a line has yet to be coloured.
-  await page.keyboard.type("\nsteps: |\ndef f():\nreturn 1 \nx = 2 ", { delay: 100 });
-  await code.line(/^\s{6}return\s1/).waitFor();
-  await code.line(/^\s{4}x\s=\s2/).waitFor();
+  // VS Code indents a line only if the lines above it have been coloured, so a busy machine needs slower typing.
+  await code.retry("the indentation", async (timeout) => {
+    await page.keyboard.press("Control+a");
+    await page.keyboard.insertText("invariant a:");
+    await page.keyboard.type("\nsteps: |\ndef f():\nreturn 1 \nx = 2 ", { delay: timeout / 50 });
+    await code.line(/^\s{6}return\s1/).waitFor({ timeout });
+    await code.line(/^\s{4}x\s=\s2/).waitFor({ timeout });
+  });
 });
 
 test("knows the types of results, with no engine installed", async () => {

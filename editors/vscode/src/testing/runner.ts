@@ -9,6 +9,9 @@ import { attach } from "./debugging";
 import { childrenOf, specOf, type TestTree, toLocation } from "./tree";
 
 export class TestRunner {
+  /** The selections that a lens or a command is debugging, as JSON. */
+  private readonly beingDebugged = new Set<string>();
+
   constructor(
     private readonly controller: vscode.TestController,
     private readonly tree: TestTree,
@@ -45,6 +48,15 @@ export class TestRunner {
     const spec = this.tree.spec(selection.uri);
     const request = new vscode.TestRunRequest(spec ? this.selected(spec, selection) : [], [], profile, false, true);
     await this.run(this.controller.createTestRun(request), [selection], request);
+  }
+
+  /** Debugs a selection, unless that is already under way: a double click would start two sessions. */
+  async debugSelection(selection: protocol.Selection, profile: vscode.TestRunProfile): Promise<void> {
+    const key = JSON.stringify(selection);
+    if (!this.beingDebugged.has(key)) {
+      this.beingDebugged.add(key);
+      await this.runSelection(selection, profile).finally(() => this.beingDebugged.delete(key));
+    }
   }
 
   /** Greys out the results that an edit has overtaken. The server tracks that for open specs only. */

@@ -31,7 +31,7 @@ export function createTestingView(server: Server): TestingView {
   const outcomes = server.outcomes.event(({ uri, results }) => runner.retireAllBut(uri, results));
   return {
     run: (selection) => runner.runSelection(selection, profile),
-    debug: (selection) => runner.runSelection(selection, debugging),
+    debug: (selection) => runner.debugSelection(selection, debugging),
     dispose: () => void vscode.Disposable.from(outcomes, python, tree, controller).dispose(),
   };
 }
