@@ -28,10 +28,11 @@ const (
 	mostAcceptable = 100
 )
 
-// acceptances offers one for each failure at hand, and one for all the failures of its table.
+// acceptances offers to accept the actual value of each selected failure, and of all the failures in its table.
 func (a actions) acceptances() (found []protocol.CodeAction) {
 	var table *grammar.Block
-	if b := a.spec.blockAt(a.span.Start); b != nil && a.file == a.spec.file {
+	b := a.spec.blockAt(a.span.Start)
+	if b != nil && a.file == a.spec.file {
 		table = b.Block
 	}
 	standing := a.standing(a.spec)
@@ -40,7 +41,8 @@ func (a actions) acceptances() (found []protocol.CodeAction) {
 		if !shown || len(found) == mostOffered || !a.touches(failure.File, o.Invariant.Origin.Span) {
 			continue
 		}
-		if edits, count := a.spec.accept([]outcome{o}); count > 0 {
+		edits, count := a.spec.accept([]outcome{o})
+		if count > 0 {
 			table = o.Invariant.Origin.Block
 			title, _ := titleOf(o.offer())
 			found = append(found, protocol.CodeAction{
@@ -53,7 +55,8 @@ func (a actions) acceptances() (found []protocol.CodeAction) {
 	if len(inTable) < 2 {
 		return found
 	}
-	if edits, count := a.spec.accept(inTable); count > 1 {
+	edits, count := a.spec.accept(inTable)
+	if count > 1 {
 		title := phrase.Visible(fmt.Sprintf("Accept all %d failures of table %s", count, table.ID))
 		found = append(found, protocol.CodeAction{Title: title, Kind: new(protocol.CodeActionKindQuickFix), Edit: a.edits(edits)})
 	}
@@ -68,7 +71,8 @@ func (p places) edits(byFile map[*source.File][]source.Edit) *protocol.Workspace
 	return all
 }
 
-// offer returns what the judge calls a faithful answer, or nil. What another implementation gave is never the truth.
+// offer returns the actual answer if the judge says that it is safe to record, and otherwise nil. An answer from another
+// implementation is never offered, since the header's library is the reference.
 func (o outcome) offer() *runtime.Mismatch {
 	mismatch := cmp.Or(o.evidence().Mismatch, o.evidence().Alternative)
 	if !o.failed() || mismatch == nil || mismatch.Field == "" || o.implementation != "" {
@@ -91,7 +95,8 @@ func titleOf(offer *runtime.Mismatch) (title, spelt string) {
 func (a *analysis) accept(failures []outcome) (edits map[*source.File][]source.Edit, count int) {
 	var changes []*update.Change
 	for _, o := range failures {
-		switch offer := o.offer(); {
+		offer := o.offer()
+		switch {
 		case offer == nil:
 		case offer == o.evidence().Mismatch:
 			changes = append(changes, update.Accepting(o.Invariant, o.Evidence))
@@ -113,7 +118,8 @@ func (a *analysis) accept(failures []outcome) (edits map[*source.File][]source.E
 	return edits, count
 }
 
-// switchOutcome returns the edits after which an invariant expects another exception, or one in place of a value, or the reverse.
+// switchOutcome returns the edits that make an invariant expect a different exception, an exception instead of a value, or a
+// value instead of an exception.
 func (a *analysis) switchOutcome(inv *spec.Invariant, offer *runtime.Mismatch) []source.Edit {
 	_, spelt := titleOf(offer)
 	at := a.outcomeSite(inv)
@@ -127,7 +133,8 @@ func (a *analysis) switchOutcome(inv *spec.Invariant, offer *runtime.Mismatch) [
 	return edits
 }
 
-// outcomeSite returns where an invariant of the spec's own file states its value or its exception, if it does so itself.
+// outcomeSite returns where an invariant states its expected value or exception. It finds only one that the invariant states
+// itself, in the spec's own file.
 func (a *analysis) outcomeSite(inv *spec.Invariant) *site.Site {
 	field := cmp.Or(inv.Field("expected_exception"), inv.Field("expected"))
 	if field == nil || field.Shared || field.Node == nil || inv.Origin.File != a.file || !inv.Origin.Span.Contains(field.Node.Span.Start) {

@@ -21,7 +21,7 @@ const (
 	runAction    protocol.CodeActionKind = "source.run.zsdl"
 )
 
-// actions collects those of one spec for some lines of one file.
+// actions collects one spec's code actions for a range of lines in one file.
 type actions struct {
 	places
 	spec *analysis
@@ -29,7 +29,7 @@ type actions struct {
 	span source.Span
 }
 
-// codeActions gives commands to a client that takes nothing else.
+// codeActions sends plain commands to a client that does not support code action literals.
 func (r *request) codeActions(params *protocol.CodeActionParams) (any, error) {
 	found := r.actionsFor(params)
 	if r.client.TextDocument.CodeAction.CodeActionLiteralSupport != nil {
@@ -37,7 +37,8 @@ func (r *request) codeActions(params *protocol.CodeActionParams) (any, error) {
 	}
 	commands := make([]protocol.Command, len(found))
 	for i, action := range found {
-		if commands[i] = action.Command; action.Edit != nil {
+		commands[i] = action.Command
+		if action.Edit != nil {
 			commands[i] = command(action.Title, applyCommand, &protocol.ApplyWorkspaceEditParams{Edit: *action.Edit})
 		}
 	}
@@ -122,7 +123,7 @@ func (a actions) fixAll() []protocol.CodeAction {
 		Edit: a.edit(a.file, editsBetween(a.file.Text, text)...)}}
 }
 
-// runs offers what the lenses do, for editors that have none.
+// runs offers the lenses' commands as code actions, for editors that have no lenses.
 func (a actions) runs() []protocol.CodeAction {
 	var found []protocol.CodeAction
 	var narrowest *selection
@@ -136,10 +137,11 @@ func (a actions) runs() []protocol.CodeAction {
 		found = append(found, protocol.CodeAction{Title: title, Kind: new(runAction), Command: command(title, runCommand, chosen)})
 	}
 	var around *grammar.Block
-	if row := a.spec.rowAt(a.file, a.span.Start); row != nil {
+	row, b := a.spec.rowAt(a.file, a.span.Start), a.spec.blockAt(a.span.Start)
+	if row != nil {
 		offer(row.ID, selection{IDs: []string{row.ID}})
 		around = row.Origin.Block
-	} else if b := a.spec.blockAt(a.span.Start); b != nil && a.file == a.spec.file && len(b.invariants) > 0 {
+	} else if b != nil && a.file == a.spec.file && len(b.invariants) > 0 {
 		around = b.Block
 	}
 	switch {

@@ -70,7 +70,8 @@ func analyze(file *source.File, from inputs, earlier *checker.Result) *analysis 
 	a := &analysis{inputs: from, file: file, stamps: project.Stamps{}}
 	a.stamps.NoteSettings(a.dir)
 	settings, err := new(project.Loader).SettingsIn(a.dir)
-	if a.configErr = err; err != nil {
+	a.configErr = err
+	if err != nil {
 		settings = &project.Settings{}
 	}
 	options := settings.CheckerOptions()
@@ -81,7 +82,8 @@ func analyze(file *source.File, from inputs, earlier *checker.Result) *analysis 
 	return a
 }
 
-// rootSite reads the blocks that a syntax error cost as well as it can.
+// rootSite returns the root of the spec's tree. If there are syntax errors, it parses again leniently, so that features work
+// in the broken blocks too.
 func (a *analysis) rootSite() *site.Site {
 	if a.HasSyntaxErrors() {
 		return site.Root(grammar.ParseUnfinished(a.file))
@@ -121,7 +123,7 @@ func (a *analysis) reads(name string) bool {
 	return read
 }
 
-// diagnostics returns the checker's, and those about zsdl.toml.
+// diagnostics returns the checker's diagnostics, and any about zsdl.toml.
 func (a *analysis) diagnostics() []source.Diagnostic {
 	if a.configErr == nil {
 		return a.Diagnostics
@@ -149,7 +151,7 @@ func (a *analysis) groupByBlock() []block {
 	return blocks
 }
 
-// rows returns a table's rows, less the stand-in for one that is broken.
+// rows returns a table's rows, without the placeholder that a broken table gets.
 func (b block) rows() []*spec.Invariant {
 	if b.Kind != grammar.TableBlock {
 		return nil
@@ -161,7 +163,8 @@ func (b block) rows() []*spec.Invariant {
 // blockAt returns the block that has the line of an offset, or nil.
 func (a *analysis) blockAt(offset int) *block {
 	blocks := a.blocks()
-	if i := slices.IndexFunc(blocks, func(b block) bool { return wholeLines(a.file, b.Span).Contains(offset) }); i >= 0 {
+	i := slices.IndexFunc(blocks, func(b block) bool { return wholeLines(a.file, b.Span).Contains(offset) })
+	if i >= 0 {
 		return &blocks[i]
 	}
 	return nil
@@ -173,7 +176,8 @@ func (a *analysis) rowAt(file *source.File, offset int) (found *spec.Invariant) 
 	line := file.Line(file.LineAt(offset))
 	for _, b := range a.blocks() {
 		for _, row := range b.rows() {
-			switch origin := row.Origin; {
+			origin := row.Origin
+			switch {
 			case origin.File != file:
 			case origin.Span.Contains(offset):
 				return row
@@ -227,8 +231,8 @@ func (s *snapshot) load(name string) (*analysis, error) {
 	return a, nil
 }
 
-// concerning returns an open file with the specs that it is part of: itself, or
-// the open ones that read it. The file is nil if it is not open.
+// concerning returns an open file and the specs that it belongs to. A spec belongs to itself, and any other file to the open
+// specs that read it. The file is nil if it is not open.
 func (s *snapshot) concerning(address uri.URI) (*source.File, []*analysis) {
 	open := s.documents[nameOf(address)]
 	switch {

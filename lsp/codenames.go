@@ -17,7 +17,8 @@ import (
 // codeMentions collects the mentions of variables and of the library's names.
 type codeMentions struct {
 	*analysis
-	// checkedRoot has the nodes that the invariants were made of, even in a spec with syntax errors.
+	// checkedRoot is the root of the tree that the invariants point into. In a spec with
+	// syntax errors, the analysis's own root is a different tree.
 	checkedRoot      *site.Site
 	parser           usage.Parser
 	written          func(*spec.Invariant) introspect.Invariant
@@ -25,7 +26,8 @@ type codeMentions struct {
 	variables, names []mention
 }
 
-// mentionsInCode has the variables first, since `from m import f` mentions both kinds in one place.
+// mentionsInCode returns the mentions of variables before those of the library's names, since `from m import f` mentions
+// both kinds in one place.
 func (a *analysis) mentionsInCode() []mention {
 	header := introspect.HeaderOf(a.Loaded)
 	c := &codeMentions{analysis: a, checkedRoot: site.Root(a.Syntax),
@@ -56,7 +58,7 @@ func (a *analysis) mentionsInCode() []mention {
 	return append(c.variables, c.names...)
 }
 
-// namesItsOwn reports whether a row may have names beside those that its table gives.
+// namesItsOwn reports whether a row may use names other than those in its table's shared fields.
 func namesItsOwn(inv *spec.Invariant) bool {
 	return slices.ContainsFunc(inv.Fields, func(field spec.Field) bool {
 		switch {
@@ -71,11 +73,11 @@ func namesItsOwn(inv *spec.Invariant) bool {
 	})
 }
 
-// invariant notes the mentions in one, and returns its steps, or nil.
+// invariant records the mentions in one invariant. It returns the invariant's steps, or nil if it has none.
 func (c *codeMentions) invariant(inv *spec.Invariant, inputs map[string]bool) *inCode {
 	written := c.written(inv)
 	if inv.Script == nil {
-		// The mentions of the spec's `functions` have those of an outcome already.
+		// An outcome's function is already recorded, as a mention of the spec's `functions`.
 		if inv.KindName != "outcome" || !c.Spec.Document.Map("functions").Has(inv.Text("function")) {
 			c.libraryNames(written.Uses(), nil)
 		}
@@ -141,7 +143,8 @@ func (c *codeMentions) inputs(b block) map[string]bool {
 	}
 	for _, s := range readers {
 		for _, span := range columnsIn(s) {
-			if name := s.Node.Text[span.Start:span.End]; inputs[name] {
+			name := s.Node.Text[span.Start:span.End]
+			if inputs[name] {
 				add(name, c.file, spec.InText(c.file, s.Node, span.Start, span.End), false)
 			}
 		}
@@ -149,7 +152,7 @@ func (c *codeMentions) inputs(b block) map[string]bool {
 	return inputs
 }
 
-// keysOfCase returns those of a row that is a line of a corpus.
+// keysOfCase returns the keys of a row that is a line of a corpus.
 func (c *codeMentions) keysOfCase(row *spec.Invariant) (keys []*grammar.Node) {
 	if row.Origin.File == c.file {
 		return nil
@@ -202,7 +205,7 @@ func (c *codeMentions) libraryNames(uses *introspect.Uses, code *inCode) {
 	}
 }
 
-// inCode is the steps that a mention is in.
+// inCode describes the steps that a mention is in.
 type inCode struct {
 	*usage.Code
 	invariant *spec.Invariant

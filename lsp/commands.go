@@ -74,7 +74,8 @@ func (r *request) compile(name string) (string, error) {
 	if a.configErr != nil {
 		return "", a.configErr
 	}
-	if i := slices.IndexFunc(a.Diagnostics, func(d source.Diagnostic) bool { return d.Severity == source.Error }); i >= 0 {
+	i := slices.IndexFunc(a.Diagnostics, func(d source.Diagnostic) bool { return d.Severity == source.Error })
+	if i >= 0 {
 		return "", fmt.Errorf("the spec has errors: %w", a.Diagnostics[i])
 	}
 	var compiled strings.Builder

@@ -28,7 +28,8 @@ func (r *request) completion(params *protocol.CompletionParams) (*protocol.Compl
 	mapper := r.places().in(file)
 	offset := mapper.Offset(params.Position)
 	typed := file.Text[file.Line(file.LineAt(offset)).Start:offset]
-	if trigger := params.Context.TriggerCharacter; trigger != nil && *trigger == " " && !invites(typed) {
+	trigger := params.Context.TriggerCharacter
+	if trigger != nil && *trigger == " " && !invites(typed) {
 		return list, nil
 	}
 
@@ -65,7 +66,8 @@ func (r *request) propose(open *document, offset int, late *bool) complete.Resul
 	}
 	for _, a := range r.readersOf(open) {
 		for _, b := range a.blocks() {
-			if rows := site.Text(site.Lookup(b.Value, "rows_from")); rows != "" && a.resolve(rows) == open.file.Name {
+			rows := site.Text(site.Lookup(b.Value, "rows_from"))
+			if rows != "" && a.resolve(rows) == open.file.Name {
 				request.Outline = r.outliner(a, late)
 				return complete.InCase(request, a.file, b.Value)
 			}
@@ -74,15 +76,14 @@ func (r *request) propose(open *document, offset int, late *bool) complete.Resul
 	return complete.Result{Replace: source.Span{Start: offset, End: offset}}
 }
 
-// invites reports whether the space just typed is one that a value follows, and
-// not indentation, alignment or prose.
+// invites reports whether the space just typed comes before a value, and so should open the completion list. Spaces in
+// indentation, alignment or prose should not.
 func invites(typed string) bool {
 	return strings.HasSuffix(typed, ": ") || slices.Contains([]string{"- ", "raises "}, strings.TrimLeft(typed, " "))
 }
 
-// completionItem converts an item for a line with that indent, among keys that
-// start in that column. Unless they say otherwise, clients indent a snippet's further
-// lines themselves, and leave plain text as it is.
+// completionItem converts an item for the client. indent is the indentation of the cursor's line, and column is where the
+// keys around it start. By default, clients indent the later lines of a snippet themselves, but insert plain text as it is.
 func (r *request) completionItem(item complete.Item, replace protocol.Range,
 	file *source.File, indent, column int) protocol.CompletionItem {
 	can := r.client.TextDocument.Completion.CompletionItem
@@ -116,7 +117,8 @@ func (r *request) completionItem(item complete.Item, replace protocol.Range,
 	} else {
 		converted.InsertTextFormat, edit.NewText = protocol.InsertTextFormatPlainText, snippet.Plain(file.Newline()+strings.Repeat(" ", column))
 	}
-	if name := r.settings.ClientCommands[item.Then]; name != "" && can.SnippetSupport {
+	name := r.settings.ClientCommands[item.Then]
+	if name != "" && can.SnippetSupport {
 		converted.Command = protocol.Command{Title: string(item.Then), Command: name}
 	}
 	converted.TextEdit = edit

@@ -29,7 +29,8 @@ func (a actions) declarations(header *cheader.Header) (found []protocol.CodeActi
 	word := a.word()
 	var structs []*cheader.Struct
 	var constants []*cheader.Constant
-	switch function := header.Functions[cmp.Or(a.spec.Spec.Library.Bindings[word].Symbol, word)]; {
+	function := header.Functions[cmp.Or(a.spec.Spec.Library.Bindings[word].Symbol, word)]
+	switch {
 	case function != nil:
 		types := value.NewMap()
 		if entry := function.Entry(types); entry != nil {
@@ -61,7 +62,7 @@ func (a actions) declarations(header *cheader.Header) (found []protocol.CodeActi
 	return found
 }
 
-// undeclared leaves the spec's own `types` as they are.
+// undeclared drops the types that the spec already declares, so that the author's versions are kept.
 func (a actions) undeclared(types *value.Map) *value.Map {
 	lacking := value.NewMap()
 	for name, entry := range types.All() {

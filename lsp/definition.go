@@ -20,7 +20,8 @@ func (r *request) definition(params *protocol.DefinitionParams) (protocol.Defini
 
 func (r *request) definitions(params *protocol.DefinitionParams) protocol.LocationSlice {
 	var found protocol.LocationSlice
-	if n, _ := r.namedAt(params.TextDocumentPositionParams); n != nil {
+	n, _ := r.namedAt(params.TextDocumentPositionParams)
+	if n != nil {
 		found = r.locations(n, func(m mention) bool { return m.defines })
 	}
 	v := r.view(params.TextDocument.URI)
@@ -40,7 +41,8 @@ func (r *request) definitions(params *protocol.DefinitionParams) protocol.Locati
 		function := introspect.Bound(introspect.Written{Node: at.Scope.Header}, at.Node.Text)
 		return append(found, r.inLibrary(v.analysis, &introspect.Use{Value: function})...)
 	case isHeaderName(at):
-		if header, _ := r.header(v.analysis); header != nil {
+		header, _ := r.header(v.analysis)
+		if header != nil {
 			return protocol.LocationSlice{{URI: r.uriOf(header.Path)}}
 		}
 		return nil
@@ -49,10 +51,11 @@ func (r *request) definitions(params *protocol.DefinitionParams) protocol.Locati
 	case use.Role == introspect.Variable:
 		return protocol.LocationSlice{r.places().location(v.file, use.Binding)}
 	}
-	if declared := describe.Function(at.Scope, use.Name); declared != nil && found == nil && use.Role == introspect.Member {
+	declared := describe.Function(at.Scope, use.Name)
+	if declared != nil && found == nil && use.Role == introspect.Member {
 		found = append(found, r.places().location(v.file, contentOf(declared.Key)))
 	}
-	// The loaded library knows its source, where an engine may know only a stub.
+	// The loaded library is asked first, since it leads to the source, while an engine may lead only to a stub.
 	inLibrary := r.inLibrary(v.analysis, use)
 	if inLibrary == nil {
 		inLibrary = r.typedDefinitions(v.analysis, at, use)
@@ -60,7 +63,8 @@ func (r *request) definitions(params *protocol.DefinitionParams) protocol.Locati
 	return append(found, inLibrary...)
 }
 
-// inLibrary returns where a library defines a name. A model is the author's own, and so never out of bounds.
+// inLibrary returns where a library defines a name. The librarySource setting does not hide a model, since the spec's author
+// wrote it.
 func (r *request) inLibrary(a *analysis, use *introspect.Use) protocol.LocationSlice {
 	target := use.Value
 	if use.Role == introspect.Keyword {

@@ -26,9 +26,8 @@ var severities = map[source.Severity]protocol.DiagnosticSeverity{
 	source.Hint: protocol.DiagnosticSeverityHint,
 }
 
-// publisher sends what the latest snapshot has to say. Sending is done by one
-// goroutine at a time, so older diagnostics never follow newer ones; and edits
-// that arrive during a check are checked together, so there is no delay to tune.
+// publisher sends the diagnostics of the latest snapshot. Only one goroutine sends at a time, so older diagnostics never
+// follow newer ones. Edits that arrive during a check are checked together afterwards, so no debounce delay is needed.
 type publisher struct {
 	wanted chan struct{}
 
@@ -37,7 +36,7 @@ type publisher struct {
 	announced map[string]announcement
 }
 
-// publication is the last that the client was told about a file.
+// publication is the diagnostics that were last sent for a file.
 type publication struct {
 	uri  uri.URI
 	wire []byte
@@ -113,8 +112,8 @@ func (s *server) publishFile(now *snapshot, name string, diagnostics []protocol.
 	return publication{params.URI, wire, open}
 }
 
-// collectDiagnostics adds those of one spec, less any that another spec has
-// already found in a file that both read.
+// collectDiagnostics adds one spec's diagnostics. It skips any that another spec has already reported in a file that both
+// read.
 func (s *snapshot) collectDiagnostics(a *analysis, findings []source.Diagnostic, byFile map[string][]protocol.Diagnostic) {
 	type finding struct {
 		name    string
@@ -129,7 +128,8 @@ func (s *snapshot) collectDiagnostics(a *analysis, findings []source.Diagnostic,
 	}
 	places := s.places()
 	add := func(d source.Diagnostic, from string) {
-		if converted := places.diagnostic(d, from); !known[finding{d.File.Name, converted.Range, converted.Message}] {
+		converted := places.diagnostic(d, from)
+		if !known[finding{d.File.Name, converted.Range, converted.Message}] {
 			byFile[d.File.Name] = append(byFile[d.File.Name], converted)
 		}
 	}
@@ -143,7 +143,8 @@ func (s *snapshot) collectDiagnostics(a *analysis, findings []source.Diagnostic,
 	}
 }
 
-// collectClosed adds those of the specs that are not open. Where several specs read a file, one speaks for it.
+// collectClosed adds the diagnostics of the specs that are not open. If several of them read one file, only the first
+// reports on it.
 func (s *snapshot) collectClosed(closed map[string]*indexed, byFile map[string][]protocol.Diagnostic) {
 	var faulty []string
 	for name, entry := range closed {

@@ -7,9 +7,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/project"
 )
 
-// pollInterval is how often the few files that open specs read are looked at.
-// Clients cannot be relied on to watch: some never do, and none does above the
-// workspace folder, where zsdl.toml may be.
+// pollInterval is how often the server checks the files that open specs read. It cannot rely on the client's file watcher:
+// some clients have none, and none watches above the workspace folder, where zsdl.toml may be.
 const pollInterval = 500 * time.Millisecond
 
 func (s *server) didChangeOnDisk(*ignored) error {
@@ -18,7 +17,7 @@ func (s *server) didChangeOnDisk(*ignored) error {
 	return nil
 }
 
-// noticeDiskChanges has each spec checked anew if a file that it read has changed.
+// noticeDiskChanges schedules a new check of each spec that reads a file which has changed.
 func (s *server) noticeDiskChanges() {
 	s.tendEngines()
 	s.tendLibraries()

@@ -69,8 +69,8 @@ type request struct {
 	ctx    context.Context
 }
 
-// handle is called for each message in turn. Nothing that goes wrong with one
-// may reach the library, which would close the connection.
+// handle is called for each message in turn. It recovers from panics and logs the errors of notifications, since jsonrpc2
+// would close the connection on either.
 func (s *server) handle(ctx context.Context, message *jsonrpc2.Request) (result any, err error) {
 	if !s.tasks.begin() {
 		return nil, nil
@@ -79,7 +79,8 @@ func (s *server) handle(ctx context.Context, message *jsonrpc2.Request) (result 
 
 	method, isCall := strings.Clone(message.Method()), message.IsCall()
 	route, known := s.routes[method]
-	switch err = s.phase.refuses(method); {
+	err = s.phase.refuses(method)
+	switch {
 	case !isCall && (err != nil || !known):
 		return nil, nil
 	case err != nil:
@@ -121,12 +122,12 @@ func inTurn[P, R any](answer func(*server, *P) (R, error)) route {
 	}
 }
 
-// notice routes a notification, which is done with before the next message is read.
+// notice routes a notification. Its handler finishes before the next message is read.
 func notice[P any](heed func(*server, *P) error) route {
 	return inTurn(func(s *server, params *P) (any, error) { return nil, heed(s, params) })
 }
 
-// query routes a request that lets later messages go ahead once it has its snapshot.
+// query routes a request that is answered concurrently. Later messages wait only until it has taken its snapshot.
 func query[P, R any](answer func(*request, *P) (R, error)) route {
 	return func(pooled context.Context, s *server, message *jsonrpc2.Request) (any, error) {
 		params, err := decode[P](message.Params())
@@ -141,7 +142,7 @@ func query[P, R any](answer func(*request, *P) (R, error)) route {
 	}
 }
 
-// afterDisk makes a route's snapshot agree with the disk as it is now.
+// afterDisk checks the disk for changes before a route takes its snapshot.
 func afterDisk(next route) route {
 	return func(ctx context.Context, s *server, message *jsonrpc2.Request) (any, error) {
 		s.noticeDiskChanges()
@@ -149,15 +150,15 @@ func afterDisk(next route) route {
 	}
 }
 
-// typing notes when a route last changed a document.
+// typing records the time of each edit, for the work that waits for a pause in typing.
 func typing(next route) route {
 	return func(ctx context.Context, s *server, message *jsonrpc2.Request) (any, error) {
-		s.libraries.edited.Store(new(time.Now()))
+		s.edited.Store(new(time.Now()))
 		return next(ctx, s, message)
 	}
 }
 
-// reindexing follows a route that changes which files are open.
+// reindexing updates the workspace index after a route that opens or closes a file.
 func reindexing(next route) route {
 	return func(ctx context.Context, s *server, message *jsonrpc2.Request) (any, error) {
 		defer wake(s.index.wanted)

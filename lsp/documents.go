@@ -26,11 +26,11 @@ type document struct {
 	file *source.File
 	// analysis checks a spec the first time that it is called.
 	analysis func() *analysis
-	// checked is nil until then.
+	// checked is the result of analysis, and nil until that has been called.
 	checked atomic.Pointer[analysis]
-	// latest is the result for this version, or until then for the last one that was checked.
+	// latest is the checker's result for this version, or until there is one, for the last version that was checked.
 	latest atomic.Pointer[checker.Result]
-	// names is handed on from version to version.
+	// names is passed on from each version to the next.
 	names *introspect.Memory
 }
 
@@ -111,13 +111,15 @@ func (s *snapshot) recheck(d *document) {
 	s.put(&document{uri: d.uri, version: d.version, text: d.text, file: d.file})
 }
 
-// recheckReadersOf has the specs that read a file, or may yet, checked anew.
+// recheckReadersOf schedules a new check of the specs that read a file. A spec that is still unchecked may turn out to read
+// it, and so is included.
 func (s *snapshot) recheckReadersOf(name string) {
 	if namesSpec(name) {
 		return
 	}
 	for _, spec := range s.specs() {
-		if checked := spec.checked.Load(); checked == nil || checked.reads(name) {
+		checked := spec.checked.Load()
+		if checked == nil || checked.reads(name) {
 			s.recheck(spec)
 		}
 	}

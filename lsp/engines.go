@@ -19,21 +19,21 @@ const (
 	enginePatience = 2 * time.Second
 	// engineLifetime is how long an idle engine keeps running.
 	engineLifetime = 10 * time.Minute
-	// mostCrashes is how often an engine may stop by itself before it is left alone.
+	// mostCrashes is how many times an engine may crash before it is no longer restarted.
 	mostCrashes = 3
 )
 
 // engines holds the type engines that are running.
 type engines struct {
-	// patience is enginePatience, but for tests.
+	// patience is enginePatience, unless a test shortens it.
 	patience time.Duration
-	// wanted wakes the goroutine that asks them for mistakes.
+	// wanted wakes the goroutine that asks the engines for mistakes.
 	wanted chan struct{}
 	// mistakes has the latest *typeCheck of each open spec, by its name.
 	mistakes sync.Map
 
 	mu sync.Mutex
-	// found remembers each search until the next look at the disk.
+	// found caches the result of each search for an engine, until the disk is next polled.
 	found   map[string]foundEngine
 	running map[typeengine.Program]*runningEngine
 	crashes map[typeengine.Program]int
@@ -47,12 +47,13 @@ type foundEngine struct {
 type runningEngine struct {
 	*typeengine.Engine
 	asked time.Time
-	// stamps has the files of the local libraries that it has been asked about, and libraries their names.
+	// stamps records the files of the local libraries that the engine has read. libraries is the set of those libraries.
 	stamps    project.Stamps
 	libraries map[string]bool
 }
 
-// engineSearch says where a spec's engine may be. An untrusted workspace could have written the settings.
+// engineSearch says where to look for a spec's engine. It ignores the settings in an untrusted workspace, which could have
+// written them.
 func (s *snapshot) engineSearch(a *analysis, family kinds.Family) typeengine.Search {
 	search := typeengine.Search{Family: family, Dir: a.dir, Environment: s.environment(a), Workspace: s.folders,
 		MayRunWorkspace: s.loadsLibraries() && a.configErr == nil, Bundled: s.initial.BundledEngines}
@@ -62,7 +63,7 @@ func (s *snapshot) engineSearch(a *analysis, family kinds.Family) typeengine.Sea
 	return search
 }
 
-// engineFor returns a spec's engine, which it starts if need be; or nil.
+// engineFor returns a spec's engine, and starts it if necessary. It returns nil if there is none.
 func (s *server) engineFor(now *snapshot, a *analysis, family kinds.Family) *typeengine.Engine {
 	if !now.settings.Types || !onDisk(a.dir) {
 		return nil
@@ -90,7 +91,8 @@ func (e *engines) start(ctx context.Context, search typeengine.Search, a *analys
 		return nil, errors.Join(found.err, ctx.Err())
 	}
 	program := found.program
-	if last := e.running[program]; last != nil && last.HasStopped() {
+	last := e.running[program]
+	if last != nil && last.HasStopped() {
 		last.Close()
 		delete(e.running, program)
 		e.crashes[program]++
@@ -115,7 +117,7 @@ func (e *engines) start(ctx context.Context, search typeengine.Search, a *analys
 	return running.Engine, nil
 }
 
-// tendEngines ends those that are idle, and those that have read a local library which has changed since.
+// tendEngines stops each engine that is idle, or that has read a local library which has since changed.
 func (s *server) tendEngines() {
 	e := &s.engines
 	e.mu.Lock()
@@ -142,14 +144,14 @@ func (e *engines) close() {
 	}
 }
 
-// engineReport says what was found of an engine, or else what is wrong and how to mend it.
+// engineReport gives an engine's version and path, or else what is wrong and how to fix it.
 type engineReport struct {
 	Name    string `json:"name"`
 	Found   string `json:"found,omitzero"`
 	Problem string `json:"problem,omitzero"`
 }
 
-// reportEngines tries both engines as the open specs would get them.
+// reportEngines starts both engines, as found from the folder of each open spec, and reports on them.
 func (r *request) reportEngines(*ignored) ([]engineReport, error) {
 	reports, tried := []engineReport{}, map[string]bool{}
 	for _, spec := range r.specs() {

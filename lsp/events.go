@@ -6,7 +6,7 @@ import (
 	"go.lsp.dev/uri"
 )
 
-// announcement is what the last events about an open spec were based on.
+// announcement records the state of an open spec when events about it were last sent.
 type announcement struct {
 	document *document
 	outcomes *outcomes

@@ -24,7 +24,8 @@ func (r *request) foldingRanges(params *protocol.FoldingRangeParams) ([]protocol
 	var folds []protocol.FoldingRange
 	fold := func(span source.Span, kind protocol.FoldingRangeKind) {
 		last := span.Start + len(strings.TrimRight(v.file.Slice(span), whiteSpace))
-		if start, end := v.file.LineAt(span.Start), v.file.LineAt(last); start < end {
+		start, end := v.file.LineAt(span.Start), v.file.LineAt(last)
+		if start < end {
 			folds = append(folds, protocol.FoldingRange{StartLine: uint32(start - 1), EndLine: uint32(end - 1), Kind: kind})
 		}
 	}
@@ -51,7 +52,7 @@ func (r *request) foldingRanges(params *protocol.FoldingRangeParams) ([]protocol
 	return slices.CompactFunc(folds, func(a, b protocol.FoldingRange) bool { return a.StartLine == b.StartLine }), nil
 }
 
-// stepSpans returns where each statement is written, if the site holds steps. One with a block takes that in.
+// stepSpans returns the span of each statement, including its block, if the site holds steps.
 func stepSpans(s *site.Site, file *source.File) (spans []source.Span) {
 	if s.Accepts(kinds.Steps) == nil || s.Alias != nil || s.Node.Style != grammar.LiteralStyle || s.Node.Text == "" {
 		return nil

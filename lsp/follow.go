@@ -10,7 +10,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
-// following has what the specs of a client's continuous runs depend on.
+// following tracks the files that the specs in a client's continuous run depend on.
 type following struct {
 	mu    sync.Mutex
 	specs map[uri.URI]*followedSpec
@@ -20,9 +20,10 @@ type followedSpec struct {
 	library project.Followed
 	// reads are the spec's corpora, models and settings.
 	reads project.Stamps
-	// seen has all those files as they were when its last run started. It is nil once the client has been told of a change.
+	// seen records the state of those files when the spec's last run started. It is nil once the client has been told of a
+	// change.
 	seen project.Stamps
-	// restless counts the runs in a row during which they changed.
+	// restless counts the consecutive runs during which those files changed.
 	restless int
 }
 
@@ -30,7 +31,7 @@ type touchedParams struct {
 	URIs []uri.URI `json:"uris"`
 }
 
-// note takes in a run of a spec. With no job, the spec could not run.
+// note records the files that a run of a spec used. job is nil if the spec could not run.
 func (f *following) note(spec uri.URI, a *analysis, job *runtime.Job, ran runtime.SpecResult, started time.Time) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -47,12 +48,13 @@ func (f *following) note(spec uri.URI, a *analysis, job *runtime.Job, ran runtim
 	s.reads, s.seen = a.stamps, project.Stamps{}
 	now := s.look(project.Stamps{})
 	s.seen.Adopt(now, started)
-	if s.restless++; len(s.seen.Differences(now)) == 0 || s.restless > project.MaxRestlessRuns {
+	s.restless++
+	if len(s.seen.Differences(now)) == 0 || s.restless > project.MaxRestlessRuns {
 		s.seen, s.restless = now, 0
 	}
 }
 
-// look returns the spec's files as they are now. known saves looking again at those that another spec has too.
+// look returns the current state of the spec's files. known caches that for files which several specs share.
 func (s *followedSpec) look(known project.Stamps) project.Stamps {
 	now := project.Stamps{}
 	note := func(path string) {

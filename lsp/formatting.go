@@ -14,8 +14,8 @@ import (
 
 const whiteSpace = " \t\r\n"
 
-// formatting leaves a spec with a syntax error alone, and quietly: it has a
-// diagnostic already, and editors format on every save.
+// formatting does nothing to a spec with a syntax error, and reports no error: the spec already has a diagnostic, and
+// editors format on every save.
 func (r *request) formatting(params *protocol.DocumentFormattingParams) ([]protocol.TextEdit, error) {
 	open := r.documents[nameOf(params.TextDocument.URI)]
 	if open == nil || !open.isSpec() {
@@ -29,7 +29,8 @@ func (r *request) formatting(params *protocol.DocumentFormattingParams) ([]proto
 	return r.places().in(open.file).Edits(editsBetween(open.file.Text, formatted)), nil
 }
 
-// rangeFormatting formats the top-level blocks that a range touches. Less than a block could leave it misaligned.
+// rangeFormatting formats the whole top-level blocks that a range touches, since formatting part of a block could misalign
+// it.
 func (r *request) rangeFormatting(params *protocol.DocumentRangeFormattingParams) ([]protocol.TextEdit, error) {
 	v := r.view(params.TextDocument.URI)
 	if v == nil {
@@ -71,7 +72,7 @@ func (r *request) onTypeFormatting(params *protocol.DocumentOnTypeFormattingPara
 	return v.Edits(rewrite.Outdent(v.file, v.file.LineAt(offset))), nil
 }
 
-// endsSteps reports whether a line inside steps is the head of a block, which no step can be.
+// endsSteps reports whether a line inside steps starts a new invariant or table. Such a line is never a valid step.
 func endsSteps(file *source.File, number int) bool {
 	text := file.Slice(file.Line(number))
 	head := strings.TrimLeft(text, " ")
@@ -79,7 +80,8 @@ func endsSteps(file *source.File, number int) bool {
 		return false
 	}
 	for indent := text[:len(text)-len(head)]; number > 1; number-- {
-		if above := file.Slice(file.Line(number - 1)); !strings.HasPrefix(above, indent) && strings.TrimSpace(above) != "" {
+		above := file.Slice(file.Line(number - 1))
+		if !strings.HasPrefix(above, indent) && strings.TrimSpace(above) != "" {
 			key, _, _ := strings.Cut(strings.TrimSpace(above), ":")
 			return key == "steps" || key == "before"
 		}
@@ -87,9 +89,9 @@ func endsSteps(file *source.File, number int) bool {
 	return false
 }
 
-// editsBetween returns small edits that turn one text into another, so that the
-// cursor and marks stay where they are. They change white space alone for as
-// long as they can, and one more covers the rest. None splits a CRLF.
+// editsBetween returns small edits that turn one text into another, so that the cursor and marks stay where they are. As
+// long as the texts differ only in white space, each difference gets its own edit; one last edit covers the rest. No edit
+// splits a CRLF.
 func editsBetween(before, after string) []source.Edit {
 	const maxEdits = 1000
 	var edits []source.Edit
@@ -115,7 +117,8 @@ func editsBetween(before, after string) []source.Edit {
 func nextWord(text string) (space, word string) {
 	word = strings.TrimLeft(text, whiteSpace)
 	space = text[:len(text)-len(word)]
-	if end := strings.IndexAny(word, whiteSpace); end >= 0 {
+	end := strings.IndexAny(word, whiteSpace)
+	if end >= 0 {
 		word = word[:end]
 	}
 	return space, word

@@ -53,7 +53,8 @@ func (s *server) readHeader(now *snapshot, a *analysis) *headerReading {
 	return reading
 }
 
-// wrongPrototypes never waits. The diagnostics are sent again once the header is read.
+// wrongPrototypes checks a spec against its C header, and never waits. If the header is still being read, the diagnostics
+// are sent again afterwards.
 func (s *server) wrongPrototypes(now *snapshot, a *analysis) []source.Diagnostic {
 	reading := s.readHeader(now, a)
 	switch {
@@ -65,7 +66,8 @@ func (s *server) wrongPrototypes(now *snapshot, a *analysis) []source.Diagnostic
 	return reading.header.Check(a.Loaded)
 }
 
-// header waits a while for a spec's C header. Both results are nil if it has none, or that has not come.
+// header waits up to libraryPatience for a spec's C header. Both results are nil if the spec has none, or if it is not read
+// in time.
 func (r *request) header(a *analysis) (*cheader.Header, error) {
 	reading := r.server.readHeader(r.snapshot, a)
 	if reading == nil {
@@ -104,7 +106,7 @@ func (r *request) headerStatus(a *analysis) string {
 	return ""
 }
 
-// tendHeaders forgets those that are old, or whose files have changed.
+// tendHeaders forgets the headers that were read long ago, or whose files have changed.
 func (s *server) tendHeaders() {
 	for key, stored := range s.headers.Range {
 		reading := stored.(*headerReading)

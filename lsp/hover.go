@@ -41,7 +41,8 @@ func (r *request) hover(params *protocol.HoverParams) (*protocol.Hover, error) {
 		h.span = h.Written().Extent()
 		text = markdown.Paragraphs(h.meaning(), h.spelling())
 	}
-	if row := a.rowAt(file, h.offset); row != nil && (text == "" || h.Role == site.RowID) {
+	row := a.rowAt(file, h.offset)
+	if row != nil && (text == "" || h.Role == site.RowID) {
 		text, h.span = markdown.Paragraphs(describe.Row(row), text), row.Origin.Span
 	}
 	if text == "" {
@@ -87,9 +88,10 @@ func (h *hovering) meaning() string {
 	return ""
 }
 
-// spelling describes what the way a value is written makes of it.
+// spelling explains how a value's notation, such as a tag or the lack of quotes, affects its meaning.
 func (h *hovering) spelling() string {
-	switch p := h.Node.Properties; {
+	p := h.Node.Properties
+	switch {
 	case h.Alias != nil:
 		return describe.Alias(h.Alias)
 	case p != nil && p.Tag != "" && p.TagSpan.Contains(h.offset):
@@ -97,7 +99,8 @@ func (h *hovering) spelling() string {
 	case h.Node.Kind != grammar.ScalarNode, h.Role == site.RowID, h.IsKey() && h.Field != nil:
 		return ""
 	}
-	if decoded := describe.Bytes(h.Site); decoded != "" {
+	decoded := describe.Bytes(h.Site)
+	if decoded != "" {
 		return decoded
 	}
 	return describe.Scalar(h.Node)
@@ -105,7 +108,8 @@ func (h *hovering) spelling() string {
 
 // block shows the ids that a table gives, or what an invariant's `call` stands for.
 func (h *hovering) block() string {
-	switch b := h.spec.blockAt(h.offset); {
+	b := h.spec.blockAt(h.offset)
+	switch {
 	case b == nil || len(b.invariants) == 0 || b.invariants[0].Placeholder:
 		return ""
 	case b.Kind == grammar.TableBlock:
@@ -142,25 +146,29 @@ func (h *hovering) libraryName(use *introspect.Use) string {
 	ask := h.outliner(h.spec, new(false))
 	switch use.Role {
 	case introspect.Keyword:
-		if callee := ask(use.Owner); callee != nil && slices.Contains(callee.Keywords, use.Name) {
+		callee := ask(use.Owner)
+		if callee != nil && slices.Contains(callee.Keywords, use.Name) {
 			return markdown.Paragraphs("The keyword "+markdown.Code(use.Name)+" of:", describe.Symbol(callee.Symbol, use.Owner.Backend))
 		}
 		return ""
 	case introspect.Exception:
-		if classes := ask(use.Owner); classes != nil && classes.Member(use.Name) != nil {
+		classes := ask(use.Owner)
+		if classes != nil && classes.Member(use.Name) != nil {
 			return describe.Symbol(*classes.Member(use.Name), use.Owner.Backend)
 		}
 	case introspect.Helper:
 		return describe.Symbol(*describe.Helper(h.Scope, use.Name), nil)
 	case introspect.Variable:
 		line := strings.TrimSpace(h.spec.file.Slice(h.spec.file.Line(h.spec.file.LineAt(use.Binding.Start))))
-		if found := ask(use.Value); found != nil && found.Name != "" {
+		found := ask(use.Value)
+		if found != nil && found.Name != "" {
 			return markdown.Paragraphs(markdown.Block("text", "variable "+use.Name+": "+found.Name), markdown.Block("python", line))
 		}
 		return markdown.Paragraphs(markdown.Block("text", "variable "+use.Name), markdown.Block("python", line))
 	}
 	found, declared := ask(use.Value), describe.Function(h.Scope, use.Name)
-	switch isKnown := found != nil && found.Kind != ""; {
+	isKnown := found != nil && found.Kind != ""
+	switch {
 	case declared == nil || use.Role != introspect.Member:
 		if isKnown {
 			return describe.Symbol(found.Symbol, use.Value.Backend)
@@ -186,7 +194,7 @@ func (h *hovering) conditionName() string {
 	return ""
 }
 
-// contentOf returns a scalar's span less its quotes.
+// contentOf returns a scalar's span without its quotes.
 func contentOf(node *grammar.Node) source.Span {
 	span := node.Span
 	if (node.Style == grammar.SingleQuotedStyle || node.Style == grammar.DoubleQuotedStyle) && span.End-span.Start >= 2 {

@@ -15,13 +15,14 @@ import (
 )
 
 const (
-	// libraryPatience is how long a request waits for a library to load. The
-	// loading goes on, for the next request.
+	// libraryPatience is how long a request waits for a library to load. Loading continues afterwards, so that a later
+	// request can use it.
 	libraryPatience = 3 * time.Second
-	// typingPause must pass after an edit before a name check loads a new library, so that
-	// the way to `deploy_tools` does not run `deploy`.
+	// typingPause is the wait after an edit before a name check loads a new library. Without it, typing `deploy_tools` could
+	// import `deploy` on the way.
 	typingPause = 800 * time.Millisecond
-	// workerLifetime is how long an idle library stays loaded, and retryAfter how long one is taken to be missing.
+	// workerLifetime is how long an idle library stays loaded, retryAfter how long a failure to load is remembered, and
+	// answerLifetime how long answers are kept.
 	workerLifetime = 30 * time.Second
 	retryAfter     = time.Minute
 	answerLifetime = time.Hour
@@ -33,15 +34,14 @@ type libraries struct {
 	inspectors sync.Map
 	// wanted wakes the goroutine that asks what the name checks need.
 	wanted chan struct{}
-	// answers counts those that the name checks have waited for.
+	// answers counts the answers that the name checks have had to wait for.
 	answers atomic.Int64
-	// edited is when a document last changed.
-	edited atomic.Pointer[time.Time]
 }
 
 func (s *snapshot) loadsLibraries() bool { return s.settings.Trusted && s.settings.Introspection }
 
-// asker returns the way to ask about a spec's libraries. Of those that run code, it asks through ask.
+// asker returns a function that answers questions about a spec's libraries. It calls ask for each question that needs a
+// library to be loaded.
 func (s *server) asker(now *snapshot, a *analysis,
 	ask func(*introspect.Inspector, outline.Route) (*outline.Outline, error)) introspect.Ask {
 	environment := now.environment(a)
@@ -61,10 +61,12 @@ func (s *server) asker(now *snapshot, a *analysis,
 	}
 }
 
-// outliner returns a function that waits a while for each outline. late is set once one has not come.
+// outliner returns a function that waits up to libraryPatience for each outline. It sets *late if an outline does not arrive
+// in time.
 func (r *request) outliner(a *analysis, late *bool) func(introspect.Ref) *outline.Outline {
 	ask := r.server.asker(r.snapshot, a, func(inspector *introspect.Inspector, route outline.Route) (*outline.Outline, error) {
-		if found, err := inspector.Remembered(route); !errors.Is(err, introspect.ErrPending) {
+		found, err := inspector.Remembered(route)
+		if !errors.Is(err, introspect.ErrPending) {
 			return found, err
 		}
 		answered := make(chan struct{})
@@ -87,8 +89,8 @@ func (r *request) outliner(a *analysis, late *bool) func(introspect.Ref) *outlin
 	}
 }
 
-// remembered asks only what libraries have said so far, and never waits. What it lacks
-// is asked in the background, and the diagnostics are then sent again.
+// remembered returns a function that uses only cached answers, and never waits. Missing answers are fetched in the
+// background, and the diagnostics are then sent again.
 func (s *server) remembered(now *snapshot, a *analysis) introspect.Ask {
 	return s.asker(now, a, func(inspector *introspect.Inspector, route outline.Route) (*outline.Outline, error) {
 		found, err := inspector.Remembered(route)
@@ -114,7 +116,7 @@ func (s *server) findings(now *snapshot, a *analysis) []source.Diagnostic {
 	return append(s.unknownNames(now, a), a.stepsHints(s.remembered(now, a))...)
 }
 
-// keepInspecting asks what the name checks of the open specs need.
+// keepInspecting fetches, in the background, the outlines that the name checks of the open specs need.
 func (s *server) keepInspecting() {
 	for {
 		select {
@@ -127,9 +129,10 @@ func (s *server) keepInspecting() {
 			s.guard(func() {
 				a, answers := spec.analysis(), s.libraries.answers.Load()
 				ask := s.asker(now, a, s.inspectFor(spec))
-				// The hints ask what a rewrite as steps needs, whether or not they are shown.
+				// The hints are computed even if they are not shown, to fetch the outlines that a rewrite as steps needs.
 				introspect.Check(a.Loaded, ask, a.names)
-				if a.stepsHints(ask); s.libraries.answers.Load() != answers {
+				a.stepsHints(ask)
+				if s.libraries.answers.Load() != answers {
 					s.publishSoon()
 				}
 			})
@@ -137,17 +140,16 @@ func (s *server) keepInspecting() {
 	}
 }
 
-// inspectFor asks only while a document is as it was.
+// inspectFor returns a function that queries a library, and stops doing so once the document has changed.
 func (s *server) inspectFor(spec *document) func(*introspect.Inspector, outline.Route) (*outline.Outline, error) {
 	return func(inspector *introspect.Inspector, route outline.Route) (*outline.Outline, error) {
 		isCurrent := func() bool { return s.snapshot().documents[spec.file.Name] == spec && s.snapshot().loadsLibraries() }
-		if idle, _ := inspector.Idle(); idle == 0 && isCurrent() && s.libraries.edited.Load() != nil {
-			select {
-			case <-time.After(typingPause - time.Since(*s.libraries.edited.Load())):
-			case <-s.ctx.Done():
-			}
+		idle, _ := inspector.Idle()
+		if idle == 0 && isCurrent() {
+			s.awaitPause(typingPause)
 		}
-		if found, err := inspector.Remembered(route); !errors.Is(err, introspect.ErrPending) || !isCurrent() {
+		found, err := inspector.Remembered(route)
+		if !errors.Is(err, introspect.ErrPending) || !isCurrent() {
 			return found, err
 		}
 		defer s.libraries.answers.Add(1)
@@ -155,7 +157,7 @@ func (s *server) inspectFor(spec *document) func(*introspect.Inspector, outline.
 	}
 }
 
-// tendLibraries forgets those that have changed, and unloads those that are idle.
+// tendLibraries forgets the libraries whose files have changed, and unloads the idle ones.
 func (s *server) tendLibraries() {
 	for key, found := range s.libraries.inspectors.Range {
 		inspector := found.(*introspect.Inspector)

@@ -47,7 +47,7 @@ func (r *request) invariants(params *uriParams) ([]listing, error) {
 	return []listing{r.list(a)}, nil
 }
 
-// list copies the texts that it takes, so that the index keeps no file alive.
+// list copies its strings, so that the index does not keep the file's whole text in memory.
 func (s *snapshot) list(a *analysis) listing {
 	places := s.places()
 	listed := listing{URI: s.uriOf(a.file.Name), Name: strings.Clone(cmp.Or(a.Spec.Name, filepath.Base(a.file.Name)))}

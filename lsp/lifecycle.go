@@ -19,7 +19,7 @@ const (
 	shutDown
 )
 
-// refuses says why a method cannot be used in this phase, or is nil.
+// refuses returns the error for a method that is not allowed in this phase, or nil.
 func (p phase) refuses(method string) error {
 	switch {
 	case method == protocol.MethodExit:
@@ -33,7 +33,7 @@ func (p phase) refuses(method string) error {
 	return nil
 }
 
-// greeting is the part of `initialize` that the server heeds.
+// greeting holds the parameters of `initialize` that the server uses.
 type greeting struct {
 	RootURI               string
 	WorkspaceFolders      []struct{ URI string }
@@ -186,7 +186,8 @@ func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersPara
 }
 
 func withFolder(folders []string, address string) []string {
-	if name, onDisk := parseName(address); onDisk && !slices.Contains(folders, name) {
+	name, onDisk := parseName(address)
+	if onDisk && !slices.Contains(folders, name) {
 		return append(folders, name)
 	}
 	return folders

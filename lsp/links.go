@@ -29,7 +29,7 @@ func (r *request) documentLinks(params *protocol.DocumentLinkParams) ([]protocol
 	return links, nil
 }
 
-// fileLinks returns those of `rows_from` and of `model(…)`.
+// fileLinks returns the links in `rows_from` and `model(…)`.
 func (a *analysis) fileLinks() []fileLink {
 	var links []fileLink
 	for s := range a.root().All() {
@@ -39,7 +39,8 @@ func (a *analysis) fileLinks() []fileLink {
 		} else if s.Role != site.RowsFile {
 			continue
 		}
-		if path := a.resolve(strings.TrimSpace(name)); a.unsaved[path] != nil || isFile(path) {
+		path := a.resolve(strings.TrimSpace(name))
+		if a.unsaved[path] != nil || isFile(path) {
 			links = append(links, fileLink{contentOf(s.Written()), path})
 		}
 	}

@@ -20,7 +20,7 @@ const (
 	captureName  nameKind = "capture"
 	functionName nameKind = "function"
 	idName       nameKind = "id"
-	// A variable is one of steps, which may be a function, a parameter or a column.
+	// A variable is any name that steps bind or are given, including a function, a parameter or a column.
 	variableName nameKind = "variable"
 	// The name in a mention of this kind is the introspect.Use's Identity.
 	libraryName nameKind = "library's name"
@@ -34,14 +34,14 @@ type mention struct {
 	// span leaves out quotes, `&` and `*`.
 	span    source.Span
 	defines bool
-	// scope is where the name holds: an anchor's node, a capture's row or block, a variable's
-	// function, row or block, or nil for the whole spec. A mention under an anchor, or in
-	// what rows share, is listed once for each scope that it is brought into.
+	// scope is where the name is visible: an anchor's node, a capture's row or block, a variable's function, row or block,
+	// or nil for the whole spec. A mention under an anchor, or in a table's shared fields, is listed once for each scope
+	// that uses it.
 	scope any
-	// code is nil outside steps, and written is set for a variable there.
+	// code is the steps around the mention, or nil. written is set for a variable in those steps.
 	code    *inCode
 	written usage.Name
-	// givenTo has, for a column or another input, all the steps that could read it.
+	// givenTo is set for a column or another input. It lists all the steps that could read it.
 	givenTo []*inCode
 	// isSymbol marks a function's name that is the library's own, which a rename leaves alone.
 	isSymbol bool
@@ -51,7 +51,8 @@ type mention struct {
 func (a *analysis) findMentions() []mention {
 	var all []mention
 	for s := range a.root().All() {
-		if p := s.Written().Properties; s.Alias != nil {
+		p := s.Written().Properties
+		if s.Alias != nil {
 			all = append(all, mention{kind: anchorName, name: s.Alias.Text, file: a.file, span: afterSigil(s.Alias.Span), scope: s.Node})
 		} else if p != nil && p.Anchor != "" {
 			all = append(all, mention{kind: anchorName, name: p.Anchor, file: a.file, span: afterSigil(p.AnchorSpan), defines: true, scope: s.Node})
@@ -125,10 +126,10 @@ func afterSigil(span source.Span) source.Span {
 	return source.Span{Start: min(span.Start+1, span.End), End: span.End}
 }
 
-// named is a thing with a name, as seen from one mention of it.
+// named is something that has a name, with all its mentions, as found from one of them.
 type named struct {
 	mention
-	// mentions holds each place once, and scopes all that those are in.
+	// mentions lists each place once. scopes holds every scope that those mentions are in.
 	mentions []mention
 	scopes   map[any]bool
 }
@@ -158,7 +159,7 @@ func namedBy(all []mention, one mention) *named {
 		}
 	}
 
-	// Scopes that share a mention through an alias are one.
+	// Scopes that share a mention through an alias are treated as one scope.
 	type place struct {
 		file *source.File
 		span source.Span
@@ -167,7 +168,8 @@ func namedBy(all []mention, one mention) *named {
 	for size := 0; size != len(n.scopes)+len(reached); {
 		size = len(n.scopes) + len(reached)
 		for _, m := range alike {
-			if at := (place{m.file, m.span}); n.scopes[m.scope] && !reached[at] {
+			at := (place{m.file, m.span})
+			if n.scopes[m.scope] && !reached[at] {
 				reached[at], n.mentions = true, append(n.mentions, m)
 			} else if reached[at] {
 				n.scopes[m.scope] = true

@@ -24,7 +24,7 @@ import (
 // outcomes holds the latest result of each of a spec's ids.
 type outcomes struct {
 	byID map[string]outcome
-	// libraries holds that of each result once.
+	// libraries lists the library of each outcome, without repeats.
 	libraries []*project.Stamps
 }
 
@@ -36,7 +36,7 @@ func newOutcomes(byID map[string]outcome) *outcomes {
 	return &outcomes{byID, slices.Collect(maps.Keys(libraries))}
 }
 
-// outcome is a result, which stands while its invariant says what it said then.
+// outcome is an invariant's result. It stays valid until the meaning of the invariant changes.
 type outcome struct {
 	runtime.Result
 	implementation string
@@ -44,7 +44,7 @@ type outcome struct {
 	run            int64
 	// statement is the step that failed, counted from the start of the invariant, or is empty.
 	statement source.Span
-	// frames are those of the failure's trace.
+	// frames is the failure's stack trace, parsed.
 	frames []traceFrame
 	// library holds the files of a local library or a model, as they were when the run began.
 	library *project.Stamps
@@ -52,18 +52,19 @@ type outcome struct {
 
 func newOutcome(ended runtime.Result, t target, run int64) outcome {
 	o := outcome{Result: ended, implementation: t.implementation, run: run, library: t.library}
-	if trace := o.evidence().Trace; trace != "" {
+	trace := o.evidence().Trace
+	if trace != "" {
 		o.frames = framesOf(trace)
 	}
-	if at, origin := o.evidence(), o.Invariant.Origin; at.File == origin.File && origin.Span.Contains(at.Span.Start) {
+	at, origin := o.evidence(), o.Invariant.Origin
+	if at.File == origin.File && origin.Span.Contains(at.Span.Start) {
 		o.statement = source.Span{Start: at.Span.Start - origin.Span.Start, End: at.Span.End - origin.Span.Start}
 	}
 	return o
 }
 
-// fingerprinter returns a function that sums up what an invariant of a spec
-// means, wherever its parts are written. The sum does not change when the
-// invariant only moves or is formatted.
+// fingerprinter returns a function that hashes the meaning of an invariant, wherever its parts are written. The hash does
+// not change when the invariant only moves or is formatted.
 func fingerprinter(a *analysis) func(*spec.Invariant) uint64 {
 	s := a.Spec
 	shared := value.List{s.Library.String(), s.Document.Get("library"), s.Document.Get("constants"), s.Document.Get("types")}
@@ -93,7 +94,7 @@ func digest(data []byte) uint64 {
 	return sum.Sum64()
 }
 
-// record adds outcomes, except where a later run has ended sooner.
+// record adds outcomes, but keeps any from a run that started later and finished first.
 func (s *snapshot) record(a *analysis, fresh []outcome) {
 	name, fingerprint := a.file.Name, fingerprinter(a)
 	byID := map[string]outcome{}
@@ -152,14 +153,16 @@ func (o outcome) message() string {
 	return phrase.VisibleExcept(message, "\n")
 }
 
-// blame returns the invariant's own expected value or call, or else its id.
+// blame returns where to show a failure: the invariant's own expected value or call, or else its id.
 func (o outcome) blame() source.Span {
 	origin, mismatch := o.Invariant.Origin, o.evidence().Mismatch
-	if start := origin.Span.Start; o.statement.End > 0 && start+o.statement.End <= origin.Span.End {
+	start := origin.Span.Start
+	if o.statement.End > 0 && start+o.statement.End <= origin.Span.End {
 		return source.Span{Start: start + o.statement.Start, End: start + o.statement.End}
 	}
-	// A call that never reached its check, as with a misspelt function, is no fault of the expectation.
-	if function := o.Invariant.Field("function"); mismatch == nil && function != nil && !strings.HasPrefix(o.Message, "expected ") {
+	// If the call failed before its check, as with a misspelt function, the expected value is not at fault.
+	function := o.Invariant.Field("function")
+	if mismatch == nil && function != nil && !strings.HasPrefix(o.Message, "expected ") {
 		if function.Shared || function.Node == nil || !overlap(origin.Span, function.Node.Span) {
 			return origin.Head
 		}
@@ -227,7 +230,8 @@ func (p places) result(a *analysis, o outcome) result {
 	}
 	if evidence.Mismatch != nil {
 		expected, actual := forDiff(evidence.Mismatch.Expected, evidence.Mismatch.Actual)
-		if m := evidence.Mismatch; m.Opaque && m.ActualAs != "" {
+		m := evidence.Mismatch
+		if m.Opaque && m.ActualAs != "" {
 			expected, actual = phrase.Visible(cmp.Or(m.ExpectedAs, expected)), phrase.Visible(m.ActualAs)
 		}
 		r.Expected, r.Actual = &expected, &actual
@@ -243,7 +247,8 @@ func forDiff(expected, actual value.Value) (string, string) {
 	if wantsText && gotText && strings.Contains(want+got, "\n") && !differsInSpace(want, got) {
 		return phrase.VisibleExcept(want, "\n\t"), phrase.VisibleExcept(got, "\n\t")
 	}
-	switch want, got := value.Source(expected), value.Source(actual); {
+	want, got = value.Source(expected), value.Source(actual)
+	switch {
 	case differsInSpace(want, got):
 		return strings.ReplaceAll(want, "  ", ` \x20`), strings.ReplaceAll(got, "  ", ` \x20`)
 	case max(len(want), len(got)) <= oneLine:

@@ -14,8 +14,7 @@ import (
 // tokenPatience is how long a run waits for the client to accept its token.
 const tokenPatience = 2 * time.Second
 
-// progress shows how far a run is. A nil one, for a client that cannot show it,
-// does nothing.
+// progress reports how far a run has got. It is nil for a client that cannot show progress, and its methods then do nothing.
 type progress struct {
 	server *server
 	token  protocol.ProgressToken

@@ -33,14 +33,15 @@ func (a actions) rewrites(ask introspect.Ask) (found []protocol.CodeAction) {
 	return found
 }
 
-// asSteps rewrites a block of dunder tricks, or is nil.
+// asSteps returns the edits that rewrite a block's dunder calls, such as `__eq__`, as steps. It returns nil if it cannot.
 func (a *analysis) asSteps(b block, ask introspect.Ask) []source.Edit {
 	library := introspect.LibraryOf(introspect.HeaderOf(a.Loaded))
 	if library.Backend == nil || library.Backend.Driver != kinds.Python {
 		return nil
 	}
 	return rewrite.AsSteps(a.file, b.Block, b.invariants, func(route outline.Route) string {
-		if found, _ := ask(introspect.Ref{Library: library, Route: route}); found != nil {
+		found, _ := ask(introspect.Ref{Library: library, Route: route})
+		if found != nil {
 			return found.Kind
 		}
 		return ""

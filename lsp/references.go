@@ -44,7 +44,8 @@ func (r *request) references(params *protocol.ReferenceParams) (protocol.Definit
 			continue
 		}
 		all := other.mentions()
-		if i := slices.IndexFunc(all, func(m mention) bool { return m.kind == n.kind && m.name == n.name }); i >= 0 {
+		i := slices.IndexFunc(all, func(m mention) bool { return m.kind == n.kind && m.name == n.name })
+		if i >= 0 {
 			found = append(found, r.locations(namedBy(all, all[i]), func(mention) bool { return true })...)
 		}
 	}

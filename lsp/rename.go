@@ -164,7 +164,7 @@ func (m mention) clashes(name string, a *analysis) bool {
 	return m.written.Scope == nil && isGiven || m.code.Clashes(m.name, m.written.Scope, name)
 }
 
-// hasIDLike reports whether an invariant has the whole id that one would get from a new name.
+// hasIDLike reports whether the new name would give an invariant the same full id as another.
 func (a *analysis) hasIDLike(n *named, name string) bool {
 	whole := name
 	if row := a.rowAt(n.file, n.span.Start); row != nil {
@@ -177,20 +177,22 @@ func (a *analysis) hasIDLike(n *named, name string) bool {
 func (a *analysis) bindingsFor(old, name string) (edits []source.Edit, err error) {
 	add := func(mapping *grammar.Node, entry string) {
 		edit, ok := rewrite.AddEntry(a.file, mapping, entry)
-		if edits = append(edits, edit); !ok {
+		edits = append(edits, edit)
+		if !ok {
 			err = fmt.Errorf("the libraries would keep the name `%s`, and there is no mapping to write `%s` in", old, entry)
 		}
 	}
-	// keep takes the mapping that has the function's binding under a key, or would have.
+	// keep is given the mapping that holds the function's binding, and the key that the binding has or would have.
 	keep := func(holder *grammar.Node, key, newKey string) {
-		switch binding := site.Lookup(holder, key); {
+		binding := site.Lookup(holder, key)
+		switch {
 		case binding == nil:
 			add(holder, newKey+": "+site.Spelling(old))
 		case binding.Kind == grammar.MappingNode && site.Lookup(binding, "symbol") == nil:
 			add(binding, "symbol: "+site.Spelling(old))
 		}
 	}
-	// A command's symbol is a further argument, which it has only where a binding gives one.
+	// For a command, the symbol is an extra argument. It exists only if a binding gives it, so none is added.
 	hasSymbols := func(holder *grammar.Node) bool { return site.Backend(site.Lookup(holder, "backend")) != kinds.CLI }
 	header := a.root().Node
 	if hasSymbols(header) {
@@ -198,7 +200,8 @@ func (a *analysis) bindingsFor(old, name string) (edits []source.Edit, err error
 	}
 	if implementations := site.Lookup(header, "implementations"); implementations != nil {
 		for _, pair := range value.Merged(implementations) {
-			switch functions := site.Lookup(pair.Value, "functions"); {
+			functions := site.Lookup(pair.Value, "functions")
+			switch {
 			case !hasSymbols(pair.Value):
 			case functions == nil:
 				add(pair.Value, "functions: {"+name+": "+site.Spelling(old)+"}")

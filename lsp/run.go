@@ -162,7 +162,8 @@ func (s *server) beginRun(targets []target, token protocol.ProgressToken, cancel
 		}
 	}
 	s.update(func(next *snapshot) {
-		if next.runs = append(slices.Clip(next.runs), active); next.closing {
+		next.runs = append(slices.Clip(next.runs), active)
+		if next.closing {
 			cancel()
 		}
 	})
@@ -208,7 +209,7 @@ type gatherer struct {
 	run      int64
 	stream   func([]result)
 	progress *progress
-	// broken holds the targets whose library did not load, so that no earlier result of it stands.
+	// broken holds the targets whose library did not load. Their earlier results are dropped.
 	broken []target
 
 	mu       sync.Mutex

@@ -83,7 +83,8 @@ func (a *analysis) withIDs(ids []string) ([]*spec.Invariant, error) {
 			invariants, found[invariant.ID] = append(invariants, invariant), true
 		}
 	}
-	if i := slices.IndexFunc(ids, func(id string) bool { return !found[id] }); i >= 0 {
+	i := slices.IndexFunc(ids, func(id string) bool { return !found[id] })
+	if i >= 0 {
 		return nil, invalidParams("%s has no invariant %q", a.file.Name, ids[i])
 	}
 	return invariants, nil
@@ -103,7 +104,8 @@ func (a *analysis) around(file *source.File, offset int) []*spec.Invariant {
 	if row := a.rowAt(file, offset); row != nil {
 		return []*spec.Invariant{row}
 	}
-	if b := a.blockAt(offset); b != nil && file == a.file {
+	b := a.blockAt(offset)
+	if b != nil && file == a.file {
 		return b.invariants
 	}
 	return a.writtenIn(file)
@@ -117,9 +119,10 @@ func (a *analysis) writtenIn(file *source.File) []*spec.Invariant {
 	return slices.DeleteFunc(slices.Clone(a.Spec.Invariants), func(row *spec.Invariant) bool { return row.Origin.File != file })
 }
 
-// chosenLibrary returns the one that a target runs on.
+// chosenLibrary returns the library that a target runs on.
 func (t target) chosenLibrary() spec.Library {
-	if i := slices.Index(spec.Labels(t.Spec), t.implementation); i >= 0 {
+	i := slices.Index(spec.Labels(t.Spec), t.implementation)
+	if i >= 0 {
 		return t.Spec.Implementations[i]
 	}
 	return t.Spec.Library
@@ -130,11 +133,13 @@ func (a *analysis) models() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(a.stamps)), func(path string) bool { return filepath.Ext(path) != ".star" })
 }
 
-// unsavedModel returns the name of a file of the model whose text in the editor is not the one that would run, or "".
+// unsavedModel returns the name of a model's file that has unsaved changes, or "". A model always runs from disk.
 func (t target) unsavedModel() string {
 	for _, path := range t.models() {
-		if open := t.unsaved[path]; open != nil && t.chosenLibrary().Backend == kinds.StarlarkModel {
-			if saved, err := (project.Stamps{}).Read(path); err != nil || saved.Text != open.Text {
+		open := t.unsaved[path]
+		if open != nil && t.chosenLibrary().Backend == kinds.StarlarkModel {
+			saved, err := (project.Stamps{}).Read(path)
+			if err != nil || saved.Text != open.Text {
 				return filepath.Base(path)
 			}
 		}

@@ -14,6 +14,7 @@ import (
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -43,7 +44,7 @@ type server struct {
 	routes    map[string]route
 	conn      jsonrpc2.Conn
 
-	// ctx lasts as long as the session, and end says why that is over.
+	// ctx lasts as long as the session. end cancels it, and records the reason.
 	ctx context.Context
 	end context.CancelCauseFunc
 	// phase belongs to the goroutine that reads messages.
@@ -51,6 +52,8 @@ type server struct {
 
 	current  atomic.Pointer[snapshot]
 	updating sync.Mutex
+	// edited is when a document last changed.
+	edited atomic.Pointer[time.Time]
 
 	requests  requests
 	tasks     tasks
@@ -85,14 +88,14 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	s.tasks.close()
 	s.libraries.close()
 	s.engines.close()
-	if cause := context.Cause(s.ctx); !errors.Is(cause, errFinished) && ctx.Err() == nil {
+	cause := context.Cause(s.ctx)
+	if !errors.Is(cause, errFinished) && ctx.Err() == nil {
 		return cause
 	}
 	return nil
 }
 
-// spawn runs work in the background. The session's end waits for it, so it must
-// heed s.ctx.
+// spawn runs work in the background. The end of the session waits for it, so work must return once s.ctx is done.
 func (s *server) spawn(work func()) {
 	if !s.tasks.begin() {
 		return
@@ -138,7 +141,19 @@ func (s *server) logOnce(message string) {
 	}
 }
 
-// wake has the goroutine that waits on a channel do its work, once however often it is asked meanwhile.
+// awaitPause waits until no document has changed for the length of the pause. It returns false if the session ends first.
+func (s *server) awaitPause(pause time.Duration) bool {
+	for edited := s.edited.Load(); edited != nil && time.Since(*edited) < pause; edited = s.edited.Load() {
+		select {
+		case <-time.After(pause - time.Since(*edited)):
+		case <-s.ctx.Done():
+			return false
+		}
+	}
+	return true
+}
+
+// wake signals the goroutine that waits on a channel. Signals sent while it is busy are merged into one.
 func wake(wanted chan<- struct{}) {
 	select {
 	case wanted <- struct{}{}:
@@ -146,7 +161,7 @@ func wake(wanted chan<- struct{}) {
 	}
 }
 
-// tasks is a sync.WaitGroup that takes on no more once it is waited for.
+// tasks is a sync.WaitGroup that refuses new tasks once close has been called.
 type tasks struct {
 	mu      sync.Mutex
 	closed  bool

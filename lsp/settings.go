@@ -30,7 +30,7 @@ type settings struct {
 	DebugpyPath string `json:"debugpyPath"`
 	// BundledEngines is read only from the settings that the server starts with.
 	BundledEngines typeengine.Bundle `json:"bundledEngines"`
-	// ClientCommands are the client's own, by what an accepted completion goes on to.
+	// ClientCommands names the client's command for each follow-up to a completion, such as showing signature help.
 	ClientCommands map[complete.Sequel]string `json:"clientCommands"`
 	// Trusted and Events keep the values that they start with.
 	Trusted bool `json:"trusted"`
@@ -39,7 +39,7 @@ type settings struct {
 
 var defaultSettings = settings{Trusted: true, Types: true, LibrarySource: true, WorkspaceDiagnostics: true, RowLenses: true}
 
-// with returns the settings with those of a JSON object in their place.
+// with returns a copy of the settings, overridden by the keys of a JSON object.
 func (s settings) with(object []byte) (settings, error) {
 	// Lua writes an empty object as [].
 	if len(object) == 0 || string(object) == "[]" {
@@ -47,7 +47,8 @@ func (s settings) with(object []byte) (settings, error) {
 	}
 	s.LibDirs, s.ClientCommands = slices.Clone(s.LibDirs), maps.Clone(s.ClientCommands)
 	err := json.Unmarshal(object, &s)
-	if wrong := new(json.UnmarshalTypeError); errors.As(err, &wrong) {
+	wrong := new(json.UnmarshalTypeError)
+	if errors.As(err, &wrong) {
 		if wrong.Field == "" {
 			return s, errors.New("the settings must be an object")
 		}
@@ -75,7 +76,8 @@ func (s *server) pullSettings() {
 		defer s.pulling.Unlock()
 		var sections []protocol.LSPAny
 		question := &protocol.ConfigurationParams{Items: []protocol.ConfigurationItem{{Section: new("zsdl")}}}
-		if _, err := s.conn.Call(s.ctx, protocol.MethodWorkspaceConfiguration, question, &sections); err == nil && len(sections) == 1 {
+		_, err := s.conn.Call(s.ctx, protocol.MethodWorkspaceConfiguration, question, &sections)
+		if err == nil && len(sections) == 1 {
 			s.applySettings(sections[0])
 		}
 	})

@@ -18,7 +18,7 @@ import (
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
 
-// The protocol's shapes, with a label that is text or a pair of offsets.
+// These replace the protocol package's types, so that a parameter's label can be either text or a pair of offsets.
 type (
 	signatureHelp struct {
 		Signatures      []signature `json:"signatures"`
@@ -117,8 +117,8 @@ func parametersIn(label string, parameters []bridge.Parameter, byOffsets bool) (
 	return shown
 }
 
-// calleeOf joins what the library and the spec's `functions` say. The spec's parameters
-// stand for an `outcome`, whose arguments a binding may rearrange.
+// calleeOf merges what the library and the spec's `functions` say of a function. For an `outcome`, the spec's parameters
+// take precedence, since a binding may rearrange the arguments.
 func calleeOf(call *introspect.Call, scope *site.Scope, ask func(introspect.Ref) *outline.Outline) (callee outline.Symbol, notes []string) {
 	if found := ask(call.Callee); found != nil {
 		callee = found.Symbol
@@ -131,7 +131,8 @@ func calleeOf(call *introspect.Call, scope *site.Scope, ask func(introspect.Ref)
 		return callee, nil
 	}
 	doc := cmp.Or(declared.Doc, callee.Doc)
-	if isOutcome := scope.Kind != nil && scope.Kind.Name == "outcome"; callee.Parameters == nil || isOutcome && declared.Parameters != nil {
+	isOutcome := scope.Kind != nil && scope.Kind.Name == "outcome"
+	if callee.Parameters == nil || isOutcome && declared.Parameters != nil {
 		callee, notes = declared.Symbol, declared.Notes
 	}
 	callee.Doc = doc
@@ -141,11 +142,13 @@ func calleeOf(call *introspect.Call, scope *site.Scope, ask func(introspect.Ref)
 // activeParameter returns the index of the parameter that takes the last of the arguments, or -1.
 func activeParameter(parameters []string, arguments []introspect.Argument) int {
 	position := len(arguments) - 1
-	if keyword := arguments[position].Keyword; keyword != "" {
+	keyword := arguments[position].Keyword
+	if keyword != "" {
 		isNamed := func(text string) bool {
 			return text[:len(text)-len(strings.TrimLeftFunc(text, site.InIdentifier))] == keyword
 		}
-		if i := slices.IndexFunc(parameters, isNamed); i > slices.Index(parameters, "/") {
+		i := slices.IndexFunc(parameters, isNamed)
+		if i > slices.Index(parameters, "/") {
 			return i
 		}
 		return slices.IndexFunc(parameters, func(text string) bool { return strings.HasPrefix(text, "**") })

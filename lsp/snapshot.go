@@ -32,7 +32,7 @@ type snapshot struct {
 
 func (s *server) snapshot() *snapshot { return s.current.Load() }
 
-// update makes the next snapshot, and has its diagnostics published.
+// update makes the next snapshot, and schedules the publishing of its diagnostics.
 func (s *server) update(change func(next *snapshot)) {
 	s.updating.Lock()
 	defer s.updating.Unlock()
@@ -42,11 +42,12 @@ func (s *server) update(change func(next *snapshot)) {
 	s.publishSoon()
 }
 
-// with returns a copy of a map in which key has a value, or is gone if that is nil.
+// with returns a copy of a map with key set to value. A nil value removes the key.
 func with[V any](m map[string]*V, key string, value *V) map[string]*V {
 	next := make(map[string]*V, len(m)+1)
 	maps.Copy(next, m)
-	if next[key] = value; value == nil {
+	next[key] = value
+	if value == nil {
 		delete(next, key)
 	}
 	return next
@@ -66,7 +67,8 @@ func (s *snapshot) folderOf(name string) (folder string) {
 		return s.folders[0]
 	}
 	for _, candidate := range s.folders {
-		if below, err := filepath.Rel(candidate, name); err == nil && filepath.IsLocal(below) && len(candidate) > len(folder) {
+		below, err := filepath.Rel(candidate, name)
+		if err == nil && filepath.IsLocal(below) && len(candidate) > len(folder) {
 			folder = candidate
 		}
 	}

@@ -63,7 +63,7 @@ func framesOf(trace string) []traceFrame {
 	return frames
 }
 
-// stack returns the frames of a failure, and last the place in the spec from which they were called.
+// stack returns the frames of a failure. The last frame is the place in the spec that made the call.
 func (p places) stack(o outcome, called protocol.Location) []stackFrame {
 	if len(o.frames) == 0 || !p.settings.LibrarySource {
 		return nil

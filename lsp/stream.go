@@ -14,9 +14,8 @@ import (
 // errFinished ends a session that went as it should.
 var errFinished = errors.New("the session is over")
 
-// stream answers a message that is not JSON-RPC and reads on, where the
-// library's would close the connection. It ends the session as soon as the
-// client is gone, so that no run outlives that.
+// stream replies with an error to a message that is not JSON-RPC, and keeps reading; jsonrpc2's own stream would close the
+// connection. It also ends the session as soon as the client is gone, so that no run outlives the client.
 type stream struct {
 	frames
 	end context.CancelCauseFunc
@@ -66,14 +65,15 @@ func (s *stream) Write(ctx context.Context, message jsonrpc2.Message) (int64, er
 	return size, err
 }
 
-// codec knows the protocol's unions, and writes a nil pointer as null.
+// codec encodes the protocol's union types, and writes a nil pointer as null.
 type codec struct{}
 
 func (codec) Marshal(v any) ([]byte, error) {
 	if raw, ok := v.(jsonrpc2.RawMessage); ok {
 		return raw, nil
 	}
-	if pointer := reflect.ValueOf(v); pointer.Kind() == reflect.Pointer && pointer.IsNil() {
+	pointer := reflect.ValueOf(v)
+	if pointer.Kind() == reflect.Pointer && pointer.IsNil() {
 		v = nil
 	}
 	return protocol.Marshal(v)

@@ -28,7 +28,7 @@ const (
 	draftCommand    = "zsdl.draft"
 )
 
-// measured is a spec's strength, which stands until its text changes.
+// measured is a spec's strength score. It stays valid until the spec's text changes.
 type measured struct {
 	text  string
 	tally strength.Tally
@@ -51,7 +51,8 @@ func (r *request) strengthLens(a *analysis) []protocol.CodeLens {
 		return nil
 	}
 	title := "Measure strength"
-	if last, ok := r.server.strengths.Load(a.file.Name); ok && last.(measured).text == a.file.Text {
+	last, ok := r.server.strengths.Load(a.file.Name)
+	if ok && last.(measured).text == a.file.Text {
 		title = "Strength " + last.(measured).tally.String()
 	}
 	at := r.places().in(a.file).Range(a.Tree.Blocks[0].Key.Span)
@@ -82,7 +83,8 @@ func (a actions) drafts() []protocol.CodeAction {
 	return nil
 }
 
-// explore does work on a spec's library as a run does: only where trusted, with progress, and until it is cancelled.
+// explore runs work that calls a spec's library. Like a run, it needs a trusted workspace, reports progress and can be
+// cancelled.
 func (r *request) explore(address uri.URI, token protocol.ProgressToken, title string,
 	work func(context.Context, *analysis, runtime.Job) error,
 ) error {
@@ -192,7 +194,7 @@ type fileCoverage struct {
 	Lines map[int]int `json:"lines"`
 }
 
-// lineCoverage sums the specs' counts. It passes over a library that cannot show its code.
+// lineCoverage sums the line counts of the specs. It skips a library whose source is not available.
 func (r *request) lineCoverage(params *coverageParams) ([]fileCoverage, error) {
 	files := []fileCoverage{}
 	for _, chosen := range params.Selections {

@@ -68,7 +68,8 @@ func (v *view) blockSymbols() []protocol.DocumentSymbol {
 			symbol.Detail = &b.invariants[0].KindName
 		}
 		for _, row := range b.rows() {
-			if origin := row.Origin; origin.File == v.file && overlap(origin.Span, b.Span) && strings.TrimSpace(row.ID) != "" {
+			origin := row.Origin
+			if origin.File == v.file && overlap(origin.Span, b.Span) && strings.TrimSpace(row.ID) != "" {
 				symbol.Children = append(symbol.Children, v.symbol(row.ID, "", itemSymbols[rowItem], origin.Span, origin.Head))
 			}
 		}
@@ -105,7 +106,8 @@ func (r *request) workspaceSymbols(params *protocol.WorkspaceSymbolParams) (prot
 	query := strings.ToLower(params.Query)
 	var byRank [noMatch]protocol.SymbolInformationSlice
 	consider := func(name string, kind protocol.SymbolKind, container string, at protocol.Location) {
-		if rank := match(query, strings.ToLower(name)); rank != noMatch && name != "" && len(byRank[rank]) < maxWorkspaceSymbols {
+		rank := match(query, strings.ToLower(name))
+		if rank != noMatch && name != "" && len(byRank[rank]) < maxWorkspaceSymbols {
 			byRank[rank] = append(byRank[rank], symbolAt(name, kind, container, at))
 		}
 	}

@@ -105,7 +105,8 @@ func appendTokens(tokens []token, s *site.Site, file *source.File) []token {
 	if p := node.Properties; p != nil {
 		tokens = append(tokens, token{span: p.TagSpan, kind: typeToken}, token{span: p.AnchorSpan, kind: variableToken, declares: true})
 	}
-	switch span := node.Span; {
+	span := node.Span
+	switch {
 	case s.Alias != nil:
 		return append(tokens, token{span: span, kind: variableToken})
 	case node.Kind != grammar.ScalarNode:
@@ -146,8 +147,8 @@ func stepTokens(s *site.Site, file *source.File) (tokens []token) {
 	return tokens
 }
 
-// scalarToken tells what a highlighter cannot: what a name is for, and what YAML
-// makes of unquoted text. It leaves quoted text and expressions to the editor.
+// scalarToken classifies what a syntax highlighter cannot: what a name is for, and how YAML reads unquoted text. It leaves
+// quoted text and expressions to the editor.
 func scalarToken(s *site.Site) tokenType {
 	switch {
 	case s.Role == site.RowID:

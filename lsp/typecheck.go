@@ -12,7 +12,8 @@ import (
 	"github.com/zsdl-lang/zsdl/lsp/internal/bridge"
 )
 
-// checkingPause must pass after an edit before an engine is asked for mistakes, which would slow its completions.
+// checkingPause is the wait after an edit before an engine is asked for mistakes. Asking while the user types would delay
+// the engine's completions.
 const checkingPause = 400 * time.Millisecond
 
 // typeCheck is what an engine found in one version of a spec, under some settings.
@@ -22,7 +23,7 @@ type typeCheck struct {
 	mistakes []introspect.Mistake
 }
 
-// checkOf returns nil if the spec has yet to be checked as it is now.
+// checkOf returns the engine's findings for a spec, or nil if this version has not been checked under these settings.
 func (e *engines) checkOf(now *snapshot, a *analysis) *typeCheck {
 	stored, _ := e.mistakes.Load(a.file.Name)
 	last, _ := stored.(*typeCheck)
@@ -44,7 +45,7 @@ func (s *server) withTypeMistakes(now *snapshot, a *analysis, found []source.Dia
 		isReported := slices.ContainsFunc(found, func(d source.Diagnostic) bool {
 			return d.File == mistake.File && d.Span == mistake.Span && d.Severity != source.Hint
 		})
-		// The loaded library knows better than its stubs.
+		// Stubs can be incomplete, so a name that the loaded library has is not reported.
 		owner, err := ask(mistake.Owner)
 		if errors.Is(err, introspect.ErrPending) && mistake.Code == codes.UnknownName {
 			continue
@@ -67,12 +68,8 @@ func (s *server) keepCheckingTypes() {
 		case <-s.ctx.Done():
 			return
 		}
-		for edited := s.libraries.edited.Load(); edited != nil && time.Since(*edited) < checkingPause; edited = s.libraries.edited.Load() {
-			select {
-			case <-time.After(checkingPause - time.Since(*edited)):
-			case <-s.ctx.Done():
-				return
-			}
+		if !s.awaitPause(checkingPause) {
+			return
 		}
 		now := s.snapshot()
 		for name := range s.engines.mistakes.Range {

@@ -31,7 +31,7 @@ func (r *request) withBridge(a *analysis, library introspect.Library, ask func(c
 	return errors.Is(ask(ctx, bridge.Bridge{Engine: engine, Dir: a.dir}), context.DeadlineExceeded)
 }
 
-// offer is the latest completion that an engine had a part in, which the client may ask to have described.
+// offer is the latest completion list with items from an engine. It is kept for completionItem/resolve.
 type offer struct {
 	bridge    bridge.Bridge
 	proposals []bridge.Proposal
@@ -47,7 +47,7 @@ func (r *request) typedProposals(a *analysis, inv introspect.Invariant, use *int
 	return found
 }
 
-// resolveCompletion adds the signature and the documentation of an engine's item, which it gives only one at a time.
+// resolveCompletion adds a signature and documentation to an item. Engines give those for only one item at a time.
 func (r *request) resolveCompletion(item *protocol.CompletionItem) (*protocol.CompletionItem, error) {
 	last := cmp.Or(r.server.offer.Load(), &offer{})
 	i := slices.IndexFunc(last.proposals, func(p bridge.Proposal) bool { return p.Name == item.Label })
@@ -87,7 +87,8 @@ func (h *hovering) typedName(use *introspect.Use) string {
 	return showDescription(described)
 }
 
-// docOf puts what the spec's `functions` say of a name before the engine's text, or else the loaded library's.
+// docOf returns a name's documentation: the description in the spec's `functions`, followed by the engine's text. If the
+// engine has none, it uses the loaded library's.
 func (r *request) docOf(a *analysis, scope *site.Scope, name string, ref introspect.Ref, doc string) string {
 	if doc == "" {
 		doc = cmp.Or(r.outliner(a, new(false))(ref), &outline.Outline{}).Doc

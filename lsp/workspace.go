@@ -15,26 +15,27 @@ import (
 )
 
 const (
-	// The workspace is looked at again after shortestRest, or restFactor times what the looking took.
+	// The pause between two scans of the workspace is restFactor times the duration of the last scan, and at least
+	// shortestRest.
 	shortestRest = 2 * time.Second
 	restFactor   = 50
 )
 
-// index remembers what the specs that are not open hold, and none of their text.
+// index holds the invariants and diagnostics of the specs that are not open. It keeps none of their text.
 type index struct {
 	// updating is held while the entries are brought up to date.
 	updating sync.Mutex
 	entries  atomic.Pointer[map[string]*indexed]
-	// wanted asks for that at once.
+	// wanted wakes the goroutine that updates the entries.
 	wanted chan struct{}
 }
 
 type indexed struct {
 	listing listing
 	stamps  project.Stamps
-	// unsaved sums up the open files that it read, by name.
+	// unsaved has a hash of each open file that the spec read, by name.
 	unsaved map[string]uint64
-	// diagnostics are by the name of their file.
+	// diagnostics is keyed by file name.
 	diagnostics map[string][]protocol.Diagnostic
 }
 
@@ -49,7 +50,8 @@ func (s *server) keepIndexing() {
 		case <-s.ctx.Done():
 			return
 		}
-		if now := s.snapshot(); now.settings.WorkspaceDiagnostics {
+		now := s.snapshot()
+		if now.settings.WorkspaceDiagnostics {
 			first, started := s.index.entries.Load() == nil, time.Now()
 			s.guard(func() { _, _ = (&request{now, s, s.ctx}).closedSpecs() })
 			if !first {
@@ -76,15 +78,20 @@ func (r *request) closedSpecs() (map[string]*indexed, error) {
 		if r.documents[name] != nil {
 			continue
 		}
-		if known := before[name]; known != nil && maps.Equal(known.unsaved, r.unsavedIn(known.stamps)) && !known.stamps.Outdated() {
+		known := before[name]
+		if known != nil && maps.Equal(known.unsaved, r.unsavedIn(known.stamps)) && !known.stamps.Outdated() {
 			after[name] = known
-		} else if a, err := r.load(name); err != nil {
-			r.server.logOnce(err.Error())
-		} else {
-			after[name] = r.indexOf(a)
+			continue
 		}
+		a, err := r.load(name)
+		if err != nil {
+			r.server.logOnce(err.Error())
+			continue
+		}
+		after[name] = r.indexOf(a)
 	}
-	if x.entries.Store(&after); !maps.Equal(before, after) {
+	x.entries.Store(&after)
+	if !maps.Equal(before, after) {
 		r.server.publishSoon()
 	}
 	return after, nil
@@ -133,7 +140,8 @@ func (r *request) listWorkspace() (listings []listing, err error) {
 
 // readersOf returns the open specs that read a file, or else one that is not open.
 func (r *request) readersOf(open *document) []*analysis {
-	if _, readers := r.concerning(open.uri); len(readers) > 0 {
+	_, readers := r.concerning(open.uri)
+	if len(readers) > 0 {
 		return readers
 	}
 	closed := r.server.index.all()

@@ -19,7 +19,7 @@ type Header struct {
 	Path      string
 	Functions map[string]*Function
 	Constants map[string]*Constant
-	// Structs has those that a spec can lay out, by tag and by typedef.
+	// Structs holds the structs that a spec can declare, keyed both by tag and by typedef.
 	Structs map[string]*Struct
 }
 
@@ -55,7 +55,7 @@ type Type struct {
 	Written string
 	// Scalar is the type that a spec writes for it. It is nil for a struct, and for what a spec cannot pass.
 	Scalar *kinds.CType
-	// Struct is the one that it is or points to, if a spec can lay that out.
+	// Struct is set if the type is a struct that a spec can declare, or a pointer to one.
 	Struct *Struct
 	// Callback is the function that it points to, and Typedef the header's name for the type, if any.
 	Callback *Signature
@@ -64,7 +64,7 @@ type Type struct {
 	Constants []string
 }
 
-// Struct is one whose fields are all numbers, pointers or such structs, at their natural offsets.
+// Struct is a C struct whose fields are all numbers, pointers or such structs, at their natural offsets.
 type Struct struct {
 	Name   string
 	Fields []Member
@@ -137,7 +137,8 @@ func (h *Header) describeLibrary(exported *outline.Outline) *outline.Outline {
 	return &described
 }
 
-// ownFunctions lists those of the header's own file. Of a header that only includes others, it lists theirs.
+// ownFunctions lists the functions declared in the header's own file. If there are none, it lists those of the headers that
+// it includes.
 func (h *Header) ownFunctions() []outline.Symbol {
 	var own, all []outline.Symbol
 	for _, name := range slices.Sorted(maps.Keys(h.Functions)) {

@@ -137,7 +137,7 @@ func TestUnreadableHeaders(t *testing.T) {
 		explosive += fmt.Sprintf("#define A%d A%d A%[2]d\n", i+1, i)
 	}
 	for text, want := range map[string]string{
-		"i\x00n\x00t\x00": "UTF-16", "int f(;\n": "a.h:1", "#include <absent.h>\n": "absent.h", "#include \".\"\n": "could not be parsed",
+		"": "is empty", "i\x00n\x00t\x00": "UTF-16", "int f(;\n": "a.h:1", "#include <absent.h>\n": "absent.h", "#include \".\"\n": "could not be parsed",
 		"#include \"a.h\"\n": "could not be parsed", explosive + "int a = A40 1;\n": "could not be parsed",
 	} {
 		if _, err := read(t, text); err == nil || !strings.Contains(err.Error(), want) {

@@ -22,7 +22,8 @@ func (h *Header) Check(checked *project.Loaded) []source.Diagnostic {
 	if checked.Tree == nil {
 		return nil
 	}
-	if functions := c.section("functions"); functions.node != nil {
+	functions := c.section("functions")
+	if functions.node != nil {
 		c.functions(functions)
 	}
 	for _, inv := range checked.Spec.Invariants {
@@ -43,7 +44,8 @@ func Unread(checked *project.Loaded, cause error) []source.Diagnostic {
 	if isMissing {
 		code.Severity = source.Hint
 	}
-	if at := c.section("api_header"); at.node != nil {
+	at := c.section("api_header")
+	if at.node != nil {
 		c.reportAs(&code, at, nil, "its prototypes are not checked: "+phrase.Shorten(cause.Error(), 400))
 	}
 	return c.found
@@ -102,7 +104,8 @@ func (c *comparison) functions(section place) {
 
 func (c *comparison) invariant(inv *spec.Invariant) {
 	field := func(name string) place {
-		switch given := inv.Field(name); {
+		given := inv.Field(name)
+		switch {
 		case given == nil || given.Node == nil:
 			return place{}
 		case given.Shared:
@@ -112,7 +115,8 @@ func (c *comparison) invariant(inv *spec.Invariant) {
 		}
 	}
 	c.prototype(field("function").text(), field("arg_types"), field("restype"))
-	if chain := field("chain"); chain.node != nil {
+	chain := field("chain")
+	if chain.node != nil {
 		for _, item := range chain.node.Items {
 			step := place{chain.file, item.Resolved()}
 			c.prototype(step.get("function").text(), step.get("arg_types"), step.get("restype"))

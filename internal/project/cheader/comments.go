@@ -19,7 +19,8 @@ func (s sourceLines) declaration(name cc.Token) Declaration {
 		s[at.Filename] = linesOf(at.Filename)
 	}
 	found := Declaration{Name: name.SrcStr(), File: at.Filename, Line: at.Line}
-	if lines := s[at.Filename]; at.Line >= 1 && at.Line <= len(lines) {
+	lines := s[at.Filename]
+	if at.Line >= 1 && at.Line <= len(lines) {
 		found.Doc = plain(commentOn(lines, at.Line-1))
 	}
 	return found
@@ -34,8 +35,8 @@ func linesOf(path string) []string {
 	return lines
 }
 
-// commentOn returns the comment of the declaration that has its name on a line. That is the one which ends
-// its last line, else the one directly above it, else the one directly below it, where zlib.h puts them.
+// commentOn returns the comment for the declaration whose name is on a line. It prefers a comment at the end of the
+// declaration's last line, then one directly above, then one directly below, where zlib.h puts them.
 func commentOn(lines []string, line int) []string {
 	first, last := line, line
 	isMacro := strings.HasPrefix(strings.TrimSpace(lines[line]), "#")
@@ -46,13 +47,15 @@ func commentOn(lines []string, line int) []string {
 	for isFunction && last+1 < len(lines) && last-line < maxDeclarationLines && !strings.ContainsAny(code(lines[last]), ";{") {
 		last++
 	}
-	if beside := lines[last][len(code(lines[last])):]; beside != "" {
+	beside := lines[last][len(code(lines[last])):]
+	if beside != "" {
 		return commentFrom(beside, lines[last+1:])
 	}
 	above := commentEnding(lines[:first])
 	if above == nil && isFunction && first > 0 && lines[first-1] == "" {
 		// A comment that is marked as documentation may stand a line apart.
-		if apart := commentEnding(lines[:first-1]); apart != nil && strings.TrimSpace(apart[0]) == "/**" {
+		apart := commentEnding(lines[:first-1])
+		if apart != nil && strings.TrimSpace(apart[0]) == "/**" {
 			return apart
 		}
 	}
@@ -60,7 +63,8 @@ func commentOn(lines []string, line int) []string {
 		return above
 	}
 	below := commentFrom(strings.TrimSpace(lines[last+1]), lines[last+2:])
-	if next := last + 1 + len(below); next < len(lines) && lines[next] != "" {
+	next := last + 1 + len(below)
+	if next < len(lines) && lines[next] != "" {
 		return nil // It is about what follows it.
 	}
 	return below
@@ -78,7 +82,7 @@ func code(line string) string {
 	return line
 }
 
-// leadsOn reports whether a line is the start of the declaration on the next, such as its result type.
+// leadsOn reports whether a line holds the start of the declaration on the next line, such as its result type.
 func leadsOn(line string) bool {
 	return line != "" && code(line) == line && !strings.ContainsAny(line, "#;{}") && !strings.HasSuffix(line, "*/")
 }
@@ -125,7 +129,8 @@ func commentEnding(lines []string) []string {
 	return nil
 }
 
-// plain takes the marks off a comment, and the indentation, which would read as a layout to keep.
+// plain removes a comment's markers. It also removes the indentation, which would make a hover show the text as
+// preformatted.
 func plain(comment []string) string {
 	var lines []string
 	for _, line := range comment {

@@ -33,7 +33,7 @@ func (f *Function) Entry(types *value.Map) *value.Map {
 	return value.MapOf("arg_types", append(value.List{}, tokens...), "restype", result)
 }
 
-// entry returns nil unless steps can pass a function of this type.
+// entry returns a callback's declaration for `types`, or nil if steps cannot pass a function of this type.
 func (s *Signature) entry() *value.Map {
 	if s == nil || s.IsVariadic || s.Result.Scalar == nil || s.Result.Scalar.Class == kinds.CFloat {
 		return nil
@@ -76,7 +76,7 @@ func tokenOf(t Type, types *value.Map) string {
 	return ""
 }
 
-// Structs returns those that the function takes or returns, by value or through a pointer.
+// Structs returns the structs that the function takes or returns, by value or through a pointer.
 func (f *Function) Structs() (structs []*Struct) {
 	for _, member := range append(slices.Clone(f.Parameters), Member{Type: f.Result}) {
 		s := member.Struct
@@ -103,7 +103,7 @@ func (h *Header) OwnConstants() []*Constant {
 	return h.constants(func(c *Constant) bool { return c.File == h.Path && !strings.HasPrefix(c.Name, "_") })
 }
 
-// constants returns the wanted ones in the order of their declarations.
+// constants returns the wanted constants in the order of their declarations.
 func (h *Header) constants(wanted func(*Constant) bool) []*Constant {
 	found := slices.DeleteFunc(slices.Collect(maps.Values(h.Constants)), func(c *Constant) bool { return !wanted(c) })
 	slices.SortFunc(found, func(a, b *Constant) int {

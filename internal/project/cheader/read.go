@@ -56,9 +56,12 @@ func Read(q Query, seen project.Stamps) (header *Header, err error) {
 	if err != nil {
 		return nil, err
 	}
-	_, err = readText(path)
+	text, err := readText(path)
 	if err != nil {
 		return nil, err
+	}
+	if strings.TrimSpace(text) == "" {
+		return nil, fmt.Errorf("%s is empty", path)
 	}
 	config := *system
 	config.SysIncludePaths, config.IncludePaths = folders, append([]string{""}, folders...)
@@ -171,7 +174,8 @@ func valueOf(v cc.Value) value.Value {
 	case cc.Int64Value:
 		return int64(v)
 	case cc.UInt64Value:
-		if n := new(big.Int).SetUint64(uint64(v)); !n.IsInt64() {
+		n := new(big.Int).SetUint64(uint64(v))
+		if !n.IsInt64() {
 			return n
 		}
 		return int64(v)

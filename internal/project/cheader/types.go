@@ -11,7 +11,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 )
 
-// converter turns the parser's types into ours. It holds the structs so far, by their first field.
+// converter turns the parser's types into this package's. It caches the structs converted so far, keyed by their first
+// field.
 type converter map[*cc.Field]*Struct
 
 func (c converter) signature(function *cc.FunctionType) *Signature {

@@ -19,10 +19,10 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
-// Ask returns the outline of a value, or nil where that cannot be told. A *LoadError is about the whole library.
+// Ask returns the outline of a value, or nil if that is unknown. A *LoadError means that the whole library failed to load.
 type Ask func(Ref) (*outline.Outline, error)
 
-// ErrPending is what an Ask that does not wait returns for an answer that has not come.
+// ErrPending is returned by an Ask that does not wait, when the answer has not arrived yet.
 var ErrPending = errors.New("the library has not answered yet")
 
 // Check reports the names in a spec that its libraries lack, under the user's rules. memory may be nil.
@@ -121,7 +121,7 @@ func HeaderOf(checked *project.Loaded) Written {
 	return Written{checked.Spec.File, mapping}
 }
 
-// writtenAs returns one of a spec's invariants as it is written, with its `call:` put back.
+// writtenAs returns an invariant as it is written. The checker expands `call:` into other fields, and this undoes that.
 func writtenAs(checked *project.Loaded, header Written, inv *spec.Invariant) Invariant {
 	written := func(name string) Written {
 		field := inv.Field(name)
@@ -135,10 +135,12 @@ func writtenAs(checked *project.Loaded, header Written, inv *spec.Invariant) Inv
 	}
 	// The parts of a `call:` share its node.
 	var call Written
-	if function := written("function"); function.Node == written("args").Node {
+	function := written("function")
+	if function.Node == written("args").Node {
 		call = function
 	}
-	if steps := written("steps"); steps.Node != nil && steps.Node.Text != inv.Text("steps") {
+	steps := written("steps")
+	if steps.Node != nil && steps.Node.Text != inv.Text("steps") {
 		call = steps
 	}
 	variables := map[string]source.Span{}
@@ -151,7 +153,8 @@ func writtenAs(checked *project.Loaded, header Written, inv *spec.Invariant) Inv
 	return Invariant{
 		Header: header, Library: Library{library.Backend, library.Name, library.ESM}, Kind: inv.Kind, Variables: variables,
 		Field: func(name string) Written {
-			switch field := written(name); {
+			field := written(name)
+			switch {
 			case name == "call":
 				return call
 			case call.Node == nil || field.Node != call.Node:
@@ -175,7 +178,7 @@ type place struct {
 	span source.Span
 }
 
-// verdict is the mistake in a name, if code is not nil.
+// verdict is the result of checking one name. code is nil if the name is right.
 type verdict struct {
 	code           *codes.Code
 	message, meant string
@@ -226,14 +229,16 @@ type Mistake struct {
 	Message, Meant string
 }
 
-// Diagnostic returns the mistake under the user's rules. isWanted is false if they hide it, or the checker has reported that place.
+// Diagnostic converts the mistake, with the severity that the user's rules give it. isWanted is false if the rules hide it,
+// or if the checker has already reported an error there.
 func (m Mistake) Diagnostic(checked *project.Loaded) (d source.Diagnostic, isWanted bool) {
 	d = source.Diagnostic{File: m.File, Span: m.Span, Code: m.Code.Name, Message: m.Message,
 		Severity: cmp.Or(checked.Options.Rules[m.Code.Name], m.Code.Severity)}
 	if m.Meant != "" {
 		d.Message += "; did you mean `" + m.Meant + "`?"
 	}
-	if isPlain := !strings.ContainsAny(m.Meant, " \t\r\n\"'\\#,[]{}"); m.Meant != "" && isPlain && m.File.Slice(m.Span) == m.Name {
+	isPlain := !strings.ContainsAny(m.Meant, " \t\r\n\"'\\#,[]{}")
+	if m.Meant != "" && isPlain && m.File.Slice(m.Span) == m.Name {
 		d.Fix = &source.Fix{Title: "Change to `" + m.Meant + "`", Edits: []source.Edit{{Span: m.Span, Text: m.Meant}}}
 	}
 	isEcho := slices.ContainsFunc(checked.Diagnostics, func(other source.Diagnostic) bool {
@@ -253,7 +258,8 @@ func (c *checker) member(use Use) verdict {
 		return verdict{}
 	}
 	// A submodule, or a symbol of a C library's dependency, is found only when asked for.
-	if found, err := c.ask(use.Value); found != nil || err != nil {
+	found, err := c.ask(use.Value)
+	if found != nil || err != nil {
 		return verdict{}
 	}
 	return verdict{codes.UnknownName, fmt.Sprintf("%s has no `%s`", use.Owner.describe(owner), use.Name), meant}
@@ -312,8 +318,8 @@ func (c *checker) module(use Use) verdict {
 	return v
 }
 
-// isMisspeltLibrary tells a slip from a package that is not installed. Real ones often differ by a letter at
-// either end, as ujson and httpx do from json and http, and short ones by any letter, as simpy and sympy do.
+// isMisspeltLibrary distinguishes a typo from a real package that is not installed. Real names often differ by a letter at
+// either end (ujson and json, httpx and http), and short ones by any letter (simpy and sympy).
 func isMisspeltLibrary(written, meant string) bool {
 	const longName = 7
 	if meant == "" || !phrase.IsTypo(written, meant) {
@@ -342,7 +348,8 @@ func (r Ref) key() string {
 
 // describe names a value in a message.
 func (r Ref) describe(o *outline.Outline) string {
-	switch last := len(r.Route) - 1; {
+	last := len(r.Route) - 1
+	switch {
 	case last < 0:
 		return "`" + r.Name + "`"
 	case r.Route[last] == outline.Result || r.Made != nil:

@@ -20,14 +20,14 @@ type reader struct {
 	in     Written
 	steps  *syntax.Steps
 	places spec.Places
-	// start is the owner of the first name, while that is still to come.
+	// start is the owner of the first name in an access path. It is nil once that name has been read.
 	start *Ref
 	// next is the scope of the expression that starts at the offset at.
 	next Scope
 	at   int
 }
 
-// variable names one by the scope that binds it, which is nil for the top level.
+// variable identifies a variable by its name and the scope that binds it. The scope is nil for the top level.
 type variable struct {
 	scope *syntax.Scope
 	name  string
@@ -84,7 +84,7 @@ func (f *finder) steps() {
 		}
 		f.raises = ""
 		r := f.reader(f.Field(name), 0)
-		// Steps that read `after` take it for a variable.
+		// If the steps read a name `after`, that field is a variable and not more steps.
 		if f.Field("after").Node != nil && slices.ContainsFunc(r.steps.Reads, func(read syntax.Read) bool { return read.Name.Text == "after" }) {
 			f.declare(nil, Use{Name: "after"})
 		}
@@ -153,7 +153,7 @@ func (r *reader) each(exprs ...*syntax.Expr) {
 	}
 }
 
-// expr returns the value of an expression, if that can be told.
+// expr records the names in an expression, and returns its value if that is known.
 func (r *reader) expr(e *syntax.Expr) Ref {
 	if e == nil {
 		return Ref{}
@@ -201,7 +201,7 @@ func (r *reader) expr(e *syntax.Expr) Ref {
 	return r.ofType(typeOf(e))
 }
 
-// typeOf names the type that the form of an expression shows, or is "".
+// typeOf returns the type that an expression's syntax shows, such as "str" for a string literal, or "".
 func typeOf(e *syntax.Expr) string {
 	_, isText := e.Value.(string)
 	_, isBytes := e.Value.(value.Bytes)
@@ -225,13 +225,14 @@ func (r *reader) attribute(e *syntax.Expr, isCalled bool) Ref {
 	}
 	found := r.member(r.in, r.places.Of(e.Mark), e.Text, owner)
 	// JavaScript reads an absent property as undefined, which a spec may expect.
-	if use := &r.Names[len(r.Names)-1]; r.runsOn(kinds.Node) && !isCalled && use.Certainty == outline.Closed {
+	use := &r.Names[len(r.Names)-1]
+	if r.runsOn(kinds.Node) && !isCalled && use.Certainty == outline.Closed {
 		use.Certainty = outline.Likely
 	}
 	return found
 }
 
-// name resolves one as the planner does: a variable, else a helper, else the library's.
+// name resolves a name as the planner does: first as a variable, then as a helper, then as one of the library's names.
 func (r *reader) name(e *syntax.Expr) Ref {
 	scope, start := &Scope{}, r.start
 	if e.Mark.Start == r.at {
@@ -241,7 +242,8 @@ func (r *reader) name(e *syntax.Expr) Ref {
 	use := Use{Written: r.in, Span: r.places.Of(e.Mark), Role: Variable, Name: e.Text, Scope: scope}
 	bound, isBound := r.variables[variable{e.Scope, e.Text}]
 	helper := r.lookUpHelper(e.Text)
-	switch later := r.steps.Binds[e.Text]; {
+	later := r.steps.Binds[e.Text]
+	switch {
 	case isBound:
 		use.Value, use.Binding = bound.Value, bound.Binding
 	case e.Scope != nil:

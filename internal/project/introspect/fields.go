@@ -10,7 +10,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 )
 
-// Invariant is one as it is written, whether or not it has been checked.
+// Invariant is an invariant as it is written, whether or not it has been checked.
 type Invariant struct {
 	// Header is the spec's top-level mapping, and Library what its `backend` names.
 	Header  Written
@@ -18,7 +18,7 @@ type Invariant struct {
 	// Kind is nil if none is named.
 	Kind  *kinds.Kind
 	Field func(name string) Written
-	// Variables are the columns and keys that are no fields, with where each is named.
+	// Variables maps each column or key that is not a field to the span where it is named.
 	Variables map[string]source.Span
 }
 
@@ -29,24 +29,26 @@ type finder struct {
 	root Ref
 	// raises is the class that the call at hand must raise, or "".
 	raises string
-	// variables has the latest binding of each, and visible the names of those in scope.
+	// variables holds the latest binding of each variable. visible lists the names that are in scope.
 	variables map[variable]Use
 	visible   []string
-	// functions counts those around the statement at hand.
+	// functions counts the functions that enclose the current statement.
 	functions int
 	// assigned holds the attributes that steps have set.
 	assigned []string
 }
 
-// Uses returns the invariant's.
+// Uses returns the names and calls in the invariant.
 func (inv Invariant) Uses() *Uses {
 	f := &finder{Invariant: inv, root: Ref{Library: inv.Library}}
-	if module := f.Field("module"); f.runsOn(kinds.Node) && module.text() != "" {
+	module := f.Field("module")
+	if f.runsOn(kinds.Node) && module.text() != "" {
 		f.root.Name = module.text()
 		f.module(module, module.text(), f.root.Library)
 	}
 	for _, name := range []string{"raises", "expected_exception"} {
-		if class := f.Field(name); class.text() != "" {
+		class := f.Field(name)
+		if class.text() != "" {
 			f.exception(class, class.find(class.text(), class.Node.Span.Start), class.text())
 		}
 	}
@@ -75,10 +77,11 @@ func (f *finder) runsOn(family kinds.Family) bool {
 	return f.root.Backend != nil && f.root.Backend.Driver == family
 }
 
-// either returns the first of some spellings that is given.
+// either returns the first of the named fields that is given.
 func (f *finder) either(names ...string) Written {
 	for _, name := range names {
-		if field := f.Field(name); field.Node != nil {
+		field := f.Field(name)
+		if field.Node != nil {
 			return field
 		}
 	}
@@ -111,7 +114,8 @@ func (f *finder) method(value *Ref, name string) {
 		return
 	}
 	callee := f.expression(path, *value)
-	switch result := f.called(path, callee, f.Field(name+"_args")); {
+	result := f.called(path, callee, f.Field(name+"_args"))
+	switch {
 	case strings.HasSuffix(path.text(), "__class__"):
 		*value = Ref{}
 	case f.Field(name+"_tap").text() != "true":
@@ -146,9 +150,11 @@ func (f *finder) node() {
 	f.called(f.Field("method"), f.dotted(f.Field("method"), value), methodArgs)
 	f.read(f.Field("property"), value)
 	for _, step := range f.Field("chain").items() {
-		switch method := step.Get("method"); {
+		method := step.Get("method")
+		switch {
 		case method.Node != nil:
-			if result := f.called(method, f.dotted(method, value), step.Get("args")); step.Get("tap").text() != "true" {
+			result := f.called(method, f.dotted(method, value), step.Get("args"))
+			if step.Get("tap").text() != "true" {
 				value = result
 			}
 		case step.Get("get").Node != nil:
@@ -159,7 +165,7 @@ func (f *finder) node() {
 	}
 }
 
-// read is dotted for a property, which a spec may expect to be absent.
+// read is like dotted, but for a property that is only read. A spec may expect such a property to be absent.
 func (f *finder) read(path Written, owner Ref) Ref {
 	from := len(f.Names)
 	value := f.dotted(path, owner)
@@ -176,7 +182,8 @@ func (f *finder) outcome() {
 		return
 	}
 	callee := f.root
-	if symbol := symbolOf(f.Header.Get("functions").Get(function.text()).Get("binding")).text(); symbol != "" {
+	symbol := symbolOf(f.Header.Get("functions").Get(function.text()).Get("binding")).text()
+	if symbol != "" {
 		callee = callee.Then(strings.Split(symbol, ".")...)
 		f.add(Use{Written: function, Span: function.find(function.text(), function.Node.Span.Start), Name: function.text(), Value: callee})
 	} else {
@@ -185,7 +192,7 @@ func (f *finder) outcome() {
 	f.called(function, callee, f.Field("args"))
 }
 
-// path follows a function's name, which only Python lets hold calls.
+// path follows a function's name. Only on Python may that contain calls.
 func (f *finder) path(path Written) Ref {
 	if f.runsOn(kinds.Python) {
 		return f.expression(path, f.root)
@@ -254,7 +261,8 @@ func (f *finder) called(path Written, callee Ref, args Written) Ref {
 func (f *finder) exception(in Written, span source.Span, name string) {
 	f.raises = name
 	home, path := f.root, strings.Split(name, ".")
-	if imported := f.variables[variable{nil, path[0]}].Value; imported.Name == path[0] && len(path) > 1 {
+	imported := f.variables[variable{nil, path[0]}].Value
+	if imported.Name == path[0] && len(path) > 1 {
 		home, path = Ref{Library: imported.Library}, path[1:] // The steps have imported it.
 	}
 	f.add(Use{Written: in, Span: span, Role: Exception, Name: name, Owner: home.Then(outline.Exceptions),
@@ -271,8 +279,8 @@ func (f *finder) moduleAt(in Written, span source.Span, library Library) {
 
 func (f *finder) add(use Use) { f.Names = append(f.Names, use) }
 
-// catalogue returns what lists the libraries that are named like one. It goes
-// through a library that is always there, so that listing loads no other.
+// catalogue returns a Ref whose members are the installed libraries of the same kind as this one. The Ref starts from a
+// library that is always present, so that listing them loads no other.
 func catalogue(library Library) Ref {
 	route := outline.Route{outline.Modules}
 	switch library.Backend {

@@ -36,7 +36,8 @@ func (f *finder) library(mapping Written, bindingOf func(entry Written) Written)
 		f.dotted(mapping.Get("version_function"), f.root)
 	}
 	for _, pair := range mapping.Get("functions").pairs() {
-		if symbol := symbolOf(bindingOf(mapping.at(pair.Value))); symbol.Node != nil {
+		symbol := symbolOf(bindingOf(mapping.at(pair.Value)))
+		if symbol.Node != nil {
 			f.path(symbol)
 		}
 	}

@@ -2,6 +2,7 @@ package introspect
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,7 +41,7 @@ type Inspector struct {
 	asked   time.Time
 }
 
-// NewInspector returns one for a library as the specs in a folder reach it. The caller must Rest it in the end.
+// NewInspector returns an Inspector that loads a library as a spec in dir would. The caller must call Rest when it is done.
 func NewInspector(library Library, environment runtime.Environment, dir string) *Inspector {
 	header := &spec.Spec{
 		File:    source.New(filepath.Join(dir, "spec"), nil),
@@ -67,25 +68,28 @@ func (n *Inspector) Remembered(route outline.Route) (*outline.Outline, error) {
 func (n *Inspector) Outline(ctx context.Context, route outline.Route) (*outline.Outline, error) {
 	n.working.Lock()
 	defer n.working.Unlock()
-	if found, err := n.Remembered(route); err != ErrPending { //nolint:errorlint // It is never wrapped.
+	found, err := n.Remembered(route)
+	if !errors.Is(err, ErrPending) {
 		return found, err
 	}
 	var stamps project.Stamps
 	if n.stamps == nil {
 		stamps = project.LocalFiles(n.job.Spec, n.job.Spec.Library, n.job.Environment)
 	}
-	found, err := n.inspect(ctx, route)
+	found, err = n.inspect(ctx, route)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	n.mu.Lock()
-	if n.asked = time.Now(); n.stamps == nil {
+	n.asked = time.Now()
+	if n.stamps == nil {
 		n.stamps = stamps
 	}
 	if found != nil && found.File != "" {
 		n.stamps.Note(found.File)
 	}
-	if n.answers[strings.Join(route, "\x00")] = found; err != nil {
+	n.answers[strings.Join(route, "\x00")] = found
+	if err != nil {
 		n.failure = &LoadError{err}
 	}
 	n.mu.Unlock()
@@ -93,7 +97,8 @@ func (n *Inspector) Outline(ctx context.Context, route outline.Route) (*outline.
 }
 
 func (n *Inspector) inspect(ctx context.Context, route outline.Route) (found *outline.Outline, err error) {
-	switch backend := n.job.Spec.Library.Backend; {
+	backend := n.job.Spec.Library.Backend
+	switch {
 	case backend == kinds.CLI && slices.Contains(route, outline.Modules):
 		return commands(), nil
 	case backend.Driver == kinds.Model, backend.Driver == kinds.JSONRPC && slices.Contains(route, outline.Modules):
@@ -105,7 +110,7 @@ func (n *Inspector) inspect(ctx context.Context, route outline.Route) (found *ou
 		}
 		n.loaded.Store(true)
 	}
-	// What fails to be described is as unknown as what is dynamic.
+	// A value that cannot be described gets an open outline, so that no name in it is reported.
 	if found, err = n.session.Outline(ctx, route); err != nil {
 		found = &outline.Outline{}
 	}
@@ -162,7 +167,8 @@ func commands() *outline.Outline {
 	return found
 }
 
-// Static answers for a value without running code, with nil if it is unknown. ok is false if its library must be loaded.
+// Static returns the outline of a value if that takes no running of code, or nil if the value is unknown. ok is false if the
+// value's library must be loaded.
 func Static(ref Ref, specFile *source.File, read func(path string) (*source.File, error)) (found *outline.Outline, ok bool) {
 	switch {
 	case !ref.Known():

@@ -26,7 +26,7 @@ type Loader struct {
 // NewLoader starts no process. The caller must Close it.
 func NewLoader() *Loader { return &Loader{pool: runtime.NewPool()} }
 
-// Check is the function of that name, with the spec's libraries loaded as they are needed.
+// Check runs the package's Check and the checks against a C header, and loads the spec's libraries as they are needed.
 func (l *Loader) Check(ctx context.Context, checked *project.Loaded, environment runtime.Environment) []source.Diagnostic {
 	l.inUse.RLock()
 	defer l.inUse.RUnlock()

@@ -43,7 +43,8 @@ func (f *finder) ofType(name string) Ref {
 	}
 	name, _, _ = strings.Cut(name, "[")
 	classes, isHosted := hostClasses[f.root.Backend.Driver]
-	switch fields := f.Header.Get("types").Get(name).Get("struct"); {
+	fields := f.Header.Get("types").Get(name).Get("struct")
+	switch {
 	case classes[name] != "":
 		return f.root.Then(outline.Host, classes[name], outline.Result)
 	case isHosted:

@@ -83,7 +83,8 @@ func (r *reader) importing(s *syntax.Import) {
 		library.Backend, library.ESM = kinds.NodeModule, r.root.ESM
 	}
 	inText := s.ModuleSpan
-	if at := strings.Index(r.steps.Text[inText.Start:inText.End], s.Module); at >= 0 { // It leaves out the quotes.
+	at := strings.Index(r.steps.Text[inText.Start:inText.End], s.Module)
+	if at >= 0 { // It leaves out the quotes.
 		inText = source.Span{Start: inText.Start + at, End: inText.Start + at + len(s.Module)}
 	}
 	span := r.places.Of(inText)

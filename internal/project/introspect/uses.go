@@ -21,11 +21,11 @@ type Library struct {
 	ESM     bool
 }
 
-// Ref is a value of a library. The zero Ref stands for one that cannot be told.
+// Ref refers to a value of a library. The zero Ref stands for an unknown value.
 type Ref struct {
 	Library
 	Route outline.Route
-	// Made is the answer to any question about it, if it is not the library's.
+	// Made is set for a value that the steps make themselves. It describes the value, so the library is not asked.
 	Made *Made
 }
 
@@ -80,7 +80,8 @@ type Use struct {
 	Name string
 	// Owner is where the name is looked up, and Value what it stands for.
 	Owner, Value Ref
-	// Certainty caps the Owner's, where a missing name may be what the spec means.
+	// Certainty limits how far the Owner's list of names is trusted. It is lowered where the spec may expect the name to be
+	// missing.
 	Certainty outline.Certainty
 	// Binding is where a variable was last bound, which may be here.
 	Binding source.Span
@@ -88,7 +89,7 @@ type Use struct {
 	Scope *Scope
 }
 
-// Scope is what an expression could start with, beside the library's names.
+// Scope describes what, other than the library's names, may start an expression at some place.
 type Scope struct {
 	Variables []string
 	// Call is the call whose argument starts here, or nil.
@@ -126,9 +127,10 @@ type Uses struct {
 
 // At returns the name at an offset of a node, or nil.
 func (u *Uses) At(node *grammar.Node, offset int) *Use {
-	if i := slices.IndexFunc(u.Names, func(use Use) bool {
+	i := slices.IndexFunc(u.Names, func(use Use) bool {
 		return use.Node == node && use.Role < Syntax && use.Span.Contains(offset)
-	}); i >= 0 {
+	})
+	if i >= 0 {
 		return &u.Names[i]
 	}
 	return nil
@@ -175,12 +177,13 @@ func (w Written) items() (items []Written) {
 	return items
 }
 
-// text returns that of a scalar, and "" for null or anything else.
+// text returns a scalar's text, and "" for null or any other node.
 func (w Written) text() string {
 	if w.Node == nil || w.Node.Kind != grammar.ScalarNode {
 		return ""
 	}
-	if bare := w.Node.Style == grammar.PlainStyle || w.Node.Style == grammar.JSONStyle; bare && value.FromPlain(w.Node.Text) == nil {
+	bare := w.Node.Style == grammar.PlainStyle || w.Node.Style == grammar.JSONStyle
+	if bare && value.FromPlain(w.Node.Text) == nil {
 		return ""
 	}
 	return w.Node.Text

@@ -113,7 +113,8 @@ func (p Program) command() *exec.Cmd {
 
 // initialize names no workspace, so that the engine reads only what a document imports.
 func (e *Engine) initialize() error {
-	// Only in Markdown does TypeScript keep a signature apart from its text, and only in plain text does pyright leave a docstring as it is.
+	// TypeScript separates a signature from its documentation only in Markdown. Pyright leaves a docstring unchanged only in
+	// plain text.
 	formats := []protocol.MarkupKind{protocol.MarkupKindPlainText}
 	hoverFormats := formats
 	if e.Family == kinds.Node {
@@ -136,7 +137,7 @@ func (e *Engine) initialize() error {
 	return e.conn.Notify(context.Background(), protocol.MethodInitialized, object{})
 }
 
-// handle gives the engine its settings, and agrees to all else.
+// handle answers the engine's requests for settings. Every other request gets null.
 func (e *Engine) handle(ctx context.Context, request *jsonrpc2.Request) (any, error) {
 	request = request.Clone()
 	if request.IsCall() {
@@ -179,8 +180,8 @@ func (e *Engine) Ready(ctx context.Context) error {
 	}
 }
 
-// Ask sends a document, if it has changed, and then a request about it. If ctx ends first,
-// the engine still works out the answer, which makes the next one quicker.
+// Ask sends a document, if it has changed, and then a request about it. The answer is decoded into result, whose fields need
+// JSON tags. If ctx ends first, the engine still works out the answer, which makes the next one quicker.
 func (e *Engine) Ask(ctx context.Context, document Document, method string, params, result any) error {
 	if err := e.Ready(ctx); err != nil {
 		return err

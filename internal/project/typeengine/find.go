@@ -104,7 +104,8 @@ func Find(s Search) (Program, error) {
 // candidate is a program, or the folder of an npm package.
 type candidate struct {
 	path string
-	// isProjects marks what the project chose, which may lie above the workspace's folders.
+	// isProjects is set for an engine that the project supplies. It counts as workspace code even if it lies above the
+	// workspace's folders.
 	isProjects bool
 }
 
@@ -132,7 +133,8 @@ func (s Search) candidates() (all []candidate) {
 	for _, modules := range s.moduleFolders() {
 		all = append(all, candidate{filepath.Join(modules, npmPackage), true})
 	}
-	if interpreter := s.interpreter(python.Executable); interpreter != "" && s.Family == kinds.Python {
+	interpreter := s.interpreter(python.Executable)
+	if interpreter != "" && s.Family == kinds.Python {
 		addCommand(filepath.Join(filepath.Dir(interpreter), command), false)
 	}
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
@@ -156,7 +158,8 @@ func (s Search) moduleFolders() (folders []string) {
 	return folders
 }
 
-// programAt goes past npm's launchers, so that TypeScript needs no Node and an older one is told by its version.
+// programAt finds the real program behind an npm launcher. That lets TypeScript run without Node, and its package's version
+// shows whether it is too old.
 func (s Search) programAt(path string) (program Program, isThere bool) {
 	target, err := process.RealPath(path)
 	if err != nil {
@@ -237,7 +240,8 @@ func (s Search) equip(program Program) Program {
 	return program
 }
 
-// interpreter returns one that may start, or "". Pyright runs Python to learn where its packages are.
+// interpreter returns an interpreter that is allowed to start, or "". This matters for Python too, since pyright runs it to
+// find the installed packages.
 func (s Search) interpreter(find func(runtime.Environment) (string, error)) string {
 	environment := s.Environment
 	if !s.MayRunWorkspace {

@@ -22,7 +22,7 @@ func (d Description) isUnknown() bool {
 	return last == "" || !isFunction && (last == "any" || last == "Any" || last == "Unknown")
 }
 
-// prose is the protocol's text, which is a string or an object with a value.
+// prose decodes the protocol's documentation, which is either a string or a MarkupContent.
 type prose string
 
 func (p *prose) UnmarshalJSON(data []byte) error {
@@ -55,7 +55,7 @@ var (
 	tag  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\*?@(\w+)\*?`) })
 )
 
-// plain lays out JSDoc's Markdown as a docstring is, with its examples indented.
+// plain converts JSDoc's Markdown to the layout of a docstring, in which examples are indented.
 func plain(markdown string) string {
 	var lines []string
 	indent := ""

@@ -27,7 +27,8 @@ const (
 	anything = prefix + "any"
 )
 
-// While a document is put together, a marked text is written as openMark, the mark's number, startText, the text and closeMark.
+// While a document is being built, a marked text is written inline as openMark, the mark's number, startText, the text and
+// closeMark. finish removes these and records the positions.
 const (
 	openMark  = "\x02"
 	startText = "\x03"
@@ -56,9 +57,9 @@ type mark struct {
 	span source.Span
 	// use is the name, or for a call its function's name. It is nil for a cursor.
 	use *introspect.Use
-	// mustSucceed says that the invariant surely gets here, and fails if this raises.
+	// mustSucceed is set if the invariant always reaches this place, and fails if an exception is raised here.
 	mustSucceed bool
-	// arguments counts those of a call.
+	// arguments is the number of arguments, for a callMark.
 	arguments int
 }
 
@@ -75,7 +76,8 @@ func (d *document) mark(m mark, text string) string {
 	return openMark + strconv.Itoa(len(d.marks)-1) + startText + text + closeMark
 }
 
-// finish takes the marks out of a text, and notes their places. The document lies beside the spec, so that it imports what the spec would.
+// finish removes the marks from a text, and records their spans. The document's path is beside the spec, so that its imports
+// resolve as the spec's do.
 func (d *document) finish(marked string, family kinds.Family, dir, name string) *document {
 	var text strings.Builder
 	var placed []mark
@@ -137,5 +139,5 @@ func quote(text string) string {
 	return `"` + quoted.String() + `"`
 }
 
-// unprefixed returns an engine's words without the names that the document added.
+// unprefixed removes the document's generated names from an engine's text.
 var unprefixed = strings.NewReplacer(library+".", "", prefix, "").Replace

@@ -100,7 +100,7 @@ func (b Bridge) complaints(ctx context.Context, d *document) ([]complaint, error
 	return report.Items, err
 }
 
-// judge returns the mistake that a complaint about a span stands for, or nil.
+// judge decides whether an engine's complaint about a span is a real mistake in the spec. It returns nil if not.
 func (b Bridge) judge(ctx context.Context, d *document, c complaint, span source.Span) (*introspect.Mistake, error) {
 	name := d.last(func(m *mark) bool { return m.kind == nameMark && m.span == span })
 	switch fmt.Sprint(c.Code) {
@@ -120,7 +120,7 @@ func (b Bridge) judge(ctx context.Context, d *document, c complaint, span source
 	return nil, nil
 }
 
-// isSure reports whether a mark is on a name that must be there and work.
+// isSure reports whether the invariant is certain to fail if the marked name is missing or its call raises.
 func (m *mark) isSure() bool {
 	return m != nil && m.use != nil && m.mustSucceed && m.use.Role != introspect.Helper &&
 		(m.use.Role == introspect.Variable || m.use.Certainty != outline.Open)
@@ -152,7 +152,8 @@ func (b Bridge) misspelling(ctx context.Context, d *document, name *mark) (*intr
 	return &introspect.Mistake{Use: *name.use, Code: codes.UnknownName, Message: message, Meant: meant}, nil
 }
 
-// sourceMentions reports whether the Python source that defines one name also defines the other, which its stub then merely lacks.
+// sourceMentions reports whether the Python file that defines the meant name also defines the written one. If so, the
+// written name is right, and only the stub lacks it.
 func (b Bridge) sourceMentions(ctx context.Context, d *document, name *mark, meant string) (bool, error) {
 	mended := d.Document
 	mended.Text = d.Text[:name.span.Start] + meant + d.Text[name.span.End:]
@@ -169,7 +170,7 @@ func (b Bridge) sourceMentions(ctx context.Context, d *document, name *mark, mea
 	}), err
 }
 
-// unmatched takes a complaint of pyright's, which is on a keyword, an argument or a whole call.
+// unmatched converts pyright's complaint about arguments, which may be on a keyword, an argument or a whole call.
 func unmatched(d *document, c complaint, span source.Span, name *mark) *introspect.Mistake {
 	isAboutCall := strings.HasPrefix(c.Message, "Argument") || strings.Contains(c.Message, " more ")
 	call := d.last(func(m *mark) bool {
@@ -190,7 +191,8 @@ func wrongCall(function, message string) string {
 	return fmt.Sprintf("wrong arguments for `%s`: %s", function, strings.ToLower(message[:1])+strings.TrimSuffix(message[1:], "."))
 }
 
-// tooFew passes a call with no arguments at all, which is how a spec asks what a function makes of `undefined`.
+// tooFew converts TypeScript's complaint about too few arguments. It allows a call with none at all, which is how a spec
+// tests what a function does with `undefined`.
 func (b Bridge) tooFew(ctx context.Context, d *document, c complaint, name *mark) (*introspect.Mistake, error) {
 	counts := argumentCounts().FindStringSubmatch(c.Message)
 	call := d.last(func(m *mark) bool { return m.kind == callMark && m.use == name.use })

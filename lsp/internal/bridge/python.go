@@ -91,7 +91,7 @@ func (p python) block(body []syntax.Stmt) (written []syntax.Stmt) {
 	return written
 }
 
-// statement changes the tree, which is the translator's own.
+// statement modifies the tree in place. That is safe, since the translator parsed this tree for itself.
 func (p python) statement(s syntax.Stmt) syntax.Stmt {
 	switch s := s.(type) {
 	case *syntax.Expect:
@@ -125,7 +125,7 @@ func (p python) statement(s syntax.Stmt) syntax.Stmt {
 	return s
 }
 
-// class writes that of an exception, whose first name may be a variable, the library's or Python's.
+// class writes an exception's class. Its first name may be a variable, one of the library's names or a Python built-in.
 func (p python) class(e *syntax.Expr) string {
 	path := e.Path()
 	if path == nil {
@@ -182,7 +182,8 @@ func (p python) expr(e *syntax.Expr) string {
 	return text
 }
 
-// shallow returns a copy of an expression whose operands are written out. Those that the printer must see into are copied in turn.
+// shallow returns a copy of an expression with each operand replaced by its translated text. An operand whose structure the
+// printer needs, such as a slice, is copied in the same way instead.
 func (p python) shallow(e *syntax.Expr) *syntax.Expr {
 	copied := *e
 	copied.Operands, copied.Params = nil, nil

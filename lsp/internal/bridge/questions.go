@@ -20,7 +20,8 @@ type Bridge struct {
 	Dir    string
 }
 
-// Serves reports whether a library is in a language that has an engine. A clean room's modules are not where an engine looks.
+// Serves reports whether an engine can describe a library. It cannot for a clean room, whose modules are in folders that the
+// engine does not search.
 func Serves(l introspect.Library) bool {
 	return l.Backend != nil && l.Name != "" && l.Backend.Cleanroom == "" &&
 		(l.Backend.Driver == kinds.Python || l.Backend.Driver == kinds.Node)
@@ -48,20 +49,21 @@ func (b Bridge) translate(inv introspect.Invariant, use *introspect.Use, p purpo
 type Proposal struct {
 	Name string
 	Kind protocol.CompletionItemKind
-	// item is the engine's own, about a document.
+	// item is the engine's private data for this proposal, and document is the text that was completed. Describe sends both
+	// back.
 	item     protocol.LSPAny
 	document typeengine.Document
 }
 
-// Proposals holds those for each thing that the word at a cursor may become.
+// Proposals holds the proposals for each thing that the word at a cursor may become.
 type Proposals struct {
-	// Members are an object's, the library's, or the keys of an object of options.
+	// Members are the members of an object or of the library, or the keys of an options object.
 	Members, Keywords []Proposal
 	// Texts are the strings that a parameter takes.
 	Texts []Proposal
 }
 
-// Complete answers for an invariant that holds grammar.Cursor. use is the name there, or nil.
+// Complete returns the proposals at the grammar.Cursor in an invariant. use is the name at the cursor, or nil.
 func (b Bridge) Complete(ctx context.Context, inv introspect.Invariant, use *introspect.Use) (all Proposals, err error) {
 	d := b.translate(inv, use, completing)
 	for kind, list := range map[markKind]*[]Proposal{memberCursor: &all.Members, keywordCursor: &all.Keywords, textCursor: &all.Texts} {
@@ -88,7 +90,8 @@ func (b Bridge) propose(ctx context.Context, d *document, offset int, kind markK
 	}
 	proposals, order := make([]Proposal, 0, len(list.Items)), make(map[string]string, len(list.Items))
 	for _, item := range list.Items {
-		if name := b.nameOf(item.Label, item.Kind, kind); name != "" {
+		name := b.nameOf(item.Label, item.Kind, kind)
+		if name != "" {
 			proposals, order[name] = append(proposals, Proposal{name, item.Kind, item.Data, d.Document}), item.SortText
 		}
 	}

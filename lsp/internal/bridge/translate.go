@@ -22,13 +22,14 @@ type language interface {
 	// prelude returns the declarations that go before a body. The engine reads them again after
 	// every edit, so those that the body does not need are left out.
 	prelude(engine typeengine.Program, own introspect.Library, body string) string
-	// function holds one invariant, and gives it a library.
+	// function wraps one invariant's body in a function that first loads a module as the library.
 	function(number int, module, body string) string
 	// declare gives a variable a value of a parameter type, which may be unknown.
 	declare(name, typeName string) string
 	statements(body []syntax.Stmt) string
 	expr(e *syntax.Expr) string
-	// helper and host write a helper of steps, and a name that is the language's unless the library has it.
+	// helper writes a helper of steps, such as `len`. host writes a name that refers to the library's member if there is
+	// one, and otherwise to the language's built-in.
 	helper(name string) string
 	host(name string) string
 	// follow writes one step of a route.
@@ -46,7 +47,8 @@ const (
 	completing
 )
 
-// translator writes invariants into a document. Package introspect has already said which name is which.
+// translator writes invariants into a document. It relies on package introspect to say whether a name is a variable, a
+// helper or the library's.
 type translator struct {
 	*document
 	language
@@ -55,13 +57,14 @@ type translator struct {
 	// hasHostNames is set once a name has been written that may be either the library's or the language's own.
 	hasHostNames bool
 
-	// These are about the invariant at hand. uses has its names by where they start, and bindings counts each variable's.
+	// The next fields describe the current invariant. uses holds its names, keyed by start offset. bindings counts how often
+	// each variable is bound.
 	uses     map[int]*introspect.Use
 	bindings map[string]int
 	// extra holds statements that only a cursor needs.
 	extra string
 
-	// These are about the field at hand. cursor is an offset in its text, or -1.
+	// The next fields describe the current field, such as `steps`. cursor is an offset in its text, or -1.
 	places   spec.Places
 	cursor   int
 	doubtful []source.Span
@@ -83,7 +86,7 @@ func isCode(inv introspect.Invariant, node *grammar.Node) bool {
 
 var codeFields = []string{"before", "steps", "call", "after"}
 
-// invariant writes one as a function. If mayRaise is set, nothing in it must succeed.
+// invariant writes an invariant as a function. If mayRaise is set, none of its marks gets mustSucceed.
 func (t *translator) invariant(number int, inv introspect.Invariant, mayRaise bool) string {
 	t.uses, t.bindings, t.extra = map[int]*introspect.Use{}, map[string]int{}, ""
 	isRead, names := map[*grammar.Node]bool{}, inv.Uses().Names
@@ -111,7 +114,8 @@ func (t *translator) invariant(number int, inv introspect.Invariant, mayRaise bo
 		}
 	}
 	module := inv.Library.Name
-	if own := inv.Field("module").Node; own != nil && t.family == kinds.Node {
+	own := inv.Field("module").Node
+	if own != nil && t.family == kinds.Node {
 		module = cmp.Or(own.Text, module)
 	}
 	return t.function(number, module, t.extra+body.String())
@@ -177,7 +181,7 @@ func doubtfulIn(body []syntax.Stmt) (spans []source.Span) {
 	return spans
 }
 
-// route writes a field of a kind, such as `method`, as the way from the library to its name.
+// route writes a field such as `method` as an expression that leads from the library to the name in that field.
 func (t *translator) route(use *introspect.Use) string {
 	t.bindings = nil
 	owner := library
@@ -187,7 +191,8 @@ func (t *translator) route(use *introspect.Use) string {
 		}
 		owner = t.follow(owner, step)
 	}
-	switch name := withoutCursor(use.Name); {
+	name := withoutCursor(use.Name)
+	switch {
 	case t.purpose == completing && use.Role == introspect.Keyword:
 		owner += "(" + t.mark(mark{kind: keywordCursor}, "") + ")"
 	case t.purpose == completing:
@@ -219,7 +224,7 @@ func (t *translator) word(text string, span source.Span) string {
 	return t.mark(t.markAt(span), cmp.Or(withoutCursor(text), anything))
 }
 
-// variable returns a name that the language lets a variable have.
+// variable returns a variable's name, with a prefix if the name is empty or a reserved word.
 func (t *translator) variable(name string) string {
 	name = withoutCursor(name)
 	if name == "" || t.isReserved(name) {
@@ -263,8 +268,8 @@ func (t *translator) text(content string) string {
 	return quote(withoutCursor(content))
 }
 
-// isOpenKeyword reports whether an argument is a word being typed that may become a keyword. If it
-// may also become a name of the library's, the document gets a line of its own to complete that on.
+// isOpenKeyword reports whether an argument is the word being typed, which may become a keyword. If it may also become one
+// of the library's names, the document gets an extra line on which to complete those.
 func (t *translator) isOpenKeyword(arg *syntax.Expr) bool {
 	if arg.Kind != syntax.Name && arg.Kind != syntax.Keyword || !t.isTyped(arg.Text) {
 		return false
@@ -275,7 +280,7 @@ func (t *translator) isOpenKeyword(arg *syntax.Expr) bool {
 	return true
 }
 
-// argument writes what stands before an argument: a mark, if the cursor is in it.
+// argument returns the mark to put before an argument that holds the cursor, and "" for any other argument.
 func (t *translator) argument(arg *syntax.Expr) string {
 	if t.cursor < 0 || !arg.Span.Contains(t.cursor) {
 		return ""

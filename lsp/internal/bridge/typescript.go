@@ -57,7 +57,8 @@ func load(module string) string {
 	return prefix + "load<typeof import(" + quote(withoutCursor(module)) + ")>()"
 }
 
-// function declares without a type each variable that is bound twice. TypeScript then follows its type from line to line.
+// function declares each variable that is bound more than once with a bare `let`. TypeScript then infers its type separately
+// after each assignment.
 func (ts typeScript) function(number int, module, body string) string {
 	head := "const " + library + " = " + load(module) + ";\n"
 	for _, name := range slices.Sorted(maps.Keys(ts.bindings)) {
@@ -73,7 +74,7 @@ func (ts typeScript) declare(name, typeName string) string {
 	return ts.declarer(verbatim(name)) + ts.variable(name) + " = " + cmp.Or(sample[typeName], anything) + ";\n"
 }
 
-// declarer returns the word that goes before a target, unless the function has declared it.
+// declarer returns "var " for a target that needs declaring, and otherwise "".
 func (ts typeScript) declarer(target *syntax.Expr) string {
 	isDeclared := func(e *syntax.Expr) bool {
 		return e.Kind == syntax.Member || e.Kind == syntax.Subscript || e.Kind == syntax.Name && ts.bindings[e.Text] > 1
@@ -140,7 +141,8 @@ func (ts typeScript) statement(s syntax.Stmt) string {
 		return text
 	case *syntax.Expect:
 		caught := anything
-		if path := s.Class.Path(); path != nil && !s.IsWarning {
+		path := s.Class.Path()
+		if path != nil && !s.IsWarning {
 			caught = prefix + "instance(" + withoutCursor(strings.Join(append([]string{ts.host(withoutCursor(path[0]))}, path[1:]...), ".")) + ")"
 		}
 		return "if (" + anything + ")" + ts.block(s.Body) + ";\n" + ts.bind(s.As, caught)
@@ -184,7 +186,7 @@ func (ts typeScript) importing(s *syntax.Import) string {
 	return text
 }
 
-// method writes a function from its name on. The statement first goes at the top of its body.
+// method writes a function's name, parameters and body. The text in first is put at the top of the body.
 func (ts typeScript) method(s *syntax.Def, name string, params []*syntax.Param, first string) string {
 	if s.Scope != nil && s.Scope.IsGenerator {
 		name = "*" + name

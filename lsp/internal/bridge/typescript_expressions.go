@@ -8,7 +8,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// typeScriptOperators has those that are spelt differently, or that have one with the same types.
+// typeScriptOperators maps an operator of steps to TypeScript's spelling of it, or else to an operator with the same types.
 var typeScriptOperators = map[string]string{"and": "&&", "or": "||", "not": "!", "//": "/", "@": "*"}
 
 func operator(text string) string {
@@ -137,7 +137,7 @@ func (ts typeScript) arguments(args []*syntax.Expr) string {
 	return strings.Join(written, ", ")
 }
 
-// comprehension writes each clause around those after it.
+// comprehension writes a comprehension as nested expressions, with the first clause outermost.
 func (ts typeScript) comprehension(e *syntax.Expr) string {
 	item, clauses := e.Clauses()
 	text := "[" + strings.Join(ts.each(item), ", ") + "]"

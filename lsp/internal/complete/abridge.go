@@ -17,7 +17,8 @@ func abridged(text string, offset int) (string, int) {
 		start := at
 		at += len(line)
 		if start >= skipsTo && start > keptWhole && (strings.HasPrefix(line, "invariant ") || strings.HasPrefix(line, "table ")) {
-			if end := blockEnd(text, at); (end < offset-keptWhole || start > offset) && !strings.Contains(text[start:end], "&") {
+			end := blockEnd(text, at)
+			if (end < offset-keptWhole || start > offset) && !strings.Contains(text[start:end], "&") {
 				skipsTo = end
 			}
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
 
-// kinds proposes those of the backend, each with the fields that it needs. `steps` needs no `kind`.
+// kinds proposes the backend's kinds, each with the fields that it needs. `steps` needs no `kind`.
 func (c *cursor) kinds() []Item {
 	var items []Item
 	ownFirst := slices.Clone(kinds.All)
@@ -34,8 +34,8 @@ func (c *cursor) kinds() []Item {
 	return items
 }
 
-// body returns the lines that a block lacks to be of a kind. In a new table,
-// the fields that say what is called are shared, and the rest are columns.
+// body returns the lines that a block still needs for a kind. In a new table, the fields that say what is called are shared,
+// and the rest are columns.
 func (c *cursor) body(kind *kinds.Kind) Snippet {
 	newTable := c.Scope.IsTable && !c.Scope.Has("columns") && !c.Scope.Has("rows") && !c.Scope.Has("rows_from")
 	var lines Snippet
@@ -88,7 +88,7 @@ func cells(columns []string, declared func(name string) *kinds.Field) Snippet {
 	return row
 }
 
-// columns proposes what a table's rows could still give.
+// columns proposes the fields that a table could still have as columns.
 func (c *cursor) columns() []Item {
 	var items []Item
 	if !c.Scope.Has("id") && !c.Scope.Has("id_from") {

@@ -22,7 +22,8 @@ func InCase(request Request, spec *source.File, table *grammar.Node) Result {
 	}
 	head := spec.Text + "\ntable case:\n"
 	for _, pair := range value.Merged(table) {
-		if name := pair.Key.Text; kinds.Table.Field(name) == nil {
+		name := pair.Key.Text
+		if kinds.Table.Field(name) == nil {
 			head += "  " + value.JSON(name) + ": " + value.JSON(site.Text(pair.Value)) + "\n"
 		}
 	}
@@ -39,10 +40,11 @@ func InCase(request Request, spec *source.File, table *grammar.Node) Result {
 	if c.IsKey() && c.Parent.Role == site.Overrides {
 		result.Items = c.caseKeys(result.Items, table)
 	}
-	// What is more than a name is written as YAML.
+	// Proposals that are more than a name are written in YAML, so they do not suit a line of JSON.
 	result.Items = slices.DeleteFunc(result.Items, func(item Item) bool { return strings.ContainsAny(item.Label, `{["'!*`) })
 	for i, item := range result.Items {
-		switch result.Items[i].Insert, result.Items[i].Then = nil, ""; {
+		result.Items[i].Insert, result.Items[i].Then = nil, ""
+		switch {
 		case !c.isPlain(), item.Label == "true", item.Label == "false":
 		case c.IsKey():
 			result.Items[i].Insert = text(value.JSON(item.Label) + ": ")

@@ -91,7 +91,8 @@ func At(request Request) Result {
 // CallAt returns the site at a place, and the call around it with the index of the argument there; or nil.
 func CallAt(file *source.File, offset int) (at *site.Site, call *introspect.Call, argument int) {
 	c := mark(Request{File: file, Offset: offset})
-	if call, argument = c.uses().CallAt(c.Offset); call != nil && len(call.Arguments) > 0 {
+	call, argument = c.uses().CallAt(c.Offset)
+	if call != nil && len(call.Arguments) > 0 {
 		call.Name, call.Arguments[argument].Keyword = unmarked(call.Name), unmarked(call.Arguments[argument].Keyword)
 		return c.Site, call, argument
 	}
@@ -103,7 +104,7 @@ func unmarked(text string) string { return strings.ReplaceAll(text, grammar.Curs
 func (c *cursor) uses() *introspect.Uses { return usage.Around(c.Site, &source.File{Text: c.text}) }
 
 func mark(request Request) *cursor {
-	// Whatever the spec holds, only the cursor may look like one.
+	// A cursor character that is already in the spec is replaced, so that the real cursor is the only one.
 	text, offset := abridged(strings.ReplaceAll(request.File.Text, grammar.Cursor, "?"), request.Offset)
 	skipped := request.Offset - offset
 	request.Offset = offset
@@ -120,7 +121,8 @@ func locate(request Request) *cursor {
 	if c.Node.Style == grammar.LiteralStyle || c.Node.Style == grammar.FoldedStyle {
 		written = c.text[c.Node.Span.Start:c.Node.Span.End]
 	}
-	if c.before, c.after, typing = strings.Cut(written, grammar.Cursor); !typing || c.Alias != nil {
+	c.before, c.after, typing = strings.Cut(written, grammar.Cursor)
+	if !typing || c.Alias != nil {
 		return nil
 	}
 	return c
@@ -144,7 +146,8 @@ func (c *cursor) result() Result {
 func (c *cursor) items() []Item {
 	uses := c.uses()
 	call, argument := uses.CallAt(c.Offset)
-	switch use := uses.At(c.Node, c.Offset); {
+	use := uses.At(c.Node, c.Offset)
+	switch {
 	case c.Node.Tag() != "":
 		return nil
 	case c.isPlain() && c.lead() == "!":
@@ -174,8 +177,8 @@ func (c *cursor) items() []Item {
 // lead returns the scalar's text before the word that is being typed.
 func (c *cursor) lead() string { return strings.TrimRightFunc(c.before, c.inWord) }
 
-// endsEntry reports whether nothing but the word stands in a scalar that ends
-// its line, so that further lines may be added after it.
+// endsEntry reports whether the word being typed is the whole scalar and ends its line. Only then can a snippet add further
+// lines.
 func (c *cursor) endsEntry() bool {
 	return c.isOneWord() && !c.inFlow() && c.lineAfter() == ""
 }
@@ -195,7 +198,8 @@ func (c *cursor) lineBefore(offset int) string {
 // lineAfter returns what follows the scalar on its line.
 func (c *cursor) lineAfter() string {
 	rest := c.text[c.Node.Span.End:]
-	if end := strings.IndexAny(rest, "\r\n"); end >= 0 {
+	end := strings.IndexAny(rest, "\r\n")
+	if end >= 0 {
 		rest = rest[:end]
 	}
 	return strings.TrimSpace(rest)

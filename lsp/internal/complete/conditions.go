@@ -28,7 +28,8 @@ func (c *cursor) conditions() []Item {
 		quote = "'"
 	}
 	lead := c.lead()
-	switch match := beforePlatform().FindStringSubmatch(lead); {
+	match := beforePlatform().FindStringSubmatch(lead)
+	switch {
 	case match != nil:
 		items := named(protocol.CompletionItemKindEnumMember, expr.Platforms...)
 		if match[1] == "" {
@@ -59,7 +60,8 @@ func (c *cursor) conditions() []Item {
 
 // requirements proposes a function's parameters in its `requires`, and after a dot the methods of text.
 func (c *cursor) requirements() []Item {
-	if c.inWord = site.InIdentifier; strings.HasSuffix(c.lead(), ".") {
+	c.inWord = site.InIdentifier
+	if strings.HasSuffix(c.lead(), ".") {
 		return named(protocol.CompletionItemKindMethod, eval.Methods("str")...)
 	}
 	return c.literals(protocol.CompletionItemKindVariable, keysOf(site.Lookup(c.Parent.Node, "params")))

@@ -16,7 +16,7 @@ import (
 	"github.com/zsdl-lang/zsdl/lsp/internal/usage"
 )
 
-// headerFamilies holds the header keys that only some backends heed.
+// headerFamilies holds the header keys that apply only to some backends.
 var headerFamilies = map[string]kinds.Family{
 	"esm": kinds.Node, "version_args": kinds.Command,
 	"version_function": kinds.C, "min_version_prefix": kinds.C, "api_header": kinds.C,
@@ -60,9 +60,10 @@ func (c *cursor) keys(mapping *site.Site) []Item {
 	return append(needed, optional...)
 }
 
-// freeKeys proposes those of a mapping whose keys are names from elsewhere.
+// freeKeys proposes keys for a mapping whose keys are not fixed fields, such as the names of functions.
 func (c *cursor) freeKeys(mapping *site.Site, renaming bool) (items []Item) {
-	switch path := usage.Path(mapping); {
+	path := usage.Path(mapping)
+	switch {
 	case mapping.Field != nil && c.Scope.Block != nil && (mapping.Field.Name == "differs" || mapping.Field.Name == "skip"):
 		items = c.literals(protocol.CompletionItemKindModule, keysOf(c.Scope.Section("implementations")))
 	case len(path) == 3 && path[0] == "implementations" && path[2] == "functions":
@@ -135,11 +136,11 @@ func heeds(scope *site.Scope, key string) bool {
 	return !limited || scope.Runs(family)
 }
 
-// entry returns a field's key with the start of its value, which may go on
-// further lines if there is room.
+// entry returns a snippet with a field's key and the start of its value. The value may span more lines if there is room.
 func entry(field *kinds.Field, room bool) Snippet {
 	key := text(field.Name + ":")
-	switch t := field.Type; {
+	t := field.Type
+	switch {
 	case field.Name == "columns":
 		return key.text(" [id, ").stop("").text("]")
 	case room && t.Form == kinds.Steps:

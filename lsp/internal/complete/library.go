@@ -89,7 +89,7 @@ func (c *cursor) members(owner introspect.Ref) (items []Item) {
 	for _, symbol := range found.Members {
 		item := symbolItem(symbol)
 		if calls && symbol.Kind == outline.Function {
-			item.Insert, item.Then = text(item.Label+"(").stop("").text(")"), ShowSignature
+			item = item.called()
 		}
 		items = append(items, item)
 	}
@@ -138,7 +138,7 @@ func spaced(keywords []string) []Item {
 	return items
 }
 
-// keywords proposes those that a call has not given yet, of the loaded library's and a type engine's.
+// keywords proposes the keywords that a call has not given yet, from both the loaded library and the type engine.
 func (c *cursor) keywords(call *introspect.Call, typed []string) (items []Item) {
 	callee := cmp.Or(c.Outline(call.Callee), &outline.Outline{Symbol: outline.Symbol{Name: call.Name}})
 	mark := "="
@@ -150,7 +150,8 @@ func (c *cursor) keywords(call *introspect.Call, typed []string) (items []Item) 
 			continue
 		}
 		item := Item{Label: phrase.Visible(name), Kind: protocol.CompletionItemKindField, Detail: "keyword of " + phrase.Visible(callee.Name)}
-		if rest := strings.TrimLeftFunc(c.after, c.inWord) + c.lineAfter(); !strings.HasPrefix(rest, mark[:1]) {
+		rest := strings.TrimLeftFunc(c.after, c.inWord) + c.lineAfter()
+		if !strings.HasPrefix(rest, mark[:1]) {
 			item.Insert = text(item.Label + mark)
 		}
 		items = append(items, item)
@@ -166,7 +167,8 @@ func (c *cursor) exceptions(use *introspect.Use) (items []Item) {
 	add := func(symbols []outline.Symbol, prefix string) {
 		for _, symbol := range symbols {
 			name, inModule := strings.CutPrefix(symbol.Name, prefix)
-			if symbol.Name = name; inModule && !strings.Contains(name, ".") && symbol.Kind == outline.Exception {
+			symbol.Name = name
+			if inModule && !strings.Contains(name, ".") && symbol.Kind == outline.Exception {
 				items = append(items, symbolItem(symbol))
 			}
 		}
@@ -174,7 +176,8 @@ func (c *cursor) exceptions(use *introspect.Use) (items []Item) {
 	if classes := c.Outline(use.Owner); classes != nil {
 		add(classes.Members, module)
 	}
-	switch isPython := use.Owner.Backend == nil || use.Owner.Backend.Driver == kinds.Python; {
+	isPython := use.Owner.Backend == nil || use.Owner.Backend.Driver == kinds.Python
+	switch {
 	case module == "" && isPython:
 		items = append(items, named(protocol.CompletionItemKindClass, pythonExceptions...)...)
 	case module == "":
@@ -197,7 +200,8 @@ func (c *cursor) exceptions(use *introspect.Use) (items []Item) {
 
 func (c *cursor) modules(use *introspect.Use) (items []Item) {
 	typed, _, _ := strings.Cut(use.Name, grammar.Cursor)
-	switch backend := use.Value.Backend; {
+	backend := use.Value.Backend
+	switch {
 	case backend == kinds.StarlarkModel:
 		return c.files(typed, ".star")
 	case backend.Driver != kinds.Python && strings.HasPrefix(typed, "."):

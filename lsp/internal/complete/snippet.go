@@ -23,6 +23,12 @@ func (item Item) Snippet() Snippet {
 	return item.Insert
 }
 
+// called makes a function's item insert the brackets of a call, with the cursor between them.
+func (item Item) called() Item {
+	item.Insert, item.Then = text(item.Label+"(").stop("").text(")"), ShowSignature
+	return item
+}
+
 func text(literal string) Snippet { return Snippet{{text: literal}} }
 
 func (s Snippet) then(more Snippet) Snippet { return slices.Concat(s, more) }

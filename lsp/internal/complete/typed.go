@@ -32,8 +32,8 @@ func (c *cursor) askTypes(use *introspect.Use) bridge.Proposals {
 	return c.Types(c.invariant(), use)
 }
 
-// typedNames returns the engine's members and keywords for a name. Where the loaded library can list
-// every member, stubs could only add some that this version or platform lacks.
+// typedNames returns the engine's members and keywords for a name. If the loaded library can list every member, the engine's
+// members are left out, since any extra ones belong to another version or platform.
 func (c *cursor) typedNames(use *introspect.Use) (members []Item, keywords []string) {
 	owner := c.Outline(use.Owner)
 	isClosed := use.Role == introspect.Member && owner != nil && owner.Certainty == outline.Closed
@@ -51,7 +51,7 @@ func (c *cursor) typedNames(use *introspect.Use) (members []Item, keywords []str
 	for _, member := range proposals.Members {
 		item := Item{Label: member.Name, Kind: member.Kind, IsTyped: true}
 		if calls && (member.Kind == protocol.CompletionItemKindFunction || member.Kind == protocol.CompletionItemKindMethod) {
-			item.Insert, item.Then = text(item.Label+"(").stop("").text(")"), ShowSignature
+			item = item.called()
 		}
 		if wantsPrivate || !strings.HasPrefix(member.Name, "_") {
 			members = append(members, item)
@@ -60,7 +60,7 @@ func (c *cursor) typedNames(use *introspect.Use) (members []Item, keywords []str
 	return members, keywords
 }
 
-// addsBrackets reports whether a function that is accepted here is to be called.
+// addsBrackets reports whether accepting a function here should also insert the brackets of a call.
 func (c *cursor) addsBrackets() bool {
 	return c.Accepts(kinds.Call, kinds.Steps) != nil && !strings.HasPrefix(strings.TrimLeftFunc(c.after, c.inWord), "(")
 }

@@ -111,7 +111,8 @@ func (c *cursor) typeArguments(helper string) []Item {
 		quote = "'"
 	}
 	for i, item := range items {
-		if items[i].Label = phrase.Visible(item.Label); !strings.HasSuffix(c.lead(), `"`) && !strings.HasSuffix(c.lead(), "'") {
+		items[i].Label = phrase.Visible(item.Label)
+		if !strings.HasSuffix(c.lead(), `"`) && !strings.HasSuffix(c.lead(), "'") {
 			items[i].Insert = text(quote + items[i].Label + quote)
 		}
 	}
@@ -121,7 +122,8 @@ func (c *cursor) typeArguments(helper string) []Item {
 func choices(t *kinds.Type) []Item {
 	items := named(protocol.CompletionItemKindEnumMember, t.Choices...)
 	for i, item := range items {
-		if cType := kinds.LookupCType(item.Label); cType != nil && site.IsCType(t) {
+		cType := kinds.LookupCType(item.Label)
+		if cType != nil && site.IsCType(t) {
 			items[i].Doc = cType.Doc
 		}
 		if item.Label == "null" {
@@ -159,7 +161,7 @@ func (c *cursor) categories() []string {
 	return names
 }
 
-// captures proposes those of the invariant, and in a chain only earlier ones.
+// captures proposes the invariant's captures. In a chain, it proposes only those of earlier calls.
 func (c *cursor) captures() []Item {
 	block, inChain := c.Site, false
 	for block.Parent.Parent != nil {
@@ -206,7 +208,8 @@ func (c *cursor) sandboxPaths() []string {
 func (c *cursor) anchors() []Item {
 	var names []string
 	for s := range c.root.All() {
-		if p := s.Written().Properties; p != nil && p.Anchor != "" && s.Node.Span.End < c.Offset && !slices.Contains(names, p.Anchor) {
+		p := s.Written().Properties
+		if p != nil && p.Anchor != "" && s.Node.Span.End < c.Offset && !slices.Contains(names, p.Anchor) {
 			names = append(names, p.Anchor)
 		}
 	}
@@ -231,7 +234,8 @@ func (c *cursor) files(typed string, extensions ...string) []Item {
 	entries, _ := os.ReadDir(filepath.Join(filepath.Dir(c.File.Name), typed[:strings.LastIndex(typed, "/")+1]))
 	var items []Item
 	for _, entry := range entries {
-		switch name := entry.Name(); {
+		name := entry.Name()
+		switch {
 		case entry.IsDir() && !strings.HasPrefix(name, ".") && name != "node_modules":
 			items = append(items, Item{Label: name + "/", Kind: protocol.CompletionItemKindFolder})
 		case slices.Contains(extensions, filepath.Ext(name)):

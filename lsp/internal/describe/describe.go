@@ -34,7 +34,7 @@ func Invariant(invariant *spec.Invariant) string {
 	return markdown.Block("zsdl", strings.Join(lines, "\n"))
 }
 
-// OwnDescription leaves out the default, which only repeats the kind and the id.
+// OwnDescription returns the description that the author wrote, and not the default, which only repeats the kind and the id.
 func OwnDescription(invariant *spec.Invariant) string {
 	if invariant.Description == invariant.KindName+": "+invariant.ID {
 		return ""

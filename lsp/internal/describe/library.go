@@ -82,7 +82,8 @@ func declared(key, entry *grammar.Node) *Declared {
 	d := &Declared{Key: key, Symbol: outline.Symbol{Name: key.Text, Kind: outline.Function}}
 	d.Returns = cmp.Or(site.Text(site.Lookup(entry, "returns")), site.Text(site.Lookup(entry, "restype")))
 	add := func(name string, details *grammar.Node) {
-		if typeName := cmp.Or(site.Text(details), site.Text(site.Lookup(details, "type"))); typeName != "" {
+		typeName := cmp.Or(site.Text(details), site.Text(site.Lookup(details, "type")))
+		if typeName != "" {
 			name = strings.TrimPrefix(name+": "+typeName, ": ")
 		}
 		d.Parameters, d.Notes = append(d.Parameters, name), append(d.Notes, site.Text(site.Lookup(details, "description")))
@@ -100,7 +101,8 @@ func declared(key, entry *grammar.Node) *Declared {
 	for _, condition := range [][2]string{{"requires", "Requires: "}, {"pre", "Before: "}, {"post", "After: "}} {
 		if node := site.Lookup(entry, condition[0]); node != nil {
 			for _, item := range append([]*grammar.Node{node}, node.Items...) {
-				if text := site.Text(item); text != "" {
+				text := site.Text(item)
+				if text != "" {
 					lines = append(lines, condition[1]+text)
 				}
 			}

@@ -25,7 +25,8 @@ const longestDump = 256
 // Bytes decodes a scalar that is base64 or hex, by its tag or its field.
 func Bytes(s *site.Site) string {
 	var decode func(string) ([]byte, error)
-	switch tag := s.Node.Tag(); {
+	tag := s.Node.Tag()
+	switch {
 	case s.Node.Kind != grammar.ScalarNode:
 		return ""
 	case tag == "!hex", tag != "!b64" && s.Accepts(kinds.Hex) != nil:
@@ -59,8 +60,7 @@ func isText(data []byte) bool {
 	return utf8.Valid(data) && !strings.ContainsFunc(string(data), func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) })
 }
 
-// Scalar says what YAML 1.1 makes of unquoted text, where that is not what it
-// looks like; otherwise it returns "".
+// Scalar explains how YAML 1.1 reads unquoted text, if that is surprising, as with `no` or `010`. Otherwise it returns "".
 func Scalar(node *grammar.Node) string {
 	text := node.Text
 	if node.Style != grammar.PlainStyle || node.Tag() != "" || text == "" || len(text) > longestValue {

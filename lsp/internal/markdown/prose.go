@@ -14,7 +14,8 @@ import (
 func Quote(prose string) string {
 	var parts []string
 	for paragraph := range strings.SplitSeq(strings.ReplaceAll(prose, "\r\n", "\n"), "\n\n") {
-		switch paragraph = strings.Trim(paragraph, "\n"); {
+		paragraph = strings.Trim(paragraph, "\n")
+		switch {
 		case strings.TrimSpace(paragraph) == "":
 		case laidOut().MatchString(paragraph):
 			parts = append(parts, Block("text", withoutLinks(paragraph)))
@@ -67,12 +68,13 @@ func inert(word string) string {
 	return phrase.Visible(word)
 }
 
-// Plain returns Markdown of this package's making as plain text.
+// Plain converts Markdown that this package wrote back to plain text.
 func Plain(text string) string {
 	var lines []string
 	open := ""
 	for line := range strings.SplitSeq(text, "\n") {
-		switch ticks := line[:len(line)-len(strings.TrimLeft(line, "`"))]; {
+		ticks := line[:len(line)-len(strings.TrimLeft(line, "`"))]
+		switch {
 		case open != "" && line == open:
 			open = ""
 		case open != "":
@@ -90,7 +92,8 @@ func withoutMarks(line string) string {
 	var out strings.Builder
 	for {
 		before, rest, found := strings.Cut(line, "`")
-		if out.WriteString(strings.ReplaceAll(before, "**", "")); !found {
+		out.WriteString(strings.ReplaceAll(before, "**", ""))
+		if !found {
 			return out.String()
 		}
 		content := strings.TrimLeft(rest, "`")

@@ -42,7 +42,8 @@ func (e Encoding) offset(line string, units int) int {
 	at := 0
 	for at < len(line) {
 		_, size := utf8.DecodeRuneInString(line[at:])
-		if units -= e.width(line[at : at+size]); units < 0 {
+		units -= e.width(line[at : at+size])
+		if units < 0 {
 			break
 		}
 		at += size
@@ -56,8 +57,8 @@ type Mapper struct {
 	encoding Encoding
 	// markWidth is what a byte order mark adds to the columns of the first line.
 	markWidth int
-	// The last place converted, from which the next is counted if it can be, so
-	// that many places on one long line take linear time.
+	// These hold the last position converted. The next conversion counts on from there if it can, so that many positions on
+	// one long line take linear time.
 	lastOffset, lastColumn int
 }
 
@@ -105,8 +106,7 @@ func (m *Mapper) Edits(edits []source.Edit) []protocol.TextEdit {
 	return converted
 }
 
-// Offset returns the offset of a position. One past the end of its line or of
-// the file means that end.
+// Offset returns the offset of a position. A position past the end of its line or of the file is moved back to that end.
 func (m *Mapper) Offset(at protocol.Position) int {
 	if int(at.Line) >= m.file.LineCount() {
 		return len(m.file.Text)

@@ -35,7 +35,8 @@ func Outdent(file *source.File, number int) (edits []source.Edit) {
 	by := indentOf(file.Slice(file.Line(number)))
 	for at := number; at <= file.LineCount() && by > 0; at++ {
 		line := file.Line(at)
-		switch text := file.Slice(line); {
+		text := file.Slice(line)
+		switch {
 		case strings.TrimSpace(text) == "":
 		case at > number && indentOf(text) <= by:
 			return edits

@@ -16,8 +16,8 @@ import (
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
 
-// Fixes returns those for a diagnostic of the spec's own file that need an author's
-// choice or further typing, and that the checker therefore leaves out.
+// Fixes returns the editor's own fixes for a diagnostic in the spec's file. The checker does not offer these, since they
+// need a choice or more typing from the author.
 func Fixes(root *site.Site, d source.Diagnostic) []source.Fix {
 	at := root.At(min(d.Span.Start+1, d.Span.End))
 	switch {
@@ -53,7 +53,8 @@ func missingFields(at *site.Site, d source.Diagnostic) (fixes []source.Fix) {
 		holder = holder.Parent
 	}
 	for _, match := range quotedName().FindAllStringSubmatch(needs, -1) {
-		if name := match[1]; holder.Declared(name) != nil && holder.Alias == nil && holder.Lookup(name) == nil {
+		name := match[1]
+		if holder.Declared(name) != nil && holder.Alias == nil && holder.Lookup(name) == nil {
 			if edit, ok := addField(d.File, holder, name+": "); ok {
 				fixes = append(fixes, source.Fix{Title: "Add `" + name + "`", Edits: []source.Edit{edit}})
 			}
@@ -62,7 +63,7 @@ func missingFields(at *site.Site, d source.Diagnostic) (fixes []source.Fix) {
 	return fixes
 }
 
-// addField is AddEntry, which for a row goes in the mapping after its last cell.
+// addField is like AddEntry, but for a row it adds the field to the mapping after the last cell.
 func addField(file *source.File, holder *site.Site, entry string) (source.Edit, bool) {
 	cells := holder.Node.Items
 	switch {
@@ -75,8 +76,8 @@ func addField(file *source.File, holder *site.Site, entry string) (source.Edit, 
 	return source.Edit{Span: source.Span{Start: end, End: end}, Text: ", {" + entry + "}"}, holder.Node.Style == grammar.FlowStyle
 }
 
-// rejoined returns the span from a scalar over as many of the next items as it takes to be
-// whole, since YAML ends unquoted text at a comma.
+// rejoined extends a scalar's span over the following items until isWhole accepts the text. YAML ends unquoted text at a
+// comma, which splits a call such as `f(1, 2)`.
 func rejoined(file *source.File, at *site.Site, isWhole func(text string) bool) (source.Span, bool) {
 	const mostParts = 50
 	parts := []*grammar.Node{at.Node}
@@ -84,7 +85,8 @@ func rejoined(file *source.File, at *site.Site, isWhole func(text string) bool) 
 		parts = at.Parent.Node.Items[at.Index:]
 	}
 	for _, part := range parts[:min(len(parts), mostParts)] {
-		if span := (source.Span{Start: at.Node.Span.Start, End: part.Span.End}); at.Alias == nil && isWhole(file.Slice(span)) {
+		span := (source.Span{Start: at.Node.Span.Start, End: part.Span.End})
+		if at.Alias == nil && isWhole(file.Slice(span)) {
 			return span, true
 		}
 	}
@@ -99,7 +101,8 @@ func literal(file *source.File, at *site.Site) (source.Edit, bool) {
 		if problem != nil || len(path) != 2 || len(path[1].Args) != 1 || path[1].HasDict() {
 			return false
 		}
-		switch v := path[1].Args[0]; v.(type) {
+		v := path[1].Args[0]
+		switch v.(type) {
 		case nil, value.Tuple, value.Bytes:
 			spelt = value.Source(value.Encode(v).JSON)
 		}
@@ -108,7 +111,7 @@ func literal(file *source.File, at *site.Site) (source.Edit, bool) {
 	return source.Edit{Span: span, Text: spelt}, ok
 }
 
-// splitCells mends the calls and tuples that their commas have spread over several cells.
+// splitCells fixes the calls and tuples that YAML has split into several cells at their commas.
 func splitCells(at *site.Site, d source.Diagnostic) []source.Fix {
 	table := at
 	for table.Parent.Parent != nil {
@@ -133,7 +136,8 @@ func splitCells(at *site.Site, d source.Diagnostic) []source.Fix {
 	if fix.Edits == nil {
 		return nil
 	}
-	if fix.Title = "Write the tuple with `!tuple`"; slices.ContainsFunc(fix.Edits, func(e source.Edit) bool { return e.Text[0] == '\'' }) {
+	fix.Title = "Write the tuple with `!tuple`"
+	if slices.ContainsFunc(fix.Edits, func(e source.Edit) bool { return e.Text[0] == '\'' }) {
 		fix.Title = "Put the call in single quotes"
 	}
 	return []source.Fix{fix}
@@ -144,14 +148,15 @@ func singleQuoted(text string) string { return "'" + strings.ReplaceAll(text, "'
 // outcomeKeys pairs the ways to expect a value with the ways to expect an exception.
 var outcomeKeys = map[string]string{"eq": "raises", "raises": "eq", "expected": "expected_exception", "expected_exception": "expected"}
 
-// Switch makes an invariant that expects the value at a site expect an exception, or the
-// reverse. It returns the key that takes over, which is given a text.
+// Switch changes an invariant from expecting the value at a site to expecting an exception, or the reverse. It also returns
+// the new key, whose value is the given text.
 func Switch(file *source.File, at *site.Site, text string) (key string, edits []source.Edit) {
 	if at.Field == nil || at.Alias != nil || at.Scope.Has("expected_message") || at.Scope.Has("tolerance") {
 		return "", nil
 	}
 	key, scope := outcomeKeys[at.Field.Name], at.Scope
-	switch isOwn := at.Parent.Role == site.Overrides || at.Parent.Role == site.Block && !scope.IsTable; {
+	isOwn := at.Parent.Role == site.Overrides || at.Parent.Role == site.Block && !scope.IsTable
+	switch {
 	case key == "":
 	case isOwn:
 		edits = []source.Edit{{Span: source.Span{Start: at.Key.Span.Start, End: at.Node.Span.End}, Text: key + ": " + text}}
@@ -164,7 +169,8 @@ func Switch(file *source.File, at *site.Site, text string) (key string, edits []
 		return key, edits
 	}
 	other := map[string]string{"python_call_eq": "python_call_raises", "python_call_raises": "python_call_eq"}
-	if kind := scope.Lookup("kind"); !scope.IsTable && kinds.Lookup(other[site.Text(kind)]) != nil &&
+	kind := scope.Lookup("kind")
+	if !scope.IsTable && kinds.Lookup(other[site.Text(kind)]) != nil &&
 		scope.Block.Span.Contains(kind.Span.Start) {
 		return key, append(edits, source.Edit{Span: kind.Span, Text: other[kind.Text]})
 	}

@@ -63,7 +63,7 @@ func isHollow(v value.Value) bool {
 	return true
 }
 
-// addSections puts them before the first invariant and the comment above it.
+// addSections inserts new sections before the first invariant and the comment above it.
 func (m *merger) addSections(tree *grammar.Tree, text string) {
 	first := slices.IndexFunc(tree.Blocks, func(b *grammar.Block) bool { return b.Kind != grammar.SectionBlock })
 	if first < 0 {
@@ -106,7 +106,8 @@ func (m *merger) mergeEntries(mapping *grammar.Node, entries *value.Map) {
 	}
 	var added []string
 	for key, wanted := range entries.All() {
-		switch i := slices.IndexFunc(mapping.Pairs, func(pair grammar.Pair) bool { return pair.Key.Text == key }); {
+		i := slices.IndexFunc(mapping.Pairs, func(pair grammar.Pair) bool { return pair.Key.Text == key })
+		switch {
 		case i >= 0:
 			m.merge(mapping.Pairs[i], wanted)
 		case mapping.Style == grammar.BlockStyle:
@@ -148,7 +149,8 @@ func inline(v value.Value) string {
 	return site.Spelling(v)
 }
 
-// entry writes `key: value` for a place with that indentation. A section, a group of constants and a long mapping get a line a key.
+// entry writes `key: value` at an indentation. A section, a group of constants and a long mapping are written with one key
+// on each line.
 func (m *merger) entry(key string, v value.Value, indent string) string {
 	line := site.Spelling(key) + ": " + inline(v)
 	mapping, isMapping := v.(*value.Map)

@@ -12,12 +12,13 @@ import (
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
 
-// AsSteps returns the edits that put an Assertion in the place of each call of an
-// invariant or a table, and keep the ids and all else. It is nil unless every call has one.
+// AsSteps returns the edits that replace each call in an invariant or a table with its Assertion, and keep the ids and
+// everything else. It returns nil unless every call has an Assertion.
 func AsSteps(file *source.File, block *grammar.Block, invariants []*spec.Invariant, kindOf KindOf) (edits []source.Edit) {
 	var assertions []string
 	for _, inv := range invariants {
-		if assertions = append(assertions, Assertion(inv, kindOf)); assertions[len(assertions)-1] == "" {
+		assertions = append(assertions, Assertion(inv, kindOf))
+		if assertions[len(assertions)-1] == "" {
 			return nil
 		}
 	}
@@ -65,7 +66,8 @@ func rowsAsSteps(file *source.File, table *grammar.Node, assertions []string) (e
 				cells = append(cells, file.Slice(cell.Extent()))
 			}
 		}
-		if cells = append(cells, "steps"); i > 0 {
+		cells = append(cells, "steps")
+		if i > 0 {
 			cells[len(cells)-1] = singleQuoted(assertions[i-1])
 		}
 		edits = append(edits, source.Edit{Span: row.Span, Text: "[" + strings.Join(cells, ", ") + "]"})

@@ -14,7 +14,8 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
-// The dunders that steps have an operator or a helper for. A comparison also has its opposite, where that is sure.
+// These are the dunder methods for which steps have an operator or a helper. A comparison also lists its negation, if that
+// is always equivalent.
 var (
 	comparisons = map[string][2]string{
 		"__eq__": {"==", "!="}, "__ne__": {"!=", "=="}, "__contains__": {"in", "not in"},
@@ -26,11 +27,11 @@ var (
 	plainDunders = []string{"__name__", "__qualname__", "__module__", "__doc__", "__version__", "__all__", "__file__", "__dict__", "__mro__"}
 )
 
-// KindOf says what a route from the library leads to, as outline does, or is "" where that is unknown.
+// KindOf returns the outline kind of the value at a route, such as outline.Function, or "" if that is unknown.
 type KindOf func(outline.Route) string
 
-// Assertion returns the step that says what a Python call through a dunder says. It
-// is "" for any other invariant, and where it is unclear whether a name is called.
+// Assertion returns the step that is equivalent to a Python call of a dunder method. It returns "" for any other invariant,
+// and when it is unclear whether a name is called.
 func Assertion(inv *spec.Invariant, kindOf KindOf) string {
 	if inv.KindName != "python_call_eq" || len(inv.Problems) > 0 {
 		return ""
@@ -78,7 +79,8 @@ func compared(left, dunder, right string, holds bool) string {
 	if dunder == "__contains__" {
 		left, right = right, left
 	}
-	switch operators := comparisons[dunder]; {
+	operators := comparisons[dunder]
+	switch {
 	case holds:
 		return left + " " + operators[0] + " " + right
 	case operators[1] != "":
@@ -93,7 +95,8 @@ func python(v value.Value) string {
 	return call[1 : len(call)-1]
 }
 
-// wholePath joins an invariant's hops, with a call wherever one is made; or is nil.
+// wholePath joins an invariant's `function` and `method` fields into one path, with a call wherever the invariant makes one.
+// It returns nil if it cannot.
 func wholePath(inv *spec.Invariant, kindOf KindOf) (path expr.Path) {
 	written := explicitCalls(inv)
 	for _, field := range inv.Kind.Fields {
@@ -105,12 +108,14 @@ func wholePath(inv *spec.Invariant, kindOf KindOf) (path expr.Path) {
 		if path == nil {
 			call.Args, call.Kwargs = inv.List("args"), inv.Map("kwargs")
 		}
-		if path = append(path, hop...); problem != nil || inv.Bool(field.Name+"_tap") {
+		path = append(path, hop...)
+		if problem != nil || inv.Bool(field.Name+"_tap") {
 			return nil
 		}
 		name := path[len(path)-1].Name
 		isConstant := name != "" && name == strings.ToUpper(name)
-		switch kind := kindOf(routeOf(path)); {
+		kind := kindOf(routeOf(path))
+		switch {
 		case len(call.Args) > 0, call.Kwargs.Len() > 0, helpers[name] != "":
 			path = append(path, call)
 		case slices.Contains(plainDunders, name), name == "__class__", kind == outline.Value, kind == outline.Property, kind == "" && isConstant:

@@ -65,7 +65,8 @@ var headerRoles = map[string]Role{"backend": BackendName, "version_function": Li
 // Keyword returns "invariant" or "table" if a top-level key starts with it.
 func Keyword(key *grammar.Node) string {
 	word := key.Text
-	if space := strings.IndexAny(word, " \t"); space >= 0 {
+	space := strings.IndexAny(word, " \t")
+	if space >= 0 {
 		word = word[:space]
 	}
 	if word == "invariant" || word == "table" {
@@ -104,7 +105,8 @@ func (s *Site) value(pair grammar.Pair) *Site {
 		child.Role, child.Type, child.Records = s.Role, s.Type, s.Records
 	case s.Parent == nil && s.Scope.isCheck(pair.Key):
 		child.Role, child.Scope = Block, s.Scope.inBlock(pair)
-		if child.Records = child.Scope.Fields(); child.Scope.IsTable {
+		child.Records = child.Scope.Fields()
+		if child.Scope.IsTable {
 			child.Records = append(child.Records, &kinds.Table)
 		}
 	case s.Declared(name) != nil:
@@ -125,7 +127,8 @@ func (s *Site) value(pair grammar.Pair) *Site {
 func (s *Site) Item(index int, node *grammar.Node) *Site {
 	child := s.child(node)
 	child.Index = index
-	switch list := s.Accepts(kinds.List); {
+	list := s.Accepts(kinds.List)
+	switch {
 	case s.Key != nil && (grammar.Pair{Key: s.Key}).IsMerge():
 		child.Role, child.Type, child.Records = s.Role, s.Type, s.Records
 	case s.Role == Rows:
@@ -167,7 +170,8 @@ func (s *Site) give(field *kinds.Field) {
 }
 
 func (s *Site) roleOf(field *kinds.Field) Role {
-	switch holder := s.Parent; {
+	holder := s.Parent
+	switch {
 	case holder.Parent == nil:
 		return headerRoles[field.Name]
 	case s.Scope.Block == nil && field.Name == "backend":
@@ -214,7 +218,8 @@ func (s *Site) typeInData(key string) *kinds.Type {
 
 // argumentType returns the C type that goes with an item of these `args`.
 func (s *Site) argumentType(index int) string {
-	if types := s.Parent.Lookup("arg_types"); types != nil && index < len(types.Items) {
+	types := s.Parent.Lookup("arg_types")
+	if types != nil && index < len(types.Items) {
 		return Text(types.Items[index])
 	}
 	return ""

@@ -71,12 +71,14 @@ func (s *Scope) kind() *kinds.Kind {
 // mapping ranks above its cells, and those above the table.
 func (s *Scope) Lookup(name string) *grammar.Node {
 	if s.Row != nil {
-		if cells := s.Row.Items; len(cells) > len(s.Columns) {
+		cells := s.Row.Items
+		if len(cells) > len(s.Columns) {
 			if node := Lookup(cells[len(cells)-1], name); node != nil {
 				return node
 			}
 		}
-		if i := slices.Index(s.Columns, name); i >= 0 && i < len(s.Row.Items) {
+		i := slices.Index(s.Columns, name)
+		if i >= 0 && i < len(s.Row.Items) {
 			return s.Row.Items[i].Resolved()
 		}
 	}
@@ -88,8 +90,7 @@ func (s *Scope) Has(name string) bool {
 	return slices.Contains(s.Columns, name) || s.Lookup(name) != nil
 }
 
-// Runs reports whether the backend belongs to a family. An unknown one may
-// belong to any.
+// Runs reports whether the backend belongs to a family. An unknown backend counts as belonging to every family.
 func (s *Scope) Runs(family kinds.Family) bool { return s.Backend == nil || s.Backend.Runs&family != 0 }
 
 // Fields returns the records of the keys that an invariant may have here.
@@ -106,8 +107,8 @@ func (s *Scope) Fields() []*kinds.Record {
 	return []*kinds.Record{&kinds.Common}
 }
 
-// besideCall returns the fields of the kind that `call:` stands for, less those
-// that it fills in.
+// besideCall returns the fields that may be written next to `call:`. They are the fields of the kind that it stands for,
+// except those that it fills in.
 func (s *Scope) besideCall() *kinds.Record {
 	kind, extra := "python_call_eq", "tolerance"
 	if s.Has("raises") {

@@ -15,13 +15,13 @@ import (
 
 // Site is a node in its place.
 type Site struct {
-	// Node is the value. If it was reached through an alias, Alias is that.
+	// Node is the value. If it was reached through an alias, Alias is the alias's node.
 	Node, Alias *grammar.Node
 	// Parent is nil for the top-level mapping.
 	Parent *Site
 	// Key is the key of a mapping's value, and the node itself for a key.
 	Key *grammar.Node
-	// Index counts the items of a sequence.
+	// Index is the position of an item in its sequence.
 	Index int
 	Role  Role
 	// Field is what a key names, or what a value or a cell gives. It is nil for
@@ -106,7 +106,7 @@ func (s *Site) Within(span source.Span) iter.Seq[*Site] {
 // All iterates over every site that is written under this one.
 func (s *Site) All() iter.Seq[*Site] { return s.Within(source.Span{End: math.MaxInt}) }
 
-// Expanded is All, and also goes into what each alias stands for.
+// Expanded is like All, but also goes into what each alias stands for.
 func (s *Site) Expanded() iter.Seq[*Site] {
 	return func(yield func(*Site) bool) { s.walk(func(*grammar.Node) bool { return true }, true, yield) }
 }
@@ -115,7 +115,8 @@ func (s *Site) Expanded() iter.Seq[*Site] {
 func (s *Site) At(offset int) *Site {
 	found := s
 	for candidate := range s.Within(source.Span{Start: offset, End: offset}) {
-		if extent := candidate.Written().Extent(); extent.Start < extent.End {
+		extent := candidate.Written().Extent()
+		if extent.Start < extent.End {
 			found = candidate
 		}
 	}

@@ -16,7 +16,7 @@ type Code struct {
 	IsBroken bool
 	// extents has where each function, class and comprehension is written.
 	extents map[*syntax.Scope]source.Span
-	// binds has the variables of the top level.
+	// binds holds the variables that are bound at the top level.
 	binds map[string]bool
 }
 
@@ -32,13 +32,13 @@ type Name struct {
 	Import string
 }
 
-// Parser reads code, and keeps the tree of each text, so that the rows which share it have the same scopes.
+// Parser parses code, and caches the tree of each text, so that rows which share a text also share its scopes.
 type Parser struct {
 	Mode  syntax.Mode
 	parts map[introspect.Written]*part
 }
 
-// part is one of the texts of some code.
+// part is one of an invariant's `before`, `steps` and `after`.
 type part struct {
 	*syntax.Steps
 	file     *source.File
@@ -127,7 +127,7 @@ func isAmong(name *syntax.Expr, targets []*syntax.Expr) bool {
 	})
 }
 
-// keywords adds those of a call that name a parameter of one of the code's own functions.
+// keywords adds each keyword of a call that names a parameter of a function which the code defines.
 func (c *Code) keywords(in part, call *syntax.Expr, params []*syntax.Param) {
 	for _, arg := range call.Operands[1:] {
 		for _, param := range params {
@@ -196,7 +196,7 @@ func (c *Code) Clashes(old string, scope *syntax.Scope, name string) bool {
 	return false
 }
 
-// Renamed returns the text that gives the name a new spelling here. An import keeps what it takes.
+// Renamed returns the text that renames the name at this place. An import keeps its original name, and gains `as`.
 func (n Name) Renamed(name string) string {
 	if n.Import == "" || name == n.Text {
 		return name

@@ -83,7 +83,8 @@ func At(root *site.Site, offset int) *site.Site {
 		ancestor := ancestry(found)[depth-1]
 		if t := finerType(ancestor); t != nil {
 			finer := *ancestor
-			if finer.Type, finer.Records = t, nil; finer.Accepts(kinds.Struct) != nil {
+			finer.Type, finer.Records = t, nil
+			if finer.Accepts(kinds.Struct) != nil {
 				finer.Records = []*kinds.Record{finer.Accepts(kinds.Struct).Record}
 			}
 			found = finer.At(offset)

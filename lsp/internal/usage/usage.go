@@ -40,7 +40,7 @@ func Invariant(s *site.Site, file *source.File) introspect.Invariant {
 	return invariant
 }
 
-// rowScope lets a table's first row stand in for all, at a field that they share.
+// rowScope returns a site's scope. For a field that a table's rows share, it returns the scope of the first row.
 func rowScope(s *site.Site) *site.Scope {
 	if !s.Scope.IsTable || s.Scope.Row != nil {
 		return s.Scope
