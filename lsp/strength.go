@@ -12,7 +12,6 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
-	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/output/report"
@@ -62,7 +61,7 @@ func (r *request) strengthLens(a *analysis) []protocol.CodeLens {
 // drafts offers to draft the function that the invariant at hand calls.
 func (a actions) drafts() []protocol.CodeAction {
 	s, b := a.spec.Spec, a.spec.blockAt(a.span.Start)
-	if b == nil || a.file != a.spec.file || s.Library.Backend == nil || !reach.CanFollow(s.Library.Backend) {
+	if b == nil || a.file != a.spec.file || s.Library.Backend == nil || !s.Library.Backend.ShowsCode {
 		return nil
 	}
 	for _, inv := range b.invariants {

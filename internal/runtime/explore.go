@@ -43,7 +43,7 @@ func explore(ctx context.Context, job Job, opts Options, shared *drivers) (*Expl
 		s.Close()
 		return nil, err
 	}
-	w := &watched{Session: s.library, trials: &s.trials, canWatch: reach.CanFollow(target.Library.Backend)}
+	w := &watched{Session: s.library, trials: &s.trials, canWatch: target.Library.Backend.ShowsCode}
 	s.library = w
 	return &Explorer{s, w}, nil
 }

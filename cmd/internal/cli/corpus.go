@@ -74,7 +74,7 @@ func (a *app) showProgress(suite *corpus.Suite) (stop func()) {
 	progress := a.progress()
 	if progress != nil {
 		suite.Progress = func(activity string, done, total int) {
-			progress.Set(fmt.Sprintf("%s %d/%d  %s", report.Bar(done, total), done, total, phrase.Visible(activity)))
+			progress.Set(report.Bar(done, total) + " " + phrase.Visible(activity))
 		}
 	}
 	return progress.Stop

@@ -74,7 +74,8 @@ func (c *corpusDiffCmd) Run(a *app) error {
 		Implementations: c.Impl, Functions: c.Function, SkipMissing: c.SkipMissing, Against: c.Against,
 		AgainstPython: project.Overrides{Python: c.AgainstPython}.Apply(runtime.Environment{}, ".").Python,
 	})
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		return err
 	}
 	c.print(a, found)

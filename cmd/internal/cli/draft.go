@@ -52,7 +52,8 @@ func (c *draftCmd) Run(a *app) error {
 		Functions: c.Function, Seed: c.Seed, Time: time.Duration(c.Time), Rows: int(c.Max),
 		Progress: func(done, total int, name string) { progress.Set(report.Bar(done, total) + " " + phrase.Visible(name)) },
 	})
-	if progress.Stop(); err != nil {
+	progress.Stop()
+	if err != nil {
 		return err
 	}
 	for _, omission := range d.LeftOut {
@@ -107,7 +108,8 @@ func (c *draftCmd) load(a *app) (l *project.Loaded, isNew bool, err error) {
 			return nil, false, parseErr
 		}
 		path = cmp.Or(c.File, specName(library)+project.SourceExtension)
-		if _, err := os.Lstat(path); errors.Is(err, os.ErrNotExist) {
+		_, err := os.Lstat(path)
+		if errors.Is(err, os.ErrNotExist) {
 			l, err := newSpec(a, path, backend, library, "draft")
 			return l, true, err
 		}
@@ -115,7 +117,8 @@ func (c *draftCmd) load(a *app) (l *project.Loaded, isNew bool, err error) {
 	if strings.HasSuffix(path, project.CompiledExtension) {
 		return nil, false, fmt.Errorf("%s is compiled; draft adds to a spec's source", path)
 	}
-	if l = a.loadWhole(path); l != nil && path != c.Spec && (l.Spec.Library.Backend != backend || l.Spec.Library.Name != library) {
+	l = a.loadWhole(path)
+	if l != nil && path != c.Spec && (l.Spec.Library.Backend != backend || l.Spec.Library.Name != library) {
 		return nil, false, fmt.Errorf("%s exists already, and is about %s", path, l.Spec.Library)
 	}
 	return l, false, nil

@@ -134,7 +134,8 @@ func (g *Generator) make(t *types.Type, around []*types.Type) (value.Value, bool
 	}
 	switch t.Kind {
 	case types.Named:
-		if depth := t.Depth(around); depth >= t.MaxDepth || t.MaxDepth == types.Unbounded && depth >= deepest {
+		depth := t.Depth(around)
+		if depth >= t.MaxDepth || t.MaxDepth == types.Unbounded && depth >= deepest {
 			return nil, false
 		}
 		return g.make(t.Body, append(around, t))
@@ -171,7 +172,8 @@ func (g *Generator) make(t *types.Type, around []*types.Type) (value.Value, bool
 	if isPlain || g.oneIn(8) {
 		return nil, true
 	}
-	if v, ok := g.make(pick(g, jsonTypes), around); ok && t.Contains(v) {
+	v, ok := g.make(pick(g, jsonTypes), around)
+	if ok && t.Contains(v) {
 		return v, true
 	}
 	return nil, true

@@ -16,7 +16,8 @@ func (g *Generator) Mutate(args, other Args) Args {
 	}
 	g.made = 0
 	for range attempts {
-		if edited := g.editArgs(args, other); g.space.Contains(edited) {
+		edited := g.editArgs(args, other)
+		if g.space.Contains(edited) {
 			return edited
 		}
 	}
@@ -24,7 +25,8 @@ func (g *Generator) Mutate(args, other Args) Args {
 }
 
 func (g *Generator) editArgs(args, other Args) Args {
-	if n := len(args); n < len(g.space.Params) && g.space.Params[n].Optional && g.space.Params[n].Type.Kind != types.Any && g.oneIn(8) {
+	n := len(args)
+	if n < len(g.space.Params) && g.space.Params[n].Optional && g.space.Params[n].Type.Kind != types.Any && g.oneIn(8) {
 		return append(slices.Clip(args), g.fresh(g.space.Param(n), nil))
 	}
 	if len(args) == 0 {
@@ -84,7 +86,8 @@ func (g *Generator) borrow(donor value.Value, fits func(value.Value) bool) (foun
 	count := 0
 	walk(donor, func(v value.Value) {
 		if fits(v) {
-			if count++; g.oneIn(count) {
+			count++
+			if g.oneIn(count) {
 				found = v
 			}
 		}
@@ -160,7 +163,8 @@ func (g *Generator) editEntries(v value.Value, t *types.Type, donor value.Value)
 		return entries
 	case t.Kind == types.Record:
 		field := pick(g, t.Fields)
-		if i := slices.IndexFunc(entries, func(e value.Entry) bool { return e.Key == field.Name }); i >= 0 && field.Optional {
+		i := slices.IndexFunc(entries, func(e value.Entry) bool { return e.Key == field.Name })
+		if i >= 0 && field.Optional {
 			return slices.Delete(entries, i, i+1)
 		}
 		return append(entries, value.Entry{Key: field.Name, Value: g.fresh(field.Type, nil)})

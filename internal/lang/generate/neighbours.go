@@ -19,7 +19,8 @@ func (g *Generator) Neighbours(args Args) (neighbours []Args) {
 	var ranks [3][]Args
 	parts := 0
 	for p, isMember := range partsOf(g.space, args) {
-		if parts++; parts > mostParts {
+		parts++
+		if parts > mostParts {
 			break
 		}
 		for rank, values := range g.around(p, isMember) {
@@ -139,7 +140,8 @@ func (g *Generator) aroundText(old text, ranks *[3][]value.Value) {
 	words, marks = append(words, sample(g, g.Words.texts)...), append(marks, sample(g, g.Words.tokens)...)
 	for i := range min(len(tokens), 2*short) + 1 {
 		for _, mark := range marks {
-			if add(2, i, i, mark); i == 0 || i == len(tokens) {
+			add(2, i, i, mark)
+			if i == 0 || i == len(tokens) {
 				add(1, i, i, mark)
 			}
 		}

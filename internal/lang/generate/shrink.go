@@ -37,7 +37,8 @@ func (s Shrinker) Shrink(args Args, firstThatHolds func([]Args) (int, error)) (A
 		isBound: s.Space.Contains(args), refused: map[uint64]bool{}, hasher: maphash.MakeSeed()}
 	for {
 		before := run.size
-		if run.everyPart(func(p part) iter.Seq[value.Value] { return shorter(p.v, run.shortest(p), !s.Quick) }); s.Quick {
+		run.everyPart(func(p part) iter.Seq[value.Value] { return shorter(p.v, run.shortest(p), !s.Quick) })
+		if s.Quick {
 			break
 		}
 		run.everyPart(withoutRecords)
@@ -94,7 +95,8 @@ func (s *shrinking) improve(candidates iter.Seq[Args]) bool {
 	offer := func() bool {
 		var index int
 		s.idle = 0
-		if index, s.err = s.ask(batch); s.err != nil {
+		index, s.err = s.ask(batch)
+		if s.err != nil {
 			return true
 		}
 		for i, hash := range hashes {
@@ -117,7 +119,8 @@ func (s *shrinking) improve(candidates iter.Seq[Args]) bool {
 			s.isBound && !s.Space.Contains(candidate) {
 			continue
 		}
-		if batch, hashes = append(batch, candidate), append(hashes, hash); len(batch) >= s.Batch && offer() {
+		batch, hashes = append(batch, candidate), append(hashes, hash)
+		if len(batch) >= s.Batch && offer() {
 			return true
 		}
 	}
@@ -192,7 +195,8 @@ func SizeOf(args Args) (size Size) {
 // numberRanks puts few digits before many, small before large, and positive before negative.
 func numberRanks(v value.Value, number float64) []float64 {
 	digits, lowBits, sign := 0, 0.0, 0.0
-	if n, isInteger := value.BigInt(v); isInteger && n.Sign() != 0 {
+	n, isInteger := value.BigInt(v)
+	if isInteger && n.Sign() != 0 {
 		lowBits = float64(n.Bits()[0] & math.MaxUint32) // These tell apart what rounds to one float.
 	} else if !isInteger && (number != math.Trunc(number) || math.Abs(number) > 1<<53) {
 		digits = strings.IndexByte(strconv.FormatFloat(math.Abs(number), 'e', -1, 64)+"e", 'e')
@@ -207,7 +211,8 @@ func numberRanks(v value.Value, number float64) []float64 {
 }
 
 func rank(r rune) int {
-	if i := strings.IndexRune(plainest, r); i >= 0 {
+	i := strings.IndexRune(plainest, r)
+	if i >= 0 {
 		return i
 	}
 	if r < ' ' {

@@ -59,7 +59,8 @@ func plainer(p part) iter.Seq[value.Value] {
 		choices = t.Fields
 	}
 	for _, choice := range choices {
-		if v, ok := simplest(choice.Type); ok && t.Kind != types.Any {
+		v, ok := simplest(choice.Type)
+		if ok && t.Kind != types.Any {
 			out = append(append(out, v), choice.Type.Resolved().Values...)
 		}
 	}
@@ -114,7 +115,8 @@ func smallerFloats(f float64) []value.Value {
 	for digits := 1; digits < 17; digits++ {
 		out = append(out, rounded(f, digits))
 	}
-	if whole, fraction := math.Modf(f); math.Abs(whole) <= 1<<53 {
+	whole, fraction := math.Modf(f)
+	if math.Abs(whole) <= 1<<53 {
 		for _, smaller := range smallerIntegers(big.NewInt(int64(whole))) {
 			out = append(out, float64(smaller.(int64))+fraction)
 		}

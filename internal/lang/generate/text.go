@@ -22,7 +22,8 @@ func (g *Generator) makeText(t *types.Type, isPlain bool) (value.Value, bool) {
 			made.chars = slices.Repeat(append(slices.Clip(t.Alphabet), 'a')[:1], t.MinLen)
 		default:
 			for length := g.length(t); len(made.chars) < length; {
-				if piece := g.piece(t, made.isBytes); attempt == 0 && len(piece) <= length-len(made.chars)+8 {
+				piece := g.piece(t, made.isBytes)
+				if attempt == 0 && len(piece) <= length-len(made.chars)+8 {
 					made.chars = append(made.chars, piece...)
 				} else {
 					made.chars = append(made.chars, g.character(t, made.isBytes, attempt > 1))
@@ -88,7 +89,8 @@ func (g *Generator) piece(t *types.Type, isBytes bool) []rune {
 	case choice == 8 && t.Alphabet == nil:
 		return []rune(pick(g, pick(g, [][]string{specialNames, specialWords, specialWords, specialWords})))
 	case choice == 9 && isBytes:
-		if n, ok := g.wordInteger(); ok && n.Sign() >= 0 && n.BitLen() <= 64 {
+		n, ok := g.wordInteger()
+		if ok && n.Sign() >= 0 && n.BitLen() <= 64 {
 			return types.Characters(value.Bytes(n.FillBytes(make([]byte, max(1, (n.BitLen()+7)/8)))))
 		}
 	case choice == 9:
@@ -131,7 +133,8 @@ func (g *Generator) span(chars []rune) (start, end int) {
 	tokens := tokensOf(chars)
 	first := g.random.IntN(len(tokens))
 	for i, token := range tokens[:min(first+1+g.smallNumber(4), len(tokens))] {
-		if end += len(token); i < first {
+		end += len(token)
+		if i < first {
 			start = end
 		}
 	}
@@ -223,7 +226,8 @@ func (g *Generator) neighbour(r rune, isByte bool) rune {
 	if isByte {
 		return pick(g, []rune{r + 1, r - 1, r ^ 1<<g.random.IntN(8)}) & 0xff
 	}
-	if next := r + pick(g, []rune{-1, 1}); next > 0 && utf8.ValidRune(next) {
+	next := r + pick(g, []rune{-1, 1})
+	if next > 0 && utf8.ValidRune(next) {
 		return next
 	}
 	return r
@@ -232,7 +236,8 @@ func (g *Generator) neighbour(r rune, isByte bool) rune {
 func (g *Generator) editNumeral(old text) value.Value {
 	tokens := tokensOf(old.chars)
 	for {
-		if i := g.random.IntN(len(tokens)); isDigit(tokens[i][0]) {
+		i := g.random.IntN(len(tokens))
+		if isDigit(tokens[i][0]) {
 			return old.with(replaced(tokens, i, g.numeral(tokens[i]))...)
 		}
 	}
@@ -294,16 +299,19 @@ func (g *Generator) inClass(ranges []rune, t *types.Type, isPlain bool) rune {
 		}
 		return len(ranges) == 0 && t.Allows(r)
 	}
-	if i := strings.IndexFunc(plainest, has); isPlain && i >= 0 {
+	i := strings.IndexFunc(plainest, has)
+	if isPlain && i >= 0 {
 		return rune(plainest[i])
 	}
 	for try := 0; g.isTame && try < attempts; try++ {
-		if r := pick(g, []rune("aaaaabbc012359  ")); has(r) {
+		r := pick(g, []rune("aaaaabbc012359  "))
+		if has(r) {
 			return r
 		}
 	}
 	for range attempts {
-		if r := g.character(t, t.Kind == types.Bytes, false); has(r) {
+		r := g.character(t, t.Kind == types.Bytes, false)
+		if has(r) {
 			return r
 		}
 	}

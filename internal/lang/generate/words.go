@@ -21,7 +21,8 @@ type Words struct {
 // Add takes in every text, key and number in the values.
 func (w *Words) Add(values ...value.Value) {
 	walk(value.List(values), func(v value.Value) {
-		if chars := types.Characters(v); len(chars) > 0 && w.isNew("text "+string(chars)) {
+		chars := types.Characters(v)
+		if len(chars) > 0 && w.isNew("text "+string(chars)) {
 			w.texts = append(w.texts, chars)
 			for _, token := range tokensOf(chars) {
 				if w.isNew("token " + string(token)) {

@@ -3,12 +3,8 @@
 package reach
 
 import (
-	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
-
-// CanFollow reports whether a backend's calls can be traced.
-func CanFollow(backend *kinds.Backend) bool { return backend.ShowsCode }
 
 // DeniedError says that a confined call reached for the world outside its process.
 type DeniedError struct {

@@ -77,7 +77,8 @@ type Appended struct {
 
 // Append writes the new disagreements of a search as cases, and then their variants.
 func (s Suite) Append(d *Diff, options AppendOptions) ([]Appended, error) {
-	if pinned := s.Spec.OracleVersion(); pinned != "" && d.Oracle != s.Spec.Library.String()+" "+pinned {
+	pinned := s.Spec.OracleVersion()
+	if pinned != "" && d.Oracle != s.Spec.Library.String()+" "+pinned {
 		return nil, fmt.Errorf("no case was written: the answers are those of version %s, and this oracle is %s", pinned, d.Oracle)
 	}
 	steady := slices.Clone(d.New)
@@ -118,7 +119,8 @@ func (s Suite) caseOf(found *Disagreement, d *Diff, to Destination, asFailure bo
 		ID: casefile.StableID(found.Function, found.Args), Args: found.Args, Outcome: found.Required, Tolerance: found.tolerance,
 		Unspecified: found.Oracle.Unspecified, Standard: found.Oracle.Standard, Source: d.Oracle + foundBy,
 	}
-	if c.Kwargs = found.Kwargs; c.Kwargs != nil {
+	c.Kwargs = found.Kwargs
+	if c.Kwargs != nil {
 		c.ID = casefile.StableID(found.Function, append(slices.Clip(found.Args), found.Kwargs))
 	}
 	if to.function == "" {

@@ -30,7 +30,8 @@ func (s Suite) Audit(ctx context.Context) (*Audit, error) {
 	defer oracle.Close()
 
 	a := &Audit{Oracle: s.credit(oracle)}
-	if other := s.otherVersion(oracle); other != "" {
+	other := s.otherVersion(oracle)
+	if other != "" {
 		a.find(nil, "another oracle version: %s; `zsdl corpus record --update` moves to it", other)
 	} else if oracle.version != "" && s.Spec.OracleVersion() == "" {
 		a.find(nil, "the oracle's version is not pinned; `zsdl corpus record` pins it")

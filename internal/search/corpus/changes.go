@@ -37,7 +37,8 @@ func (c *changes) line(inv *spec.Invariant) (*casefile.File, int) {
 		}
 	}
 	var corpus *casefile.File
-	if corpus, c.err = casefile.Load(file); c.err == nil {
+	corpus, c.err = casefile.Load(file)
+	if c.err == nil {
 		c.corpora = append(c.corpora, corpus)
 	}
 	return c.line(inv)
@@ -45,7 +46,8 @@ func (c *changes) line(inv *spec.Invariant) (*casefile.File, int) {
 
 func (c *changes) setAnswer(inv *spec.Invariant, answer outcome.Outcome) {
 	field := answer.Field()
-	if corpus, line := c.line(inv); corpus != nil {
+	corpus, line := c.line(inv)
+	if corpus != nil {
 		corpus.Set(line, field.Key, field.Value, string(outcome.Returns), string(outcome.AnyOf), string(outcome.Accepts), string(outcome.Rejects))
 	} else {
 		c.inSpec = append(c.inSpec, &update.Change{Invariant: inv, Field: field.Key, Actual: value.Encode(field.Value)})
@@ -65,7 +67,8 @@ func (c *changes) setDifferences(inv *spec.Invariant, differs *value.Map) {
 
 // annotate leaves a spec's own tables as short as their author made them.
 func (c *changes) annotate(inv *spec.Invariant, key, text string) {
-	if corpus, line := c.line(inv); corpus != nil {
+	corpus, line := c.line(inv)
+	if corpus != nil {
 		corpus.Set(line, key, text)
 	}
 }

@@ -205,7 +205,8 @@ func (s Suite) chosenFunctions(options DiffOptions, d *Diff) ([]*function, error
 	var failures []error
 	skipped := map[string][]string{}
 	for _, f := range all {
-		if names = append(names, f.name); len(options.Functions) > 0 && !slices.Contains(options.Functions, f.name) {
+		names = append(names, f.name)
+		if len(options.Functions) > 0 && !slices.Contains(options.Functions, f.name) {
 			continue
 		}
 		switch _, err := f.examples(); {
@@ -243,7 +244,7 @@ func (s Suite) chosenFunctions(options DiffOptions, d *Diff) ([]*function, error
 // withCalls adds the ordinary calls, where both libraries are in Python or Node.
 func (s Suite) withCalls(functions []*function, d *Diff) []*function {
 	oracle, other := s.Spec.Library.Backend, s.Spec.Implementations[0].Backend
-	if !reach.CanFollow(oracle) || !reach.CanFollow(other) {
+	if !oracle.ShowsCode || !other.ShowsCode {
 		d.Notes = append(d.Notes, "the spec's ordinary calls were not searched, which only Python and Node allow")
 		return slices.DeleteFunc(functions, func(f *function) bool { return f.cases == nil })
 	}
@@ -259,7 +260,8 @@ func (s Suite) addImplementations(ctx context.Context, e *engine.Engine, options
 	oracle := &library{Session: e.Runners[0].Session, job: e.Job, version: e.Runners[0].Version(ctx)}
 	libraries := []*library{oracle}
 	d.Oracle = s.credit(oracle)
-	if other := s.otherVersion(oracle); other != "" {
+	other := s.otherVersion(oracle)
+	if other != "" {
 		d.Notes = append(d.Notes, other)
 	}
 	labels := options.Implementations

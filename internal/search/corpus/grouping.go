@@ -94,7 +94,8 @@ func (g *grouping) dropUnsteady(ctx context.Context, tried int) error {
 		var steady []witness
 		var unsteady gap
 		for i, answer := range answers {
-			if w := g.witnesses[i]; w.oracle.Admits(answer.Outcome(), g.tolerance) {
+			w := g.witnesses[i]
+			if w.oracle.Admits(answer.Outcome(), g.tolerance) {
 				steady = append(steady, w)
 			} else {
 				unsteady.add(w.args, answer)
@@ -128,7 +129,8 @@ func (g *grouping) shrinkAll(ctx context.Context) error {
 	var failure error
 	for i, w := range bySize(g.witnesses) {
 		g.progress(g.name+": shrinking", i, len(g.witnesses))
-		if holder := g.heldBy(w); holder != nil && g.caseOf[generate.Key(w.args)] == nil {
+		holder := g.heldBy(w)
+		if holder != nil && g.caseOf[generate.Key(w.args)] == nil {
 			held, holders = append(held, w), append(holders, holder)
 		} else {
 			// Once time is up this shrinks nothing, and still loses no witness.
@@ -138,7 +140,8 @@ func (g *grouping) shrinkAll(ctx context.Context) error {
 	budget, tried := g.candidates+candidatesPerInput*g.options.Inputs, map[look]bool{}
 	for i, w := range held {
 		g.progress(g.name+": shrinking further", i, len(held))
-		if look := w.look(); failure == nil && g.candidates < budget && !tried[look] && w.way != crashes {
+		look := w.look()
+		if failure == nil && g.candidates < budget && !tried[look] && w.way != crashes {
 			tried[look], failure = true, g.shrinkAndAdd(ctx, w)
 		} else {
 			holders[i].count++
@@ -186,7 +189,8 @@ func (g *grouping) shrinkAndAdd(ctx context.Context, w witness) (err error) {
 		g.endOf[at] = &end{witness: w, isKnown: g.verdicts[at].isKnown}
 		g.ends = append(g.ends, g.endOf[at])
 	}
-	if g.endOf[at].count++; at == start {
+	g.endOf[at].count++
+	if at == start {
 		g.endOf[at].own++
 	}
 	return err

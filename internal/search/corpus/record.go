@@ -49,7 +49,8 @@ func (s Suite) Record(ctx context.Context, options RecordOptions) (*Recording, e
 	r := recorder{Suite: s, options: options, library: l, changes: newChanges(s), broken: brokenBindings{}}
 	use := r.difference
 	if l.label == "" {
-		if other := s.otherVersion(l); other != "" && !options.Update {
+		other := s.otherVersion(l)
+		if other != "" && !options.Update {
 			return nil, fmt.Errorf("%s; --update records them all again from this one", other)
 		}
 		use = r.answer
@@ -233,11 +234,13 @@ func (r *recorder) answer(inv *spec.Invariant, answer runtime.Answer) {
 		r.changes.annotate(inv, "standard", answer.Standard)
 	}
 	// An author's credit stays; an earlier oracle's is out of date.
-	if source := inv.Text("source"); source == "" || strings.HasPrefix(source, r.Spec.Library.String()) && !isFound(inv) {
+	source := inv.Text("source")
+	if source == "" || strings.HasPrefix(source, r.Spec.Library.String()) && !isFound(inv) {
 		r.changes.annotate(inv, "source", r.credit(r.library))
 	}
-	if differs := differences(inv,
-		func(_ string, known outcome.Outcome) bool { return !observed.Admits(known, 0) }); differs.Len() < inv.Map("differs").Len() {
+	differs := differences(inv,
+		func(_ string, known outcome.Outcome) bool { return !observed.Admits(known, 0) })
+	if differs.Len() < inv.Map("differs").Len() {
 		r.changes.setDifferences(inv, differs)
 	}
 }
@@ -275,7 +278,8 @@ func (r *recorder) difference(inv *spec.Invariant, answer runtime.Answer) {
 func differences(inv *spec.Invariant, keep func(label string, known outcome.Outcome) bool) *value.Map {
 	kept := value.NewMap()
 	for label := range inv.Map("differs").All() {
-		if known := outcome.Known(inv, label); keep(label, known) {
+		known := outcome.Known(inv, label)
+		if keep(label, known) {
 			kept.Set(label, value.NewMap(known.Field()))
 		}
 	}

@@ -52,7 +52,8 @@ type gap struct {
 }
 
 func (g *gap) add(args generate.Args, answer runtime.Answer) {
-	if g.count++; g.count == 1 || generate.SizeOf(args).Compare(generate.SizeOf(g.args)) < 0 {
+	g.count++
+	if g.count == 1 || generate.SizeOf(args).Compare(generate.SizeOf(g.args)) < 0 {
 		g.args, g.answer = args, answer
 	}
 }
@@ -104,7 +105,8 @@ func (s *search) run(ctx context.Context, e *engine.Engine, allowed time.Duratio
 			s.note("%s could not be compared; in %s, %s %s", phrase.Count(gap.count, "input"), l, s.show(gap.args), gap.answer)
 		}
 	}
-	if gap := s.opaque; gap.count == tried && len(s.witnesses) == 0 && !s.options.AcceptsOnly {
+	gap := s.opaque
+	if gap.count == tried && len(s.witnesses) == 0 && !s.options.AcceptsOnly {
 		return fmt.Errorf("%w: %s %s; `zsdl parity` compares objects", errNoData, s.show(gap.args), gap.answer)
 	} else if gap.count > 0 && s.comparesValues {
 		s.note("%s could not be compared, being no data; %s %s", phrase.Count(gap.count, "result"), s.show(gap.args), gap.answer)
@@ -159,7 +161,8 @@ func (s *search) compare(t *engine.Trial) {
 	}
 	for i, reply := range append([]*engine.Trial{t}, t.Replies...) {
 		l, answer := s.libraries[i], *reply.Outcome
-		if kind := answer.Outcome().Kind; kind == "" || kind == outcome.Crashes && i == 0 {
+		kind := answer.Outcome().Kind
+		if kind == "" || kind == outcome.Crashes && i == 0 {
 			s.unasked[l].add(args, answer)
 		} else if way := s.wayOf(oracle, l, answer); way != agrees {
 			s.witnesses = append(s.witnesses, witness{args, l, way, s.compared(oracle)})

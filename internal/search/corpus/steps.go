@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/internal/search/parity"
@@ -20,7 +19,7 @@ type StepsDisagreement struct {
 
 // sharesLanguage reports whether steps mean the same to a library as to the oracle, objects included.
 func (s Suite) sharesLanguage(l spec.Library) bool {
-	return reach.CanFollow(l.Backend) && l.Backend.Driver == s.Spec.Library.Backend.Driver
+	return l.Backend.ShowsCode && l.Backend.Driver == s.Spec.Library.Backend.Driver
 }
 
 // searchesSteps reports whether all that the spec's ordinary invariants use is searched, and not only its functions of data.

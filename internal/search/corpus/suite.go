@@ -137,7 +137,8 @@ func (s Suite) credit(l *library) string {
 
 // declared returns what the spec says of a library.
 func (s Suite) declared(l *library) spec.Library {
-	if i := slices.Index(spec.Labels(s.Spec), l.label); i >= 0 {
+	i := slices.Index(spec.Labels(s.Spec), l.label)
+	if i >= 0 {
 		return s.Spec.Implementations[i]
 	}
 	return s.Spec.Library

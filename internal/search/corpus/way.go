@@ -65,7 +65,8 @@ func contrast(want, got value.Value, tolerance float64) way {
 	gotMap, _ := got.(*value.Map)
 	wantData, _ := value.Data(want)
 	gotData, _ := value.Data(got)
-	if order := cmp.Compare(len(gotItems)+gotMap.Len()+len(gotData), len(wantItems)+wantMap.Len()+len(wantData)); order != 0 {
+	order := cmp.Compare(len(gotItems)+gotMap.Len()+len(gotData), len(wantItems)+wantMap.Len()+len(wantData))
+	if order != 0 {
 		return describe(order)
 	}
 	for key, item := range wantMap.All() {

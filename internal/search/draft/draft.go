@@ -14,7 +14,6 @@ import (
 
 	"github.com/zsdl-lang/zsdl/internal/checker"
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
-	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/rewrite"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/internal/search/engine"
@@ -81,7 +80,7 @@ type drafter struct {
 // Run makes a draft. It changes no file.
 func Run(ctx context.Context, opts Options) (*Draft, error) {
 	library := opts.Job.Spec.Library
-	if !reach.CanFollow(library.Backend) {
+	if !library.Backend.ShowsCode {
 		return nil, fmt.Errorf("%s cannot be drafted: only Python and Node can show which code a call reaches", library)
 	}
 	opts.Run.Confine = true

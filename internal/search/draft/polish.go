@@ -68,7 +68,8 @@ func (d *drafter) trim(ctx context.Context, r *row, keepsOrder bool) (*engine.Tr
 		}
 		return -1, err
 	}
-	if unchanged := r.Script.Unchanged(); keepsOrder && r.Script.Changes() == 2 && unchanged != nil {
+	unchanged := r.Script.Unchanged()
+	if keepsOrder && r.Script.Changes() == 2 && unchanged != nil {
 		_, err := holds([]engine.Script{unchanged})
 		if err != nil {
 			return best, err

@@ -72,7 +72,8 @@ func (k *knowledge) noteRecorded(inv *spec.Invariant, calls []wrong.Call) {
 		k.recorded[call.Function] = true
 	}
 	// An inherited method or an operator has no name of its own among the calls.
-	if start := strings.Index(inv.ID, Category+"."); start >= 0 {
+	start := strings.Index(inv.ID, Category+".")
+	if start >= 0 {
 		k.recorded[strings.TrimRight(inv.ID[start:], ".0123456789")] = true
 	}
 }

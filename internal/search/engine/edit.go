@@ -15,7 +15,8 @@ func (e *Engine) mutate(step Step) Step {
 	if len(step.Target.Pool) > 0 {
 		other = choose(e, step.Target.Pool).Script.Last().leaves()
 	}
-	if examples := step.Target.examples; len(examples) > 0 && (other == nil || e.oneIn(3)) {
+	examples := step.Target.examples
+	if len(examples) > 0 && (other == nil || e.oneIn(3)) {
 		other = choose(e, examples).Last().leaves()
 	}
 	edited, _ := step.withInput(step.Target.generator.Mutate(old, other))
@@ -57,7 +58,8 @@ func (e *Engine) edit(s Script) Script {
 		return e.withSample(s, false)
 	case last.Receiver != none && e.oneIn(8) && len(last.uses()) == 1:
 		made, exists := e.object(last.Target.Class)
-		if last.Receiver = made.index; exists {
+		last.Receiver = made.index
+		if exists {
 			return made.script.then(last)
 		}
 	case last.Receiver != none && e.oneIn(8) && len(s) < longestScript:

@@ -114,7 +114,8 @@ func (e *Engine) describe(t *Trial) {
 		if p != nil && arg.Kind == syntax.Keyword {
 			add(Ending, "with ", p.Name)
 		}
-		if edge := e.edgeOf(bare(arg), step.Target); p != nil && edge != "" {
+		edge := e.edgeOf(bare(arg), step.Target)
+		if p != nil && edge != "" {
 			add(Edge, p.Name, edge)
 		}
 	}
@@ -127,7 +128,8 @@ const mostBlind = 256
 func gist(message string) string {
 	const mostLetters = 40
 	message = message[:strings.IndexAny(message+"'", "'\"`")]
-	if parts := strings.SplitN(message, ": ", 3); len(parts) == 3 {
+	parts := strings.SplitN(message, ": ", 3)
+	if len(parts) == 3 {
 		message = parts[0] + parts[1]
 	}
 	letters := slices.DeleteFunc([]rune(message), func(r rune) bool { return !unicode.IsLetter(r) })

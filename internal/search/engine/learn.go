@@ -122,13 +122,15 @@ func (e *Engine) learnWords(t *Trial, reached []reach.Function) {
 func (e *Engine) learnWord(t *Trial, word value.Value, isUrgent bool) {
 	target := t.Target()
 	special, _ := word.(*value.Map)
-	if option := special.Text("option"); option != "" && !slices.Contains(target.options, option) {
+	option := special.Text("option")
+	if option != "" && !slices.Contains(target.options, option) {
 		target.options = append(target.options, option)
 		for range 3 {
 			target.waiting = append(target.waiting, e.withOption(t.Script, option))
 		}
 	}
-	if pattern := special.Text("pattern"); pattern != "" && target.generator.Words.AddPattern(pattern) && isUrgent {
+	pattern := special.Text("pattern")
+	if pattern != "" && target.generator.Words.AddPattern(pattern) && isUrgent {
 		for range 6 {
 			target.waiting = append(target.waiting, e.withSample(t.Script, true))
 		}
@@ -206,7 +208,8 @@ func learnStored(t *Trial, discoveries int) {
 	}
 	maker := t.Script[t.Script.Last().Receiver]
 	for i, arg := range maker.Args {
-		if p := maker.param(i); p != nil && p.IsOptional {
+		p := maker.param(i)
+		if p != nil && p.IsOptional {
 			u := p.usage(t.Script.sortOf(bare(arg)))
 			u.tries, u.mishaps = u.tries+1, u.mishaps+1
 		}

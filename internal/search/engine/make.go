@@ -113,7 +113,8 @@ func (e *Engine) sequence(t *Target) Script {
 // withMethod adds a call of some method that has worked before. It prefers those that seem to change the object.
 func (e *Engine) withMethod(s Script, class string, receiver int) Script {
 	t := choose(e, e.members[class])
-	if changers := e.changers[class]; len(changers) > 0 && e.oneIn(2) {
+	changers := e.changers[class]
+	if len(changers) > 0 && e.oneIn(2) {
 		t = choose(e, changers)
 		// One that has answered since it was listed was only given inputs for which it had nothing.
 		for tries := 0; tries < 3 && t.hasAnswered && !t.isChained; tries++ {
@@ -211,7 +212,8 @@ func (e *Engine) sortFor(p *param) sort {
 	if len(e.objects) > 0 && e.oneIn(6) {
 		return objectOf + sort(choose(e, e.objectClasses))
 	}
-	if likely := choose(e, p.sorts[:min(len(p.sorts), 4)]); likely.isLikely && e.oneIn(2) {
+	likely := choose(e, p.sorts[:min(len(p.sorts), 4)])
+	if likely.isLikely && e.oneIn(2) {
 		return likely.sort
 	}
 	best, bestScore := textSort, 0.0
@@ -245,7 +247,8 @@ func (e *Engine) replace(s Script, arg int, wanted sort) Script {
 
 // isFit reports whether a script is worth running: safe, one that a file can hold, and with no number that would be taken for a huge size.
 func (s Script) isFit() bool {
-	if target := s.Last().Target; target.function != nil {
+	target := s.Last().Target
+	if target.function != nil {
 		return target.space.Contains(s.Last().leaves())
 	}
 	fit := s.IsCallable()

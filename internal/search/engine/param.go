@@ -55,7 +55,8 @@ var (
 func (e *Engine) newParam(declared outline.Parameter, t *Target) *param {
 	p := &param{Parameter: declared}
 	known := e.sortsOfType(cmp.Or(declared.Type, documentedType(t.Doc, declared.Name)))
-	if enum := enumMember.FindStringSubmatch(declared.Default); enum != nil && known == nil {
+	enum := enumMember.FindStringSubmatch(declared.Default)
+	if enum != nil && known == nil {
 		known = []sort{memberOf + sort(enum[1])}
 	}
 	p.isDeclared = known != nil

@@ -108,7 +108,8 @@ func (r *reader) convert(e *syntax.Expr) *syntax.Expr {
 	case e.Kind == syntax.Call || e.Kind == syntax.New:
 		return r.call(e)
 	}
-	if t := r.named(e); t != nil && !t.NeedsObject() {
+	t := r.named(e)
+	if t != nil && !t.NeedsObject() {
 		return t.expr(nil, nil, nil).Find(func(part *syntax.Expr) bool { return part.Kind != syntax.Call && part.Kind != syntax.New })
 	}
 	if e.Kind == syntax.Name {
@@ -158,7 +159,8 @@ func (r *reader) named(e *syntax.Expr) *Target {
 
 func (r *reader) call(e *syntax.Expr) *syntax.Expr {
 	callee := e.Operands[0]
-	if t := r.named(callee); t != nil && !t.NeedsObject() && t.IsCalled() {
+	t := r.named(callee)
+	if t != nil && !t.NeedsObject() && t.IsCalled() {
 		return r.add(Step{Target: t, Receiver: none, Args: r.each(e.Operands[1:])})
 	}
 	if callee.Kind == syntax.Member {
@@ -199,13 +201,15 @@ func (r *reader) operation(e *syntax.Expr, operands []*syntax.Expr) *syntax.Expr
 	if v, isConstant := constantOf(&made); isConstant {
 		return data(v)
 	}
-	if v, isPlain := made.Data(nil); isPlain && e.Kind != syntax.Keyword {
+	v, isPlain := made.Data(nil)
+	if isPlain && e.Kind != syntax.Keyword {
 		return data(v)
 	}
 	if e.Kind == syntax.Member && isResult(operands[0]) {
 		return r.method(operands[0], outline.Property, e.Text)
 	}
-	if special, receiver, args := operatorOf(&made); special != "" {
+	special, receiver, args := operatorOf(&made)
+	if special != "" {
 		return r.method(receiver, outline.Operator, special, args...)
 	}
 	return &made

@@ -32,7 +32,7 @@ func (e *Engine) Search(ctx context.Context, deadline time.Time) (isFinished boo
 			return true, nil
 		}
 		if e.Progress != nil {
-			e.Progress(int(time.Since(start).Milliseconds()), int(deadline.Sub(start).Milliseconds()), targets[0].Name.Name)
+			e.Progress(int(time.Since(start).Seconds()), int(math.Ceil(deadline.Sub(start).Seconds())), targets[0].Name.Name)
 		}
 		err = e.round(ctx, targets)
 	}
@@ -175,7 +175,8 @@ func (e *Engine) propose(t *Target) (scripts []Script) {
 	case t.crashes > 0:
 		size /= 2
 	}
-	if work := e.work[t.Family]; t.function == nil && work > usualWork {
+	work := e.work[t.Family]
+	if t.function == nil && work > usualWork {
 		size = max(size*usualWork/work, 4)
 	}
 	offer := func(s Script) {
@@ -276,7 +277,8 @@ func (e *Engine) blame(ctx context.Context, denied *Trial) error {
 		if err != nil {
 			return err
 		}
-		if fault := trials[0].Fault; fault != nil && fault.Cause == plan.Denied {
+		fault := trials[0].Fault
+		if fault != nil && fault.Cause == plan.Denied {
 			denied = trials[0]
 			break
 		}

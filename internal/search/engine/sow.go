@@ -111,7 +111,8 @@ func (e *Engine) advance(s *sprout) Script {
 		if t == nil || t.IsCalled() != step.Target.IsCalled() || t.Class == "" {
 			return nil
 		}
-		if step.Target = t; t.IsStatic {
+		step.Target = t
+		if t.IsStatic {
 			step.Receiver = none
 		}
 	}

@@ -267,7 +267,8 @@ func (e *Engine) paramsOf(t *Target) []*param {
 // param returns the parameter that an argument of a step is for, or nil.
 func (s Step) param(index int) *param {
 	params := s.Target.params
-	if arg := s.Args[index]; arg.Kind == syntax.Keyword {
+	arg := s.Args[index]
+	if arg.Kind == syntax.Keyword {
 		index = slices.IndexFunc(params, func(p *param) bool { return p.Name == arg.Text })
 	}
 	if index < 0 || index >= len(params) {

@@ -34,7 +34,8 @@ func (e *Engine) valueOf(wanted sort, s Script, p *param) *syntax.Expr {
 	if wanted == textSort && t.generator.Words.HasPatterns() && e.oneIn(6) {
 		return data(t.generator.Sample(false))
 	}
-	if few := palette[wanted]; e.drawsFew && len(few) > 0 {
+	few := palette[wanted]
+	if e.drawsFew && len(few) > 0 {
 		return choose(e, few[:min(3, len(few))])
 	}
 	var own, worked, alike []*syntax.Expr
@@ -50,7 +51,8 @@ func (e *Engine) valueOf(wanted sort, s Script, p *param) *syntax.Expr {
 	}
 	sources := [][]*syntax.Expr{worked, worked, alike, e.answers[wanted], palette[wanted], palette[wanted][:min(3, len(palette[wanted]))]}
 	source := choose(e, sources)
-	if accepted := e.accepted[wanted]; len(accepted) > 0 && (e.oneIn(6) || len(worked) == 0 && e.oneIn(2)) {
+	accepted := e.accepted[wanted]
+	if len(accepted) > 0 && (e.oneIn(6) || len(worked) == 0 && e.oneIn(2)) {
 		source = accepted
 	}
 	if len(own) > 0 && (len(s) > 1 && e.oneIn(2) || e.oneIn(4)) {

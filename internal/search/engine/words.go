@@ -45,7 +45,8 @@ func (e *Engine) withSample(s Script, isLatest bool) Script {
 // It returns nil if neither takes a mapping.
 func (e *Engine) withOption(s Script, option string) Script {
 	wanted := choose(e, []sort{boolSort, boolSort, integerSort, textSort})
-	if hinted := firstHint(nameHints, strings.ToLower(option)); hinted != nil && palette[hinted[0]] != nil && !e.oneIn(3) {
+	hinted := firstHint(nameHints, strings.ToLower(option))
+	if hinted != nil && palette[hinted[0]] != nil && !e.oneIn(3) {
 		wanted = hinted[0]
 	}
 	setting := choose(e, palette[wanted][:min(len(palette[wanted]), 7)])

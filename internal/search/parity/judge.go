@@ -83,7 +83,8 @@ func (j judge) compare(original, port *engine.Trial) result {
 			found.differences[k].step = i
 		}
 		// An earlier step need not be comparable, such as one that makes an object.
-		if found.step = i; found.differences != nil || i == last || (expected.Raised == nil) != (port.Answers[i].Raised == nil) {
+		found.step = i
+		if found.differences != nil || i == last || (expected.Raised == nil) != (port.Answers[i].Raised == nil) {
 			return found
 		}
 	}

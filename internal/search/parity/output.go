@@ -70,7 +70,8 @@ func (r *Report) WriteText(w io.Writer, style report.Style) {
 			_, _ = fmt.Fprintln(w)
 		}
 	}
-	if missing := r.With(Missing); len(missing) > 0 {
+	missing := r.With(Missing)
+	if len(missing) > 0 {
 		heading(report.Red, "missing", namesOf(missing, len(missing)))
 	}
 	for rest := r.With(NotCompared); len(rest) > 0; {
@@ -79,7 +80,8 @@ func (r *Report) WriteText(w io.Writer, style report.Style) {
 		rest = slices.DeleteFunc(rest, func(v *Verdict) bool { return v.Reason == reason })
 		heading(report.Yellow, "not compared", namesOf(alike, len(alike))+": "+reason)
 	}
-	if same := r.With(Same); len(same) > 0 {
+	same := r.With(Same)
+	if len(same) > 0 {
 		heading(report.Green, "same", namesOf(same, 12))
 	}
 	_, _ = fmt.Fprintf(w, "\n%s against %s\n%s\n%s\n", phrase.Visible(r.Original), phrase.Visible(r.Port), r.Method(),

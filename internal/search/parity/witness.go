@@ -111,7 +111,8 @@ func (c *comparison) explainGroup(
 		if isExplained(w, findings) || accepted[w.script().String()] {
 			continue
 		}
-		if tries++; tries > mostShrunk && len(accepted) == 0 || tries > 1 && w.way == crashes {
+		tries++
+		if tries > mostShrunk && len(accepted) == 0 || tries > 1 && w.way == crashes {
 			break
 		}
 		shrunk, err := c.shrink(ctx, w, deadline)
@@ -198,7 +199,8 @@ func (c *comparison) shrink(ctx context.Context, w *witness, deadline time.Time)
 	holds := func(wanted way) engine.Holder {
 		return func(scripts []engine.Script) (int, error) {
 			// The first few rounds drop whole steps, without which an example is hard to read.
-			if rounds++; time.Now().After(deadline) && (rounds > leastRounds || w.way == crashes) {
+			rounds++
+			if time.Now().After(deadline) && (rounds > leastRounds || w.way == crashes) {
 				return -1, errLate
 			}
 			i, smaller, err := c.firstThatDiffers(ctx, scripts, wanted, engine.CallTimeout)
@@ -214,7 +216,8 @@ func (c *comparison) shrink(ctx context.Context, w *witness, deadline time.Time)
 		}
 	}
 	_, err := holds(w.way)(prefixes)
-	if form, isOfObject := strings.CutPrefix(string(w.way), "object "); isOfObject && err == nil {
+	form, isOfObject := strings.CutPrefix(string(w.way), "object ")
+	if isOfObject && err == nil {
 		_, err = holds(way(form))(prefixes)
 	}
 	if err == nil {

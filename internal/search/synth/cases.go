@@ -92,7 +92,8 @@ func (r *Report) JSON() []byte {
 		}
 		entry.Set("kind", string(verdict.Kind))
 		file, line := r.oracle.Locate(verdict.Line)
-		if entry.Set("line", int64(line)); file != r.oracle.File {
+		entry.Set("line", int64(line))
+		if file != r.oracle.File {
 			entry.Set("file", filepath.Base(file.Name))
 		}
 		if i > 0 {

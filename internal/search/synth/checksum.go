@@ -17,7 +17,8 @@ func (x *expansion) spotChecksum(b trace.Branch) {
 		return
 	}
 	if goals := x.path.Stored(&x.tracer.Terms, solve.Flipped(b.Cond)); goals != nil {
-		if _, status := x.path.Pose(goals...).Try(fullEffort, nil); status == solve.Sat {
+		_, status := x.path.Pose(goals...).Try(fullEffort, nil)
+		if status == solve.Sat {
 			x.found.checksums = append(x.found.checksums, int(b.Other/2))
 		}
 	}

@@ -101,7 +101,8 @@ func (c *completion) mend(in domain.Input) {
 		for _, filler := range []string{"", c.Domain.At(in, place).Filler(), "1"} {
 			for _, kept := range []string{"", text[r.start+1 : r.end], text[r.start : r.end-1]} {
 				valid := in.WithText(place, text[:r.start]+kept+filler+text[r.end:])
-				if run := c.count(c.runner.Run(valid)); run.Ending == trace.Accepted && !run.Waived && !passesUnspecified(run, "") {
+				run := c.count(c.runner.Run(valid))
+				if run.Ending == trace.Accepted && !run.Waived && !passesUnspecified(run, "") {
 					c.offer(in, valid, replaced)
 				}
 			}
@@ -115,7 +116,8 @@ func (c *completion) textsRead(in domain.Input) iter.Seq2[domain.Place, reading]
 	return func(yield func(domain.Place, reading) bool) {
 		for _, place := range c.Domain.Places(in) {
 			r, wasRead := read[place]
-			if param := c.Domain.Params[place.Arg]; wasRead && !param.IsList && param.IsText() && !yield(place, r) {
+			param := c.Domain.Params[place.Arg]
+			if wasRead && !param.IsList && param.IsText() && !yield(place, r) {
 				return
 			}
 		}

@@ -24,7 +24,8 @@ func (r *Report) conclude(searches []*search, opts *Options) {
 	}
 	byPaths := false
 	for i := range r.Verdicts {
-		if v := &r.Verdicts[i]; v.Status == NotFound && r.NoProof != "" {
+		v := &r.Verdicts[i]
+		if v.Status == NotFound && r.NoProof != "" {
 			v.NoProof = r.NoProof
 		} else if proof := searches[0].reasoner.proofs[v.Name]; v.Status == NotFound && proof != "" {
 			v.Status, v.Bound = Unreachable, boundOf(searches, func(*search) int { return types.Unbounded })

@@ -108,7 +108,8 @@ func appendFeatures(features []feature, run *trace.Run) []feature {
 	features = append(features, slotFeature(uint32(ending%trace.Slots)))
 	for _, marker := range run.Markers {
 		f := firstEdge + feature(crc32.ChecksumIEEE([]byte(marker.Name))%markerHashes)&^1
-		if features = append(features, f); run.Ending == trace.Accepted {
+		features = append(features, f)
+		if run.Ending == trace.Accepted {
 			features = append(features, f+1)
 		}
 	}

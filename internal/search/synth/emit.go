@@ -22,7 +22,8 @@ func SMTWriter(folder string) (emit func(name, script string), failure func() er
 		mutex.Lock()
 		defer mutex.Unlock()
 		path := filepath.Join(folder, fileNameFor(name)+".smt2")
-		if err := atomicfile.Write(path, []byte(script)); err != nil && first == nil {
+		err := atomicfile.Write(path, []byte(script))
+		if err != nil && first == nil {
 			first = err
 		}
 	}, failure, atomicfile.MakeFolder(folder)

@@ -119,7 +119,8 @@ func (x *expansion) offer(in domain.Input, from origin) {
 	if x.run.Ending != trace.Accepted {
 		from = anywhere
 	}
-	if key := x.Domain.Key(in); !x.tried[key] {
+	key := x.Domain.Key(in)
+	if !x.tried[key] {
 		x.tried[key] = true
 		x.try(in, from)
 	}
@@ -263,7 +264,8 @@ func (x *expansion) addBeside(place domain.Place, start, end int, word string) {
 	if len(word) < shortest || end-start < shortest || x.run.Ending != trace.Accepted {
 		return
 	}
-	if items := x.input[place.Arg]; x.Domain.Params[place.Arg].IsList {
+	items := x.input[place.Arg]
+	if x.Domain.Params[place.Arg].IsList {
 		x.offer(x.input.WithItems(place.Arg, append(slices.Clone(items), domain.Item{Text: text[:start] + word + text[end:]})), anywhere)
 	}
 	for _, joint := range x.words.separators {

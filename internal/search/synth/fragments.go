@@ -40,7 +40,8 @@ func (w *worker) withFragment(text string) string {
 	const tries = 20
 	for range min(tries, len(text), len(w.fragments)) {
 		at, p := w.random.IntN(len(text))+1, pick(w, w.fragments)
-		if before := text[at-1]; before == p.after || isAlphanumeric(rune(before)) && isAlphanumeric(rune(p.after)) {
+		before := text[at-1]
+		if before == p.after || isAlphanumeric(rune(before)) && isAlphanumeric(rune(p.after)) {
 			return text[:at] + p.text + text[at:]
 		}
 	}
@@ -51,7 +52,8 @@ func (w *worker) withFragment(text string) string {
 func (w *worker) embellish(in domain.Input) {
 	places := w.Domain.Places(in)
 	for range min(1+w.random.IntN(2), len(places)) {
-		if place := pick(w, places); w.Domain.At(in, place).IsText() {
+		place := pick(w, places)
+		if w.Domain.At(in, place).IsText() {
 			in = in.WithText(place, w.withFragment(in.At(place).Text))
 		}
 	}

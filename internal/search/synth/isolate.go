@@ -71,7 +71,8 @@ func (s *search) addBases() (added []domain.Input) {
 		known[s.Domain.Key(base)] = true
 	}
 	for _, in := range inputs {
-		if in, ok := w.seal(in); ok && !known[s.Domain.Key(in)] && !passesUnspecified(w.runner.Run(in), "") {
+		in, ok := w.seal(in)
+		if ok && !known[s.Domain.Key(in)] && !passesUnspecified(w.runner.Run(in), "") {
 			known[s.Domain.Key(in)], added = true, append(added, in)
 		}
 	}
@@ -163,7 +164,8 @@ func (w *worker) unexcuse(in domain.Input, except string, take func(domain.Input
 			continue
 		}
 		run := w.count(w.runner.Run(other))
-		if w.observe(other, run, anywhere); run.Ending == ending && !passesUnspecified(run, except) && take(other, run) {
+		w.observe(other, run, anywhere)
+		if run.Ending == ending && !passesUnspecified(run, except) && take(other, run) {
 			return
 		}
 	}
@@ -183,7 +185,8 @@ func (w *worker) lastRead(in domain.Input) map[domain.Place]reading {
 	}
 	for i, b := range slices.Backward(run.Branches) {
 		// The same way of the same branch again is an earlier turn of a loop.
-		if last := run.Branches[len(run.Branches)-1]; b.Line != last.Line || i < len(run.Branches)-1 && b.Other != trace.NoEdge &&
+		last := run.Branches[len(run.Branches)-1]
+		if b.Line != last.Line || i < len(run.Branches)-1 && b.Other != trace.NoEdge &&
 			last.Other != trace.NoEdge && b.Other/2 == last.Other/2 {
 			break
 		}

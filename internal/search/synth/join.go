@@ -66,7 +66,8 @@ func (w *worker) testJoint(base domain.Input, added *entry, place domain.Place) 
 		return
 	}
 	// The word must also be needed.
-	if w.try(base.WithText(place, first+second), anywhere); !w.shows(added.features) {
+	w.try(base.WithText(place, first+second), anywhere)
+	if !w.shows(added.features) {
 		w.found.joints = append(w.found.joints, joint)
 	}
 }

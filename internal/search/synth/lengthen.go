@@ -25,7 +25,8 @@ func (w *worker) lengthenings(in domain.Input) (all []lengthening) {
 		}
 	}
 	for _, place := range w.Domain.Places(in) {
-		if text := in.At(place).Text; len(text) < w.Domain.At(in, place).MaxLen {
+		text := in.At(place).Text
+		if len(text) < w.Domain.At(in, place).MaxLen {
 			all = append(all, lengthening{in.WithText(place, text+w.Domain.At(in, place).Filler()), place})
 		}
 	}
@@ -49,7 +50,8 @@ func (x *expansion) pad(in domain.Input) {
 	const padding = 16
 	for _, place := range x.Domain.Places(in) {
 		param, text := x.Domain.At(in, place), in.At(place).Text
-		if room := min(param.MaxLen-len(text), padding); room > 1 {
+		room := min(param.MaxLen-len(text), padding)
+		if room > 1 {
 			x.flipAll(in.WithText(place, text+strings.Repeat(param.Filler(), room)), func(trace.Branch) bool { return false })
 		}
 	}

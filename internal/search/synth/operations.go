@@ -70,7 +70,8 @@ func (x *expansion) vary(in domain.Input, place domain.Place, depth int) {
 		return
 	}
 	x.tried[key] = true
-	if x.try(in, anywhere); depth == 0 || !strings.ContainsFunc(in.At(place).Text, unicode.IsDigit) {
+	x.try(in, anywhere)
+	if depth == 0 || !strings.ContainsFunc(in.At(place).Text, unicode.IsDigit) {
 		return
 	}
 	var variants []domain.Input

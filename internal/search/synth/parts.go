@@ -26,7 +26,8 @@ func (w *worker) takeApart(whole domain.Input, features []feature) {
 		part := w.shrink(whole, true, func(in domain.Input) bool {
 			return !w.overBudget(share) && w.Domain.Check(in) == nil && accepted(in) && isShown(wanted)
 		})
-		if left = left[1:]; part.Size() > whole.Size()*2/3 || !accepted(part) {
+		left = left[1:]
+		if part.Size() > whole.Size()*2/3 || !accepted(part) {
 			continue
 		}
 		shown := slices.DeleteFunc(slices.Clone(left), func(f feature) bool { return !isShown(f) })

@@ -51,7 +51,8 @@ func (p *Proposer) fillIn(searches []*search, report *Report) error {
 				continue
 			}
 			answered = true
-			if reason := near.search.judge(marker, reply); reason != "" {
+			reason := near.search.judge(marker, reply)
+			if reason != "" {
 				refused = append(refused, refusal{reply, reason})
 			}
 		}
@@ -96,7 +97,8 @@ func (s *search) judge(marker model.Marker, reply string) (reason string) {
 			reason = cmp.Or(reason, describe(witness.Outcome))
 			continue
 		}
-		if simpler := s.witness(s.simplifyProposal(marker, in)); simpler.Outcome.Passed(marker.Name) {
+		simpler := s.witness(s.simplifyProposal(marker, in))
+		if simpler.Outcome.Passed(marker.Name) {
 			witness = simpler
 		}
 		witness.Proposed = true

@@ -51,11 +51,13 @@ func (s *search) prove(budget int) {
 	const leastForZ3 = 50_000
 	p, limit, z3Limit := &s.paths, s.spent+budget, s.z3Cost+max(budget/4, leastForZ3)
 	*p = pathProof{blocked: map[string]string{}, refutations: map[string]bool{}}
-	if kind := s.Domain.Unlistable(); kind != "" {
+	kind := s.Domain.Unlistable()
+	if kind != "" {
 		p.obstacle = fmt.Sprintf("the paths of a `%s` cannot be listed", kind)
 	}
 	for p.obstacle == "" && p.sizes <= s.Domain.Size() {
-		if p.obstacle = s.proveSize(p.sizes, limit, z3Limit); p.obstacle == "" {
+		p.obstacle = s.proveSize(p.sizes, limit, z3Limit)
+		if p.obstacle == "" {
 			p.sizes++
 		}
 	}
@@ -72,7 +74,8 @@ func (s *search) proveSize(size, limit, z3Limit int) (obstacle string) {
 	for ; s.spent < limit && s.z3Cost < z3Limit && s.open() > 0 && s.ctx.Err() == nil; s.progress("proving") {
 		for len(pending) < tasksPerRound && s.spent < limit {
 			in, isNew, ok := nextShape()
-			if s.spent++; !ok && len(pending) == 0 {
+			s.spent++
+			if !ok && len(pending) == 0 {
 				return ""
 			} else if !ok {
 				break
@@ -136,7 +139,8 @@ func (w *worker) split(tree subtree, f *fork, share int) (obstacle string) {
 			}
 		}
 		w.path.Assume(solve.Taken(b.Cond))
-		if taken = taken.then(nil, b.Line, b.Cond.Holds()); taken.decided == tree.decided && taken.digest != tree.digest {
+		taken = taken.then(nil, b.Line, b.Cond.Holds())
+		if taken.decided == tree.decided && taken.digest != tree.digest {
 			break
 		}
 		if taken.decided == tree.decided {
@@ -239,7 +243,8 @@ func (w *worker) countMarkers(in domain.Input, run *trace.Run, f *fork, share in
 		in = solve.Apply(append(slices.Clip(in), run.Guesses), changes)[:len(in)]
 	}
 	why := "a path to it was taken only by an input that the search leaves out"
-	if w.try(in, anywhere); len(run.Guesses) > 0 {
+	w.try(in, anywhere)
+	if len(run.Guesses) > 0 {
 		why = w.oracle.Where(cmp.Or(run.Strayed, open[0].Line)) + unfollowed
 	}
 	f.blocked = map[string]string{}

@@ -115,7 +115,8 @@ func (s *search) run(budget int, until func(percent int) context.Context) {
 	s.ctx = until(45)
 	s.round(tasks)
 	// The easy markers are cheaper to reach than to fail to prove.
-	if s.explore(min(budget/proofShare, patience), false); s.open() <= fewMarkers {
+	s.explore(min(budget/proofShare, patience), false)
+	if s.open() <= fewMarkers {
 		s.reason(static.Nearby)
 	}
 	s.explore(budget-budget/proofShare, true)
@@ -124,10 +125,12 @@ func (s *search) run(budget int, until func(percent int) context.Context) {
 	s.reason(static.Around)
 	s.reason(static.Whole)
 	s.ctx = until(65)
-	if s.paths.obstacle = "only mutation was asked for"; !s.opts.MutateOnly {
+	s.paths.obstacle = "only mutation was asked for"
+	if !s.opts.MutateOnly {
 		s.prove(max(budget/proofShare/2, min(budget, patience)))
 	}
-	if s.ctx = until(80); s.paths.obstacle != "" || len(s.paths.blocked) > 0 {
+	s.ctx = until(80)
+	if s.paths.obstacle != "" || len(s.paths.blocked) > 0 {
 		s.explore(budget, false)
 	}
 	s.ctx = until(92)
@@ -190,7 +193,8 @@ func (s *search) progress(stage string) {
 func (s *search) plan(remaining int) (tasks []task) {
 	s.sortValid()
 	size := min(tasksPerRound, 1+remaining/mutantsPerTask)
-	if fresh := len(s.waiting[newBranch]); fresh > 0 {
+	fresh := len(s.waiting[newBranch])
+	if fresh > 0 {
 		// News is followed up in short rounds, since a chain of checks takes a round for each.
 		size = min(size, max(2*fresh, leastTasks))
 	}
@@ -223,7 +227,8 @@ func (s *search) sortValid() {
 func (s *search) shorterOf(entries []*entry, random *rand.Rand) int {
 	best := random.IntN(len(entries))
 	for range random.IntN(4) {
-		if other := random.IntN(len(entries)); entries[other].input.Size() < entries[best].input.Size() {
+		other := random.IntN(len(entries))
+		if entries[other].input.Size() < entries[best].input.Size() {
 			best = other
 		}
 	}
@@ -301,7 +306,8 @@ func (s *search) admit(e *entry) {
 	for _, f := range e.features {
 		s.seen.add(f)
 		e.tier = min(e.tier, f.tier())
-		if edge, ok := f.edge(); ok && s.nearest[edge/2] == nil {
+		edge, ok := f.edge()
+		if ok && s.nearest[edge/2] == nil {
 			s.nearest[edge/2] = e
 		}
 	}

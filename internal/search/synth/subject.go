@@ -76,7 +76,8 @@ func Prepare(ctx context.Context, l *project.Loaded, sources Sources) (*Subject,
 		return nil, err
 	}
 	for _, function := range s.Functions {
-		if path, _ := s.corpusOf(function.Name); path != "" && !s.sources.DryRun {
+		path, _ := s.corpusOf(function.Name)
+		if path != "" && !s.sources.DryRun {
 			// Better to hear of a corpus that cannot be added to before the search.
 			if _, err := casefile.Open(path); err != nil {
 				return nil, err
@@ -261,7 +262,8 @@ func AllowingNoCases(l *project.Loaded) []source.Diagnostic {
 	}
 	for name := range l.Spec.Document.Map("functions").All() {
 		path, _ := (&Subject{Loaded: l}).corpusOf(name)
-		if info, err := os.Stat(path); path == "" || !errors.Is(err, fs.ErrNotExist) && (err != nil || info.Size() > 0) {
+		info, err := os.Stat(path)
+		if path == "" || !errors.Is(err, fs.ErrNotExist) && (err != nil || info.Size() > 0) {
 			continue
 		}
 		for i, d := range all {

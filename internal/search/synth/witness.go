@@ -51,7 +51,8 @@ const maxCandidates = 50_000
 func (w *worker) nominate(in domain.Input, run *trace.Run, from origin) {
 	size := in.Size()
 	nominate := func(key candidateKey, passed model.Marker) {
-		if c := (candidate{key, passed, in, size}); w.isNews(c) {
+		c := (candidate{key, passed, in, size})
+		if w.isNews(c) {
 			w.submit(c, run.Waived)
 		}
 	}
@@ -129,7 +130,8 @@ func (s *search) confirm() {
 	}
 	for _, e := range s.valid {
 		if in, ok := s.workers[0].seal(e.input); ok {
-			if witness := s.witness(in); witness.Outcome.Failure == nil && witness.Outcome.Rejection == "" {
+			witness := s.witness(in)
+			if witness.Outcome.Failure == nil && witness.Outcome.Rejection == "" {
 				s.report.Valid = append(s.report.Valid, s.printed(witness))
 			}
 		}
@@ -148,7 +150,8 @@ func (s *search) groupCandidates() (groups [][]candidate) {
 		if c.marker == "" && i >= maxFailures {
 			continue
 		}
-		if last := len(groups) - 1; c.marker != "" && last >= 0 && groups[last][0].marker == c.marker {
+		last := len(groups) - 1
+		if c.marker != "" && last >= 0 && groups[last][0].marker == c.marker {
 			groups[last] = append(groups[last], c)
 		} else {
 			groups = append(groups, []candidate{c})
@@ -190,9 +193,11 @@ func (w *worker) witnesses(group []candidate) (chosen []Witness) {
 		if c.from == anywhere || c.from == skipped || !c.isolated && len(chosen) == 0 {
 			in = w.simplify(c)
 		}
-		if key := w.Domain.Key(in); !keys[key] {
+		key := w.Domain.Key(in)
+		if !keys[key] {
 			keys[key] = true
-			if witness := w.witness(in); c.marker == "" || witness.Outcome.Passed(c.marker) {
+			witness := w.witness(in)
+			if c.marker == "" || witness.Outcome.Passed(c.marker) {
 				witness.Isolated = c.isolated
 				chosen = append(chosen, witness)
 			}
@@ -241,7 +246,8 @@ func (s *search) printed(witness Witness) Witness {
 		return witness
 	}
 	shown := s.oracle.Call(context.WithoutCancel(s.ctx), s.Printer, witness.Args)
-	if _, isText := value.Data(shown.Value); isText && !shown.Opaque {
+	_, isText := value.Data(shown.Value)
+	if isText && !shown.Opaque {
 		witness.Printed = shown.Value
 		return witness
 	}
@@ -272,7 +278,8 @@ func (s *search) record(sought model.Marker, witness Witness) {
 			s.passed[marker.Name] = true
 			witness := witness
 			witness.Isolated = witness.Isolated && marker.Name == sought.Name
-			if verdict.Status, verdict.Witnesses = Reached, append(verdict.Witnesses, witness); len(verdict.Witnesses) == 1 {
+			verdict.Status, verdict.Witnesses = Reached, append(verdict.Witnesses, witness)
+			if len(verdict.Witnesses) == 1 {
 				s.emitPath(marker, witness.input)
 			}
 		}
@@ -284,7 +291,8 @@ func (s *search) emitPath(marker model.Marker, in domain.Input) {
 		return
 	}
 	run := s.workers[0].tracer.Trace(in)
-	if script := pathScript(run, run.Branches); script != "" {
+	script := pathScript(run, run.Branches)
+	if script != "" {
 		s.opts.EmitSMT("marker-"+marker.Name, script)
 	}
 }
@@ -296,7 +304,8 @@ func pathScript(run *trace.Run, branches []trace.Branch, goals ...solve.Literal)
 	for _, b := range branches {
 		path.Assume(solve.Taken(b.Cond))
 	}
-	if scripts := path.Whole(goals...).Scripts(); len(scripts) > 0 {
+	scripts := path.Whole(goals...).Scripts()
+	if len(scripts) > 0 {
 		return scripts[0]
 	}
 	return ""

@@ -116,12 +116,14 @@ func (w *worker) trace(in domain.Input) *trace.Run {
 
 // try runs an edited input, and keeps it if it shows anything new.
 func (w *worker) try(in domain.Input, from origin) {
-	if in = w.Domain.Fit(in); !w.Domain.Meets(in) {
+	in = w.Domain.Fit(in)
+	if !w.Domain.Meets(in) {
 		w.found.runs++
 		return
 	}
 	run := w.count(w.runner.Run(in))
-	if w.observe(in, run, from); w.appraise != nil {
+	w.observe(in, run, from)
+	if w.appraise != nil {
 		w.appraise(in, run, from)
 	}
 }
@@ -169,7 +171,8 @@ func (w *worker) shows(features []feature) bool {
 // bytes on, and shrunk to each marker that it passes.
 func (w *worker) trySeed(seed domain.Input) {
 	for _, place := range w.Domain.Places(seed) {
-		if param := w.Domain.At(seed, place); !param.IsText() {
+		param := w.Domain.At(seed, place)
+		if !param.IsText() {
 			seed = seed.With(place, domain.Item{Int: param.Clamp(seed.At(place).Int)})
 		}
 	}

@@ -39,7 +39,8 @@ func (r row) column(named string, usual ...string) string {
 }
 
 func (r row) text(column string) string {
-	if v := r.fields.Get(column); v != nil && column != "" {
+	v := r.fields.Get(column)
+	if v != nil && column != "" {
 		return value.Str(v)
 	}
 	return ""
@@ -49,11 +50,13 @@ func (r row) text(column string) string {
 func (r row) qualified(column string) string {
 	var names []string
 	for _, group := range r.groups {
-		if name := cmp.Or(group.text(column), group.name); name != "" {
+		name := cmp.Or(group.text(column), group.name)
+		if name != "" {
 			names = append(names, name)
 		}
 	}
-	if own := cmp.Or(r.text(column), r.name); own != "" {
+	own := cmp.Or(r.text(column), r.name)
+	if own != "" {
 		names = append(names, own)
 	}
 	return strings.Join(slices.Compact(names), "/")
@@ -62,10 +65,12 @@ func (r row) qualified(column string) string {
 func (r row) toCase(options Options) (c casefile.Case, err error) {
 	id := r.column(options.ID, "id", "name", "title", "description")
 	c.ID, c.Source = r.qualified(id), options.Credit
-	if own := r.text(r.column("source")); !strings.Contains(c.Source, own) && !slices.Contains(options.Args, "source") {
+	own := r.text(r.column("source"))
+	if !strings.Contains(c.Source, own) && !slices.Contains(options.Args, "source") {
 		c.Source = strings.TrimPrefix(c.Source+": "+own, ": ")
 	}
-	if note := r.column("", "note", "comment", "description", "desc"); note != id {
+	note := r.column("", "note", "comment", "description", "desc")
+	if note != id {
 		c.Note = r.text(note)
 	}
 	if c.Args, err = r.arguments(options); err != nil {

@@ -93,7 +93,8 @@ func (s *Suite) tsvRows(file *source.File, options Options) ([]row, error) {
 	s.note("took each line for a row, and its quotes for text")
 	records = nil
 	for line := 1; line <= file.LineCount(); line++ {
-		if text := file.Slice(file.Line(line)); text != "" {
+		text := file.Slice(file.Line(line))
+		if text != "" {
 			records = append(records, record{strings.Split(text, "\t"), line})
 		}
 	}
@@ -143,7 +144,8 @@ func (r row) heading(cells []string, options Options) ([]string, error) {
 			"If it is the heading, give --arg %q", first)
 	}
 	for i := range cells {
-		if cells[i] = strings.TrimSpace(cells[i]); cells[i] != "" && slices.Contains(cells[:i], cells[i]) {
+		cells[i] = strings.TrimSpace(cells[i])
+		if cells[i] != "" && slices.Contains(cells[:i], cells[i]) {
 			return nil, r.errorf("two columns are named %q", cells[i])
 		}
 	}
@@ -162,7 +164,8 @@ func (r row) setCell(column, cell string, isJSON bool) error {
 		return nil
 	}
 	// A spreadsheet saves true and false in capitals.
-	if lower := strings.ToLower(strings.TrimSpace(cell)); lower == "true" || lower == "false" {
+	lower := strings.ToLower(strings.TrimSpace(cell))
+	if lower == "true" || lower == "false" {
 		cell = lower
 	}
 	plain, err := value.ParseJSON(cell)

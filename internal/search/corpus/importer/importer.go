@@ -71,7 +71,8 @@ func (s *Suite) numberRepeatedIDs() {
 	}
 	for i := range s.Cases {
 		name := s.Cases[i].ID
-		if repeats[name]++; repeats[name] == 1 {
+		repeats[name]++
+		if repeats[name] == 1 {
 			continue
 		}
 		for taken[name+"-"+strconv.Itoa(repeats[name])] {

@@ -29,7 +29,8 @@ func (s *Suite) AddTo(corpus *casefile.File) (added []casefile.Case) {
 				break
 			}
 			if corpus.Add(c) {
-				if added = append(added, c); c.ID != name {
+				added = append(added, c)
+				if c.ID != name {
 					renamed = append(renamed, c.ID)
 				}
 				break

@@ -75,7 +75,8 @@ func New(space types.Space) (*Domain, error) {
 			item = t.Items
 		}
 		p := leafOf(item)
-		if p.Name = field.Name; t.Kind == types.List && p.Kind != Tree {
+		p.Name = field.Name
+		if t.Kind == types.List && p.Kind != Tree {
 			p.IsList, p.MaxItems = true, t.MaxLen
 		}
 		d.Params, d.Searched.Params = append(d.Params, *p), append(d.Searched.Params, types.Field{Name: field.Name, Type: t})
@@ -116,7 +117,8 @@ func leafOf(t *types.Type) *Param {
 		p.Min, _ = value.BigInt(t.Min)
 		p.Max, _ = value.BigInt(t.Max)
 	case Str, Bytes:
-		if p.MaxLen = t.MaxLen; t.Kind == Bytes || !slices.ContainsFunc(t.Alphabet, func(r rune) bool { return r > 0x7f }) {
+		p.MaxLen = t.MaxLen
+		if t.Kind == Bytes || !slices.ContainsFunc(t.Alphabet, func(r rune) bool { return r > 0x7f }) {
 			for _, r := range t.Alphabet {
 				p.Alphabet = append(p.Alphabet, byte(r))
 			}

@@ -54,7 +54,8 @@ func (in Input) WithText(p Place, text string) Input { return in.With(p, Item{Te
 func (in Input) Size() (size int) {
 	for _, items := range in {
 		for _, item := range items {
-			if size += 1 + len(item.Text); item.Node != nil {
+			size += 1 + len(item.Text)
+			if item.Node != nil {
 				size += item.Node.size()
 			}
 		}
@@ -76,7 +77,8 @@ func (d *Domain) Places(in Input) (places []Place) {
 
 // At returns the type of the item at a place.
 func (d *Domain) At(in Input, place Place) *Param {
-	if p := &d.Params[place.Arg]; p.Kind != Tree {
+	p := &d.Params[place.Arg]
+	if p.Kind != Tree {
 		return p
 	}
 	return in.At(place).Node.Leaf
@@ -206,7 +208,8 @@ func completeCharacters(text string, maxLen int) string {
 func characterFrom(text string) (r rune, used int) {
 	for used = min(len(text), utf8.UTFMax-1); used > 0; used-- {
 		for _, rest := range []string{"\xa9\xa9\xa9", "\x80\x80\x80"} {
-			if r, size := utf8.DecodeRuneInString(text[:used] + rest); size > used {
+			r, size := utf8.DecodeRuneInString(text[:used] + rest)
+			if size > used {
 				return r, used
 			}
 		}
@@ -226,7 +229,8 @@ func (d *Domain) Values(in Input) []value.Value {
 		for i, item := range in[arg] {
 			items[i] = p.value(item)
 		}
-		if args[arg] = items; !p.IsList {
+		args[arg] = items
+		if !p.IsList {
 			args[arg] = items[0]
 		}
 	}

@@ -47,7 +47,8 @@ func (d *Domain) Unlistable() types.Kind {
 		if seen[t] {
 			continue
 		}
-		if seen[t] = true; slices.Contains([]types.Kind{types.Any, types.JSON, types.Float, types.Map}, t.Kind) {
+		seen[t] = true
+		if slices.Contains([]types.Kind{types.Any, types.JSON, types.Float, types.Map}, t.Kind) {
 			return t.Kind
 		}
 		pending = append(append(pending, t.Fields...), types.Field{Type: t.Items}, types.Field{Type: t.Body})

@@ -81,7 +81,8 @@ func choiceNode(t *types.Type) *Node {
 
 func nodeOf(v value.Value, declared *types.Type, leaves *[]Item) *Node {
 	t := declared.For(v)
-	if i := slices.IndexFunc(t.Values, func(choice value.Value) bool { return value.Equal(choice, v) }); i >= 0 {
+	i := slices.IndexFunc(t.Values, func(choice value.Value) bool { return value.Equal(choice, v) })
+	if i >= 0 {
 		n := choiceNode(t)
 		*leaves = append(*leaves, Item{Int: starlark.MakeInt(i), Node: n})
 		return n
@@ -92,7 +93,8 @@ func nodeOf(v value.Value, declared *types.Type, leaves *[]Item) *Node {
 		candidates = []*types.Type{types.Of(Int), types.Of(Bool), types.Of(Str)}
 	}
 	for _, candidate := range candidates {
-		if leaf := leafOf(candidate); leaf.Kind != Tree && candidate.Contains(v) {
+		leaf := leafOf(candidate)
+		if leaf.Kind != Tree && candidate.Contains(v) {
 			leaf.MaxLen = min(leaf.MaxLen, largestTree)
 			item, _ := leaf.item(v)
 			item.Node = &Node{Leaf: leaf}
@@ -114,7 +116,8 @@ func nodeOf(v value.Value, declared *types.Type, leaves *[]Item) *Node {
 		n.Keys, n.Children = append(n.Keys, key), append(n.Children, nodeOf(v, of, leaves))
 	}
 	if items, ok := value.Items(v); ok {
-		if n.Collection = types.List; t.Kind == types.Tuple {
+		n.Collection = types.List
+		if t.Kind == types.Tuple {
 			n.Collection = types.Tuple
 		}
 		for i, item := range items {

@@ -96,7 +96,8 @@ func (t *trial) mendLast() bool {
 	t.effort -= 2 * len(t.nodes)
 	for _, n := range meetings(&t.path.eval, t.nodes, t.vars[last].Term, now) {
 		if t.vars[last].has(n) {
-			if t.set(last, n); t.broken() == 0 {
+			t.set(last, n)
+			if t.broken() == 0 {
 				return true
 			}
 		}
@@ -117,7 +118,8 @@ func (t *trial) climb() bool {
 					break
 				}
 				t.set(i, n)
-				if count := t.broken(); count < least {
+				count := t.broken()
+				if count < least {
 					best, least = n, count
 				}
 			}
@@ -142,7 +144,8 @@ func (t *trial) enumerate(i int) bool {
 		return t.broken() == 0
 	}
 	for n := range t.vars[i].all {
-		if t.set(i, n); t.enumerate(i + 1) {
+		t.set(i, n)
+		if t.enumerate(i + 1) {
 			return true
 		}
 	}
@@ -179,7 +182,8 @@ func meetings(eval *term.Evaluator, nodes []*term.Term, leaf *term.Term, now sta
 	}
 	next := gapsAt(now.Add(one))
 	for i, gap := range gapsAt(now) {
-		if slope := next[i].Sub(gap); slope.Sign() != 0 {
+		slope := next[i].Sub(gap)
+		if slope.Sign() != 0 {
 			root := now.Sub(gap.Div(slope))
 			guesses = append(guesses, root, root.Add(one), root.Sub(one))
 		}
@@ -195,7 +199,8 @@ func (p *Path) Resize(cond *term.Term, most int) (length int, ok bool) {
 		p.eval.Set(cond.Length, n)
 		p.eval.Update(nodes)
 		p.Work += len(nodes)
-		if length, err := starlark.AsInt32(n); err == nil && length >= 0 && length <= most && (p.eval.Value(cond).Sign() != 0) != cond.Holds() {
+		length, err := starlark.AsInt32(n)
+		if err == nil && length >= 0 && length <= most && (p.eval.Value(cond).Sign() != 0) != cond.Holds() {
 			return length, true
 		}
 	}

@@ -109,7 +109,8 @@ func (p *Path) Reset(vars []term.Var) {
 // Assume adds a literal that held in the run.
 func (p *Path) Assume(lit Literal) {
 	lit.conjuncts(func(lit Literal) {
-		if v := lit.Term.Var; v == term.NoVar || v >= 0 && p.allowed[v].narrow(lit, &p.eval) {
+		v := lit.Term.Var
+		if v == term.NoVar || v >= 0 && p.allowed[v].narrow(lit, &p.eval) {
 			return
 		}
 		c := constraint{lit, p.varsOf(lit.Term)}

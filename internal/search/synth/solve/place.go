@@ -20,11 +20,13 @@ func (t *trial) spell() bool {
 		t.set(i, n)
 	}
 	for _, flipped := range []bool{false, true} {
-		if digits.high, digits.low = lit.Term.A, lit.Term.B; flipped {
+		digits.high, digits.low = lit.Term.A, lit.Term.B
+		if flipped {
 			digits.high, digits.low = digits.low, digits.high
 		}
 		// A strict inequality needs one side to end one above the other.
-		if digits.margin = 0; lit.Term.Op == term.Less && lit.Want && flipped {
+		digits.margin = 0
+		if lit.Term.Op == term.Less && lit.Want && flipped {
 			digits.margin = 1
 		} else if lit.Term.Op == term.Less && lit.Want {
 			digits.margin = -1
@@ -80,7 +82,8 @@ func (d digitsAt) spell() bool {
 			next.values = next.values[max(over-1, 0):max(over, 1)]
 		}
 		for _, n := range next.values {
-			if excess := d.excess(next.index, n); excess.Sign() <= 0 && term.Compare(excess, least) > 0 {
+			excess := d.excess(next.index, n)
+			if excess.Sign() <= 0 && term.Compare(excess, least) > 0 {
 				best, least = n, excess
 			}
 		}
@@ -102,7 +105,8 @@ func (p *Path) Renumber(cond, number *term.Term) (values []starlark.Int) {
 	for _, n := range meetings(&p.eval, nodes, number, number.Value) {
 		p.eval.Set(number, n)
 		p.eval.Update(nodes)
-		if p.Work += len(nodes); n.Sign() >= 0 && (p.eval.Value(cond).Sign() != 0) != cond.Holds() {
+		p.Work += len(nodes)
+		if n.Sign() >= 0 && (p.eval.Value(cond).Sign() != 0) != cond.Holds() {
 			values = append(values, n)
 		}
 	}
@@ -123,8 +127,9 @@ func (p *Path) Stored(terms *term.Arena, equal Literal) (goals []Literal) {
 			stored, computed = computed, stored
 		}
 		summed := p.varsOf(computed)
-		if isChecksum = isChecksum && stored.Var != term.NoVar && !p.mixes(stored) && p.mixes(computed) && len(summed) > 1 &&
-			!slices.ContainsFunc(p.varsOf(stored), func(v int32) bool { return slices.Contains(summed, v) }); isChecksum {
+		isChecksum = isChecksum && stored.Var != term.NoVar && !p.mixes(stored) && p.mixes(computed) && len(summed) > 1 &&
+			!slices.ContainsFunc(p.varsOf(stored), func(v int32) bool { return slices.Contains(summed, v) })
+		if isChecksum {
 			goals = append(goals, Literal{terms.Binary(term.Eq, stored, terms.Const(computed.Value)), true})
 		}
 	})

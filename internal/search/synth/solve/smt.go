@@ -14,7 +14,8 @@ import (
 func (q *Problem) Scripts() (scripts []string) {
 	nodes := q.collect()
 	theories := []theory{integers{}}
-	if width, bounded := q.width(nodes); bounded && suitsBits(nodes) {
+	width, bounded := q.width(nodes)
+	if bounded && suitsBits(nodes) {
 		theories = []theory{bitVectors(width), integers{}}
 	} else if bounded {
 		theories = append(theories, bitVectors(width))

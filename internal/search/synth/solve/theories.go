@@ -73,7 +73,8 @@ func (th integers) masked(x string, mask *big.Int) string {
 		for mask.Bit(end) == 1 {
 			end++
 		}
-		if unit := powerOfTwo(start).String(); end > start {
+		unit := powerOfTwo(start).String()
+		if end > start {
 			runs = append(runs, call("*", unit, call("mod", call("div", x, unit), powerOfTwo(end-start).String())))
 		}
 	}
@@ -166,7 +167,8 @@ func (q *Problem) size(t *term.Term, a, b *big.Int) *big.Int {
 	}
 	switch t.Op {
 	case term.Variable:
-		if v := q.variable(t.Var); v.Min != nil && v.Max != nil {
+		v := q.variable(t.Var)
+		if v.Min != nil && v.Max != nil {
 			return larger(v.Min, v.Max)
 		}
 		return nil

@@ -162,7 +162,8 @@ func (v *values) pick(random *rand.Rand) (n starlark.Int) {
 // and reports whether it could do so exactly.
 func (v *values) narrow(lit Literal, eval *term.Evaluator) bool {
 	if v.small {
-		if truths := v.truths(lit.Term, eval, 0); lit.Want {
+		truths := v.truths(lit.Term, eval, 0)
+		if lit.Want {
 			v.set = v.set.and(truths)
 		} else {
 			v.set = v.set.without(truths)
@@ -214,7 +215,8 @@ func (v *values) truths(t *term.Term, eval *term.Evaluator, depth int) (s byteSe
 		}
 		return s
 	case t.Op == term.Eq || t.Op == term.Less:
-		if n, ok := v.offsetOf(t.B); ok && t.A.Op == term.Variable && t.Op == term.Less {
+		n, ok := v.offsetOf(t.B)
+		if ok && t.A.Op == term.Variable && t.Op == term.Less {
 			return span(0, n-1)
 		} else if ok && t.A.Op == term.Variable {
 			return span(n, n)

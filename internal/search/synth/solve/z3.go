@@ -53,7 +53,8 @@ func (z *Z3) Solve(ctx context.Context, q *Problem, limit int) ([]Change, Status
 		if z.Path == "" {
 			break
 		}
-		if changes, status, err := z.decide(ctx, q, script, limit); status != Unknown || err != nil {
+		changes, status, err := z.decide(ctx, q, script, limit)
+		if status != Unknown || err != nil {
 			return changes, status, err
 		}
 	}

@@ -114,7 +114,8 @@ func (p *pass) setItem(container, key, v val) {
 			place := p.place(contents, key)
 			return 0, p.cellsOf(contents.length, func(i *formula) val { return p.merge(p.eq(i, place), v, contents.at(i)) })
 		case *table:
-			if at := slices.IndexFunc(contents.keys, func(other val) bool { return same(key, other) }); at >= 0 {
+			at := slices.IndexFunc(contents.keys, func(other val) bool { return same(key, other) })
+			if at >= 0 {
 				return at, []val{v}
 			}
 		}

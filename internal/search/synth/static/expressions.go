@@ -58,7 +58,8 @@ func (p *pass) expression(node syntax.Expr) val {
 	case *syntax.ParenExpr:
 		return p.eval(node.X)
 	case *syntax.Ident:
-		if binding := node.Binding.(*resolve.Binding); binding.Scope == resolve.Local || binding.Scope == resolve.Cell {
+		binding := node.Binding.(*resolve.Binding)
+		if binding.Scope == resolve.Local || binding.Scope == resolve.Cell {
 			return p.variable(p.locals[binding.Index])
 		} else if binding.Scope == resolve.Free {
 			return p.unknown()

@@ -207,7 +207,8 @@ func neighbourhood(count int, roots ...*formula) (near []*formula) {
 			seen = listed
 		}
 		for i, taken := 0, 0; i < len(queue) && taken < count; i++ {
-			if x := queue[i]; !seen[x] && x.declaration != "" {
+			x := queue[i]
+			if !seen[x] && x.declaration != "" {
 				if !listed[x] {
 					near = append(near, x)
 				}
@@ -234,7 +235,8 @@ func script(meant []*formula, goals ...*formula) string {
 	for _, x := range meant {
 		declare(x)
 		declare(x.needs...)
-		if goals = append(goals, x.facts...); x.definition != "" {
+		goals = append(goals, x.facts...)
+		if x.definition != "" {
 			assertions.WriteString(x.definition + "\n")
 		}
 	}

@@ -85,7 +85,8 @@ func (p *pass) bounded(lo, hi value.Value, depth int) func(place []*formula) *fo
 		if len(n.facts) > 0 {
 			return n
 		}
-		if least, ok := value.BigInt(lo); ok && least.BitLen() <= widestConstant {
+		least, ok := value.BigInt(lo)
+		if ok && least.BitLen() <= widestConstant {
 			n.given(p.atMost(p.big(least), n))
 		}
 		if most, ok := value.BigInt(hi); ok && most.BitLen() <= widestConstant {

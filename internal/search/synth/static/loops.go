@@ -24,7 +24,8 @@ func (p *pass) variable(v val) val {
 		learn(p, p.live, v.slot)
 		return p.variable(v.first)
 	case *choice:
-		if yes, no := p.variable(v.yes), p.variable(v.no); yes != v.yes || no != v.no {
+		yes, no := p.variable(v.yes), p.variable(v.no)
+		if yes != v.yes || no != v.no {
 			return p.merge(v.cond, yes, no)
 		}
 	}
@@ -108,7 +109,8 @@ func (p *pass) enter(owner any) *head {
 			h.variables[i] = &unread{at, start}
 		default:
 			p.widen(s, start)
-			if h.variables[i] = p.any(s); s.kind == intKind && start != nil {
+			h.variables[i] = p.any(s)
+			if s.kind == intKind && start != nil {
 				counters = append(counters, i)
 			}
 		}
@@ -189,7 +191,8 @@ func (p *pass) repeat(h *head, s state) {
 		if p.shapes[at] == nil && same(variables[i], h.variables[i]) {
 			continue
 		}
-		if shape := p.shapeOf(at); p.live[at] {
+		shape := p.shapeOf(at)
+		if p.live[at] {
 			p.widen(shape, variables[i])
 		}
 	}
@@ -209,7 +212,8 @@ type promise struct {
 func (p *pass) assumeResult(h *head, result val, args []val) {
 	parts := []val{result}
 	tuple, isTuple := result.(*sequence)
-	if isTuple = isTuple && tuple.kind == tupleKind; isTuple {
+	isTuple = isTuple && tuple.kind == tupleKind
+	if isTuple {
 		parts, _ = p.itemsOf(tuple)
 	}
 	for i, part := range parts {
@@ -258,7 +262,8 @@ func (p *pass) loop(owner syntax.Node, goesOn func(turn *formula) *formula, body
 
 func (p *pass) forEach(owner syntax.Node, target syntax.Expr, items *sequence, body func()) {
 	const mostUnrolled = 12
-	if count, ok := items.length.small(); ok && count <= mostUnrolled {
+	count, ok := items.length.small()
+	if ok && count <= mostUnrolled {
 		var breaks []state
 		for i := range count {
 			breaks = append(breaks, p.turn(func() { p.assign(target, items.at(p.int(i))); body() })...)

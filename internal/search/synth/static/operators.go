@@ -99,7 +99,8 @@ func (p *pass) arithmetic(op syntax.Token, x, y *formula) *formula {
 	if op == syntax.AMP && y.n != nil && y.n.Sign() > 0 {
 		// A mask of one run of ones is a remainder.
 		low := int(y.n.TrailingZeroBits())
-		if ones := new(big.Int).Rsh(y.n, uint(low)); ones.Add(ones, big.NewInt(1)).BitLen() > y.n.BitLen()-low {
+		ones := new(big.Int).Rsh(y.n, uint(low))
+		if ones.Add(ones, big.NewInt(1)).BitLen() > y.n.BitLen()-low {
 			return p.op(intSort, "*", p.op(intSort, "mod", p.op(intSort, "div", x, p.power(2, low)), p.big(ones)), p.power(2, low))
 		}
 	}

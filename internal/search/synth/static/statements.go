@@ -58,10 +58,12 @@ func (p *pass) either(cond *formula, then, otherwise func() val) val {
 	var ends [2]state
 	var results [2]val
 	for i, start := range [2]state{p.fork(cond), p.fork(p.not(cond))} {
-		if p.state = start; p.path != no {
+		p.state = start
+		if p.path != no {
 			results[i] = [2]func() val{then, otherwise}[i]()
 		}
-		if ends[i] = p.state; p.path == no {
+		ends[i] = p.state
+		if p.path == no {
 			results[i] = nil
 		}
 	}
@@ -149,7 +151,8 @@ func (p *pass) assign(target syntax.Expr, v val) {
 		p.assign(target.X, v)
 	case *syntax.Ident:
 		binding := target.Binding.(*resolve.Binding)
-		if p.locals[binding.Index] = v; binding.Scope == resolve.Cell {
+		p.locals[binding.Index] = v
+		if binding.Scope == resolve.Cell {
 			p.lose(v)
 		}
 	case *syntax.IndexExpr:
@@ -218,7 +221,8 @@ func (p *pass) bind(f *starlark.Function, args arguments) []val {
 	copy(locals, args.positional)
 	for i := len(args.positional); i < f.NumParams(); i++ {
 		name, _ := f.Param(i)
-		if locals[i] = p.from(f.ParamDefault(i)); slices.Contains(args.names, name) {
+		locals[i] = p.from(f.ParamDefault(i))
+		if slices.Contains(args.names, name) {
 			locals[i] = args.named[slices.Index(args.names, name)]
 		}
 	}
@@ -231,13 +235,15 @@ func (p *pass) invoke(f *resolve.Function, locals []val) val {
 	}
 	if h, again := p.running[f]; again && !p.shared[f] {
 		result := p.any(p.shapeOf(slot{f, -1}))
-		if learn(p, p.recursive, f); h != nil {
+		learn(p, p.recursive, f)
+		if h != nil {
 			p.repeat(h, state{p.path, locals, p.cells})
 			p.assumeResult(h, result, locals)
 		}
 		return result
 	}
-	if p.inlinings[f]++; p.inlinings[f] > p.mostInlinings {
+	p.inlinings[f]++
+	if p.inlinings[f] > p.mostInlinings {
 		learn(p, p.shared, f)
 	}
 	if p.shared[f] {
@@ -285,12 +291,14 @@ func (p *pass) readAlone(f *resolve.Function) {
 		} else if s := p.shapes[slot{f, i}]; s != nil {
 			locals[i] = p.any(s)
 		}
-		if s := p.shapes[slot{f, i}]; s != nil && p.escaped[f] {
+		s := p.shapes[slot{f, i}]
+		if s != nil && p.escaped[f] {
 			p.widen(s, locals[i])
 		}
 	}
 	p.state = state{path: yes}
-	if result := p.inline(f, locals); p.escaped[f] {
+	result := p.inline(f, locals)
+	if p.escaped[f] {
 		p.lose(result)
 	}
 }

@@ -90,7 +90,8 @@ func (p *pass) textMethod(text *sequence, name string, args []val) val {
 
 func (p *pass) textContains(haystack *sequence, x val) *formula {
 	needle, ok := p.opened(x).(*sequence)
-	if lacked := p.lacks[haystack]; lacked != "" && strings.Contains(constantText(x), lacked) {
+	lacked := p.lacks[haystack]
+	if lacked != "" && strings.Contains(constantText(x), lacked) {
 		return no
 	} else if !ok {
 		return p.fresh(boolSort)
@@ -112,7 +113,8 @@ func (p *pass) among(b *formula, members []val) *formula {
 		for first.n != nil && i+1 < len(members) && p.integer(members[i+1]) == p.add(p.integer(members[i]), p.int(1)) {
 			i++
 		}
-		if last := p.integer(members[i]); first.n != nil && last != first {
+		last := p.integer(members[i])
+		if first.n != nil && last != first {
 			ways = append(ways, p.between(first, b, last))
 		} else {
 			ways = append(ways, p.eq(b, first))
@@ -193,7 +195,8 @@ func (p *pass) inClass(text *sequence, ranges string) *formula {
 }
 
 func (p *pass) hasAffix(text *sequence, atEnd bool, args []val) *formula {
-	if limits := append(slices.Clone(args[1:]), &known{starlark.None}, &known{starlark.None}); len(args) > 1 {
+	limits := append(slices.Clone(args[1:]), &known{starlark.None}, &known{starlark.None})
+	if len(args) > 1 {
 		text = p.cut(text, limits[0], limits[1])
 	}
 	var matches func(affix val) *formula

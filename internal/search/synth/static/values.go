@@ -124,7 +124,8 @@ func (p *pass) merge(cond *formula, x, y val) val {
 			return &unknown{p.ite(boolSort, cond, x.isNumber, y.isNumber), p.ite(intSort, cond, x.rank, y.rank), p.ite(intSort, cond, x.tag, y.tag)}
 		}
 	}
-	if count := leaves(x) + leaves(y); count <= mostItems {
+	count := leaves(x) + leaves(y)
+	if count <= mostItems {
 		return &choice{cond, x, y, count}
 	}
 	return p.lose(x, y)
@@ -248,7 +249,8 @@ func (p *pass) loseConstant(v starlark.Value) {
 // listOf returns a sequence of the items, as its site makes it.
 func (p *pass) listOf(kind string, site any, items []val) val {
 	return p.made(site, newSequence(kind, p.int(len(items)), site, func(i *formula) (item val) {
-		if at, ok := i.small(); ok && at >= 0 && at < len(items) {
+		at, ok := i.small()
+		if ok && at >= 0 && at < len(items) {
 			return items[at]
 		} else if len(items) > mostItems {
 			return p.anyOf(items)

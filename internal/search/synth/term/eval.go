@@ -31,7 +31,8 @@ func (t *Term) Apply(x, y starlark.Int) starlark.Int {
 	case BitXor:
 		return x.Xor(y)
 	case Select:
-		if i, ok := x.Int64(); ok && i >= 0 && i < int64(len(t.Table)) {
+		i, ok := x.Int64()
+		if ok && i >= 0 && i < int64(len(t.Table)) {
 			return t.Table[i]
 		}
 	case Eq:
@@ -87,7 +88,8 @@ func (e *Evaluator) Collect(roots ...*Term) (nodes []*Term) {
 		nodes = append(nodes, t)
 	}
 	for _, root := range roots {
-		if missing := int(root.ID) + 1 - len(e.seen); missing > 0 {
+		missing := int(root.ID) + 1 - len(e.seen)
+		if missing > 0 {
 			e.seen = append(e.seen, make([]uint32, missing)...)
 			e.values = append(e.values, make([]starlark.Int, missing)...)
 		}

@@ -77,7 +77,8 @@ type Lookup struct {
 
 // Include adds a member that is not below any other.
 func (l *Lookup) Include(n int64) {
-	if last := len(l.Members) - 1; last >= 0 && l.Members[last].Hi >= n-1 {
+	last := len(l.Members) - 1
+	if last >= 0 && l.Members[last].Hi >= n-1 {
 		l.Members[last].Hi = n
 	} else {
 		l.Members = append(l.Members, Range{n, n})
@@ -192,7 +193,8 @@ func (a *Arena) Not(x *Term) *Term {
 // Unary makes a Not, a Select or an In.
 func (a *Arena) Unary(op Op, x *Term, lookup *Lookup) *Term {
 	t := Term{Op: op, A: x, Var: x.Var, Length: x.Length, Lookup: lookup}
-	if t.Value = t.Apply(x.Value, x.Value); x.Op == Const {
+	t.Value = t.Apply(x.Value, x.Value)
+	if x.Op == Const {
 		return a.Const(t.Value)
 	}
 	return a.add(t)

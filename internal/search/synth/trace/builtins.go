@@ -245,7 +245,8 @@ func (m *Machine) method(receiver starlark.Value, name string, args starlark.Tup
 	case *starlark.Dict, *starlark.Set:
 		return m.tableMethod(receiver, method, args, kwargs)
 	}
-	if t, ok := asText(receiver); ok && len(kwargs) == 0 {
+	t, ok := asText(receiver)
+	if ok && len(kwargs) == 0 {
 		follow := m.textMethod
 		if t.isBytes || name == "encode" {
 			follow = m.bytesMethod

@@ -227,7 +227,8 @@ func (m *Machine) call(callee starlark.Value, args starlark.Tuple, kwargs []star
 
 func (m *Machine) enter(f *function, locals []starlark.Value, at uint32) starlark.Value {
 	m.step()
-	if m.depth++; m.depth > model.MaxDepth {
+	m.depth++
+	if m.depth > model.MaxDepth {
 		panic(CutOff)
 	}
 	for _, i := range f.cells {
@@ -262,7 +263,8 @@ func (m *Machine) bind(f *function, args starlark.Tuple, kwargs []starlark.Tuple
 	}
 	for _, pair := range kwargs {
 		name := string(pair[0].(starlark.String))
-		if i := slices.IndexFunc(f.Locals[:f.named], func(b *resolve.Binding) bool { return b.First.Name == name }); i >= 0 {
+		i := slices.IndexFunc(f.Locals[:f.named], func(b *resolve.Binding) bool { return b.First.Name == name })
+		if i >= 0 {
 			require(locals[i] == nil)
 			locals[i] = pair[1]
 		} else {

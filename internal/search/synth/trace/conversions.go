@@ -67,7 +67,8 @@ var digitValues = sync.OnceValue(func() *term.Lookup {
 		table[b] = starlark.MakeInt(len(digitNames))
 	}
 	for n, b := range []byte(digitNames) {
-		if table[b] = starlark.MakeInt(n); b >= 'a' {
+		table[b] = starlark.MakeInt(n)
+		if b >= 'a' {
 			table[b-'a'+'A'] = table[b]
 		}
 	}

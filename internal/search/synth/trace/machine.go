@@ -207,7 +207,8 @@ func (m *Machine) start(in domain.Input, tracing bool) *Run {
 	*r = Run{Markers: r.Markers[:0], Hits: r.Hits[:0], Gaps: r.Gaps[:0], Vars: r.Vars[:0], Branches: r.Branches[:0], Hints: r.Hints[:0]}
 	steps := cmp.Or(m.MaxSteps, maxSteps)
 	m.tracing, m.meter, m.guesses = tracing, model.Meter{Steps: steps, Bytes: maxBytes}, nil
-	if count := len(m.domain.Params); len(in) > count {
+	count := len(m.domain.Params)
+	if len(in) > count {
 		in, m.guesses = in[:count], in[count]
 	}
 	m.frame, m.top, m.depth, m.line = frame{}, 0, 0, 0
@@ -272,7 +273,8 @@ func require(holds bool) {
 }
 
 func (m *Machine) step() {
-	if m.meter.Steps--; m.meter.Steps < 0 {
+	m.meter.Steps--
+	if m.meter.Steps < 0 {
 		panic(CutOff)
 	}
 }

@@ -62,7 +62,8 @@ func (m *Machine) followBinary(op syntax.Token, x, y starlark.Value) starlark.Va
 	case syntax.GT, syntax.LE:
 		cond = m.less(y, x, starlark.CompareLimit)
 	default:
-		if a, b := m.intTerm(x), m.intTerm(y); a != nil && b != nil {
+		a, b := m.intTerm(x), m.intTerm(y)
+		if a != nil && b != nil {
 			return m.arithmetic(op, a, b)
 		}
 		return m.combine(op, x, y)
@@ -105,7 +106,8 @@ func (m *Machine) combine(op syntax.Token, x, y starlark.Value) starlark.Value {
 		x, y = y, x
 	}
 	if a, ok := asText(x); ok {
-		if b, ok := asText(y); ok && op == syntax.PLUS && a.isBytes == b.isBytes {
+		b, ok := asText(y)
+		if ok && op == syntax.PLUS && a.isBytes == b.isBytes {
 			return m.concatenate(a.isBytes, a, b).value()
 		}
 		if op == syntax.STAR && m.intTerm(y) != nil && a.s != "" {
@@ -131,11 +133,13 @@ func (m *Machine) combine(op syntax.Token, x, y starlark.Value) starlark.Value {
 // equal returns the condition under which two values are equal.
 func (m *Machine) equal(x, y starlark.Value, depth int) *term.Term {
 	if a, ok := asText(x); ok {
-		if b, ok := asText(y); ok && a.isBytes == b.isBytes {
+		b, ok := asText(y)
+		if ok && a.isBytes == b.isBytes {
 			return m.equalTexts(a, b)
 		}
 	}
-	if a, b := m.scalarTerms(x, y); a != nil {
+	a, b := m.scalarTerms(x, y)
+	if a != nil {
 		return m.op(term.Eq, a, b)
 	}
 	if a, b, ok := sequences(x, y); ok && depth > 1 {
@@ -146,7 +150,8 @@ func (m *Machine) equal(x, y starlark.Value, depth int) *term.Term {
 		return all
 	}
 	if x.Type() != y.Type() && !mayBeFloat(x) && !mayBeFloat(y) {
-		if advice := model.Mismatch(x.Type(), y.Type()); advice != "" {
+		advice := model.Mismatch(x.Type(), y.Type())
+		if advice != "" {
 			m.run.Mismatches = append(m.run.Mismatches, Mismatch{int(m.line), advice})
 		}
 		return m.Terms.Bool(false)
@@ -170,7 +175,8 @@ func (m *Machine) less(x, y starlark.Value, depth int) *term.Term {
 		return m.op(term.Less, a, b)
 	}
 	if a, ok := asText(x); ok {
-		if b, ok := asText(y); ok && a.isBytes == b.isBytes {
+		b, ok := asText(y)
+		if ok && a.isBytes == b.isBytes {
 			return m.lessText(a, b)
 		}
 	}
@@ -188,7 +194,8 @@ func (m *Machine) less(x, y starlark.Value, depth int) *term.Term {
 
 // scalarTerms returns the terms of two integers or two booleans, or nils.
 func (m *Machine) scalarTerms(x, y starlark.Value) (a, b *term.Term) {
-	if a, b = m.intTerm(x), m.intTerm(y); a != nil && b != nil {
+	a, b = m.intTerm(x), m.intTerm(y)
+	if a != nil && b != nil {
 		return a, b
 	}
 	if isBool(x) && isBool(y) {
@@ -226,12 +233,14 @@ func (m *Machine) contains(container, x starlark.Value) *term.Term {
 	switch container := container.(type) {
 	case *starlark.Dict, *starlark.Set:
 		key, tainted := m.lower(x)
-		if _, err := key.Hash(); err != nil || !tainted && m.symbolicKeys[container] == nil {
+		_, err := key.Hash()
+		if err != nil || !tainted && m.symbolicKeys[container] == nil {
 			return m.truth(m.checked(starlark.Binary(syntax.IN, key, container)))
 		}
 	case *starlark.List, starlark.Tuple:
 	default:
-		if n := m.intTerm(x); n != nil && container.Type() == "range" {
+		n := m.intTerm(x)
+		if n != nil && container.Type() == "range" {
 			return m.inRange(n, container.(starlark.Indexable))
 		}
 		return nil

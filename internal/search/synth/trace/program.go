@@ -94,7 +94,8 @@ func (c *compiler) block(nodes []syntax.Stmt) statement {
 	return func(m *Machine) flow {
 		for i, run := range statements {
 			m.line = lines[i]
-			if ending := run(m); ending != onward {
+			ending := run(m)
+			if ending != onward {
 				return ending
 			}
 		}
@@ -200,7 +201,8 @@ func (c *compiler) augmented(node *syntax.AssignStmt) statement {
 	op, right := model.Operator(node.Op), c.expression(node.RHS)
 	update := func(m *Machine, x starlark.Value) starlark.Value {
 		y := right(m)
-		if name := model.InPlace(op, x, y); name != "" {
+		name := model.InPlace(op, x, y)
+		if name != "" {
 			m.method(x, name, starlark.Tuple{y}, nil)
 			return x
 		}

@@ -63,7 +63,8 @@ func (m *Machine) coverKey(at site, key starlark.Value) {
 func (m *Machine) measure(at site, x, y starlark.Value) {
 	if word, isText := y.(starlark.String); isText {
 		// Any text is nearer to a word than nothing is, since the word can be put in its place.
-		if t, _ := asText(x); len(word) > 1 {
+		t, _ := asText(x)
+		if len(word) > 1 {
 			m.noteGap(at, 2-min(len(t.s), 1))
 		}
 		return
@@ -72,7 +73,8 @@ func (m *Machine) measure(at site, x, y starlark.Value) {
 	b, bothInts := shallow(y).(starlark.Int)
 	if !isInt || !bothInts {
 		a, isInt = floatRank(shallow(x))
-		if b, bothInts = floatRank(shallow(y)); !isInt || !bothInts {
+		b, bothInts = floatRank(shallow(y))
+		if !isInt || !bothInts {
 			return
 		}
 	}
@@ -92,7 +94,8 @@ func (m *Machine) measureAll(at site) {
 
 func (m *Machine) noteGap(at site, distance int) {
 	gap := Gap{int32(at), m.line, distance}
-	if last := len(m.run.Gaps) - 1; last >= 0 && m.run.Gaps[last].Edge == gap.Edge {
+	last := len(m.run.Gaps) - 1
+	if last >= 0 && m.run.Gaps[last].Edge == gap.Edge {
 		m.run.Gaps[last].Distance = min(m.run.Gaps[last].Distance, gap.Distance)
 	} else if len(m.run.Gaps) < maxBranches {
 		m.run.Gaps = append(m.run.Gaps, gap)
@@ -105,7 +108,8 @@ func (m *Machine) noteGap(at site, distance int) {
 func Distance(a, b starlark.Int) int {
 	const exact = 16
 	difference := a.Sub(b)
-	if small, fits := difference.Int64(); fits && -exact <= small && small <= exact {
+	small, fits := difference.Int64()
+	if fits && -exact <= small && small <= exact {
 		return int(max(small, -small))
 	}
 	lacking := bitLength(a) - bitLength(b)
@@ -189,7 +193,8 @@ func (m *Machine) inexact() {
 // hint notes that a stretch of the input would have matched, had it been wanted.
 func (m *Machine) hint(t text, wanted string) {
 	const maxHints = 1000
-	if first, last, ok := m.stretch(t); ok && len(m.run.Hints) < maxHints {
+	first, last, ok := m.stretch(t)
+	if ok && len(m.run.Hints) < maxHints {
 		m.run.Hints = append(m.run.Hints, Hint{first, last, wanted})
 	}
 }
@@ -223,13 +228,15 @@ func (m *Machine) pin(t *term.Term, limit int) (n int, exact bool) {
 		}
 	}
 	for hi-lo > 1 {
-		if middle := (lo + hi) / 2; below(middle) {
+		middle := (lo + hi) / 2
+		if below(middle) {
 			hi = middle
 		} else {
 			lo = middle
 		}
 	}
-	if t.Pinned = true; t.Var != term.NoVar {
+	t.Pinned = true
+	if t.Var != term.NoVar {
 		m.run.Sizes = append(m.run.Sizes, t)
 	}
 	return lo, true

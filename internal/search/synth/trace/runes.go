@@ -86,7 +86,8 @@ func (m *Machine) encodeRune(code *term.Term) text {
 		return textOf(false, code)
 	}
 	for i := range utf8Forms {
-		if form := &utf8Forms[i]; m.branch(m.in(code, &form.codes)) {
+		form := &utf8Forms[i]
+		if m.branch(m.in(code, &form.codes)) {
 			cells := make([]*term.Term, i+2)
 			for at := len(cells) - 1; at > 0; at-- {
 				cells[at] = m.op(term.Add, m.op(term.Mod, code, m.Terms.Int(payload)), m.Terms.Int(continuation))
@@ -159,7 +160,8 @@ func (m *Machine) plainTextMethod(t text, method *starlark.Builtin) starlark.Val
 		return listOf(m.fields(t))
 	case "splitlines":
 		lines := m.split(t, text{s: "\n"}, -1)
-		if last := len(lines) - 1; lines[last].s == "" {
+		last := len(lines) - 1
+		if lines[last].s == "" {
 			lines = lines[:last]
 		}
 		return listOf(lines)
@@ -197,7 +199,8 @@ func (m *Machine) view(t text, method *starlark.Builtin) starlark.Value {
 func (m *Machine) allIn(t text, class *term.Lookup) starlark.Value {
 	for at := 0; at < len(t.s); {
 		c := m.decodeRune(t, at)
-		if at = c.end; at == len(t.s) {
+		at = c.end
+		if at == len(t.s) {
 			return boolOf(m.in(c.code, class))
 		} else if !m.branch(m.in(c.code, class)) {
 			break
@@ -230,7 +233,8 @@ func (m *Machine) changeCase(t text, toUpper bool) starlark.Value {
 	}
 	parts := make([]text, len(all))
 	for i, c := range all {
-		if parts[i] = c.textIn(t); !c.invalid {
+		parts[i] = c.textIn(t)
+		if !c.invalid {
 			parts[i] = textOf(false, m.op(term.Add, c.code, m.op(term.Mul, m.isLetter(c.code, !toUpper), m.Terms.Int(int(shift)))))
 		}
 	}

@@ -21,7 +21,8 @@ func (m *Machine) waive(x, y starlark.Value) bool {
 	if a.Type() != b.Type() || starlark.Len(a) != starlark.Len(b) {
 		return false
 	}
-	if cond := m.binary(equals, x, y); !cond.Truth() {
+	cond := m.binary(equals, x, y)
+	if !cond.Truth() {
 		m.run.Waived = true
 		if cond, ok := cond.(symbolicBool); ok {
 			m.run.Checksums = append(m.run.Checksums, cond.Term)
@@ -49,7 +50,8 @@ func (m *Machine) noteMissing(x, y starlark.Value) {
 
 // noteNumeral notes that a stretch of the input spells a number.
 func (m *Machine) noteNumeral(t text, radix int, n *term.Term) {
-	if first, last, ok := m.stretch(t); ok && int(last-first)+1 == len(t.s) {
+	first, last, ok := m.stretch(t)
+	if ok && int(last-first)+1 == len(t.s) {
 		m.run.Numerals = append(m.run.Numerals, Numeral{first, last, radix, n})
 	}
 }
@@ -57,7 +59,8 @@ func (m *Machine) noteNumeral(t text, radix int, n *term.Term) {
 // hintFloat offers numerals at and around what a float from the input was compared with.
 func (m *Machine) hintFloat(x, y starlark.Value) {
 	parsed, ok := x.(*opaque)
-	if f, isNumber := starlark.AsFloat(shallow(y)); ok && isNumber && parsed.numeral != nil {
+	f, isNumber := starlark.AsFloat(shallow(y))
+	if ok && isNumber && parsed.numeral != nil {
 		for _, near := range []float64{f, f * 2, f / 2, -f * 2, f + 1, f - 1} {
 			m.hint(parsed.numeral.text, strconv.FormatFloat(near, 'g', -1, 64))
 			if math.Abs(near) < 1e15 {

@@ -12,7 +12,8 @@ func (m *Machine) keys(table starlark.Value) (keys starlark.Tuple) {
 	symbolic := m.symbolicKeys[table]
 	for key := range starlark.Elements(table.(starlark.Iterable)) {
 		if m.tracing && symbolic != nil {
-			if original, found, _ := symbolic.Get(key); found {
+			original, found, _ := symbolic.Get(key)
+			if found {
 				key = original
 			}
 		}

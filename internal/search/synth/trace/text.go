@@ -35,7 +35,8 @@ func textOf(isBytes bool, cells ...*term.Term) text {
 	bytes := make([]byte, len(cells))
 	for i, cell := range cells {
 		n, _ := cell.Value.Int64()
-		if bytes[i] = byte(n); cell.Var == term.NoVar {
+		bytes[i] = byte(n)
+		if cell.Var == term.NoVar {
 			cells[i] = nil
 		}
 	}
@@ -76,7 +77,8 @@ func (t text) value() starlark.Value {
 }
 
 func (t text) slice(start, end int) text {
-	if t.s = t.s[start:end]; t.cells != nil {
+	t.s = t.s[start:end]
+	if t.cells != nil {
 		t.cells = t.cells[start:end]
 	}
 	return t
@@ -141,7 +143,8 @@ func (m *Machine) lessText(a, b text) *term.Term {
 // textContains returns the condition for `x in haystack`, or nil.
 func (m *Machine) textContains(haystack text, x starlark.Value) *term.Term {
 	needle, ok := asText(x)
-	if n := m.intTerm(x); n != nil && haystack.isBytes {
+	n := m.intTerm(x)
+	if n != nil && haystack.isBytes {
 		require(m.branch(m.Terms.Between(n, 0, 255)))
 		needle = textOf(true, n)
 	} else if !ok || needle.isBytes != haystack.isBytes {

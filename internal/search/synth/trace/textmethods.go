@@ -16,7 +16,8 @@ func (m *Machine) textMethod(t text, method *starlark.Builtin, args starlark.Tup
 	if name == "join" && len(args) == 1 {
 		return m.join(t, args[0])
 	}
-	if _, tainted := m.lower(args); !tainted && t.cells == nil {
+	_, tainted := m.lower(args)
+	if !tainted && t.cells == nil {
 		return nil
 	}
 	if len(args) == 0 {
@@ -143,7 +144,8 @@ func (m *Machine) locate(t text, name string, part text, limits starlark.Tuple) 
 		return nil
 	}
 	start, end := m.bounds(optional(limits, 0), optional(limits, 1), 1, len(t.s))
-	if t = t.slice(start, end); name == "count" {
+	t = t.slice(start, end)
+	if name == "count" {
 		return starlark.MakeInt(len(m.split(t, part, -1)) - 1)
 	}
 	at := m.search(t, part, name[0] == 'r')
@@ -184,7 +186,8 @@ func (m *Machine) splitMethod(t text, fromRight bool, separator text, rest starl
 		return listOf(m.split(t, separator, most))
 	}
 	pieces := m.split(t, separator, -1)
-	if joined := len(pieces) - most; joined > 1 {
+	joined := len(pieces) - most
+	if joined > 1 {
 		head, _ := asText(m.interleave(pieces[:joined], separator))
 		pieces = slices.Replace(pieces, 0, joined, head)
 	}
