@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
@@ -14,14 +13,10 @@ func (s *Session) Outline(ctx context.Context, route outline.Route) (*outline.Ou
 
 // Names lists the library's public names, with their whole documentation if withDocs is set. It returns nil if the
 // backend cannot list them. The search, `coverage` and `strength` all go by this list.
-func (s *Session) Names(ctx context.Context, withDocs bool) (names []outline.Name, err error) {
-	names = outline.Public(func(route outline.Route) *outline.Outline {
-		found, askErr := s.Outline(ctx, route)
-		// A name that cannot be described is still listed.
-		if len(route) == 0 {
-			err = askErr
-		}
+func (s *Session) Names(ctx context.Context, withDocs bool) ([]outline.Name, error) {
+	names := outline.Public(func(route outline.Route) *outline.Outline {
+		found, _ := s.Outline(ctx, route) // A name that cannot be described is still listed.
 		return found
 	}, s.target.Library.Name, withDocs)
-	return names, cmp.Or(ctx.Err(), err)
+	return names, ctx.Err()
 }

@@ -2,6 +2,7 @@
 package coverage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -27,8 +28,11 @@ func Names(ctx context.Context, session *runtime.Session, s *spec.Spec) (names [
 	if err != nil {
 		return nil, err
 	}
-	if public == nil && !s.Library.Backend.ShowsCode {
-		return nil, errors.New("it does not list its names; have it answer `zsdl.names`")
+	if public == nil {
+		root, err := session.Outline(ctx, nil)
+		if root == nil {
+			return nil, cmp.Or(err, errors.New("it does not list its names; have it answer `zsdl.names`"))
+		}
 	}
 	surveys, err := strength.Survey(ctx, session, s.Invariants)
 	if err != nil {

@@ -36,7 +36,7 @@ type chooser struct {
 func (d *drafter) choose(ctx context.Context, rows []*row, most int) (chosen []*row, isCut bool) {
 	c := &chooser{drafter: d, rows: rows, most: most, answered: map[string]bool{}}
 	for _, r := range rows {
-		r.appeal = appealOf(r)
+		r.appeal = d.appealOf(r)
 	}
 	everywhere := func(*row) string { return "" }
 	isCut = !c.pass(everywhere, func(r *row, f engine.Feature) int {
@@ -49,7 +49,7 @@ func (d *drafter) choose(ctx context.Context, rows []*row, most int) (chosen []*
 	operations := d.operations(ctx)
 	for pass := 1; pass < mostPasses; pass++ {
 		c.pass(everywhere, func(r *row, f engine.Feature) int {
-			isDue := f.Kind() == engine.Line && (pass < leastPasses || operations[f] > 0 && pass < leastPasses+1+operations[f])
+			isDue := isLine(f) && pass < leastPasses+operations[f]
 			// Code in C shows no lines, so there the sizes of the answers must do.
 			isDue = isDue || pass == 1 && f.Kind() == engine.Many && !slices.ContainsFunc(r.Features, isLine)
 			if !isDue || c.answered[r.answer()] {
@@ -167,37 +167,39 @@ func (c *chooser) addFromPeople() {
 func (r *row) isFromPeople() bool { return r.Source != nil && r.Source.Invariant == nil }
 
 // appealOf prefers short rows, those that people wrote, those that have an answer, and telling data to what is trivial or garbled.
-func appealOf(r *row) float64 {
+func (d *drafter) appealOf(r *row) float64 {
 	cost := 200 + len(r.text) + 30*len(r.Script)
 	if r.isFromPeople() {
 		return 3 / float64(cost)
 	}
-	data := r.Script.Data()
-	generate.Walk(data, func(v value.Value) { cost += oddness(v) })
-	if len(data) == 0 || !value.Truthy(r.Result()) {
+	cost += d.oddness(r.Script)
+	if len(r.Script.Data()) == 0 || !value.Truthy(r.Result()) {
 		cost += 60
 	}
 	return 1 / float64(cost)
 }
 
-var oddWord = regexp.MustCompile(`__proto__|hasOwnProperty|constructor|toString|valueOf|[^\t\n -~]|[a-z][A-Z]{2}|[a-z]\d[a-z]`)
-
-// oddness is how much a value in an argument lessens a row's appeal.
-func oddness(v value.Value) int {
-	number, isNumber := value.Float(v)
-	text, _ := v.(string)
-	switch {
-	case v == true || v == false || v == nil:
-		return 0
-	case !value.Truthy(v), number == 1:
-		return 40 // A wrong sum or product is often right for these.
-	case isNumber && number < 0:
-		return 40 + 20*max(len(value.Repr(v))-4, 0)
-	case isNumber:
-		return 20 * max(len(value.Repr(v))-4, 0)
-	}
-	return 40 * len(oddWord.FindAllString(text, -1))
+// oddness is how much the data in a script's arguments lessens its appeal.
+func (d *drafter) oddness(s engine.Script) (cost int) {
+	generate.Walk(s.Data(), func(v value.Value) {
+		number, isNumber := value.Float(v)
+		text, isText := value.Data(v)
+		switch {
+		case v == true || v == false || v == nil:
+		case !value.Truthy(v), number == 1:
+			cost += 40 // A wrong sum or product is often right for these.
+		case isNumber && number < 0:
+			cost += 40 + 20*max(len(value.Repr(v))-4, 0)
+		case isNumber:
+			cost += 20 * max(len(value.Repr(v))-4, 0)
+		case isText && !d.engine.IsUnedited(string(text)):
+			cost += 6*min(len(text), 30) + 30*len(unreadable.FindAll(text, 4))
+		}
+	})
+	return cost
 }
+
+var unreadable = regexp.MustCompile(`[^\t\n -~]`)
 
 // answer is the same for rows of one family that check the same answer. Many inputs give true or false, so those go by their steps.
 func (r *row) answer() string {

@@ -128,11 +128,15 @@ func (d *drafter) keepSpares(trials []*engine.Trial) error {
 		if !t.Returned() || !t.IsTraced() || t.Script.Misfits() > 0 {
 			continue
 		}
+		// Most trials have data that edits have garbled, so the plain ones get a better chance.
+		if d.random.IntN(60+d.oddness(t.Script)) >= 60 {
+			continue
+		}
 		d.offered[target]++
 		if len(d.spares[target]) < mostSpares {
 			d.spares[target] = append(d.spares[target], t)
-		} else if i := d.random.IntN(d.offered[target]); i < mostSpares {
-			d.spares[target][i] = t
+		} else if d.random.IntN(d.offered[target]) < mostSpares {
+			d.spares[target][d.random.IntN(mostSpares)] = t
 		}
 	}
 	return nil

@@ -187,7 +187,7 @@ func TestADraftPassesRepeatsAndCatchesChanges(t *testing.T) {
 			if count := failures(t, dir, l.backend, d.Text); count > 0 || d.Rows > 40 {
 				t.Fatalf("%d of %d rows fail:\n%s", count, d.Rows, d.Text)
 			}
-			if odd := regexp.MustCompile(`curve=[^TF]`).FindString(d.Text); odd != "" {
+			if odd := regexp.MustCompile(`curve=[^TFc]|\[\d+, +-?\d+, +[^tf ][^,]*, +"\w+"\]`).FindString(d.Text); odd != "" {
 				t.Errorf("a flag is given what is no boolean, in:\n%s", d.Text)
 			}
 			if again := run(t, dir, l.backend, "", 1); again.Text != d.Text {

@@ -79,6 +79,7 @@ type Engine struct {
 	// functionOf says which function each Line is in, and linesOf is the reverse.
 	functionOf map[Feature]Feature
 	linesOf    map[Feature][]Feature
+	unedited   map[string]bool
 	// work is how many lines a call of each family runs, on average.
 	work  map[string]int
 	tried map[uint64]bool
@@ -103,8 +104,11 @@ func Open(ctx context.Context, opts Options) (*Engine, error) {
 		random: newRandom(opts.Seed), byName: map[string]*Target{}, classes: map[string]*outline.Name{},
 		members: map[string][]*Target{}, changers: map[string][]*Target{}, shared: map[string][]*param{}, objects: map[string][]object{},
 		byParam: map[string][]*syntax.Expr{}, answers: map[sort][]*syntax.Expr{}, words: map[Feature]value.List{},
-		met: map[Feature]bool{}, functionOf: map[Feature]Feature{}, linesOf: map[Feature][]Feature{}, tried: map[uint64]bool{},
+		met: map[Feature]bool{}, functionOf: map[Feature]Feature{}, linesOf: map[Feature][]Feature{}, tried: map[uint64]bool{}, unedited: map[string]bool{},
 		accepted: map[sort][]*syntax.Expr{}, work: map[string]int{},
+	}
+	for _, values := range palette {
+		e.noteUnedited(Step{Args: values}.leaves()...)
 	}
 	if opts.Scope != NoNames {
 		err = e.list(ctx)

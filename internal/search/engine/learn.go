@@ -139,6 +139,7 @@ func (e *Engine) learnWord(t *Trial, word value.Value, isUrgent bool) {
 		return
 	}
 	target.generator.Words.Add(word)
+	e.noteUnedited(word)
 	if !target.met[wordFeature(word)] && isUrgent {
 		target.waiting = append(target.waiting, e.withWord(t.Script, word)...)
 	}

@@ -81,6 +81,7 @@ func (e *Engine) grow(ctx context.Context, sprouts []*sprout, outcomes map[uint6
 			key := hashOf(t.Script.String())
 			t.Source, outcomes[key] = sources[key], t
 			t.Target().isInSpec = t.Target().isInSpec || t.Source != nil && t.Source.Invariant != nil
+			e.noteUnedited(t.Script.Last().leaves()...)
 			t.Target().generator.Words.Add(t.Script.Last().leaves()...)
 		}
 		if err == nil {

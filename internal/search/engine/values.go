@@ -32,7 +32,7 @@ func (e *Engine) valueOf(wanted sort, s Script, p *param) *syntax.Expr {
 		return met
 	}
 	if wanted == textSort && t.generator.Words.HasPatterns() && e.oneIn(6) {
-		return data(t.generator.Sample(false))
+		return data(e.sample(t, false))
 	}
 	few := palette[wanted]
 	if e.drawsFew && len(few) > 0 {
@@ -89,7 +89,7 @@ func (e *Engine) meeting(wanted sort, s Script, p *param) *syntax.Expr {
 		generate.Walk(step.leaves(), func(v value.Value) {
 			text, _ := v.(string)
 			for _, part := range word.FindAllString(text, 12) {
-				within = append(within, data(part))
+				within, e.unedited[part] = append(within, data(part)), e.unedited[part] || e.unedited[text]
 			}
 		})
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/generate"
+
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
@@ -28,7 +30,7 @@ func (e *Engine) withWord(base Script, word value.Value) (scripts []Script) {
 
 // withSample puts text that one of the library's patterns matches into some text of a script, or returns nil if it has none.
 func (e *Engine) withSample(s Script, isLatest bool) Script {
-	input, sample := s.input(), s.Last().Target.generator.Sample(isLatest)
+	input, sample := s.input(), e.sample(s.Last().Target, isLatest)
 	for _, i := range e.random.Perm(len(input)) {
 		text, isText := input[i].(string)
 		if !isText {
@@ -73,4 +75,20 @@ func (e *Engine) withOption(s Script, option string) Script {
 		return s.with(index, step.withArg(at, data(options)))
 	}
 	return nil
+}
+
+// IsUnedited reports whether a text is as people or the library wrote it: in the palette, a seed or a constant, or as a pattern's sample.
+func (e *Engine) IsUnedited(text string) bool { return e.unedited[text] }
+
+func (e *Engine) noteUnedited(values ...value.Value) {
+	generate.Walk(values, func(v value.Value) {
+		text, _ := value.Data(v)
+		e.unedited[string(text)] = true
+	})
+}
+
+func (e *Engine) sample(t *Target, isLatest bool) string {
+	text := t.generator.Sample(isLatest)
+	e.unedited[text] = true
+	return text
 }

@@ -81,7 +81,7 @@ m.f(lambda: 1); m.f(unittest.mock.Mock()); m.f(object()); m.f("x" * 100_000)
 loop = []; loop.append(loop); m.f(loop)
 `)
 	r.is(t,
-		`: f([1, (2,)], {3: {b'\xff'}}, -0.0, 1e999, 100000000000000000000, key="é\n")`,
+		`: f([1, (2,)], {3: {b"\xff"}}, -0.0, 1e999, 100000000000000000000, key="é\n")`,
 		`: import datetime; import decimal; import io; f(datetime.date(2024, 2, 29), decimal.Decimal("1.50"), io.StringIO("a"))`,
 		": f(Color.RED, f, builtins.int)",
 		": lib.sorted()")
@@ -99,7 +99,7 @@ m(() => 1); m(new (class {})()); m("x".repeat(100000));
 `)
 	r.is(t,
 		`: lib([1.5, undefined, null], {"a": 1n}, NaN, -0.0, 1e+20, "é\n")`,
-		`: lib(/a\/b/gi, b'hi', new globalThis.Map([[1, 2]]), new globalThis.Date("1970-01-01T00:00:00.000Z"), ANY)`)
+		`: lib(/a\/b/gi, b"hi", new globalThis.Map([[1, 2]]), new globalThis.Date("1970-01-01T00:00:00.000Z"), ANY)`)
 	r.skipped(t, map[string]int{"a function": 1, "an object that is not the library's": 1, "a very large or circular argument": 1})
 }
 
