@@ -173,7 +173,8 @@ func (d *drafter) appealOf(r *row) float64 {
 		return 3 / float64(cost)
 	}
 	cost += d.oddness(r.Script)
-	if len(r.Script.Data()) == 0 || !value.Truthy(r.Result()) {
+	cost += 40 * max(2-len(r.Script.Data()), 0)
+	if !value.Truthy(r.Result()) {
 		cost += 60
 	}
 	return 1 / float64(cost)

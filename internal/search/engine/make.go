@@ -88,7 +88,11 @@ func (e *Engine) object(class string) (object, bool) {
 	if len(all) == 0 {
 		return object{}, false
 	}
-	made := choose(e, all)
+	// An object made from two or three values tells more than one made from none.
+	made, other := choose(e, all), choose(e, all)
+	if min(len(other.script.Data()), 3) > min(len(made.script.Data()), 3) {
+		made = other
+	}
 	for tries := 0; tries < 4 && (made.script.Misfits() > 0 || !made.script.IsCallable()); tries++ {
 		made = choose(e, all)
 	}
