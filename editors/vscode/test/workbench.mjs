@@ -19,6 +19,8 @@ const quietSettings = {
   "files.autoSave": "off",
   "files.hotExit": "off",
   "git.enabled": false,
+  // A debugger's port would be announced in a notification, which may cover a button.
+  "remote.autoForwardPorts": false,
   "security.workspace.trust.startupPrompt": "never",
   "telemetry.telemetryLevel": "off",
   "workbench.editor.restoreViewState": false,
