@@ -193,20 +193,25 @@ func (p *production[T]) parse(tokens []token) (parsed *T, stop int) {
 	}
 	known, isKnown := p.shapes.Load(string(shape))
 	if isKnown && len(tokens) < longest {
-		return known.(*T), 0
+		return known.(shapeResult[T]).parsed, known.(shapeResult[T]).stop
 	}
 	stream, _ := lexer.Upgrade(&tokenStream{tokens: tokens}) // A tokenStream cannot fail.
 	parsed, err := p.parser().ParseFromLexer(stream)
 	if placed, ok := errors.AsType[participle.Error](err); ok {
-		return nil, placed.Position().Offset
-	}
-	if err != nil {
-		return nil, len(tokens)
+		parsed, stop = nil, placed.Position().Offset
+	} else if err != nil {
+		parsed, stop = nil, len(tokens)
 	}
 	if len(tokens) < longest && p.count.Add(1) <= most {
-		p.shapes.Store(string(shape), parsed)
+		p.shapes.Store(string(shape), shapeResult[T]{parsed, stop})
 	}
-	return parsed, 0
+	return parsed, stop
+}
+
+// shapeResult is what parse returned for a shape. Failures are kept too, since an editor parses a half-typed line several times.
+type shapeResult[T any] struct {
+	parsed *T
+	stop   int
 }
 
 // spelling is all that the grammar sees of a token's text.
