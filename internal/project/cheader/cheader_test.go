@@ -97,7 +97,8 @@ enum {
 `
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	inLatin1 := strings.Replace(text, "The licence.", "\xa9 1995", 1)
-	for _, saved := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"), wide, inLatin1} {
+	onWindows, onOldMac := "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r")
+	for _, saved := range []string{text, onWindows, onOldMac, wide, inLatin1} {
 		header, err := read(t, saved)
 		if err != nil {
 			t.Fatal(err)
@@ -137,7 +138,8 @@ func TestUnreadableHeaders(t *testing.T) {
 		explosive += fmt.Sprintf("#define A%d A%d A%[2]d\n", i+1, i)
 	}
 	for text, want := range map[string]string{
-		"": "is empty", "i\x00n\x00t\x00": "UTF-16", "int f(;\n": "a.h:1", "#include <absent.h>\n": "absent.h", "#include \".\"\n": "could not be parsed",
+		"": "is empty", "i\x00n\x00t\x00": "UTF-16",
+		"int f(;\n": "a.h:1", "#include <absent.h>\n": "absent.h", "#include \".\"\n": "could not be parsed",
 		"#include \"a.h\"\n": "could not be parsed", explosive + "int a = A40 1;\n": "could not be parsed",
 	} {
 		if _, err := read(t, text); err == nil || !strings.Contains(err.Error(), want) {
