@@ -75,7 +75,8 @@ type Engine struct {
 	// accepted has the values that got past a parameter which refuses most, such as well-formed versions.
 	accepted map[sort][]*syntax.Expr
 	words    map[Feature]value.List
-	met      map[Feature]bool
+	// visits counts the trials that have reached each Line.
+	visits map[Feature]int
 	// functionOf says which function each Line is in, and linesOf is the reverse.
 	functionOf map[Feature]Feature
 	linesOf    map[Feature][]Feature
@@ -104,7 +105,7 @@ func Open(ctx context.Context, opts Options) (*Engine, error) {
 		random: newRandom(opts.Seed), byName: map[string]*Target{}, classes: map[string]*outline.Name{},
 		members: map[string][]*Target{}, changers: map[string][]*Target{}, shared: map[string][]*param{}, objects: map[string][]object{},
 		byParam: map[string][]*syntax.Expr{}, answers: map[sort][]*syntax.Expr{}, words: map[Feature]value.List{},
-		met: map[Feature]bool{}, functionOf: map[Feature]Feature{}, linesOf: map[Feature][]Feature{}, tried: map[uint64]bool{}, unedited: map[string]bool{},
+		visits: map[Feature]int{}, functionOf: map[Feature]Feature{}, linesOf: map[Feature][]Feature{}, tried: map[uint64]bool{}, unedited: map[string]bool{},
 		accepted: map[sort][]*syntax.Expr{}, work: map[string]int{},
 	}
 	for _, values := range palette {
@@ -141,7 +142,7 @@ func closeAll(runners []*Runner) {
 }
 
 // Reached reports whether some trial has shown a feature of the kind Line.
-func (e *Engine) Reached(f Feature) bool { return e.met[f] }
+func (e *Engine) Reached(f Feature) bool { return e.visits[f] > 0 }
 
 func (e *Engine) list(ctx context.Context) error {
 	names, err := e.Runners[0].Names(ctx, true)

@@ -58,8 +58,11 @@ func (e *Engine) learn(t *Trial) (discoveries int) {
 		if !target.met[f^standing] {
 			isNew, isPioneer, target.met[f^standing] = true, isPioneer || isBranch(f) && standing == 0, true
 		}
-		if f.Kind() == Line && !e.met[f] {
-			discoveries, e.met[f] = discoveries+1, true
+		if f.Kind() == Line {
+			e.visits[f]++
+		}
+		if f.Kind() == Line && e.visits[f] == 1 {
+			discoveries++
 		}
 	}
 	if isNew || t.isExample || t.Returned() && len(target.Pool) < 3 {
@@ -68,6 +71,10 @@ func (e *Engine) learn(t *Trial) (discoveries int) {
 		e.retryMisfits(t)
 	}
 	learnStored(t, discoveries)
+	e.retryOdd(t, discoveries)
+	if standing == 0 && target.function == nil && (isNew || e.oneIn(4)) {
+		e.keepResult(t)
+	}
 	if !isNew && standing == 0 && e.oneIn(6) {
 		e.learnObjects(t)
 	}
@@ -76,7 +83,7 @@ func (e *Engine) learn(t *Trial) (discoveries int) {
 	}
 	// The examples of a Function have their turns already.
 	if isPioneer && !t.isExample {
-		target.pioneers, target.neighbours.waiting = append(target.pioneers, t.Script), append(target.neighbours.waiting, t.Script)
+		target.pioneers, target.neighbours.waiting = append(target.pioneers, t), append(target.neighbours.waiting, t.Script)
 	}
 	return discoveries
 }
@@ -150,7 +157,7 @@ func (e *Engine) learnWord(t *Trial, word value.Value, isUrgent bool) {
 func (e *Engine) frontier(t *Target) (count int) {
 	for _, function := range t.functions {
 		for _, line := range e.linesOf[function] {
-			if !e.met[line] {
+			if !e.Reached(line) {
 				count++
 			}
 		}
@@ -235,6 +242,27 @@ func (e *Engine) retryMisfits(t *Trial) {
 	}
 }
 
+// retryOdd gathers evidence on a sort that does not fit yet, and with which a call has reached new code.
+func (e *Engine) retryOdd(t *Trial, discoveries int) {
+	step := t.Script.Last()
+	for _, m := range t.Script.misfits() {
+		for i := range step.Args {
+			for try := 0; try < 5 && discoveries > 0 && t.Returned() && m.param != nil && step.param(i) == m.param; try++ {
+				step.Target.waiting = append(step.Target.waiting, e.replace(t.Script, i, m.sort))
+			}
+		}
+	}
+}
+
+func (e *Engine) keepResult(t *Trial) {
+	result, target := t.Result(), t.Target()
+	if !target.isUnsteady && value.Truthy(result) && t.Script.Last().sort == sortOfData(result) && isSmall(result) {
+		target.results = keep(e, target.results, data(result))
+	}
+}
+
+func isSmall(v value.Value) bool { return generate.SizeOf(generate.Args{v}).Parts < 200 }
+
 // keep adds an item to a list of bounded length.
 func keep[T any](e *Engine, list []T, item T) []T {
 	if len(list) < mostKept {
@@ -268,7 +296,7 @@ func (e *Engine) learnValues(t *Trial) {
 			methods, _ := value.Items(fact.Value)
 			e.meet(class, methods)
 		case fact.Form == plan.WholeForm && fact.IsResult || fact.IsArgument && !fact.IsIdle:
-			if !step.Target.isUnsteady && value.Truthy(fact.Value) && generate.SizeOf(generate.Args{fact.Value}).Parts < 200 {
+			if !step.Target.isUnsteady && value.Truthy(fact.Value) && isSmall(fact.Value) {
 				e.answers[own] = keep(e, e.answers[own], data(fact.Value))
 			}
 		}

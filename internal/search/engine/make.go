@@ -54,8 +54,10 @@ func (e *Engine) base(t *Target) Script {
 	if len(t.examples) > 0 && (choice == 0 || len(t.Pool) == 0) {
 		return choose(e, t.examples)
 	}
-	if len(t.pioneers) > 0 && choice == 1 {
-		return choose(e, t.pioneers)
+	if len(t.pioneers) > 0 && (choice == 1 || choice == 3) {
+		// Code that few trials reach has been tried with few values.
+		rivals := []*Trial{choose(e, t.pioneers), choose(e, t.pioneers), choose(e, t.pioneers)}
+		return slices.MinFunc(rivals, func(a, b *Trial) int { return e.rarest(a) - e.rarest(b) }).Script
 	}
 	// A later trial has usually gone deeper.
 	base := t.Pool[max(e.random.IntN(len(t.Pool)), e.random.IntN(len(t.Pool)))]
@@ -69,6 +71,17 @@ func (e *Engine) base(t *Target) Script {
 		base = choose(e, t.Pool)
 	}
 	return base.Script
+}
+
+// rarest counts the trials that have reached the least visited line of a trial.
+func (e *Engine) rarest(t *Trial) int {
+	least := math.MaxInt32
+	for _, f := range t.Features {
+		if f.Kind() == Line {
+			least = min(least, e.visits[f])
+		}
+	}
+	return least
 }
 
 // start returns a new use of the target, on an object that some trial has made.
@@ -161,7 +174,7 @@ func (e *Engine) withCall(s Script, t *Target, receiver int) Script {
 		s = e.widen(s)
 	}
 	for range min(len(t.params), 4) {
-		if e.oneIn(4) {
+		if e.oneIn(4) || t.IsConstructor() && e.oneIn(3) {
 			s = e.widen(s)
 		}
 	}

@@ -51,6 +51,12 @@ func (e *Engine) due() []*Target {
 		lacksObject := t.NeedsObject() && e.objects[t.Class] == nil
 		return !t.IsWanted && !isHelpful || t.Trouble != "" || t.isStopped.Load() || e.IsAtRest(t) || lacksObject
 	})
+	// Methods wait until their class has made objects of some variety.
+	isYoung := map[string]bool{}
+	for _, t := range active {
+		isYoung[t.Name.Name] = t.IsConstructor() && len(t.params) > 0 && t.batches < 3
+	}
+	active = slices.DeleteFunc(active, func(t *Target) bool { return t.NeedsObject() && isYoung[t.Class] })
 	slices.SortStableFunc(active, func(a, b *Target) int { return cmp.Compare(a.due, b.due) })
 	// A target that is still to be vetted, or that crashes, gets one batch at a time.
 	seasoned := slices.DeleteFunc(slices.Clone(active), func(t *Target) bool { return t.batches == 0 || t.crashes > 0 })
@@ -101,6 +107,9 @@ func (e *Engine) round(ctx context.Context, targets []*Target) error {
 		if t.IsSetter() {
 			cost += 200
 		}
+		if t.IsConstructor() && t.batches < 3 {
+			cost = 0
+		}
 		// Much code deserves many inputs, and new code more.
 		t.frontier = e.frontier(t)
 		t.due += float64(cost) * (1 + float64(t.stale)/8) / math.Sqrt(float64(4+len(t.met)+16*t.frontier)) / float64(1+min(discoveries, 4))
@@ -119,36 +128,6 @@ func meanEvents(trials []*Trial) (events int) {
 	return events / len(trials)
 }
 
-// tryPalette has a target that is stuck try every value of the palette, and every class of object, in each place of one call.
-func (e *Engine) tryPalette(t *Target) {
-	returns := slices.ContainsFunc(t.Pool, (*Trial).Returned)
-	if t.isTyped() || t.hasTriedPalette || returns && (t.frontier == 0 || t.batches < 2) {
-		return
-	}
-	t.hasTriedPalette, e.guess = true, textSort
-	defer func() { e.guess = "" }()
-	base := e.start(t)
-	for i := 0; base != nil && i < min(len(base.Last().Args), 3); i++ {
-		step := base.Last()
-		// A signature that was read from a docstring may have too many parameters.
-		if !returns {
-			fewer := step
-			fewer.Args = step.Args[:i]
-			t.waiting = append(t.waiting, base.with(len(base)-1, fewer))
-		}
-		for j := 0; !returns && j < min(len(e.objectClasses), 12); j++ {
-			t.waiting = append(t.waiting, e.replace(base, i, objectOf+sort(e.objectClasses[j])))
-		}
-		for _, v := range palette[base.sortOf(bare(step.Args[i]))] {
-			t.waiting = append(t.waiting, base.with(len(base)-1, step.withArg(i, v)))
-			// Two arguments may both have to be well formed.
-			if i == 0 && !returns && len(step.Args) > 1 && base.sortOf(bare(step.Args[1])) == base.sortOf(v) {
-				t.waiting = append(t.waiting, base.with(len(base)-1, step.withArg(0, v).withArg(1, v)))
-			}
-		}
-	}
-}
-
 // coverFor says how a target's next batch is traced. Tracing slows Python several times over, so there it is seldom
 // done once nothing new turns up. On Node only reading the counters is slow, so they are read once for the batch.
 func (e *Engine) coverFor(t *Target) plan.Cover {
@@ -157,85 +136,10 @@ func (e *Engine) coverFor(t *Target) plan.Cover {
 		return plan.Report
 	case e.isNode, t.function != nil:
 		return plan.Gather
-	case e.TracesAll, t.batches < 3, t.stale < 2, t.batches%4 == 3:
+	case e.TracesAll, t.batches < 3, t.stale < 2, len(t.waiting) > 0, t.batches%4 == 3:
 		return plan.Report
 	}
 	return plan.Pause
-}
-
-// propose returns a batch of scripts that have not been tried.
-func (e *Engine) propose(t *Target) (scripts []Script) {
-	size, tries := batchSize, 2*batchSize
-	switch {
-	case t.function != nil:
-		// The batches start small, in case the library is slow. The many tries find the last inputs of a small space.
-		size, tries = min(4+t.Inputs/8, 4*batchSize, t.function.Inputs-t.Inputs), 1000
-	case t.batches == 0:
-		size = firstBatchSize
-	case t.crashes > 0:
-		size /= 2
-	}
-	work := e.work[t.Family]
-	if t.function == nil && work > usualWork {
-		size = max(size*usualWork/work, 4)
-	}
-	offer := func(s Script) {
-		if s == nil || len(s) > 2*longestScript {
-			return
-		}
-		if len(s) > 1 {
-			s = s.pruned()
-		}
-		text := s.String()
-		key := hashOf(text)
-		if !e.tried[key] && (len(text) <= longestText || t.function != nil) && s.isFit() {
-			e.tried[key], scripts = true, append(scripts, s)
-		}
-	}
-	for ; len(t.unasked) > 0 && len(scripts) < size; t.unasked = t.unasked[1:] {
-		offer(t.unasked[0])
-	}
-	if scripts != nil {
-		size = 0
-	}
-	for ; len(t.waiting) > 0 && len(scripts) < size/2; t.waiting = t.waiting[1:] {
-		offer(t.waiting[0])
-	}
-	// The likeliest sorts come first, since chance seldom gets several parameters right at once.
-	for i := 0; t.Inputs == 0 && t.function == nil && i < size/2; i++ {
-		e.guess = usualSorts[i%6]
-		offer(e.start(t))
-		e.guess = ""
-	}
-	for ; tries > 0 && len(scripts) < size; tries-- {
-		offer(e.next(t))
-	}
-	for i := 0; t.IsSetter() && i < 4; i++ {
-		offer(e.afterSetter(t))
-	}
-	t.Inputs += len(scripts)
-	return scripts
-}
-
-// afterSetter calls a function that may change the library's state, and then others that may show it.
-func (e *Engine) afterSetter(t *Target) Script {
-	functions := slices.DeleteFunc(slices.Clone(e.Targets), func(f *Target) bool { return f.Class != "" || !f.IsCalled() || len(f.Pool) == 0 })
-	if len(t.Pool) == 0 {
-		return nil
-	}
-	s := choose(e, t.Pool).Script
-	for count := e.random.IntN(3); count > 0; count-- {
-		s = e.withCall(s, t, none)
-	}
-	for count := 1 + e.random.IntN(4); count > 0; count-- {
-		other := choose(e, functions)
-		if e.oneIn(2) {
-			s = e.withCall(s, other, none)
-		} else {
-			s, _ = s.joined(choose(e, other.Pool).Script)
-		}
-	}
-	return s
 }
 
 // takeIn learns from the trials of a batch, and hands them on.

@@ -54,6 +54,8 @@ type Target struct {
 	// functions are those that its trials have entered, and frontier counts their lines that no trial has reached.
 	functions []Feature
 	frontier  int
+	// results is a sample of the data that it has returned.
+	results []*syntax.Expr
 	// options are the keys that its code reads from a mapping of options.
 	options []string
 	// serials matches the numbers in its answers that change from call to call, or is nil.
@@ -62,8 +64,9 @@ type Target struct {
 	hasCode, isInSpec bool
 	hasTriedPalette   bool
 	// examples are the scripts that people wrote, and pioneers those that reached new code.
-	examples, pioneers []Script
-	neighbours         neighbours
+	examples   []Script
+	pioneers   []*Trial
+	neighbours neighbours
 	// unasked are examples to run first. waiting are made-up scripts that get half of each batch.
 	unasked, waiting []Script
 	// largest bounds the integers that it is given.

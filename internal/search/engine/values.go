@@ -34,6 +34,10 @@ func (e *Engine) valueOf(wanted sort, s Script, p *param) *syntax.Expr {
 	if wanted == textSort && t.generator.Words.HasPatterns() && e.oneIn(6) {
 		return data(e.sample(t, false))
 	}
+	fed := e.fromPartner(wanted, t, p)
+	if fed != nil {
+		return fed
+	}
 	few := palette[wanted]
 	if e.drawsFew && len(few) > 0 {
 		return choose(e, few[:min(3, len(few))])
@@ -100,4 +104,41 @@ func (e *Engine) meeting(wanted sort, s Script, p *param) *syntax.Expr {
 		return choose(e, within)
 	}
 	return nil
+}
+
+// fromPartner now and then gives a first parameter a result of the function whose name is most like the target's.
+// That is often its inverse, as b32encode is of b32decode, and so knows what well-formed input is.
+func (e *Engine) fromPartner(wanted sort, t *Target, p *param) *syntax.Expr {
+	if p == nil || len(t.params) == 0 || p != t.params[0] || !e.oneIn(4) {
+		return nil
+	}
+	var fed *syntax.Expr
+	best := -1
+	for _, i := range e.random.Perm(len(e.Targets)) {
+		other := e.Targets[i]
+		if other == t || len(other.results) == 0 || likeness(t.Member, other.Member) <= best || e.oneIn(3) {
+			continue
+		}
+		result := choose(e, other.results)
+		// A function that takes text often takes the same as bytes.
+		if raw, isBytes := result.Value.(value.Bytes); isBytes && wanted == textSort {
+			result = data(string(raw))
+		}
+		if sortOfData(result.Value) == wanted {
+			fed, best = result, likeness(t.Member, other.Member)
+		}
+	}
+	return fed
+}
+
+// likeness counts the letters that two names share at their starts and at their ends.
+func likeness(a, b string) (count int) {
+	for count < min(len(a), len(b)) && a[count] == b[count] {
+		count++
+	}
+	end := 0
+	for end < min(len(a), len(b))-count && a[len(a)-end-1] == b[len(b)-end-1] {
+		end++
+	}
+	return count + end
 }

@@ -15,10 +15,9 @@ const ACCESSOR = Symbol("accessor");
 
 /** Stands for an object of a class that is never called. */
 class Instance {
-  /** @param {any} kind @param {string} certainty */
-  constructor(kind, certainty) {
+  /** @param {any} kind */
+  constructor(kind) {
     this.kind = kind;
-    this.certainty = certainty;
   }
 }
 
@@ -40,9 +39,6 @@ function member(owner, name, builtin) {
 }
 
 const isError = (/** @type {any} */ value) => value === Error || (typeof value === "function" && value.prototype instanceof Error);
-
-/** Goes by the names that static methods which make an object tend to have. @param {any} owner @param {string} name */
-const isFactory = (owner, name) => /^(from|alloc|of$|create$)/.test(name) && isConstructor(owner) && isClass(owner.name, owner);
 
 /** @param {string} name @param {any} value */
 function summarise(name, value) {
@@ -80,7 +76,7 @@ function members(value, builtin) {
       .filter((name) => !unlisted.test(name))
       .map((name) => ({ ...summarise(name, member(value, name, builtin)), homes: isInstance ? homesOf(value.kind, name) : [] })),
     hidden: [...names.filter((name) => unlisted.test(name)), ...inherited],
-    certainty: isInstance ? value.certainty : "closed",
+    certainty: isInstance ? "likely" : "closed",
   };
 }
 
@@ -151,14 +147,13 @@ function outline(library, route, module) {
     const names = [...packagesAbove(process.cwd()), ...builtinModules.filter((name) => !name.startsWith("_"))];
     return { members: [...new Set(names)].map((name) => ({ name, kind: "module" })) };
   }
-  let [owner, value, name] = [undefined, library, module];
+  let [value, name] = [library, module];
   for (const step of route) {
     if (step === "@host") value = globalThis;
-    else if (step !== "()") [owner, value, name] = [value, member(value, step, builtin), step];
-    else if (isFactory(owner, name)) [owner, value] = [undefined, new Instance(owner, "")];
+    else if (step !== "()") [value, name] = [member(value, step, builtin), step];
     else {
       if (types.isModuleNamespaceObject(value)) value = /** @type {any} */ (value).default;
-      value = isConstructor(value) && isClass(value.name, value) ? new Instance(value, "likely") : UNKNOWN;
+      value = isConstructor(value) && isClass(value.name, value) ? new Instance(value) : UNKNOWN;
     }
     if (value === UNKNOWN) return null;
   }

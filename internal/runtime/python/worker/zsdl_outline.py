@@ -84,10 +84,7 @@ def result(value: Any, owner: Any) -> Any:
     if kind != "function":
         return value if kind == "value" else UNKNOWN
     home = owner.kind if isinstance(owner, Instance) else owner if isinstance(owner, type) else None
-    found = annotated(unwrapped(value), home)
-    if found is UNKNOWN and home and type(value).__name__ in ("classmethod", "classmethod_descriptor"):
-        return Instance(home, "")  # Most are other constructors.
-    return found
+    return annotated(unwrapped(value), home)
 
 
 def annotated(function: Any, home: type | None) -> Any:
