@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
@@ -48,9 +49,9 @@ func (e *Engine) run(ctx context.Context, batches []*batch) error {
 
 // runBatch runs a batch on the original, and then on each port.
 func (e *Engine) runBatch(ctx context.Context, r *Runner, b *batch) error {
-	options := runtime.LookOptions{Timeout: CallTimeout, Cover: b.cover, Vets: b.isVetted, MostCrashes: 1}
+	options := runtime.LookOptions{Timeout: e.timeoutFor(b), Cover: b.cover, Vets: b.isVetted, MostCrashes: 1}
 	trials, err := b.runOn(ctx, r, b.scripts, options)
-	options.Vets = false
+	options.Vets, options.Timeout = false, CallTimeout
 	// Tracing is slow, and a port's code is mostly reached by what reaches the original's.
 	if b.target != nil && b.target.function == nil && b.number%4 != 3 {
 		options.Cover = plan.Pause
@@ -77,9 +78,16 @@ func (e *Engine) runBatch(ctx context.Context, r *Runner, b *batch) error {
 	return err
 }
 
+func (e *Engine) timeoutFor(b *batch) time.Duration {
+	if !e.hasHung || b.target == nil || b.target.slowest == 0 {
+		return CallTimeout
+	}
+	return min(max(8*b.target.slowest, leastTimeout), CallTimeout)
+}
+
 // runOn runs scripts on one library. If they reach new code together, it runs them again in parts, to learn which of them does.
 func (b *batch) runOn(ctx context.Context, r *Runner, scripts []Script, options runtime.LookOptions) ([]*Trial, error) {
-	const parts, fewest = 4, 6
+	const parts, fewest = 8, 6
 	trials, err := r.Run(ctx, scripts, options)
 	if options.Cover != plan.Gather || len(scripts) == 0 || err != nil || slices.Contains(trials, nil) {
 		return trials, err
@@ -89,7 +97,7 @@ func (b *batch) runOn(ctx context.Context, r *Runner, scripts []Script, options 
 	isNew := func(f Feature) bool { return isBranch(f) && !b.target.met[f] && !b.target.gathered[f] && !b.isSeen[f] }
 	if slices.ContainsFunc(features, isNew) {
 		trials = nil
-		size := (len(scripts) + parts - 1) / parts
+		size := max((len(scripts)+parts-1)/parts, fewest)
 		if len(scripts) <= fewest {
 			options.Cover, size = plan.Report, len(scripts)
 		}

@@ -62,7 +62,7 @@ func (e *Engine) edit(s Script) Script {
 		if exists {
 			return made.script.then(last)
 		}
-	case last.Receiver != none && e.oneIn(8) && len(s) < longestScript:
+	case last.Receiver != none && e.oneIn(8) && len(s) < longestScript && e.mayChange(last.Target.Class):
 		return e.withMethod(s[:len(s)-1], last.Target.Class, last.Receiver).then(last)
 	case index < len(s)-1 && e.oneIn(10):
 		return s.without(index)

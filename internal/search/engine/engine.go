@@ -61,9 +61,13 @@ type Engine struct {
 	Runners []*Runner
 
 	isPython, isNode bool
-	random           *rand.Rand
-	byName           map[string]*Target
-	classes          map[string]*outline.Name
+	// hasHung says that some call has run out of time.
+	hasHung bool
+	// isValue marks the classes whose objects can be hashed, and so do not change.
+	isValue map[string]bool
+	random  *rand.Rand
+	byName  map[string]*Target
+	classes map[string]*outline.Name
 	// members and changers have the methods of each class, and those that seem to change an object.
 	members, changers map[string][]*Target
 	shared            map[string][]*param
@@ -105,7 +109,7 @@ func Open(ctx context.Context, opts Options) (*Engine, error) {
 		random: newRandom(opts.Seed), byName: map[string]*Target{}, classes: map[string]*outline.Name{},
 		members: map[string][]*Target{}, changers: map[string][]*Target{}, shared: map[string][]*param{}, objects: map[string][]object{},
 		byParam: map[string][]*syntax.Expr{}, answers: map[sort][]*syntax.Expr{}, words: map[Feature]value.List{},
-		visits: map[Feature]int{}, functionOf: map[Feature]Feature{}, linesOf: map[Feature][]Feature{}, tried: map[uint64]bool{}, unedited: map[string]bool{},
+		visits: map[Feature]int{}, functionOf: map[Feature]Feature{}, linesOf: map[Feature][]Feature{}, isValue: map[string]bool{}, tried: map[uint64]bool{}, unedited: map[string]bool{},
 		accepted: map[sort][]*syntax.Expr{}, work: map[string]int{},
 	}
 	for _, values := range palette {
@@ -153,6 +157,7 @@ func (e *Engine) list(ctx context.Context) error {
 		names = declaredNames(e.Job.Spec)
 	}
 	for i, n := range names {
+		e.isValue[n.Class] = e.isValue[n.Class] || n.Member == "__hash__"
 		if n.Kind == outline.Class {
 			e.classes[n.Name] = &names[i]
 		}

@@ -31,7 +31,7 @@ type object struct {
 // next makes up a script that ends in a use of the target, or returns nil.
 func (e *Engine) next(t *Target) Script {
 	switch {
-	case t.NeedsObject() && t.batches > 0 && (e.oneIn(4) || e.changers[t.Class] != nil && e.oneIn(4)):
+	case t.NeedsObject() && t.batches > 0 && e.mayChange(t.Class) && (e.oneIn(4) || e.changers[t.Class] != nil && e.oneIn(4)):
 		return e.sequence(t)
 	case !t.neighbours.isEmpty() && (t.function != nil && e.oneIn(3) || t.function == nil && e.oneIn(6)):
 		return t.neighbours.next(t.generator)
@@ -112,6 +112,11 @@ func (e *Engine) object(class string) (object, bool) {
 	return made, true
 }
 
+// mayChange is seldom true of a class whose objects seem not to change, so that few calls are wasted on sequences.
+func (e *Engine) mayChange(class string) bool {
+	return !e.isValue[class] || e.changers[class] != nil || e.oneIn(8)
+}
+
 // sequence calls several methods of one object, and then the target.
 func (e *Engine) sequence(t *Target) Script {
 	made, exists := e.object(t.Class)
@@ -138,7 +143,7 @@ func (e *Engine) withMethod(s Script, class string, receiver int) Script {
 			t = choose(e, changers)
 		}
 	}
-	if len(t.Pool) == 0 || t.Trouble != "" || t.isStopped.Load() {
+	if len(t.Pool) == 0 || t.Trouble != "" || t.isStopped.Load() || !e.oneIn(1+t.suspicion+20*t.crashes) {
 		return s
 	}
 	flag, isFlag := choose(e, t.Pool).Result().(bool)

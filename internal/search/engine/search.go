@@ -16,7 +16,7 @@ const (
 	// usualWork is how many lines a call may run before its target gets smaller batches.
 	usualWork = 400
 	// roundSize is how many batches are made before any is run. It does not depend on the machine, so that a seed gives the same trials.
-	roundSize   = 4
+	roundSize   = 8
 	mostCrashes = 6
 )
 
@@ -60,7 +60,7 @@ func (e *Engine) due() []*Target {
 	slices.SortStableFunc(active, func(a, b *Target) int { return cmp.Compare(a.due, b.due) })
 	// A target that is still to be vetted, or that crashes, gets one batch at a time.
 	seasoned := slices.DeleteFunc(slices.Clone(active), func(t *Target) bool { return t.batches == 0 || t.crashes > 0 })
-	for i := 0; len(active) < roundSize && len(seasoned) > 0; i++ {
+	for i := 0; len(active) < roundSize && i < 3*len(seasoned); i++ {
 		active = append(active, seasoned[i%len(seasoned)])
 	}
 	return active[:min(len(active), roundSize)]
@@ -155,16 +155,11 @@ func (e *Engine) takeIn(ctx context.Context, b *batch) (discoveries int, err err
 		case t.Fault != nil && t.Fault.Cause == plan.Denied:
 			err = cmp.Or(err, e.blame(ctx, t))
 		case t.Fault != nil && t.Fault.Cause == plan.Crashed:
-			target.crashes++
-			for _, step := range t.Script {
-				step.Target.largest = safeLargest
-			}
-			if target.crashes >= mostCrashes {
-				target.Trouble = "its calls crash or take too long"
-			}
+			e.noteCrash(t)
 		case t.Fault != nil && len(t.Answers) == len(t.Script)-1:
 			target.Refusal = t.Fault.Message
 		default:
+			target.slowest = max(target.slowest, t.duration)
 			discoveries += e.learn(t)
 		}
 	}
@@ -172,6 +167,23 @@ func (e *Engine) takeIn(ctx context.Context, b *batch) (discoveries int, err err
 		err = e.Visit(b.trials)
 	}
 	return discoveries, err
+}
+
+// noteCrash blames the step whose target has crashed most often, or else the last. Nothing tells which it really was.
+func (e *Engine) noteCrash(t *Trial) {
+	culprit := t.Target()
+	for _, step := range t.Script {
+		step.Target.largest = safeLargest
+		step.Target.suspicion++
+		if step.Target.crashes > culprit.crashes {
+			culprit = step.Target
+		}
+	}
+	e.hasHung = true
+	culprit.crashes++
+	if culprit.crashes >= mostCrashes && !slices.ContainsFunc(culprit.Pool, (*Trial).Returned) || culprit.crashes >= 4*mostCrashes {
+		culprit.Trouble = "its calls crash or take too long"
+	}
 }
 
 // blame runs ever more of a script, to find the call that is denied. That name is not called again.

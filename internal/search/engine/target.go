@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
@@ -71,6 +72,9 @@ type Target struct {
 	unasked, waiting []Script
 	// largest bounds the integers that it is given.
 	largest float64
+	// slowest is the longest that one of its trials has taken, and suspicion counts the scripts with it that have crashed.
+	slowest   time.Duration
+	suspicion int
 	// due orders the targets: the one with the least goes next.
 	due                     float64
 	batches, stale, crashes int

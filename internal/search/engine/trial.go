@@ -33,7 +33,8 @@ type Trial struct {
 	isExample bool
 	reached   []reach.Function
 	// events counts the lines that ran.
-	events int
+	events   int
+	duration time.Duration
 }
 
 // Answer is what one step gave.
@@ -135,8 +136,8 @@ type Runner struct {
 	Ports []*Runner
 }
 
-// CallTimeout is short, so that a call which hangs costs little.
-const CallTimeout = 750 * time.Millisecond
+// CallTimeout is short, so that a call which hangs costs little. Once one has hung, targets whose calls are quick get leastTimeout.
+const CallTimeout, leastTimeout = 750 * time.Millisecond, 150 * time.Millisecond
 
 // Run returns a trial for each script, or nil for one that runtime.LookOptions.MostCrashes has cut off.
 // A script that may have changed the library's state is followed by a new process.
@@ -190,7 +191,7 @@ func (r *Runner) look(ctx context.Context, scripts []Script, opts runtime.LookOp
 }
 
 func readTrial(s Script, questions []planner.Question, steps []int, seen *plan.Observation) *Trial {
-	t := &Trial{Script: slices.Clone(s), Fault: seen.Fault, reached: seen.Reached}
+	t := &Trial{Script: slices.Clone(s), Fault: seen.Fault, reached: seen.Reached, duration: seen.Duration}
 	t.Features, t.events = CodeFeatures(seen.Reached)
 	if t.Fault != nil && t.Fault.Cause == plan.Denied {
 		return t
