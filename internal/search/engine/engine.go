@@ -90,6 +90,8 @@ type Engine struct {
 	tried map[uint64]bool
 	// drawsFew keeps the script at hand to three values of each sort, so that its calls meet.
 	drawsFew bool
+	// isWary keeps to small objects, for a target that has crashed.
+	isWary bool
 	// guess, unless "", is the sort for every parameter of the script at hand of which nothing is known.
 	guess sort
 	// now is when the latest target to be searched was due.

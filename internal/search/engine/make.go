@@ -106,6 +106,12 @@ func (e *Engine) object(class string) (object, bool) {
 	if min(len(other.script.Data()), 3) > min(len(made.script.Data()), 3) {
 		made = other
 	}
+	for tries := 0; e.isWary && tries < 6; tries++ {
+		other = choose(e, all)
+		if other.script.Size() < made.script.Size() && len(other.script.Data()) > 1 {
+			made = other
+		}
+	}
 	for tries := 0; tries < 4 && (made.script.Misfits() > 0 || !made.script.IsCallable()); tries++ {
 		made = choose(e, all)
 	}
