@@ -72,6 +72,8 @@ func (d *drafter) isTelling(r *row, f engine.Fact) bool {
 	switch {
 	case !d.isShort(f), strings.HasPrefix(f.Form, "type("), f.Form == "repr(_)" && hasText, wasThere && earlier.Same(f):
 		return false
+	case f.Literal == r.Target().Name.Name:
+		return false // A name equals itself in any library.
 	case f.IsArgument:
 		return !f.IsIdle
 	case !f.IsResult:

@@ -152,6 +152,10 @@ func shapeOf(v value.Value) string {
 }
 
 func (e *Engine) edgeOf(arg *syntax.Expr, t *Target) string {
+	// Each member of an enum is a case of its own.
+	if arg.Kind == syntax.Member {
+		return arg.Text
+	}
 	if !isData(arg) {
 		return ""
 	}

@@ -132,6 +132,8 @@ class Looker:
             written = literal(value, self.run.library, {})
             if written:
                 yield {"form": form, **written, **as_data(value)}
+                if hasattr(type(type(value)), "__members__"):
+                    yield from self.facts(value.value, form + ".value", 0)
                 return
         if depth > 0:
             yield from self.parts(value, form, depth - 1)
