@@ -49,6 +49,8 @@ var limitConstants = map[string]string{
 	"Further memory after it has loaded":                                   "internal/base/process.MaxMemory",
 	"Files that `strength` copies from one entry of the working directory": "internal/runtime/sandbox.mostCopiedFiles",
 	"Bytes that it copies from one entry":                                  "internal/runtime/sandbox.mostCopiedBytes",
+	"Size of a made-up integer":                                            "internal/search/engine.usualLargest",
+	"Differences shown for one name":                                       "internal/search/parity.mostExamples",
 	"Size of a model's file":                                               "internal/lang/model.maxSourceBytes",
 	"Nesting of its syntax":                                                "internal/lang/model.maxNesting",
 	"Steps of one run: calls, loop iterations and reads of large values":   "internal/lang/model.MaxSteps",

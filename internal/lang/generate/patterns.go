@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"regexp"
 	"regexp/syntax"
 	"strings"
@@ -13,6 +14,7 @@ var (
 	layout = regexp.MustCompile(`(\\.|\[\^?\]?(?:\\.|[^\]\\])*\])|\s+|#.*`)
 	// foreign is what Python and JavaScript have and Go has not. The first group is again what must stay.
 	foreign = regexp.MustCompile(`\\[1-9Z]|\\k<\w+>|\(\?P=\w+\)|\(\?[aiLmsux]+\)|(\\.)`)
+	class   = regexp.MustCompile(`^\[\^?\]?(?:\\.|[^\]\\])*\]`)
 	// opening starts a group of any kind.
 	opening    = regexp.MustCompile(`^\((\?(<?[=!]|P?<\w+>|\(\w+\)|>|[a-z-]*:))?`)
 	escapedHex = regexp.MustCompile(`\\u\{?([0-9a-fA-F]{4,5})\}?`)
@@ -29,7 +31,7 @@ func (w *Words) AddPattern(pattern string) bool {
 		pattern = layout.ReplaceAllString(pattern, "$1")
 	}
 	pattern = foreign.ReplaceAllString(escapedHex.ReplaceAllString(pattern, `\x{$1}`), "$1")
-	tree, err := syntax.Parse(plainGroups(strings.NewReplacer("[^]", ".", "++", "+", "*+", "*").Replace(pattern)), syntax.Perl)
+	tree, err := syntax.Parse(plainGroups(strings.NewReplacer("[^]*", ".*", "[^]+", ".+", "++", "+", "*+", "*").Replace(pattern)), syntax.Perl)
 	if err == nil {
 		w.patterns = append(w.patterns, tree)
 	}
@@ -40,14 +42,14 @@ func (w *Words) AddPattern(pattern string) bool {
 func plainGroups(pattern string) string {
 	var plain strings.Builder
 	var closings []string
-	for isInClass := false; pattern != ""; {
+	for pattern != "" {
 		size, written := 1, pattern[:1]
 		switch {
 		case written == `\` && len(pattern) > 1:
 			size, written = 2, pattern[:2]
-		case written == "[" || written == "]":
-			isInClass = written == "["
-		case isInClass:
+		case written == "[":
+			written = cmp.Or(class.FindString(pattern), written)
+			size = len(written)
 		case written == "(":
 			head := opening.FindString(pattern)
 			size, written, closings = len(head), "(?:", append(closings, ")")

@@ -259,8 +259,14 @@ func (g *grouping) verdictsOf(ctx context.Context, subject *library, batch []gen
 // allows reports whether a case excuses another answer. One that simply fails does not.
 func (g *grouping) allows(key string, subject *library, answer runtime.Answer) bool {
 	inv := g.caseOf[key]
-	return inv != nil && slices.Contains([]outcome.Standing{outcome.KnownDifference, outcome.Unspecified, outcome.OtherVersion},
-		outcome.Judge(g.Spec, inv, subject.label, answer.Outcome()))
+	if inv == nil {
+		return false
+	}
+	standing := outcome.Judge(g.Spec, inv, subject.label, answer.Outcome())
+	if standing == outcome.Agrees {
+		return outcome.Of(inv).Kind == outcome.AnyOf
+	}
+	return slices.Contains([]outcome.Standing{outcome.KnownDifference, outcome.Unspecified, outcome.OtherVersion}, standing)
 }
 
 // confirm asks everyone about each new end, and reports it. Ends of several

@@ -1,4 +1,4 @@
-// Package engine is the one search behind `parity`, `draft` and `corpus diff`. It makes up steps that use a library,
+// Package engine is the search behind `parity`, `draft` and `corpus diff`. It makes up steps that use a library,
 // runs them confined, and keeps those that show something new. Its callers differ only in what they do with the trials.
 //
 // # Candidates
@@ -20,4 +20,9 @@
 //
 // The types of parameters come from the spec, annotations, defaults and the calls that people wrote. Where those say
 // nothing, each sort of value is tried, and the search keeps to the one that gets furthest into the code.
+//
+// # What is not here
+//
+// `synth` has a search of its own, built around a solver, and a property draws each input afresh so that it tries the
+// same ones on every implementation. Both use the edits and the shrinker of package generate, as this package does.
 package engine

@@ -53,7 +53,56 @@ exports.counter = (start) => ({ next: () => ++start, peek: () => start });
 exports.Bag = class Bag { #items = []; add(x) { this.#items.push(x); return this; } first() { return this.#items[0]; } };
 `
 
+// Each function here hides its fault behind something that plain edits of the palette do not get past.
+const guarded = `
+import re
+SERIAL = re.compile(r"SN-[A-F]{3}:\d{4}/(x|y)$")
+def check(text): return text[-1] if SERIAL.match(text) else None
+def wrap_token(text: str): return text + "#" + str(sum(text.encode()) * 7919)
+def unwrap_token(token: str):
+    text = token.rpartition("#")[0]
+    if not text or wrap_token(text) != token: raise ValueError(token)
+    return text[:]
+def secret(n: int): return 0
+def span(y1, y2, y3): return range(y1 % 5, y2 % 5, y3 % 5 + 1).stop
+_count = [0]
+def tag(word: str):
+    _count[0] += 1
+    return f"<b id=row{_count[0]}>{word}</b>"
+class Table:
+    def __init__(self): self._rows = {}
+    def load(self, text: str):
+        for line in text.splitlines():
+            key, _, value = line.partition(" = ")
+            if value: self._rows[key] = value
+    def get(self, key: str): return self._rows[key].upper()
+`
+
+const options = `
+exports.Box = class Box {
+  #size;
+  constructor(options) {
+    const { capacity } = options;
+    if (!Number.isInteger(capacity)) throw new TypeError("capacity must be a whole number");
+    this.#size = capacity;
+  }
+  room() { return this.#size; }
+};
+const code = new RegExp(["^ab", "\\d{3}", "-z$"].join(""));
+exports.isCode = (text) => code.test(text);
+`
+
 var pairs = []pair{
+	{"guarded", "python_module(a)", "python_module(b)", map[string]string{"a.py": guarded, "b.py": strings.NewReplacer(
+		"text[-1] if", "text[0] if", "text[:]", "text[1:]", "int): return 0", "int): return int(n == 48611)", ").stop", ").start",
+		"</b>", "</i>", ".upper()", "",
+	).Replace(guarded)}, map[string]parity.Status{
+		"check": parity.Differs, "unwrap_token": parity.Differs, "secret": parity.Differs, "span": parity.Differs, "tag": parity.Differs,
+		"Table.get": parity.Differs,
+	}},
+	{"options", "node(./a.cjs)", "node(./b.cjs)", map[string]string{"a.cjs": options, "b.cjs": strings.NewReplacer(
+		"return this.#size", "return this.#size + 1", "code.test(text)", "false").Replace(options)},
+		map[string]parity.Status{"Box.room": parity.Differs, "isCode": parity.Differs}},
 	{"a twin", "python_module(a)", "python_module(b)", map[string]string{"a.py": shelf, "b.py": shelf},
 		map[string]parity.Status{"roll": parity.NotCompared, "stamped": parity.NotCompared, "Shelf.made": parity.NotCompared}},
 	{"python", "python_module(a)", "python_module(b)", map[string]string{"a.py": shelf, "b.py": strings.NewReplacer(
