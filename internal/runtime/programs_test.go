@@ -133,6 +133,14 @@ if __name__ == "__main__":
 
 // TestProgramsAgreeWithCPython runs each program twice on every backend: it must equal CPython's result, and
 // must not differ from it. Where CPython raises, both must fail.
+// rarePrograms have forms that only a long run generates.
+var rarePrograms = []string{
+	"result = [{2, 1} in {1, 2}, {1} not in {3}]\n",
+	"z = {1}\nz.discard({1})\nresult = sorted(z)\n",
+	"result = {1} in d\n",
+	"result = {1} in d.keys()\n",
+}
+
 func TestProgramsAgreeWithCPython(t *testing.T) {
 	t.Parallel()
 	const batch = 2500
@@ -145,6 +153,9 @@ func TestProgramsAgreeWithCPython(t *testing.T) {
 			}
 			kinds[i] = strings.Fields("I F S Y B B B L W D Z T")[random.IntN(12)]
 			programs[i] += "result = [" + generated(random, kinds[i], 3, "") + ", i, j, s, xs, d]\n"
+		}
+		if done == 0 {
+			copy(programs, rarePrograms)
 		}
 		whole := value.Strings(value.ListOf(programs, func(program string) string { return prelude + program }))
 		answers := testenv.AskPython[string](t, realPython(), "testdata/programs/oracle.py", whole)

@@ -80,6 +80,11 @@ func (m *machine) find(d *dict, key any) (index int, hashed string, err error) {
 }
 
 func (m *machine) has(d *dict, key any) (bool, error) {
+	// Python looks for a set in a set as a frozenset, and steps can make none of those.
+	other, isDict := data(key).(*dict)
+	if d.isSet && isDict && other.isSet {
+		return false, nil
+	}
 	i, _, err := m.find(d, key)
 	return i >= 0, err
 }

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"math/big"
 	"regexp/syntax"
 	"slices"
@@ -85,7 +86,7 @@ func (g *Generator) piece(t *types.Type, isBytes bool) []rune {
 	case choice < 8 && len(words.texts) > 0:
 		return pick(g, words.texts)
 	case choice >= 13 && words.HasPatterns() && !isBytes:
-		return []rune(g.Sample(false))
+		return []rune(cmp.Or(g.Sample(false), " "))
 	case choice == 8 && t.Alphabet == nil:
 		return []rune(pick(g, pick(g, [][]string{specialNames, specialWords, specialWords, specialWords})))
 	case choice == 9 && isBytes:

@@ -85,6 +85,9 @@ type Engine struct {
 	functionOf map[Feature]Feature
 	linesOf    map[Feature][]Feature
 	unedited   map[string]bool
+	// optionSorts has what each option takes, and isFlagTried marks those that have been given true.
+	optionSorts map[string][]sort
+	isFlagTried map[string]bool
 	// work is how many lines a call of each family runs, on average.
 	work  map[string]int
 	tried map[uint64]bool
@@ -111,7 +114,8 @@ func Open(ctx context.Context, opts Options) (*Engine, error) {
 		random: newRandom(opts.Seed), byName: map[string]*Target{}, classes: map[string]*outline.Name{},
 		members: map[string][]*Target{}, changers: map[string][]*Target{}, shared: map[string][]*param{}, objects: map[string][]object{},
 		byParam: map[string][]*syntax.Expr{}, answers: map[sort][]*syntax.Expr{}, words: map[Feature]value.List{},
-		visits: map[Feature]int{}, functionOf: map[Feature]Feature{}, linesOf: map[Feature][]Feature{}, isValue: map[string]bool{}, tried: map[uint64]bool{}, unedited: map[string]bool{},
+		visits: map[Feature]int{}, functionOf: map[Feature]Feature{}, linesOf: map[Feature][]Feature{}, optionSorts: map[string][]sort{}, isFlagTried: map[string]bool{},
+		isValue: map[string]bool{}, tried: map[uint64]bool{}, unedited: map[string]bool{},
 		accepted: map[sort][]*syntax.Expr{}, work: map[string]int{},
 	}
 	for _, values := range palette {

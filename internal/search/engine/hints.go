@@ -51,6 +51,9 @@ var proseHints = []hint{
 	hintFor(`\bstring\b`, textSort),
 }
 
+// forBytes matches the names of classes and functions that are the twin for bytes of one for text.
+var forBytes = regexp.MustCompile(`[a-z]Bytes$|^[a-z]{3,}_bytes$`)
+
 // naturalValues are what people pass for parameters of some names. The palette's 0 and 1 are poor years.
 var naturalValues = []struct {
 	pattern *regexp.Regexp
@@ -92,7 +95,11 @@ func (e *Engine) likelySorts(p outline.Parameter, t *Target) (sorts []sort) {
 			sorts = append(sorts, objectOf+sort(class))
 		}
 	}
-	return slices.Concat(firstHint(proseHints, descriptionOf(p.Name, t.Doc)), firstHint(nameHints, name), sorts)
+	sorts = slices.Concat(firstHint(proseHints, descriptionOf(p.Name, t.Doc)), firstHint(nameHints, name), sorts)
+	if forBytes.MatchString(t.Name.Name) && (len(sorts) == 0 || sorts[0] == textSort) {
+		return append([]sort{bytesSort, listOf + bytesSort}, sorts...)
+	}
+	return sorts
 }
 
 // descriptionOf returns the few words that follow a parameter's name where a doc says what it is.

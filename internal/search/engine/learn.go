@@ -71,6 +71,7 @@ func (e *Engine) learn(t *Trial) (discoveries int) {
 		e.retryMisfits(t)
 	}
 	learnStored(t, discoveries)
+	e.learnOptions(t, discoveries)
 	e.retryOdd(t, discoveries)
 	if standing == 0 && target.function == nil && (isNew || e.oneIn(4)) {
 		e.keepResult(t)
@@ -132,7 +133,10 @@ func (e *Engine) learnWord(t *Trial, word value.Value, isUrgent bool) {
 	option := special.Text("option")
 	if option != "" && !slices.Contains(target.options, option) {
 		target.options = append(target.options, option)
-		for range 3 {
+		if e.optionSorts[option] == nil {
+			e.optionSorts[option] = []sort{likelyOptionSort(option)}
+		}
+		for range 5 {
 			target.waiting = append(target.waiting, e.withOption(t.Script, option))
 		}
 	}

@@ -233,6 +233,10 @@ func (e *Engine) sortFor(p *param) sort {
 	if e.guess != "" && len(fitting) == 0 {
 		return e.guess
 	}
+	second := p.sorts[min(1, len(p.sorts)-1)]
+	if e.guess != "" && second.isLikely && !p.hasDefault && p.sorts[0].returns == 0 && e.oneIn(3) {
+		return second.sort
+	}
 	// Another sort is tried ever more seldom, as the evidence for the fitting ones grows.
 	if len(fitting) > 0 && (p.isDeclared || e.guess != "" || !e.oneIn(min(4+fitting[0].returns/40, 16)) || p.hasDefault && !e.oneIn(3)) {
 		return fitting[min(e.random.IntN(len(fitting)), e.random.IntN(len(fitting)))].sort

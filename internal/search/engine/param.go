@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 )
@@ -207,12 +209,29 @@ func (s Script) misfits() (all []misfit) {
 				all = append(all, misfit{index, p, given})
 			}
 		}
+		for range step.oddOptions() {
+			all = append(all, misfit{step: index})
+		}
 		// An edit may have made an earlier step give something else than the object whose method this calls.
 		if step.Receiver != none && s[step.Receiver].sort != "" && s[step.Receiver].sort != objectOf+sort(step.Target.Class) {
 			all = append(all, misfit{step: index})
 		}
 	}
 	return all
+}
+
+// oddOptions returns the options in a step's mappings that have a value of a sort which they are not known to be for.
+func (s Step) oddOptions() (odd []value.Entry) {
+	for _, arg := range s.Args {
+		options, _ := bare(arg).Value.(*value.Map)
+		for key, item := range options.All() {
+			known := s.Target.optionSorts[key]
+			if known != nil && !slices.Contains(known, sortOfData(item)) && !s.Target.isTyped() {
+				odd = append(odd, value.Entry{Key: key, Value: item})
+			}
+		}
+	}
+	return odd
 }
 
 // Misfits counts the arguments whose type the parameter is not for, as far as the search can tell.

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"slices"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 )
 
 // propose returns a batch of scripts that have not been tried.
@@ -92,7 +94,7 @@ func (e *Engine) tryPalette(t *Target) {
 	for i := 0; base != nil && i < min(len(base.Last().Args), 3); i++ {
 		step := base.Last()
 		// A signature that was read from a docstring may have too many parameters.
-		if !returns {
+		if !returns && t.Kind != outline.Operator {
 			fewer := step
 			fewer.Args = step.Args[:i]
 			t.waiting = append(t.waiting, base.with(len(base)-1, fewer))

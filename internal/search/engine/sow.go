@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
+
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 )
 
@@ -24,6 +26,7 @@ func (e *Engine) sow(ctx context.Context, deadline time.Time) error {
 	docs := map[string]bool{}
 	if root != nil {
 		seeds = append(seeds, examplesIn(root.Doc))
+		e.nameAliases(root)
 	}
 	for _, t := range e.Targets {
 		if !docs[t.Doc] {
@@ -56,6 +59,16 @@ func (e *Engine) sow(ctx context.Context, deadline time.Time) error {
 		}
 	}
 	return nil
+}
+
+// nameAliases lets seeds reach a library that is itself a class by the name under which it also exports itself.
+func (e *Engine) nameAliases(root *outline.Outline) {
+	self := e.byName[e.Runners[0].Library().Name]
+	for _, member := range root.Members {
+		if self != nil && member.IsBorrowed && member.Kind == self.Kind {
+			e.byName[member.Name] = self
+		}
+	}
 }
 
 // grow gives each sprout its next step. outcomes has the trials of the scripts that have run, since seeds often begin alike.

@@ -59,6 +59,8 @@ type Target struct {
 	results []*syntax.Expr
 	// options are the keys that its code reads from a mapping of options.
 	options []string
+	// optionSorts has what each option takes. All targets share it.
+	optionSorts map[string][]sort
 	// serials matches the numbers in its answers that change from call to call, or is nil.
 	serials *regexp.Regexp
 	// hasCode says that some trial has shown lines, and isInSpec that the spec calls it.
@@ -223,6 +225,7 @@ func (e *Engine) add(n outline.Name) *Target {
 		n.Parameters = operators[n.Member].params
 	}
 	t := newTarget(n)
+	t.optionSorts = e.optionSorts
 	t.isNew, t.isChained = t.IsConstructor() && e.isNode, t.NeedsObject() && e.isNode
 	t.IsWanted = len(e.Functions) == 0 || slices.Contains(e.Functions, n.Name) || slices.Contains(e.Functions, n.Class)
 	space, problems := types.OfFunction(e.Job.Spec.Document, n.Name)

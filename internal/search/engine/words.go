@@ -2,7 +2,6 @@ package engine
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 
@@ -39,40 +38,6 @@ func (e *Engine) withSample(s Script, isLatest bool) Script {
 		input[i] = choose(e, []string{sample, sample, sample, text + sample, sample + text, text + "\n" + sample})
 		edited, _ := s.withInput(input)
 		return edited
-	}
-	return nil
-}
-
-// withOption sets an option in the mapping that the last step takes, or else in the one that its object was made with.
-// It returns nil if neither takes a mapping.
-func (e *Engine) withOption(s Script, option string) Script {
-	wanted := choose(e, []sort{boolSort, boolSort, integerSort, textSort})
-	hinted := firstHint(nameHints, strings.ToLower(option))
-	if hinted != nil && palette[hinted[0]] != nil && !e.oneIn(3) {
-		wanted = hinted[0]
-	}
-	setting := choose(e, palette[wanted][:min(len(palette[wanted]), 7)])
-	for _, index := range []int{len(s) - 1, s.Last().Receiver} {
-		if index == none || !isData(setting) {
-			continue
-		}
-		step := s[index]
-		at := slices.IndexFunc(step.Target.params, func(p *param) bool { return p.takes(mappingSort) })
-		if at < 0 || at > len(step.Args) {
-			continue
-		}
-		options := value.NewMap()
-		if at == len(step.Args) {
-			step.Args = append(slices.Clip(step.Args), data(nil))
-		}
-		old, _ := step.Args[at].Value.(*value.Map)
-		for key, item := range old.All() {
-			if slices.Contains(s.Last().Target.options, key) || slices.Contains(step.Target.options, key) {
-				options.Set(key, item)
-			}
-		}
-		options.Set(option, setting.Value)
-		return s.with(index, step.withArg(at, data(options)))
 	}
 	return nil
 }

@@ -91,6 +91,9 @@ func (j judge) compare(original, port *engine.Trial) result {
 	return result{step: last}
 }
 
+// uncallable matches what the workers say of a name that is there, but as something that cannot be called.
+var uncallable = regexp.MustCompile(`, not a (function|constructor)$|^a value of type \w+ cannot be called$`)
+
 func unanswered(s engine.Script, step int, fault *plan.Fault) result {
 	for step < len(s)-1 && s[step].IsAssignment() {
 		step++
@@ -101,6 +104,8 @@ func unanswered(s engine.Script, step int, fault *plan.Fault) result {
 	case fault.Cause == plan.Denied:
 		return result{step: len(s) - 1, obstacle: "in the port, " + fault.Message}
 	case fault.Unknown != "" && outline.Fold(fault.Unknown[strings.LastIndex(fault.Unknown, ".")+1:]) == outline.Fold(s[step].Target.Member):
+		return result{step: step, isMissing: true}
+	case uncallable.MatchString(fault.Message):
 		return result{step: step, isMissing: true}
 	}
 	return result{step: step, obstacle: "the port cannot take its inputs: " + fault.Message}

@@ -60,13 +60,24 @@ func (r *Report) WriteText(w io.Writer, style report.Style) {
 		_, _ = fmt.Fprintf(w, "    %s%s\n", style.Paint(report.Dim, label), phrase.Visible(phrase.Shorten(text, longest)))
 	}
 	for _, v := range r.With(Differs) {
+		own := v.OwnExamples()
+		if len(own) == 0 {
+			continue
+		}
 		heading(report.Red, "differs", v.Name)
-		for _, example := range v.Examples {
+		for _, example := range own {
 			for step := range strings.SplitSeq(example.Steps, "\n") {
 				line("", step)
 			}
 			line("  original  ", example.Original)
 			line("  port      ", example.Port)
+			_, _ = fmt.Fprintln(w)
+		}
+		alike := slices.DeleteFunc(r.With(Differs), func(other *Verdict) bool {
+			return !slices.ContainsFunc(other.Examples, func(e Example) bool { return e.Like == v.Name })
+		})
+		if len(alike) > 0 {
+			heading(report.Red, "differs", namesOf(alike, len(alike))+": in the same way as "+v.Name)
 			_, _ = fmt.Fprintln(w)
 		}
 	}

@@ -65,6 +65,8 @@ type tally struct {
 	// skipped counts those that gave nothing to compare, and reason says why for the last.
 	skipped int
 	reason  string
+	// cutShort counts those that differed at an earlier step.
+	cutShort int
 	// isMissing says that the port turned out to lack the name.
 	isMissing bool
 	witnesses map[way][]*witness
@@ -199,6 +201,9 @@ func (c *comparison) compare(ctx context.Context, trials []*engine.Trial) error 
 		reply := t.Replies[0]
 		found := c.judge.compare(t, reply)
 		own := c.tally(t.Script[found.step].Target)
+		if found.step < len(t.Script)-1 {
+			c.tally(t.Target()).cutShort++
+		}
 		switch {
 		case found.isMissing:
 			own.isMissing = true

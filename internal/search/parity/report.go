@@ -56,8 +56,15 @@ type Example struct {
 	Steps    string `json:"steps"`
 	Original string `json:"original"`
 	Port     string `json:"port"`
+	// Like is an earlier name that seems to differ for the same cause, or "".
+	Like string `json:"like"`
 	// IsOfClass says that both raise, and differ only in the class.
 	IsOfClass bool `json:"-"`
+}
+
+// OwnExamples leaves out those whose cause an earlier name has shown.
+func (v *Verdict) OwnExamples() []Example {
+	return slices.DeleteFunc(slices.Clone(v.Examples), func(e Example) bool { return e.Like != "" })
 }
 
 // With returns the names that have a status.
@@ -71,6 +78,7 @@ func (c *comparison) report(ctx context.Context, findings []*witness, isFinished
 	code, _ := c.engine.Runners[0].Listing(ctx, plan.List) // Not every backend can show its code.
 	r.Branches = c.share(code)
 	missing := map[string]bool{}
+	var shown []*witness
 	for _, t := range c.engine.Targets {
 		own := c.tally(t)
 		missing[t.Name.Name] = c.missing[t] || own.isMissing
@@ -80,7 +88,12 @@ func (c *comparison) report(ctx context.Context, findings []*witness, isFinished
 		v := &Verdict{Name: t.Name.Name, Status: Same, Inputs: own.compared, Skipped: own.skipped + own.unsteady, Examples: []Example{}}
 		for _, w := range findings {
 			if w.target() == t && len(v.Examples) < mostExamples {
-				v.Status, v.Examples = Differs, append(v.Examples, c.example(w))
+				example := c.example(w)
+				example.Like = firstAlike(w, shown)
+				if example.Like == "" {
+					shown = append(shown, w)
+				}
+				v.Status, v.Examples = Differs, append(v.Examples, example)
 			}
 		}
 		switch reason := c.whyNotCompared(t); {
@@ -130,6 +143,8 @@ func (c *comparison) whyNotCompared(t *engine.Target) string {
 		return "its answers change from run to run"
 	case t.Trouble != "":
 		return t.Trouble
+	case own.returned < leastInputs && own.skipped > 4*own.returned && own.skipped > leastInputs:
+		return own.reason
 	case own.returned > 0 && own.compared < leastInputs && t.IsCalled() && len(t.Parameters) > 0 && !c.engine.IsAtRest(t):
 		return "the time ran out after only a few inputs; --time gives more"
 	case own.returned > 0:
@@ -140,6 +155,8 @@ func (c *comparison) whyNotCompared(t *engine.Target) string {
 		return ""
 	case own.compared > 0:
 		return "no input was found that it accepts"
+	case own.cutShort > 0:
+		return "the port does not get as far as this call, since an earlier step differs"
 	}
 	return c.engine.Reason(t)
 }
@@ -155,7 +172,7 @@ func (c *comparison) example(w *witness) Example {
 	t.Script, t.Answers = w.script(), slices.Clone(t.Answers[:w.step+1])
 	answer := &t.Answers[w.step]
 	fact, isOfFact := answer.Find(w.key)
-	if !isOfFact && len(answer.Facts) > 0 {
+	if !isOfFact && len(answer.Facts) > 0 && answer.Raised == nil {
 		fact = answer.Facts[0]
 	}
 	example := Example{Original: c.tell(*answer, fact), IsOfClass: w.way == otherClass}

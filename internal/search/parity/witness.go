@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
-	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/internal/search/engine"
 )
@@ -27,6 +26,8 @@ const (
 type witness struct {
 	difference
 	original, port *engine.Trial
+	// lines are those of the original that its last step runs, once it is confirmed.
+	lines []engine.Feature
 }
 
 func (w *witness) target() *engine.Target { return w.original.Script[w.step].Target }
@@ -183,7 +184,7 @@ func (c *comparison) firstThatDiffers(
 		}
 		for _, d := range c.judge.compare(whole[i], reply).differences {
 			if d.step == len(reply.Script)-1 && (d.way == wanted || wanted == "") {
-				return slices.Index(trials, whole[i]), &witness{d, whole[i], reply}, nil
+				return slices.Index(trials, whole[i]), &witness{difference: d, original: whole[i], port: reply}, nil
 			}
 		}
 	}
@@ -244,7 +245,10 @@ func (c *comparison) confirm(ctx context.Context, w *witness) (*witness, error) 
 	if w.script().HasSetter() {
 		count = 2
 	}
-	repeats, err := c.second.Run(ctx, slices.Repeat(scripts, count), runtime.LookOptions{Timeout: patientTimeout, Vets: true})
+	repeats, err := c.second.Run(ctx, slices.Repeat(scripts, count), runtime.LookOptions{Timeout: patientTimeout, Vets: true, Cover: plan.Report})
+	if err == nil {
+		fresh.lines = slices.DeleteFunc(repeats[0].Features, func(f engine.Feature) bool { return f.Kind() != engine.Line })
+	}
 	if err == nil && slices.ContainsFunc(repeats[0].Answers, func(a engine.Answer) bool { return a.Unsteady }) {
 		// It asks the clock or chance, so a few answers may well be alike by luck.
 		repeats, err = c.second.Run(ctx, slices.Repeat(scripts, 16*count), runtime.LookOptions{Timeout: patientTimeout})
@@ -253,36 +257,4 @@ func (c *comparison) confirm(ctx context.Context, w *witness) (*witness, error) 
 		return nil, err
 	}
 	return fresh, nil
-}
-
-// parts returns the names and the keywords that a witness uses.
-func (w *witness) parts() map[string]bool {
-	parts := map[string]bool{}
-	for _, step := range w.script() {
-		parts[step.Target.Name.Name] = true
-		for _, arg := range step.Args {
-			if arg.Kind == syntax.Keyword {
-				parts[step.Target.Name.Name+" "+arg.Text] = true
-			}
-		}
-	}
-	return parts
-}
-
-// isExplained reports whether a finding has the same cause as a witness, as far as their steps tell.
-// That is so if the witness does all that the finding does, and differs alike or only in a later call.
-func isExplained(w *witness, findings []*witness) bool {
-	own := w.parts()
-	return slices.ContainsFunc(findings, func(f *witness) bool {
-		for part := range f.parts() {
-			if !own[part] {
-				return false
-			}
-		}
-		if f.target() == w.target() {
-			return f.way == w.way || f.key != "" && w.key != "" || len(f.script()) > 2
-		}
-		isSameFact := strings.TrimPrefix(string(f.way), "object ") == strings.TrimPrefix(string(w.way), "object ")
-		return !f.target().IsConstructor() || isSameFact && w.key != ""
-	})
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -167,6 +168,9 @@ func convertAll(function string, params []parameter, args []any) ([]reflect.Valu
 	if len(args) < least || len(args) > len(params) && !isVariadic {
 		return nil, failf(invalidParams, "%s(%s) cannot take %s", function, strings.Join(written(params), ", "), countOf(len(args)))
 	}
+	if isVariadic && len(args) == len(params) {
+		args = spread(args, params[len(params)-1].t)
+	}
 	values := make([]reflect.Value, len(args))
 	for i, arg := range args {
 		p := params[min(i, len(params)-1)]
@@ -176,6 +180,17 @@ func convertAll(function string, params []parameter, args []any) ([]reflect.Valu
 		}
 	}
 	return values, nil
+}
+
+// spread takes a last list for the variadic arguments themselves, unless one of those can be a list.
+func spread(args []any, each reflect.Type) []any {
+	last := len(args) - 1
+	items, isList := args[last].([]any)
+	_, err := convert(args[last], each)
+	if !isList || err == nil {
+		return args
+	}
+	return slices.Concat(args[:last], items)
 }
 
 func countOf(arguments int) string {

@@ -50,6 +50,10 @@ function summarise(name, value) {
   return { name, kind, parameters, code: (typeof value.name === "string" && value.name) || name };
 }
 
+/** A member that is its owner under another name counts as borrowed. @param {any} owner @param {string} name @param {boolean} builtin */
+const originOf = (owner, name, builtin) =>
+  owner instanceof Instance ? { homes: homesOf(owner.kind, name) } : { isBorrowed: member(owner, name, builtin) === owner };
+
 /** Names the classes that have a method, from the one that defines it down. @param {any} kind @param {string} name @returns {string[]} */
 function homesOf(kind, name) {
   if (typeof kind !== "function" || !(name in Object(kind.prototype))) return [];
@@ -74,7 +78,7 @@ function members(value, builtin) {
   return {
     members: names
       .filter((name) => !unlisted.test(name))
-      .map((name) => ({ ...summarise(name, member(value, name, builtin)), homes: isInstance ? homesOf(value.kind, name) : [] })),
+      .map((name) => ({ ...summarise(name, member(value, name, builtin)), ...originOf(value, name, builtin) })),
     hidden: [...names.filter((name) => unlisted.test(name)), ...inherited],
     certainty: isInstance ? "likely" : "closed",
   };

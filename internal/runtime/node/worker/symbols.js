@@ -6,7 +6,7 @@ const { namesOf } = require("./names");
 const sourceOf = (/** @type {Function} */ value) => Function.prototype.toString.call(value);
 
 /** @param {string} name @param {any} value */
-const isClass = (name, value) => sourceOf(value).startsWith("class") || (/^[A-Z]/.test(name) && namesOf(value.prototype).length > 1);
+const isClass = (name, value) => sourceOf(value).startsWith("class") || ((/^[A-Z]/.test(name) || /^[A-Z]/.test(value.name)) && namesOf(value.prototype).length > 1);
 
 /** Splits a function's parameters at the commas that are in no bracket. @param {Function} value */
 function parametersOf(value) {

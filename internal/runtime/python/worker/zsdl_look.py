@@ -143,6 +143,8 @@ class Looker:
         kind, is_iterator = type(value), hasattr(type(value), "__next__")
         if callable(value) and kind.__module__ == "builtins":
             return
+        if kind.__module__ == "re" and kind.__name__ == "Pattern" and getattr(self.run.library, "__name__", "") != "re":
+            return  # How a library spells its patterns is no behaviour.
         if not isinstance(value, (list, tuple, dict)):
             for printer, method in ((str, "__str__"), (repr, "__repr__")):
                 text = show(value, printer) if getattr(kind, method) is not getattr(object, method) else " at 0x"
