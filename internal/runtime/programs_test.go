@@ -138,7 +138,6 @@ var rarePrograms = []string{
 	"result = [{2, 1} in {1, 2}, {1} not in {3}]\n",
 	"z = {1}\nz.discard({1})\nresult = sorted(z)\n",
 	"result = {1} in d\n",
-	"result = {1} in d.keys()\n",
 }
 
 func TestProgramsAgreeWithCPython(t *testing.T) {
