@@ -5,15 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
-	"github.com/zsdl-lang/zsdl/internal/lang/spec"
-	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
-	"github.com/zsdl-lang/zsdl/lsp/internal/site"
-
 	"go.lsp.dev/protocol"
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
 
 func (r *request) foldingRanges(params *protocol.FoldingRangeParams) ([]protocol.FoldingRange, error) {

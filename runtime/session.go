@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
-
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 

@@ -4,13 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
-
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
-
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
@@ -14,6 +12,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/pyregex"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/lang/versions"
 )

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/plan"
-
 	"github.com/zsdl-lang/zsdl/internal/dev/spectest"
 	"github.com/zsdl-lang/zsdl/internal/dev/testenv"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/runtime"

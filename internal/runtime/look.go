@@ -5,11 +5,10 @@ import (
 	"context"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/reach"
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
-
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/runtime/judge"
 	"github.com/zsdl-lang/zsdl/internal/runtime/planner"
 )

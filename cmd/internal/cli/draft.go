@@ -9,13 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/spec"
-
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/checker"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/rewrite"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/output/report"
 	"github.com/zsdl-lang/zsdl/internal/project"

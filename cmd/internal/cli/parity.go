@@ -10,14 +10,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/project/update"
-
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/rewrite"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/output/report"
 	"github.com/zsdl-lang/zsdl/internal/project"
+	"github.com/zsdl-lang/zsdl/internal/project/update"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/internal/search/parity"
 )

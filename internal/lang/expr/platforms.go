@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
-
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 )
 
 // Platforms are the values of `platform`: Python's sys.platform, less any

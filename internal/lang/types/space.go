@@ -4,9 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
-
 	"github.com/zsdl-lang/zsdl/internal/lang/expr"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 

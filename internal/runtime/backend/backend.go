@@ -6,10 +6,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/outline"
-
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/process"
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"

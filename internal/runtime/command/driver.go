@@ -12,10 +12,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/outline"
-
 	"github.com/zsdl-lang/zsdl/internal/lang/eval"
-
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/lang/versions"

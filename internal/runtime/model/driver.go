@@ -10,14 +10,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/outline"
-
-	"github.com/zsdl-lang/zsdl/internal/lang/eval"
-
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/eval"
 	"github.com/zsdl-lang/zsdl/internal/lang/model"
+	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/runtime/backend"

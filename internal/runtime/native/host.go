@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/eval"
-
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"

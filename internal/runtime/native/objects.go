@@ -5,9 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/eval"
-
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/eval"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"

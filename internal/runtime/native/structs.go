@@ -6,9 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/eval"
-
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
+	"github.com/zsdl-lang/zsdl/internal/lang/eval"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/runtime/native/cfunc"

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
-
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/search/engine"
-
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
@@ -20,6 +18,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
+	"github.com/zsdl-lang/zsdl/internal/search/engine"
 )
 
 // DiffOptions bound a search.

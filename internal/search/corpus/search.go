@@ -9,13 +9,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/zsdl-lang/zsdl/internal/search/engine"
-
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 	"github.com/zsdl-lang/zsdl/internal/lang/outcome"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
+	"github.com/zsdl-lang/zsdl/internal/search/engine"
 )
 
 // search looks for the disagreements of one function.

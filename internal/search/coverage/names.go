@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
-
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/internal/search/strength"

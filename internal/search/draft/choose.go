@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
-
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/search/engine"

@@ -8,12 +8,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/spec"
-
 	"github.com/zsdl-lang/zsdl/grammar/format"
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )

@@ -32,13 +32,13 @@ type batch struct {
 	isSeen   map[Feature]bool
 }
 
-// run spreads the batches over the lanes.
+// run spreads the batches over the lanes. Those that have not begun by the deadline get no trials.
 func (e *Engine) run(ctx context.Context, batches []*batch) error {
 	errs := make([]error, len(e.Runners))
 	var running sync.WaitGroup
 	for lane, r := range e.Runners {
 		running.Go(func() {
-			for i := lane; i < len(batches) && errs[lane] == nil; i += len(e.Runners) {
+			for i := lane; i < len(batches) && errs[lane] == nil && time.Now().Before(e.deadline); i += len(e.Runners) {
 				errs[lane] = e.runBatch(ctx, r, batches[i])
 			}
 		})
@@ -89,7 +89,9 @@ func (e *Engine) timeoutFor(b *batch) time.Duration {
 func (b *batch) runOn(ctx context.Context, r *Runner, scripts []Script, options runtime.LookOptions) ([]*Trial, error) {
 	const parts, fewest = 8, 6
 	trials, err := r.Run(ctx, scripts, options)
-	if options.Cover != plan.Gather || len(scripts) == 0 || err != nil || slices.Contains(trials, nil) {
+	// Running a batch again would pay for each hang again.
+	isCutOff := func(t *Trial) bool { return t == nil || t.Fault != nil && t.Fault.Cause == plan.Crashed }
+	if options.Cover != plan.Gather || len(scripts) == 0 || err != nil || slices.ContainsFunc(trials, isCutOff) {
 		return trials, err
 	}
 	reached, err := r.Gathered(ctx)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
@@ -79,4 +80,23 @@ func (s Script) Unchanged() Script {
 		}
 	}
 	return s
+}
+
+// noteSetter keeps track of whether a function or a method has only ever returned nothing.
+func noteSetter(t *Trial) {
+	target := t.Target()
+	if !t.Returned() || !target.IsCalled() || target.hasAnswered {
+		return
+	}
+	if target.Class != "" {
+		target.hasAnswered = t.Script.Last().sort != noneSort
+		return
+	}
+	isTelling := func(f Fact) bool {
+		isNothing := f.Form == plan.WholeForm && f.Value == nil && !f.Opaque
+		return f.IsResult && !isNothing || f.IsArgument && !f.IsIdle
+	}
+	takesObject := slices.ContainsFunc(t.Script.Last().Args, func(arg *syntax.Expr) bool { return bare(arg).Kind == syntax.Name })
+	target.hasAnswered = takesObject || slices.ContainsFunc(t.Last().Facts, isTelling)
+	target.isSetter.Store(!target.hasAnswered)
 }

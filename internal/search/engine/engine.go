@@ -6,12 +6,11 @@ import (
 	"math/rand/v2"
 	goruntime "runtime"
 	"slices"
+	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
-	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
@@ -61,44 +60,34 @@ type Engine struct {
 	Runners []*Runner
 
 	isPython, isNode bool
+	random           *rand.Rand
+	byName           map[string]*Target
+	classes          map[string]*outline.Name
+	// members has the methods of each class. isValue marks the classes whose objects can be hashed, and so do not change.
+	members map[string][]*Target
+	isValue map[string]bool
+	// shared has the parameters of each signature.
+	shared map[string][]*param
+	code
+	memory
+	manner
+	// tried has the hash of each script that has been made.
+	tried map[uint64]bool
 	// hasHung says that some call has run out of time.
 	hasHung bool
-	// isValue marks the classes whose objects can be hashed, and so do not change.
-	isValue map[string]bool
-	random  *rand.Rand
-	byName  map[string]*Target
-	classes map[string]*outline.Name
-	// members and changers have the methods of each class, and those that seem to change an object.
-	members, changers map[string][]*Target
-	shared            map[string][]*param
-	objects           map[string][]object
-	objectClasses     []string
-	// byParam has the values that have worked, by the parameter's name and the sort. answers has those that calls gave.
-	byParam map[string][]*syntax.Expr
-	answers map[sort][]*syntax.Expr
-	// accepted has the values that got past a parameter which refuses most, such as well-formed versions.
-	accepted map[sort][]*syntax.Expr
-	words    map[Feature]value.List
-	// visits counts the trials that have reached each Line.
-	visits map[Feature]int
-	// functionOf says which function each Line is in, and linesOf is the reverse.
-	functionOf map[Feature]Feature
-	linesOf    map[Feature][]Feature
-	unedited   map[string]bool
-	// optionSorts has what each option takes, and isFlagTried marks those that have been given true.
-	optionSorts map[string][]sort
-	isFlagTried map[string]bool
-	// work is how many lines a call of each family runs, on average.
-	work  map[string]int
-	tried map[uint64]bool
-	// drawsFew keeps the script at hand to three values of each sort, so that its calls meet.
+	// now is when the latest target to be searched was due, and deadline when the search must end.
+	now      float64
+	deadline time.Time
+}
+
+// manner says how the script at hand is made.
+type manner struct {
+	// drawsFew keeps it to three values of each sort, so that its calls meet.
 	drawsFew bool
-	// isWary keeps to small objects, for a target that has crashed.
+	// isWary keeps it to small objects, for a target that has crashed.
 	isWary bool
-	// guess, unless "", is the sort for every parameter of the script at hand of which nothing is known.
+	// guess, unless "", is the sort for every parameter of which nothing is known.
 	guess sort
-	// now is when the latest target to be searched was due.
-	now float64
 }
 
 // Open loads the library confined, and lists its names. The caller must Close the engine.
@@ -112,11 +101,8 @@ func Open(ctx context.Context, opts Options) (*Engine, error) {
 	e := &Engine{
 		Options: opts, Runners: []*Runner{{Explorer: first}}, isPython: driver == kinds.Python, isNode: driver == kinds.Node,
 		random: newRandom(opts.Seed), byName: map[string]*Target{}, classes: map[string]*outline.Name{},
-		members: map[string][]*Target{}, changers: map[string][]*Target{}, shared: map[string][]*param{}, objects: map[string][]object{},
-		byParam: map[string][]*syntax.Expr{}, answers: map[sort][]*syntax.Expr{}, words: map[Feature]value.List{},
-		visits: map[Feature]int{}, functionOf: map[Feature]Feature{}, linesOf: map[Feature][]Feature{}, optionSorts: map[string][]sort{}, isFlagTried: map[string]bool{},
-		isValue: map[string]bool{}, tried: map[uint64]bool{}, unedited: map[string]bool{},
-		accepted: map[sort][]*syntax.Expr{}, work: map[string]int{},
+		members: map[string][]*Target{}, isValue: map[string]bool{}, shared: map[string][]*param{},
+		code: newCode(), memory: newMemory(), tried: map[uint64]bool{},
 	}
 	for _, values := range palette {
 		e.noteUnedited(Step{Args: values}.leaves()...)
@@ -150,9 +136,6 @@ func closeAll(runners []*Runner) {
 		r.Close()
 	}
 }
-
-// Reached reports whether some trial has shown a feature of the kind Line.
-func (e *Engine) Reached(f Feature) bool { return e.visits[f] > 0 }
 
 func (e *Engine) list(ctx context.Context) error {
 	names, err := e.Runners[0].Names(ctx, true)

@@ -9,7 +9,6 @@ import (
 	"unicode"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
-
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/syntax"

@@ -76,8 +76,10 @@ func (r *Runner) ask(ctx context.Context, scripts []Script, cover plan.Cover) ([
 			t.Answers = []Answer{{Facts: []Fact{{Seen: result, Subject: variable(0).Text, IsResult: true}}}}
 		case runtime.Rejected:
 			t.Answers = []Answer{{Raised: &plan.Fault{Message: answers[i].Message}}}
+		case runtime.Crashed:
+			t.Fault = &plan.Fault{Cause: plan.Crashed, Message: answers[i].Message}
 		default:
-			t.Fault = &plan.Fault{Message: answers[i].Message}
+			t.Fault = &plan.Fault{Cause: plan.Unbound, Message: answers[i].Message}
 		}
 	}
 	return trials, nil

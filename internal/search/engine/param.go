@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
-
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // param is a parameter, with what it has been seen to take.

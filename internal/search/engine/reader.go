@@ -5,10 +5,9 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/expr"
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
-
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 // reader turns the statements of a seed into steps. Those of a method have a Target with only its Member, until the class is known.

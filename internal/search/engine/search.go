@@ -23,6 +23,7 @@ const (
 // Search goes on until no name shows anything new, which it reports, or until the deadline.
 func (e *Engine) Search(ctx context.Context, deadline time.Time) (isFinished bool, err error) {
 	start := time.Now()
+	e.deadline = deadline
 	if e.Scope != NoNames {
 		err = e.sow(ctx, start.Add(deadline.Sub(start)*3/4))
 	}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
-
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 )
 

@@ -4,9 +4,59 @@ import (
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
-
+	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
+
+// mostWords is how many of a function's constants are tried at once.
+const mostWords = 24
+
+// learnWords has a trial's target use the constants of the code that the trial reached.
+func (e *Engine) learnWords(t *Trial, reached []reach.Function) {
+	target := t.Target()
+	e.noteWords(reached)
+	for _, function := range reached {
+		key := functionKey(function)
+		if target.met[key] {
+			continue
+		}
+		target.met[key], target.functions = true, append(target.functions, key)
+		for i, word := range e.words[key] {
+			e.learnWord(t, word, i < mostWords && len(target.waiting) < batchSize*4)
+		}
+	}
+}
+
+// learnWord takes in a constant, a pattern or an option. With isUrgent, the trial's call is tried with it at once.
+func (e *Engine) learnWord(t *Trial, word value.Value, isUrgent bool) {
+	target := t.Target()
+	special, _ := word.(*value.Map)
+	option := special.Text("option")
+	if option != "" && !slices.Contains(target.options, option) {
+		target.options = append(target.options, option)
+		if e.optionSorts[option] == nil {
+			e.optionSorts[option] = []sort{likelyOptionSort(option)}
+		}
+		for range 5 {
+			target.waiting = append(target.waiting, e.withOption(t.Script, option))
+		}
+	}
+	pattern := special.Text("pattern")
+	if pattern != "" && target.generator.Words.AddPattern(pattern) && isUrgent {
+		for range 6 {
+			target.waiting = append(target.waiting, e.withSample(t.Script, true))
+		}
+	}
+	if special != nil {
+		return
+	}
+	target.generator.Words.Add(word)
+	e.noteUnedited(word)
+	if !target.met[wordFeature(word)] && isUrgent {
+		target.waiting = append(target.waiting, e.withWord(t.Script, word)...)
+	}
+	target.met[wordFeature(word)] = true
+}
 
 // withWord returns calls that have a constant of the library's as an argument, which edits would hit only by luck.
 func (e *Engine) withWord(base Script, word value.Value) (scripts []Script) {

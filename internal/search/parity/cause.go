@@ -5,9 +5,8 @@ import (
 	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
-
 	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/search/engine"
 )
 

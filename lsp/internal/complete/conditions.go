@@ -5,11 +5,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/eval"
-
 	"go.lsp.dev/protocol"
 
 	"github.com/zsdl-lang/zsdl/grammar"
+	"github.com/zsdl-lang/zsdl/internal/lang/eval"
 	"github.com/zsdl-lang/zsdl/internal/lang/expr"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )

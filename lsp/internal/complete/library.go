@@ -5,14 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
-
 	"go.lsp.dev/protocol"
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 	"github.com/zsdl-lang/zsdl/internal/project/introspect"
 	"github.com/zsdl-lang/zsdl/lsp/internal/describe"
 	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"

@@ -1,0 +1,119 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/generate"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
+)
+
+const mostKept = 64
+
+// memory is what trials have left for later scripts to be made from.
+type memory struct {
+	// objects has ways to make one of each class, and objectClasses lists those classes in the order of discovery.
+	objects       map[string][]object
+	objectClasses []string
+	// changers has the methods of each class that seem to change an object.
+	changers map[string][]*Target
+	// byParam has the values that have worked, by the parameter's name and the sort.
+	byParam map[string][]*syntax.Expr
+	// answers has the values that calls gave. accepted has those that got past a parameter which refuses most, such as well-formed versions.
+	answers, accepted map[sort][]*syntax.Expr
+	// optionSorts has what each option takes, and isFlagTried marks those that have been given true.
+	optionSorts map[string][]sort
+	isFlagTried map[string]bool
+	// unedited has the texts for IsUnedited.
+	unedited map[string]bool
+}
+
+func newMemory() memory {
+	return memory{
+		objects: map[string][]object{}, changers: map[string][]*Target{}, byParam: map[string][]*syntax.Expr{},
+		answers: map[sort][]*syntax.Expr{}, accepted: map[sort][]*syntax.Expr{},
+		optionSorts: map[string][]sort{}, isFlagTried: map[string]bool{}, unedited: map[string]bool{},
+	}
+}
+
+func (e *Engine) keepResult(t *Trial) {
+	result, target := t.Result(), t.Target()
+	if !target.isUnsteady && value.Truthy(result) && t.Script.Last().sort == sortOfData(result) && isSmall(result) {
+		target.results = keep(e, target.results, data(result))
+	}
+}
+
+func isSmall(v value.Value) bool { return generate.SizeOf(generate.Args{v}).Parts < 200 }
+
+// keep adds an item to a list of bounded length.
+func keep[T any](e *Engine, list []T, item T) []T {
+	if len(list) < mostKept {
+		return append(list, item)
+	}
+	list[e.random.IntN(len(list))] = item
+	return list
+}
+
+// learnValues keeps the arguments, the answers and the objects of a call that returned, for other calls to take.
+func (e *Engine) learnValues(t *Trial) {
+	if !t.Returned() || t.Target().function != nil {
+		return
+	}
+	step := t.Script.Last()
+	for i, arg := range step.Args {
+		p, given := step.param(i), t.Script.sortOf(bare(arg))
+		if p != nil && given != listOf && len(Step{Receiver: none, Args: step.Args[i : i+1]}.uses()) == 0 {
+			u := p.usage(given)
+			u.values = keep(e, u.values, bare(arg))
+			e.byParam[p.Name+string(given)] = keep(e, e.byParam[p.Name+string(given)], bare(arg))
+			if u.rate() < 0.5 {
+				e.accepted[given] = keep(e, e.accepted[given], bare(arg))
+			}
+		}
+	}
+	class, isObject := step.sort.after(objectOf)
+	for _, fact := range t.Last().Facts {
+		switch own := sortOfData(fact.Value); {
+		case fact.Form == plan.MethodsForm && isObject:
+			methods, _ := value.Items(fact.Value)
+			e.meet(class, methods)
+		case fact.Form == plan.WholeForm && fact.IsResult || fact.IsArgument && !fact.IsIdle:
+			if !step.Target.isUnsteady && value.Truthy(fact.Value) && isSmall(fact.Value) {
+				e.answers[own] = keep(e, e.answers[own], data(fact.Value))
+			}
+		}
+	}
+	e.learnObjects(t)
+}
+
+// learnObjects keeps the object that a call has made or changed.
+func (e *Engine) learnObjects(t *Trial) {
+	if !t.Returned() || len(t.Script) > longestScript/2 && t.Source == nil || t.Script.HasSetter() {
+		return
+	}
+	step := t.Script.Last()
+	class, isObject := step.sort.after(objectOf)
+	// A method that gives another object of its class is a poor way to one: each would make the next script longer.
+	if isObject && e.members[class] != nil && (class != step.Target.Class || len(t.Script) == 1 || e.oneIn(8)) {
+		e.keepObject(class, object{t.Script, len(t.Script) - 1})
+	}
+	if t.MayChangeObject() {
+		e.keepObject(step.Target.Class, object{t.Script, step.Receiver})
+		if !slices.Contains(e.changers[step.Target.Class], step.Target) {
+			e.changers[step.Target.Class] = append(e.changers[step.Target.Class], step.Target)
+		}
+	}
+}
+
+func (e *Engine) keepObject(class string, made object) {
+	if e.objects[class] == nil {
+		e.objectClasses = append(e.objectClasses, class)
+	}
+	const most = 400
+	if len(e.objects[class]) < most {
+		e.objects[class] = append(e.objects[class], made)
+	} else {
+		e.objects[class][e.random.IntN(most)] = made
+	}
+}
