@@ -14,7 +14,9 @@ if sys.hexversion < 0x03080000:
     sys.exit("zsdl needs Python 3.8 or later")
 
 Module = type(sys)
-sources = {key[len(PREFIX) :].lower(): os.environ.pop(key) for key in list(os.environ) if key.startswith(PREFIX)}
+# The sources are UTF-8, whatever the locale by which Python has decoded the environment.
+keys = [key for key in os.environ if key.startswith(PREFIX)]
+sources = {key[len(PREFIX) :].lower(): os.fsencode(os.environ.pop(key)) for key in keys}
 modules = dict(sys.modules)
 real_import = builtins.__import__
 private_builtins = globals()["__builtins__"] = dict(vars(builtins))
