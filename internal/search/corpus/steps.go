@@ -37,7 +37,10 @@ func (s Suite) compareSteps(ctx context.Context, compared []string, libraries []
 			Original: libraries[0].job, Port: l.job, Run: runtime.Options{Timeout: s.Timeout}, Seed: options.Seed,
 			Functions: options.Functions, Time: options.Time / 4, Beside: &parity.Corpus{Compared: compared},
 		}
-		if !s.searchesSteps(options) {
+		if s.searchesSteps(options) {
+			// A method's inputs are spread over many objects and sequences, so it gets more than a function does.
+			search.Beside.Inputs = min(8*options.Inputs, max(options.Inputs, 10_000))
+		} else {
 			// Steps would go around a binding.
 			search.Functions = slices.DeleteFunc(slices.Clone(compared), func(name string) bool { return isBound(own, name) || isBound(s.Spec.Library, name) })
 			search.Time = min(search.Time, timeForCases)

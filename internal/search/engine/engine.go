@@ -39,6 +39,8 @@ type Options struct {
 	Seeds []Seed
 	// Patience is how many batches in a row may show nothing new before a name rests. One with little code rests sooner.
 	Patience int
+	// LeastInputs is how many a name gets before it rests, as long as new ones can be made.
+	LeastInputs int
 	// TracesAll is for a caller that needs the features of every trial. Otherwise a name that shows nothing new is seldom traced.
 	TracesAll bool
 	// IsPositional keeps to the calls that every language has: no keywords, and no assignments.

@@ -76,7 +76,7 @@ func (e *Engine) IsAtRest(t *Target) bool {
 	if t.NeedsObject() && t.IsCalled() && e.changers[t.Class] != nil {
 		share = max(share, 50)
 	}
-	return t.stale >= e.Patience*share/100
+	return t.stale >= e.Patience*share/100 && (t.Inputs >= e.LeastInputs || t.isExhausted || t.crashes > 0 || t.IsSetter())
 }
 
 // round gives each target a batch, and works out when its next one is due.
@@ -93,8 +93,9 @@ func (e *Engine) round(ctx context.Context, targets []*Target) error {
 	for i := 0; i < len(targets) && err == nil; i++ {
 		t, before := targets[i], targets[i].crashes
 		t.stale++
+		t.isExhausted = len(batches[i].scripts) == 0 || t.function == nil && len(batches[i].scripts) < 4
 		if len(batches[i].scripts) == 0 {
-			t.stale, t.isExhausted = t.stale+e.Patience/4, true
+			t.stale += e.Patience / 4
 		}
 		var discoveries int
 		discoveries, err = e.takeIn(ctx, batches[i])

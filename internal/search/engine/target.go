@@ -36,8 +36,9 @@ type Target struct {
 	Inputs int
 
 	params []*param
-	// function is set for one of the spec's own, and isExhausted once no new input can be made for that.
-	function    *Function
+	// function is set for one of the spec's own.
+	function *Function
+	// isExhausted says that next to no new input could be made for its latest batch.
 	isExhausted bool
 	// space has the types that the spec declares.
 	space     types.Space

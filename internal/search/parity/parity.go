@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -20,8 +19,8 @@ import (
 // DefaultTime leaves room to start and to report within a minute.
 const DefaultTime = 50 * time.Second
 
-// patience gives a name up to three thousand inputs after the last that showed anything new.
-const patience = 64
+// A name gets leastInputs if there is time, and up to patience batches after the last that showed anything new.
+const leastInputs, patience = 2000, 64
 
 // Options say what to compare.
 type Options struct {
@@ -42,6 +41,8 @@ type Options struct {
 type Corpus struct {
 	// Compared are the functions whose results it has compared.
 	Compared []string
+	// Inputs is how many each name should get.
+	Inputs int
 }
 
 // comparison is one run.
@@ -82,14 +83,11 @@ func Run(ctx context.Context, opts Options) (*Report, error) {
 	c.judge = newJudge(opts.Original.Spec, opts.Port.Implementation)
 	search := engine.Options{
 		Job: opts.Original, Run: opts.Run, Functions: opts.Functions, Seed: opts.Seed, Seeds: opts.Seeds, Progress: opts.Progress,
-		Patience: patience, IsPositional: c.judge.isAcross, IsForPorts: c.isWorthAsking,
+		Patience: patience, LeastInputs: leastInputs, IsPositional: c.judge.isAcross, IsForPorts: c.isWorthAsking,
 		Visit: func(trials []*engine.Trial) error { return c.compare(ctx, trials) },
 	}
 	if opts.Beside != nil {
-		search.Scope, search.Patience = engine.NamesInSpec, patience/2
-	}
-	if opts.Beside != nil && slices.Equal(opts.Functions, opts.Beside.Compared) {
-		search.Patience = patience / 8
+		search.Scope, search.Patience, search.LeastInputs = engine.NamesInSpec, patience/8, opts.Beside.Inputs
 	}
 	var err error
 	c.engine, err = engine.Open(ctx, search)

@@ -133,7 +133,7 @@ func (c *comparison) share(code []reach.Function) *int {
 
 // whyNotCompared returns "" if enough was compared to call the name the same.
 func (c *comparison) whyNotCompared(t *engine.Target) string {
-	const leastInputs = 20
+	const enough = 20
 	own := c.tally(t)
 	returns := slices.ContainsFunc(t.Pool, (*engine.Trial).Returned)
 	switch {
@@ -143,9 +143,9 @@ func (c *comparison) whyNotCompared(t *engine.Target) string {
 		return "its answers change from run to run"
 	case t.Trouble != "":
 		return t.Trouble
-	case own.returned < leastInputs && own.skipped > 4*own.returned && own.skipped > leastInputs:
+	case own.returned < enough && own.skipped > 4*own.returned && own.skipped > enough:
 		return own.reason
-	case own.returned > 0 && own.compared < leastInputs && t.IsCalled() && len(t.Parameters) > 0 && !c.engine.IsAtRest(t):
+	case own.returned > 0 && own.compared < enough && t.IsCalled() && len(t.Parameters) > 0 && !c.engine.IsAtRest(t):
 		return "the time ran out after only a few inputs; --time gives more"
 	case own.returned > 0:
 		return ""
