@@ -177,7 +177,8 @@ func checkNames(t *testing.T, session *runtime.Session, doc string) {
 			got = append(got, n.Kind+" "+n.Name+strings.Replace(n.Signature(), "...", "*", 1))
 		}
 	}
-	want := []string{"class Box(size)", "function Box.open()", "value LIMIT", "function echo(x, *rest)", "function opaque()", "function refuse()"}
+	want := []string{"class Box(size)", "function Box.open()", "value LIMIT", "function echo(x, *rest)",
+		"function opaque()", "function refuse()"}
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Errorf("error %v, names (-want +got):\n%s", err, diff)
 	}

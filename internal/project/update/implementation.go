@@ -18,7 +18,8 @@ func AddImplementation(s *spec.Spec, library spec.Library, written string) (*sou
 		return s.File, nil
 	}
 	if slices.Contains(spec.Labels(s), library.Label) {
-		return nil, fmt.Errorf("in %s, `%s` is another library; add %s to its `implementations`, and give that name", s.File.Name, library.Label, written)
+		const format = "in %s, `%s` is another library; add %s to its `implementations`, and give that name"
+		return nil, fmt.Errorf(format, s.File.Name, library.Label, written)
 	}
 	for _, block := range grammar.Parse(s.File).Blocks {
 		if block.Key.Text == "implementations" && block.Value.Kind == grammar.MappingNode {

@@ -120,8 +120,8 @@ func (s Suite) Diff(ctx context.Context, options DiffOptions) (_ *Diff, err erro
 	if err != nil {
 		return nil, err
 	}
-	oracle := runtime.Job{Spec: s.Spec, Environment: s.Environment}
-	e, err := engine.Open(ctx, engine.Options{Job: oracle, Run: runtime.Options{Timeout: s.Timeout}, Scope: engine.NoNames, Seed: options.Seed})
+	oracle, run := runtime.Job{Spec: s.Spec, Environment: s.Environment}, runtime.Options{Timeout: s.Timeout}
+	e, err := engine.Open(ctx, engine.Options{Job: oracle, Run: run, Scope: engine.NoNames, Seed: options.Seed})
 	if err != nil {
 		return nil, fmt.Errorf("the oracle: %w", err)
 	}

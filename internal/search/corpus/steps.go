@@ -42,7 +42,9 @@ func (s Suite) compareSteps(ctx context.Context, compared []string, libraries []
 			search.Beside.Inputs = min(8*options.Inputs, max(options.Inputs, 10_000))
 		} else {
 			// Steps would go around a binding.
-			search.Functions = slices.DeleteFunc(slices.Clone(compared), func(name string) bool { return isBound(own, name) || isBound(s.Spec.Library, name) })
+			search.Functions = slices.DeleteFunc(slices.Clone(compared), func(name string) bool {
+				return isBound(own, name) || isBound(s.Spec.Library, name)
+			})
 			search.Time = min(search.Time, timeForCases)
 		}
 		if !s.sharesLanguage(own) || options.AcceptsOnly || len(search.Functions) == 0 && !s.searchesSteps(options) {

@@ -8,8 +8,9 @@ import (
 
 var (
 	union     = regexp.MustCompile(`^(?:typing\.)?(Optional|Union)\[(.*)\]$`)
-	container = regexp.MustCompile(`^(?i:(?:[\w.]*\.)?(list|array|(?:mutable)?sequence|iterable|collection|tuple)(?:\.?[\[<](.*)[\]>])?|\[\](.*))$`)
-	scalars   = map[string][]sort{
+	container = regexp.MustCompile(`^(?i:(?:[\w.]*\.)?(list|array|(?:mutable)?sequence|iterable|collection|tuple)` +
+		`(?:\.?[\[<](.*)[\]>])?|\[\](.*))$`)
+	scalars = map[string][]sort{
 		"str": {textSort}, "string": {textSort}, "anystr": {textSort, bytesSort}, "bytes": {bytesSort}, "[]byte": {bytesSort},
 		"[]uint8": {bytesSort},
 		"int":     {integerSort}, "uint": {integerSort}, "supportsindex": {integerSort}, "float": {floatSort, integerSort}, "bool": {boolSort},

@@ -162,7 +162,8 @@ func (e *Engine) edgeOf(arg *syntax.Expr, t *Target) string {
 	items, isSequence := value.Items(arg.Value)
 	number, _ := arg.Value.(float64)
 	switch {
-	case math.IsNaN(number), math.IsInf(number, 0), isInteger && (-1 <= n && n <= 1 || t.met[wordFeature(n)]), arg.Value == "", arg.Value == true, arg.Value == false:
+	case math.IsNaN(number), math.IsInf(number, 0), isInteger && (-1 <= n && n <= 1 || t.met[wordFeature(n)]),
+		arg.Value == "", arg.Value == true, arg.Value == false:
 		return value.Repr(arg.Value)
 	case isSequence && len(items) <= 1:
 		return fmt.Sprint(len(items), " items")

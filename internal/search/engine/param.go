@@ -178,7 +178,8 @@ func (u *usage) harm() float64 { return (float64(u.mishaps) + 0.5) / float64(u.t
 // isSpoilt reports whether calls fail for a type much more often with this sort than with another. Other arguments cause some of that.
 func (u *usage) isSpoilt(other *usage) bool { return 1-u.harm() < (1-other.harm())/2 }
 
-// hasOwnBranch reports whether nearly all calls with this sort run a line that calls with the others never do, as where code asks for a type.
+// hasOwnBranch reports whether nearly all calls with this sort run a line that calls with the others never do.
+// That is so where the code asks for a type.
 func (u *usage) hasOwnBranch(others []*usage, counts func(line Feature) bool) bool {
 	if u.traced < 3 || others[0].traced < 8 || u.isSpoilt(others[0]) {
 		return false

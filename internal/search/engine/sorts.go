@@ -28,7 +28,8 @@ const (
 
 // usualSorts are tried where nothing is known of a parameter. Of two that do equally well, the earlier is taken for the right one.
 var usualSorts = []sort{textSort, integerSort, listOf + integerSort, listOf + textSort, bytesSort, floatSort, mappingSort, boolSort,
-	listOf + floatSort, tupleOf + integerSort, functionSort, textFile, binaryFile, listOf + bytesSort, listOf + "sequences", noneSort, bufferSort}
+	listOf + floatSort, tupleOf + integerSort, functionSort, textFile, binaryFile, listOf + bytesSort,
+	listOf + "sequences", noneSort, bufferSort}
 
 func (s sort) after(prefix sort) (string, bool) { return strings.CutPrefix(string(s), string(prefix)) }
 

@@ -245,7 +245,8 @@ func (c *comparison) confirm(ctx context.Context, w *witness) (*witness, error) 
 	if w.script().HasSetter() {
 		count = 2
 	}
-	repeats, err := c.second.Run(ctx, slices.Repeat(scripts, count), runtime.LookOptions{Timeout: patientTimeout, Vets: true, Cover: plan.Report})
+	options := runtime.LookOptions{Timeout: patientTimeout, Vets: true, Cover: plan.Report}
+	repeats, err := c.second.Run(ctx, slices.Repeat(scripts, count), options)
 	if err == nil {
 		fresh.lines = slices.DeleteFunc(repeats[0].Features, func(f engine.Feature) bool { return f.Kind() != engine.Line })
 	}

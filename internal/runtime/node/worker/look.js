@@ -111,7 +111,7 @@ function watchUnsteady(noticed) {
 /** Adds the source of each regular expression that is run, until the result is called. @param {Set<string>} patterns */
 function watchPatterns(patterns) {
   const { exec } = RegExp.prototype;
-  RegExp.prototype.exec = function (text) {
+  RegExp.prototype.exec = function (/** @type {string} */ text) {
     patterns.add(this.source);
     return exec.call(this, text);
   };

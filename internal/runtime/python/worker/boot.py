@@ -54,7 +54,7 @@ if sys.implementation.name == "pypy":
 
     sys.meta_path.insert(0, Finder())  # type: ignore[arg-type]
 
-if sources.pop("role") == "forker":
+if sources.pop("role") == b"forker":
     for part in ("zsdl_main", "zsdl_steps", "zsdl_helpers", "zsdl_sightings", "zsdl_faults", "zsdl_forker"):
         private_import(part)
     modules["zsdl_forker"].fork_workers()

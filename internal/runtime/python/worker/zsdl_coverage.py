@@ -46,8 +46,9 @@ def words_of(frame: FrameType) -> list[Any]:
     owner = frame.f_locals.get(code.co_varnames[0]) if code.co_argcount else None
     holders = [frame.f_globals, *map(vars, type(owner).__mro__[:-1])]
     named = [holder[name] for name in code.co_names for holder in holders if name in holder]
-    if type(owner).__dictoffset__ and type(owner).__getattribute__ is object.__getattribute__:
-        own = vars(owner)
+    is_plain = not any("__getattribute__" in holder for holder in holders[1:])
+    if type(owner).__dictoffset__ and is_plain:
+        own = getattr(owner, "__dict__", {})
         named += [own[name] for name in code.co_names if type(own.get(name)).__name__ == "Pattern"]
     texts = [text for text in code.co_consts[1:] if type(text) is str and "re" in code.co_names]
     patterns = [{"pattern": text} for text in texts if set(text) & set("[(|+*")]

@@ -59,9 +59,10 @@ func (p *pass) expression(node syntax.Expr) val {
 		return p.eval(node.X)
 	case *syntax.Ident:
 		binding := node.Binding.(*resolve.Binding)
-		if binding.Scope == resolve.Local || binding.Scope == resolve.Cell {
+		switch binding.Scope {
+		case resolve.Local, resolve.Cell:
 			return p.variable(p.locals[binding.Index])
-		} else if binding.Scope == resolve.Free {
+		case resolve.Free:
 			return p.unknown()
 		}
 	case *syntax.UnaryExpr:
