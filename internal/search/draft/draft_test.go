@@ -243,6 +243,24 @@ def load(infile): return infile.read().decode() + "?"
 	}
 }
 
+func TestAMethodThatCrashesCostsItsClassNoRows(t *testing.T) {
+	t.Setenv("PYTHONDONTWRITEBYTECODE", "1")
+	const backend, text = "python_module(m)", `
+import os
+class Level:
+    def __init__(self, n: int):
+        if n == 5: os._exit(1)
+        self._n = n
+    def plus(self, k: int):
+        if k % 2: os._exit(1)
+        return self._n + k
+`
+	d := run(t, testenv.WriteFiles(t, map[string]string{"m.py": text}), backend, "", 1)
+	if !strings.Contains(d.Text, ").plus(") {
+		t.Errorf("%v are left out of:\n%s", d.LeftOut, d.Text)
+	}
+}
+
 func TestADraftLeavesPrivateParametersAlone(t *testing.T) {
 	t.Setenv("PYTHONDONTWRITEBYTECODE", "1")
 	const backend, text = "python_module(m)", `

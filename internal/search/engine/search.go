@@ -171,20 +171,23 @@ func (e *Engine) takeIn(ctx context.Context, b *batch) (discoveries int, err err
 	return discoveries, err
 }
 
-// noteCrash blames the step whose target has crashed most often, or else the last. Nothing tells which it really was.
+// noteCrash blames the method that has crashed most often, or else the last step. Nothing tells which it really was.
 func (e *Engine) noteCrash(t *Trial) {
 	culprit := t.Target()
 	for _, step := range t.Script {
 		step.Target.largest = safeLargest
 		step.Target.suspicion++
-		if step.Target.crashes > culprit.crashes {
+		if step.Target.crashes > culprit.crashes && step.Receiver != none {
 			culprit = step.Target
 		}
 	}
 	e.hasHung = true
 	culprit.crashes++
-	if culprit.crashes >= mostCrashes && !slices.ContainsFunc(culprit.Pool, (*Trial).Returned) || culprit.crashes >= 4*mostCrashes {
+	switch {
+	case culprit.crashes >= mostCrashes && !slices.ContainsFunc(culprit.Pool, (*Trial).Returned):
 		culprit.Trouble = "its calls crash or take too long"
+	case culprit.crashes >= 3*mostCrashes:
+		culprit.Stop() // The answers that it has given still count.
 	}
 }
 
