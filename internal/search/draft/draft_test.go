@@ -252,7 +252,7 @@ class Level:
         if n == 5: os._exit(1)
         self._n = n
     def plus(self, k: int):
-        if k % 2: os._exit(1)
+        if k > 4: os._exit(1)
         return self._n + k
 `
 	d := run(t, testenv.WriteFiles(t, map[string]string{"m.py": text}), backend, "", 1)

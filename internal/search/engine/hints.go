@@ -81,6 +81,9 @@ func documentedType(doc, name string) string {
 func (e *Engine) likelySorts(p outline.Parameter, t *Target) (sorts []sort) {
 	name := strings.ToLower(p.Name)
 	switch {
+	case isReflected(t.Member):
+		// Python asks for a reflected operator only if the left side is of another class.
+		return []sort{integerSort, floatSort, textSort, listOf + integerSort}
 	case t.NeedsObject() && name == "other":
 		return []sort{objectOf + sort(t.Class), integerSort, floatSort}
 	case t.Kind == outline.Operator && name == "key":

@@ -72,3 +72,9 @@ func isUsable(n outline.Name, all []outline.Name) bool {
 	isNumber := func(other outline.Name) bool { return other.Class == n.Class && other.Member == "__float__" }
 	return isKnown && (n.Member != "__hash__" || slices.ContainsFunc(all, isNumber))
 }
+
+// isReflected reports whether a special method is the twin of another for the right side, as `__radd__` is of `__add__`.
+func isReflected(special string) bool {
+	rest, hasPrefix := strings.CutPrefix(special, "__r")
+	return hasPrefix && operators["__"+rest].build != nil
+}
