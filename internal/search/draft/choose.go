@@ -18,6 +18,8 @@ const (
 	leastPasses, mostPasses = 2, 7
 	// A row that is longer than this is chosen only for the code that it reaches.
 	longRow = 400
+	// A name with this many rows gets no more for an edge alone.
+	manyRows = 14
 )
 
 var weights = [...]int{engine.Line: 8, engine.Count: 1, engine.Skip: 2, engine.Many: 0, engine.Ending: 3, engine.Edge: 2}
@@ -29,17 +31,18 @@ type chooser struct {
 	most         int
 	// answered has the answers that the chosen rows check.
 	answered map[string]bool
+	counts   map[*engine.Target]int
 }
 
 // choose returns at most that many rows, and whether more were worth having.
 func (d *drafter) choose(ctx context.Context, rows []*row, most int) (chosen []*row, isCut bool) {
-	c := &chooser{drafter: d, rows: rows, most: most, answered: map[string]bool{}}
+	c := &chooser{drafter: d, rows: rows, most: most, answered: map[string]bool{}, counts: map[*engine.Target]int{}}
 	for _, r := range rows {
 		r.appeal = d.appealOf(r)
 	}
 	everywhere := func(*row) string { return "" }
 	isCut = !c.pass(everywhere, func(r *row, f engine.Feature) int {
-		if f.Kind() != engine.Line && len(r.text) > longRow {
+		if !isLine(f) && len(r.text) > longRow || f.Kind() == engine.Edge && c.counts[r.target] >= manyRows {
 			return 0
 		}
 		return weights[f.Kind()]
@@ -127,6 +130,7 @@ func (c *chooser) pass(groupOf func(*row) string, weigh func(*row, engine.Featur
 			return false
 		}
 		cover(r)
+		c.counts[r.target]++
 		c.chosen, c.answered[r.answer()] = append(c.chosen, r), true
 		c.rows, bounds = slices.Delete(c.rows, best, best+1), slices.Delete(bounds, best, best+1)
 	}
@@ -173,6 +177,9 @@ func (d *drafter) appealOf(r *row) float64 {
 	}
 	cost += d.oddness(r.Script)
 	cost += 40 * max(2-len(r.Script.Data()), 0)
+	if r.Script.RepeatsObject() {
+		cost += 200
+	}
 	if !value.Truthy(r.Result()) {
 		cost += 60
 	}

@@ -68,7 +68,7 @@ type Engine struct {
 	// members has the methods of each class. isValue marks the classes whose objects can be hashed, and so do not change.
 	members map[string][]*Target
 	isValue map[string]bool
-	// shared has the parameters of each signature.
+	// shared has the parameters of each family.
 	shared map[string][]*param
 	code
 	memory

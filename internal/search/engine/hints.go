@@ -27,16 +27,19 @@ func firstHint(hints []hint, text string) []sort {
 
 // nameHints go by a parameter's name in lower case. The first that matches counts.
 var nameHints = []hint{
-	hintFor(`^(f|d?fn|d?func\w*|callback|cb|predicate|iteratee|\w*(junk|factory|hook|handler))$`, functionSort, textFile),
+	hintFor(`^(f|d?fn|d?func\w*|callback|cb|predicate|iterat(ee|or)|visitor|replacer|reviver|\w*(junk|factory|hook|handler))$`,
+		functionSort, textFile),
+	hintFor(`^(loose|strict|force|reverse|recursive|raw|(is|has|no|use)_\w+|(include|ignore|allow|skip|keep)\w*)$`, boolSort),
 	hintFor(`^(fp|fh|out|output|\w*(fileobj\w*|stream))$`, textFile, binaryFile),
 	hintFor(`^(input|\w*file)$`, textSort, textFile, binaryFile),
 	hintFor(`^([c-ei-nw-z]\d?|(num|max|min)\w*|\w*(count|index|size|width|height|len|length|num|number|year|month|day|hour|minute|second`+
 		`|column|limit|offset|depth|pos|digits|places|precision|lineno)\d?|\w?(lo|low|hi|high)|start|stop|end)$`, integerSort),
-	hintFor(`^\w*(lines|words|names|keys|strings|paths|versions|possibilities|command|argv)$`, listOf+textSort),
+	hintFor(`^\w*(lines|words|names|keys|strings|paths|versions|possibilities|command|arg[sv])$`, listOf+textSort),
 	hintFor(`^(\w*(items|values|list|array|iterable|seq|sequence|heap)\d?|arr|collection|data)$`, listOf+integerSort, listOf+floatSort),
 	hintFor(`^(s|\w*(text|str|string|name|line|word|key|path|prefix|suffix|sep|pattern|section|option|msg|message|title|desc|url|uri|token`+
-		`|version|range|format|fmt|encoding|source|char|expr|html)\d?)$`, textSort),
-	hintFor(`^(opt(ion)?s\w*|settings|config|mapping|defaults|vars|\w*dict\w*|obj|object)$`, mappingSort),
+		`|version|range|format|fmt|encoding|source|char|expr|html|domain)_?(id|[ab\d]|id\d)?)$`, textSort),
+	hintFor(`^(opt(ion)?s\w*|settings|config|mapping|defaults|vars|kw(arg|d)s|\w*dict\w*|obj|object)$`, mappingSort),
+	hintFor(`^\w{3,}[^aisu]s$`, listOf+textSort),
 }
 
 // proseHints go by the words that describe a parameter in its function's documentation.
@@ -81,6 +84,8 @@ func documentedType(doc, name string) string {
 func (e *Engine) likelySorts(p outline.Parameter, t *Target) (sorts []sort) {
 	name := strings.ToLower(p.Name)
 	switch {
+	case e.isNode && len(name) == 1 && p.Default == "":
+		return nil // A minifier may have chosen it.
 	case isReflected(t.Member):
 		// Python asks for a reflected operator only if the left side is of another class.
 		return []sort{integerSort, floatSort, textSort, listOf + integerSort}
@@ -88,7 +93,7 @@ func (e *Engine) likelySorts(p outline.Parameter, t *Target) (sorts []sort) {
 		return []sort{objectOf + sort(t.Class), integerSort, floatSort}
 	case t.Kind == outline.Operator && name == "key":
 		return []sort{textSort, integerSort}
-	case strings.HasPrefix(p.Default, "<function"):
+	case strings.HasPrefix(p.Default, "<function"), name == "key" && p.Default == "None":
 		return []sort{functionSort}
 	case strings.HasPrefix(p.Default, "{"):
 		return []sort{mappingSort}

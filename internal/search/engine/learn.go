@@ -60,7 +60,7 @@ func (e *Engine) learn(t *Trial) (discoveries int) {
 		e.retryMisfits(t)
 	}
 	learnStored(t, discoveries)
-	e.learnOptions(t, discoveries)
+	e.learnOptions(t)
 	e.retryOdd(t, discoveries)
 	if standing == 0 && target.function == nil && (isNew || e.oneIn(4)) {
 		e.keepResult(t)

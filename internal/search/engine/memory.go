@@ -22,9 +22,9 @@ type memory struct {
 	byParam map[string][]*syntax.Expr
 	// answers has the values that calls gave. accepted has those that got past a parameter which refuses most, such as well-formed versions.
 	answers, accepted map[sort][]*syntax.Expr
-	// optionSorts has what each option takes, and isFlagTried marks those that have been given true.
+	// optionSorts has what each option takes, and furtherIn the batches in which another sort of it reached a certain line.
 	optionSorts map[string][]sort
-	isFlagTried map[string]bool
+	furtherIn   map[string][]int
 	// unedited has the texts for IsUnedited.
 	unedited map[string]bool
 }
@@ -33,7 +33,7 @@ func newMemory() memory {
 	return memory{
 		objects: map[string][]object{}, changers: map[string][]*Target{}, byParam: map[string][]*syntax.Expr{},
 		answers: map[sort][]*syntax.Expr{}, accepted: map[sort][]*syntax.Expr{},
-		optionSorts: map[string][]sort{}, isFlagTried: map[string]bool{}, unedited: map[string]bool{},
+		optionSorts: map[string][]sort{}, furtherIn: map[string][]int{}, unedited: map[string]bool{},
 	}
 }
 
@@ -63,7 +63,7 @@ func (e *Engine) learnValues(t *Trial) {
 	step := t.Script.Last()
 	for i, arg := range step.Args {
 		p, given := step.param(i), t.Script.sortOf(bare(arg))
-		if p != nil && given != listOf && len(Step{Receiver: none, Args: step.Args[i : i+1]}.uses()) == 0 {
+		if p != nil && given != listOf && step.oddOptions() == nil && len(Step{Receiver: none, Args: step.Args[i : i+1]}.uses()) == 0 {
 			u := p.usage(given)
 			u.values = keep(e, u.values, bare(arg))
 			e.byParam[p.Name+string(given)] = keep(e, e.byParam[p.Name+string(given)], bare(arg))

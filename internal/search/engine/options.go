@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,19 +13,31 @@ func likelyOptionSort(option string) sort {
 	return slices.Concat(firstHint(nameHints, strings.ToLower(option)), []sort{boolSort})[0]
 }
 
-// learnOptions takes an option for a flag until a person passes something else, or something else gets further than true does.
-func (e *Engine) learnOptions(t *Trial, discoveries int) {
+var optionsName = regexp.MustCompile(`^(opt(ion)?s|settings)`)
+
+// takesOptions reports whether a parameter is a JavaScript object of options, which has no use for other keys.
+func (p *param) takesOptions() bool {
+	return p != nil && p.IsPositionalOnly && optionsName.MatchString(p.Name)
+}
+
+// learnOptions lets an option take another sort if a person passed one, or if that keeps reaching a line which nothing else does.
+func (e *Engine) learnOptions(t *Trial) {
+	const enough = 3
+	target := t.Target()
+	further := slices.IndexFunc(t.Features, func(f Feature) bool { return f.Kind() == Line && !target.met[f] })
 	for _, step := range t.Script {
 		odd := step.oddOptions()
-		for _, arg := range step.Args {
-			options, _ := bare(arg).Value.(*value.Map)
-			for key, item := range options.All() {
-				e.isFlagTried[key] = e.isFlagTried[key] || item == true
-			}
-		}
 		for _, option := range odd {
-			getsFurther := discoveries > 0 && len(odd) == 1 && (e.isFlagTried[option.Key] || e.optionSorts[option.Key][0] != boolSort)
-			if t.Returned() && (t.Source != nil || getsFurther) {
+			key := ""
+			if further >= 0 {
+				key = fmt.Sprint(option.Key, sortOfData(option.Value), t.Features[further])
+			}
+			if further >= 0 && len(odd) == 1 && e.optionSorts[option.Key] != nil && !slices.Contains(e.furtherIn[key], target.batches) {
+				e.furtherIn[key] = append(e.furtherIn[key], target.batches)
+				// The other arguments may be why it got further, and then the usual sort gets there too.
+				target.waiting = append(target.waiting, e.withOption(t.Script, option.Key), e.withOption(t.Script, option.Key))
+			}
+			if t.Returned() && (t.Source != nil || len(e.furtherIn[key]) >= enough) {
 				e.optionSorts[option.Key] = append(e.optionSorts[option.Key], sortOfData(option.Value))
 			}
 		}

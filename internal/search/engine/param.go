@@ -60,6 +60,9 @@ func (e *Engine) newParam(declared outline.Parameter, t *Target) *param {
 	if enum != nil && known == nil {
 		known = []sort{memberOf + sort(enum[1])}
 	}
+	if known == nil && e.isNode && p.takesOptions() {
+		known = []sort{mappingSort}
+	}
 	p.isDeclared = known != nil
 	fallback, isLiteral := syntax.ParseValue(declared.Default, syntax.BareKeys).Data(nil)
 	if isLiteral && fallback != nil && !strings.HasSuffix(string(sortOfData(fallback)), " of ") && !p.isDeclared {
@@ -133,7 +136,8 @@ func (p *param) main() *usage {
 	if slices.ContainsFunc(plain, func(u *usage) bool { return u.harm() < 0.7 }) {
 		rivals = plain
 	}
-	if len(rivals) == 0 {
+	// Another sort must not win only because text has yet to be tried.
+	if len(rivals) == 0 || p.usage(textSort).tries < 2 && !rivals[0].isLikely {
 		return nil
 	}
 	safest := slices.MinFunc(rivals, func(a, b *usage) int { return cmp.Compare(a.harm(), b.harm()) })
@@ -147,10 +151,17 @@ func (p *param) main() *usage {
 	}
 	rivals = slices.DeleteFunc(rivals, func(u *usage) bool { return u.isSpoilt(safest) })
 	most = len(slices.MaxFunc(rivals, func(a, b *usage) int { return len(a.lines) - len(b.lines) }).lines)
-	rivals = slices.DeleteFunc(rivals, func(u *usage) bool { return len(u.lines)*100 < most*92 })
+	rivals = slices.DeleteFunc(rivals, func(u *usage) bool {
+		// Text is the likeliest of all, so it gives way only to a clear lead.
+		if u.sort == textSort {
+			return len(u.lines)*100 < most*75
+		}
+		return len(u.lines)*100 < most*92
+	})
 	// What takes a text and a list alike, and no number, goes through the items of a list.
 	list := slices.IndexFunc(rivals, func(u *usage) bool { return strings.HasPrefix(string(u.sort), string(listOf)) })
-	if rivals[0].sort == textSort && list >= 0 && p.usage(integerSort).returns == 0 {
+	if rivals[0].sort == textSort && list >= 0 && p.usage(integerSort).returns == 0 && p.usage(integerSort).mishaps > 0 &&
+		len(rivals[list].lines) >= len(rivals[0].lines) {
 		return rivals[list]
 	}
 	return rivals[0]
@@ -184,13 +195,16 @@ func (u *usage) hasOwnBranch(others []*usage, counts func(line Feature) bool) bo
 	if u.traced < 3 || others[0].traced < 8 || u.isSpoilt(others[0]) {
 		return false
 	}
+	// Code that handles a type has a line of its own, with a way in and a way out. Code that only passes over it has less.
+	const least = 3
+	own := 0
 	for line, times := range u.lines {
 		isOwn := !slices.ContainsFunc(others, func(other *usage) bool { return other.lines[line] > 0 })
 		if isOwn && times*10 >= u.traced*9 && counts(line) {
-			return true
+			own++
 		}
 	}
-	return false
+	return own >= least
 }
 
 // misfit is an argument whose type its parameter is not for, as far as the search can tell.
@@ -222,11 +236,11 @@ func (s Script) misfits() (all []misfit) {
 
 // oddOptions returns the options in a step's mappings that have a value of a sort which they are not known to be for.
 func (s Step) oddOptions() (odd []value.Entry) {
-	for _, arg := range s.Args {
+	for i, arg := range s.Args {
 		options, _ := bare(arg).Value.(*value.Map)
 		for key, item := range options.All() {
 			known := s.Target.optionSorts[key]
-			if known != nil && !slices.Contains(known, sortOfData(item)) && !s.Target.isTyped() {
+			if (known != nil || s.param(i).takesOptions()) && !slices.Contains(known, sortOfData(item)) && !s.Target.isTyped() {
 				odd = append(odd, value.Entry{Key: key, Value: item})
 			}
 		}

@@ -326,3 +326,9 @@ func (s Script) Data() (values []value.Value) {
 	}
 	return values
 }
+
+// RepeatsObject reports whether the last step takes one object twice, as in `a == a`.
+func (s Script) RepeatsObject() bool {
+	uses := s.Last().uses()
+	return len(slices.Compact(slices.Sorted(slices.Values(uses)))) < len(uses)
+}

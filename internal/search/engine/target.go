@@ -177,7 +177,7 @@ func (e *Engine) add(n outline.Name) *Target {
 	return t
 }
 
-// paramsOf gives methods with one name and signature the same parameters, so that what is learnt of one serves all.
+// paramsOf gives inherited methods the same parameters, so that what is learnt of one serves all.
 func (e *Engine) paramsOf(t *Target) []*param {
 	if !t.IsCalled() {
 		return nil
@@ -186,12 +186,8 @@ func (e *Engine) paramsOf(t *Target) []*param {
 	if symbol.Parameters == nil || e.isNode && len(symbol.Parameters) == 0 && !t.NeedsObject() {
 		symbol.Parameters = []string{"*args"}
 	}
-	key := strings.Join(symbol.Parameters, ",") + " of " + t.Member
-	if t.Kind == outline.Operator || t.Class == "" || t.IsFound {
-		key += t.Class + t.Name.Name
-	}
-	if e.shared[key] != nil {
-		return e.shared[key]
+	if e.shared[t.Family] != nil {
+		return e.shared[t.Family]
 	}
 	var params []*param
 	for i, declared := range symbol.Structured() {
@@ -206,7 +202,7 @@ func (e *Engine) paramsOf(t *Target) []*param {
 			params = append(params, e.newParam(declared, t), e.newParam(declared, t))
 		}
 	}
-	e.shared[key] = params
+	e.shared[t.Family] = params
 	return params
 }
 

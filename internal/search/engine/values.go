@@ -25,6 +25,9 @@ func (e *Engine) valueOf(wanted sort, s Script, p *param) *syntax.Expr {
 		}
 		return file
 	}
+	if wanted == mappingSort && p.takesOptions() {
+		return choose(e, append([]*syntax.Expr{data(value.NewMap())}, p.usage(wanted).values...))
+	}
 	if wanted == bufferSort {
 		return call(member(name("builtins"), "memoryview"), e.valueOf(bytesSort, s, nil))
 	}
