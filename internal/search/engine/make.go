@@ -15,7 +15,8 @@ const (
 	longestScript = 12
 	longestText   = 1200
 	// An integer is often a size, so it stays small; and smaller once a call has hung.
-	usualLargest, safeLargest = 100_000, 300
+	usualLargest = 100_000
+	safeLargest  = 300
 )
 
 func choose[T any](e *Engine, items []T) T { return items[e.random.IntN(len(items))] }

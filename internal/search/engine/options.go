@@ -20,7 +20,8 @@ func (p *param) takesOptions() bool {
 	return p != nil && p.IsPositionalOnly && optionsName.MatchString(p.Name)
 }
 
-// learnOptions lets an option take another sort if a person passed one, or if that keeps reaching a line which nothing else does.
+// learnOptions lets an option take another sort if a person passed one, if nothing else works,
+// or if that sort keeps reaching a line which nothing else does.
 func (e *Engine) learnOptions(t *Trial) {
 	const enough = 3
 	target := t.Target()
@@ -37,7 +38,7 @@ func (e *Engine) learnOptions(t *Trial) {
 				// The other arguments may be why it got further, and then the usual sort gets there too.
 				target.waiting = append(target.waiting, e.withOption(t.Script, option.Key), e.withOption(t.Script, option.Key))
 			}
-			if t.Returned() && (t.Source != nil || len(e.furtherIn[key]) >= enough) {
+			if t.Returned() && (t.Source != nil || len(e.furtherIn[key]) >= enough || len(odd) == 1 && !target.HasWorked()) {
 				e.optionSorts[option.Key] = append(e.optionSorts[option.Key], sortOfData(option.Value))
 			}
 		}
@@ -47,11 +48,15 @@ func (e *Engine) learnOptions(t *Trial) {
 // withOption sets an option in the mapping that the last step takes, or else in the one that its object was made with.
 // It returns nil if neither takes a mapping.
 func (e *Engine) withOption(s Script, option string) Script {
-	wanted := choose(e, []sort{integerSort, textSort})
 	known := e.optionSorts[option]
-	if palette[known[len(known)-1]] != nil && !e.oneIn(3) {
-		wanted = known[len(known)-1]
+	wanted := known[len(known)-1]
+	if palette[wanted] == nil || e.oneIn(3) {
+		wanted = choose(e, []sort{integerSort, textSort})
 	}
+	return e.withOptionOf(s, option, wanted)
+}
+
+func (e *Engine) withOptionOf(s Script, option string, wanted sort) Script {
 	setting := choose(e, palette[wanted][:min(len(palette[wanted]), 7)])
 	for _, index := range []int{len(s) - 1, s.Last().Receiver} {
 		if index == none || !isData(setting) {

@@ -18,6 +18,8 @@ type param struct {
 	sorts []*usage
 	// isDeclared says that an annotation gave them, and hasDefault that the first is that of the default.
 	isDeclared, hasDefault bool
+	// coerces says that the language takes text for a number, so that text works nearly everywhere.
+	coerces bool
 }
 
 // usage is how a parameter has done with one sort of argument.
@@ -54,7 +56,7 @@ var (
 )
 
 func (e *Engine) newParam(declared outline.Parameter, t *Target) *param {
-	p := &param{Parameter: declared}
+	p := &param{Parameter: declared, coerces: e.isNode}
 	known := e.sortsOfType(cmp.Or(declared.Type, documentedType(t.Doc, declared.Name)))
 	enum := enumMember.FindStringSubmatch(declared.Default)
 	if enum != nil && known == nil {
@@ -151,16 +153,18 @@ func (p *param) main() *usage {
 	}
 	rivals = slices.DeleteFunc(rivals, func(u *usage) bool { return u.isSpoilt(safest) })
 	most = len(slices.MaxFunc(rivals, func(a, b *usage) int { return len(a.lines) - len(b.lines) }).lines)
+	number := p.usage(integerSort)
+	isNumber := p.coerces && slices.Contains(rivals, number) && len(number.lines) > len(p.usage(textSort).lines)
 	rivals = slices.DeleteFunc(rivals, func(u *usage) bool {
 		// Text is the likeliest of all, so it gives way only to a clear lead.
 		if u.sort == textSort {
-			return len(u.lines)*100 < most*75
+			return isNumber || len(u.lines)*100 < most*75
 		}
 		return len(u.lines)*100 < most*92
 	})
 	// What takes a text and a list alike, and no number, goes through the items of a list.
 	list := slices.IndexFunc(rivals, func(u *usage) bool { return strings.HasPrefix(string(u.sort), string(listOf)) })
-	if rivals[0].sort == textSort && list >= 0 && p.usage(integerSort).returns == 0 && p.usage(integerSort).mishaps > 0 &&
+	if rivals[0].sort == textSort && list >= 0 && number.returns == 0 && number.mishaps > 0 &&
 		len(rivals[list].lines) >= len(rivals[0].lines) {
 		return rivals[list]
 	}

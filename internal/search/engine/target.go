@@ -99,6 +99,11 @@ func (t *Target) RefusesAll() bool {
 	})
 }
 
+// HasWorked reports whether some call with arguments of the right types has returned.
+func (t *Target) HasWorked() bool {
+	return slices.ContainsFunc(t.Pool, func(trial *Trial) bool { return trial.Returned() && trial.Script.Misfits() == 0 })
+}
+
 // IsSetter reports whether a call may have changed the library's state for all later ones.
 func (t *Target) IsSetter() bool { return t.isSetter.Load() }
 

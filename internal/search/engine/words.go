@@ -37,8 +37,9 @@ func (e *Engine) learnWord(t *Trial, word value.Value, isUrgent bool) {
 		if e.optionSorts[option] == nil {
 			e.optionSorts[option] = []sort{likelyOptionSort(option)}
 		}
-		for range 5 {
-			target.waiting = append(target.waiting, e.withOption(t.Script, option))
+		target.waiting = append(target.waiting, e.withOption(t.Script, option))
+		for _, each := range []sort{boolSort, boolSort, integerSort, integerSort, textSort} {
+			target.waiting = append(target.waiting, e.withOptionOf(t.Script, option, each))
 		}
 	}
 	pattern := special.Text("pattern")

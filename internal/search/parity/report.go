@@ -147,6 +147,8 @@ func (c *comparison) whyNotCompared(t *engine.Target) string {
 		return own.reason
 	case own.returned > 0 && own.compared < enough && t.IsCalled() && len(t.Parameters) > 0 && !c.engine.IsAtRest(t):
 		return "the time ran out after only a few inputs; --time gives more"
+	case own.returned > 0 && own.returned < enough && returns && !t.HasWorked():
+		return "it returned only for arguments of types that it does not seem to be for"
 	case own.returned > 0:
 		return ""
 	case own.skipped > 0:
