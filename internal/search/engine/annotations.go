@@ -56,7 +56,7 @@ func (e *Engine) sortsOfType(annotation string) (sorts []sort) {
 
 func (e *Engine) sortsOfSequence(isTuple bool, items string) (sorts []sort) {
 	first, _, _ := strings.Cut(items, ",")
-	each := slices.DeleteFunc(e.sortsOfType(first), func(s sort) bool { return palette[listOf+s] == nil })
+	each := slices.DeleteFunc(e.sortsOfType(first), func(s sort) bool { return palette()[listOf+s] == nil })
 	if len(each) == 0 {
 		each = []sort{integerSort, textSort}
 	}

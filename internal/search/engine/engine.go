@@ -106,7 +106,7 @@ func Open(ctx context.Context, opts Options) (*Engine, error) {
 		members: map[string][]*Target{}, isValue: map[string]bool{}, shared: map[string][]*param{},
 		code: newCode(), memory: newMemory(), tried: map[uint64]bool{},
 	}
-	for _, values := range palette {
+	for _, values := range palette() {
 		e.noteUnedited(Step{Args: values}.leaves()...)
 	}
 	if opts.Scope != NoNames {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 )
@@ -26,33 +27,37 @@ func firstHint(hints []hint, text string) []sort {
 }
 
 // nameHints go by a parameter's name in lower case. The first that matches counts.
-var nameHints = []hint{
-	hintFor(`^(f|d?fn|d?func\w*|callback|cb|predicate|iterat(ee|or)|visitor|replacer|reviver|\w*(junk|factory|hook|handler))$`,
-		functionSort, textFile),
-	hintFor(`^(loose|strict|force|reverse|recursive|raw|(is|has|no|use)_\w+|(include|ignore|allow|skip|keep)\w*)$`, boolSort),
-	hintFor(`^(fp|fh|out|output|\w*(fileobj\w*|stream))$`, textFile, binaryFile),
-	hintFor(`^(input|\w*file)$`, textSort, textFile, binaryFile),
-	hintFor(`^([c-ei-nw-z]\d?|(num|max|min)\w*|\w*(count|index|size|width|height|len|length|num|number|year|month|day|hour|minute|second`+
-		`|column|limit|offset|depth|pos|digits|places|precision|lineno)\d?|\w?(lo|low|hi|high)|start|stop|end)$`, integerSort),
-	hintFor(`^\w*(lines|words|names|keys|strings|paths|versions|possibilities|command|arg[sv])$`, listOf+textSort),
-	hintFor(`^(\w*(items|values|list|array|iterable|seq|sequence|heap)\d?|arr|collection|data)$`, listOf+integerSort, listOf+floatSort),
-	hintFor(`^(s|\w*(text|str|string|name|line|word|key|path|prefix|suffix|sep|pattern|section|option|msg|message|title|desc|url|uri|token`+
-		`|version|range|format|fmt|encoding|source|char|expr|html|domain)_?(id|[ab\d]|id\d)?)$`, textSort),
-	hintFor(`^(opt(ion)?s\w*|settings|config|mapping|defaults|vars|kw(arg|d)s|\w*dict\w*|obj|object)$`, mappingSort),
-	hintFor(`^\w{3,}[^aisu]s$`, listOf+textSort),
-}
+var nameHints = sync.OnceValue(func() []hint {
+	return []hint{
+		hintFor(`^(f|d?fn|d?func\w*|callback|cb|predicate|iterat(ee|or)|visitor|replacer|reviver|\w*(junk|factory|hook|handler))$`,
+			functionSort, textFile),
+		hintFor(`^(loose|strict|force|reverse|recursive|raw|(is|has|no|use)_\w+|(include|ignore|allow|skip|keep)\w*)$`, boolSort),
+		hintFor(`^(fp|fh|out|output|\w*(fileobj\w*|stream))$`, textFile, binaryFile),
+		hintFor(`^(input|\w*file)$`, textSort, textFile, binaryFile),
+		hintFor(`^([c-ei-nw-z]\d?|(num|max|min)\w*|\w*(count|index|size|width|height|len|length|num|number|year|month|day|hour|minute|second`+
+			`|column|limit|offset|depth|pos|digits|places|precision|lineno)\d?|\w?(lo|low|hi|high)|start|stop|end)$`, integerSort),
+		hintFor(`^\w*(lines|words|names|keys|strings|paths|versions|possibilities|command|arg[sv])$`, listOf+textSort),
+		hintFor(`^(\w*(items|values|list|array|iterable|seq|sequence|heap)\d?|arr|collection|data)$`, listOf+integerSort, listOf+floatSort),
+		hintFor(`^(s|\w*(text|str|string|name|line|word|key|path|prefix|suffix|sep|pattern|section|option|msg|message|title|desc|url|uri|token`+
+			`|version|range|format|fmt|encoding|source|char|expr|html|domain)_?(id|[ab\d]|id\d)?)$`, textSort),
+		hintFor(`^(opt(ion)?s\w*|settings|config|mapping|defaults|vars|kw(arg|d)s|\w*dict\w*|obj|object)$`, mappingSort),
+		hintFor(`^\w{3,}[^aisu]s$`, listOf+textSort),
+	}
+})
 
 // proseHints go by the words that describe a parameter in its function's documentation.
-var proseHints = []hint{
-	hintFor(`(list|sequence|array|iterable) of (\W?\w+\W? )?(lines|strings|words|str\b|names)`, listOf+textSort),
-	hintFor(`(list|sequence|array|iterable) of (\w+ )?bytes`, listOf+bytesSort),
-	hintFor(`\bbytes-like|\bbyte string`, bytesSort),
-	hintFor(`\b(function|callable|callback)\b`, functionSort),
-	hintFor(`\b(file-like|file object)`, textFile, binaryFile),
-	hintFor(`\b(dictionary|dict|mapping)\b`, mappingSort),
-	hintFor(`\b(integer|number of)\b`, integerSort),
-	hintFor(`\bstring\b`, textSort),
-}
+var proseHints = sync.OnceValue(func() []hint {
+	return []hint{
+		hintFor(`(list|sequence|array|iterable) of (\W?\w+\W? )?(lines|strings|words|str\b|names)`, listOf+textSort),
+		hintFor(`(list|sequence|array|iterable) of (\w+ )?bytes`, listOf+bytesSort),
+		hintFor(`\bbytes-like|\bbyte string`, bytesSort),
+		hintFor(`\b(function|callable|callback)\b`, functionSort),
+		hintFor(`\b(file-like|file object)`, textFile, binaryFile),
+		hintFor(`\b(dictionary|dict|mapping)\b`, mappingSort),
+		hintFor(`\b(integer|number of)\b`, integerSort),
+		hintFor(`\bstring\b`, textSort),
+	}
+})
 
 // forBytes matches the names of classes and functions that are the twin for bytes of one for text.
 var forBytes = regexp.MustCompile(`[a-z]Bytes$|^[a-z]{3,}_bytes$`)
@@ -103,7 +108,7 @@ func (e *Engine) likelySorts(p outline.Parameter, t *Target) (sorts []sort) {
 			sorts = append(sorts, objectOf+sort(class))
 		}
 	}
-	sorts = slices.Concat(firstHint(proseHints, descriptionOf(p.Name, t.Doc)), firstHint(nameHints, name), sorts)
+	sorts = slices.Concat(firstHint(proseHints(), descriptionOf(p.Name, t.Doc)), firstHint(nameHints(), name), sorts)
 	if forBytes.MatchString(t.Name.Name) && (len(sorts) == 0 || sorts[0] == textSort) {
 		return append([]sort{bytesSort, listOf + bytesSort}, sorts...)
 	}

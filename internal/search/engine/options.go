@@ -10,7 +10,7 @@ import (
 )
 
 func likelyOptionSort(option string) sort {
-	return slices.Concat(firstHint(nameHints, strings.ToLower(option)), []sort{boolSort})[0]
+	return slices.Concat(firstHint(nameHints(), strings.ToLower(option)), []sort{boolSort})[0]
 }
 
 var optionsName = regexp.MustCompile(`^(opt(ion)?s|settings)`)
@@ -50,14 +50,14 @@ func (e *Engine) learnOptions(t *Trial) {
 func (e *Engine) withOption(s Script, option string) Script {
 	known := e.optionSorts[option]
 	wanted := known[len(known)-1]
-	if palette[wanted] == nil || e.oneIn(3) {
+	if palette()[wanted] == nil || e.oneIn(3) {
 		wanted = choose(e, []sort{integerSort, textSort})
 	}
 	return e.withOptionOf(s, option, wanted)
 }
 
 func (e *Engine) withOptionOf(s Script, option string, wanted sort) Script {
-	setting := choose(e, palette[wanted][:min(len(palette[wanted]), 7)])
+	setting := choose(e, palette()[wanted][:min(len(palette()[wanted]), 7)])
 	for _, index := range []int{len(s) - 1, s.Last().Receiver} {
 		if index == none || !isData(setting) {
 			continue

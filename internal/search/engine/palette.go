@@ -1,9 +1,16 @@
 package engine
 
-import "github.com/zsdl-lang/zsdl/internal/lang/syntax"
+import (
+	"sync"
+
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+)
 
 // palette has values of each usual sort, from which edits start. The texts are in the formats that libraries most often read.
-var palette = readPalette(map[sort]string{
+// It is read on first use, since building the parser would delay the start of every command.
+var palette = sync.OnceValue(readPalette)
+
+var writtenPalette = map[sort]string{
 	textSort: `["a", "b", "c", "", "key", "Hello, world", "one two  three", "one\ntwo\n", "  indented\n\ttext\n\n", "12", "-1.5", "3/4",
 		"2.5e-3", "yes",
 		"The quick brown fox jumps over the lazy dog. It was well-fed.", "café ☕", "camelCase snake_case", "a,b;\"c d\"",
@@ -28,11 +35,11 @@ var palette = readPalette(map[sort]string{
 		["a\n", "b\n", "c\n", "d\n", "e\n", "f\n", "g\n", "h\n", "i\n", "\tj k\n"], ["apple", "ape", "peach"]]`,
 	functionSort: `[spy(True), spy(False), spy(1), spy("a"), lambda *args: args[0], lambda *args: str(args[0]) < "b",
 		lambda *args: args[0] + args[-1]]`,
-})
+}
 
-func readPalette(written map[sort]string) map[sort][]*syntax.Expr {
+func readPalette() map[sort][]*syntax.Expr {
 	all := map[sort][]*syntax.Expr{}
-	for s, text := range written {
+	for s, text := range writtenPalette {
 		steps, err := syntax.Parse(text, 0)
 		if err != nil {
 			panic(err)

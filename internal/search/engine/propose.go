@@ -108,7 +108,7 @@ func (e *Engine) tryPalette(t *Target) {
 				t.waiting = append(t.waiting, e.replace(base, i, u.sort))
 			}
 		}
-		for _, v := range palette[base.sortOf(bare(step.Args[i]))] {
+		for _, v := range palette()[base.sortOf(bare(step.Args[i]))] {
 			t.waiting = append(t.waiting, base.with(len(base)-1, step.withArg(i, v)))
 			// Two arguments may both have to be well formed.
 			if i == 0 && !returns && len(step.Args) > 1 && base.sortOf(bare(step.Args[1])) == base.sortOf(v) {

@@ -41,7 +41,7 @@ func (e *Engine) valueOf(wanted sort, s Script, p *param) *syntax.Expr {
 	if fed != nil {
 		return fed
 	}
-	few := palette[wanted]
+	few := palette()[wanted]
 	if e.drawsFew && len(few) > 0 {
 		return choose(e, few[:min(3, len(few))])
 	}
@@ -56,7 +56,7 @@ func (e *Engine) valueOf(wanted sort, s Script, p *param) *syntax.Expr {
 	if p != nil {
 		worked, alike = p.usage(wanted).values, e.byParam[p.Name+string(wanted)]
 	}
-	sources := [][]*syntax.Expr{worked, worked, alike, e.answers[wanted], palette[wanted], palette[wanted][:min(3, len(palette[wanted]))]}
+	sources := [][]*syntax.Expr{worked, worked, alike, e.answers[wanted], few, few[:min(3, len(few))]}
 	source := choose(e, sources)
 	accepted := e.accepted[wanted]
 	if len(accepted) > 0 && (e.oneIn(6) || len(worked) == 0 && e.oneIn(2)) {
