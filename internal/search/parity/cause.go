@@ -52,15 +52,27 @@ func isRetold(a, b *witness) bool {
 }
 
 // firstAlike returns the name of a finding that seems to have the same cause as a witness of another name, or "".
-// Both differ in the same way, need the same telling input, and run the same code as far as that is known.
+// Both differ in the same way, need the same telling input or get the same refusal, and run the same code as far as that is known.
 func firstAlike(w *witness, findings []*witness) string {
 	for _, f := range findings {
 		sharesInput := slices.ContainsFunc(w.telling(), func(v string) bool { return slices.Contains(f.telling(), v) })
+		sharesRefusal := w.refusal() != "" && w.refusal() == f.refusal()
 		isInherited := f.target().Family == w.target().Family
 		sharesCode := len(w.lines) == 0 || slices.ContainsFunc(w.lines, func(line engine.Feature) bool { return slices.Contains(f.lines, line) })
-		if f.target() != w.target() && f.way == w.way && (isInherited || sharesInput && sharesCode) {
+		if f.target() != w.target() && f.way == w.way && (isInherited || (sharesInput || sharesRefusal) && sharesCode) {
 			return f.target().Name.Name
 		}
+	}
+	return ""
+}
+
+// refusal returns the message of the one side that raises, or "".
+func (w *witness) refusal() string {
+	switch w.way {
+	case raises:
+		return w.port.Answers[w.step].Raised.Message
+	case returns:
+		return w.original.Answers[w.step].Raised.Message
 	}
 	return ""
 }

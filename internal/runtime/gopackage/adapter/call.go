@@ -104,6 +104,9 @@ func (s *server) invoke(name string, c callee, args []any, first int) (result an
 	if why != "" {
 		return nil, nil, failf(methodNotFound, "%s cannot be called: %s", name, why)
 	}
+	if t.IsVariadic() && len(args) == len(params) {
+		args = spread(args, params[len(params)-1].t)
+	}
 	values, failed := convertAll(name, params, args)
 	if failed != nil {
 		return nil, nil, failed
@@ -167,9 +170,6 @@ func convertAll(function string, params []parameter, args []any) ([]reflect.Valu
 	}
 	if len(args) < least || len(args) > len(params) && !isVariadic {
 		return nil, failf(invalidParams, "%s(%s) cannot take %s", function, strings.Join(written(params), ", "), countOf(len(args)))
-	}
-	if isVariadic && len(args) == len(params) {
-		args = spread(args, params[len(params)-1].t)
 	}
 	values := make([]reflect.Value, len(args))
 	for i, arg := range args {
