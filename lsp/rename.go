@@ -16,7 +16,6 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/project/introspect"
 	"github.com/zsdl-lang/zsdl/lsp/internal/rewrite"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
@@ -199,7 +198,7 @@ func (a *analysis) bindingsFor(old, name string) (edits []source.Edit, err error
 		keep(site.Lookup(site.Lookup(header, "functions"), old), "binding", "binding")
 	}
 	if implementations := site.Lookup(header, "implementations"); implementations != nil {
-		for _, pair := range value.Merged(implementations) {
+		for _, pair := range implementations.Fields() {
 			functions := site.Lookup(pair.Value, "functions")
 			switch {
 			case !hasSymbols(pair.Value):

@@ -9,6 +9,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
 	"github.com/zsdl-lang/zsdl/internal/runtime/judge"
 	"github.com/zsdl-lang/zsdl/internal/runtime/planner"
 )
@@ -65,16 +66,13 @@ func (e *Explorer) AskTraced(ctx context.Context, questions []Question, cover pl
 }
 
 // Gathered returns the code that the latest calls with plan.Gather have reached.
-func (e *Explorer) Gathered(ctx context.Context) (reached []reach.Function, err error) {
+func (e *Explorer) Gathered(ctx context.Context) ([]reach.Function, error) {
 	if !e.watched.canWatch {
 		return nil, nil
 	}
 	report := &plan.Plan{Cover: plan.Report, Timeout: e.target.LoadTimeout()}
-	err = e.watched.Run(ctx, 1, func(int) *plan.Plan { return report }, func(_ int, seen *plan.Observation) bool {
-		reached = seen.Reached
-		return false
-	})
-	return reached, err
+	seen, err := backend.RunOne(ctx, e.watched.Run, report)
+	return seen.Reached, err
 }
 
 // Restart goes on in a process that has run nothing.

@@ -76,9 +76,6 @@ func Key(node *grammar.Node) string {
 	return JSON(v)
 }
 
-// Merged returns node.Fields().
-func Merged(node *grammar.Node) []grammar.Pair { return node.Fields() }
-
 func fromScalar(node *grammar.Node) Value {
 	tag := node.Tag()
 	switch {

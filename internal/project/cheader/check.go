@@ -12,7 +12,6 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/codes"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/project"
 )
 
@@ -67,7 +66,7 @@ type place struct {
 
 func (p place) get(key string) place {
 	if p.node != nil {
-		for _, pair := range slices.Backward(value.Merged(p.node)) {
+		for _, pair := range slices.Backward(p.node.Fields()) {
 			if pair.Key.Text == key {
 				return place{p.file, pair.Value.Resolved()}
 			}
@@ -94,7 +93,7 @@ func (c *comparison) section(key string) (found place) {
 }
 
 func (c *comparison) functions(section place) {
-	for _, pair := range value.Merged(section.node) {
+	for _, pair := range section.node.Fields() {
 		entry := section.get(pair.Key.Text)
 		binding := entry.get("binding")
 		symbol := cmp.Or(binding.get("symbol").text(), binding.text(), pair.Key.Text)

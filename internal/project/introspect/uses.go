@@ -165,7 +165,7 @@ func (w Written) pairs() []grammar.Pair {
 	if w.Node == nil || w.Node.Kind != grammar.MappingNode {
 		return nil
 	}
-	return value.Merged(w.Node)
+	return w.Node.Fields()
 }
 
 func (w Written) items() (items []Written) {

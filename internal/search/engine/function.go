@@ -22,7 +22,7 @@ type Function struct {
 }
 
 // AddFunction makes a function the target of the next Search, in the place of any earlier one.
-func (e *Engine) AddFunction(f *Function) *Target {
+func (e *Engine) AddFunction(f *Function) {
 	e.random = newRandom(e.Seed)
 	t := newTarget(outline.Name{Symbol: outline.Symbol{Name: f.Name, Kind: outline.Function}, Member: f.Name})
 	t.function, t.space, t.IsWanted, t.hasAnswered = f, f.Space, true, true
@@ -42,7 +42,6 @@ func (e *Engine) AddFunction(f *Function) *Target {
 	for _, i := range e.random.Perm(len(t.examples)) {
 		t.neighbours.waiting = append(t.neighbours.waiting, t.examples[i])
 	}
-	return t
 }
 
 func (t *Target) callWith(args generate.Args) Script {

@@ -21,7 +21,7 @@ func InCase(request Request, spec *source.File, table *grammar.Node) Result {
 		return Result{}
 	}
 	head := spec.Text + "\ntable case:\n"
-	for _, pair := range value.Merged(table) {
+	for _, pair := range table.Fields() {
 		name := pair.Key.Text
 		if kinds.Table.Field(name) == nil {
 			head += "  " + value.JSON(name) + ": " + value.JSON(site.Text(pair.Value)) + "\n"

@@ -10,7 +10,6 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/manual"
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/project/introspect"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 	"github.com/zsdl-lang/zsdl/lsp/internal/usage"
@@ -96,7 +95,7 @@ func givenIn(mapping *site.Site) func(name string) bool {
 			return scope.Has(name) || name == "kind" && (scope.Has("call") || scope.Kind != nil)
 		}
 	}
-	pairs := value.Merged(mapping.Node)
+	pairs := mapping.Node.Fields()
 	return func(name string) bool {
 		return slices.ContainsFunc(pairs, func(pair grammar.Pair) bool { return pair.Key.Text == name })
 	}

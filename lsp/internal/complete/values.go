@@ -11,7 +11,6 @@ import (
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 	"github.com/zsdl-lang/zsdl/lsp/internal/usage"
@@ -250,7 +249,7 @@ func keysOf(mapping *grammar.Node) []string {
 		return nil
 	}
 	var keys []string
-	for _, pair := range value.Merged(mapping) {
+	for _, pair := range mapping.Fields() {
 		keys = append(keys, pair.Key.Text)
 	}
 	return keys

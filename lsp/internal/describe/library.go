@@ -8,7 +8,6 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/project/cheader"
 	"github.com/zsdl-lang/zsdl/lsp/internal/markdown"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
@@ -116,5 +115,5 @@ func pairsOf(node *grammar.Node) []grammar.Pair {
 	if node == nil {
 		return nil
 	}
-	return value.Merged(node)
+	return node.Fields()
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar"
 	"github.com/zsdl-lang/zsdl/grammar/source"
-	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/project/introspect"
 	"github.com/zsdl-lang/zsdl/lsp/internal/site"
 )
@@ -29,7 +28,7 @@ func Invariant(s *site.Site, file *source.File) introspect.Invariant {
 		Field: func(name string) introspect.Written { return written(scope.Lookup(name)) },
 	}
 	names := slices.Clone(cmp.Or(site.Lookup(scope.Block, "columns"), &grammar.Node{}).Items)
-	for _, pair := range value.Merged(scope.Block) {
+	for _, pair := range scope.Block.Fields() {
 		names = append(names, pair.Key)
 	}
 	for _, name := range names {
