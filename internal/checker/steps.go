@@ -167,7 +167,7 @@ func (s *stepsCheck) name(e entry, read syntax.Read) {
 		if helper.NeedsSandbox && s.d.fields.given("setup") == nil {
 			s.fail(e, name.Span, "`%s` works on the sandbox; add `setup: []`, or for the library's function write `lib.%[1]s`", name.Text)
 		}
-	case s.driver() != kinds.Command:
+	case s.driver() != kinds.Command, s.spec.Library.Bindings[name.Text].Via != nil:
 		s.mayReach = true
 		if s.driver() == kinds.C {
 			s.prototype(name, func(f flaw) { s.fail(e, f.Span, "%s", f.Message) })

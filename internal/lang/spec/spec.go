@@ -107,10 +107,12 @@ type Binding struct {
 	RejectsWith value.List
 }
 
-// IsOnlyForCases reports whether the binding changes the arguments or the answer. Only `outcome` cases apply such
-// changes; steps do not.
-func (b Binding) IsOnlyForCases() bool {
-	return b.Args != nil || b.Kwargs != nil || b.Results != nil || b.Errors != nil || b.HasStdin || b.Output != ""
+// IsOnlyForCases reports whether steps cannot call a function as an `outcome` case does. Steps ignore what a binding does to
+// the arguments and the answer, and reach a command's functions only through `via`.
+func (l Library) IsOnlyForCases(function string) bool {
+	b := l.Bindings[function]
+	return b.Args != nil || b.Kwargs != nil || b.Results != nil || b.Errors != nil || b.HasStdin || b.Output != "" ||
+		l.Backend.Driver == kinds.Command && b.Via == nil
 }
 
 // AsCaseArgument returns template as a mapping if it is a reference such as {arg: 0}, and otherwise nil. See

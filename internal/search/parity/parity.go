@@ -140,11 +140,11 @@ func (c *comparison) matchNames(ctx context.Context) error {
 		if !isThere {
 			own, isThere = has[fold(t.Name.Name)]
 		}
-		binding, isBound := c.port.Library().Bindings[t.Name.Name]
+		_, isBound := c.port.Library().Bindings[t.Name.Name]
 		_, hasClass := has[fold(t.Class)]
 		switch {
-		case binding.IsOnlyForCases() || c.engine.Runners[0].Library().Bindings[t.Name.Name].IsOnlyForCases():
-			c.foreign[t] = "its binding rearranges a case, which `zsdl corpus diff` follows; steps need `via`"
+		case c.port.Library().IsOnlyForCases(t.Name.Name) || c.engine.Runners[0].Library().IsOnlyForCases(t.Name.Name):
+			c.foreign[t] = "only cases can call it as it is bound; run `zsdl corpus diff`, or bind it with `via`"
 		case isBound:
 		case isThere && own.Member != "" && t.Member != "":
 			c.port.Spelling[t.Name.Name] = own.Member
