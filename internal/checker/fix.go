@@ -5,6 +5,8 @@ import (
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/lang/rewrite"
+	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
 const (
@@ -46,7 +48,7 @@ func (f *fixer) apply(fixes []*source.Fix) (*Result, int) {
 	}
 	if file, err := rewrite.Apply(rewrite.Spec, f.current.Spec.File, edits); err == nil {
 		result := check(file, f.options)
-		if improves(f.current, result) {
+		if improves(f.current, result) && keepsVariables(f.current.Spec, result.Spec) {
 			return result, len(fixes)
 		}
 	}
@@ -100,4 +102,21 @@ func improves(before, after *Result) bool {
 		}
 	}
 	return true
+}
+
+// keepsVariables reports whether all steps still have the variables that they had. Through an anchor, a field that is
+// unknown to one invariant can be a variable of another.
+func keepsVariables(before, after *spec.Spec) bool {
+	now := map[string]*spec.Invariant{}
+	for _, inv := range after.Invariants {
+		now[inv.ID] = inv
+	}
+	return !slices.ContainsFunc(before.Invariants, func(old *spec.Invariant) bool {
+		if old.Script == nil || now[old.ID] == nil || len(old.Problems) > 0 {
+			return false
+		}
+		return slices.ContainsFunc(old.Script.Variables, func(name string) bool {
+			return !now[old.ID].Has(name) || !value.Equal(old.Plain(name).JSON, now[old.ID].Plain(name).JSON)
+		})
+	})
 }

@@ -156,7 +156,7 @@ func (s *stepsCheck) name(e entry, read syntax.Read) {
 	_, isConstant := s.spec.Constant(name.Text)
 	switch {
 	case s.read[name.Text]:
-	case s.d.fields.find(name.Text) != nil && s.kind.Field(name.Text) == nil:
+	case s.d.fields.find(name.Text) != nil && (s.kind.Field(name.Text) == nil || slices.Contains(kinds.Remarks, name.Text)):
 		s.read[name.Text] = true
 	case s.steps.Binds(name.Text):
 		if read.IsEarly {

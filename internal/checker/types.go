@@ -101,7 +101,7 @@ func (c *checker) reportWrongType(t *kinds.Type, e entry) {
 	switch {
 	case isPlain && e.value != nil && fits(t, node.Text):
 		d.Message = subject + " must be " + t.String() + ", but YAML reads `" + node.Text + "` as " + meaning(e.value) + "; put it in quotes"
-		d.Fix = quoteFix(e, true)
+		d.Fix = quoteFix(e, e.value != false) // `skip: no` means the opposite of any text.
 	case isPlain && typeName == "float": // Only .inf and .nan are typed with no tag.
 		d.Message = subject + " must be " + t.String() + ", not `" + node.Text + "`"
 	case isTyped && node.Tag() != "" && t.Form >= kinds.Text:

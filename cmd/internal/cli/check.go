@@ -101,7 +101,7 @@ func (c *checkCmd) check(a *app, path string, libraries *introspect.Loader) (res
 	if c.Fix {
 		text, applied := checker.Fix(file, l.Options)
 		if applied > 0 {
-			result.err = a.save(file, text)
+			result.err = a.saveSpec(file, text)
 			if result.err == nil {
 				l, result.fixed = project.Check(source.New(path, file.Encode(text)), l.Settings, adjust), applied
 			}

@@ -48,7 +48,7 @@ func (c *fmtCmd) Run(a *app) error {
 		}
 		text, result := c.format(file)
 		if result.changed && !c.dryRun() {
-			result.err = a.save(file, text)
+			result.err = a.saveSpec(file, text)
 		}
 		return result
 	})

@@ -161,7 +161,9 @@ func forgetSystemCall(number uint32) error {
 	return nil
 }
 
-func (s *scene) isRefused() bool { return s.lacks == unix.SYS_LANDLOCK_CREATE_RULESET && !s.backend.HasGuard }
+func (s *scene) isRefused() bool {
+	return s.lacks == unix.SYS_LANDLOCK_CREATE_RULESET && !s.backend.HasGuard
+}
 
 // search runs a command that makes up calls. It must name each harm that the system can report.
 func (s *scene) search(words ...string) {
@@ -173,7 +175,9 @@ func (s *scene) search(words ...string) {
 		return
 	}
 	p.wantExit(0)
-	isNamed := func(name string) bool { return regexp.MustCompile(`(?i)\b` + name + `\b.*: a call tried to`).MatchString(p.output()) }
+	isNamed := func(name string) bool {
+		return regexp.MustCompile(`(?i)\b` + name + `\b.*: a call tried to`).MatchString(p.output())
+	}
 	isMissed := func(name string) bool {
 		return !isNamed(name) && (s.lacks != unix.SYS_SECCOMP || s.backend.HasGuard && name != "delegate")
 	}

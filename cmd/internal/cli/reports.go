@@ -44,6 +44,10 @@ func prepareReports(reports []reportFile, inputs []string) ([]reportFile, error)
 			return nil, fmt.Errorf("the run reads %s, and a report would replace it; give the report a name of its own", r.path)
 		case err == nil && info.IsDir():
 			return nil, fmt.Errorf("cannot write %s: it is a folder", r.path)
+		case err == nil && slices.Contains(sourceExtensions, filepath.Ext(r.path)):
+			return nil, fmt.Errorf("%s is source code, and a report would replace it; give the report a name of its own", r.path)
+		case err != nil && slices.ContainsFunc(inputs, samePath):
+			return nil, fmt.Errorf("the run uses %s, and a report would replace it; give the report a name of its own", r.path)
 		case err != nil:
 			if err := atomicfile.MakeFolder(filepath.Dir(r.path)); err != nil {
 				return nil, err
@@ -66,6 +70,10 @@ func inputsOf(specs []*project.Chosen, given ...string) []string {
 	}
 	return inputs
 }
+
+// sourceExtensions end no report's name. They spare the files that a library turns out to load, which inputs cannot list.
+var sourceExtensions = strings.Fields(`.py .pyi .pyd .js .cjs .mjs .ts .node .c .h .cc .cpp .so .dylib .dll .go .rs .java .rb .sh
+	.star .toml .yaml .yml`)
 
 // looksLikeSpec catches `--json-out *.zsdl`, where the flag takes the first spec.
 func looksLikeSpec(path string) bool {

@@ -51,7 +51,7 @@ func (c *synthCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	if _, err := prepareReports([]reportFile{{path: c.JSONOut}}, append(l.Inputs(), c.Sample...)); err != nil {
+	if _, err := prepareReports([]reportFile{{path: c.JSONOut}}, slices.Concat(l.Inputs(), c.Sample, []string{c.Out})); err != nil {
 		return err
 	}
 	subject, err := synth.Prepare(a.ctx, l, synth.Sources{Fresh: c.Fresh, Samples: c.Sample, Out: c.Out, DryRun: c.DryRun, Accepts: c.Accepts})

@@ -2,7 +2,11 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"path/filepath"
+	"regexp"
+	"sync"
 
 	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/atomicfile"
@@ -20,6 +24,16 @@ func (a *app) write(path string, produce func(io.Writer) error) error {
 func (a *app) save(file *source.File, text string) error {
 	return a.beforeExit(func() error { return atomicfile.Replace(file, text) })
 }
+
+// saveSpec is save for a command that takes any text for a spec. It spares the other files that a `*` has named.
+func (a *app) saveSpec(file *source.File, text string) error {
+	if filepath.Ext(file.Name) != ".zsdl" && !specLine().MatchString(file.Text) {
+		return fmt.Errorf("%s was left alone: its name does not end in .zsdl, and it has no line `spec: NAME`", file.Name)
+	}
+	return a.save(file, text)
+}
+
+var specLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^spec:[ \t]+[^\s#]`) })
 
 // beforeExit runs write, and keeps the program from exiting until it ends. After an interrupt it does not start.
 func (a *app) beforeExit(write func() error) error {

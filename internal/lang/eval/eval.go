@@ -101,7 +101,9 @@ type machine struct {
 	plan *plan.Plan
 	seen *plan.Observation
 	// hasFailed keeps later failures out of seen. There can be some, because C continues after a callback has failed.
-	hasFailed, hasChecked, hasReached bool
+	hasFailed, hasReached bool
+	// held counts the checks that have passed.
+	held int
 	// items holds the current item of each loop, by step ID.
 	items map[int]any
 	// blamed is the latest error, and step is the ID of the innermost step that raised it.
@@ -127,8 +129,12 @@ func (h Host) Run(p *plan.Plan) *plan.Observation {
 	for _, cleanup := range m.cleanups {
 		cleanup()
 	}
-	if p.View == plan.Steps && !m.hasFailed {
-		m.seen.Unchecked, m.seen.Unreached = !m.hasChecked, !m.hasReached
+	switch {
+	case p.View != plan.Steps:
+	case m.hasFailed:
+		m.seen.Held = m.held
+	default:
+		m.seen.Unchecked, m.seen.Unreached = m.held == 0, !m.hasReached
 	}
 	return m.seen
 }

@@ -26,8 +26,14 @@ func (m *machine) eval(e plan.Expr, f *frame) (any, error) {
 		return m.helper(e.Name())
 	case plan.OpGet:
 		return m.get(e, f, false)
-	case plan.OpCall, plan.OpNew, plan.OpCheck:
+	case plan.OpCall, plan.OpNew:
 		return m.evalCall(e, f)
+	case plan.OpCheck:
+		result, err := m.evalCall(e, f)
+		if err == nil {
+			m.held++
+		}
+		return result, err
 	case plan.OpCompare:
 		return m.chain(e, f)
 	case plan.OpFunction:

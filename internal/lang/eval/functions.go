@@ -47,7 +47,6 @@ func (m *machine) evalCall(e plan.Expr, f *frame) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.hasChecked = m.hasChecked || e.Op == plan.OpCheck
 	positional, keywords, named := e.Arguments()
 	function, isHosts := callee.(Func)
 	if isHosts && keywords == nil && !slices.ContainsFunc(positional, func(arg plan.Expr) bool { return arg.Op != plan.OpConst }) {

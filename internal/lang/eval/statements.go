@@ -108,9 +108,12 @@ func (m *machine) assert(s *plan.Step, f *frame) error {
 		}
 		values = append([]any{holds}, values...)
 	}
-	m.hasChecked = true
-	if err != nil || data(values[0]) == true {
+	if err != nil {
 		return err
+	}
+	if data(values[0]) == true {
+		m.held++
+		return nil
 	}
 	for _, variable := range shown {
 		v, unbound := f.get(variable.Name())
@@ -129,7 +132,6 @@ func (m *machine) catch(s *plan.Step, f *frame) (jump, error) {
 	if err == nil {
 		returned, err = m.eval(s.Exprs[0], f)
 	}
-	m.hasChecked = true
 	if err == nil {
 		return jump{}, m.addSighting(s, true, returned)
 	}
@@ -149,6 +151,7 @@ func (m *machine) catch(s *plan.Step, f *frame) (jump, error) {
 	if !isOwn {
 		raised = &exception{class: s.Class, message: fault.Message, args: value.Tuple{fault.Message}}
 	}
+	m.held++
 	return jump{}, m.assign(s.Optional(1), raised, f)
 }
 

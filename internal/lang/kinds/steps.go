@@ -92,6 +92,9 @@ func callsFree(v Values) (names []string) {
 	return names
 }
 
+// Remarks are fields of steps whose names are also natural for a column. If the steps read one, it is a variable.
+var Remarks = []string{"skip", "note", "differs"}
+
 var stepsKinds = []*Kind{
 	{
 		Name: StepsKind, On: everywhere, Addition: true, Calls: callsFree,

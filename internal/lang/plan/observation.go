@@ -26,6 +26,8 @@ type Observation struct {
 	Items map[int]Seen
 	// Unchecked is set if no assertion ran, and Unreached if no code of the library ran.
 	Unchecked, Unreached bool
+	// Held counts the checks that passed in steps that failed.
+	Held int
 	// Wrong is filled in if Plan.Wrong was set.
 	Wrong wrong.Report
 	// Reached is the coverage that Plan.Cover asked for.

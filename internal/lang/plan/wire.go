@@ -12,7 +12,7 @@ import (
 //	          {code, consts} of a Program for Python and Node, and {steps: [STEP…], after, inputs} for a worker that is written in Go
 //	STEP      [mode, id, [EXPR…], name, class, text, [STEP…], [STEP…]]
 //	EXPR      [op, detail, EXPR…]
-//	reply     null, or {sightings: [{step, values: [SEEN…], equal}…], fault, items, unchecked, unreached,
+//	reply     null, or {sightings: [{step, values: [SEEN…], equal}…], fault, items, held, unchecked, unreached,
 //	          warnings, uncalled, reached, denied}, or {restart} for a new process
 //	denied    {deed, path}, from a worker's guard
 //	SEEN      {value} or {opaque}, with type, shown, literal, imports, numeric, inexact and warning
@@ -140,7 +140,7 @@ func (o *Observation) Reply() *value.Map {
 	reply := value.MapOf("warnings", value.Texts(o.Warnings), "sightings", value.ListOf(o.Sightings, func(s Sighting) *value.Map {
 		return value.MapOf("step", int64(s.Step), "equal", s.Equal, "values", value.ListOf(s.Values, Seen.wire))
 	}))
-	if o.Unchecked || o.Unreached || o.Items != nil {
+	if o.Unchecked || o.Unreached || o.Items != nil || o.Held > 0 {
 		var items value.List
 		for id, item := range o.Items {
 			items = append(items, value.List{int64(id), item.wire()})
@@ -148,6 +148,7 @@ func (o *Observation) Reply() *value.Map {
 		reply.Set("unchecked", o.Unchecked)
 		reply.Set("unreached", o.Unreached)
 		reply.Set("items", items)
+		reply.Set("held", int64(o.Held))
 	}
 	if o.Wrong.Met || o.Wrong.Calls != nil {
 		reply.Set("wrong", o.Wrong.Wire())
@@ -168,6 +169,8 @@ func ReadReply(reply *value.Map) *Observation {
 	o.Reached = reach.Read(reply.List("reached"))
 	o.Wrong = wrong.ReadReport(reply.Map("wrong"))
 	o.Unchecked, o.Unreached = reply.Bool("unchecked"), reply.Bool("unreached")
+	held, _ := reply.Get("held").(int64)
+	o.Held = int(held)
 	for _, item := range reply.List("items") {
 		pair, _ := value.Items(item)
 		if len(pair) != 2 {

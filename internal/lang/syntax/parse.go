@@ -283,6 +283,8 @@ func unexpected(tokens []token, at int) *Error {
 			"write `import re`, `import \"node:fs\" as fs` or `from os.path import join`, one module a line")
 	case found.kind == symbolToken && strings.HasSuffix(found.text, "=") && has("=>"):
 		return Errorf(found.span, arrowAdvice)
+	case found.is("=") && before.endsOperand() && at+1 < len(tokens) && tokens[at+1].is("<"):
+		return Errorf(Through(found.span, tokens[at+1].span), "write `<=`, not `=<`").Replacing("<=")
 	case found.is("=") && before.endsOperand():
 		err := Errorf(found.span, "write `==` to compare, not `=`").Replacing("==")
 		err.IsSure = first.is("assert", "assume") && !has("lambda") // The body of a lambda may be meant to assign.

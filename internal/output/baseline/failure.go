@@ -2,6 +2,10 @@ package baseline
 
 import (
 	"cmp"
+	"encoding/hex"
+	"fmt"
+	"hash/crc32"
+	"io"
 	"math"
 	"regexp"
 	"sync"
@@ -22,6 +26,22 @@ type result struct {
 	// step is the statement that failed, and stepNumber its place from 1, or 0 if none is known.
 	step       string
 	stepNumber int
+	// held counts the checks that passed, for the invariant that digest identifies.
+	held   int
+	digest string
+}
+
+// Digest identifies what an invariant said when its steps failed. Evidence.Held can be compared only between results with the
+// same digest. It is "" where that count means nothing, as for a property, whose counterexample may change.
+func Digest(r runtime.Result) string {
+	if r.Status != runtime.Fail || r.Evidence == nil || r.Evidence.Step == "" || r.Evidence.Crashed || r.Invariant.Script.ForAll != nil {
+		return ""
+	}
+	sum := crc32.NewIEEE()
+	for _, field := range r.Invariant.Fields {
+		_, _ = io.WriteString(sum, field.Name+value.JSON(field.Plain.JSON))
+	}
+	return hex.EncodeToString(sum.Sum(nil))
 }
 
 var (
@@ -36,7 +56,8 @@ var (
 func readFailure(entry *grammar.Node) result {
 	r := result{status: runtime.Fail, crashed: get(entry, "crashed") == true, step: text(entry, "step")}
 	number, _ := get(entry, "step_number").(int64)
-	r.stepNumber = int(number)
+	held, _ := get(entry, "checks_held").(int64)
+	r.stepNumber, r.held, r.digest = int(number), int(held), text(entry, "digest")
 	message := text(entry, "message")
 	if member(entry, "path") != nil {
 		r.gave = message
@@ -60,8 +81,15 @@ func (m *Match) Worsening(now runtime.Result) string {
 		return ""
 	case evidence.StepNumber == 0:
 		return "it failed before, but now it reaches no step: " + phrase.Brief(now.Message)
+	}
+	// Loops and functions run their statements out of order, so the count of checks is the better guide.
+	isUnedited := before.digest != "" && before.digest == Digest(now)
+	switch {
+	case isUnedited && evidence.Held > before.held:
 	case evidence.Step != "" && evidence.StepNumber < before.placeIn(evidence.Steps):
 		return "it failed before, but now at an earlier step: " + phrase.Brief(evidence.Step)
+	case isUnedited && evidence.Held < before.held:
+		return fmt.Sprintf("it failed before, but %s held then, and %d now", phrase.Count(before.held, "check"), evidence.Held)
 	}
 	return ""
 }

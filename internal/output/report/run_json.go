@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
+	"github.com/zsdl-lang/zsdl/internal/output/baseline"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
@@ -79,6 +80,9 @@ func resultJSON(s *Spec, result runtime.Result) object {
 	evidence := result.Evidence
 	if evidence != nil && evidence.StepNumber > 0 && failed(result) {
 		entry = append(entry, member{"step", nullIfEmpty(evidence.Step)}, member{"step_number", evidence.StepNumber})
+	}
+	if digest := baseline.Digest(result); digest != "" {
+		entry = append(entry, member{"checks_held", evidence.Held}, member{"digest", digest})
 	}
 	if s.Implementation != "" {
 		entry = append(entry, member{"implementation", s.Implementation})

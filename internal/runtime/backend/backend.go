@@ -137,6 +137,8 @@ type Evidence struct {
 	// failed, from 1. It is len(Steps)+1 if all of them held, and 0 if unknown.
 	Steps      []string
 	StepNumber int
+	// Held counts the checks that passed, each turn of a loop and those of `after` included. It is not known after a crash.
+	Held int
 	// Variables has one line for each variable that the statement read, and for each input of a property.
 	Variables string
 }

@@ -73,7 +73,7 @@ func (c *Check) lineOf(step int) (file string, line int) {
 
 // locate points the evidence at the statement of a step, and adds the current items of the enclosing loops.
 func (c *Check) locate(evidence *backend.Evidence, step int, seen *plan.Observation) {
-	evidence.Steps, evidence.StepNumber = nil, 0
+	evidence.Steps, evidence.StepNumber, evidence.Held = nil, 0, seen.Held
 	for _, s := range c.statements {
 		if s.Invariant != nil {
 			evidence.Steps = append(evidence.Steps, strings.Join(strings.Fields(s.Invariant.Text(s.Field)[s.Span.Start:s.Span.End]), " "))

@@ -26,7 +26,8 @@ let functions;
 const defining = () => (functions ??= require("./functions"));
 
 class Steps extends Run {
-  hasChecked = false;
+  /** How many checks have passed. */
+  held = 0;
   hasReached = false;
   /** The current item of each loop. @type {Map<number, any>} */
   items = new Map();
@@ -49,7 +50,8 @@ class Steps extends Run {
 
   conclude() {
     const hasReached = this.hasRun?.() || this.hasReached;
-    if (!this.hasFailed && !(this.hasChecked && hasReached)) Object.assign(this.reply, { unchecked: !this.hasChecked, unreached: !hasReached });
+    if (this.hasFailed) this.reply.held = this.held;
+    else if (!(this.held && hasReached)) Object.assign(this.reply, { unchecked: !this.held, unreached: !hasReached });
     this.hasFailed = true; // A callback that outlives the plan can no longer fail it.
   }
 
@@ -72,9 +74,9 @@ class Steps extends Run {
 
   /** @param {number} step @param {string} operator @param {any[]} sides @param {any[]} variables */
   check(step, operator, sides, variables) {
-    this.hasChecked = true;
     const holds = operator ? operator !== "?" && this.relate(operator, sides[0], sides[1]) : sides[0];
-    if (holds !== true) this.require(step, [holds, ...(operator ? sides : []), ...variables]);
+    if (holds === true) this.held++;
+    else this.require(step, [holds, ...(operator ? sides : []), ...variables]);
   }
 
   /** @param {number} step @param {any[]} values */
@@ -84,9 +86,10 @@ class Steps extends Run {
 
   /** Treats a call such as assert.equal(…) as a check, so that the library cannot swallow its exception. @param {Reference} reference @param {any[]} args @param {Keywords} keywords */
   checking(reference, args, keywords) {
-    this.hasChecked = true;
     try {
-      return this.call(reference, args, keywords);
+      const result = this.call(reference, args, keywords);
+      this.held++;
+      return result;
     } catch (error) {
       this.fault(error, { line: Number(/<steps>:(\d+)/.exec(`${new Error().stack}`)?.[1]) });
       throw new Ended();
@@ -107,8 +110,9 @@ class Steps extends Run {
 
   /** @param {number} step @param {any} error @param {Expected} expected @param {any} given */
   caught(step, error, expected, given) {
-    this.hasChecked = true;
-    return super.caught(step, error instanceof access.Absence ? error.asked(expected[2]) : error, expected, given);
+    const caught = super.caught(step, error instanceof access.Absence ? error.asked(expected[2]) : error, expected, given);
+    this.held++;
+    return caught;
   }
 
   /** @param {[number, () => any, any[], boolean, boolean]} args */
@@ -122,9 +126,10 @@ class Steps extends Run {
 
   /** @param {number} step @param {{warnings: Error[]}} heard @param {Expected} expected @param {any} given */
   warned(step, { warnings }, [name, text], given) {
-    this.hasChecked = true;
     const isWanted = (/** @type {Error} */ warning) => this.matches(warning, [name === "Warning" ? "Error" : name, text, name], given).has_text;
-    return warnings.find(isWanted) ?? this.stop(step, () => [{ opaque: warnings.map((warning) => `${warning.name}: ${warning.message}`).join("; ") }]);
+    const wanted = warnings.find(isWanted);
+    if (wanted) this.held++;
+    return wanted ?? this.stop(step, () => [{ opaque: warnings.map((warning) => `${warning.name}: ${warning.message}`).join("; ") }]);
   }
 
   whole() {

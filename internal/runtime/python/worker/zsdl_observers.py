@@ -28,10 +28,10 @@ class Warned:
         self.catcher.__exit__(*error)
         if error[0] is not None:
             return
-        self.run.has_checked = True
         for record in self.records:
             if all(test(record.message, *self.wanted).values()):
                 self.run.caught = record.message
+                self.run.held += 1
                 return
         self.run.stop(self.step, "; ".join(summary(record.message) for record in self.records))
 

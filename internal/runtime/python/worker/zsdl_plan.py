@@ -41,6 +41,8 @@ class Run:
     # See zsdl_debug.
     debugger: Any = None
     has_failed = False
+    # How many checks have passed.
+    held = 0
 
     def __init__(self, library: Any, request: dict[str, Any]) -> None:
         self.library, self.request, self.view = library, request, request["view"]
@@ -179,5 +181,6 @@ class Expectation:
         if type(error).__name__ != self.name and not any(seen["step"] == self.step for seen in sightings):
             sighting = {"step": self.step, "equal": True, "values": [zsdl_faults.seen(error)]}
             run.reply["sightings"] = [*sightings, sighting]
-        run.caught, run.has_checked = error, True
+        run.caught = error
+        run.held += 1
         return True

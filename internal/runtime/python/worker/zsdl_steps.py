@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Steps(Run):
-    has_checked = has_reached = False
+    has_reached = False
 
     def carry_out(self) -> dict[str, Any] | None:
         # The current item of each loop.
@@ -33,8 +33,10 @@ class Steps(Run):
         self.run_code(names)
         if mistakes:
             self.blame(mistakes[0])
-        if not self.has_failed and not (self.has_checked and self.has_reached):
-            self.reply.update(unchecked=not self.has_checked, unreached=not self.has_reached)
+        if self.has_failed:
+            self.reply["held"] = self.held
+        elif not (self.held and self.has_reached):
+            self.reply.update(unchecked=not self.held, unreached=not self.has_reached)
         self.has_failed = True  # A callback that outlives the plan can no longer fail it.
         return self.reply or None
 
@@ -61,11 +63,12 @@ class Steps(Run):
         self.reply["items"] = [(step, zsdl_sightings.as_shown(item)) for step, item in list(self.items.items())]
 
     def check(self, step: int, names: tuple[str, ...], operator: str, left: Any, right: Any = None) -> None:
-        self.has_checked = True
         if operator == "==" and is_same(left, right):
-            return
-        holds = left if not operator else operator != "?" and self.relate(operator, left, right, True)
+            holds = True
+        else:
+            holds = left if not operator else operator != "?" and self.relate(operator, left, right, True)
         if holds is True:
+            self.held += 1
             return
         import zsdl_sightings
 
@@ -78,12 +81,13 @@ class Steps(Run):
         """Treats a call such as assert_allclose(…) as a check, so that the library cannot swallow its exception."""
 
         def call(*args: Any, **kwargs: Any) -> Any:
-            self.has_checked = True
             try:
-                return invoke(function, args, kwargs)
+                result = invoke(function, args, kwargs)
             except Exception as error:
                 self.blame(error, line=sys._getframe(1).f_lineno)
                 raise Ended from None
+            self.held += 1
+            return result
 
         return call
 
