@@ -2,8 +2,12 @@ package project
 
 import (
 	"context"
+	"maps"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/base/parallel"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
@@ -31,9 +35,7 @@ func (v *Verification) Update(ctx context.Context, files []string, specs []*Chos
 		if _, err := v.Execute(ctx, specs, quietly); err != nil {
 			return nil, err
 		}
-		for _, s := range specs {
-			stale = append(stale, u.rewrite(ctx, s)...)
-		}
+		stale = append(stale, u.rewriteAll(ctx, specs)...)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -104,9 +106,51 @@ func (u *updating) changes(s *Chosen) (changes []*update.Change) {
 	return changes
 }
 
+// rewriteAll returns the files that it wrote.
+func (u *updating) rewriteAll(ctx context.Context, specs []*Chosen) (written []string) {
+	changes := map[*spec.Spec][]*update.Change{}
+	for _, s := range specs {
+		changes[s.Spec] = u.changes(s)
+	}
+	update.RefuseShared(changes, func() []*spec.Spec { return u.neighbours(specs, changes) })
+	for _, s := range specs {
+		// Another spec has just changed a corpus of this one, which must run again first.
+		if slices.ContainsFunc(s.Inputs(), func(path string) bool { return slices.Contains(written, path) }) {
+			maps.DeleteFunc(u.tried, func(at site, _ bool) bool { return at.path == s.Path })
+			continue
+		}
+		written = append(written, u.rewrite(ctx, s, changes[s.Spec])...)
+	}
+	return written
+}
+
+// neighbours returns the specs that are not in the run, but lie beside one whose corpus is to change.
+func (u *updating) neighbours(specs []*Chosen, changes map[*spec.Spec][]*update.Change) (others []*spec.Spec) {
+	isKnown := map[string]bool{}
+	for _, s := range specs {
+		isKnown[Absolute(s.Path)] = true
+	}
+	for _, s := range specs {
+		folder := Absolute(filepath.Dir(s.Path))
+		if isKnown[folder] || !slices.ContainsFunc(changes[s.Spec], func(c *update.Change) bool { return c.Invariant.Origin.File != s.Spec.File }) {
+			continue
+		}
+		isKnown[folder] = true
+		entries, _ := os.ReadDir(folder)
+		for _, entry := range entries {
+			if !strings.HasSuffix(entry.Name(), SourceExtension) || isKnown[filepath.Join(folder, entry.Name())] {
+				continue
+			}
+			if other, err := u.loader.Load(filepath.Join(filepath.Dir(s.Path), entry.Name()), u.Adjust); err == nil {
+				others = append(others, other.Spec)
+			}
+		}
+	}
+	return others
+}
+
 // rewrite applies the changes to a spec, and returns the files that it wrote.
-func (u *updating) rewrite(ctx context.Context, s *Chosen) (written []string) {
-	changes := u.changes(s)
+func (u *updating) rewrite(ctx context.Context, s *Chosen, changes []*update.Change) (written []string) {
 	rewrites, err := parallel.Interruptible(ctx, func() ([]update.Rewrite, error) { return update.Plan(s.Spec, s.Options, changes), nil })
 	if err != nil {
 		return nil

@@ -3,9 +3,11 @@ package runtime
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
+	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/runtime/backend"
 )
@@ -41,7 +43,30 @@ func (c *confirmer) confirm(ctx context.Context, inv *spec.Invariant, result *Re
 		result.Message += "; " + leftBehind
 	case other == nil || !isSameActual(offer, other):
 		offer.Field, offer.Unconfirmed = "", "alone in a new process it ends otherwise: "+phrase.Shorten(again.Message, 200)
+	case c.failsAtOtherUse(ctx, inv, offer):
+		offer.Field, offer.Unconfirmed = "", "the steps do not agree on the value of `"+offer.Field+"`"
 	}
+}
+
+// failsAtOtherUse reports whether steps that read a column more than once would only fail at another use of it.
+func (c *confirmer) failsAtOtherUse(ctx context.Context, inv *spec.Invariant, offer *Mismatch) bool {
+	if inv.Script == nil || !slices.Contains(inv.Script.Variables, offer.Field) {
+		return false
+	}
+	uses := 0
+	syntax.WalkExprs(inv.Script.Body(), func(e *syntax.Expr) {
+		if e.IsName(offer.Field) {
+			uses++
+		}
+	})
+	if uses < 2 {
+		return false
+	}
+	updated := *inv
+	updated.Fields = slices.Clone(inv.Fields)
+	updated.Field(offer.Field).Plain = value.PlainOf(offer.Actual)
+	other := writableMismatch(c.runAlone(ctx, &updated))
+	return other != nil && other.Field == offer.Field
 }
 
 func (c *confirmer) runAlone(ctx context.Context, inv *spec.Invariant) Result {

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 
+	"github.com/zsdl-lang/zsdl/grammar/source"
 	"github.com/zsdl-lang/zsdl/internal/base/parallel"
 	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/spec"
@@ -35,7 +37,31 @@ func (c *corpusRecordCmd) Run(a *app) error {
 			specs, long[l.Spec] = append(specs, l), corpora
 		}
 	}
+	if err := refuseTwoOracles(specs); err != nil && c.Update && c.Impl == "" {
+		return err
+	}
 	a.eachSuite(specs, &c.targetFlags, func(suite corpus.Suite) error { return c.record(a, suite, long[suite.Spec]) })
+	return nil
+}
+
+// refuseTwoOracles finds a corpus in which the answers of one spec's oracle would replace those of another's.
+func refuseTwoOracles(specs []*project.Loaded) error {
+	first := map[string]*project.Loaded{}
+	for _, l := range specs {
+		isSeen := map[*source.File]bool{}
+		for _, inv := range corpus.Cases(l.Spec) {
+			if isSeen[inv.Origin.File] {
+				continue
+			}
+			isSeen[inv.Origin.File] = true
+			path := project.Absolute(inv.Origin.File.Name)
+			if other := first[path]; other != nil && other.Spec.Library.String() != l.Spec.Library.String() {
+				return fmt.Errorf("%s and %s both read %s, and have different oracles; name only the one whose answers you want",
+					other.Path, l.Path, inv.Origin.File.Name)
+			}
+			first[path] = l
+		}
+	}
 	return nil
 }
 

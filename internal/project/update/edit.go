@@ -30,10 +30,8 @@ func editsOf(s *spec.Spec, change *Change) ([]source.Edit, error) {
 		return change.Edits, nil
 	case field == "" || inv.Kind == nil:
 		return nil, errors.New("no expected value could state what happened")
-	case inv.Script != nil && slices.Contains(inv.Script.Variables, field) && inv.Unanswered == "":
-		if err := refuseInput(inv.Script, field, change.step); err != nil {
-			return nil, err
-		}
+	case inv.Script != nil && slices.Contains(inv.Script.Variables, field) && inv.Unanswered == "" && isInput(inv.Script, field):
+		return nil, fmt.Errorf("`%s` is an input too; if the answer is right, give it a column of its own", field)
 	}
 	if field == "expected" && inv.Unanswered == "eq" {
 		field = "eq"

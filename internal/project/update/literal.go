@@ -5,7 +5,6 @@ package update
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -23,13 +22,9 @@ const (
 	shortValue = 40
 )
 
-// refuseInput returns an error unless a variable is used only as an expected value, that is, only compared, in the
-// failed statement or a later one. failed counts statements from 1.
-func refuseInput(script *spec.Steps, variable string, failed int) error {
-	var err error
-	number := 0
+// isInput reports whether steps use a variable other than as a whole side of an asserted equation.
+func isInput(script *spec.Steps, variable string) (found bool) {
 	syntax.Walk(script.Body(), func(statement syntax.Stmt) {
-		number++
 		var sides []*syntax.Expr
 		if assertion, ok := statement.(*syntax.Assert); ok {
 			sides = equatedSides(assertion.Test)
@@ -37,17 +32,11 @@ func refuseInput(script *spec.Steps, variable string, failed int) error {
 		exprs, _ := syntax.Parts(statement)
 		for _, root := range exprs {
 			root.Walk(func(e *syntax.Expr) {
-				switch {
-				case err != nil || !e.IsName(variable) || e.Scope != nil:
-				case !slices.Contains(sides, e):
-					err = fmt.Errorf("`%s` is an input too; if the answer is right, give it a column of its own", variable)
-				case number < failed:
-					err = fmt.Errorf("an earlier step needs `%s` as it is", variable)
-				}
+				found = found || e.IsName(variable) && e.Scope == nil && !slices.Contains(sides, e)
 			})
 		}
 	})
-	return err
+	return found
 }
 
 // equatedSides returns the operands of each `==` that an assertion requires.

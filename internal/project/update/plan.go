@@ -27,8 +27,6 @@ type Change struct {
 
 	// literal is set if Field holds steps and only one literal in them changes. Plan then fills in Actual.
 	literal runtime.Literal
-	// step is the number of the statement that failed.
-	step int
 	// tolerance keeps a number as it is written if the actual one is within this distance.
 	tolerance float64
 }
@@ -41,9 +39,11 @@ func Accepting(inv *spec.Invariant, evidence *runtime.Evidence) *Change {
 	}
 	mismatch := evidence.Mismatch
 	change.Field, change.Actual = mismatch.Field, value.PlainOf(mismatch.Actual)
-	change.literal, change.step, change.tolerance = mismatch.Literal, evidence.StepNumber, mismatch.Tolerance
+	change.literal, change.tolerance = mismatch.Literal, mismatch.Tolerance
 	if mismatch.Unconfirmed != "" {
 		change.Refused = errors.New(mismatch.Unconfirmed)
+	} else if mismatch.Field == "" && inv.Script != nil && !mismatch.Opaque && evidence.Warning == "" {
+		change.Refused = errors.New("the expected value is not a column, or a literal that is checked only once; change it by hand")
 	}
 	return change
 }
@@ -167,9 +167,12 @@ func confirm(before, after *spec.Spec, wanted map[*spec.Invariant]*Change) error
 		if change != nil && !change.isMade(now) {
 			return errors.New("the actual value would not read back as itself")
 		}
+		if now.ID != old.ID {
+			return fmt.Errorf("the id of %s would change too", old.ID)
+		}
 		for _, field := range now.Fields {
 			isWanted := change != nil && (change.Edits != nil || now.Field(change.Field).Name == field.Name)
-			if now.ID != old.ID || !isWanted && !value.Equal(old.Plain(field.Name).JSON, field.Plain.JSON) {
+			if !isWanted && !value.Equal(old.Plain(field.Name).JSON, field.Plain.JSON) {
 				return fmt.Errorf("`%s` of %s would change too", field.Name, old.ID)
 			}
 		}

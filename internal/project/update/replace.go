@@ -22,10 +22,15 @@ func (e editor) differences(node *grammar.Node, actual value.Value) ([]source.Ed
 	if !alike && value.Within(value.FromNode(node).JSON, actual, e.change.tolerance) {
 		return nil, nil
 	}
-	if !alike {
-		return single(e.whole(node, actual))
-	}
 	var edits []source.Edit
+	if !alike {
+		start, rest := splitGrowth(node, actual)
+		children, parts, alike = sameShape(node, start)
+		if !alike {
+			return single(e.whole(node, e.keepingClose(value.FromNode(node).JSON, actual)))
+		}
+		edits = append(edits, e.extension(node, rest))
+	}
 	for i, child := range children {
 		more, err := e.differences(child, parts[i])
 		if err != nil {
@@ -37,6 +42,80 @@ func (e editor) differences(node *grammar.Node, actual value.Value) ([]source.Ed
 		return edits, e.refuseAliased(node)
 	}
 	return nil, nil
+}
+
+// splitGrowth divides a collection into as much as node holds, and the source of each item or pair that it adds. It returns
+// nothing if the value adds none, or if node cannot be extended.
+func splitGrowth(node *grammar.Node, v value.Value) (start value.Value, rest []string) {
+	_, _, isTyped := value.AsTyped(v)
+	if isTyped || lastChild(node) == nil || node.Tag() != "" {
+		return nil, nil
+	}
+	switch v := v.(type) {
+	case value.List:
+		start = v[:min(len(v), len(node.Items))]
+		for _, item := range v[min(len(v), len(node.Items)):] {
+			rest = append(rest, value.Source(item))
+		}
+	case *value.Map:
+		known := value.NewMap()
+		for key, item := range v.All() {
+			if slices.ContainsFunc(node.Pairs, func(pair grammar.Pair) bool { return value.Key(pair.Key) == key }) {
+				known.Set(key, item)
+			} else {
+				rest = append(rest, pairSource(key, item))
+			}
+		}
+		start = known
+	}
+	if rest == nil {
+		return nil, nil
+	}
+	return start, rest
+}
+
+func pairSource(key string, item value.Value) string {
+	braced := value.Source(value.NewMap(value.Entry{Key: key, Value: item}))
+	return braced[1 : len(braced)-1]
+}
+
+// extension adds items or pairs at the end of a collection.
+func (e editor) extension(node *grammar.Node, added []string) source.Edit {
+	if node.Style != grammar.BlockStyle {
+		return insertion(lastChild(node).Extent().End, ", "+strings.Join(added, ", "))
+	}
+	lead := e.newline(e.column(node))
+	if node.Kind == grammar.SequenceNode {
+		lead += "- "
+	}
+	return insertion(e.endOfLastLine(node), lead+strings.Join(added, lead))
+}
+
+// keepingClose returns actual, but with the written parts that are within the tolerance.
+func (e editor) keepingClose(written, actual value.Value) value.Value {
+	if value.Within(written, actual, e.change.tolerance) {
+		return written
+	}
+	switch actual := actual.(type) {
+	case value.List:
+		old, _ := written.(value.List)
+		kept := slices.Clone(actual)
+		for i := range min(len(old), len(kept)) {
+			kept[i] = e.keepingClose(old[i], kept[i])
+		}
+		return kept
+	case *value.Map:
+		old, _ := written.(*value.Map)
+		kept := value.NewMap()
+		for key, item := range actual.All() {
+			if part, isThere := old.Lookup(key); isThere {
+				item = e.keepingClose(part, item)
+			}
+			kept.Set(key, item)
+		}
+		return kept
+	}
+	return actual
 }
 
 // sameShape pairs the children of a collection with the parts of a value that
@@ -97,7 +176,12 @@ func (e editor) whole(node *grammar.Node, v value.Value) (source.Edit, error) {
 // refuseLoss returns an error if replacing node would lose an anchor, an alias or a comment.
 func (e editor) refuseLoss(node *grammar.Node) error {
 	var err error
-	comments := strings.Count(e.file.Slice(node.Extent()), "#")
+	extent := node.Extent()
+	if node.Style == grammar.BlockStyle && len(node.Items)+len(node.Pairs) > 0 {
+		// A comment after the last item is about that item.
+		extent.End = max(extent.End, e.file.Line(e.file.LineAt(extent.End)).End)
+	}
+	comments := strings.Count(e.file.Slice(extent), "#")
 	node.Walk(func(n *grammar.Node) bool {
 		p := n.Properties
 		switch {
@@ -158,8 +242,7 @@ func (e editor) blockForm(node *grammar.Node, v value.Value) string {
 	case *value.Map:
 		if node.Kind == grammar.MappingNode {
 			for key, item := range v.All() {
-				braced := value.Source(value.NewMap(value.Entry{Key: key, Value: item}))
-				lines = append(lines, braced[1:len(braced)-1])
+				lines = append(lines, pairSource(key, item))
 			}
 		}
 	}

@@ -23,9 +23,10 @@ type Destination struct {
 
 // Destinations returns the corpora of the spec's `outcome` tables, the last
 // first. If path is given, it must be one of them, so that no case is written
-// where no replay would find it.
+// where no replay would find it. A corpus that several tables read takes no new cases.
 func Destinations(s *spec.Spec, path string) ([]Destination, error) {
 	var all []Destination
+	readers := map[string]int{}
 	for i, inv := range s.Invariants {
 		block := inv.Origin.Block
 		if block == nil || i > 0 && block == s.Invariants[i-1].Origin.Block {
@@ -33,24 +34,28 @@ func Destinations(s *spec.Spec, path string) ([]Destination, error) {
 		}
 		table, _ := value.FromNode(block.Value).JSON.(*value.Map)
 		from := filepath.FromSlash(table.Text("rows_from"))
-		if from == "" || table.Text("kind") != outcome.KindName || table.Get("id_from") != nil {
+		if from == "" {
 			continue
 		}
 		if !filepath.IsAbs(from) {
 			from = filepath.Join(filepath.Dir(s.File.Name), from)
 		}
-		if path == "" || isSamePath(from, path) {
+		readers[from]++
+		if table.Text("kind") == outcome.KindName && table.Get("id_from") == nil && (path == "" || isSamePath(from, path)) {
 			all = append(all, Destination{from, table.Text("function")})
 		}
 	}
+	own := slices.DeleteFunc(slices.Clone(all), func(to Destination) bool { return readers[to.Path] > 1 })
 	switch {
+	case len(own) == 0 && all != nil:
+		return nil, fmt.Errorf("several tables read %s, so a new case would be a row of each; add a table with a corpus of its own", all[0].Path)
 	case all == nil && path != "":
 		return nil, fmt.Errorf("%s is not the `rows_from` of an `outcome` table in %s", path, s.File.Name)
 	case all == nil:
 		return nil, errors.New("new cases need a corpus; give the spec a table with `kind: outcome` and `rows_from: FILE.jsonl`")
 	}
-	slices.Reverse(all)
-	return all, nil
+	slices.Reverse(own)
+	return own, nil
 }
 
 func isSamePath(a, b string) bool {

@@ -44,9 +44,8 @@ func (s Suite) Record(ctx context.Context, options RecordOptions) (*Recording, e
 	if err != nil {
 		return nil, err
 	}
-	defer l.Close()
-
 	r := recorder{Suite: s, options: options, library: l, changes: newChanges(s), broken: brokenBindings{}}
+	defer r.close()
 	use := r.difference
 	if l.label == "" {
 		other := s.otherVersion(l)
@@ -130,10 +129,19 @@ type recorder struct {
 	Recording
 	options RecordOptions
 	library *library
+	// second is the same library in another process, or nil until an answer needs confirming.
+	second  *library
 	changes *changes
 	broken  brokenBindings
 	// addedInSpec are the new answers that may yet be refused. Added counts those of corpora until then.
 	addedInSpec []*spec.Invariant
+}
+
+func (r *recorder) close() {
+	r.library.Close()
+	if r.second != nil {
+		r.second.Close()
+	}
 }
 
 func (r *recorder) find(inv *spec.Invariant, format string, args ...any) {
@@ -166,7 +174,7 @@ func (r *recorder) askAll(ctx context.Context, use func(*spec.Invariant, runtime
 	ask := func() {
 		size := len(batch)
 		if err == nil {
-			err = suite.askCases(ctx, r.library, r.runnable(batch), use)
+			err = r.askConfirmed(ctx, suite, r.runnable(batch), use)
 		}
 		asked, batch = asked+size, nil
 	}
@@ -180,6 +188,48 @@ func (r *recorder) askAll(ctx context.Context, use func(*spec.Invariant, runtime
 	})
 	ask()
 	return cmp.Or(err, mistakes)
+}
+
+// askConfirmed passes on the answers to some cases. One that could be written must come again from a second process,
+// which gets the cases in the opposite order, so that neither chance nor what an earlier case left behind is recorded.
+func (r *recorder) askConfirmed(ctx context.Context, suite Suite, cases []*spec.Invariant, use func(*spec.Invariant, runtime.Answer)) error {
+	var answers []runtime.Answer
+	var doubted []*spec.Invariant
+	err := suite.askCases(ctx, r.library, cases, func(inv *spec.Invariant, answer runtime.Answer) {
+		answers = append(answers, answer)
+		if r.isNew(inv, answer) {
+			doubted = append(doubted, inv)
+		}
+	})
+	if err == nil && doubted != nil && r.second == nil {
+		r.second, err = r.open(ctx, r.library.label)
+	}
+	if err != nil {
+		return err
+	}
+	slices.Reverse(doubted)
+	repeats := map[*spec.Invariant]outcome.Outcome{}
+	suite.Progress = nil
+	err = suite.askCases(ctx, r.second, doubted, func(inv *spec.Invariant, answer runtime.Answer) { repeats[inv] = answer.Outcome() })
+	if err != nil {
+		return err
+	}
+	for i, inv := range cases {
+		first := r.observe(answers[i])
+		if repeat, wasAsked := repeats[inv]; wasAsked && !first.Admits(repeat, inv.Number("tolerance")) {
+			r.find(inv, "it %s, but in another process it %s; the answer is random, or depends on other cases", first, repeat)
+		} else {
+			use(inv, answers[i])
+		}
+	}
+	return nil
+}
+
+// isNew reports whether an answer is one that the case does not state, and that could be recorded.
+func (r *recorder) isNew(inv *spec.Invariant, answer runtime.Answer) bool {
+	observed, tolerance := answer.Outcome(), inv.Number("tolerance")
+	return observed.Kind != "" && observed.Kind != outcome.Crashes && !r.Spec.Library.Backend.IsPure &&
+		!outcome.Of(inv).Admits(observed, tolerance) && !outcome.Known(inv, r.library.label).Admits(observed, tolerance)
 }
 
 func (r *recorder) runnable(cases []*spec.Invariant) []*spec.Invariant {

@@ -163,7 +163,8 @@ func (d *drafter) omissions(rows []*row) (all []Omission) {
 	return all
 }
 
-// confirm checks and runs the text itself in a new process, and leaves out each row that does not pass.
+// confirm checks and runs the text itself, both alone and after the spec's own invariants, which may leave state behind. It leaves
+// out each row that does not pass.
 func (d *drafter) confirm(ctx context.Context, made *Draft, rows []*row) error {
 	original, job := d.Job.Spec, d.Job
 	for len(rows) > 0 {
@@ -173,28 +174,29 @@ func (d *drafter) confirm(ctx context.Context, made *Draft, rows []*row) error {
 			return err
 		}
 		job.Spec = checker.Check(file, d.Check).Spec
-		var trials []runtime.Trial
+		var earlier, trials []runtime.Trial
 		for _, inv := range job.Spec.Invariants {
 			if inv.Origin.File == job.Spec.File && inv.Origin.Span.Start >= start {
 				trials = append(trials, runtime.Trial{Invariant: inv})
+			} else {
+				earlier = append(earlier, runtime.Trial{Invariant: inv})
 			}
 		}
 		if len(trials) != len(rows) {
 			return errors.New("rows cannot be added after the end of this spec; see what `zsdl check` says of its last block")
 		}
-		explorer, err := runtime.Explore(ctx, job, d.Run)
-		if err != nil {
-			return err
+		alone, err := d.tryAfter(ctx, job, nil, trials)
+		inTurn := alone
+		if err == nil && earlier != nil {
+			inTurn, err = d.tryAfter(ctx, job, earlier, trials)
 		}
-		verdicts, err := explorer.Try(ctx, trials, false)
-		explorer.Close()
 		if err != nil {
 			return err
 		}
 		passed := map[*row]bool{}
-		for i, verdict := range verdicts {
-			id := trials[i].Invariant.ID
-			passed[cmp.Or(byID[id], byID[strings.TrimPrefix(id, original.Name+".")])] = verdict.Passed
+		for i, trial := range trials {
+			id := trial.Invariant.ID
+			passed[cmp.Or(byID[id], byID[strings.TrimPrefix(id, original.Name+".")])] = alone[i].Passed && inTurn[i].Passed
 		}
 		rows = slices.DeleteFunc(rows, func(r *row) bool { return !passed[r] })
 		if len(rows) == len(trials) {
@@ -203,4 +205,18 @@ func (d *drafter) confirm(ctx context.Context, made *Draft, rows []*row) error {
 		}
 	}
 	return nil
+}
+
+// tryAfter runs some trials in a new process, after others whose verdicts do not matter.
+func (d *drafter) tryAfter(ctx context.Context, job runtime.Job, earlier, trials []runtime.Trial) ([]runtime.TrialVerdict, error) {
+	explorer, err := runtime.Explore(ctx, job, d.Run)
+	if err != nil {
+		return nil, err
+	}
+	defer explorer.Close()
+	verdicts, err := explorer.Try(ctx, slices.Concat(earlier, trials), false)
+	if err != nil {
+		return nil, err
+	}
+	return verdicts[len(earlier):], nil
 }
