@@ -42,10 +42,21 @@ func (s *Session) open(ctx context.Context, target backend.Target) (backend.Sess
 	if !target.Confine || target.Library.Backend.IsPure {
 		return s.drivers.open(ctx, target)
 	}
-	var err error
-	target.Confinement, err = s.drivers.confinement(process.Rules{
-		AllowWrite: target.AllowWrite, PassEnv: target.PassEnv, Off: target.Unconfined,
-		Elsewhere: target.Elsewhere, OwnLocales: target.Elsewhere && target.Library.Backend.Driver == kinds.Node})
+	rules := process.Rules{AllowWrite: target.AllowWrite, PassEnv: target.PassEnv, Off: target.Unconfined}
+	if !target.Elsewhere {
+		return s.openConfined(ctx, target, rules)
+	}
+	rules.Elsewhere, rules.OwnLocales, rules.Decoys = true, target.Library.Backend.Driver == kinds.Node, true
+	library, err := s.openConfined(ctx, target, rules)
+	if err != nil && ctx.Err() == nil {
+		rules.Decoys = false // The library may refuse a made-up value, such as that of LOG_LEVEL.
+		library, err = s.openConfined(ctx, target, rules)
+	}
+	return library, err
+}
+
+func (s *Session) openConfined(ctx context.Context, target backend.Target, rules process.Rules) (_ backend.Session, err error) {
+	target.Confinement, err = s.drivers.confinement(rules)
 	if err != nil {
 		return nil, err
 	}
@@ -123,11 +134,20 @@ func explainWithheld(err error, given []string) error {
 	return err
 }
 
+// deniedLoading returns what a library went on without as it loaded.
+func deniedLoading(library backend.Session) []*process.Denial {
+	switch library := library.(type) {
+	case *confined:
+		return deniedLoading(library.Session)
+	case interface{ DeniedLoading() []*process.Denial }:
+		return library.DeniedLoading()
+	}
+	return nil
+}
+
 func (c *confined) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {
-	if worker, isWorker := c.Session.(interface{ DeniedLoading() []*process.Denial }); isWorker {
-		if err := backend.CheckDenials(worker.DeniedLoading()); err != nil {
-			return err
-		}
+	if err := backend.CheckDenials(deniedLoading(c.Session)); err != nil {
+		return err
 	}
 	for next := 0; next < count; {
 		size := count - next
@@ -159,6 +179,9 @@ func (c *confined) runSome(ctx context.Context, first, size int, plans backend.P
 		c.reclassify(seen)
 		if seen.Fault == nil || seen.Fault.Cause != plan.Denied {
 			return report(first+i, seen)
+		}
+		if c.trials.madeUp && !c.trials.active && !seen.Fresh {
+			return true // It may be the late work of an earlier call, so ask again in a new process.
 		}
 		if c.trials.active && !c.trials.madeUp && c.allowInMirror(seen.Fault.DeniedPath) {
 			done = i

@@ -85,5 +85,14 @@ func (e *Explorer) Restart(ctx context.Context) error {
 	return err
 }
 
+// Handicap says what the library was denied as it loaded, and how to allow that, or is "".
+func (e *Explorer) Handicap() string {
+	denials := deniedLoading(e.watched.Session)
+	if len(denials) == 0 {
+		return ""
+	}
+	return "while loading, the library " + denials[0].String() + "; " + backend.Remedy(denials[0])
+}
+
 // Library is the one that is loaded.
 func (e *Explorer) Library() spec.Library { return e.target.Library }

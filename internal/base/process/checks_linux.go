@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -92,30 +93,49 @@ func makesSocket(r *request) *Denial {
 
 // addresses checks a call that takes a socket address. It allows Unix sockets in a writable folder.
 func addresses(pointer, size int) call {
-	return call{check: func(r *request) *Denial {
-		address := r.memory(pointer, int(min(r.arguments[size], unix.SizeofSockaddrUnix)))
-		if len(address) < 3 || binary.NativeEndian.Uint16(address) != unix.AF_UNIX {
-			return nil
-		}
-		name, _, _ := bytes.Cut(address[2:], []byte{0})
-		if len(name) == 0 {
-			return &Denial{Deed: UseNetwork} // The socket is an abstract one.
-		}
-		path := followLinks(r.absolute(cwd, string(name)))
-		// The C library asks these services about users. If Landlock refuses, it falls back on /etc/passwd.
-		isLookup := strings.Contains(path, "/run/nscd/") || strings.HasPrefix(path, "/run/systemd/userdb/")
-		if isLookup || r.change(path) == nil {
-			return nil
-		}
-		return &Denial{Deed: UseNetwork, Path: path}
-	}}
+	return call{check: func(r *request) *Denial { return r.address(r.arguments[pointer], r.arguments[size]) }}
 }
 
-// signals checks a call that sends a signal. Signal 0 is allowed, since it only asks whether a process exists.
-func signals(r *request) *Denial {
-	target, signal := int(int32(r.arguments[0])), r.arguments[1]
-	isGone := errors.Is(unix.Kill(target, 0), unix.ESRCH)
-	if target == 0 || signal == 0 || isGone {
+// sendsMessage checks the address that a struct msghdr starts with.
+func sendsMessage(r *request) *Denial {
+	header := r.memory(r.arguments[1], 12)
+	if len(header) < 12 {
+		return nil
+	}
+	return r.address(binary.NativeEndian.Uint64(header), uint64(binary.NativeEndian.Uint32(header[8:])))
+}
+
+func (r *request) address(pointer, size uint64) *Denial {
+	address := r.memory(pointer, int(min(size, unix.SizeofSockaddrUnix)))
+	if len(address) < 3 || binary.NativeEndian.Uint16(address) != unix.AF_UNIX {
+		return nil
+	}
+	name, _, _ := bytes.Cut(address[2:], []byte{0})
+	if len(name) == 0 {
+		return &Denial{Deed: UseNetwork} // The socket is an abstract one.
+	}
+	path := followLinks(r.absolute(cwd, string(name)))
+	// The C library asks these services about users. If Landlock refuses, it falls back on /etc/passwd.
+	isLookup := strings.Contains(path, "/run/nscd/") || strings.HasPrefix(path, "/run/systemd/userdb/")
+	if isLookup || r.change(path) == nil {
+		return nil
+	}
+	return &Denial{Deed: UseNetwork, Path: path}
+}
+
+func signals(r *request) *Denial { return r.signal(int(int32(r.arguments[0]))) }
+
+func signalsByDescriptor(r *request) *Denial {
+	info, _ := os.ReadFile(fmt.Sprintf("/proc/%d/fdinfo/%d", r.thread, int32(r.arguments[0])))
+	_, rest, _ := strings.Cut(string(info), "\nPid:")
+	var target int
+	_, _ = fmt.Sscan(rest, &target)
+	return r.signal(max(target, 0)) // It is -1 once the process has ended.
+}
+
+// signal also denies signal 0, which only asks whether a process exists, since Landlock would make that answer wrong.
+func (r *request) signal(target int) *Denial {
+	if target == 0 || errors.Is(unix.Kill(target, 0), unix.ESRCH) {
 		return nil
 	}
 	own := r.confinement.groupOf(int(r.thread))
@@ -131,27 +151,27 @@ func (r *request) change(path string) *Denial {
 	isWritable := slices.ContainsFunc(r.confinement.Writable, func(allowed string) bool {
 		return path == allowed || strings.HasPrefix(path, strings.TrimSuffix(allowed, "/")+"/")
 	})
-	if isWritable || !filepath.IsAbs(path) || strings.HasPrefix(path, "/memfd:") {
+	if isWritable || !filepath.IsAbs(path) || strings.HasPrefix(path, "/memfd:") || r.confinement.system.shared.claim(path) {
 		return nil
 	}
 	return &Denial{Deed: ChangeFile, Path: path}
 }
 
-// memory returns as much as can be read of what an argument points to.
-func (r *request) memory(argument, size int) []byte {
+// memory returns as much as can be read of what a pointer leads to.
+func (r *request) memory(pointer uint64, size int) []byte {
 	if size == 0 {
 		return nil
 	}
 	data := make([]byte, size)
 	local := unix.Iovec{Base: &data[0]}
 	local.SetLen(size)
-	remote := unix.RemoteIovec{Base: uintptr(r.arguments[argument]), Len: size}
+	remote := unix.RemoteIovec{Base: uintptr(pointer), Len: size}
 	count, _ := unix.ProcessVMReadv(int(r.thread), []unix.Iovec{local}, []unix.RemoteIovec{remote}, 0)
 	return data[:max(count, 0)]
 }
 
 func (r *request) text(argument int) string {
-	text, _, _ := bytes.Cut(r.memory(argument, unix.PathMax), []byte{0})
+	text, _, _ := bytes.Cut(r.memory(r.arguments[argument], unix.PathMax), []byte{0})
 	return string(text)
 }
 

@@ -42,6 +42,8 @@ type Rules struct {
 	PassEnv []string
 	// Elsewhere gives the processes another time zone, locale and home folder.
 	Elsewhere bool
+	// Decoys sets each variable that is withheld to a made-up value, which shows the answers that depend on one.
+	Decoys bool
 	// OwnLocales is set if the processes bring their own locales, as Node does, so that the system's need not be
 	// installed.
 	OwnLocales bool

@@ -13,16 +13,20 @@ import (
 
 // system is a thread that has confined itself, and that starts the processes. Landlock, seccomp and capabilities apply
 // to one thread and its children, so the rest of this program is unaffected.
-type system struct{ tasks chan func() }
+type system struct {
+	tasks  chan func()
+	shared sharedFiles
+}
 
-func (s system) close() {
+func (s *system) close() {
 	if s.tasks != nil {
 		close(s.tasks)
 	}
+	s.shared.remove()
 }
 
 // do runs a task on the confined thread.
-func (s system) do(task func() error) error {
+func (s *system) do(task func() error) error {
 	result := make(chan error)
 	s.tasks <- func() { result <- task() }
 	return <-result
@@ -30,7 +34,7 @@ func (s system) do(task func() error) error {
 
 // serve runs tasks on its own thread, and closes ready once it has one. It never unlocks the thread, so that Go ends it
 // instead of reusing it.
-func (s system) serve(ready chan struct{}) {
+func (s *system) serve(ready chan struct{}) {
 	runtime.LockOSThread()
 	if unix.Gettid() == os.Getpid() {
 		// The main thread cannot end. Hold it while a new goroutine takes another thread.
@@ -57,14 +61,9 @@ func (c *Confinement) enforce() error {
 	if version < 1 {
 		return nil
 	}
-	ruleset, err := c.ruleset(version)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = unix.Close(ruleset) }()
 	c.system.tasks = make(chan func())
 	go c.system.serve(make(chan struct{}))
-	err = c.system.do(func() error { return c.confineThread(ruleset) })
+	err := c.system.do(func() error { return c.confineThread(version) })
 	if err != nil {
 		c.system.close()
 	}
@@ -85,6 +84,11 @@ func (c *Confinement) ruleset(version int) (int, error) {
 		inFolders |= ll.AccessFSRefer
 	}
 	rules := []landlock.Rule{landlock.PathAccess(fileRights, devices...).IgnoreIfMissing()}
+	if c.Level == Supervised {
+		// Only the supervisor can tell the files that the processes made from those of other programs.
+		const rights = ll.AccessFSWriteFile | ll.AccessFSTruncate | ll.AccessFSMakeReg | ll.AccessFSRemoveFile
+		rules = append(rules, landlock.PathAccess(rights, sharedFolder).IgnoreIfMissing())
+	}
 	for _, path := range c.Writable {
 		rights := inFolders
 		info, err := os.Stat(path)
@@ -99,15 +103,12 @@ func (c *Confinement) ruleset(version int) (int, error) {
 	return ruleset, err
 }
 
-func (c *Confinement) confineThread(ruleset int) error {
+func (c *Confinement) confineThread(version int) error {
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return fmt.Errorf("no_new_privs: %w", err)
 	}
 	if err := dropCapabilities(); err != nil {
 		return fmt.Errorf("capabilities: %w", err)
-	}
-	if err := ll.LandlockRestrictSelf(ruleset, 0); err != nil {
-		return fmt.Errorf("landlock: %w", err)
 	}
 	c.Level = Enforced
 	// A thread can have only one seccomp listener, and some containers have already installed one.
@@ -115,6 +116,14 @@ func (c *Confinement) confineThread(ruleset int) error {
 	if err == nil {
 		c.Level = Supervised
 		go c.supervise(listener)
+	}
+	ruleset, err := c.ruleset(version)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = unix.Close(ruleset) }()
+	if err := ll.LandlockRestrictSelf(ruleset, 0); err != nil {
+		return fmt.Errorf("landlock: %w", err)
 	}
 	return nil
 }

@@ -28,6 +28,9 @@ var toolsAtHome = strings.Fields(`.asdf .config/mise .local/lib .local/share/mis
 // shortEnvironment returns the environment of a confined process, and makes the folders that it names.
 func shortEnvironment(scratch string, rules Rules) ([]string, error) {
 	variables := map[string]string{}
+	if rules.Decoys {
+		addDecoys(variables)
+	}
 	inherit(variables, passedOn)
 	temporary := filepath.Join(scratch, "tmp")
 	if err := os.Mkdir(temporary, 0o700); err != nil {
@@ -49,6 +52,19 @@ func shortEnvironment(scratch string, rules Rules) ([]string, error) {
 	}
 	slices.Sort(environment)
 	return environment, nil
+}
+
+// ofInterpreters starts the names of the variables that loaders, shells and interpreters read themselves.
+var ofInterpreters = strings.Fields(`LD_ DYLD_ GLIBC_ MALLOC_ LC_ BASH PYTHON PYENV_ NODE_ UV_ OPENSSL_ JAVA_ JDK_ _JAVA_ GO PERL RUBY
+	DOTNET_ ZSDL_`)
+
+func addDecoys(variables map[string]string) {
+	for _, variable := range os.Environ() {
+		name, _, _ := strings.Cut(variable, "=")
+		if name != "" && !slices.ContainsFunc(ofInterpreters, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+			variables[name] = "1" // This also reads as a number, and as true.
+		}
+	}
 }
 
 func inherit(variables map[string]string, names []string) {

@@ -55,9 +55,11 @@ func commonCalls() map[int32]call {
 		unix.SYS_BIND:    addresses(1, 2),
 		unix.SYS_CONNECT: addresses(1, 2),
 		unix.SYS_SENDTO:  {when: &condition{5, ^uint32(0)}, check: addresses(4, 5).check},
+		unix.SYS_SENDMSG: {check: sendsMessage},
 
-		unix.SYS_KILL:            {check: signals},
-		unix.SYS_RT_SIGQUEUEINFO: {check: signals},
+		unix.SYS_KILL:              {check: signals},
+		unix.SYS_RT_SIGQUEUEINFO:   {check: signals},
+		unix.SYS_PIDFD_SEND_SIGNAL: {check: signalsByDescriptor},
 	}
 }
 

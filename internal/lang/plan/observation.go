@@ -56,6 +56,8 @@ type Sighting struct {
 	Raised *Fault
 	// Awaited is set if the result had to be awaited, and Unsteady if the call read the clock or a random source.
 	Awaited, Unsteady bool
+	// Pending is set if the call left a process, a thread or a timer running. Like Unsteady, it needs Plan.Vets.
+	Pending bool
 	// Taken describes a result that is an iterator. It is -1 if the iterator was exhausted, and otherwise the number of
 	// items read before giving up. For any other result it is 0.
 	Taken int

@@ -186,7 +186,8 @@ func ReadReply(reply *value.Map) *Observation {
 	for _, item := range reply.List("sightings") {
 		fields, _ := item.(*value.Map)
 		sighting := Sighting{Step: int(fields.Int("step", -1)), Equal: fields.Bool("equal"), Raised: ReadFault(fields.Map("raised")),
-			Awaited: fields.Bool("awaited"), Unsteady: fields.Bool("unsteady"), Taken: int(fields.Int("taken", 0))}
+			Awaited: fields.Bool("awaited"), Unsteady: fields.Bool("unsteady"), Pending: fields.Bool("pending"),
+			Taken: int(fields.Int("taken", 0))}
 		for _, item := range fields.List("values") {
 			seen, _ := item.(*value.Map)
 			sighting.Values = append(sighting.Values, readSeen(seen))

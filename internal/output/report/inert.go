@@ -1,9 +1,14 @@
 package report
 
 import (
+	"bytes"
+	"fmt"
 	"io"
 	"strings"
 	"sync"
+	"unicode/utf8"
+
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 )
 
 // GitHub's runner treats a line that starts with `::`, or contains `##[`, as a command. The writers here escape both.
@@ -11,8 +16,23 @@ import (
 // Inert returns a writer that escapes workflow commands. Each write must consist of whole lines.
 func Inert(w io.Writer) io.Writer { return inertLines{&inertBrackets{w: w, escape: `\x5b`}} }
 
-// InertJSON returns a writer that escapes workflow commands in JSON without changing its meaning.
-func InertJSON(w io.Writer) io.Writer { return &inertBrackets{w: w, escape: `\u005b`} }
+// InertJSON returns a writer that escapes workflow commands in JSON without changing its meaning, and also the characters
+// that JSON allows but a terminal would act on. Each write must consist of whole characters.
+func InertJSON(w io.Writer) io.Writer { return visibleJSON{&inertBrackets{w: w, escape: `\u005b`}} }
+
+type visibleJSON struct{ w io.Writer }
+
+func (v visibleJSON) Write(p []byte) (int, error) {
+	isHidden := func(r rune) bool { return r > '~' && phrase.IsHidden(r) }
+	var out []byte
+	rest := p
+	for at := bytes.IndexFunc(rest, isHidden); at >= 0; at = bytes.IndexFunc(rest, isHidden) {
+		r, size := utf8.DecodeRune(rest[at:])
+		out, rest = fmt.Appendf(append(out, rest[:at]...), `\u%04x`, r), rest[at+size:]
+	}
+	_, err := v.w.Write(append(out, rest...))
+	return len(p), err
+}
 
 // inertMarkup is the same for XML and HTML.
 func inertMarkup(w io.Writer) io.Writer { return &inertBrackets{w: w, escape: "&#91;"} }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/base/jsonout"
-	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
 
@@ -40,9 +39,8 @@ func nullIfEmpty(text string) any {
 	return text
 }
 
-// writeJSON writes a document. It also escapes the characters that JSON allows but a terminal would act on.
 func writeJSON(sink io.Writer, document any) error {
-	w := jsonout.Writer{Layout: jsonout.Indented, Escape: phrase.IsHidden, Sink: InertJSON(sink)}
+	w := jsonout.Writer{Layout: jsonout.Indented, Sink: InertJSON(sink)}
 	writePart(&w, document)
 	return w.Finish()
 }

@@ -28,7 +28,7 @@ const recorder = `cp "$1" "$0.program" && printf '%s\0' "$(pwd -P)" "$LD_LIBRARY
 // so it runs unconfined, with the network and its caches. Only the program is then confined.
 func (c *command) buildFirst(ctx context.Context, target backend.Target) error {
 	tool := filepath.Base(c.program)
-	if tool != "go" && tool != "cargo" || !slices.Contains(c.args, "run") {
+	if tool != "go" && tool != "cargo" || !onlyBuildsAndRuns(c.args) {
 		return nil
 	}
 	folder, _, err := target.Confinement.Folder()
@@ -68,6 +68,16 @@ func (c *command) buildFirst(ctx context.Context, target backend.Target) error {
 		c.dir = dir
 	}
 	return nil
+}
+
+// onlyBuildsAndRuns reports whether `run` is the subcommand, and starts the program itself. Anything else, such as
+// `cargo xtask run` or `go run -exec PROGRAM`, would run more than a build, and so stays confined.
+func onlyBuildsAndRuns(args []string) bool {
+	at := slices.Index(args, "run")
+	isOption := func(arg string) bool { return strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "+") }
+	namesRunner := func(arg string) bool { return isOption(arg) && strings.HasPrefix(strings.TrimLeft(arg, "-")+"=", "exec=") }
+	return at >= 0 && !slices.ContainsFunc(args, namesRunner) &&
+		!slices.ContainsFunc(args[min(golist.AfterChdir(args), at):at], func(arg string) bool { return !isOption(arg) })
 }
 
 func withRunner(tool string, args []string, script string) []string {

@@ -42,3 +42,17 @@ func (s *search) askElsewhere(ctx context.Context, args generate.Args) ([][]runt
 	}
 	return s.askAll(ctx, libraries, []generate.Args{args})
 }
+
+// withholdLocal takes out of a disagreement each answer that shows something of this machine. It then makes no case.
+func (s *search) withholdLocal(d *Disagreement) {
+	withhold := func(answer *runtime.Answer) {
+		if shown := s.machine.ShownIn(answer.Outcome().String(), d.Call); shown != "" {
+			*answer = runtime.Answer{Ending: runtime.Returned, Opaque: true, Value: "something that shows " + shown}
+			d.NoCase = "An answer depends on this machine, so this input makes no case."
+		}
+	}
+	withhold(&d.Oracle)
+	for i := range d.Replies {
+		withhold(&d.Replies[i].Answer)
+	}
+}

@@ -331,5 +331,6 @@ func (g *grouping) disagreement(ctx context.Context, e *end) (*Disagreement, err
 		d.Replies = append(d.Replies, reply)
 	}
 	d.NoCase = cmp.Or(d.NoCase, doubt)
+	g.withholdLocal(d)
 	return d, ctx.Err()
 }

@@ -23,6 +23,7 @@ type search struct {
 	*function
 	options DiffOptions
 	report  *Diff
+	machine engine.Machine
 	// libraries has the oracle first.
 	libraries      []*library
 	comparesValues bool
@@ -82,6 +83,7 @@ var (
 // run gives generation half the time, so that what it finds can be shrunk.
 func (s *search) run(ctx context.Context, e *engine.Engine, allowed time.Duration) error {
 	end := time.Now().Add(allowed)
+	s.machine = e.Machine
 	tried, err := s.generate(ctx, e, end.Add(-allowed/2))
 	s.report.Inputs += tried
 	switch {

@@ -2,10 +2,7 @@ package draft
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
@@ -41,6 +38,7 @@ func isSound(t *engine.Trial) bool {
 // candidates returns every row that could be chosen.
 func (d *drafter) candidates(ctx context.Context) ([]*row, error) {
 	var rows []*row
+	handicap := d.engine.Runners[0].Handicap()
 	for _, target := range d.engine.Targets {
 		trials := slices.Concat(target.Pool, slices.DeleteFunc(d.spares[target], func(t *engine.Trial) bool {
 			return slices.Contains(target.Pool, t)
@@ -55,6 +53,10 @@ func (d *drafter) candidates(ctx context.Context) ([]*row, error) {
 			}
 			if t.Script.HasSetter() && (len(t.Script) > 1 || t.Returned()) {
 				d.unfit[target] = "it returns nothing, and may change the library for the rows after it"
+				continue
+			}
+			if handicap != "" && len(t.Script) == 1 && len(t.Script[0].Args) == 0 {
+				d.unfit[target] = "it takes no input, so it may only show that " + handicap
 				continue
 			}
 			rows = append(rows, &row{Trial: t, target: target})
@@ -92,25 +94,31 @@ func (d *drafter) withEffects(ctx context.Context, rows []*row) (followed []*row
 
 // vet returns the rows whose answers another process repeats, in the opposite order, as if on another machine.
 func (d *drafter) vet(ctx context.Context, rows []*row) (kept []*row, err error) {
-	options := d.Run
-	options.Elsewhere = true
-	explorer, err := runtime.Explore(ctx, d.Job, options)
-	if err != nil {
-		return nil, err
-	}
-	defer explorer.Close()
+	d.engine.Elsewhere.Close()
 	var scripts []engine.Script
 	for _, r := range slices.Backward(rows) {
 		scripts = append(scripts, r.Script, r.Script.Before())
 	}
-	trials, err := (&engine.Runner{Explorer: explorer}).Run(ctx, scripts, runtime.LookOptions{Timeout: 2 * engine.CallTimeout, Vets: true})
+	trials, err := d.engine.Elsewhere.Run(ctx, scripts, runtime.LookOptions{Timeout: 2 * engine.CallTimeout, Vets: true})
 	if err != nil {
 		return nil, err
 	}
+	// Later calls may only add to what one has left running, so the others must be tried without it.
+	isPending := func(a engine.Answer) bool { return a.Pending }
+	if at := slices.IndexFunc(trials, func(t *engine.Trial) bool { return slices.ContainsFunc(t.Answers, isPending) }); at >= 0 {
+		culprit := trials[at].Script[slices.IndexFunc(trials[at].Answers, isPending)].Target
+		d.unfit[culprit] = "it leaves a process, a thread or a timer running, which could do harm later"
+		return d.vet(ctx, slices.DeleteFunc(rows, func(r *row) bool {
+			return slices.ContainsFunc(r.Script, func(step engine.Step) bool { return step.Target == culprit })
+		}))
+	}
 	slices.Reverse(trials)
-	folders := localFolders(d.Job)
 	for i, r := range rows {
 		before, repeat := trials[2*i], trials[2*i+1]
+		if slices.ContainsFunc(repeat.Answers, func(a engine.Answer) bool { return a.Unsteady }) {
+			d.unfit[r.target] = "its answers may change, since it reads the clock, a random source or a fact of this machine"
+			continue
+		}
 		steady := &row{Trial: d.steady(r, repeat), target: r.target, isFollowed: r.isFollowed}
 		if len(before.Answers) > 0 {
 			steady.before = before.Last()
@@ -120,8 +128,8 @@ func (d *drafter) vet(ctx context.Context, rows []*row) (kept []*row, err error)
 			continue
 		}
 		d.state(steady, nil)
-		if slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains(steady.text, folder) }) {
-			d.unfit[r.target] = "its answers name a folder of this machine"
+		if shown := d.engine.Machine.ShownIn(steady.text, r.Script.String()); shown != "" {
+			d.unfit[r.target] = "its answers show " + shown
 		} else if steady.steps != nil && steady.Script.IsCallable() {
 			kept = append(kept, steady)
 		}
@@ -138,7 +146,7 @@ func (d *drafter) steady(r *row, repeat *engine.Trial) *engine.Trial {
 	t.Answers = slices.Clone(t.Answers)
 	for i, answer := range r.Answers {
 		again := repeat.Answers[i]
-		if again.Unsteady || (answer.Raised == nil) != (again.Raised == nil) {
+		if (answer.Raised == nil) != (again.Raised == nil) {
 			return nil
 		}
 		t.Answers[i].Facts = nil
@@ -156,19 +164,4 @@ func (d *drafter) steady(r *row, repeat *engine.Trial) *engine.Trial {
 		}
 	}
 	return &t
-}
-
-// localFolders returns the user's, the project's and the spec's, as a row would spell them.
-func localFolders(job runtime.Job) (folders []string) {
-	home, _ := os.UserHomeDir()
-	for _, folder := range []string{home, job.Environment.Dir, job.Environment.Root, filepath.Dir(job.Spec.File.Name)} {
-		absolute, _ := filepath.Abs(folder)
-		resolved, _ := filepath.EvalSymlinks(absolute)
-		for _, spelling := range []string{absolute, resolved} {
-			if spelling != "" && spelling != filepath.Dir(spelling) {
-				folders = append(folders, strings.ReplaceAll(spelling, `\`, `\\`))
-			}
-		}
-	}
-	return folders
 }

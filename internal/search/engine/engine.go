@@ -60,6 +60,9 @@ type Engine struct {
 	Calls int
 	// Runners has one lane for each core in use. They are free once Search has returned.
 	Runners []*Runner
+	// Elsewhere and Machine tell which answers are particular to this machine.
+	Elsewhere *Elsewhere
+	Machine   Machine
 
 	isPython, isNode bool
 	random           *rand.Rand
@@ -105,6 +108,7 @@ func Open(ctx context.Context, opts Options) (*Engine, error) {
 		random: newRandom(opts.Seed), byName: map[string]*Target{}, classes: map[string]*outline.Name{},
 		members: map[string][]*Target{}, isValue: map[string]bool{}, shared: map[string][]*param{},
 		code: newCode(), memory: newMemory(), tried: map[uint64]bool{},
+		Elsewhere: &Elsewhere{Job: opts.Job, Options: opts.Run}, Machine: MachineOf(opts.Job),
 	}
 	for _, values := range palette() {
 		e.noteUnedited(Step{Args: values}.leaves()...)
@@ -129,7 +133,10 @@ func Open(ctx context.Context, opts Options) (*Engine, error) {
 func newRandom(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
 
 // Close ends the library's processes.
-func (e *Engine) Close() { closeAll(e.Runners) }
+func (e *Engine) Close() {
+	e.Elsewhere.Close()
+	closeAll(e.Runners)
+}
 
 // closeAll goes backwards, since later runners share the interpreters of the first.
 func closeAll(runners []*Runner) {

@@ -3,7 +3,6 @@ package engine
 import (
 	"slices"
 
-	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
@@ -27,6 +26,8 @@ type memory struct {
 	furtherIn   map[string][]int
 	// unedited has the texts for IsUnedited.
 	unedited map[string]bool
+	// offers are the answers of the batch at hand that wait for settleOffers.
+	offers []offer
 }
 
 func newMemory() memory {
@@ -38,13 +39,11 @@ func newMemory() memory {
 }
 
 func (e *Engine) keepResult(t *Trial) {
-	result, target := t.Result(), t.Target()
-	if !target.isUnsteady && value.Truthy(result) && t.Script.Last().sort == sortOfData(result) && isSmall(result) {
-		target.results = keep(e, target.results, data(result))
+	result, target := t.resultFact(), t.Target()
+	if t.Script.Last().sort == sortOfData(result.Value) {
+		e.offer(t, result, func() { target.results = keep(e, target.results, data(result.Value)) })
 	}
 }
-
-func isSmall(v value.Value) bool { return generate.SizeOf(generate.Args{v}).Parts < 200 }
 
 // keep adds an item to a list of bounded length.
 func keep[T any](e *Engine, list []T, item T) []T {
@@ -79,9 +78,7 @@ func (e *Engine) learnValues(t *Trial) {
 			methods, _ := value.Items(fact.Value)
 			e.meet(class, methods)
 		case fact.Form == plan.WholeForm && fact.IsResult || fact.IsArgument && !fact.IsIdle:
-			if !step.Target.isUnsteady && value.Truthy(fact.Value) && isSmall(fact.Value) {
-				e.answers[own] = keep(e, e.answers[own], data(fact.Value))
-			}
+			e.offer(t, fact, func() { e.answers[own] = keep(e, e.answers[own], data(fact.Value)) })
 		}
 	}
 	e.learnObjects(t)

@@ -165,6 +165,7 @@ func (e *Engine) takeIn(ctx context.Context, b *batch) (discoveries int, err err
 			discoveries += e.learn(t)
 		}
 	}
+	e.settleOffers(ctx)
 	if e.Visit != nil && err == nil {
 		err = e.Visit(b.trials)
 	}

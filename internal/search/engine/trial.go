@@ -42,9 +42,9 @@ type Answer struct {
 	// Raised is its exception, or nil.
 	Raised *plan.Fault
 	Facts  []Fact
-	// These three are as in a plan.Sighting.
-	Awaited, Unsteady bool
-	Taken             int
+	// These are as in a plan.Sighting.
+	Awaited, Unsteady, Pending bool
+	Taken                      int
 }
 
 // Fact is something that steps could assert after a call.
@@ -120,12 +120,13 @@ func (t *Trial) Last() Answer { return t.Answers[len(t.Answers)-1] }
 func (t *Trial) Returned() bool { return t.IsWhole() && t.Last().Raised == nil }
 
 // Result returns that of the last step, if it is data.
-func (t *Trial) Result() value.Value {
-	if !t.Returned() {
-		return nil
+func (t *Trial) Result() value.Value { return t.resultFact().Value }
+
+func (t *Trial) resultFact() (fact Fact) {
+	if t.Returned() {
+		fact, _ = t.Last().Find(variable(len(t.Script)-1).Text + " " + plan.WholeForm)
 	}
-	fact, _ := t.Last().Find(variable(len(t.Script)-1).Text + " " + plan.WholeForm)
-	return fact.Value
+	return fact
 }
 
 // Runner runs scripts on one library, for one goroutine at a time.
@@ -204,7 +205,8 @@ func readTrial(s Script, questions []planner.Question, steps []int, seen *plan.O
 			t.Fault = nil
 			break
 		}
-		answer := Answer{Raised: sighting.Raised, Awaited: sighting.Awaited, Unsteady: sighting.Unsteady, Taken: sighting.Taken}
+		answer := Answer{Raised: sighting.Raised, Awaited: sighting.Awaited, Unsteady: sighting.Unsteady,
+			Pending: sighting.Pending, Taken: sighting.Taken}
 		for _, said := range sighting.Values {
 			fact := Fact{Seen: said, Subject: variable(index).Text, IsResult: said.Of == 0}
 			if !fact.IsResult {

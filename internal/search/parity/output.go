@@ -116,7 +116,7 @@ func (r *Report) Invariants(s *spec.Spec) (text string, count int) {
 	var blocks []string
 	for _, v := range r.Names {
 		for _, example := range v.Examples {
-			if !written[example.Steps] {
+			if !written[example.Steps] && !example.IsLocal {
 				id, _ := ids.Next(spec.IDPrefix("parity", v.Name))
 				blocks = append(blocks, "invariant "+id+":\n"+spec.StepsField(example.Steps))
 			}

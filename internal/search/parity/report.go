@@ -58,6 +58,8 @@ type Example struct {
 	Port     string `json:"port"`
 	// Like is an earlier name that seems to differ for the same cause, or "".
 	Like string `json:"like"`
+	// IsLocal says that the original's answer depends on this machine. Steps then has the calls alone.
+	IsLocal bool `json:"local"`
 	// IsOfClass says that both raise, and differ only in the class.
 	IsOfClass bool `json:"-"`
 }
@@ -88,7 +90,7 @@ func (c *comparison) report(ctx context.Context, findings []*witness, isFinished
 		v := &Verdict{Name: t.Name.Name, Status: Same, Inputs: own.compared, Skipped: own.skipped + own.unsteady, Examples: []Example{}}
 		for _, w := range findings {
 			if w.target() == t && len(v.Examples) < mostExamples {
-				example := c.example(w)
+				example := c.showable(ctx, w, c.example)
 				example.Like = firstAlike(w, shown)
 				if example.Like == "" {
 					shown = append(shown, w)
@@ -99,7 +101,7 @@ func (c *comparison) report(ctx context.Context, findings []*witness, isFinished
 		switch reason := c.whyNotCompared(t); {
 		case v.Status == Differs:
 		case missing[t.Name.Name]:
-			v.Status, v.Examples = Missing, c.exampleOfUse(t)
+			v.Status, v.Examples = Missing, c.exampleOfUse(ctx, t)
 		case reason != "":
 			v.Status, v.Reason = NotCompared, reason
 		default:
@@ -170,8 +172,7 @@ func (c *comparison) steps(t *engine.Trial, chosen engine.Fact) string {
 }
 
 func (c *comparison) example(w *witness) Example {
-	t := *w.original
-	t.Script, t.Answers = w.script(), slices.Clone(t.Answers[:w.step+1])
+	t := w.upToStep()
 	answer := &t.Answers[w.step]
 	fact, isOfFact := answer.Find(w.key)
 	if !isOfFact && len(answer.Facts) > 0 && answer.Raised == nil {
@@ -179,7 +180,7 @@ func (c *comparison) example(w *witness) Example {
 	}
 	example := Example{Original: c.tell(*answer, fact), IsOfClass: w.way == otherClass}
 	if w.step >= len(w.port.Answers) {
-		example.Steps, example.Port = c.steps(&t, fact), w.port.Fault.Message
+		example.Steps, example.Port = c.steps(t, fact), w.port.Fault.Message
 		return example
 	}
 	reply := w.port.Answers[w.step]
@@ -195,12 +196,12 @@ func (c *comparison) example(w *witness) Example {
 		fact.Form, fact.Value = "repr(_)", value.Repr(fact.Value)
 		answer.Facts = append(slices.Clip(answer.Facts), fact)
 	}
-	example.Steps = c.steps(&t, fact)
+	example.Steps = c.steps(t, fact)
 	return example
 }
 
 // exampleOfUse returns one for a name that the port lacks, if the original has answered a call.
-func (c *comparison) exampleOfUse(target *engine.Target) []Example {
+func (c *comparison) exampleOfUse(ctx context.Context, target *engine.Target) []Example {
 	usable := slices.DeleteFunc(slices.Clone(target.Pool), func(t *engine.Trial) bool { return !t.Returned() || len(t.Last().Facts) == 0 })
 	if len(usable) == 0 {
 		return []Example{}
@@ -208,8 +209,12 @@ func (c *comparison) exampleOfUse(target *engine.Target) []Example {
 	t := slices.MinFunc(usable, func(a, b *engine.Trial) int {
 		return cmp.Or(a.Script.Misfits()-b.Script.Misfits(), a.Script.Size()-b.Script.Size())
 	})
-	fact := t.Last().Facts[0]
-	return []Example{{Steps: c.steps(t, fact), Original: c.tell(t.Last(), fact), Port: "has no " + target.Name.Name}}
+	example := c.showable(ctx, &witness{difference: difference{step: len(t.Script) - 1}, original: t}, func(w *witness) Example {
+		fact, _ := w.original.Last().Find(t.Last().Facts[0].Key())
+		return Example{Steps: c.steps(w.original, fact), Original: c.tell(w.original.Last(), fact)}
+	})
+	example.Port = "has no " + target.Name.Name
+	return []Example{example}
 }
 
 // tell says in a few words what a step gave.

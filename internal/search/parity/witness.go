@@ -35,6 +35,13 @@ func (w *witness) target() *engine.Target { return w.original.Script[w.step].Tar
 // script returns the steps up to the one that differs.
 func (w *witness) script() engine.Script { return w.original.Script[:w.step+1] }
 
+// upToStep returns a copy of the original's trial that ends at the step that differs.
+func (w *witness) upToStep() *engine.Trial {
+	t := *w.original
+	t.Script, t.Answers = w.script(), slices.Clone(t.Answers[:w.step+1])
+	return &t
+}
+
 func (w *witness) isOfResult() bool { return w.key == "" || w.way == plan.WholeForm }
 
 // hasSeen reports whether the search of the corpus finds such differences itself.

@@ -15,6 +15,7 @@ const SOME_ITEMS = 12;
 const MOST_PARTS = 4;
 const MOST_ATTRIBUTES = 40;
 const MOST_BYTES = 60000;
+const MACHINE_FACTS = "availableParallelism cpus freemem hostname loadavg networkInterfaces release totalmem uptime userInfo version".split(" ");
 // What the engine says of an argument of the wrong type, which is no refusal that the library chose.
 const ACCIDENT = /is not (a function|iterable|a constructor|defined)|Cannot (read|set|convert|destructure|use|create|assign|mix)|call stack|Invalid (array|string|count)/;
 
@@ -93,10 +94,13 @@ function methodsOf(value) {
   return members.filter(([name, member]) => isPublic(name) && typeof member.value === "function").map(([name, member]) => [name, parametersOf(member.value)]);
 }
 
-/** Calls `noticed` when the clock or chance is asked, until the result is called. @param {() => void} noticed */
+/** Calls `noticed` when the clock, chance or the machine is asked, until the result is called. @param {() => void} noticed */
 function watchUnsteady(noticed) {
   /** @type {[any, string][]} */
   const sources = [[Math, "random"], [Date, "now"], [globalThis, "Date"], [performance, "now"], [process, "hrtime"], [process, "cwd"], [process, "uptime"]];
+  const os = require("node:os");
+  for (const name of MACHINE_FACTS) sources.push([os, name]);
+  if (process.getuid) sources.push([process, "getuid"]);
   const undo = sources.map(([owner, name]) => {
     const real = owner[name];
     owner[name] = new Proxy(real, {
@@ -106,6 +110,24 @@ function watchUnsteady(noticed) {
     return () => (owner[name] = real);
   });
   return () => undo.reverse().forEach((restore) => restore());
+}
+
+/** Returns a function that says whether work which began since this call is still under way. */
+function watchPending() {
+  /** @type {any[]} */
+  const timers = [];
+  let hasBegun = false;
+  const hook = require("node:async_hooks").createHook({
+    init(/** @type {number} */ _, /** @type {string} */ type, /** @type {number} */ __, /** @type {object} */ resource) {
+      if (type === "Timeout" || type === "Immediate") timers.push(resource);
+      hasBegun ||= type === "PROCESSWRAP" || type === "WORKER" || type.startsWith("FSREQ");
+    },
+  });
+  hook.enable();
+  return (/** @type {boolean} */ wasAwaited) => {
+    hook.disable();
+    return (hasBegun && !wasAwaited) || timers.some((timer) => !timer._destroyed);
+  };
 }
 
 /** Adds the source of each regular expression that is run, until the result is called. @param {Set<string>} patterns */
@@ -143,6 +165,7 @@ async function look({ reply, request }, step, work, variables, isLast, vets) {
   /** @type {Record<string, any>} */
   const sighting = { step };
   const stop = vets ? watchUnsteady(() => (sighting.unsteady = true)) : () => {};
+  const isPending = vets ? watchPending() : () => false;
   const stopPatterns = isLast && request.cover === "report" ? watchPatterns(require("./coverage").patterns) : () => {};
   let result;
   try {
@@ -162,6 +185,7 @@ async function look({ reply, request }, step, work, variables, isLast, vets) {
     sighting.raised = describe(error);
   } finally {
     stop();
+    if (isPending(sighting.awaited)) sighting.pending = true;
   }
   const depth = isLast ? 2 : 0;
   const values = sighting.raised ? [] : [...facts(result, "_", depth)];

@@ -29,8 +29,10 @@ MISHAPS = (AssertionError, MemoryError, RecursionError, OSError)
 # Built-in functions whose answer depends on when or where they are asked, whether or not two runs show it.
 UNSTEADY_HOMES = ("time", "_random", "random", "pwd", "grp", "resource")
 UNSTEADY_NAMES = (
-    "now utcnow today urandom getrandom getpid getppid getcwd getuid geteuid getgid getlogin uname gethostname"
+    "now utcnow today urandom getrandom getpid getppid getcwd getuid geteuid getgid getlogin uname gethostname "
+    "cpu_count sched_getaffinity sysconf getloadavg statvfs"
 ).split()
+FORKS = ("fork", "fork_exec", "forkpty", "posix_spawn", "posix_spawnp")
 introduced: set[type] = set()
 descriptors: dict[type, list[str]] = {}
 
@@ -45,6 +47,8 @@ class Looker:
     def look(self, step: int, work: Callable[[], Any], variables: tuple[str, ...], is_last: bool, vets: bool) -> Any:
         self.sighting: dict[str, Any] = {"step": step}
         result, printed, stdout = None, IO.StringIO(), sys.stdout
+        threads = sys._current_frames().keys() if vets else set()
+        self.has_forked = False
         try:
             sys.stdout = printed
             sys.setprofile(self.profile if vets else None)
@@ -59,6 +63,8 @@ class Looker:
             sys.settrace(None)
             sys.setprofile(None)
             sys.stdout = stdout
+        if vets and (self.has_forked and has_child() or sys._current_frames().keys() - threads):
+            self.sighting["pending"] = True
         facts = [] if "raised" in self.sighting else list(self.facts(result, "_", 2 if is_last else 0))
         if is_last and type(result) not in PLAIN and type(result) not in introduced:
             facts.append(self.introduce(type(result)))
@@ -74,6 +80,7 @@ class Looker:
             home = function.__module__ or type(function.__self__).__module__
             if home in UNSTEADY_HOMES or function.__name__ in UNSTEADY_NAMES:
                 self.sighting["unsteady"] = True
+            self.has_forked = self.has_forked or function.__name__ in FORKS
 
     def settle(self, result: Any) -> Any:
         """Awaits a coroutine, and drains an iterator that has nothing else to it."""
@@ -169,6 +176,16 @@ class Looker:
             for key in items[:MOST_PARTS] if hasattr(kind, "keys") else ():
                 if type(key) in (str, int):
                     yield from self.facts(value[key], f"{form}[{key!a}]", depth)
+
+
+def has_child() -> bool:
+    """Says whether there is a child process, running or ended, for which the library has not waited."""
+    system = borrow("posix")
+    try:
+        system.waitpid(-1, system.WNOHANG)
+    except ChildProcessError:
+        return False
+    return True
 
 
 def take(iterable: Any) -> list[Any]:
