@@ -85,7 +85,7 @@ func (c *checker) compiledHeader(top entries, start place) {
 	}
 	if library := section("library"); library != nil {
 		c.compiledLibrary(library, top.find("library").keyPlace())
-		c.bindBlocks(top.text("blocks"))
+		c.bindBlocks(top)
 		c.bindings(top, library.given("implementations"))
 	}
 }

@@ -17,7 +17,7 @@ func (c *checker) library(top entries) {
 	if implementations := top.given("implementations"); implementations != nil {
 		c.implementations(*implementations)
 	}
-	c.bindBlocks(top.text("blocks"))
+	c.bindBlocks(top)
 }
 
 // bindLibrary reads `backend` and the fields that go with it.
@@ -50,16 +50,21 @@ func libraryOptions(fields entries) spec.Library {
 }
 
 // bindBlocks tells each clean room, the header's or an implementation's, which package it may not use.
-func (c *checker) bindBlocks(written string) {
+func (c *checker) bindBlocks(top entries) {
+	written, isUsed := top.text("blocks"), false
 	bind := func(library *spec.Library) {
 		if library.Backend != nil && library.Backend.Cleanroom != "" {
 			library.Blocks = cmp.Or(written, strings.TrimPrefix(c.spec.Name, "theseus_"))
+			isUsed = true
 		}
 	}
 	c.spec.Library.Blocks = written
 	bind(&c.spec.Library)
 	for i := range c.spec.Implementations {
 		bind(&c.spec.Implementations[i])
+	}
+	if isUsed && (strings.ContainsAny(written, ",;|* \t\n") || strings.IndexAny(written, "./") == 0) {
+		c.reportf(codes.WrongType, top.find("blocks").place(), "`blocks` takes the name of one package, so %q would block nothing", written)
 	}
 }
 

@@ -95,8 +95,9 @@ func (p platform) verify(t *testing.T, folders ...string) string {
 func TestInterpreters(t *testing.T) {
 	zsdl := []string{filepath.Join(build(t), "zsdl")}
 	for _, c := range []struct{ name, archives string }{
-		{"python-3.8", "python|cleanrooms|weak"}, {"python-3.14", "cleanrooms"}, {"python-3.15", "python|cleanrooms|weak"}, {"pypy", ""},
-		{"node-20", "node|cleanrooms|weak"}, {"node-26", "node|cleanrooms|weak"},
+		{"python-3.8", "python|cleanrooms|weak|rejections"}, {"python-3.14", "cleanrooms"},
+		{"python-3.15", "python|cleanrooms|weak|rejections"}, {"pypy", ""},
+		{"node-20", "node|cleanrooms|weak|rejections"}, {"node-26", "node|cleanrooms|weak|rejections"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			bin := tool(t, c.name+"/bin")

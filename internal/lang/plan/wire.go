@@ -12,7 +12,7 @@ import (
 //	          {code, consts} of a Program for Python and Node, and {steps: [STEP…], after, inputs} for a worker that is written in Go
 //	STEP      [mode, id, [EXPR…], name, class, text, [STEP…], [STEP…]]
 //	EXPR      [op, detail, EXPR…]
-//	reply     null, or {sightings: [{step, values: [SEEN…], equal}…], fault, items, held, unchecked, unreached,
+//	reply     null, or {sightings: [{step, values: [SEEN…], equal, raised}…], fault, items, held, unchecked, unreached,
 //	          warnings, uncalled, reached, denied}, or {restart} for a new process
 //	denied    {deed, path}, from a worker's guard
 //	SEEN      {value} or {opaque}, with type, shown, literal, imports, numeric, inexact and warning

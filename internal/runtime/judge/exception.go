@@ -29,9 +29,7 @@ func (c *Check) Catch(step plan.Step, raises Raises) {
 		switch {
 		case s.Equal:
 			verdict := Verdict{Passed: true}
-			if slices.Contains(catchAlls, raises.Class) && slices.Contains(brokenClasses, s.Values[0].Type) {
-				verdict.warn("it " + value.Str(s.Values[0].Value) + ", which is a bug and no refusal; name the class that you expect")
-			}
+			verdict.warn(c.bugWarning(step, s.Raised))
 			return verdict
 		case step.Exprs[0].Op == plan.None:
 			return Fail("expected %s, but nothing was raised", raises.Class)
@@ -40,6 +38,25 @@ func (c *Check) Catch(step plan.Step, raises Raises) {
 		verdict.evidence().Alternative = Equal{Field: "expected"}.mismatch(s.Values[0])
 		return verdict
 	}))
+}
+
+// bugWarning returns a warning if a step that takes any exception caught one that is no rejection, or "". step.Name is
+// the class as it was written, which a port in another language does not have.
+func (c *Check) bugWarning(step plan.Step, caught *plan.Fault) string {
+	if caught == nil || c.isRejection(caught) {
+		return ""
+	}
+	switch {
+	case c.IsPort && slices.Contains(importErrors, step.Name) && hasClass(caught, "ModuleNotFound"):
+		return ""
+	case c.IsPort:
+		return "it " + Explain(caught) + ", which is a bug and no refusal"
+	case step.Class == "BaseException" && isExit(caught), step.Class == "Error" && hasClass(caught, "BaseException"):
+		return "" // The first asks for an exit, and the second is a Python library's own class.
+	case slices.Contains(catchAlls, step.Class):
+		return "it " + Explain(caught) + ", which is a bug and no refusal; name the class that you expect"
+	}
+	return ""
 }
 
 // CatchAnywhere is like Catch, but for the call kinds, in which any step may raise. early counts the steps before the
@@ -77,12 +94,18 @@ func (c *Check) withClass(failure Verdict, fault *plan.Fault) Verdict {
 }
 
 var (
-	// brokenClasses are the exception classes that mean broken code rather than rejected input. The last three are
-	// names that the Node worker gives to errors with no class of their own.
-	brokenClasses = []string{
-		"NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "NotImplementedError", "SystemError", "RecursionError",
-		"ReferenceError", "ModuleNotFound", "ClassCalledWithoutNew", "StackOverflow",
+	importErrors = []string{"ImportError", "ModuleNotFoundError"}
+	// loaderCodes are the codes of Node's errors for a module that did not load.
+	loaderCodes = []string{
+		"ERR_UNKNOWN_BUILTIN_MODULE", "ERR_PACKAGE_PATH_NOT_EXPORTED", "ERR_PACKAGE_IMPORT_NOT_DEFINED", "ERR_UNSUPPORTED_DIR_IMPORT",
+		"ERR_UNKNOWN_FILE_EXTENSION", "ERR_REQUIRE_ESM", "ERR_REQUIRE_ASYNC_MODULE", "ERR_REQUIRE_CYCLE_MODULE", "ERR_DLOPEN_FAILED",
 	}
+	// brokenClasses are the exception classes that mean broken code rather than rejected input. The last four are
+	// names that the workers give to errors with no class of their own.
+	brokenClasses = slices.Concat(importErrors, loaderCodes, []string{
+		"NameError", "UnboundLocalError", "NotImplementedError", "SystemError", "RecursionError", "ReferenceError",
+		"ModuleNotFound", "ModuleNotLoaded", "ClassCalledWithoutNew", "StackOverflow",
+	})
 	catchAlls = []string{"Exception", "BaseException", "RuntimeError", "Error"}
 
 	// brokenOutput matches the standard error of a broken command: a panic in Rust or Go, one of brokenClasses in
@@ -92,23 +115,37 @@ var (
 			`^(` + strings.Join(brokenClasses, "|") + `)(: |$)|^Error(?: \[ERR_MODULE_NOT_FOUND\])?: Cannot find (module|package) |` +
 			`^RangeError: Maximum call stack size exceeded|java\.lang\.StackOverflowError|\(SystemStackError\)$`)
 	})
+	// unloadedOutput matches what Python, sh, Perl and Node say of a program that they could not load.
+	unloadedOutput = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^(.*[/\\])?([Pp]ython|pypy)[\w.]*: (No module named |can't open file '|Error while finding module )|` +
+			`^\S*sh: 0: (cannot|Can't) open |^Can't locate \S+ in @INC|^Can't open perl script "|` +
+			`^\w*Error \[(` + strings.Join(loaderCodes, "|") + `)\]: |^SyntaxError: (The requested module|Named export) '`)
+	})
 )
 
-// isRejection reports whether a fault means that the target refused its input, as opposed to being broken.
+// isRejection reports whether a fault means that the target refused its input, as opposed to being broken. It draws
+// that line for an `outcome` and for `raises` alike.
 func (c *Check) isRejection(fault *plan.Fault) bool {
-	hasClass := func(name string) bool {
-		return slices.Contains(fault.Classes, name[strings.LastIndexByte(name, '.')+1:])
-	}
+	has := func(name string) bool { return hasClass(fault, name) }
 	status, isStatus := fault.Status.(int64)
 	switch {
+	case fault.WrongArity:
+		return false
 	case c.RejectsWith != nil:
-		return slices.Contains(c.RejectsWith, fault.Status) || slices.ContainsFunc(value.Strings(c.RejectsWith), hasClass)
+		return slices.Contains(c.RejectsWith, fault.Status) || slices.ContainsFunc(value.Strings(c.RejectsWith), has)
 	case isStatus:
-		return !isBrokenRun(status, fault.Stderr)
+		return !isBrokenRun(status, fault.Stderr) && !c.didNotLoad(fault)
 	}
-	// A class such as Python's SystemExit ends the process, and rejects nothing.
-	isExit := hasClass("BaseException") && !hasClass("Exception")
-	return !isExit && !slices.ContainsFunc(brokenClasses, hasClass)
+	return !isExit(fault) && !slices.ContainsFunc(brokenClasses, has)
+}
+
+func hasClass(fault *plan.Fault, name string) bool {
+	return slices.Contains(fault.Classes, name[strings.LastIndexByte(name, '.')+1:])
+}
+
+// isExit reports whether an exception is one that ends the process, such as Python's SystemExit.
+func isExit(fault *plan.Fault) bool {
+	return hasClass(fault, "BaseException") && !hasClass(fault, "Exception")
 }
 
 // crashWarning returns a warning if a command's run looks like a crash, or "". Without it, a crash would satisfy `status !=
@@ -118,10 +155,15 @@ func (c *Check) crashWarning(exit *plan.Fault) string {
 	switch {
 	case brokenOutput().Match(exit.Stderr):
 		return exit.Message + " as it crashed; if it should, check its `stderr`"
-	case isBrokenRun(status, nil) && !slices.Contains(c.Numbers, status):
+	case (isBrokenRun(status, nil) || c.didNotLoad(exit)) && !slices.Contains(c.Numbers, status):
 		return exit.Message + ", which is a crash; if it should, assert that very status"
 	}
 	return ""
+}
+
+// didNotLoad reports whether a command failed because its interpreter could not load it.
+func (c *Check) didNotLoad(exit *plan.Fault) bool {
+	return !c.TestsInterpreter && exit.Status != int64(0) && unloadedOutput().Match(exit.Stderr)
 }
 
 // isBrokenRun reports whether a command crashed. Shells exit with 126 or 127 if they cannot run a command, and with

@@ -34,6 +34,8 @@ type Check struct {
 	RejectsWith value.List
 	// Numbers lists the integers that appear in steps on a command. An exit status among them is taken as intended.
 	Numbers []int64
+	// TestsInterpreter is set if the command under test is an interpreter, for which a missing program is bad input.
+	TestsInterpreter bool
 
 	// planned holds every step by its ID, including nested ones.
 	planned []planned

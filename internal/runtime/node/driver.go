@@ -89,7 +89,11 @@ func (d *driver) Close() {
 // command starts Node with -e, which gives the target the process.argv that existing specs rely on.
 func command(executable string, target backend.Target) *exec.Cmd {
 	const prefix = "ZSDL_NODE_"
-	cmd := exec.Command(executable, "-e", "eval(process.env."+prefix+"BOOT)")
+	args := []string{"-e", "eval(process.env." + prefix + "BOOT)"}
+	if target.Library.Backend.Cleanroom != "" {
+		args = append(args, "--expose-internals") // See worker/cleanroom.js.
+	}
+	cmd := exec.Command(executable, args...)
 	cmd.Dir, cmd.Env = target.Dir, target.Confinement.Environ()
 	cmd.Env = append(cmd.Environ(), worker.Sources(prefix, sources)...)
 	return cmd

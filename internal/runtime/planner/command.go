@@ -1,9 +1,12 @@
 package planner
 
 import (
+	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/runtime/judge"
@@ -58,4 +61,21 @@ func (b builder) stdoutEquals() {
 	b.stream("stdout", judge.Expectation(equal.Judge).Reading(func(stdout value.Value) value.Value {
 		return value.AsText(value.Bytes(trim(string(stdout.(value.Bytes)))))
 	}).Whole())
+}
+
+var interpreters = []string{"python", "pypy", "node", "perl", "sh", "dash", "bash"}
+
+// testsInterpreter reports whether the command is an interpreter, and no binding names a program for it to run.
+func (p *Planner) testsInterpreter() bool {
+	library := p.Target.Library
+	name := strings.TrimRight(strings.TrimSuffix(filepath.Base(library.Name), ".exe"), "0123456789.")
+	if library.Backend != kinds.CLI || !slices.Contains(interpreters, name) {
+		return false
+	}
+	for _, binding := range library.Bindings {
+		if binding.Symbol != "" || binding.Args != nil {
+			return false
+		}
+	}
+	return true
 }

@@ -86,7 +86,7 @@ type Call struct {
 // Call plans a call whose result is observed.
 func (p *Planner) Call(call Call) *judge.Check {
 	b := builder{Planner: p, Check: &judge.Check{Plan: plan.Plan{Timeout: cmp.Or(call.Timeout, p.Target.Timeout), View: plan.Data}}}
-	b.RejectsWith = call.RejectsWith
+	b.RejectsWith, b.TestsInterpreter = call.RejectsWith, p.testsInterpreter()
 	b.Setup, b.Env = call.Setup, call.Env
 	library := p.Target.Library
 	switch {

@@ -30,7 +30,7 @@ type script struct {
 
 // Script plans an invariant of the `steps` kind. For a property, Given adds the inputs.
 func (p *Planner) Script(inv *spec.Invariant) *judge.Check {
-	check := &judge.Check{Strict: true, Plan: plan.Plan{
+	check := &judge.Check{Strict: true, TestsInterpreter: p.testsInterpreter(), Plan: plan.Plan{
 		Timeout: inv.Timeout(p.Target.Timeout), View: plan.Steps, Setup: inv.List("setup"), Env: inv.Map("env"),
 		Tolerance: inv.Number("tolerance"), Inputs: value.NewMap(),
 	}}

@@ -14,6 +14,12 @@ class Failure extends Error {
   }
 }
 
+/** The imports that a clean room was refused during this plan. It may have caught them. @type {Failure[]} */
+const blocked = [];
+
+/** An exception that follows a blocked import may be that refusal in disguise. @param {any} error */
+const unmasked = (error) => (blocked.length === 0 || error instanceof Failure ? error : blocked[0]);
+
 /** Unwinds a plan after its failure has been recorded. */
 class Ended extends Failure {
   constructor() {
@@ -65,15 +71,20 @@ function trace(error) {
   return lines.some((line) => /^ +at /.test(line)) || error instanceof SyntaxError ? lines.join("\n") : "";
 }
 
-/** Lists an error's classes. Three kinds of broken code have no class, and get a name of ours first. @param {any} error */
+/** Whether Node's loader threw a SyntaxError, as opposed to a parser that the library called. @param {any} error */
+const isFromLoader = (error) => /^ +at .*node:internal\/modules\//.test(/^ +at (?!.*node:internal\/vm).*/m.exec(error.stack)?.[0] ?? "");
+
+/** Lists an error's classes, then its code. Broken code that has no class of its own gets a name of ours first. @param {any} error */
 function classesOf(error) {
   const names = [];
   try {
     if (/^(ERR_)?MODULE_NOT_FOUND$/.test(error.code)) names.push("ModuleNotFound");
+    if (error.name === "SyntaxError" && isFromLoader(error)) names.push("ModuleNotLoaded");
     if (/^Class constructor.* without 'new'/.test(error.message)) names.push("ClassCalledWithoutNew");
     if (error.name === "RangeError" && /^Maximum call stack size exceeded/.test(error.message)) names.push("StackOverflow");
     for (let at = Object.getPrototypeOf(error); at; at = Object.getPrototypeOf(at)) names.push(`${at.constructor?.name}`);
     names.push(`${error.name}`);
+    if (/^ERR_/.test(error.code)) names.push(`${error.code}`);
   } catch {
     // The thrown value is null, or throws when it is inspected.
   }
@@ -87,4 +98,4 @@ function describe(error) {
   return { cause: "raised", message: `threw ${summary(error)}`, trace: trace(error), classes: classesOf(error) };
 }
 
-module.exports = { DataError, Ended, Failure, describe, show, summary, trace };
+module.exports = { DataError, Ended, Failure, blocked, classesOf, describe, show, summary, trace, unmasked };

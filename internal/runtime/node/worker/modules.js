@@ -90,7 +90,7 @@ async function open(options) {
   library = options;
   const place = locate(options);
   if (!place) return { missing: true };
-  if (options.blocks && options.runs) require("./cleanroom").block(options.blocks);
+  if (options.blocks && options.runs) require("./cleanroom").block(options.blocks, options.name);
   if (options.runs) loaded.set(options.name, await load(options));
   return { found: true, version: place.version };
 }

@@ -3,7 +3,7 @@
 
 const { types } = require("node:util");
 const { compileFunction } = require("node:vm");
-const { Ended, Failure, describe } = require("./errors");
+const { Ended, Failure, blocked, classesOf, describe, summary, unmasked } = require("./errors");
 const { Reference, hasClass, isConstructor } = require("./names");
 const { returned } = require("./rejections");
 const { compare, see, seeReturned } = require("./values");
@@ -48,6 +48,7 @@ class Run {
   /** @returns {Promise<Reply | null>} */
   async carryOut() {
     const { code, consts, source } = this.request;
+    blocked.length = 0;
     const parts = (source ? require("./debug").compile(code, source) : compile(code))(this, consts);
     for (let i = 0; i < parts.length; i++) {
       try {
@@ -75,7 +76,7 @@ class Run {
 
   /** Records the exception that ended the plan, unless something else has ended it already. @param {any} error @param {Reply} details */
   fault(error, details) {
-    if (!this.hasFailed) this.fail({ fault: { ...describe(error), ...details } });
+    if (!this.hasFailed) this.fail({ fault: { ...describe(unmasked(error)), ...details } });
   }
 
   /** @param {Reply} account */
@@ -127,11 +128,13 @@ class Run {
 
   /** Returns the exception if the step expects it, and otherwise ends the plan. @param {number} step @param {any} error @param {Expected} expected @param {any} given */
   caught(step, error, expected, given) {
-    if (!this.matches(error, expected, given).has_text) this.caughtEarly(step, error, expected, given);
+    if (blocked.length > 0 || !this.matches(error, expected, given).has_text) this.caughtEarly(step, error, expected, given);
     this.blamed = undefined;
-    if (error.constructor?.name !== expected[0] && !this.reply.sightings?.some((/** @type {Reply} */ seen) => seen.step === step)) {
-      const { message, classes = [""] } = /** @type {any} */ (describe(error));
-      this.sight(step, { equal: true, values: [{ opaque: message, type: classes[0] }] });
+    // Unless it is of the very class that was named, the judge decides whether it is a rejection. Once is enough in a loop.
+    const classes = classesOf(error);
+    const isSame = (/** @type {any} */ seen) => seen.step === step && `${seen.raised?.classes}` === `${classes}`;
+    if ((classes[0] !== expected[0] || error.code) && !this.reply.sightings?.some(isSame)) {
+      this.sight(step, { equal: true, values: [{}], raised: { cause: "raised", message: `threw ${summary(error)}`, classes } });
     }
     return error;
   }

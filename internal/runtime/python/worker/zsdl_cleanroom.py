@@ -6,7 +6,7 @@ import builtins
 import os
 import sys
 
-from zsdl_host import Failure, import_module
+from zsdl_host import Failure, blocked, import_module, mistakes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +19,9 @@ path_finder = sys.modules["_frozen_importlib_external"].PathFinder
 
 
 class BlockedImportError(Failure, ImportError):
-    pass
+    def __init__(self, name: str) -> None:
+        super().__init__(f"the clean room blocks the import of {name}")
+        mistakes.remove(self)  # Code that catches it and answers by itself has used no original.
 
 
 def within(name: str, package: str) -> bool:
@@ -42,7 +44,7 @@ class Guard:
 
     def check(self, name: str) -> None:
         if not within(name, self.package) and (within(name, self.original) or within(name, "_" + self.original)):
-            raise BlockedImportError(f"the clean room blocks the import of {name}")
+            raise BlockedImportError(name)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
         self.check(name)
@@ -55,15 +57,23 @@ class Guard:
 
     def statement(self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
         by_interpreter = fromlist == []
-        if level == 0 and not by_interpreter and not is_standard(sys._getframe(1).f_code.co_filename):
-            for imported in [name, *(f"{name}.{member}" for member in fromlist or ())]:
-                self.check(imported)
-        return import_module(name, globals, locals, fromlist, level)
+        if by_interpreter or is_standard(sys._getframe(1).f_code.co_filename):
+            return import_module(name, globals, locals, fromlist, level)
+        names = [name, *(f"{name}.{member}" for member in fromlist or ())] if level == 0 else []
+        return self.attempt(names, import_module, name, globals, locals, fromlist, level)
 
     def by_name(self, name: str, package: str | None = None, level: int = 0) -> Any:
-        if level == 0:
-            self.check(name)
-        return import_by_name(name, package, level)
+        return self.attempt([name] if level == 0 else [], import_by_name, name, package, level)
+
+    def attempt(self, names: list[str], load: Any, *args: Any) -> Any:
+        """Imports for the clean room, and notes a refusal that reaches it. The standard library gets over some by itself."""
+        try:
+            for name in names:
+                self.check(name)
+            return load(*args)
+        except BlockedImportError as refusal:
+            blocked.append(refusal)
+            raise
 
 
 def enter(folder: str, module: str, original: str) -> None:

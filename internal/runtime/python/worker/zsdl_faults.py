@@ -5,11 +5,12 @@ from __future__ import annotations
 import builtins
 import sys
 
-from zsdl_host import Failure, import_module, invoke, mistakes, step_files
+from zsdl_host import Failure, blocked, import_module, invoke, mistakes, step_files
 from zsdl_values import show
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import TracebackType
     from typing import Any
 
 MAX_FRAMES = 20
@@ -17,6 +18,7 @@ MAX_CAUSES = 4
 MAX_NAMES = 5000
 COUNT_WORDS = (" takes ", " missing ", " expected ")
 KEYWORD_WORDS = ("keyword argument", "multiple values for", "given by name", "positional-only argument")
+VARARGS, VARKEYWORDS = 0x4, 0x8
 HIDDEN_FILES = ("<zsdl_", "<frozen importlib", "<builtin>/frozen")
 
 
@@ -52,13 +54,7 @@ def not_loaded(error: BaseException) -> dict[str, Any]:
 def describe(error: BaseException) -> dict[str, Any]:
     """Converts an exception to a fault."""
     if not isinstance(error, Failure):
-        return {
-            "cause": "raised",
-            "message": "raised " + summary(error),
-            "trace": trace(error),
-            "classes": [kind.__name__ for kind in type(error).__mro__],
-            "wrong_arity": has_wrong_arity(error),
-        }
+        return {**raised(error), "trace": trace(error)}
     fault: dict[str, Any] = {"cause": "unbound", "message": str(error)}
     source = error if frames(error) else error.__cause__
     if source is not None and frames(source):
@@ -68,8 +64,52 @@ def describe(error: BaseException) -> dict[str, Any]:
     return fault
 
 
-def seen(error: BaseException) -> dict[str, str]:
-    return {"opaque": "raised " + summary(error), "type": type(error).__name__}
+def raised(error: BaseException) -> dict[str, Any]:
+    """Says what the judge needs to tell a rejection from a crash."""
+    classes = [kind.__name__ for kind in type(error).__mro__]
+    if isinstance(error, SyntaxError) and any(map(is_importing, entries(error))):
+        classes.append("ModuleNotLoaded")
+    return {
+        "cause": "raised",
+        "message": "raised " + summary(error),
+        "classes": classes,
+        "wrong_arity": has_wrong_arity(error),
+    }
+
+
+def note_caught(sightings: list[dict[str, Any]], step: int, error: BaseException) -> None:
+    """Reports an exception that a step caught by a base class. One of each kind is enough in a loop."""
+    fault = raised(error)
+    earlier = [seen.get("raised", {}) for seen in sightings if seen["step"] == step]
+    if not any({**other, "message": fault["message"]} == fault for other in earlier):
+        sightings.append({"step": step, "equal": True, "values": [{}], "raised": fault})
+
+
+def unmasked(error: BaseException) -> BaseException:
+    """An exception that follows a blocked import may be that refusal in disguise."""
+    return blocked[0] if blocked and not isinstance(error, Failure) else error
+
+
+def entries(error: BaseException) -> list[TracebackType]:
+    found, entry = [], error.__traceback__
+    while entry is not None:
+        found.append(entry)
+        entry = entry.tb_next
+    return found
+
+
+def instruction(entry: TracebackType) -> int:
+    return entry.tb_frame.f_code.co_code[entry.tb_lasti]
+
+
+def is_importing(entry: TracebackType) -> bool:
+    """Tells whether a frame was importing. An import statement leaves no frame of its own."""
+    try:
+        exec("import nothing", {"__builtins__": {}})  # This fails at the instruction whose number each version changes.
+    except ImportError as sample:
+        if instruction(entry) == instruction(entries(sample)[-1]):
+            return True
+    return entry.tb_frame.f_code.co_name == "_gcd_import"
 
 
 def has_wrong_arity(error: BaseException) -> bool:
@@ -79,25 +119,45 @@ def has_wrong_arity(error: BaseException) -> bool:
     message = show(error, str)
     is_counted = "argument" in message and "must be" not in message and any(word in message for word in COUNT_WORDS)
     is_named_wrongly = any(words in message for words in KEYWORD_WORDS)
-    if not frames(error):
-        return is_counted or is_named_wrongly
+    if not (is_counted or is_named_wrongly):
+        return False
+    call, inner = last_call(error)
+    if not inner:
+        return True
     # Behind a decorator, or where **kwargs are passed on, the complaint comes from deeper.
-    # It must then be about the worker's own call.
-    function, keywords = last_call(error)
+    # It must then be about the plan's own call.
     if is_named_wrongly:
-        return any(keyword in message.replace("'", " ").replace('"', " ").split() for keyword in keywords)
-    return is_counted and message.partition("() ")[0].rpartition(".")[2] == getattr(function, "__name__", None)
+        words = message.replace("'", " ").replace('"', " ").split()
+        return any(keyword in words for keyword in call.get("kwargs") or extra_keywords(inner[0]))
+    is_about_callee = message.partition("() ")[0].rpartition(".")[2] == getattr(call.get("f"), "__name__", None)
+    return is_about_callee or all(is_wrapper(frame.f_code) for frame in inner)
 
 
-def last_call(error: BaseException) -> tuple[Any, list[str]]:
-    """Returns the function that the worker called, and the keywords that it gave."""
+def last_call(error: BaseException) -> tuple[dict[str, Any], list[Any]]:
+    """Returns the arguments of invoke, if it made the plan's last call, and the library's frames below that call."""
     call: dict[str, Any] = {}
-    entry = error.__traceback__
-    while entry is not None:
-        if entry.tb_frame.f_code is invoke.__code__:
-            call = entry.tb_frame.f_locals
-        entry = entry.tb_next
-    return call.get("f"), list(call.get("kwargs", ()))
+    inner = []
+    for entry in entries(error):
+        frame, code = entry.tb_frame, entry.tb_frame.f_code
+        if code is invoke.__code__ or code.co_filename in step_files:
+            call, inner = frame.f_locals if code is invoke.__code__ else {}, []
+        elif not code.co_filename.startswith(HIDDEN_FILES):
+            inner.append(frame)
+    return call, inner
+
+
+def extra_keywords(frame: Any) -> list[str]:
+    """Returns the names in a frame's **kwargs."""
+    code = frame.f_code
+    at = code.co_argcount + code.co_kwonlyargcount + bool(code.co_flags & VARARGS)
+    given = frame.f_locals.get(code.co_varnames[at]) if code.co_flags & VARKEYWORDS else None
+    return list(given) if type(given) is dict else []
+
+
+def is_wrapper(code: Any) -> bool:
+    """Tells whether a function has the shape of a decorator's: a closure or a __call__ that takes *args."""
+    wraps = code.co_name == "__call__" or any(name != "__class__" for name in code.co_freevars)
+    return wraps and bool(code.co_flags & VARARGS)
 
 
 def as_expected(error: BaseException, name: str, line: int) -> BaseException:
@@ -164,24 +224,21 @@ def summary(error: BaseException) -> str:
 
 def last_line(error: BaseException, names: dict[str, Any]) -> int:
     """Returns the innermost line of a plan's code that an exception came through, or 0."""
-    line, entry = 0, error.__traceback__
-    while entry is not None:
+    line = 0
+    for entry in entries(error):
         if entry.tb_frame.f_globals is names and entry.tb_frame.f_code.co_filename in step_files:
             line = entry.tb_lineno
-        entry = entry.tb_next
     return line
 
 
 def frames(error: BaseException) -> list[tuple[str, int, str]]:
     """Lists the frames of the target and of the steps' functions, without the worker's or the import system's."""
     found = []
-    entry = error.__traceback__
-    while entry is not None:
+    for entry in entries(error):
         code = entry.tb_frame.f_code
         is_top = code.co_filename in step_files and code.co_name == "<module>"
         if code is not invoke.__code__ and not is_top and not code.co_filename.startswith(HIDDEN_FILES):
             found.append((code.co_filename, entry.tb_lineno, code.co_name))
-        entry = entry.tb_next
     return found
 
 

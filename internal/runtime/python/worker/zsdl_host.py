@@ -21,6 +21,8 @@ import_module = builtins.__import__
 cleanups: list[Callable[[], Any]] = []
 # Every Failure of this plan, since the library may catch one that a callback raises.
 mistakes: list[Failure] = []
+# The imports that a clean room was refused during this plan. It may have caught them.
+blocked: list[Failure] = []
 
 
 class Failure(Exception):

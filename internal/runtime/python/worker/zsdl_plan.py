@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import builtins
 
-from zsdl_host import CODE_FILE, Failure, invoke, is_same, mistakes
+from zsdl_host import CODE_FILE, Failure, blocked, invoke, is_same, mistakes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,6 +54,7 @@ class Run:
 
     def run_code(self, names: dict[str, Any]) -> None:
         mistakes.clear()
+        blocked.clear()
         if self.debugger:
             self.debugger.errors.clear()
         self.names = names
@@ -84,6 +85,7 @@ class Run:
             return
         import zsdl_faults
 
+        error = zsdl_faults.unmasked(error)
         line = error.line if isinstance(error, Failure) else zsdl_faults.last_line(error, self.names)
         self.fail("fault", {**zsdl_faults.describe(error), "line": line, **details})
 
@@ -172,15 +174,13 @@ class Expectation:
             return False
         import zsdl_faults
 
-        run, error = self.run, zsdl_faults.as_expected(error, self.name, traceback.tb_lineno)
+        run, error = self.run, zsdl_faults.unmasked(zsdl_faults.as_expected(error, self.name, traceback.tb_lineno))
         answers = zsdl_faults.test(error, self.name, self.text, run.library, self.given)
         if self.ends or not all(answers.values()):
             run.blame(error, **answers, **({} if isinstance(error, Failure) else {"step": self.step}))
             raise Ended
-        sightings = run.reply.get("sightings", [])
-        if type(error).__name__ != self.name and not any(seen["step"] == self.step for seen in sightings):
-            sighting = {"step": self.step, "equal": True, "values": [zsdl_faults.seen(error)]}
-            run.reply["sightings"] = [*sightings, sighting]
+        if type(error).__name__ != self.name:
+            zsdl_faults.note_caught(run.reply.setdefault("sightings", []), self.step, error)
         run.caught = error
         run.held += 1
         return True
