@@ -66,7 +66,7 @@ class Guard:
         return self.attempt([name] if level == 0 else [], import_by_name, name, package, level)
 
     def attempt(self, names: list[str], load: Any, *args: Any) -> Any:
-        """Imports for the clean room, and notes a refusal that reaches it. The standard library gets over some by itself."""
+        """Imports, and notes a refusal that reaches the clean room. The standard library gets over some itself."""
         try:
             for name in names:
                 self.check(name)

@@ -136,7 +136,7 @@ def has_wrong_arity(error: BaseException) -> bool:
 def last_call(error: BaseException) -> tuple[dict[str, Any], list[Any]]:
     """Returns the arguments of invoke, if it made the plan's last call, and the library's frames below that call."""
     call: dict[str, Any] = {}
-    inner = []
+    inner: list[Any] = []
     for entry in entries(error):
         frame, code = entry.tb_frame, entry.tb_frame.f_code
         if code is invoke.__code__ or code.co_filename in step_files:
