@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,6 +22,9 @@ func Against(s *Spec, written, label string) (*Spec, error) {
 		other = s.Library
 	}
 	other.Label, other.Backend, other.Name, other.OtherNames = label, backend, argument, nil
+	if backend.Cleanroom != "" {
+		other.Blocks = cmp.Or(s.Library.Blocks, s.Library.Name)
+	}
 	with := *s
 	with.Implementations = []Library{other}
 	// Drop known differences under this label: they describe the spec's own implementation of that name, not this one.
