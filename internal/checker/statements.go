@@ -222,7 +222,7 @@ func (s *statementCheck) argumentCount(call *syntax.Expr) {
 func (c *checker) prototype(function *syntax.Expr, report func(flaw)) {
 	declared := spec.FunctionOf(c.spec, function.Text).Prototype
 	declared.ResultType = cmp.Or(declared.ResultType, "c_int")
-	if _, err := spec.CSignature(c.spec, function.Text, declared); err != nil {
+	if _, err := spec.CSignature(c.spec, declared); err != nil {
 		report(flawAt(function.Span, "in the prototype of `%s`: %v", function.Text, err))
 	}
 }

@@ -24,8 +24,8 @@ const (
 	defaultCases = 200
 	// triesPerCase bounds the inputs that a property may discard.
 	triesPerCase = 20
-	// mostAtOnce bounds the inputs that are sent ahead of their verdicts.
-	mostAtOnce = 256
+	// mostAtOnce bounds the inputs that are sent ahead of their verdicts, and largestAtOnce their generate.Parts.
+	mostAtOnce, largestAtOnce = 256, 1 << 18
 )
 
 // runProperties checks invariants with `for_all`.
@@ -68,15 +68,11 @@ func (p *property) run(ctx context.Context) (Result, error) {
 	generator := p.generator(p.inv, seed.Sum64()^p.target.Seed)
 	for p.counterexample == nil && p.held < wanted && p.tried < wanted*triesPerCase && (!isWhole || p.tried < len(all)) {
 		inputs := all
-		for !isWhole && len(inputs) < min(wanted-p.held, mostAtOnce) {
-			input, ok := generate.Simplest(p.space)
-			if p.tried+len(inputs) > 0 {
-				input, ok = generator.Random()
-			}
-			if !ok {
-				return Result{Status: Error, Message: "no input could be made that has the types of `for_all`; loosen them"}, nil
-			}
-			inputs = append(inputs, input)
+		if !isWhole {
+			inputs = p.makeInputs(ctx, generator, min(wanted-p.held, mostAtOnce))
+		}
+		if inputs == nil {
+			return Result{Status: Error, Message: "no input could be made that has the types of `for_all`; loosen them"}, ctx.Err()
 		}
 		if err := p.tryAll(ctx, inputs); err != nil {
 			return Result{}, err
@@ -94,6 +90,22 @@ func (p *property) run(ctx context.Context) (Result, error) {
 		return Result{Status: Pass, Message: "it holds for all " + phrase.Count(p.held, "input")}, nil
 	}
 	return Result{Status: Pass, Message: "it holds for " + phrase.Count(p.held, "input")}, nil
+}
+
+// makeInputs returns up to count inputs, or nil if one could not be made. The first of all is the simplest.
+func (p *property) makeInputs(ctx context.Context, generator *generate.Generator, count int) (inputs []generate.Args) {
+	for size := 0; len(inputs) < count && size < largestAtOnce; {
+		next := generator.Random
+		if p.tried+len(inputs) == 0 {
+			next = func() (generate.Args, bool) { return generate.Simplest(p.space) }
+		}
+		input, ok := next()
+		if !ok || ctx.Err() != nil {
+			return nil
+		}
+		inputs, size = append(inputs, input), size+generate.Parts(input)
+	}
+	return inputs
 }
 
 // generator works the literals of the steps into its inputs, since mistakes are likely near them.

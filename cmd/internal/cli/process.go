@@ -2,10 +2,16 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 )
+
+// grace is how long a cancelled program may take to tidy up. Files are replaced whole, and the janitor ends the targets,
+// so it is safe to end it at any point.
+const grace = 3 * time.Second
 
 // Main runs a program as the whole process and returns its exit status. A first
 // Ctrl-C or SIGTERM cancels the program, and a second ends it at once.
@@ -27,9 +33,13 @@ func Main(program Program) int {
 		}
 	}
 	go func() {
-		cancelledBy <- (<-arrived).(syscall.Signal)
+		ending := (<-arrived).(syscall.Signal)
+		cancelledBy <- ending
 		signal.Stop(arrived)
 		cancel()
+		// The message has a timer of its own, since writing it may block.
+		time.AfterFunc(grace-100*time.Millisecond, func() { fmt.Fprintln(os.Stderr, "zsdl: interrupted") })
+		time.AfterFunc(grace, func() { os.Exit(128 + int(ending)) })
 	}()
 
 	status := program(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)

@@ -28,6 +28,8 @@ type Host struct {
 	// "Bag.add".
 	Spelling func(name string) string
 	Helpers  map[string]Func
+	// Callback, unless nil, makes the Object that the Host gets in place of a Func. It is called once for a `def` or a lambda.
+	Callback func(Func) Object
 	// MixesText makes text from this target compare equal to its UTF-8 bytes, as is needed for C and for commands.
 	MixesText bool
 	// Path resolves a file name in the sandbox, for the file helpers. It is nil if there is no sandbox.

@@ -18,16 +18,19 @@ type closure struct {
 	*plan.Function
 	outer    *frame
 	defaults []any
+	// forHost is what the Host was given for it, if anything.
+	forHost any
 }
 
 // spy is a function that lists its calls.
 type spy struct {
-	result any
-	calls  *list
+	result  any
+	calls   *list
+	forHost any
 }
 
 func (m *machine) function(function *plan.Function, f *frame) (any, error) {
-	made := &closure{function, f, make([]any, len(function.Params))}
+	made := &closure{Function: function, outer: f, defaults: make([]any, len(function.Params))}
 	var err error
 	for i := 0; i < len(made.defaults) && err == nil; i++ {
 		made.defaults[i], err = m.eval(function.Params[i].Default, f)
@@ -129,18 +132,39 @@ func (m *machine) callHost(function Func, args []any, kwargs *value.Map) (any, e
 // forHost converts a value that is not data for a Host. The Host's own values pass unchanged, and a function of the
 // steps becomes a Func.
 func (m *machine) forHost(v any) (any, error) {
-	switch v.(type) {
-	case Object, Func, Opaque:
+	switch v := v.(type) {
+	case Object, Opaque:
 		return v, nil
-	case *closure, *spy, builtin:
-		return Func(func(args []any, kwargs *value.Map) (any, error) {
-			result, err := m.call(v, value.ListOf(args, func(arg any) any { return fromData(arg, m.MixesText) }), kwargs)
+	case *closure:
+		if v.forHost == nil {
+			v.forHost = m.callback(v)
+		}
+		return v.forHost, nil
+	case *spy:
+		if v.forHost == nil {
+			v.forHost = m.callback(v)
+		}
+		return v.forHost, nil
+	case Func, builtin:
+		return m.callback(v), nil
+	}
+	return nil, fmt.Errorf("%s cannot be passed to this library; write `list(…)` for its items", typeName(v))
+}
+
+func (m *machine) callback(callee any) any {
+	function, isHosts := callee.(Func)
+	if !isHosts {
+		function = func(args []any, kwargs *value.Map) (any, error) {
+			result, err := m.call(callee, value.ListOf(args, func(arg any) any { return fromData(arg, m.MixesText) }), kwargs)
 			x := exporter{leaf: m.forHost}
 			result = x.export(result)
 			return result, cmp.Or(err, x.err)
-		}), nil
+		}
 	}
-	return nil, fmt.Errorf("%s cannot be passed to this library; write `list(…)` for its items", typeName(v))
+	if m.Callback != nil {
+		return m.Callback(function)
+	}
+	return function
 }
 
 func (m *machine) callClosure(c *closure, args []any, kwargs *value.Map) (any, error) {

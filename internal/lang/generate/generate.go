@@ -54,6 +54,8 @@ const (
 	large = 1 << 18
 	// mostWork bounds what one call may make, so that its caller soon gets to heed a time-out or a signal.
 	mostWork = 8 * types.LargestValue
+	// mostCopied does the same for edits, each of which copies the input and tests it against its type.
+	mostCopied = 1 << 20
 )
 
 // Random returns a new input. It fails if the types or `requires` allow next to none.

@@ -15,7 +15,7 @@ func (g *Generator) Mutate(args, other Args) Args {
 		other = args
 	}
 	g.made = 0
-	for range attempts {
+	for range min(attempts, 1+mostCopied/(1+Parts(args))) {
 		edited := g.editArgs(args, other)
 		if g.space.Contains(edited) {
 			return edited

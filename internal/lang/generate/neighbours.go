@@ -13,28 +13,45 @@ import (
 
 // Neighbours returns the inputs that are one telling edit away, which chance
 // would be slow to try in every place. The likeliest to tell come first, and
-// those that are equally likely in random order.
+// those that are equally likely in random order. Each is a copy, so a larger input has fewer.
 func (g *Generator) Neighbours(args Args) (neighbours []Args) {
 	const mostParts, mostOfRank = 64, 1024
-	var ranks [3][]Args
+	size := max(Parts(args), 1)
+	if size > large {
+		return nil
+	}
+	var ranks [3][]func() Args
 	parts := 0
 	for p, isMember := range partsOf(g.space, args) {
 		parts++
 		if parts > mostParts {
 			break
 		}
-		for rank, values := range g.around(p, isMember) {
-			for _, v := range values {
-				ranks[rank] = append(ranks[rank], p.put(v))
+		for rank, edits := range g.around(p, isMember) {
+			for _, edit := range edits {
+				ranks[rank] = append(ranks[rank], func() Args { return p.put(edit()) })
 			}
 		}
 	}
-	for _, edited := range ranks {
-		g.random.Shuffle(len(edited), func(i, j int) { edited[i], edited[j] = edited[j], edited[i] })
-		edited = slices.DeleteFunc(edited, func(a Args) bool { return !g.space.Contains(a) })
-		neighbours = append(neighbours, edited[:min(len(edited), mostOfRank)]...)
+	for _, edits := range ranks {
+		g.random.Shuffle(len(edits), func(i, j int) { edits[i], edits[j] = edits[j], edits[i] })
+		most := len(neighbours) + min(mostOfRank, large/size)
+		for i := 0; i < min(len(edits), mostCopied/size) && len(neighbours) < most; i++ {
+			if edited := edits[i](); g.space.Contains(edited) {
+				neighbours = append(neighbours, edited)
+			}
+		}
 	}
 	return neighbours
+}
+
+// rankedEdits make other values for a part. Few of them are wanted, so none is made before it is.
+type rankedEdits [3][]func() value.Value
+
+func (r *rankedEdits) add(rank int, values ...value.Value) {
+	for _, v := range values {
+		r[rank] = append(r[rank], func() value.Value { return v })
+	}
 }
 
 // partsOf yields the arguments and what is in them, the outer first, and whether each is in another.
@@ -53,10 +70,10 @@ func partsOf(space types.Space, args Args) iter.Seq2[part, bool] {
 }
 
 // around returns other values for a part, in three ranks.
-func (g *Generator) around(p part, isMember bool) (ranks [3][]value.Value) {
+func (g *Generator) around(p part, isMember bool) (ranks rankedEdits) {
 	t := p.t.For(p.v)
 	if isMember || p.t.Kind != types.Any {
-		ranks[0] = append(slices.Clone(emptyValues), t.Values...)
+		ranks.add(0, slices.Concat(emptyValues, t.Values)...)
 	}
 	n, isInteger := value.BigInt(p.v)
 	number, isNumber := value.Float(p.v)
@@ -68,25 +85,30 @@ func (g *Generator) around(p part, isMember bool) (ranks [3][]value.Value) {
 		near, far := g.aroundInteger(n)
 		for rank, integers := range [][]*big.Int{near, far} {
 			for _, other := range integers {
-				ranks[rank] = append(ranks[rank], t.Clamp(value.Integer(other)), t.Clamp(value.Integer(new(big.Int).Neg(other))))
+				ranks.add(rank, t.Clamp(value.Integer(other)), t.Clamp(value.Integer(new(big.Int).Neg(other))))
 			}
 		}
 	case isNumber:
-		ranks[0] = append(ranks[0], -number, math.Trunc(number), math.Trunc(number)+0.5, math.Trunc(number)-0.5)
+		ranks.add(0, -number, math.Trunc(number), math.Trunc(number)+0.5, math.Trunc(number)-0.5)
 		for _, f := range specialFloats {
-			ranks[1] = append(ranks[1], f, -f)
+			ranks.add(1, f, -f)
 		}
 	case p.v == true || p.v == false:
-		ranks[0] = append(ranks[0], p.v == false)
+		ranks.add(0, p.v == false)
 	}
 	entries := entriesOf(p.v)
 	_, isMap := p.v.(*value.Map)
+	join := func(rank int, stretches ...[]value.Entry) {
+		ranks[rank] = append(ranks[rank], func() value.Value { return holding(p.v, slices.Concat(stretches...)) })
+	}
 	for i, entry := range entries[:min(len(entries), short)] {
-		ranks[0] = append(ranks[0], holding(p.v, slices.Concat(entries[:i], entries[i+1:])), holding(p.v, slices.Concat(entries, entries[i:i+1])),
-			holding(p.v, slices.Concat(entries[:i+1], entries[i:])), holding(p.v, replaced(replaced(entries, i, entries[0]), 0, entry)))
+		join(0, entries[:i], entries[i+1:])
+		join(0, entries, entries[i:i+1])
+		join(0, entries[:i+1], entries[i:])
+		join(0, replaced(replaced(entries[:i+1], i, entries[0]), 0, entry), entries[i+1:])
 		for _, key := range specialNames {
 			if isMap {
-				ranks[1] = append(ranks[1], holding(p.v, replaced(entries, i, value.Entry{Key: key, Value: entry.Value})))
+				join(1, entries[:i], []value.Entry{{Key: key, Value: entry.Value}}, entries[i+1:])
 			}
 		}
 	}
@@ -125,10 +147,10 @@ func (g *Generator) aroundInteger(n *big.Int) (near, far []*big.Int) {
 	return near, far
 }
 
-func (g *Generator) aroundText(old text, ranks *[3][]value.Value) {
+func (g *Generator) aroundText(old text, ranks *rankedEdits) {
 	tokens := tokensOf(old.chars)
 	add := func(rank, start, end int, with ...[]rune) {
-		ranks[rank] = append(ranks[rank], old.with(slices.Concat(tokens[:start], with, tokens[end:])...))
+		ranks[rank] = append(ranks[rank], func() value.Value { return old.with(slices.Concat(tokens[:start], with, tokens[end:])...) })
 	}
 	var marks, words [][]rune
 	for _, word := range slices.Concat(specialNames, specialWords) {

@@ -26,9 +26,20 @@ func walk(v value.Value, visit func(value.Value)) {
 	}
 }
 
+// Parts counts the values and the bytes of text in an input, which is what copying or sending it costs.
+func Parts(args Args) (count int) {
+	Walk(args, func(v value.Value) {
+		chars, _ := v.(string)
+		data, _ := v.(value.Bytes)
+		count += 1 + len(chars) + len(data)
+	})
+	return count
+}
+
 // entriesOf returns the members of a mapping, or those of a list with no keys.
 func entriesOf(v value.Value) (entries []value.Entry) {
 	items, _ := value.Items(v)
+	entries = slices.Grow(entries, len(items))
 	for _, item := range items {
 		entries = append(entries, value.Entry{Value: item})
 	}

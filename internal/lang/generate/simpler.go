@@ -158,7 +158,8 @@ func renumberings(args Args) iter.Seq[Args] {
 	return func(yield func(Args) bool) {
 		goOn := yield(mapLeaves(args, func(v value.Value) value.Value {
 			if n, ok := v.(int64); ok {
-				return int64(slices.Index(present, n))
+				rank, _ := slices.BinarySearch(present, n)
+				return int64(rank)
 			}
 			return v
 		}))

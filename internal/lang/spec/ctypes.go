@@ -59,16 +59,11 @@ func resolveCType(s *Spec, name string, outer []string) (_ value.Value, err erro
 
 // CSignature resolves a prototype into a list of the result type and then the argument types. An ellipsis stays in its
 // place.
-func CSignature(s *Spec, function string, p Prototype) (signature value.List, err error) {
-	_, isVariadic := kinds.FixedCArguments(function)
-	for i, name := range append([]string{p.ResultType}, p.ArgTypes...) {
+func CSignature(s *Spec, p Prototype) (signature value.List, err error) {
+	for _, name := range append([]string{p.ResultType}, p.ArgTypes...) {
 		if name == kinds.Ellipsis {
-			signature, isVariadic = append(signature, name), true
+			signature = append(signature, name)
 			continue
-		}
-		t := kinds.LookupCType(name)
-		if i > 0 && isVariadic && t != nil && t.Class == kinds.CFloat {
-			return nil, fmt.Errorf("`%s` is variadic, and a float cannot be passed to it reliably; call a wrapper with fixed parameters", function)
 		}
 		resolved, err := CTypeOf(s, name)
 		if err != nil {

@@ -157,7 +157,7 @@ func (l *lister) product(columns [][]value.Value, isUnique bool, each func([]val
 			if isUnique && !l.spend(1+i/8) {
 				return false
 			}
-			if isUnique && among(row[:i], v) {
+			if isUnique && repeats(row[:i], v) {
 				continue
 			}
 			row[i] = v

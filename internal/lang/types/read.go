@@ -120,6 +120,14 @@ func (r *reader) read(declaration value.Value, at path, alsoKeys ...string) *Typ
 			r.unknown(problem, "key of this type", key, append(known, "type", "optional"))
 		}
 	}
+	if record.Get("nullable") == true && t.Kind != Any && t.Kind != JSON {
+		r.problems = append(r.problems, Problem{Path: at.to("nullable"), IsKey: true,
+			Message: "`nullable` does not add null to a type; write {one_of: [TYPE, {enum: [null]}]}"})
+	}
+	if record.Get("required") == false && !record.Has("optional") {
+		r.problems = append(r.problems, Problem{Path: at.to("required"), IsKey: true,
+			Message: "`required: false` does not let a value be left out; write `optional: true`"})
+	}
 	if t.Kind != Named {
 		r.all = append(r.all, placed{t, at})
 	}
@@ -223,6 +231,10 @@ func (r *reader) bounds(t *Type, record *value.Map, at path) {
 		case t.Kind == Int:
 			r.report(at.to(key), "`%s` is %s, and must be an integer", key, value.Source(v))
 		case isNumber && !math.IsInf(f, 0) && !math.IsNaN(f):
+			// A large integer may round to a float that lies outside the bounds.
+			if inwards := map[string]int{"min": 1, "max": -1}[key]; compare(v, f) == inwards {
+				return math.Nextafter(f, float64(inwards)*math.MaxFloat64)
+			}
 			return f
 		default:
 			r.report(at.to(key), "`%s` is %s, and must be a finite number, such as 0.5 or 1.0e+9", key, value.Source(v))
@@ -231,7 +243,11 @@ func (r *reader) bounds(t *Type, record *value.Map, at path) {
 	}
 	t.Min, t.Max = bound("min"), bound("max")
 	if t.Min != nil && t.Max != nil && compare(t.Min, t.Max) > 0 {
-		r.report(at.to("min"), "`min` (%s) is above `max` (%s)", value.Source(t.Min), value.Source(t.Max))
+		format, low, high := "`min` (%s) is above `max` (%s)", record.Get("min"), record.Get("max")
+		if compare(low, high) <= 0 {
+			format = "no float lies between `min` (%s) and `max` (%s)"
+		}
+		r.report(at.to("min"), format, value.Source(low), value.Source(high))
 		t.Min, t.Max = nil, nil
 	}
 }
@@ -298,10 +314,12 @@ func (r *reader) list(t *Type, record *value.Map, item value.Value, at path) (us
 	declaration := asRecord(item).Clone()
 	for _, key := range inherited {
 		kind := Kind(declaration.Text("type"))
-		if record.Has(key) && !declaration.Has(key) && kind != List && slices.Contains(Keys[kind], key) &&
-			(key != "max_len" || declaration.Int("min_len", 0) <= int64(t.MaxLen) && !declaration.Has("pattern")) {
+		if !record.Has(key) || kind == List || !slices.Contains(Keys[kind], key) {
+			continue
+		}
+		used = append(used, key)
+		if !declaration.Has(key) && (key != "max_len" || declaration.Int("min_len", 0) <= int64(t.MaxLen) && !declaration.Has("pattern")) {
 			declaration.Set(key, record.Get(key))
-			used = append(used, key)
 		}
 	}
 	t.Items = r.read(declaration, itemAt)

@@ -15,7 +15,7 @@ type Set map[uint64][]value.Value
 // Add puts v in the set, and reports whether it was new.
 func (s Set) Add(v value.Value) bool {
 	hash := hashOf(v)
-	if among(s[hash], v) {
+	if repeats(s[hash], v) {
 		return false
 	}
 	s[hash] = append(s[hash], v)
@@ -24,6 +24,18 @@ func (s Set) Add(v value.Value) bool {
 
 func among(values []value.Value, v value.Value) bool {
 	return slices.ContainsFunc(values, func(other value.Value) bool { return value.Equal(other, v) })
+}
+
+// repeats reports whether v equals one of the items in some language. In Python, False equals 0 and True equals 1.
+func repeats(items []value.Value, v value.Value) bool {
+	return slices.ContainsFunc(items, func(item value.Value) bool { return value.Equal(withoutBools(item), withoutBools(v)) })
+}
+
+func withoutBools(v value.Value) value.Value {
+	if _, isBool := v.(bool); isBool {
+		v, _ = value.Coerce("int", v)
+	}
+	return value.MapChildren(v, withoutBools)
 }
 
 func areUnique(items []value.Value) bool {

@@ -119,7 +119,8 @@ func (r *reader) reportIfEmpty(d placed) {
 }
 
 func (r *reader) reportIfFew(d placed, members *Type, noun string) {
-	values, isWhole := members.List(d.t.MinLen)
+	const spare = 64 // Some values count as one, such as 1, 1.0 and true.
+	values, isWhole := members.List(d.t.MinLen + spare)
 	seen := Set{}
 	values = slices.DeleteFunc(values, func(v any) bool { return !seen.Add(v) })
 	if isWhole && len(values) < d.t.MinLen {

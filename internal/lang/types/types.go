@@ -3,6 +3,7 @@
 package types
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"slices"
@@ -135,8 +136,11 @@ func (t *Type) contains(v value.Value, around []*Type) bool {
 	case Named:
 		return t.Depth(around) < t.MaxDepth && t.Body.contains(v, append(around, t))
 	case Int:
-		_, isInteger := value.BigInt(v)
-		return isInteger && t.inRange(v)
+		switch v.(type) {
+		case int64, *big.Int:
+			return t.inRange(v)
+		}
+		return false
 	case Float:
 		_, isNumber := value.Float(v)
 		return isNumber && t.inRange(v)
@@ -167,6 +171,11 @@ func (t *Type) inRange(number value.Value) bool {
 
 // compare orders two finite numbers exactly.
 func compare(a, b value.Value) int {
+	if x, isSmall := a.(int64); isSmall {
+		if y, isSmall := b.(int64); isSmall {
+			return cmp.Compare(x, y)
+		}
+	}
 	x, _ := value.Float(a)
 	y, _ := value.Float(b)
 	switch {

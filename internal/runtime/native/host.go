@@ -47,6 +47,7 @@ func (h *host) plans() eval.Host {
 		Function: func(string) (eval.Func, error) {
 			return nil, errors.New("a C library cannot be called; call one of its functions")
 		},
+		Callback: func(function eval.Func) eval.Object { return &callback{function, h, map[string]cfunc.Word{}} },
 		Helpers: map[string]eval.Func{
 			"symbol": h.symbol, "exported": h.exported, "out": h.newCell, "buffer": h.newBuffer, "structs": h.structs,
 			"array": h.newArray, "written": written, "capture": capture,
@@ -132,6 +133,9 @@ func (h *host) arguments(function string, args []any, types []cfunc.Type) (conve
 		as := cfunc.Type{Scalar: naturalType(arg)}
 		if len(types) > 0 {
 			as = types[i]
+		} else if n, isInteger := value.BigInt(arg); isInteger && !kinds.LookupCType("c_int").Holds(n) {
+			// A function that takes an int would silently drop the rest.
+			return nil, fmt.Errorf("argument %d of %s: %s does not fit in a C int; give the function `arg_types`", i+1, function, n)
 		}
 		if converted[i], err = h.argument(as, arg); err != nil {
 			return nil, fmt.Errorf("argument %d of %s: %w", i+1, function, err)
@@ -142,7 +146,7 @@ func (h *host) arguments(function string, args []any, types []cfunc.Type) (conve
 
 func (h *host) argument(as cfunc.Type, arg any) (cfunc.Argument, error) {
 	whole, isStruct := arg.(*structure)
-	function, _ := arg.(eval.Func)
+	function, _ := arg.(*callback)
 	switch {
 	case as.Scalar == nil && as.Fields == nil:
 		return nil, fmt.Errorf("%s is no C argument type", as.Name)
@@ -151,29 +155,11 @@ func (h *host) argument(as cfunc.Type, arg any) (cfunc.Argument, error) {
 	case as.Scalar == nil:
 		return whole.Struct, nil
 	case function != nil && as.IsCallback():
-		return h.callback(as, function)
+		return function.pointer(as)
 	case function != nil:
 		return nil, errors.New("a function can be passed only as a `callback` of `types`")
 	}
 	return h.convert(as.Scalar, arg)
-}
-
-func (h *host) callback(t cfunc.Type, function eval.Func) (cfunc.Word, error) {
-	return h.memory.Callback(t, func(words []cfunc.Word) (answer cfunc.Word) {
-		args := make([]any, len(words))
-		for i, word := range words {
-			args[i] = h.result(word)
-		}
-		returned, err := function(args, nil)
-		restype := t.Parts[0].Scalar
-		if err == nil && restype.Class != kinds.CVoid {
-			answer, err = h.convert(restype, returned)
-		}
-		if err != nil && h.inCallback == nil {
-			h.inCallback = fmt.Errorf("in the callback `%s`: %w", t.Name, err)
-		}
-		return answer
-	})
 }
 
 // naturalType infers the C type of an argument that has no declared type.

@@ -59,7 +59,7 @@ func (b builder) prototype(function string, given spec.Prototype) spec.Prototype
 
 // symbol refers to a C function whose prototype may use the types that the spec declares.
 func (b builder) symbol(function string, prototype spec.Prototype) plan.Expr {
-	signature, err := spec.CSignature(b.Target.Spec, function, prototype)
+	signature, err := spec.CSignature(b.Target.Spec, prototype)
 	if err != nil {
 		b.Refuse("%v", err)
 	}

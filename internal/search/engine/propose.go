@@ -1,13 +1,15 @@
 package engine
 
 import (
+	"context"
 	"slices"
+	"time"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 )
 
 // propose returns a batch of scripts that have not been tried.
-func (e *Engine) propose(t *Target) (scripts []Script) {
+func (e *Engine) propose(ctx context.Context, t *Target) (scripts []Script) {
 	size, tries := batchSize, 2*batchSize
 	e.isWary = t.crashes > 0
 	switch {
@@ -23,6 +25,12 @@ func (e *Engine) propose(t *Target) (scripts []Script) {
 	if t.function == nil && work > usualWork {
 		size = max(size*usualWork/work, 4)
 	}
+	written := 0
+	wants := func(count int) bool {
+		// An empty batch would say that a function has no inputs left.
+		isFull := written > largestBatch && (scripts != nil || t.function == nil)
+		return len(scripts) < count && !isFull && ctx.Err() == nil && time.Now().Before(e.deadline)
+	}
 	offer := func(s Script) {
 		if s == nil || len(s) > 2*longestScript {
 			return
@@ -32,26 +40,27 @@ func (e *Engine) propose(t *Target) (scripts []Script) {
 		}
 		text := s.String()
 		key := hashOf(text)
+		written += len(text)
 		if !e.tried[key] && (len(text) <= longestText || t.function != nil) && s.isFit() {
 			e.tried[key], scripts = true, append(scripts, s)
 		}
 	}
-	for ; len(t.unasked) > 0 && len(scripts) < size; t.unasked = t.unasked[1:] {
+	for ; len(t.unasked) > 0 && wants(size); t.unasked = t.unasked[1:] {
 		offer(t.unasked[0])
 	}
 	if scripts != nil {
 		size = 0
 	}
-	for ; len(t.waiting) > 0 && len(scripts) < size/2; t.waiting = t.waiting[1:] {
+	for ; len(t.waiting) > 0 && wants(size/2); t.waiting = t.waiting[1:] {
 		offer(t.waiting[0])
 	}
 	// The likeliest sorts come first, since chance seldom gets several parameters right at once.
-	for i := 0; t.Inputs == 0 && t.function == nil && i < size/2; i++ {
+	for i := 0; t.Inputs == 0 && t.function == nil && i < size/2 && wants(size); i++ {
 		e.guess = usualSorts[i%6]
 		offer(e.start(t))
 		e.guess = ""
 	}
-	for ; tries > 0 && len(scripts) < size; tries-- {
+	for ; tries > 0 && wants(size); tries-- {
 		offer(e.next(t))
 	}
 	for i := 0; t.IsSetter() && i < 4; i++ {

@@ -13,6 +13,8 @@ import (
 
 const (
 	batchSize, firstBatchSize = 48, 24
+	// largestBatch bounds the text of a batch's scripts, in bytes.
+	largestBatch = 1 << 19
 	// usualWork is how many lines a call may run before its target gets smaller batches.
 	usualWork = 400
 	// roundSize is how many batches are made before any is run. It does not depend on the machine, so that a seed gives the same trials.
@@ -85,11 +87,11 @@ func (e *Engine) round(ctx context.Context, targets []*Target) error {
 	for i, t := range targets {
 		batches[i] = &batch{target: t, number: t.batches, isSeen: map[Feature]bool{}, cover: e.coverFor(t), isVetted: t.batches < 2}
 		batches[i].areExamples = len(t.unasked) > 0
-		batches[i].scripts = e.propose(t)
+		batches[i].scripts = e.propose(ctx, t)
 		t.batches++
 		e.now = t.due
 	}
-	err := e.run(ctx, batches)
+	err := cmp.Or(e.run(ctx, batches), ctx.Err())
 	for i := 0; i < len(targets) && err == nil; i++ {
 		t, before := targets[i], targets[i].crashes
 		t.stale++

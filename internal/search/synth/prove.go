@@ -22,6 +22,8 @@ type pathProof struct {
 	// sizes counts those that are done, from 0. obstacle is "" once all are.
 	sizes    int
 	obstacle string
+	// forms are those that some path could tell apart, and that are therefore listed.
+	forms domain.Forms
 	// blocked says why each marker that only a doubtful path passes is not proved.
 	blocked map[string]string
 	// refutations are the queries that ruled a path out, if they are wanted.
@@ -31,6 +33,7 @@ type pathProof struct {
 // fork is what taking one path showed.
 type fork struct {
 	others      []subtree
+	saw         domain.Forms
 	obstacle    string
 	blocked     map[string]string
 	refutations []string
@@ -56,8 +59,9 @@ func (s *search) prove(budget int) {
 		p.obstacle = fmt.Sprintf("the paths of a `%s` cannot be listed", kind)
 	}
 	for p.obstacle == "" && p.sizes <= s.Domain.Size() {
+		listed := p.forms
 		p.obstacle = s.proveSize(p.sizes, limit, z3Limit)
-		if p.obstacle == "" {
+		if p.obstacle == "" && p.forms == listed {
 			p.sizes++
 		}
 	}
@@ -68,7 +72,7 @@ func (s *search) prove(budget int) {
 
 // proveSize returns "" once it has taken every path of the shapes of one size, and otherwise why it could not.
 func (s *search) proveSize(size, limit, z3Limit int) (obstacle string) {
-	nextShape, stop := iter.Pull2(s.Domain.Shapes(size))
+	nextShape, stop := iter.Pull2(s.Domain.Shapes(size, s.paths.forms))
 	defer stop()
 	var pending []subtree
 	for ; s.spent < limit && s.z3Cost < z3Limit && s.open() > 0 && s.ctx.Err() == nil; s.progress("proving") {
@@ -106,6 +110,7 @@ func (s *search) proveRound(batch []subtree, budget int) (children []subtree, ob
 	s.round(tasks)
 	for _, f := range forks {
 		children, obstacle = append(children, f.others...), cmp.Or(obstacle, f.obstacle)
+		s.paths.forms |= f.saw
 		maps.Copy(s.paths.blocked, f.blocked)
 		for _, script := range f.refutations {
 			s.paths.refutations[script] = true
@@ -120,6 +125,7 @@ func (w *worker) split(tree subtree, f *fork, share int) (obstacle string) {
 	const runsPerPath = 6
 	w.found.runs += runsPerPath
 	run, in := w.trace(tree.input), tree.input[:len(w.Domain.Params)]
+	f.saw = run.Saw
 	if obstacle := w.vouchFor(in, run); obstacle != "" {
 		return obstacle
 	}

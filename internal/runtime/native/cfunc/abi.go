@@ -34,6 +34,10 @@ var (
 	floatSlot   = kinds.LookupCType("c_double")
 )
 
+// floatCounter is the address of the code in floats_amd64.s, or 0 where that is not needed. Nothing says which functions
+// are variadic, so every call with a float goes through it.
+var floatCounter uintptr
+
 // piece is the part of a struct that travels in one register.
 type piece struct {
 	offset, size int
@@ -146,8 +150,9 @@ func filled(registers []Word, slot *kinds.CType, count int) []Word {
 	return append(registers, slices.Repeat([]Word{{Type: slot}}, count-len(registers))...)
 }
 
-// lower returns plain words that C cannot tell from args. result is where a returned struct goes, or nil.
-func lower(args []Argument, result *Struct, memory *Memory) ([]Word, error) {
+// lower returns an address and plain words that C cannot tell from a call of function with args. result is where a
+// returned struct goes, or nil.
+func lower(function uintptr, args []Argument, result *Struct, memory *Memory) (uintptr, []Word, error) {
 	words := make([]Word, 0, len(args))
 	for _, arg := range args {
 		if w, isWord := arg.(Word); isWord {
@@ -156,11 +161,11 @@ func lower(args []Argument, result *Struct, memory *Memory) ([]Word, error) {
 	}
 	hasStructArgument := len(words) < len(args)
 	if (hasStructArgument || result != nil) && !isSystemV && !isWindowsX64 && !isArm64 {
-		return nil, errors.New("a struct can go by value only on amd64 and arm64")
+		return 0, nil, errors.New("a struct can go by value only on amd64 and arm64")
 	}
 	isResultFirst := result != nil && result.Type.pieces() == nil && !isArm64
-	if !hasStructArgument && !isResultFirst {
-		return words, nil
+	if !hasStructArgument && !isResultFirst && (floatCounter == 0 || !slices.ContainsFunc(args, Argument.holdsFloat)) {
+		return function, words, nil
 	}
 
 	f := frame{memory: memory}
@@ -175,17 +180,22 @@ func lower(args []Argument, result *Struct, memory *Memory) ([]Word, error) {
 			f.addStruct(arg)
 		}
 	}
-	room := maxSlots - integerRegisters()
+	room, countsFloats := maxSlots-integerRegisters(), floatCounter != 0 && len(f.floats) > 0
+	if countsFloats {
+		room--
+	}
 	switch {
-	case len(f.stack) == 0:
-		return slices.Concat(f.floats, f.integers), nil
+	case len(f.stack) == 0 && !countsFloats:
+		return function, slices.Concat(f.floats, f.integers), nil
 	case isAppleArm64:
 		// Apple packs the stack by its own rules, which we cannot test against its compiler.
-		return nil, errors.New("on Apple silicon, the arguments of a call with a struct must all fit in registers")
+		return 0, nil, errors.New("on Apple silicon, the arguments of a call with a struct must all fit in registers")
 	case len(f.stack) > room:
-		return nil, fmt.Errorf("its arguments take %d bytes of the stack, and at most %d can be passed", len(f.stack)*slotSize, room*slotSize)
+		return 0, nil, fmt.Errorf("its arguments take %d bytes of the stack, and at most %d can be passed", len(f.stack)*slotSize, room*slotSize)
+	case countsFloats:
+		function, f.stack = floatCounter, append(filled(f.stack, integerSlot, room), Word{integerSlot, uint64(function)})
 	}
-	return slices.Concat(f.floats, filled(f.integers, integerSlot, integerRegisters()), f.stack), nil
+	return function, slices.Concat(f.floats, filled(f.integers, integerSlot, integerRegisters()), f.stack), nil
 }
 
 // resultType returns a Go type that purego reads from the registers in which C returns a t.

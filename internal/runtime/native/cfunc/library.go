@@ -21,6 +21,7 @@ type Library struct {
 	path      string
 	handle    uintptr
 	homes     map[string]string
+	addresses map[string]uintptr
 	functions map[symbol]reflect.Value
 }
 
@@ -33,7 +34,8 @@ func Open(path string) (*Library, error) {
 	if !filepath.IsAbs(path) {
 		path = fileOf(handle, path)
 	}
-	return &Library{path: path, handle: handle, homes: map[string]string{}, functions: map[symbol]reflect.Value{}}, nil
+	return &Library{path: path, handle: handle, homes: map[string]string{}, addresses: map[string]uintptr{},
+		functions: map[symbol]reflect.Value{}}, nil
 }
 
 // Path returns the library's file. On macOS it may name a system library, which is no file.
@@ -63,10 +65,10 @@ func (l *Library) OtherHome(name string) string {
 }
 
 func (l *Library) address(name string) uintptr {
-	if name == "" || strings.ContainsRune(name, 0) {
-		return 0
+	if l.addresses[name] == 0 && name != "" && !strings.ContainsRune(name, 0) {
+		l.addresses[name] = lookUpSymbol(l.handle, name)
 	}
-	return lookUpSymbol(l.handle, name)
+	return l.addresses[name]
 }
 
 // Argument is a Word, or a Struct that goes by value.
@@ -77,11 +79,14 @@ func (l *Library) Call(s Signature, memory *Memory, args ...Argument) (Argument,
 	if len(args) > kinds.MaxCArguments {
 		return nil, fmt.Errorf("%s is given %d arguments; at most %d can be passed", s.Name, len(args), kinds.MaxCArguments)
 	}
+	if !l.Has(s.Name) {
+		return nil, errors.New(NoSymbol + s.Name)
+	}
 	var result *Struct
 	if s.Result.Scalar == nil {
 		result = new(memory.NewStruct(s.Result))
 	}
-	words, err := lower(args, result, memory)
+	address, words, err := lower(l.address(s.Name), s.promoted(args), result, memory)
 	err = cmp.Or(s.checkVariadic(args), err)
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be called: %w", s.Name, err)
@@ -91,13 +96,16 @@ func (l *Library) Call(s Signature, memory *Memory, args ...Argument) (Argument,
 		in[i] = word.reflected()
 		types[i] = in[i].Type()
 	}
-	function, err := l.function(symbol{s.Name, reflect.FuncOf(types, []reflect.Type{s.Result.resultType()}, false)})
+	function, err := l.function(s.Name, symbol{address, reflect.FuncOf(types, []reflect.Type{s.Result.resultType()}, false)})
 	if err != nil {
 		return nil, err
 	}
 	Turn.Unlock()
 	returned := function.Call(in)[0]
 	Turn.Lock()
+	if err, lateCall = lateCall, nil; err != nil {
+		return nil, err
+	}
 	if result == nil {
 		return wordOf(s.Result.Scalar, returned), nil
 	}
@@ -106,26 +114,22 @@ func (l *Library) Call(s Signature, memory *Memory, args ...Argument) (Argument,
 }
 
 type symbol struct {
-	name      string
+	address   uintptr
 	signature reflect.Type
 }
 
-func (l *Library) function(s symbol) (_ reflect.Value, err error) {
+func (l *Library) function(name string, s symbol) (_ reflect.Value, err error) {
 	if function, ok := l.functions[s]; ok {
 		return function, nil
-	}
-	address := l.address(s.name)
-	if address == 0 {
-		return reflect.Value{}, errors.New(NoSymbol + s.name)
 	}
 	defer func() {
 		// purego panics to refuse a signature.
 		if refusal := recover(); refusal != nil {
-			err = fmt.Errorf("%s cannot be called on this platform: %v", s.name, refusal)
+			err = fmt.Errorf("%s cannot be called on this platform: %v", name, refusal)
 		}
 	}()
 	pointer := reflect.New(s.signature)
-	purego.RegisterFunc(pointer.Interface(), address)
+	purego.RegisterFunc(pointer.Interface(), s.address)
 	l.functions[s] = pointer.Elem()
 	return pointer.Elem(), nil
 }

@@ -25,7 +25,7 @@ type Memory struct {
 func (m *Memory) Release() {
 	m.pinner.Unpin()
 	for _, lent := range m.trampolines {
-		lent.target = nil
+		lent.release()
 	}
 }
 

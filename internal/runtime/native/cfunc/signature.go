@@ -2,6 +2,7 @@ package cfunc
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
@@ -40,10 +41,20 @@ func (s Signature) checkVariadic(args []Argument) error {
 		return nil
 	case isAppleArm64:
 		return errors.New("it is variadic, and on Apple silicon its variable arguments cannot be passed; call a wrapper with fixed parameters")
-	case slices.ContainsFunc(args[s.fixed:], Argument.holdsFloat):
-		return errors.New("it is variadic, and a float cannot be passed to it reliably; call a wrapper with fixed parameters")
+	case runtime.GOOS == "windows" && slices.ContainsFunc(args[s.fixed:], Argument.holdsFloat):
+		return errors.New("it is variadic, and on Windows a float cannot be passed to it reliably; call a wrapper with fixed parameters")
 	}
 	return nil
+}
+
+// promoted widens each variable argument that is a `float`, as C does.
+func (s Signature) promoted(args []Argument) []Argument {
+	for i := s.fixed; s.isVariadic && i < len(args); i++ {
+		if w, isWord := args[i].(Word); isWord && w.holdsFloat() {
+			args[i] = floatWord(floatSlot, w.Value().(float64))
+		}
+	}
+	return args
 }
 
 func (w Word) holdsFloat() bool { return w.Type.Class == kinds.CFloat }

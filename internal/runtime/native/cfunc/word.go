@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/zsdl-lang/zsdl/internal/base/phrase"
 	"github.com/zsdl-lang/zsdl/internal/lang/kinds"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 )
@@ -31,7 +32,12 @@ func Number(t *kinds.CType, v value.Value) (Word, error) {
 		if err != nil {
 			return Word{}, fmt.Errorf("%s takes a number, not %s", t.Name, value.TypeName(v))
 		}
-		return floatWord(t, f.(float64)), nil
+		w := floatWord(t, f.(float64))
+		_, isInteger := value.BigInt(v)
+		if math.IsInf(w.Value().(float64), 0) && (isInteger || !math.IsInf(f.(float64), 0)) {
+			return Word{}, fmt.Errorf("%s does not fit in %s", phrase.Brief(value.Str(v)), t.Name)
+		}
+		return w, nil
 	}
 	if truth, ok := v.(bool); ok {
 		v, _ = value.Coerce("int", truth)

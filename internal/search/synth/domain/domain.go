@@ -3,10 +3,12 @@
 package domain
 
 import (
+	"errors"
 	"fmt"
 	"math/big"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 	"github.com/zsdl-lang/zsdl/internal/lang/types"
@@ -83,8 +85,10 @@ func New(space types.Space) (*Domain, error) {
 		d.Constrained = d.Constrained || p.Kind == Tree || t.Unique || t.MinLen+item.MinLen > 0 || item.Alphabet != nil || item.Pattern != nil
 	}
 	args, ok := generate.Simplest(d.Searched)
-	if !ok {
-		return nil, fmt.Errorf("no input was found that has the types of `params` and meets `requires`")
+	if !ok && space.Requires == nil {
+		return nil, errors.New("no input was found that has the types of `params`")
+	} else if !ok {
+		return nil, errors.New("no input was found that has the types of `params` and meets `requires`")
 	}
 	var err error
 	d.simplest, err = d.FromValues(args)
@@ -100,10 +104,17 @@ func searched(declared *types.Type) *types.Type {
 	case t.Kind != types.Str && t.Kind != types.Bytes:
 		return declared
 	}
-	if t.MaxLen == types.Unbounded {
-		t.MaxLen = t.MinLen + fallback
+	shortest := t.MinLen
+	switch {
+	case t.Pattern != nil:
+		shortest = t.Least() - 1
+	case t.Kind == types.Str && t.Alphabet != nil:
+		shortest *= utf8.RuneLen(slices.Min(t.Alphabet))
 	}
-	t.MaxLen = min(t.MaxLen, t.MinLen+longestSearched)
+	if t.MaxLen == types.Unbounded {
+		t.MaxLen = shortest + fallback
+	}
+	t.MaxLen = min(t.MaxLen, shortest+longestSearched)
 	return &t
 }
 

@@ -117,7 +117,7 @@ func nodeOf(v value.Value, declared *types.Type, leaves *[]Item) *Node {
 	}
 	if items, ok := value.Items(v); ok {
 		n.Collection = types.List
-		if t.Kind == types.Tuple {
+		if _, isTuple := v.(value.Tuple); isTuple && t.Kind == types.Tuple {
 			n.Collection = types.Tuple
 		}
 		for i, item := range items {

@@ -65,13 +65,17 @@ func (p *pass) inputFields(t *types.Type, depth int) func(place []*formula) val 
 	for _, field := range t.Fields {
 		fields, keys = append(fields, p.input(field.Type, depth)), append(keys, p.from(starlark.String(field.Name)))
 	}
+	var isList *formula
+	if t.Kind == types.Tuple {
+		isList = p.function(boolSort, depth) // A case from JSON has a list in its place.
+	}
 	return func(place []*formula) val {
 		var items []val
 		for _, field := range fields {
 			items = append(items, field(place))
 		}
 		if t.Kind == types.Tuple {
-			return p.listOf(tupleKind, nil, items)
+			return p.merge(p.apply(isList, boolSort, place...), p.listOf(listKind, t, items), p.listOf(tupleKind, nil, items))
 		}
 		return &table{keys, items, t}
 	}

@@ -79,7 +79,9 @@ func (m *Machine) unfollowedCall(receiver starlark.Value, args starlark.Tuple, k
 	operands := starlark.Tuple{receiver, args}
 	for _, pair := range kwargs {
 		operands = append(operands, pair)
+		m.seeKind(pair[1])
 	}
+	m.seeKind(args...)
 	return m.unfollowed(operands, func(concrete starlark.Tuple) (starlark.Value, error) {
 		b, args := callee(concrete[0]), concrete[1].(starlark.Tuple)
 		for i := range kwargs {
@@ -116,6 +118,7 @@ func (m *Machine) followBuiltin(name string, args starlark.Tuple, kwargs []starl
 	case "len":
 		return m.length(x)
 	case "type":
+		m.seeKind(x)
 		return starlark.String(x.Type())
 	case "bool":
 		return boolOf(m.truth(x))

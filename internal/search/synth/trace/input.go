@@ -43,11 +43,15 @@ func (m *Machine) tree(in domain.Input, arg int) starlark.Value {
 		case types.List:
 			return starlark.NewList(children)
 		case types.Tuple:
+			m.hasTuple = true
 			return starlark.Tuple(children)
 		case types.Map:
 			dict := m.newDict()
 			for i, key := range n.Keys {
 				m.check(dict.SetKey(starlark.String(key), children[i]))
+			}
+			if m.tracing {
+				m.records[dict] = true
 			}
 			return dict
 		}

@@ -78,6 +78,8 @@ type Run struct {
 	// that the branches do not determine, or 0. Unless there is one, every
 	// input of this shape that takes the same branches passes no other markers.
 	Inexact int
+	// Saw has the other forms of the input for which that promise does not hold.
+	Saw domain.Forms
 }
 
 // Passed is a marker that a run went through.
@@ -161,6 +163,9 @@ type Machine struct {
 	// symbolicKeys maps a dict or set, which holds concrete keys, to those of
 	// its keys that depend on the input.
 	symbolicKeys map[starlark.Value]*starlark.Dict
+	// records are the input's dicts, and hasTuple says whether it holds a tuple.
+	records  map[*starlark.Dict]bool
+	hasTuple bool
 
 	frame
 	stack  []starlark.Value
@@ -191,6 +196,7 @@ func (p *Program) NewMachine(function string, d *domain.Domain) *Machine {
 
 func (p *Program) newMachine() *Machine {
 	m := &Machine{program: p, stack: make([]starlark.Value, 1024), symbolicKeys: map[starlark.Value]*starlark.Dict{}}
+	m.records = map[*starlark.Dict]bool{}
 	m.Watched = make([]bool, p.Edges/2)
 	m.thread.Print = func(*starlark.Thread, string) {}
 	return m
@@ -212,6 +218,8 @@ func (m *Machine) start(in domain.Input, tracing bool) *Run {
 		in, m.guesses = in[:count], in[count]
 	}
 	m.frame, m.top, m.depth, m.line = frame{}, 0, 0, 0
+	m.hasTuple = false
+	clear(m.records)
 	if tracing {
 		m.Terms.Reset()
 		clear(m.symbolicKeys)
@@ -223,6 +231,9 @@ func (m *Machine) start(in domain.Input, tracing bool) *Run {
 		}
 		r.Value = m.call(m.entry, args, nil, 0)
 	})
+	if m.hasTuple && r.Ending == Failed {
+		r.Saw |= domain.ListsForTuples // With a list it might have gone on.
+	}
 	for i, hit := range r.Hits {
 		r.Hits[i].Count, m.counts[hit.Slot] = m.counts[hit.Slot], 0
 	}

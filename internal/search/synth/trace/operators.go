@@ -46,6 +46,7 @@ func (m *Machine) binary(op syntax.Token, x, y starlark.Value) starlark.Value {
 	} else if result := m.followBinary(op, x, y); result != nil {
 		return result
 	}
+	m.seeKind(x, y)
 	return m.unfollowed(starlark.Tuple{x, y}, func(v starlark.Tuple) (starlark.Value, error) { return m.meter.Apply(op, v[0], v[1]) })
 }
 
@@ -142,6 +143,9 @@ func (m *Machine) equal(x, y starlark.Value, depth int) *term.Term {
 	if a != nil {
 		return m.op(term.Eq, a, b)
 	}
+	if mayHoldTuple(x) {
+		m.seeKind(y)
+	}
 	if a, b, ok := sequences(x, y); ok && depth > 1 {
 		all := m.Terms.Bool(a.Len() == b.Len())
 		for i := 0; i < a.Len() && (all.Op != term.Const || all.Holds()); i++ {
@@ -232,6 +236,7 @@ func (m *Machine) contains(container, x starlark.Value) *term.Term {
 	}
 	switch container := container.(type) {
 	case *starlark.Dict, *starlark.Set:
+		m.seeKind(x)
 		key, tainted := m.lower(x)
 		_, err := key.Hash()
 		if err != nil || !tainted && m.symbolicKeys[container] == nil {

@@ -201,6 +201,7 @@ func (c *compiler) augmented(node *syntax.AssignStmt) statement {
 	op, right := model.Operator(node.Op), c.expression(node.RHS)
 	update := func(m *Machine, x starlark.Value) starlark.Value {
 		y := right(m)
+		m.seeKind(x) // Only a list changes in place.
 		name := model.InPlace(op, x, y)
 		if name != "" {
 			m.method(x, name, starlark.Tuple{y}, nil)

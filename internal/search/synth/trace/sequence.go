@@ -11,6 +11,7 @@ import (
 func (m *Machine) iterable(v starlark.Value) starlark.Value {
 	switch v.(type) {
 	case *starlark.Dict, *starlark.Set:
+		m.seeOrder(v)
 		if m.tracing && m.symbolicKeys[v] != nil {
 			return m.keys(v)
 		}

@@ -9,6 +9,7 @@ import (
 
 // keys returns the keys of a dict or set, symbolic where they were stored so.
 func (m *Machine) keys(table starlark.Value) (keys starlark.Tuple) {
+	m.seeOrder(table)
 	symbolic := m.symbolicKeys[table]
 	for key := range starlark.Elements(table.(starlark.Iterable)) {
 		if m.tracing && symbolic != nil {
@@ -119,11 +120,13 @@ func (m *Machine) tableMethod(table starlark.Value, method *starlark.Builtin, ar
 		}
 		return starlark.NewList(items)
 	case name == "values" || name == "clear":
+		m.seeOrder(table)
 	case len(args) > 0 && (name == "setdefault" || name == "add"):
 		args[0] = m.newKey(table, args[0])
 	case len(args) > 0 && (name == "get" || name == "pop" || name == "remove" || name == "discard"):
 		args[0] = m.key(table, args[0])
 	default:
+		m.seeOrder(table)
 		if m.symbolicKeys[table] != nil {
 			m.inexact()
 		}

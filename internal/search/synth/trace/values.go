@@ -145,6 +145,7 @@ func (m *Machine) lower(v starlark.Value) (concrete starlark.Value, tainted bool
 			tainted = tainted || m.symbolicKeys[v] != nil
 		case *starlark.Dict:
 			tainted = tainted || m.symbolicKeys[v] != nil
+			m.seeOrder(v)
 			dict := starlark.NewDict(v.Len())
 			for _, pair := range v.Items() {
 				m.check(dict.SetKey(pair[0], walk(pair[1])))
