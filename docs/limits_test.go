@@ -42,6 +42,7 @@ var limitConstants = map[string]string{
 	"Items of a Go iterator":                                               "internal/runtime/gopackage/adapter.maxItems",
 	"Nesting of a Go result":                                               "internal/runtime/gopackage/adapter.maxDepth",
 	"Arguments of a call":                                                  "internal/lang/kinds.MaxCArguments",
+	"Different callbacks in one invariant":                                 "internal/runtime/native/cfunc.maxCallbacks",
 	"A buffer or a repeated input":                                         "internal/lang/kinds.MaxBuffer",
 	"Items of an `array`":                                                  "internal/runtime/native.maxArrayItems",
 	"Size of an `api_header`":                                              "internal/project/cheader.maxFileSize",

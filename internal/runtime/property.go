@@ -51,6 +51,8 @@ type property struct {
 	check *judge.Check
 	// held and tried count inputs. An input for which no check ran has not held.
 	held, tried int
+	// making is the time that has gone into making them.
+	making time.Duration
 	// idle is the verdict of such an input, and failure that of the counterexample.
 	idle, failure  judge.Verdict
 	counterexample generate.Args
@@ -69,10 +71,10 @@ func (p *property) run(ctx context.Context) (Result, error) {
 	for p.counterexample == nil && p.held < wanted && p.tried < wanted*triesPerCase && (!isWhole || p.tried < len(all)) {
 		inputs := all
 		if !isWhole {
-			inputs = p.makeInputs(ctx, generator, min(wanted-p.held, mostAtOnce))
-		}
-		if inputs == nil {
-			return Result{Status: Error, Message: "no input could be made that has the types of `for_all`; loosen them"}, ctx.Err()
+			var err error
+			if inputs, err = p.makeInputs(ctx, generator, min(wanted-p.held, mostAtOnce)); err != nil {
+				return Result{Status: Error, Message: err.Error()}, ctx.Err()
+			}
 		}
 		if err := p.tryAll(ctx, inputs); err != nil {
 			return Result{}, err
@@ -92,20 +94,28 @@ func (p *property) run(ctx context.Context) (Result, error) {
 	return Result{Status: Pass, Message: "it holds for " + phrase.Count(p.held, "input")}, nil
 }
 
-// makeInputs returns up to count inputs, or nil if one could not be made. The first of all is the simplest.
-func (p *property) makeInputs(ctx context.Context, generator *generate.Generator, count int) (inputs []generate.Args) {
-	for size := 0; len(inputs) < count && size < largestAtOnce; {
+// makeInputs returns up to count inputs. The first of all is the simplest.
+func (p *property) makeInputs(ctx context.Context, generator *generate.Generator, count int) (inputs []generate.Args, err error) {
+	// Each defaultCases inputs get a time-out of their own, so that a high `cases` is not taken for a slow type.
+	timeout, shares := max(p.inv.Timeout(p.target.Timeout), time.Second), time.Duration(1+p.tried/defaultCases)
+	for size := 0; len(inputs) < count && size < largestAtOnce && ctx.Err() == nil; {
+		if p.making/shares > timeout {
+			return nil, fmt.Errorf("time ran out after making %s of `for_all`; make the types smaller, lower `cases` or raise `timeout`",
+				phrase.Count(p.tried+len(inputs), "input"))
+		}
 		next := generator.Random
 		if p.tried+len(inputs) == 0 {
 			next = func() (generate.Args, bool) { return generate.Simplest(p.space) }
 		}
+		start := time.Now()
 		input, ok := next()
-		if !ok || ctx.Err() != nil {
-			return nil
+		p.making += time.Since(start)
+		if !ok {
+			return nil, errors.New("no input could be made that has the types of `for_all`; loosen them")
 		}
 		inputs, size = append(inputs, input), size+generate.Parts(input)
 	}
-	return inputs
+	return inputs, ctx.Err()
 }
 
 // generator works the literals of the steps into its inputs, since mistakes are likely near them.

@@ -38,7 +38,7 @@ func Main(program Program) int {
 		signal.Stop(arrived)
 		cancel()
 		// The message has a timer of its own, since writing it may block.
-		time.AfterFunc(grace-100*time.Millisecond, func() { fmt.Fprintln(os.Stderr, "zsdl: interrupted") })
+		time.AfterFunc(grace-100*time.Millisecond, func() { fmt.Fprintln(os.Stderr, "interrupted") })
 		time.AfterFunc(grace, func() { os.Exit(128 + int(ending)) })
 	}()
 

@@ -190,6 +190,21 @@ func TestASignalDoesNotWaitForTheJob(t *testing.T) {
 	}
 }
 
+// A full pipe stands for any loop that never looks at its context.
+func TestASignalEndsACommandThatIsStuck(t *testing.T) {
+	t.Parallel()
+	dir := testenv.WriteFiles(t, map[string]string{"m.star": "def f():\n    return 'a' * 1000000\n"})
+	p := command(t, dir, "zsdl", "model", "m.star", "f")
+	p.Stdout = nil
+	stdout, err := p.StdoutPipe()
+	check(t, err)
+	p.start()
+	_, err = stdout.Read(make([]byte, 1))
+	check(t, err)
+	check(t, p.Process.Signal(syscall.SIGTERM))
+	p.wantExit(143, "interrupted")
+}
+
 // onTerminal runs a program on a pseudo-terminal, and types keys each time that
 // it shows the prompt "READY".
 func onTerminal(t *testing.T, dir string, keys []string, words ...string) *process {

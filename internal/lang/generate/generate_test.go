@@ -178,3 +178,20 @@ func TestNeighboursTryEveryPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestALargerInputHasFewerNeighbours(t *testing.T) {
+	for _, declaration := range []string{
+		`{'type': 'list', 'items': 'int', 'min_len': 10000}`, `{'type': 'str', 'min_len': 50000}`,
+		`{'type': 'list', 'min_len': 100, 'items': {'type': 'list', 'min_len': 100, 'items': 'str'}}`,
+	} {
+		g := Seeded(spaceOf(t, `{'x': `+declaration+`}`, nil), 1)
+		args, _ := Simplest(g.space)
+		size := 0
+		for _, neighbour := range g.Neighbours(args) {
+			size += Parts(neighbour)
+		}
+		if size == 0 || size > 4*large {
+			t.Errorf("the neighbours of %s have %d parts", declaration, size)
+		}
+	}
+}

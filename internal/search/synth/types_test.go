@@ -40,13 +40,58 @@ func (a *author) probe(path string, v value.Value) {
 	case string, value.Bytes, value.List, value.Tuple, *value.Map:
 		forms = append(forms, "len(%s) == len(%s)", "len(%s) > len(%s)", "len(%s) < len(%s)")
 	}
+	switch v.(type) {
+	case value.List, value.Tuple:
+		forms = append(forms, "type(%s) != type(tuple(%s))", "%s == list(%s)", "str(%s)[0] != str(tuple(%s))[0]")
+	case *value.Map:
+		forms = append(forms, "list(%s) != sorted(%s)", "%s.keys() == list(%s)", "%s.values() == %s.values()", "str(%s) == str(%s)")
+	}
 	a.markers++
 	fmt.Fprintf(&a.out, " if %s and %s: mark('m%d')\n", strings.Join(tests, " and "),
 		fmt.Sprintf(a.oneOf(forms...), path, model.ToStarlark(v)), a.markers)
 }
 
+// spellings returns every way in which a case may write a value: with a list for any tuple, and keys in any order.
+func spellings(v value.Value) (all []value.Value) {
+	switch v := v.(type) {
+	case value.Tuple:
+		for _, list := range spellings(value.List(v)) {
+			all = append(all, list, value.Tuple(list.(value.List)))
+		}
+	case value.List:
+		if len(v) > 0 {
+			for _, rest := range spellings(v[1:]) {
+				for _, first := range spellings(v[0]) {
+					all = append(all, append(value.List{first}, rest.(value.List)...))
+				}
+			}
+		}
+	case *value.Map:
+		for last, item := range v.All() {
+			others := value.NewMap()
+			for key, other := range v.All() {
+				if key != last {
+					others.Set(key, other)
+				}
+			}
+			for _, start := range spellings(others) {
+				for _, spelt := range spellings(item) {
+					m := start.(*value.Map).Clone()
+					m.Set(last, spelt)
+					all = append(all, m)
+				}
+			}
+		}
+	}
+	if all == nil {
+		return []value.Value{v}
+	}
+	return all
+}
+
 func TestVerdictsAgreeWithBruteForceOverRandomTypes(t *testing.T) {
 	t.Parallel()
+	const mostSpellings = 5000
 	named, _ := value.ParseJSON(typetest.Named)
 	counts := map[string]int{}
 	for seed := range uint64(100) {
@@ -55,8 +100,17 @@ func TestVerdictsAgreeWithBruteForceOverRandomTypes(t *testing.T) {
 			typetest.Optional(typetest.Declaration(a.Rand, 0), a.IntN(2) == 0))
 		declared, _ := value.ParseJSON(params)
 		space, problems := types.ReadSpace(declared, nil, named.(*value.Map))
-		inputs, isWhole := generate.All(space, 2000)
+		listed, isWhole := generate.All(space, 2000)
 		if problems != nil || !isWhole {
+			continue
+		}
+		var inputs []generate.Args
+		for i := 0; i < len(listed) && len(inputs) <= mostSpellings; i++ {
+			for _, args := range spellings(value.List(listed[i])) {
+				inputs = append(inputs, args.(value.List))
+			}
+		}
+		if len(inputs) > mostSpellings {
 			continue
 		}
 		a.out.WriteString("def f(x=None, y=9):\n if x == None: mark('no_x')\n if y == 9: mark('no_y')\n")
@@ -125,6 +179,37 @@ func TestVerdictsAgreeWithBruteForceOverRandomTypes(t *testing.T) {
 	t.Log(counts)
 	if counts["reached"] < 300 || counts["unreachable"] < 100 || counts["reasoning"] < 100 || counts["paths"] < 100 {
 		t.Errorf("too few verdicts to judge by: %v", counts)
+	}
+}
+
+func TestAProofCoversEveryFormOfAnInput(t *testing.T) {
+	t.Parallel()
+	const params = `{"r": {"type": "record", "fields": {"a": "bool", "b": "int"}}, "p": {"type": "tuple", "items": ["bool", "bool"]}}`
+	for _, condition := range []string{
+		`list(r)[0] == "b"`, `[k for k in r][0] == "b"`, `r.items()[0][0] == "b"`, `type(r.values()[0]) == "int"`, `r.popitem()[0] == "b"`,
+		`str(r)[2] == "b"`, `dict(**r).keys()[0] == "b"`, `type(p) == "list"`, `p[:1] == [True]`, `[p] != [(p[0], p[1])]`,
+		`str(p[:0]) == "[]"`, `"%s" % [p[:0]] == "[[]]"`, `p not in {(p[0], p[1]): 1}`, `grows(p)`,
+	} {
+		s := subjectOf(t, params, "def grows(p):\n q = p\n q += (1,)\n return len(p) == 3\ndef f(r, p):\n if "+condition+": mark('m')\n")
+		opts := withZ3(t)
+		p := newTestSearch(t, s, &opts)
+		p.reasoner = newReasoner(s.oracle, []*Function{p.Function}, &opts)
+		p.reason(static.Whole)
+		p.prove(5_000)
+		if p.reasoner.proofs["m"] != "" || !p.passed["m"] && p.paths.blocked["m"] == "" && p.paths.obstacle == "" {
+			t.Errorf("%s was proved false", condition)
+		}
+		p.reasoner.z3.Close()
+		p.close()
+	}
+}
+
+func TestTextsAreSearchedFromTheirShortest(t *testing.T) {
+	for _, keys := range []string{`"pattern": "a{200}"`, `"alphabet": "é", "min_len": 100`} {
+		s := subjectOf(t, `{"s": {"type": "str", `+keys+`}}`, "def f(s):\n if len(s) == 200: mark('m')\n")
+		if got := s.search(t, Options{Runs: 100}).Verdicts[0].Status; got != Reached {
+			t.Errorf("%s: got %s", keys, got)
+		}
 	}
 }
 

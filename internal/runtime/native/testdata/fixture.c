@@ -67,3 +67,22 @@ long add_all(int count, ...) {
   va_end(args);
   return sum;
 }
+
+double add_floats(int count, ...) {
+  va_list args;
+  double sum = 0;
+  va_start(args, count);
+  while (count--) sum += va_arg(args, double);
+  va_end(args);
+  return sum;
+}
+
+/* Keeps a callback for later, and says whether it had that one already. */
+static int (*kept)(int);
+int keep(int (*f)(int)) {
+  int is_same = kept == f;
+  kept = f;
+  return is_same;
+}
+int fire(int x) { return kept(x); }
+int apply(int (*f)(int)) { return f(1); }
