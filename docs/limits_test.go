@@ -51,6 +51,7 @@ var limitConstants = map[string]string{
 	"Files that `strength` copies from one entry of the working directory": "internal/runtime/sandbox.mostCopiedFiles",
 	"Bytes that it copies from one entry":                                  "internal/runtime/sandbox.mostCopiedBytes",
 	"Size of a made-up integer":                                            "internal/search/engine.usualLargest",
+	"Length of a made-up script":                                           "internal/search/engine.longestText",
 	"Differences shown for one name":                                       "internal/search/parity.mostExamples",
 	"Size of a model's file":                                               "internal/lang/model.maxSourceBytes",
 	"Nesting of its syntax":                                                "internal/lang/model.maxNesting",

@@ -95,7 +95,8 @@ func TestLargeTypesKeepToTheTime(t *testing.T) {
 	t.Parallel()
 	const large = "{x: {type: list, items: {type: int, min: 1, max: 100000}, unique: true, min_len: 100000}}"
 	path := filepath.Join(t.TempDir(), "t.zspec.zsdl")
-	testenv.WriteFile(t, path, header("t", "python_module(builtins)")+"invariant a: {for_all: "+large+", steps: assert len(x) == 100000}\n")
+	testenv.WriteFile(t, path, header("t", "python_module(builtins)")+
+		"invariant a: {for_all: "+large+", steps: assert lib.len(x) == 100000}\n")
 	said := zsdl(t, exitFinding, "verify", path, "--timeout", "1")
 	if !strings.Contains(said, "time ran out after making") {
 		t.Errorf("verify said:\n%.2000s", said)
