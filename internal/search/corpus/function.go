@@ -122,7 +122,7 @@ func (f *function) examples() ([]generate.Args, error) {
 	case f.cases != nil:
 		return nil, errors.New("every case of it is skipped")
 	case f.space.IsDeclared():
-		return nil, errors.New("no input was found that has its types and meets `requires`; give it a case to start from")
+		return nil, errors.New("no input was found that has its types and meets any `requires`; give it a case to start from")
 	}
 	return nil, errors.New("it has neither `outcome` cases nor typed `params` under `functions`")
 }

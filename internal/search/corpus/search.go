@@ -94,7 +94,7 @@ func (s *search) run(ctx context.Context, e *engine.Engine, allowed time.Duratio
 	case err != nil:
 		return err
 	case tried == 0:
-		return fmt.Errorf("cannot make inputs for %s: none was found that has its types and meets `requires`", s.name)
+		return fmt.Errorf("cannot make inputs for %s: none was found that has its types and meets any `requires`", s.name)
 	}
 	for i, l := range s.libraries {
 		switch gap := s.unasked[l]; {
