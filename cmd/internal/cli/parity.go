@@ -174,6 +174,11 @@ func (c *parityCmd) write(a *app, to *specToWrite, found *parity.Report, from re
 		return nil
 	}
 	text, count := found.Invariants(to.Spec)
+	for _, v := range found.Names {
+		if slices.ContainsFunc(v.Examples, func(e parity.Example) bool { return e.IsLocal }) {
+			a.logf("an example of %s is not written, since the original's answer depends on this machine", v.Name)
+		}
+	}
 	if count == 0 {
 		a.logf("there is nothing to add to %s", c.Write)
 		return nil

@@ -17,7 +17,11 @@ import (
 // Each function below that returns a call takes the positions of that system call's arguments.
 
 func opens(folder, name, flags int) call {
-	return call{when: &condition{uint32(flags), writeFlags}, check: func(r *request) *Denial {
+	reads := func(r *request) string { return r.path(folder, name) }
+	return call{when: &condition{uint32(flags), writeFlags}, reads: reads, check: func(r *request) *Denial {
+		if r.arguments[flags]&writeFlags == 0 {
+			return nil
+		}
 		path := r.path(folder, name)
 		// These paths name a different file in each process, so leave them to Landlock.
 		for _, prefix := range []string{"/dev/std", "/dev/fd/", "/proc/self/", "/proc/thread-self/"} {

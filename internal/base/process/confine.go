@@ -42,7 +42,8 @@ type Rules struct {
 	PassEnv []string
 	// Elsewhere gives the processes another time zone, locale and home folder.
 	Elsewhere bool
-	// Decoys sets each variable that is withheld to a made-up value, which shows the answers that depend on one.
+	// Decoys puts a made-up value in each variable that is withheld, which shows the answers that depend on one. Under a
+	// supervisor it does the same for the files that usually hold secrets.
 	Decoys bool
 	// OwnLocales is set if the processes bring their own locales, as Node does, so that the system's need not be
 	// installed.

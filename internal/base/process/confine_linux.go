@@ -112,7 +112,7 @@ func (c *Confinement) confineThread(version int) error {
 	}
 	c.Level = Enforced
 	// A thread can have only one seccomp listener, and some containers have already installed one.
-	listener, err := installFilter()
+	listener, err := installFilter(c.rules.Decoys)
 	if err == nil {
 		c.Level = Supervised
 		go c.supervise(listener)

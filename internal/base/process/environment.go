@@ -58,11 +58,19 @@ func shortEnvironment(scratch string, rules Rules) ([]string, error) {
 var ofInterpreters = strings.Fields(`LD_ DYLD_ GLIBC_ MALLOC_ LC_ BASH PYTHON PYENV_ NODE_ UV_ OPENSSL_ JAVA_ JDK_ _JAVA_ GO PERL RUBY
 	DOTNET_ ZSDL_`)
 
+// decoyValue also reads as a number, and as true.
+const decoyValue = "1"
+
 func addDecoys(variables map[string]string) {
 	for _, variable := range os.Environ() {
-		name, _, _ := strings.Cut(variable, "=")
-		if name != "" && !slices.ContainsFunc(ofInterpreters, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
-			variables[name] = "1" // This also reads as a number, and as true.
+		name, text, _ := strings.Cut(variable, "=")
+		switch {
+		case name == "" || slices.ContainsFunc(ofInterpreters, func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
+		case strings.ContainsAny(text, "/."):
+			// It may be a path. Writing to this one is denied, and fails even where nothing is confined.
+			variables[name] = filepath.Join(os.DevNull, "decoy")
+		default:
+			variables[name] = decoyValue
 		}
 	}
 }
@@ -87,7 +95,7 @@ func moveElsewhere(variables map[string]string, home string, ownLocales bool) er
 	variables["LANG"] = otherLocale(cmp.Or(variables["LC_ALL"], variables["LANG"], "C"), ownLocales)
 	delete(variables, "LC_ALL")
 	delete(variables, "LC_CTYPE")
-	variables["PATH"] += string(filepath.ListSeparator) + home
+	variables["PATH"] = strings.Join([]string{home, variables["PATH"], home}, string(filepath.ListSeparator))
 	variables["HOME"] = home
 	if runtime.GOOS == "windows" {
 		variables["USERPROFILE"] = home

@@ -17,6 +17,8 @@ type call struct {
 	when *condition
 	// check returns what is forbidden about one use, or nil.
 	check func(*request) *Denial
+	// reads is set for a call that opens a file, and returns its path.
+	reads func(*request) string
 }
 
 // condition is met if an argument has any of the bits set.
@@ -67,7 +69,8 @@ func commonCalls() map[int32]call {
 // back on others.
 var absent = []uint32{unix.SYS_OPENAT2, unix.SYS_IO_URING_SETUP, unix.SYS_SETXATTRAT, unix.SYS_REMOVEXATTRAT}
 
-func filterProgram(calls map[int32]call) []unix.SockFilter {
+// filterProgram also stops at each opening of a file for reading if seesReads is set.
+func filterProgram(calls map[int32]call, seesReads bool) []unix.SockFilter {
 	// These are offsets in struct seccomp_data. The low half of an argument comes first.
 	const number, architecture, arguments = 0, 4, 16
 	load := func(offset uint32) unix.SockFilter {
@@ -84,7 +87,7 @@ func filterProgram(calls map[int32]call) []unix.SockFilter {
 	var body []unix.SockFilter
 	for n, c := range calls {
 		action := []unix.SockFilter{notify}
-		if c.when != nil {
+		if c.when != nil && (c.reads == nil || !seesReads) {
 			action = []unix.SockFilter{load(arguments + 8*c.when.argument), skipUnless(unix.BPF_JSET, c.when.bits, 1), notify, allow}
 		}
 		body = append(append(body, skipUnless(unix.BPF_JEQ, uint32(n), uint8(len(action)))), action...)
@@ -99,12 +102,12 @@ func filterProgram(calls map[int32]call) []unix.SockFilter {
 
 // installFilter installs the filter on the calling thread, and returns the descriptor on which its notifications
 // arrive.
-func installFilter() (listener int, err error) {
+func installFilter(seesReads bool) (listener int, err error) {
 	calls := nativeCalls()
 	if calls == nil {
 		return 0, errors.ErrUnsupported
 	}
-	program := filterProgram(calls)
+	program := filterProgram(calls, seesReads)
 	header := unix.SockFprog{Len: uint16(len(program)), Filter: &program[0]}
 	// Without SPEC_ALLOW, kernels before 5.16 slow down every filtered process.
 	const flags = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER | unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW

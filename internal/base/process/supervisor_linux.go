@@ -27,7 +27,7 @@ type (
 	}
 	response struct {
 		id    uint64
-		_     int64
+		value int64
 		errno int32
 		flags uint32
 	}
@@ -48,28 +48,38 @@ func (c *Confinement) supervise(listener int) {
 	calls := nativeCalls()
 	for awaitNotification(listener) {
 		r := &request{confinement: c}
-		if ioctl(listener, unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(&r.notification)) != nil {
+		if _, err := ioctl(listener, unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(&r.notification)); err != nil {
 			continue // The caller has died, or was interrupted.
 		}
 		// Answer concurrently, because one answer may wait for a process to start, and that start may need another
 		// answer.
 		answering.Go(func() {
-			reply := response{id: r.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
-			if denial := r.check(calls); denial != nil {
-				c.report(int(r.thread), denial)
-				reply = response{id: r.id, errno: -int32(unix.EACCES)}
-			}
-			_ = ioctl(listener, unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&reply))
+			reply := r.answer(calls[r.number], listener)
+			_, _ = ioctl(listener, unix.SECCOMP_IOCTL_NOTIF_SEND, unsafe.Pointer(&reply))
 		})
 	}
 }
 
-// check passes the calls of this program's own confined thread, which holds the mutex while it starts a process.
-func (r *request) check(calls map[int32]call) *Denial {
+func (r *request) answer(c call, listener int) response {
+	allow := response{id: r.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
+	refuse := response{id: r.id, errno: -int32(unix.EACCES)}
+	// This program's own confined thread holds the mutex while it starts a process, so a check could wait for ever.
 	if unix.Tgkill(os.Getpid(), int(r.thread), 0) == nil {
-		return nil
+		return allow
 	}
-	return calls[r.number].check(r)
+	if denial := c.check(r); denial != nil {
+		r.confinement.report(int(r.thread), denial)
+		return refuse
+	}
+	content, isDecoy := r.decoy(c)
+	if !isDecoy {
+		return allow
+	}
+	descriptor, err := r.giveFile(listener, content)
+	if err != nil {
+		return refuse
+	}
+	return response{id: r.id, value: int64(descriptor)}
 }
 
 func awaitNotification(listener int) bool {
@@ -82,12 +92,12 @@ func awaitNotification(listener int) bool {
 	}
 }
 
-func ioctl(descriptor int, operation uintptr, argument unsafe.Pointer) error {
-	_, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(descriptor), operation, uintptr(argument))
+func ioctl(descriptor int, operation uintptr, argument unsafe.Pointer) (int, error) {
+	result, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(descriptor), operation, uintptr(argument))
 	if errno != 0 {
-		return errno
+		return 0, errno
 	}
-	return nil
+	return int(result), nil
 }
 
 // report records a denial. If the group has finished loading, it is killed while the system call is still suspended.

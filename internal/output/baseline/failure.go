@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"regexp"
+	"strings"
 	"sync"
 
 	"github.com/zsdl-lang/zsdl/grammar"
@@ -100,7 +101,7 @@ func (r result) placeIn(steps []string) int {
 	place, nearest := r.stepNumber, math.MaxInt
 	for i, step := range steps {
 		distance := max(i+1-r.stepNumber, r.stepNumber-i-1)
-		if step == r.step && distance < nearest {
+		if strings.ReplaceAll(step, " ", "") == strings.ReplaceAll(r.step, " ", "") && distance < nearest {
 			place, nearest = i+1, distance
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
+	"github.com/zsdl-lang/zsdl/internal/search/engine"
 )
 
 const otherMachine = "another time zone, locale, home and working folder"
@@ -23,6 +24,9 @@ func (s *search) confirmElsewhere(
 		here, there := s.compared(answers[i][0]), s.compared(again[i][0])
 		if here.Kind != there.Kind || here.Kind != "" && !here.Admits(there, s.tolerance) {
 			return again, fmt.Sprintf("These are the answers under %s. That of %s is different here, so this input makes no case.", otherMachine, l)
+		}
+		if answer := &answers[i][0]; answer.Message != again[i][0].Message || s.machine.ShownIn(answer.Message, s.show(args)) != "" {
+			answer.Message = engine.WithoutDetail(answer.Message)
 		}
 	}
 	return answers, ""

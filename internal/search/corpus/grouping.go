@@ -330,7 +330,7 @@ func (g *grouping) disagreement(ctx context.Context, e *end) (*Disagreement, err
 		}
 		d.Replies = append(d.Replies, reply)
 	}
-	d.NoCase = cmp.Or(d.NoCase, doubt)
+	d.NoCase = cmp.Or(doubt, d.NoCase)
 	g.withholdLocal(d)
 	return d, ctx.Err()
 }

@@ -197,7 +197,7 @@ func TestADraftPassesRepeatsAndCatchesChanges(t *testing.T) {
 				t.Errorf("a second run adds:\n%s", second.Text)
 			}
 			for _, function := range []string{"year", "lucky"} {
-				if reason := reasonFor(d, function); !strings.Contains(reason, "change from run to run") {
+				if reason := reasonFor(d, function); !strings.Contains(reason, "change") {
 					t.Errorf("%s is left out for %q, in:\n%s", function, reason, d.Text)
 				}
 			}

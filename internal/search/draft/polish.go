@@ -40,7 +40,8 @@ func (d *drafter) polish(ctx context.Context, rows []*row) ([]*row, error) {
 	slices.SortStableFunc(rows, func(a, b *row) int { return len(b.text) - len(a.text) })
 	for _, r := range rows {
 		isHeld := func(longer *row) bool { return strings.HasPrefix(longer.text+"\n", r.text+"\n") }
-		if !d.known.written[r.text] && !slices.ContainsFunc(kept, isHeld) {
+		isLocal := d.engine.Machine.ShownIn(r.text, r.Script.String()) != "" // It may now state other facts than when it was vetted.
+		if !isLocal && !d.known.written[r.text] && !slices.ContainsFunc(kept, isHeld) {
 			kept = append(kept, r)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/zsdl-lang/zsdl/internal/lang/outline"
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
+	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 	"github.com/zsdl-lang/zsdl/internal/search/engine"
 )
@@ -104,10 +105,8 @@ func (d *drafter) vet(ctx context.Context, rows []*row) (kept []*row, err error)
 		return nil, err
 	}
 	// Later calls may only add to what one has left running, so the others must be tried without it.
-	isPending := func(a engine.Answer) bool { return a.Pending }
-	if at := slices.IndexFunc(trials, func(t *engine.Trial) bool { return slices.ContainsFunc(t.Answers, isPending) }); at >= 0 {
-		culprit := trials[at].Script[slices.IndexFunc(trials[at].Answers, isPending)].Target
-		d.unfit[culprit] = "it leaves a process, a thread or a timer running, which could do harm later"
+	if culprit, reason := firstHarmful(trials); culprit != nil {
+		d.unfit[culprit] = reason
 		return d.vet(ctx, slices.DeleteFunc(rows, func(r *row) bool {
 			return slices.ContainsFunc(r.Script, func(step engine.Step) bool { return step.Target == culprit })
 		}))
@@ -116,7 +115,7 @@ func (d *drafter) vet(ctx context.Context, rows []*row) (kept []*row, err error)
 	for i, r := range rows {
 		before, repeat := trials[2*i], trials[2*i+1]
 		if slices.ContainsFunc(repeat.Answers, func(a engine.Answer) bool { return a.Unsteady }) {
-			d.unfit[r.target] = "its answers may change, since it reads the clock, a random source or a fact of this machine"
+			d.unfit[r.target] = "its answers may change, since it reads the clock, a random source, a folder or a fact of this machine"
 			continue
 		}
 		steady := &row{Trial: d.steady(r, repeat), target: r.target, isFollowed: r.isFollowed}
@@ -137,6 +136,19 @@ func (d *drafter) vet(ctx context.Context, rows []*row) (kept []*row, err error)
 	return kept, nil
 }
 
+// firstHarmful returns the first name whose calls could do harm under `verify`, although the search saw none.
+func firstHarmful(trials []*engine.Trial) (_ *engine.Target, reason string) {
+	for _, t := range trials {
+		if t.Fault != nil && t.Fault.Cause == plan.Denied {
+			return t.Target(), "with other values of your environment variables, " + t.Fault.Message
+		}
+		if step := slices.IndexFunc(t.Answers, func(a engine.Answer) bool { return a.Pending }); step >= 0 {
+			return t.Script[step].Target, "it leaves a process, a thread or a timer running, which could do harm later"
+		}
+	}
+	return nil, ""
+}
+
 // steady returns a row's trial with only the facts that another repeats, or nil if a result is not among them.
 func (d *drafter) steady(r *row, repeat *engine.Trial) *engine.Trial {
 	if len(repeat.Answers) != len(r.Answers) {
@@ -154,6 +166,7 @@ func (d *drafter) steady(r *row, repeat *engine.Trial) *engine.Trial {
 			other, isThere := again.Find(fact.Key())
 			text, _ := fact.Value.(string)
 			switch {
+			case fact.Form != plan.WholeForm && d.engine.Machine.ShownIn(fact.Literal+value.Repr(fact.Value), r.Script.String()) != "":
 			case isThere && fact.Same(other) && len(text) > longestAnswer && fact.Literal == "":
 				t.Answers[i].Facts = append(t.Answers[i].Facts, d.excerpts(r.target, fact)...)
 			case isThere && fact.Same(other):

@@ -39,7 +39,7 @@ func MachineOf(job runtime.Job) (m Machine) {
 	for _, folder := range localFolders(job) {
 		add(literal(folder), "a folder of this machine", true)
 		for _, secret := range dotenvValues(folder) {
-			add(literal(secret), "a value from a .env file", true)
+			add(literal(secret), "a secret from a .env file", true)
 		}
 	}
 	if host, err := os.Hostname(); err == nil && host != "" && host != "localhost" {
@@ -66,6 +66,14 @@ func (m Machine) ShownIn(answer, input string) string {
 	return ""
 }
 
+// WithoutDetail cuts a message such as "raised KeyError: 'a'" after the class, for one that may hold a secret.
+func WithoutDetail(message string) string {
+	if class, _, hasDetail := strings.Cut(message, ": "); hasDetail {
+		return class + ": …"
+	}
+	return message
+}
+
 // localFolders returns the user's, the project's and the spec's, with and without their links followed.
 func localFolders(job runtime.Job) (folders []string) {
 	home, _ := os.UserHomeDir()
@@ -81,16 +89,17 @@ func localFolders(job runtime.Job) (folders []string) {
 	return folders
 }
 
-// dotenvValues returns the long values in a folder's .env file, which a library finds from any working folder.
+// dotenvValues returns the secrets in a folder's .env file, which a library finds from any working folder.
 func dotenvValues(folder string) (values []string) {
 	file, err := atomicfile.Read(filepath.Join(folder, ".env"))
 	if err != nil {
 		return nil
 	}
+	secretName := regexp.MustCompile(`(?i)key|token|secret|pass|pwd|auth|cred|dsn|_ur[il]`)
 	for line := range strings.Lines(file.Text) {
-		_, text, _ := strings.Cut(line, "=")
+		name, text, _ := strings.Cut(line, "=")
 		text, _, _ = strings.Cut(text, " #")
-		if text = strings.Trim(text, " \t\r\n\"'"); len(text) >= shortestSecret {
+		if text = strings.Trim(text, " \t\r\n\"'"); len(text) >= shortestSecret && secretName.MatchString(name) {
 			values = append(values, text)
 		}
 	}

@@ -77,6 +77,9 @@ func (e *Engine) IsAtRest(t *Target) bool {
 	share := min(max(len(t.met), 25), 100) + min(10*t.frontier, 200)
 	if t.NeedsObject() && t.IsCalled() && e.changers[t.Class] != nil {
 		share = max(share, 50)
+		if !t.HasWorked() {
+			share *= 6 // It may only wait for an object in the right state.
+		}
 	}
 	return t.stale >= e.Patience*share/100 && (t.Inputs >= e.LeastInputs || t.isExhausted || t.crashes > 0 || t.IsSetter())
 }

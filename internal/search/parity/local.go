@@ -3,7 +3,6 @@ package parity
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
@@ -34,11 +33,10 @@ func (c *comparison) showable(ctx context.Context, w *witness, build func(*witne
 	}
 
 	shared := func(here, elsewhere string) string {
-		switch class, _, hasMessage := strings.Cut(here, ": "); {
-		case here == elsewhere && c.engine.Machine.ShownIn(here, script.String()) == "":
-			return here
-		case hasMessage && strings.HasPrefix(elsewhere, class+": ") && c.engine.Machine.ShownIn(class, "") == "":
-			return class + ": …"
+		for _, texts := range [][2]string{{here, elsewhere}, {engine.WithoutDetail(here), engine.WithoutDetail(elsewhere)}} {
+			if texts[0] == texts[1] && c.engine.Machine.ShownIn(texts[0], script.String()) == "" {
+				return texts[0]
+			}
 		}
 		return dependsOnMachine
 	}

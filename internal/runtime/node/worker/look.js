@@ -100,6 +100,7 @@ function watchUnsteady(noticed) {
   const sources = [[Math, "random"], [Date, "now"], [globalThis, "Date"], [performance, "now"], [process, "hrtime"], [process, "cwd"], [process, "uptime"]];
   const os = require("node:os");
   for (const name of MACHINE_FACTS) sources.push([os, name]);
+  for (const name of ["existsSync", "readdirSync"]) sources.push([require("node:fs"), name]);
   if (process.getuid) sources.push([process, "getuid"]);
   const undo = sources.map(([owner, name]) => {
     const real = owner[name];

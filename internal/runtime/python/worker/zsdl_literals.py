@@ -99,7 +99,8 @@ class Writer:
             return self.call(value, **{field.name: getattr(value, field.name) for field in fields if field.init})
         if home == "datetime":
             return self.date(value)
-        if home in ("decimal", "uuid", "ipaddress") or home.startswith("pathlib"):
+        is_spelt = home in ("decimal", "uuid", "ipaddress") or home.startswith("pathlib")
+        if is_spelt and kind(str(value)) == value:
             return self.call(value, str(value))
         if home == "fractions":
             return self.call(value, value.numerator, value.denominator)

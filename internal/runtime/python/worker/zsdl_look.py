@@ -32,6 +32,7 @@ UNSTEADY_NAMES = (
     "now utcnow today urandom getrandom getpid getppid getcwd getuid geteuid getgid getlogin uname gethostname "
     "cpu_count sched_getaffinity sysconf getloadavg statvfs"
 ).split()
+SEARCHES = {"c_call": ("listdir", "scandir"), "c_exception": ("stat", "lstat")}
 FORKS = ("fork", "fork_exec", "forkpty", "posix_spawn", "posix_spawnp")
 introduced: set[type] = set()
 descriptors: dict[type, list[str]] = {}
@@ -75,7 +76,11 @@ class Looker:
         self.run.reply.setdefault("sightings", []).append({**self.sighting, "values": facts})
         return result
 
-    def profile(self, _frame: Any, event: str, function: Any) -> None:
+    def profile(self, frame: Any, event: str, function: Any) -> None:
+        # A call that finds no file may do something else, such as delete it, on the day that it is there.
+        is_search = event in SEARCHES and function.__name__ in SEARCHES[event]
+        if is_search and not any(word in frame.f_code.co_filename for word in ("importlib", "linecache")):
+            self.sighting["unsteady"] = True
         if event == "c_call":
             home = function.__module__ or type(function.__self__).__module__
             if home in UNSTEADY_HOMES or function.__name__ in UNSTEADY_NAMES:
