@@ -132,7 +132,8 @@ func (u *updating) neighbours(specs []*Chosen, changes map[*spec.Spec][]*update.
 	}
 	for _, s := range specs {
 		folder := Absolute(filepath.Dir(s.Path))
-		if isKnown[folder] || !slices.ContainsFunc(changes[s.Spec], func(c *update.Change) bool { return c.Invariant.Origin.File != s.Spec.File }) {
+		isInCorpus := func(c *update.Change) bool { return c.Invariant.Origin.File != s.Spec.File }
+		if isKnown[folder] || !slices.ContainsFunc(changes[s.Spec], isInCorpus) {
 			continue
 		}
 		isKnown[folder] = true

@@ -75,7 +75,9 @@ func (c *command) buildFirst(ctx context.Context, target backend.Target) error {
 func onlyBuildsAndRuns(args []string) bool {
 	at := slices.Index(args, "run")
 	isOption := func(arg string) bool { return strings.HasPrefix(arg, "-") || strings.HasPrefix(arg, "+") }
-	namesRunner := func(arg string) bool { return isOption(arg) && strings.HasPrefix(strings.TrimLeft(arg, "-")+"=", "exec=") }
+	namesRunner := func(arg string) bool {
+		return isOption(arg) && strings.HasPrefix(strings.TrimLeft(arg, "-")+"=", "exec=")
+	}
 	return at >= 0 && !slices.ContainsFunc(args, namesRunner) &&
 		!slices.ContainsFunc(args[min(golist.AfterChdir(args), at):at], func(arg string) bool { return !isOption(arg) })
 }

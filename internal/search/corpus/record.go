@@ -192,7 +192,9 @@ func (r *recorder) askAll(ctx context.Context, use func(*spec.Invariant, runtime
 
 // askConfirmed passes on the answers to some cases. One that could be written must come again from a second process,
 // which gets the cases in the opposite order, so that neither chance nor what an earlier case left behind is recorded.
-func (r *recorder) askConfirmed(ctx context.Context, suite Suite, cases []*spec.Invariant, use func(*spec.Invariant, runtime.Answer)) error {
+func (r *recorder) askConfirmed(
+	ctx context.Context, suite Suite, cases []*spec.Invariant, use func(*spec.Invariant, runtime.Answer),
+) error {
 	var answers []runtime.Answer
 	var doubted []*spec.Invariant
 	err := suite.askCases(ctx, r.library, cases, func(inv *spec.Invariant, answer runtime.Answer) {

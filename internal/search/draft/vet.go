@@ -95,12 +95,13 @@ func (d *drafter) withEffects(ctx context.Context, rows []*row) (followed []*row
 
 // vet returns the rows whose answers another process repeats, in the opposite order, as if on another machine.
 func (d *drafter) vet(ctx context.Context, rows []*row) (kept []*row, err error) {
-	d.engine.Elsewhere.Close()
+	elsewhere := d.engine.Runners[0].Elsewhere
+	elsewhere.Close()
 	var scripts []engine.Script
 	for _, r := range slices.Backward(rows) {
 		scripts = append(scripts, r.Script, r.Script.Before())
 	}
-	trials, err := d.engine.Elsewhere.Run(ctx, scripts, runtime.LookOptions{Timeout: 2 * engine.CallTimeout, Vets: true})
+	trials, err := elsewhere.Run(ctx, scripts, runtime.LookOptions{Timeout: 2 * engine.CallTimeout, Vets: true})
 	if err != nil {
 		return nil, err
 	}

@@ -14,12 +14,17 @@ type code struct {
 	linesOf    map[Feature][]Feature
 	// words has the constants of each function.
 	words map[Feature]value.List
+	// isEverywhere marks, by its Repr, each word that a library also has on another machine.
+	isEverywhere map[string]bool
 	// work is how many lines a call of each family runs, on average.
 	work map[string]int
 }
 
 func newCode() code {
-	return code{map[Feature]int{}, map[Feature]Feature{}, map[Feature][]Feature{}, map[Feature]value.List{}, map[string]int{}}
+	return code{
+		visits: map[Feature]int{}, functionOf: map[Feature]Feature{}, linesOf: map[Feature][]Feature{},
+		words: map[Feature]value.List{}, isEverywhere: map[string]bool{}, work: map[string]int{},
+	}
 }
 
 // Reached reports whether some trial has shown a feature of the kind Line.
@@ -41,7 +46,7 @@ func (e *Engine) noteWords(reached []reach.Function) {
 			}
 		}
 		if len(function.Words) > 0 {
-			e.words[key] = function.Words
+			e.words[key] = e.admitted(function.Words)
 		}
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/generate"
+	"github.com/zsdl-lang/zsdl/internal/lang/plan"
+	"github.com/zsdl-lang/zsdl/internal/lang/reach"
 	"github.com/zsdl-lang/zsdl/internal/lang/value"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
@@ -90,7 +92,7 @@ func (e *Engine) settleOffers(ctx context.Context) {
 		return
 	}
 	// If the library does not load there, the search does without these answers.
-	repeats, _ := e.Elsewhere.Run(ctx, scripts, runtime.LookOptions{Timeout: CallTimeout, MostCrashes: 1})
+	repeats, _ := e.Runners[0].Elsewhere.Run(ctx, scripts, runtime.LookOptions{Timeout: CallTimeout, MostCrashes: 1})
 	for i, repeat := range repeats {
 		if repeat == nil || !repeat.Returned() {
 			continue
@@ -101,4 +103,51 @@ func (e *Engine) settleOffers(ctx context.Context) {
 			o.keep()
 		}
 	}
+}
+
+// confirmWords finds out which of a batch's loaded words some library also has on another machine.
+func (e *Engine) confirmWords(ctx context.Context, b *batch) {
+	anyInDoubt := func(reached []reach.Function) bool {
+		return slices.ContainsFunc(reached, func(f reach.Function) bool { return slices.ContainsFunc(f.Words, e.mayBeSecret) })
+	}
+	bringsDoubt := func(t *Trial) bool { return t != nil && anyInDoubt(t.reached) }
+	for _, r := range slices.Concat(e.Runners[:1], e.Runners[0].Ports) {
+		var scripts []Script
+		isAnyOfThem := anyInDoubt(b.gathered)
+		for _, t := range b.trials {
+			if isAnyOfThem || bringsDoubt(t) || slices.ContainsFunc(t.Replies, bringsDoubt) {
+				scripts = append(scripts, t.Script)
+			}
+		}
+		if scripts == nil {
+			return
+		}
+		repeats, _ := r.Elsewhere.Run(ctx, scripts, runtime.LookOptions{Timeout: CallTimeout, Cover: plan.Report, MostCrashes: 1})
+		for _, repeat := range slices.DeleteFunc(repeats, func(t *Trial) bool { return t == nil }) {
+			for _, f := range repeat.reached {
+				for _, word := range f.Words {
+					e.isEverywhere[value.Repr(word)] = true
+				}
+			}
+		}
+	}
+}
+
+func (e *Engine) mayBeSecret(word value.Value) bool {
+	special, _ := word.(*value.Map)
+	return hasLongText(special.Get("loaded")) && !e.isEverywhere[value.Repr(word)]
+}
+
+// admitted returns the words that calls may take, with the loaded ones made plain.
+func (e *Engine) admitted(words value.List) (kept value.List) {
+	for _, word := range words {
+		special, _ := word.(*value.Map)
+		switch loaded := special.Get("loaded"); {
+		case loaded == nil:
+			kept = append(kept, word)
+		case !e.mayBeSecret(word) && e.Machine.ShownIn(value.Repr(loaded), "") == "":
+			kept = append(kept, loaded)
+		}
+	}
+	return kept
 }

@@ -60,9 +60,8 @@ type Engine struct {
 	Calls int
 	// Runners has one lane for each core in use. They are free once Search has returned.
 	Runners []*Runner
-	// Elsewhere and Machine tell which answers are particular to this machine.
-	Elsewhere *Elsewhere
-	Machine   Machine
+	// Machine, with a runner's Elsewhere, tells which answers are particular to this machine.
+	Machine Machine
 
 	isPython, isNode bool
 	random           *rand.Rand
@@ -103,12 +102,13 @@ func Open(ctx context.Context, opts Options) (*Engine, error) {
 		return nil, err
 	}
 	driver := first.Library().Backend.Driver
+	elsewhere := &Elsewhere{Job: opts.Job, Options: opts.Run}
 	e := &Engine{
-		Options: opts, Runners: []*Runner{{Explorer: first}}, isPython: driver == kinds.Python, isNode: driver == kinds.Node,
+		Options: opts, Runners: []*Runner{{Explorer: first, Elsewhere: elsewhere}}, Machine: MachineOf(opts.Job),
+		isPython: driver == kinds.Python, isNode: driver == kinds.Node,
 		random: newRandom(opts.Seed), byName: map[string]*Target{}, classes: map[string]*outline.Name{},
 		members: map[string][]*Target{}, isValue: map[string]bool{}, shared: map[string][]*param{},
 		code: newCode(), memory: newMemory(), tried: map[uint64]bool{},
-		Elsewhere: &Elsewhere{Job: opts.Job, Options: opts.Run}, Machine: MachineOf(opts.Job),
 	}
 	for _, values := range palette() {
 		e.noteUnedited(Step{Args: values}.leaves()...)
@@ -120,7 +120,7 @@ func Open(ctx context.Context, opts Options) (*Engine, error) {
 		var another *runtime.Explorer
 		another, err = first.Beside(ctx, opts.Job, opts.Run)
 		if err == nil {
-			e.Runners = append(e.Runners, &Runner{Explorer: another})
+			e.Runners = append(e.Runners, &Runner{Explorer: another, Elsewhere: elsewhere})
 		}
 	}
 	if err != nil {
@@ -133,15 +133,13 @@ func Open(ctx context.Context, opts Options) (*Engine, error) {
 func newRandom(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
 
 // Close ends the library's processes.
-func (e *Engine) Close() {
-	e.Elsewhere.Close()
-	closeAll(e.Runners)
-}
+func (e *Engine) Close() { closeAll(e.Runners) }
 
 // closeAll goes backwards, since later runners share the interpreters of the first.
 func closeAll(runners []*Runner) {
 	for _, r := range slices.Backward(runners) {
 		closeAll(r.Ports)
+		r.Elsewhere.Close()
 		r.Close()
 	}
 }
@@ -184,6 +182,7 @@ func (e *Engine) list(ctx context.Context) error {
 // and its code steers the search as the original's does. The result is the port's runner in the first lane.
 func (e *Engine) AddPort(ctx context.Context, job runtime.Job) (*Runner, error) {
 	spelling := Spelling{}
+	elsewhere := &Elsewhere{Job: job, Options: e.Run, Spelling: spelling}
 	var opened []*Runner
 	for range e.Runners {
 		explorer, err := e.Runners[0].Beside(ctx, job, e.Run)
@@ -191,7 +190,7 @@ func (e *Engine) AddPort(ctx context.Context, job runtime.Job) (*Runner, error) 
 			closeAll(opened)
 			return nil, err
 		}
-		opened = append(opened, &Runner{Explorer: explorer, Spelling: spelling})
+		opened = append(opened, &Runner{Explorer: explorer, Spelling: spelling, Elsewhere: elsewhere})
 	}
 	for lane, r := range e.Runners {
 		r.Ports = append(r.Ports, opened[lane])

@@ -51,7 +51,8 @@ func MachineOf(job runtime.Job) (m Machine) {
 	// The date may also be a count of days, or of seconds or their fractions.
 	const day = 24 * 60 * 60
 	now := time.Now()
-	add(fmt.Sprintf(`\b(%d|%s|%d|%d\d{5}(\d{3})*)\b`, now.Year(), now.Format("20060102"), now.Unix()/day, now.Unix()/1e5), "today's date", false)
+	date := fmt.Sprintf(`\b(%d|%s|%d|%d\d{5}(\d{3})*)\b`, now.Year(), now.Format("20060102"), now.Unix()/day, now.Unix()/1e5)
+	add(date, "today's date", false)
 	return m
 }
 

@@ -69,7 +69,10 @@ func (e *Engine) newParam(declared outline.Parameter, t *Target) *param {
 	fallback, isLiteral := syntax.ParseValue(declared.Default, syntax.BareKeys).Data(nil)
 	if isLiteral && fallback != nil && !strings.HasSuffix(string(sortOfData(fallback)), " of ") && !p.isDeclared {
 		p.hasDefault = true
-		p.usage(sortOfData(fallback)).values = []*syntax.Expr{data(fallback)}
+		// A long text may be a secret that the library has loaded.
+		if u := p.usage(sortOfData(fallback)); !hasLongText(fallback) {
+			u.values = []*syntax.Expr{data(fallback)}
+		}
 	}
 	likely := known
 	if !p.isDeclared {

@@ -151,6 +151,7 @@ func (e *Engine) coverFor(t *Target) plan.Cover {
 
 // takeIn learns from the trials of a batch, and hands them on.
 func (e *Engine) takeIn(ctx context.Context, b *batch) (discoveries int, err error) {
+	e.confirmWords(ctx, b)
 	e.noteGathered(b)
 	b.learnSerials()
 	for _, t := range b.trials {

@@ -135,6 +135,8 @@ type Runner struct {
 	Spelling Spelling
 	// Ports are the runners of the other libraries in the same lane.
 	Ports []*Runner
+	// Elsewhere is the same library as on another machine. All lanes share it.
+	Elsewhere *Elsewhere
 }
 
 // CallTimeout is short, so that a call which hangs costs little. Once one has hung, targets whose calls are quick get leastTimeout.

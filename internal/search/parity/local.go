@@ -24,9 +24,9 @@ func (c *comparison) showable(ctx context.Context, w *witness, build func(*witne
 		return trials[0]
 	}
 	var repeat Example
-	there.original = again(c.engine.Elsewhere)
+	there.original = again(c.engine.Runners[0].Elsewhere)
 	if w.port != nil && w.step < len(w.port.Answers) {
-		there.port = cmp.Or(again(c.portElsewhere), &engine.Trial{Fault: &plan.Fault{}})
+		there.port = cmp.Or(again(c.port.Elsewhere), &engine.Trial{Fault: &plan.Fault{}})
 	}
 	if there.original != nil {
 		repeat = build(&there)

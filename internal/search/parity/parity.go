@@ -51,9 +51,8 @@ type comparison struct {
 	engine *engine.Engine
 	port   *engine.Runner
 	// second is the original in a process of its own, which tells a steady answer from one that changes.
-	second        *engine.Runner
-	portElsewhere *engine.Elsewhere
-	judge         judge
+	second *engine.Runner
+	judge  judge
 	// missing has the names that the port's outline lacks, and foreign says why it cannot be asked of others.
 	missing map[*engine.Target]bool
 	foreign map[*engine.Target]string
@@ -100,8 +99,6 @@ func Run(ctx context.Context, opts Options) (*Report, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the port: %w", err)
 	}
-	c.portElsewhere = &engine.Elsewhere{Job: opts.Port, Options: opts.Run, Spelling: c.port.Spelling}
-	defer c.portElsewhere.Close()
 	second, err := runtime.Explore(ctx, opts.Original, opts.Run)
 	if err != nil {
 		return nil, err

@@ -52,7 +52,7 @@ def words_of(frame: FrameType) -> list[Any]:
         named += [own[name] for name in code.co_names if type(own.get(name)).__name__ == "Pattern"]
     texts = [text for text in code.co_consts[1:] if type(text) is str and "re" in code.co_names]
     patterns = [{"pattern": text} for text in texts if set(text) & set("[(|+*")]
-    return [*patterns, *words_in([*code.co_consts, *named])][:MAX_WORDS]
+    return [*patterns, *words_in(code.co_consts), *({"loaded": word} for word in words_in(named))][:MAX_WORDS]
 
 
 def descend(depth: int) -> None:
