@@ -52,7 +52,7 @@ func (d *drafter) candidates(ctx context.Context) ([]*row, error) {
 			if !target.IsWanted || !isSound(t) || isStored && target.Doc == "" {
 				continue
 			}
-			if t.Script.HasSetter() && (len(t.Script) > 1 || t.Returned()) {
+			if t.Script.FollowsSetter() || t.Script.HasSetter() && t.Returned() {
 				d.unfit[target] = "it returns nothing, and may change the library for the rows after it"
 				continue
 			}

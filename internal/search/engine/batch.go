@@ -61,6 +61,9 @@ func (e *Engine) runBatch(ctx context.Context, r *Runner, b *batch) error {
 	if b.isVetted && b.target.function == nil && err == nil {
 		err = b.repeatSome(ctx, r)
 	}
+	if err == nil {
+		err = findChanges(ctx, r, b.trials)
+	}
 	asked := slices.DeleteFunc(slices.Clone(b.trials), func(t *Trial) bool { return e.IsForPorts != nil && !e.IsForPorts(t) })
 	for i := 0; i < len(r.Ports) && err == nil; i++ {
 		var replies []*Trial
@@ -135,10 +138,7 @@ func (e *Engine) noteGathered(b *batch) {
 	}
 }
 
-func mayBeFirstSetting(t *Trial) bool {
-	target := t.Target()
-	return t.Script.Last().sort == noneSort && target.Class == "" && target.IsCalled() && !target.hasAnswered && !target.IsSetter()
-}
+func mayBeFirstSetting(t *Trial) bool { return mayBeSetting(t) && !t.Target().IsSetter() }
 
 // ScriptsOf returns the script of each trial.
 func ScriptsOf(trials []*Trial) []Script {

@@ -64,6 +64,9 @@ func (e *Engine) edit(s Script) Script {
 		}
 	case last.Receiver != none && e.oneIn(8) && len(s) < longestScript && e.mayChange(last.Target.Class):
 		return e.withMethod(s[:len(s)-1], last.Target.Class, last.Receiver).then(last)
+	case s[index].sort == noneSort && s[index].Receiver == none && index < len(s)-1 && len(s) < longestScript && e.oneIn(3):
+		// A function that returns nothing has an effect, which may add up.
+		return s[:len(s)-1].then(e.mutate(s[index])).then(last)
 	case index < len(s)-1 && e.oneIn(10):
 		return s.without(index)
 	}

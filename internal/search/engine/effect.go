@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/zsdl-lang/zsdl/internal/lang/plan"
-	"github.com/zsdl-lang/zsdl/internal/lang/syntax"
 	"github.com/zsdl-lang/zsdl/internal/runtime"
 )
 
@@ -96,7 +95,31 @@ func noteSetter(t *Trial) {
 		isNothing := f.Form == plan.WholeForm && f.Value == nil && !f.Opaque
 		return f.IsResult && !isNothing || f.IsArgument && !f.IsIdle
 	}
-	takesObject := slices.ContainsFunc(t.Script.Last().Args, func(arg *syntax.Expr) bool { return bare(arg).Kind == syntax.Name })
-	target.hasAnswered = takesObject || slices.ContainsFunc(t.Last().Facts, isTelling)
+	target.hasAnswered = t.changesObject || slices.ContainsFunc(t.Last().Facts, isTelling)
 	target.isSetter.Store(!target.hasAnswered)
+}
+
+// findChanges marks the trials whose function returns nothing, but is seen to change an object that it takes.
+// Any other may have given its object to the library, as a setting.
+func findChanges(ctx context.Context, r *Runner, trials []*Trial) error {
+	silent := slices.DeleteFunc(slices.Clone(trials), func(t *Trial) bool {
+		return !t.Returned() || !mayBeSetting(t) || t.Script.Last().uses() == nil || t.Script.FollowsSetter()
+	})
+	scripts := make([]Script, len(silent))
+	for i, t := range silent {
+		scripts[i] = t.Script.Before()
+	}
+	earlier, err := r.Run(ctx, scripts, runtime.LookOptions{Timeout: CallTimeout, MostCrashes: 1})
+	for i, before := range earlier {
+		silent[i].changesObject = before != nil && before.IsWhole() && slices.ContainsFunc(silent[i].Last().Facts, func(f Fact) bool {
+			was, isThere := before.Last().Find(f.Key())
+			return isThere && !f.Same(was)
+		})
+	}
+	return err
+}
+
+func mayBeSetting(t *Trial) bool {
+	target := t.Target()
+	return t.Script.Last().sort == noneSort && target.Class == "" && target.IsCalled() && !target.hasAnswered
 }

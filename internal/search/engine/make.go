@@ -268,8 +268,10 @@ func (e *Engine) replace(s Script, arg int, wanted sort) Script {
 	}
 	made, exists := e.object(class)
 	own := slices.IndexFunc(before, func(other Step) bool { return other.sort == wanted })
+	// What seems to be a setter may have changed the hidden state of its object.
+	isShared := own >= 0 && (e.oneIn(6) || before.HasSetter() && !e.oneIn(4))
 	switch {
-	case exists && len(s)+len(made.script) <= longestScript && (own < 0 || !e.oneIn(6)):
+	case exists && len(s)+len(made.script) <= longestScript && !isShared:
 		joined, offset := before.joined(made.script)
 		return joined.then(step.withArg(arg, variable(made.index+offset)))
 	case own >= 0:

@@ -91,9 +91,15 @@ func (e *Engine) learnObjects(t *Trial) {
 	}
 	step := t.Script.Last()
 	class, isObject := step.sort.after(objectOf)
+	isOwn := e.members[class] != nil || e.classes[class] != nil
 	// A method that gives another object of its class is a poor way to one: each would make the next script longer.
-	if isObject && e.members[class] != nil && (class != step.Target.Class || len(t.Script) == 1 || e.oneIn(8)) {
+	if isObject && isOwn && (class != step.Target.Class || len(t.Script) == 1 || e.oneIn(8)) {
 		e.keepObject(class, object{t.Script, len(t.Script) - 1})
+	}
+	for _, used := range step.uses() {
+		if given, _ := t.Script[used].sort.after(objectOf); t.changesObject && e.objects[given] != nil {
+			e.keepObject(given, object{t.Script, used})
+		}
 	}
 	if t.MayChangeObject() {
 		e.keepObject(step.Target.Class, object{t.Script, step.Receiver})

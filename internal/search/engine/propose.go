@@ -25,14 +25,18 @@ func (e *Engine) propose(ctx context.Context, t *Target) (scripts []Script) {
 	if t.function == nil && work > usualWork {
 		size = max(size*usualWork/work, 4)
 	}
-	written := 0
+	// A new process costs as much as a whole batch.
+	written, restarts := 0, 0
+	if t.batches%4 == 3 {
+		restarts = 1
+	}
 	wants := func(count int) bool {
 		// An empty batch would say that a function has no inputs left.
 		isFull := written > largestBatch && (scripts != nil || t.function == nil)
 		return len(scripts) < count && !isFull && ctx.Err() == nil && time.Now().Before(e.deadline)
 	}
 	offer := func(s Script) {
-		if s == nil || len(s) > 2*longestScript {
+		if s == nil || len(s) > 2*longestScript || s.FollowsSetter() && restarts == 0 {
 			return
 		}
 		if len(s) > 1 {
@@ -43,6 +47,9 @@ func (e *Engine) propose(ctx context.Context, t *Target) (scripts []Script) {
 		written += len(text)
 		if !e.tried[key] && (len(text) <= longestText || t.function != nil) && s.isFit() {
 			e.tried[key], scripts = true, append(scripts, s)
+			if s.FollowsSetter() {
+				restarts--
+			}
 		}
 	}
 	for ; len(t.unasked) > 0 && wants(size); t.unasked = t.unasked[1:] {
@@ -64,6 +71,7 @@ func (e *Engine) propose(ctx context.Context, t *Target) (scripts []Script) {
 		offer(e.next(t))
 	}
 	for i := 0; t.IsSetter() && i < 4; i++ {
+		restarts = 1
 		offer(e.afterSetter(t))
 	}
 	t.Inputs += len(scripts)
@@ -77,6 +85,11 @@ func (e *Engine) afterSetter(t *Target) Script {
 		return nil
 	}
 	s := choose(e, t.Pool).Script
+	// If it has only changed an object, a function that takes the same will show that.
+	alike := slices.DeleteFunc(slices.Clone(functions), func(f *Target) bool { return f == t || !takesObjectOf(f, s) })
+	if len(alike) > 0 && e.oneIn(2) {
+		functions = alike
+	}
 	for count := e.random.IntN(3); count > 0; count-- {
 		s = e.withCall(s, t, none)
 	}
@@ -89,6 +102,14 @@ func (e *Engine) afterSetter(t *Target) Script {
 		}
 	}
 	return s
+}
+
+// takesObjectOf reports whether a target has a parameter for an object that a script makes.
+func takesObjectOf(t *Target, s Script) bool {
+	isMade := func(u *usage) bool {
+		return u.fits && u.isObject() && slices.ContainsFunc(s, func(step Step) bool { return step.sort == u.sort })
+	}
+	return slices.ContainsFunc(t.params, func(p *param) bool { return slices.ContainsFunc(p.sorts, isMade) })
 }
 
 // tryPalette has a target that is stuck try every value of the palette, and every class of object, in each place of one call.

@@ -61,8 +61,12 @@ func (e *Engine) due() []*Target {
 	}
 	active = slices.DeleteFunc(active, func(t *Target) bool { return t.NeedsObject() && isYoung[t.Class] })
 	slices.SortStableFunc(active, func(a, b *Target) int { return cmp.Compare(a.due, b.due) })
-	// A target that is still to be vetted, or that crashes, gets one batch at a time.
-	seasoned := slices.DeleteFunc(slices.Clone(active), func(t *Target) bool { return t.batches == 0 || t.crashes > 0 })
+	// A setter's batch is slow, so it waits until it is due, even where a round has room for it.
+	for len(active) > 1 && active[len(active)-1].IsSetter() {
+		active = active[:len(active)-1]
+	}
+	// A target that is still to be vetted, or that needs new processes, gets one batch at a time.
+	seasoned := slices.DeleteFunc(slices.Clone(active), func(t *Target) bool { return t.batches == 0 || t.crashes > 0 || t.IsSetter() })
 	for i := 0; len(active) < roundSize && i < 3*len(seasoned); i++ {
 		active = append(active, seasoned[i%len(seasoned)])
 	}
@@ -99,7 +103,8 @@ func (e *Engine) round(ctx context.Context, targets []*Target) error {
 		t, before := targets[i], targets[i].crashes
 		t.stale++
 		t.isExhausted = len(batches[i].scripts) == 0 || t.function == nil && len(batches[i].scripts) < 4
-		if len(batches[i].scripts) == 0 {
+		// At first it may only lack the objects that other targets are about to make.
+		if len(batches[i].scripts) == 0 && (t.batches > 6 || len(t.params) == 0) {
 			t.stale += e.Patience / 4
 		}
 		var discoveries int
@@ -112,7 +117,7 @@ func (e *Engine) round(ctx context.Context, targets []*Target) error {
 			e.work[t.Family] = meanEvents(batches[i].trials)
 		}
 		if t.IsSetter() {
-			cost += 200
+			cost += 600
 		}
 		if t.IsConstructor() && t.batches < 3 {
 			cost = 0

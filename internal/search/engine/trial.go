@@ -31,7 +31,9 @@ type Trial struct {
 
 	// isExample marks one of the examples of a Function.
 	isExample bool
-	reached   []reach.Function
+	// changesObject marks a call of a function that was seen to change an object among its arguments.
+	changesObject bool
+	reached       []reach.Function
 	// events counts the lines that ran.
 	events   int
 	duration time.Duration
@@ -151,10 +153,9 @@ func (r *Runner) Run(ctx context.Context, scripts []Script, opts runtime.LookOpt
 	var trials []*Trial
 	for len(scripts) > 0 {
 		count := len(scripts)
-		isSequence := func(s Script) bool { return len(s) > 1 && s.HasSetter() }
 		changes := slices.ContainsFunc(scripts, Script.HasSetter)
 		for i := 1; changes && i < count; i++ {
-			if isSequence(scripts[i]) || isSequence(scripts[i-1]) || scripts[i-1].HasSetter() && !scripts[i].HasSetter() {
+			if scripts[i].FollowsSetter() || scripts[i-1].FollowsSetter() || scripts[i-1].HasSetter() && !scripts[i].HasSetter() {
 				count = i
 			}
 		}
@@ -174,6 +175,9 @@ func (r *Runner) Run(ctx context.Context, scripts []Script, opts runtime.LookOpt
 func (s Script) HasSetter() bool {
 	return slices.ContainsFunc(s, func(step Step) bool { return step.Target.IsSetter() })
 }
+
+// FollowsSetter reports whether the last step comes after such a change. The script then needs a process of its own.
+func (s Script) FollowsSetter() bool { return len(s) > 1 && s[:len(s)-1].HasSetter() }
 
 func (r *Runner) look(ctx context.Context, scripts []Script, opts runtime.LookOptions) ([]*Trial, error) {
 	questions, steps := make([][]planner.Question, len(scripts)), make([][]int, len(scripts))

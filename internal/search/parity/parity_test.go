@@ -74,7 +74,8 @@ class Table:
     def load(self, text: str):
         for line in text.splitlines():
             key, _, value = line.partition(" = ")
-            if value: self._rows[key] = value
+            if value:
+                self._rows[key] = value
     def get(self, key: str): return self._rows[key].upper()
 `
 
@@ -92,7 +93,29 @@ const code = new RegExp(["^ab", "\\d{3}", "-z$"].join(""));
 exports.isCode = (text) => code.test(text);
 `
 
+// These functions return nothing, and change the library, the hidden state of an object, or its attributes.
+const silent = `
+class Style:
+    def __init__(self, mark: str = "!"): self._mark = mark
+class Stack:
+    def __init__(self): self._items = []
+class Basket:
+    def __init__(self): self.items = []
+_style = Style()
+def use(style: Style):
+    global _style
+    _style = style
+def shout(word: str): return word + _style._mark
+def push(stack: Stack, n: int): stack._items.append(n)
+def top(stack: Stack): return stack._items[-1] if stack._items else 0
+def put(basket: Basket, n: int): basket.items.append(n)
+def total(basket: Basket): return sum(basket.items)
+`
+
 var pairs = []pair{
+	{"silent", "python_module(a)", "python_module(b)", map[string]string{"a.py": silent, "b.py": strings.NewReplacer(
+		"_style = style", "pass", "[-1]", "[0]", "sum(basket.items)", "sum(basket.items[:1])").Replace(silent)},
+		map[string]parity.Status{"shout": parity.Differs, "top": parity.Differs, "total": parity.Differs}},
 	{"guarded", "python_module(a)", "python_module(b)", map[string]string{"a.py": guarded, "b.py": strings.NewReplacer(
 		"text[-1] if", "text[0] if", "text[:]", "text[1:]", "int): return 0", "int): return int(n == 48611)", ").stop", ").start",
 		"</b>", "</i>", ".upper()", "",
