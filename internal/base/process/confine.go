@@ -69,9 +69,9 @@ type Confinement struct {
 	removeScratch func()
 	system        system
 
-	// mutex is held from the start of a process until it is in groups.
-	mutex  sync.Mutex
-	groups map[int]*Group
+	// starting is held for reading from the start of a process until it is in groups, which has each *Group by its pid.
+	starting sync.RWMutex
+	groups   sync.Map
 }
 
 // Deed is a kind of forbidden action. Its text completes the phrase "tried to".
@@ -103,7 +103,7 @@ func (d *Denial) String() string {
 
 // Confine prepares a confinement. The caller must Close it, after killing its processes.
 func Confine(rules Rules) (*Confinement, error) {
-	c := &Confinement{rules: rules, groups: map[int]*Group{}}
+	c := &Confinement{rules: rules}
 	var err error
 	c.Scratch, c.removeScratch, err = Scratch()
 	if err != nil {
@@ -175,8 +175,8 @@ func (c *Confinement) start(cmd *exec.Cmd, loading bool) (group *Group, err erro
 	if loading {
 		memory = maxLoadingMemory
 	}
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
+	c.starting.RLock()
+	defer c.starting.RUnlock()
 	group, err = start(cmd, memory, func() error { return c.launch(cmd) })
 	if err == nil {
 		c.enrol(group, loading)
@@ -184,17 +184,13 @@ func (c *Confinement) start(cmd *exec.Cmd, loading bool) (group *Group, err erro
 	return group, err
 }
 
-// enrol registers a group, so that denials can be attributed to it. The caller holds the mutex.
+// enrol registers a group, so that denials can be attributed to it.
 func (c *Confinement) enrol(group *Group, loading bool) {
 	group.confined, group.loading = true, loading
-	c.groups[group.pid] = group
+	c.groups.Store(group.pid, group)
 	go func() {
 		<-group.done
-		c.mutex.Lock()
-		defer c.mutex.Unlock()
-		if c.groups[group.pid] == group {
-			delete(c.groups, group.pid)
-		}
+		c.groups.CompareAndDelete(group.pid, group)
 	}()
 }
 

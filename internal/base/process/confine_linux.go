@@ -5,16 +5,19 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"sync/atomic"
 
 	"github.com/landlock-lsm/go-landlock/landlock"
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
 	"golang.org/x/sys/unix"
 )
 
-// system is a thread that has confined itself, and that starts the processes. Landlock, seccomp and capabilities apply
+// system is the threads that have confined themselves, and that start the processes. Landlock, seccomp and capabilities apply
 // to one thread and its children, so the rest of this program is unaffected.
 type system struct {
-	tasks  chan func()
+	tasks chan func()
+	// spare counts the threads that may still be added.
+	spare  atomic.Int32
 	shared sharedFiles
 }
 
@@ -25,49 +28,63 @@ func (s *system) close() {
 	s.shared.remove()
 }
 
-// do runs a task on the confined thread.
-func (s *system) do(task func() error) error {
-	result := make(chan error)
-	s.tasks <- func() { result <- task() }
-	return <-result
-}
-
-// serve runs tasks on its own thread, and closes ready once it has one. It never unlocks the thread, so that Go ends it
-// instead of reusing it.
-func (s *system) serve(ready chan struct{}) {
-	runtime.LockOSThread()
-	if unix.Gettid() == os.Getpid() {
-		// The main thread cannot end. Hold it while a new goroutine takes another thread.
-		go s.serve(ready)
-		<-ready
-		runtime.UnlockOSThread()
-		return
-	}
-	close(ready)
-	for task := range s.tasks {
-		task()
-	}
-}
-
 func (c *Confinement) launch(cmd *exec.Cmd) error {
 	if c.Level == Unenforced {
 		return cmd.Start()
 	}
-	return c.system.do(cmd.Start)
+	result := make(chan error, 1)
+	task := func() { result <- cmd.Start() }
+	select {
+	case c.system.tasks <- task:
+	default:
+		// A thread is held until its process has started, so one alone would keep the other cores waiting.
+		if c.system.spare.Add(-1) >= 0 {
+			go c.serve(func(level Level, err error) bool { return level == Supervised && err == nil })
+		}
+		c.system.tasks <- task
+	}
+	return <-result
 }
 
 func (c *Confinement) enforce() error {
-	version, _ := ll.LandlockGetABIVersion()
-	if version < 1 {
+	if version, _ := ll.LandlockGetABIVersion(); version < 1 {
 		return nil
 	}
 	c.system.tasks = make(chan func())
-	go c.system.serve(make(chan struct{}))
-	err := c.system.do(func() error { return c.confineThread(version) })
-	if err != nil {
-		c.system.close()
+	result := make(chan error)
+	go c.serve(func(level Level, err error) bool {
+		c.Level = level
+		result <- err
+		return err == nil
+	})
+	err := <-result
+	// Landlock keeps one thread's processes from signalling another's. Only the supervisor forbids that anyway.
+	if c.Level == Supervised {
+		c.system.spare.Store(int32(runtime.GOMAXPROCS(0) - 1))
 	}
 	return err
+}
+
+// serve confines a thread of its own, and runs tasks there if isFit accepts the outcome. It never unlocks the thread, so that Go
+// ends it instead of reusing it.
+func (c *Confinement) serve(isFit func(Level, error) bool) {
+	runtime.LockOSThread()
+	if unix.Gettid() == os.Getpid() {
+		// The main thread cannot end. Hold it while a new goroutine takes another thread.
+		defer runtime.UnlockOSThread()
+		moved := make(chan struct{})
+		go c.serve(func(level Level, err error) bool {
+			close(moved)
+			return isFit(level, err)
+		})
+		<-moved
+		return
+	}
+	if isFit(c.confineThread()) {
+		for task := range c.system.tasks {
+			task()
+		}
+	}
 }
 
 const (
@@ -76,15 +93,15 @@ const (
 		ll.AccessFSMakeSock | ll.AccessFSMakeFifo | ll.AccessFSMakeSym
 )
 
-// ruleset builds a Landlock ruleset that restricts every right known to that version, except reading and executing.
-func (c *Confinement) ruleset(version int) (int, error) {
+// ruleset builds a Landlock ruleset that restricts every right that the kernel knows, except reading and executing.
+func (c *Confinement) ruleset(level Level) (int, error) {
 	inFolders := landlock.AccessFSSet(folderRights)
-	if version >= 2 {
+	if version, _ := ll.LandlockGetABIVersion(); version >= 2 {
 		// If this right were requested on version 1, the library would confine nothing at all.
 		inFolders |= ll.AccessFSRefer
 	}
 	rules := []landlock.Rule{landlock.PathAccess(fileRights, devices...).IgnoreIfMissing()}
-	if c.Level == Supervised {
+	if level == Supervised {
 		// Only the supervisor can tell the files that the processes made from those of other programs.
 		const rights = ll.AccessFSWriteFile | ll.AccessFSTruncate | ll.AccessFSMakeReg | ll.AccessFSRemoveFile
 		rules = append(rules, landlock.PathAccess(rights, sharedFolder).IgnoreIfMissing())
@@ -103,29 +120,29 @@ func (c *Confinement) ruleset(version int) (int, error) {
 	return ruleset, err
 }
 
-func (c *Confinement) confineThread(version int) error {
+func (c *Confinement) confineThread() (Level, error) {
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
-		return fmt.Errorf("no_new_privs: %w", err)
+		return Unenforced, fmt.Errorf("no_new_privs: %w", err)
 	}
 	if err := dropCapabilities(); err != nil {
-		return fmt.Errorf("capabilities: %w", err)
+		return Unenforced, fmt.Errorf("capabilities: %w", err)
 	}
-	c.Level = Enforced
+	level := Enforced
 	// A thread can have only one seccomp listener, and some containers have already installed one.
 	listener, err := installFilter(c.rules.Decoys)
 	if err == nil {
-		c.Level = Supervised
+		level = Supervised
 		go c.supervise(listener)
 	}
-	ruleset, err := c.ruleset(version)
+	ruleset, err := c.ruleset(level)
 	if err != nil {
-		return err
+		return Unenforced, err
 	}
 	defer func() { _ = unix.Close(ruleset) }()
 	if err := ll.LandlockRestrictSelf(ruleset, 0); err != nil {
-		return fmt.Errorf("landlock: %w", err)
+		return Unenforced, fmt.Errorf("landlock: %w", err)
 	}
-	return nil
+	return level, nil
 }
 
 // dropCapabilities drops root's capabilities, such as setting the clock or the host name, except those for accessing

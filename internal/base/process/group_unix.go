@@ -16,8 +16,6 @@ import (
 func (c *Confinement) Adopt(pid int, wait func() Exit) *Group {
 	group := acquire().supervise(pid, func() { killGroup(pid) }, wait)
 	if c != nil && !c.rules.Off {
-		c.mutex.Lock()
-		defer c.mutex.Unlock()
 		c.enrol(group, true)
 	}
 	return group

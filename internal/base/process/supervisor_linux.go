@@ -63,7 +63,7 @@ func (c *Confinement) supervise(listener int) {
 func (r *request) answer(c call, listener int) response {
 	allow := response{id: r.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
 	refuse := response{id: r.id, errno: -int32(unix.EACCES)}
-	// This program's own confined thread holds the mutex while it starts a process, so a check could wait for ever.
+	// A check waits for every start to end, so one of this program's own confined threads would wait for ever.
 	if unix.Tgkill(os.Getpid(), int(r.thread), 0) == nil {
 		return allow
 	}
@@ -122,12 +122,12 @@ func (c *Confinement) report(thread int, denial *Denial) {
 
 // groupOf returns the group that a process or its nearest ancestor is in, or nil.
 func (c *Confinement) groupOf(pid int) *Group {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
+	c.starting.Lock()
+	defer c.starting.Unlock()
 	for pid > 1 {
 		parent, leader := parentAndLeader(pid)
-		if group := c.groups[leader]; group != nil {
-			return group
+		if group, isKnown := c.groups.Load(leader); isKnown {
+			return group.(*Group)
 		}
 		pid = parent
 	}
