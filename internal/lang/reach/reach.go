@@ -21,7 +21,7 @@ type Function struct {
 	Line  int
 	Spots []Spot
 	// Words are the short texts and the numbers in it, its regular expressions as {"pattern": TEXT},
-	// and the options that it reads as {"option": NAME}. One that is the value of a variable, and so may have come from
+	// and the options that it reads as {"option": NAME}. One that was found at run time, and so may have come from
 	// outside the source, is {"loaded": WORD}. A process gives them once.
 	Words value.List
 	// Last is the line where it ends, and Uses lists the names that it mentions. Only plan.Graph sets them.

@@ -171,7 +171,7 @@ function take(isWhole) {
     rows.push(row(script, known, ranges, words, (isWhole ? blocksWithHistory : blocksOf)(known, ranges)));
   }
   // A pattern may be built at run time and belong to no function, so each is a row of its own.
-  for (const pattern of patterns) rows.push([pattern, "", 0, [], [{ pattern }]]);
+  for (const pattern of patterns) rows.push([pattern, "", 0, [], [{ loaded: { pattern } }]]);
   patterns.clear();
   return rows;
 }
