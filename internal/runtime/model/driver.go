@@ -73,7 +73,7 @@ func (s *session) Outline(_ context.Context, route outline.Route) (*outline.Outl
 
 func (s *session) Run(ctx context.Context, count int, plans backend.Plans, report backend.Report) error {
 	return backend.RunEach(ctx, count, plans, report, func(p *plan.Plan) *plan.Observation {
-		ctx, cancel := context.WithTimeoutCause(ctx, p.Timeout, fmt.Errorf("it took more than %v", p.Timeout))
+		ctx, cancel := context.WithTimeoutCause(ctx, p.Timeout, fmt.Errorf("timed out after %v", p.Timeout))
 		defer cancel()
 		var last plan.Observation
 		seen := eval.Host{Context: ctx, Function: func(name string) (eval.Func, error) { return s.function(ctx, name, &last) }}.Run(p)
