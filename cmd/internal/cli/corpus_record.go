@@ -37,8 +37,10 @@ func (c *corpusRecordCmd) Run(a *app) error {
 			specs, long[l.Spec] = append(specs, l), corpora
 		}
 	}
-	if err := refuseTwoOracles(specs); err != nil && c.Update && c.Impl == "" {
-		return err
+	if c.Update && c.Impl == "" {
+		if err := refuseTwoOracles(specs); err != nil {
+			return err
+		}
 	}
 	a.eachSuite(specs, &c.targetFlags, func(suite corpus.Suite) error { return c.record(a, suite, long[suite.Spec]) })
 	return nil

@@ -8,6 +8,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Pattern is a regular expression that a whole text must match. It has no look-around or back-references, so that
@@ -40,8 +41,10 @@ func parsePattern(text string) (*Pattern, error) {
 
 var (
 	// token is quoted text, an escape, a class or a count.
-	token      = regexp.MustCompile(`(?s)\\Q.*?(?:\\E|$)|\\x\{\w*\}|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{\d*,\d*\}|\{\d+\}`)
-	posixClass = regexp.MustCompile(`.(\[:\^?[a-z]+:\])$`)
+	token = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?s)\\Q.*?(?:\\E|$)|\\x\{\w*\}|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{\d*,\d*\}|\{\d+\}`)
+	})
+	posixClass = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`.(\[:\^?[a-z]+:\])$`) })
 	// Go's \s lacks the vertical tab, and under (?i) its \w takes in two letters that are not ASCII.
 	escapes        = map[string]string{`\Z`: `\z`, `\s`: `[[:space:]]`, `\S`: `[[:^space:]]`, `\w`: `(?-i:\w)`, `\W`: `(?-i:\W)`}
 	escapesInClass = strings.NewReplacer(`\\`, `\\`, `\s`, `[:space:]`, `\S`, `[:^space:]`)
@@ -49,10 +52,10 @@ var (
 
 // inGoSyntax respells what Go's parser would silently read otherwise than Python's does.
 func inGoSyntax(pattern string) (respelt string, err error) {
-	respelt = token.ReplaceAllStringFunc(pattern, func(written string) string {
+	respelt = token().ReplaceAllStringFunc(pattern, func(written string) string {
 		switch written[0] {
 		case '[':
-			if found := posixClass.FindStringSubmatch(written); found != nil {
+			if found := posixClass().FindStringSubmatch(written); found != nil {
 				err = fmt.Errorf("`%s` is no class in Python's syntax; list the characters, as in `[a-zA-Z]`", found[1])
 			}
 			return escapesInClass.Replace(written)

@@ -68,8 +68,11 @@ var interpreters = []string{"python", "pypy", "node", "perl", "sh", "dash", "bas
 // testsInterpreter reports whether the command is an interpreter, and no binding names a program for it to run.
 func (p *Planner) testsInterpreter() bool {
 	library := p.Target.Library
+	if library.Backend != kinds.CLI {
+		return false
+	}
 	name := strings.TrimRight(strings.TrimSuffix(filepath.Base(library.Name), ".exe"), "0123456789.")
-	if library.Backend != kinds.CLI || !slices.Contains(interpreters, name) {
+	if !slices.Contains(interpreters, name) {
 		return false
 	}
 	for _, binding := range library.Bindings {
